@@ -90,6 +90,7 @@ linters:
             - mesh/engine/audit
             - mesh/engine/caller
             - mesh/engine/choice
+            - mesh/engine/code/
             - mesh/engine/config
             - mesh/engine/embed
             - mesh/engine/git
