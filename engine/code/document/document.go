@@ -1,0 +1,76 @@
+// Package document outlines the files that are not source code: Markdown, OpenAPI descriptions and manifests.
+package document
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"mesh/engine/code/outline"
+)
+
+// A reader fills in a file's outline, and reports whether the text was of its kind.
+type reader func(file *outline.File, text string) bool
+
+// Reads reports whether a file may be a document, by its path alone.
+func Reads(path string) bool { return readerFor(path) != nil }
+
+// Parse outlines a document, or returns nil if the file turns out to be none.
+func Parse(name string, source []byte) *outline.File {
+	read := readerFor(name)
+	if read == nil {
+		return nil
+	}
+	lines := bytes.Count(bytes.TrimSuffix(source, []byte("\n")), []byte("\n")) + 1
+	file := &outline.File{Path: name, Defs: []outline.Def{{Name: path.Base(name), Kind: outline.Module, Line: 1, EndLine: int32(lines)}}}
+	if !read(file, strings.ReplaceAll(string(source), "\r\n", "\n")) {
+		return nil
+	}
+	return file
+}
+
+func readerFor(name string) reader {
+	name = strings.ToLower(name)
+	if read := manifestReader(path.Base(name)); read != nil {
+		return read
+	}
+	switch path.Ext(name) {
+	case ".md", ".mdx", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints", ".rules":
+		if path.Ext(name) != ".rules" || path.Base(name) == ".rules" { // udev's and Firebase's files end so too
+			return readMarkdown
+		}
+	case ".yaml", ".yml":
+		return readOpenAPI
+	case ".json":
+		if containsAny(name, "api", "swagger", "spec", "oas") {
+			return readOpenAPI
+		}
+	case ".txt", "":
+		if containsAny("/"+name, "/.clinerules/", "/.roo/rules") {
+			return readMarkdown
+		}
+	}
+	if strings.HasPrefix(path.Base(name), ".roorules-") { // the rules of one mode
+		return readMarkdown
+	}
+	return nil
+}
+
+func containsAny(text string, words ...string) bool {
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// paragraphs joins the texts that are not blank.
+func paragraphs(texts ...string) (joined string) {
+	for _, text := range texts {
+		joined = strings.TrimSpace(joined + "\n\n" + strings.TrimSpace(text))
+	}
+	return joined
+}
