@@ -39,8 +39,17 @@ type Synced struct {
 	Scope
 }
 
-// JoinTeam shares the namespace through a git remote, if agree accepts what would go there.
-func (e *Engine) JoinTeam(ctx context.Context, c caller.Caller, remote string, auto bool, agree func(url string, offer team.Offer) error) (Synced, error) {
+// Joining is a request to share the namespace.
+type Joining struct {
+	Remote string
+	Name   string // if empty, the one from an earlier join, or else git's
+	Auto   bool
+	Agree  func(team.Offer) error    // to what would be shared
+	IsMe   func(member string) error // asked when the team has a member of that name already
+}
+
+// JoinTeam shares the namespace through a git remote.
+func (e *Engine) JoinTeam(ctx context.Context, c caller.Caller, j Joining) (Synced, error) {
 	if c.IsAgent() && !e.Settings.AgentsMayAdopt {
 		return Synced{}, errOnlyPerson("team join REMOTE")
 	}
@@ -48,15 +57,22 @@ func (e *Engine) JoinTeam(ctx context.Context, c caller.Caller, remote string, a
 	if err != nil {
 		return Synced{}, err
 	}
-	url, urlErr := git.RemoteURL(ctx, p.Repo, c.Dir, remote)
+	url, urlErr := git.RemoteURL(ctx, p.Repo, c.Dir, j.Remote)
 	offer, err := e.team(p).Offer()
-	if err := errors.Join(urlErr, err); err != nil {
+	status, statusErr := e.team(p).Status()
+	if err := errors.Join(urlErr, err, statusErr); err != nil {
 		return Synced{}, err
 	}
-	if err := agree(url, offer); err != nil {
+	offer.Remote = url
+	if offer.Member, err = team.MemberName(cmp.Or(j.Name, status.Member, git.UserName(ctx, p.Repo))); err != nil {
 		return Synced{}, err
 	}
-	return e.withTeam(ctx, c, "team_join", func(t *team.Team) error { return t.Join(ctx, url, auto) })
+	if err := j.Agree(offer); err != nil {
+		return Synced{}, err
+	}
+	return e.withTeam(ctx, c, "team_join", func(t *team.Team) error {
+		return t.Join(ctx, url, offer.Member, j.Auto, func() error { return j.IsMe(offer.Member) })
+	})
 }
 
 // SyncTeam exchanges events with the team.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,9 +38,43 @@ func RemoteURL(ctx context.Context, repo *Repo, dir, remote string) (string, err
 	return remote, nil
 }
 
+// UserName is git's user.name in repo, which may be nil, or "" when it has none.
+func UserName(ctx context.Context, repo *Repo) string {
+	name, _ := cmp.Or(repo, new(Repo)).Config(ctx, "user.name")
+	return name
+}
+
 // Fetch mirrors the remote's refs under one prefix to another here.
 func (a *Archive) Fetch(ctx context.Context, remote, from, to string) error {
-	return a.git(ctx, "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", remote, "+"+from+"*:"+to+"*")
+	settings, err := a.protocolFor(ctx, remote)
+	if err == nil {
+		_, err = a.run(ctx, settings, "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", remote, "+"+from+"*:"+to+"*")
+	}
+	return err
+}
+
+// protocolFor picks the cheaper way to learn that nothing is new. Over HTTP, protocol 0 takes one request where 2 takes two,
+// but lists every ref that the remote has. So it is for remotes with a short list, which is measured once in a while.
+func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []string, err error) {
+	const shortList, trustedFor = 32 << 10, 30 * 24 * time.Hour // about 500 refs
+	if !strings.HasPrefix(remote, "http://") && !strings.HasPrefix(remote, "https://") {
+		return nil, nil
+	}
+	note := filepath.Join(a.dir, "ref-list-bytes")
+	if info, err := os.Stat(note); err != nil || time.Since(info.ModTime()) > trustedFor {
+		list, err := a.run(ctx, []string{"-c", "protocol.version=0"}, "ls-remote", "--", remote)
+		if err == nil {
+			err = os.WriteFile(note, []byte(strconv.Itoa(len(list))), 0o600)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	measured, err := os.ReadFile(note)
+	if size, unreadable := strconv.Atoi(string(measured)); unreadable != nil || size > shortList {
+		return nil, err
+	}
+	return []string{"-c", "protocol.version=0"}, nil
 }
 
 // Update is a change to a remote's ref.
@@ -64,17 +100,22 @@ func (a *Archive) Push(ctx context.Context, remote string, updates []Update) err
 // Sweep deletes whatever no ref reaches.
 func (a *Archive) Sweep(ctx context.Context) error { return a.git(ctx, "gc", "--quiet", "--prune=now") }
 
-// git runs with the user's own credentials, and none of their hooks.
 func (a *Archive) git(ctx context.Context, args ...string) error {
+	_, err := a.run(ctx, nil, args...)
+	return err
+}
+
+// run runs git with the user's own credentials, and none of their hooks.
+func (a *Archive) run(ctx context.Context, settings []string, args ...string) ([]byte, error) {
 	defer a.reopen()
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", a.dir, "-c", "core.hooksPath=" + os.DevNull,
-		"-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c", "pack.indexVersion=2"}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--git-dir", a.dir, "-c", "core.hooksPath=" + os.DevNull,
+		"-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c", "pack.indexVersion=2"}, settings, args)...)
 	cmd.Env, cmd.WaitDelay = append(slices.DeleteFunc(os.Environ(), redirectsGit), "LC_ALL=C"), time.Second
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("git %s failed: %.300s (%w)", args[0], strings.Join(strings.Fields(string(out)), " "), err)
+		return nil, fmt.Errorf("git %s failed: %.300s (%w)", args[0], strings.Join(strings.Fields(string(out)), " "), err)
 	}
-	return nil
+	return out, nil
 }

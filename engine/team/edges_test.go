@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +21,11 @@ func (r replica) learn(content string) string {
 	must[memory.Learned](r.t)(r.memories.Learn(r.t.Context(), person, memory.Draft{Content: content}))
 	ids := r.ids("memories")
 	return ids[len(ids)-1]
+}
+
+func (r replica) takeFromFile(record memory.Record) {
+	checked := must[*memory.Checked](r.t)(record.Check())
+	must[any](r.t)(nil, (&memory.Import{Store: r.memories}).Write(r.t.Context(), []*memory.Checked{checked}, func(*store.Tx) error { return nil }))
 }
 
 func (r replica) count(from string) int {
@@ -105,11 +111,11 @@ func TestTheSameLogAtAnotherAddress(t *testing.T) {
 	must[memory.Forgotten](t)(a.memories.Forget(person, memory.Ref{MemoryID: doomed}))
 	must[memory.Updated](t)(b.memories.Update(t.Context(), person, memory.Edit{MemoryID: kept, Content: new("Refunds take a month")}))
 	alias := filepath.Join(t.TempDir(), "alias")
-	if a.Join(t.Context(), alias, false) == nil {
+	if a.Join(t.Context(), alias, a.member, false, itIsMe) == nil {
 		t.Fatal("joined a remote that is not there")
 	}
 	must[any](t)(nil, os.Symlink(remote, alias))
-	must[any](t)(nil, a.Join(t.Context(), alias, false))
+	must[any](t)(nil, a.Join(t.Context(), alias, a.member, false, itIsMe))
 	if syncAll(a, b); b.count("memories") != 1 || !strings.Contains(b.state(), "a month") || a.state() != b.state() {
 		t.Errorf("one has %q, and the other %q", a.state(), b.state())
 	}
@@ -119,11 +125,36 @@ func TestTwoWordingsOfOneImportBothSurvive(t *testing.T) {
 	remote, id := newRemote(t), store.NewID()
 	a, b := newReplica(t, remote), newReplica(t, remote)
 	for r, content := range map[replica]string{a: "Orders close at noon", b: "Orders close at one"} {
-		checked := must[*memory.Checked](t)(memory.Record{ID: id, Content: content}.Check())
-		must[any](t)(nil, r.db.WriteInTurns(t.Context(), (&memory.Import{Store: r.memories}).Steps([]*memory.Checked{checked})))
+		r.takeFromFile(memory.Record{ID: id, Content: content})
 	}
 	if syncAll(a, b); a.count("memories") != 2 || a.state() != b.state() {
 		t.Errorf("one has %q, and the other %q", a.state(), b.state())
+	}
+}
+
+func TestForgettingAnImportThatWasNeverSent(t *testing.T) {
+	for _, forgetterFirst := range []bool{true, false} {
+		remote := newRemote(t)
+		a, b := newReplica(t, remote), newReplica(t, remote)
+		common, own, private := store.NewID(), store.NewID(), store.NewID()
+		for id, content := range map[string]string{common: "Orders close at noon", own: "Refunds take a week", private: "Prices include tax"} {
+			a.takeFromFile(memory.Record{ID: id, Content: content, Privacy: store.Privacy{LocalOnly: id == private}})
+			must[memory.Forgotten](t)(a.memories.Forget(caller.Caller{IncludePrivate: true}, memory.Ref{MemoryID: id}))
+			if id != own {
+				b.takeFromFile(memory.Record{ID: id, Content: content})
+			}
+		}
+		if forgetterFirst && a.sync().Sent != 0 {
+			t.Error("a tombstone left before the team had heard of its memory")
+		}
+		syncAll(b, a)
+		if kept := b.ids("memories"); len(kept) != 1 || kept[0] != private || a.count("memories") != 0 {
+			t.Errorf("one has %q, and the other %q", a.state(), b.state())
+		}
+		events, _ := b.logged()
+		if told := slices.DeleteFunc(events, func(e event) bool { return !strings.HasSuffix(e.Author, a.member) }); len(told) != 1 || told[0].Entity != common {
+			t.Errorf("the team was told %+v", told)
+		}
 	}
 }
 

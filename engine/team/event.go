@@ -85,7 +85,7 @@ func (e event) insert(tx *store.Tx) error {
 func parseBatch(data []byte) ([]event, error) {
 	var events []event
 	// Everyone counts on from the highest clock, so a fixed limit could be reached by one event and then refuse all others.
-	maxClock, shared := int64(store.Now()), tables()
+	maxClock, shared, names := int64(store.Now()), tables(), authors{}
 	for line := range bytes.Lines(data) {
 		var e event
 		if err := json.Unmarshal(line, &e); err != nil {
@@ -94,6 +94,7 @@ func parseBatch(data []byte) ([]event, error) {
 		if !isID(e.ID) || !isID(e.Replica) || !isRowID(e.Entity) || !isWord(e.Table) || !isWord(e.Type) || e.Clock < 1 || e.Clock > maxClock {
 			return nil, fmt.Errorf("line %d has a bad id, type or clock", len(events)+1)
 		}
+		e.rename(names.admit)
 		e.admit(shared[e.Table])
 		events = append(events, e)
 	}
@@ -116,7 +117,7 @@ type findings struct{ secrets, orders bool }
 
 // admit passes an event's text through the guard, and drops what only this machine may decide and what makes no sense.
 func (e *event) admit(t table) {
-	e.Author, e.At, e.shareable = store.ImportedAuthor(e.Author).Author(), min(max(e.At, 0), maxTime), true
+	e.At, e.shareable = min(max(e.At, 0), maxTime), true
 	maps.DeleteFunc(e.Fields, func(name string, raw json.RawMessage) bool {
 		return !isWord(name) || name == "private" || name == "quarantined" || bytes.ContainsAny(raw[:1], "[{")
 	})

@@ -30,11 +30,13 @@ func (m *merger) receive(events []event) (fresh int, edited []string, err error)
 			return 0, nil, err
 		}
 		before := len(history)
+		owed, err := m.owedTombstone(history)
 		var found findings
 		for _, e := range byEntity[entity] {
 			if slices.ContainsFunc(history, func(known event) bool { return known.ID == e.ID || known.Table != e.Table }) {
 				continue
 			}
+			e.rename(m.inStore)
 			found = found.and(e.findings)
 			history, err = append(history, e), errors.Join(err, e.insert(m.tx))
 			if e.Type == purged {
@@ -46,7 +48,7 @@ func (m *merger) receive(events []event) (fresh int, edited []string, err error)
 		}
 		if fresh += len(history) - before; err == nil && len(history) > before {
 			slices.SortFunc(history, inOrder)
-			err = m.settle(history, found, before > 0)
+			err = errors.Join(m.settle(history, found, before > 0), m.send(owed, nil))
 		}
 		if err != nil {
 			return 0, nil, err
@@ -78,6 +80,9 @@ func (m *merger) settle(history []event, found findings, early bool) error {
 	}
 	current := slices.DeleteFunc(history[start:], func(e event) bool { return !e.shareable || e.Format > format })
 	base := slices.IndexFunc(current, func(e event) bool { return e.isBase() || !t.authored }) // a link between rows is whole in any event
+	if first := slices.IndexFunc(current, func(e event) bool { return e.Type == snapshot }); name == "memories" {
+		base = max(base, first) // a memory's creation stays on its machine, so replicas could not agree on it
+	}
 	write := func() error { return m.tx.Exec("DELETE FROM "+name+" WHERE id = ?", entity) }
 	now := withdrawn
 	if fields := fold(current[max(base, 0):]); base >= 0 && t.makeARow(fields) {

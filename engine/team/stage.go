@@ -26,6 +26,7 @@ type merger struct {
 	*Team
 	tx      *store.Tx
 	replica string
+	member  string
 	staged  int64
 
 	unfinished []func() error
@@ -34,7 +35,7 @@ type merger struct {
 func (t *Team) merge(work func(*merger) error) error {
 	return t.db.Write(func(tx *store.Tx) error {
 		m := &merger{Team: t, tx: tx}
-		err := store.Each(tx, func(row store.Row) error { return row.Scan(&m.replica, &m.staged) }, "SELECT id, staged FROM replica, team")
+		err := store.Each(tx, func(row store.Row) error { return row.Scan(&m.replica, &m.member, &m.staged) }, "SELECT id, member, staged FROM replica, team")
 		if err != nil {
 			return err
 		}
@@ -135,6 +136,22 @@ func (m *merger) stageRemoval(recent []event, was standing) error {
 	return errors.Join(m.send(recent, nil), m.setStanding(recent[0].Entity, withdrawn))
 }
 
+// owedTombstone finds the forgetting that the team was not told of, because it had not heard of the entity. It is owed once a
+// teammate shares the same one, as those who imported one file do. Sent any sooner, it would give away an id that may be a
+// hash of the text. What was forgotten while it was withheld is never owed.
+func (m *merger) owedTombstone(history []event) (owed []event, err error) {
+	i := slices.IndexFunc(history, func(e event) bool { return e.isTombstone() && e.shareable && m.tables[e.Table].authored })
+	if i < 0 {
+		return nil, nil
+	}
+	if was, err := m.standing(history[i].Entity); err != nil || was != unshared {
+		return nil, err
+	}
+	tombstone := history[i]
+	tombstone.Type = forgotten // a purge was of another team's log
+	return []event{tombstone}, nil
+}
+
 // announce logs an event that only sharing calls for, and sends it.
 func (m *merger) announce(e event, history []event) (err error) {
 	if e.Clock, err = store.Value[int64](m.tx, "SELECT max(clock) + 1 FROM events"); err != nil {
@@ -159,6 +176,7 @@ func (m *merger) send(events, history []event) error {
 			}
 		}
 		e.Fields = maps.Clone(e.Fields)
+		e.rename(m.inLog)
 		maps.DeleteFunc(e.Fields, func(name string, _ json.RawMessage) bool { return name == "private" || name == "quarantined" })
 		if sha := e.Fields.text("sha"); e.Table == "links" {
 			evidence, err := task.EvidenceOf(m.tx, sha)

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/git"
 	"mesh/engine/guard"
@@ -81,7 +80,7 @@ func tables() map[string]table {
 			columns: []column{
 				enum("kind", task.Task), text("title").needed(), id("parent_id"), text("description"), list("tags", guard.MaxTags), text("note"), text("summary"),
 				text("evidence"), word("status", "todo", "in_progress", "blocked", "done", "cancelled"), enum("priority", task.Medium),
-				{name: "completed_by", zero: "", valid: func(name string) bool { return name == caller.Person || name == caller.Name(name) }},
+				{name: "completed_by", zero: "", valid: func(string) bool { return true }}, // it is admitted as an author is
 				when("started_at"), when("completed_at"),
 			},
 			hidden: "SELECT private, private OR quarantined FROM items WHERE id = ?1", authored: true,

@@ -35,6 +35,7 @@ func New(db *store.DB, memories *memory.Store, dir string) *Team {
 type Status struct {
 	Joined   bool       `json:"joined"`
 	Remote   string     `json:"remote,omitempty"`
+	Member   string     `json:"member,omitempty"`
 	Replica  string     `json:"replica,omitempty"`
 	Auto     bool       `json:"auto,omitempty"`
 	SyncedAt store.Time `json:"synced_at,omitzero"`
@@ -50,8 +51,8 @@ var ErrNotJoined = errors.New("this namespace is not shared: run `mesh team join
 // Status needs no network.
 func (t *Team) Status() (s Status, err error) {
 	err = store.Each(t.db, func(row store.Row) error {
-		return row.Scan(&s.Joined, store.Text(&s.Remote), &s.Replica, &s.Auto, &s.SyncedAt, &s.writer, &s.home, &s.Changed, &s.Damaged)
-	}, `SELECT joined, remote, id, auto, synced_at, writer, home,
+		return row.Scan(&s.Joined, store.Text(&s.Remote), &s.Member, &s.Replica, &s.Auto, &s.SyncedAt, &s.writer, &s.home, &s.Changed, &s.Damaged)
+	}, `SELECT joined, remote, member, id, auto, synced_at, writer, home,
 		(SELECT count(DISTINCT entity) FROM events INDEXED BY events_by_clock WHERE clock > staged AND shareable AND entity_table IN ('memories', 'items')),
 		(SELECT count(*) FROM team_batches WHERE damaged) FROM team, replica`)
 	return s, err
@@ -59,19 +60,25 @@ func (t *Team) Status() (s Status, err error) {
 
 // Offer is what joining would share.
 type Offer struct {
-	Memories int `json:"memories"`
-	Tasks    int `json:"tasks"`
-	Commits  int `json:"commits"`
-	Withheld int `json:"withheld"` // private or in quarantine
+	Remote    string `json:"remote"`
+	Member    string `json:"member"`
+	Memories  int    `json:"memories"`
+	Tasks     int    `json:"tasks"`
+	Commits   int    `json:"commits"`
+	Withheld  int    `json:"withheld"`  // private or in quarantine
+	Forgotten int    `json:"forgotten"` // which teammates who share the same ones lose
 }
 
 // Offer counts what would leave this machine.
 func (t *Team) Offer() (o Offer, err error) {
 	visible := store.Visible(caller.Caller{})
-	err = store.Each(t.db, func(row store.Row) error { return row.Scan(&o.Memories, &o.Tasks, &o.Commits, &o.Withheld) },
+	err = store.Each(t.db, func(row store.Row) error {
+		return row.Scan(&o.Memories, &o.Tasks, &o.Commits, &o.Withheld, &o.Forgotten)
+	},
 		fmt.Sprintf(`SELECT (SELECT count(*) FROM memories WHERE %[1]s), (SELECT count(*) FROM items WHERE %[1]s),
 			(SELECT count(DISTINCT sha) FROM links CROSS JOIN items ON items.id = item WHERE %[1]s),
-			(SELECT count(*) FROM memories WHERE NOT (%[1]s)) + (SELECT count(*) FROM items WHERE NOT (%[1]s))`, visible))
+			(SELECT count(*) FROM memories WHERE NOT (%[1]s)) + (SELECT count(*) FROM items WHERE NOT (%[1]s)),
+			(SELECT count(DISTINCT entity) FROM events WHERE type = 'forgotten' AND shareable)`, visible))
 	return o, err
 }
 
@@ -86,8 +93,9 @@ func (t *Team) exclusively(ctx context.Context, work func() error) error {
 	return errors.Join(work(), lock.Unlock())
 }
 
-// Join shares the namespace through a remote, once that has answered. Joining the same one again only changes auto.
-func (t *Team) Join(ctx context.Context, remote string, auto bool) error {
+// Join shares the namespace through a remote, once that has answered. Joining the same one again only changes auto,
+// and the MemberName on what is sent from then on. If the team knows that name from elsewhere, isMe must agree.
+func (t *Team) Join(ctx context.Context, remote, member string, auto bool, isMe func() error) error {
 	address, err := guard.Require("the remote", remote)
 	if err != nil || address.String() != remote {
 		return errors.Join(err, errors.New("the remote's address holds a secret or an odd character, which Mesh will not store"))
@@ -100,25 +108,25 @@ func (t *Team) Join(ctx context.Context, remote string, auto bool) error {
 		if s.Joined && s.Remote != remote {
 			return fmt.Errorf("this namespace is shared through %s already: run `mesh team leave` first", s.Remote)
 		}
-		switch same, err := t.isSameLog(ctx, s, remote); {
+		switch same, err := t.isSameLog(ctx, s, remote, member, isMe); {
 		case err != nil:
 			return err
 		case same:
 			return t.db.Write(func(tx *store.Tx) error {
-				return tx.Exec("UPDATE team SET remote = ?, joined = TRUE, auto = ?", address, auto)
+				return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?", address, member, auto)
 			})
 		}
 		return t.db.Write(func(tx *store.Tx) error {
 			return errors.Join(tx.Exec("DELETE FROM team; DELETE FROM team_entities; DELETE FROM team_outbox; DELETE FROM team_batches; DELETE FROM team_purges"),
-				tx.Exec("INSERT INTO team VALUES (?, TRUE, ?, '', '', 0, 0)", address, auto))
+				tx.Exec("INSERT INTO team VALUES (?, ?, TRUE, ?, '', '', 0, 0)", address, member, auto))
 		})
 	})
 }
 
 // isSameLog reports whether a remote has the log that this store last shared, at whatever address.
 // If it has another, that takes the archive's place: nothing of one team's log may reach the next.
-func (t *Team) isSameLog(ctx context.Context, s Status, remote string) (same bool, err error) {
-	if s.Remote == remote {
+func (t *Team) isSameLog(ctx context.Context, s Status, remote, member string, isMe func() error) (same bool, err error) {
+	if same = s.Remote == remote; same && s.Member == member {
 		return true, nil
 	}
 	trial := t.archiveDir() + ".new"
@@ -133,6 +141,9 @@ func (t *Team) isSameLog(ctx context.Context, s Status, remote string) (same boo
 	refs, err := archive.Refs()
 	for _, tip := range refs {
 		_, _ = archive.Chain(tip, func(commit string) bool { same = same || t.known(commit); return same }) // the sync reports a broken one
+	}
+	if err == nil && (!same || s.Member != member) && hasMember(archive, refs, member) {
+		err = isMe()
 	}
 	if err != nil || same {
 		return same, err

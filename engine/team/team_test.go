@@ -22,8 +22,9 @@ import (
 
 type replica struct {
 	*Team
-	t     testing.TB
-	tasks *task.Ledger
+	t      testing.TB
+	tasks  *task.Ledger
+	member string
 }
 
 func must[T any](t testing.TB) func(T, error) T {
@@ -44,12 +45,18 @@ func newRemote(t testing.TB) string {
 	return remote
 }
 
+func itIsMe() error { return nil }
+
 func newReplica(t testing.TB, remote string) replica {
+	return newMember(t, remote, "m"+store.NewID()[:6])
+}
+
+func newMember(t testing.TB, remote, member string) replica {
 	dir := t.TempDir()
 	db := must[*store.DB](t)(store.Open(filepath.Join(dir, "mesh.db"), store.Project()))
 	t.Cleanup(func() { db.Close() })
-	r := replica{New(db, memory.NewStore(db, embed.New(embed.Options{Home: dir})), dir), t, task.NewLedger(db, "", "")}
-	must[any](t)(nil, r.Join(t.Context(), remote, false))
+	r := replica{New(db, memory.NewStore(db, embed.New(embed.Options{Home: dir})), dir), t, task.NewLedger(db, "", ""), member}
+	must[any](t)(nil, r.Join(t.Context(), remote, member, false, itIsMe))
 	return r
 }
 
@@ -70,6 +77,9 @@ func (r replica) state() string {
 				hidden = hidden || must[int](r.t)(store.Value[int](r.db, "SELECT count(*) FROM relations CROSS JOIN memories ON memories.id IN (older, newer) WHERE relations.id = ?", id)) < 2
 			}
 			if e := must[event](r.t)(t.read(r.db, name, id, false)); !hidden {
+				if t.authored {
+					e.rename((&merger{member: r.member}).inLog)
+				}
 				lines = append(lines, fmt.Sprintf("%s %s %s %s", name, id, e.Author, e.Fields))
 			}
 		}
@@ -128,7 +138,7 @@ func TestReplicasConverge(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random, remote, forgot := rand.New(rand.NewPCG(seed, 0)), newRemote(t), map[string]bool{}
-			team := []replica{newReplica(t, remote), newReplica(t, remote), newReplica(t, remote)}
+			team := []replica{newMember(t, remote, "one"), newMember(t, remote, "two"), newMember(t, remote, []string{"one", "three"}[seed%2])}
 			for step := range 90 {
 				if r := team[random.IntN(len(team))]; random.IntN(5) == 0 {
 					r.sync()

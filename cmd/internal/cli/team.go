@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -31,26 +32,42 @@ func (a *app) teamCommand() *cobra.Command {
 }
 
 func (a *app) teamJoinCommand() *cobra.Command {
-	var auto bool
+	joining := engine.Joining{Agree: a.agreeToShare, IsMe: a.claimMember}
 	cmd := &cobra.Command{
 		Use:     "join REMOTE",
 		Short:   "Start sharing through a remote: a URL, a path, or a name such as origin",
 		Example: "  mesh team join origin --auto",
 		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			return a.printSynced(ctx)(a.engine.JoinTeam(ctx, a.caller, args[0], auto, func(url string, offer team.Offer) error {
-				a.say("Whoever can read %s will be able to read\n  %s, %s and the subjects and files of %s,\nand all that is stored here from now on. "+
-					"What is private or in quarantine (%d now) never leaves.", url, english.Plural(offer.Memories, "memory", ""),
-					english.Plural(offer.Tasks, "task", ""), english.Plural(offer.Commits, "commit", ""), offer.Withheld)
-				if !a.insist("Share them?") {
-					return errNotAgreed
-				}
-				return nil
-			}))
+			joining.Remote = args[0]
+			return a.printSynced(ctx)(a.engine.JoinTeam(ctx, a.caller, joining))
 		}),
 	}
-	cmd.Flags().BoolVar(&auto, "auto", false, "let the sidecar sync every few minutes")
+	cmd.Flags().StringVar(&joining.Name, "name", "", "what teammates know you by, the same on each of your machines (default: git's user.name)")
+	cmd.Flags().BoolVar(&joining.Auto, "auto", false, "let the sidecar sync every few minutes")
 	return cmd
+}
+
+func (a *app) agreeToShare(offer team.Offer) error {
+	a.say("Whoever can read %s will be able to read\n  %s, %s and the subjects and files of %s,\nand all that is stored here from now on. "+
+		"What is private or in quarantine (%d now) never leaves.", offer.Remote, english.Plural(offer.Memories, "memory", ""),
+		english.Plural(offer.Tasks, "task", ""), english.Plural(offer.Commits, "commit", ""), offer.Withheld)
+	a.say("You will appear as user@%[1]s, and your agents as codex@%[1]s and so on; --name changes that.", offer.Member)
+	if offer.Forgotten > 0 {
+		a.say("What was forgotten here (%s) is also forgotten for teammates who share the same, say from one import.", english.Plural(offer.Forgotten, "memory", ""))
+	}
+	if !a.insist("Share them?") {
+		return errNotAgreed
+	}
+	return nil
+}
+
+func (a *app) claimMember(member string) error {
+	a.say("The team has a member named %s already, whose work will count as yours.", member)
+	if !a.insist("Is that you, on another machine?") {
+		return errors.New("that name is taken: join with another --name")
+	}
+	return nil
 }
 
 // printSynced also embeds what has arrived, since vectors do not travel.
@@ -92,7 +109,7 @@ func (a *app) teamStatus(ctx context.Context, _ []string) error {
 		if out.Auto {
 			synced += "; the sidecar syncs on a timer"
 		}
-		rows := [][]string{{"Namespace", out.Namespace}, {"Remote", out.Remote}, {"Replica", out.Replica}, {"Last sync", synced},
+		rows := [][]string{{"Namespace", out.Namespace}, {"Remote", out.Remote}, {"Member", out.Member}, {"Replica", out.Replica}, {"Last sync", synced},
 			{"Changed since", english.Plural(out.Changed, "memory or task", "memories and tasks")}}
 		if out.Damaged > 0 {
 			rows = append(rows, []string{"Skipped", english.Plural(out.Damaged, "damaged batch", "")})

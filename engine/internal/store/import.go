@@ -29,7 +29,7 @@ func ImportedID(name string) string {
 	return id
 }
 
-// ImportedAuthor is the caller that a name in a file stands for.
+// ImportedAuthor is the caller that a name in a file stands for. A teammate stays one.
 func ImportedAuthor(name string) caller.Caller {
 	if name == caller.Person {
 		return caller.Caller{}
@@ -38,7 +38,14 @@ func ImportedAuthor(name string) caller.Caller {
 	if len(name) > tooShortForASecret {
 		name = guard.Bounded(name, guard.MaxTag).String()
 	}
-	return caller.Caller{Agent: caller.Name(cmp.Or(name, "import"))}
+	author, member, _ := strings.Cut(name, caller.At)
+	if member = caller.Member(member); member == "" {
+		return caller.Caller{Agent: caller.Name(cmp.Or(name, "import"))}
+	}
+	if author != caller.Person {
+		author = caller.Name(author)
+	}
+	return caller.Caller{Agent: author + caller.At + member}
 }
 
 // ImportedTime is a time from a file, or else the fallback. One in the future would outrank all that is learned until then.

@@ -1,6 +1,7 @@
 -- At most one row. It outlasts leaving, so that joining the same remote again goes on from there.
 CREATE TABLE team (
   remote    BLOB NOT NULL,
+  member    TEXT NOT NULL,    -- the name under which this store's authors appear to the team
   joined    INTEGER NOT NULL,
   auto      INTEGER NOT NULL, -- the sidecar syncs on a timer
   writer    TEXT NOT NULL,    -- the replica whose ref this store last wrote
