@@ -1,0 +1,144 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"mesh/cmd/internal/scratch"
+)
+
+// lineSlack allows for one side giving the line of a name, and the other that of its annotations.
+const lineSlack = 3
+
+type comparison struct {
+	mesh, ctags string
+	misses      bool
+}
+
+func ctagsCommand() *cobra.Command {
+	var c comparison
+	cmd := &cobra.Command{
+		Use:   "ctags DIR...",
+		Short: "Measure how many of Universal Ctags' functions, methods and types the code map finds",
+		Long: `Each DIR is a git work tree. A definition is found when Mesh has a symbol of its own for it,
+in the same file, with the same name and at most three lines away.
+
+Left out are the names that ctags makes up for anonymous things, and its other kinds: variables,
+fields, macros, namespaces and prototypes. Its mistakes count as misses. So does everything in
+a file where Mesh has no symbol, such as a generated one; the last column says how many those are.
+ctags reads TSX as TypeScript. It has no parser for Scala, and is given patterns for that.`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, dirs []string) (err error) {
+			if c.mesh, err = cmd.Flags().GetString("mesh"); err != nil {
+				return err
+			}
+			return c.run(cmd.OutOrStdout(), dirs)
+		},
+	}
+	cmd.Flags().StringVar(&c.ctags, "ctags", "ctags", "the Universal Ctags to compare with")
+	cmd.Flags().BoolVar(&c.misses, "misses", false, "print what was not found")
+	return cmd
+}
+
+func (c comparison) run(out io.Writer, dirs []string) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "language\trepository\tctags\tfound\tmissed\tin files without symbols")
+	for _, dir := range dirs {
+		name, covered, err := c.measure(dir)
+		if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+		for _, language := range slices.Sorted(maps.Keys(covered)) {
+			t := covered[language]
+			share := 100 * float64(t.total-len(t.missed)) / float64(t.total)
+			fmt.Fprintf(table, "%s\t%s\t%d\t%.2f%%\t%d\t%d\n", language, name, t.total, share, len(t.missed), t.unseen)
+			if c.misses {
+				for _, d := range t.missed {
+					fmt.Fprintf(out, "%s:%d: %s %s\n", filepath.Join(dir, d.File), d.Line, d.Kind, d.Name)
+				}
+			}
+		}
+	}
+	return table.Flush()
+}
+
+// measure returns a repository's name with its commit, and the coverage of each language.
+func (c comparison) measure(dir string) (string, map[string]coverage, error) {
+	root, err := os.MkdirTemp("", "mesh-ctags-")
+	if err != nil {
+		return "", nil, err
+	}
+	defer os.RemoveAll(root)
+	w, err := scratch.New(root, c.mesh, "")
+	if err != nil {
+		return "", nil, err
+	}
+	if w.Repo, err = filepath.Abs(dir); err != nil {
+		return "", nil, err
+	}
+	commit, err := w.Run("git", "rev-parse", "--short", "HEAD")
+	if err != nil {
+		return "", nil, err
+	}
+	wanted, err := ctagsDefinitions(w, c.ctags)
+	if err != nil {
+		return "", nil, err
+	}
+	out, err := w.Run("mesh", "code", "symbols", "--json")
+	if err != nil {
+		return "", nil, err
+	}
+	var reply struct{ Symbols []definition }
+	if err := json.Unmarshal([]byte(out), &reply); err != nil {
+		return "", nil, err
+	}
+	return filepath.Base(w.Repo) + "@" + strings.TrimSpace(commit), compare(wanted, reply.Symbols), nil
+}
+
+type coverage struct {
+	total  int
+	missed []definition
+	unseen int // how many of the missed are in files where Mesh has no symbol
+}
+
+// compare lets each symbol answer for one definition, so that an overload does not hide a missing neighbour.
+// A file is counted under Mesh's name for its language, as ctags tells neither C's headers nor TSX apart.
+func compare(wanted, symbols []definition) map[string]coverage {
+	byLine := func(a, b definition) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) }
+	lines, languages := map[[2]string][]int{}, map[string]string{}
+	for _, s := range slices.SortedFunc(slices.Values(symbols), byLine) {
+		lines[s.key()] = append(lines[s.key()], s.Line)
+		languages[s.File] = s.Language
+	}
+	covered := map[string]coverage{}
+	for _, d := range slices.SortedFunc(slices.Values(wanted), byLine) {
+		language, free := cmp.Or(languages[d.File], d.Language), lines[d.key()]
+		t := covered[language]
+		t.total++
+		if i := slices.IndexFunc(free, func(line int) bool { return max(line-d.Line, d.Line-line) <= lineSlack }); i >= 0 {
+			lines[d.key()] = free[i+1:]
+		} else {
+			t.missed = append(t.missed, d)
+			if languages[d.File] == "" {
+				t.unseen++
+			}
+		}
+		covered[language] = t
+	}
+	return covered
+}
+
+// key ignores spaces, as in "operator ==", and the quotes around an unusual name.
+func (d definition) key() [2]string {
+	return [2]string{d.File, strings.Trim(strings.ReplaceAll(d.Name, " ", ""), "`")}
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"mesh/cmd/internal/scratch"
+)
+
+// definition is a function, method or type, as either side reports it.
+type definition struct {
+	Name, Kind, Language, File string
+	Line                       int
+}
+
+// comparedKinds are ctags' words for functions, methods and types, by its names for languages.
+func comparedKinds() map[string]string {
+	return map[string]string{
+		"C":          "function struct union enum typedef",
+		"C++":        "function class struct union enum typedef",
+		"C#":         "method class struct interface enum typedef",
+		"Go":         "func methodSpec struct interface type talias",
+		"Java":       "method class interface enum annotation",
+		"JavaScript": "function generator method getter setter class",
+		"Kotlin":     "method class interface object typealias",
+		"PHP":        "function class interface trait",
+		"Python":     "function member class",
+		"Ruby":       "method singletonMethod class module",
+		"Rust":       "function method struct enum interface typedef",
+		"Scala":      "method type",
+		"TypeScript": "function generator method class interface enum alias",
+	}
+}
+
+// scalaParser stands in for the one that ctags lacks: a line that starts with a defining keyword, after any
+// annotations and modifiers. Unlike the grammar's own tags, it also sees what the grammar fails to parse.
+func scalaParser() []string {
+	const start = `--regex-Scala=/^[ \t]*(@[^ ]+ +|(abstract|case|final|implicit|infix|inline|opaque|open|override|package|` +
+		`private|protected|sealed|transparent)(\[[A-Za-z0-9_]+\])? +)*`
+	const name = " +([A-Za-z_$][A-Za-z0-9_$]*(_=)?|`[^`]+`|[-+*\\/\\\\<>=!&|^%~?:#@]+)/"
+	return []string{
+		"--langdef=Scala", "--map-Scala=+.scala", "--kinddef-Scala=m,method,methods", "--kinddef-Scala=t,type,types",
+		start + "(def)" + name + `\5/m/`,
+		start + "(class|object|trait|enum|type)" + name + `\5/t/`,
+	}
+}
+
+// ctagsDefinitions runs ctags over every tracked file, leaving out only the names that it makes up for anonymous things.
+func ctagsDefinitions(w scratch.World, ctags string) ([]definition, error) {
+	files, err := w.Run("git", "ls-files", "-z")
+	if err != nil {
+		return nil, err
+	}
+	kinds := comparedKinds()
+	args := slices.Concat([]string{"--options=NONE"}, scalaParser(), []string{
+		"--languages=" + strings.Join(slices.Collect(maps.Keys(kinds)), ","), "--map-TypeScript=+.tsx",
+		"--output-format=json", "--fields=NFKlnE", "--sort=no", "--links=no", "-L", "-",
+	})
+	out, err := w.Feed(strings.ReplaceAll(files, "\x00", "\n"), ctags, args...)
+	if err != nil {
+		return nil, err
+	}
+	var found []definition
+	for line := range strings.Lines(out) {
+		var tag struct {
+			definition
+			Path, Extras string
+		}
+		if err := json.Unmarshal([]byte(line), &tag); err != nil {
+			return nil, err
+		}
+		anonymous := strings.Contains(tag.Extras, "anonymous") || tag.Name == "<lambda>" // Kotlin's are not marked
+		if !anonymous && slices.Contains(strings.Fields(kinds[tag.Language]), tag.Kind) {
+			tag.File = tag.Path
+			found = append(found, tag.definition)
+		}
+	}
+	return found, nil
+}
