@@ -104,6 +104,7 @@ const (
 	Decorates                // a decorator, annotation or attribute
 	Inherits                 // from Def.Bases
 	Includes                 // from File.Imports
+	Belongs                  // from Def.Owner; it resolves like the name of a type
 )
 
 // Expr says how a value is reached, with local variables replaced by what they hold. It is a start and then steps.
@@ -116,4 +117,8 @@ const (
 //
 // So after `s := store.Open()`, s.Close() refers to "store.Open().Close", and with a parameter `s *store.DB` to "store.DB().Close".
 // A Def's Type is the value that it holds or returns: "DB()" for one DB, "[DB()]" for a collection of them, "DB(),?" for two results.
+//
+// Go needs a little more. A start may be such a collection, which also stands for a function that returns what is inside.
+// A map is "[Value(),Key()]", and a type without a name is "{field:DB(),:Embedded()}".
+// A method's Type ends in ";" and a digest of its signature, by which it is matched with an interface's.
 type Expr string
