@@ -1,0 +1,165 @@
+package syntax
+
+import (
+	"strings"
+
+	"mesh/engine/code/outline"
+)
+
+// A pattern gives a node a role. Its other captures are parts of that role, or marks on it; @_x serves only a predicate.
+// Where patterns compete, that which starts at the outer node wins, and then the earlier one.
+//
+// Definitions, with @name and perhaps @body, @owner, @type (declared, or returned), @value or @each (an element of it), and marks:
+//
+//	@namespace @class @struct @interface @enum @alias @macro @method
+//	@function    a method, in a type or with an @owner; abstract without a @body
+//	@variable    a field, in a type; a local, in a function or @scope, from the end of the node on
+//	@field       a member of the nearest type, even from within a method
+//	@extension   what it holds belongs to @owner, which implements @type if there is one
+//	@local       binds @name (or the node itself) from the start of the node on
+//	@assign      gives the local @name a @value, if it has none that is known
+//	@scope       its locals end with it
+//	@part        within a name: leads to @name, which is the member @key, belongs to @owner, or is @many or @callable
+//	@tuple       a name, value or type whose children are several results
+//
+// About the definition whose header holds the node, or else the next one:
+//
+//	@decorator   with @callee or @name, and @arguments
+//	@modifier    with marks: @public @private @abstract @override @default
+//
+// About the definition around the node:
+//
+//	@base        a type that it inherits
+//	@doc         its doc string
+//	@section     with @public or @private, for the members that follow
+//	@export      its member @name has the marks
+//
+// Values and types. A name that plays no other part is reported as used.
+//
+//	@identifier  a name, which a local may shadow; @global is one that none can
+//	@this @super @self (the type around it)
+//	@member      @name of @object
+//	@call        of @callee, or of @name on @object if there is one, with @arguments
+//	@same        stands for @value, or for an instance of @type
+//	@element     of @value; with the mark @many, only if that is known to be a collection
+//	@list        a collection of @value, or any value of a built-in type
+//	@string      a plain string, or an argument that holds one in @value
+//
+// The file:
+//
+//	@import      @module, and @name or the mark @all or @default, known here by @as; or @path, whose last part is the name
+//	@prefix      its @module goes before those of the imports within
+//	@package @comment
+//	@skip        holds nothing of interest
+type role uint8
+
+const (
+	noRole role = iota
+	defines
+	extends
+	bindsLocal
+	assigns
+	opensScope
+	isPart
+	isTuple
+	decorates
+	modifies
+	isBase
+	isDoc
+	opensSection
+	exports
+	isIdentifier
+	isGlobal
+	isThis
+	isSuper
+	isSelf
+	isMember
+	isCall
+	isSame
+	isElement
+	isList
+	isString
+	imports
+	prefixesImports
+	isPackage
+	isComment
+	isSkipped
+)
+
+type part uint8
+
+const (
+	noPart part = iota
+	namePart
+	bodyPart
+	ownerPart
+	typePart
+	valuePart
+	eachPart
+	keyPart
+	objectPart
+	calleePart
+	argumentsPart
+	modulePart
+	pathPart
+	asPart
+	partCount
+)
+
+type marks uint8
+
+const (
+	public marks = 1 << iota
+	private
+	abstract
+	override
+	byDefault
+	all
+	many
+	callable
+)
+
+// fact is one role of one node.
+type fact struct {
+	role  role
+	marks marks
+	next  int32 // the node's next fact
+	parts [partCount]node
+	kind  *outline.Kind
+}
+
+type capture struct {
+	name string
+	role role
+	kind *outline.Kind
+	part part
+	mark marks
+}
+
+func captureNamed(name string) (capture, bool) {
+	c := capture{name: name}
+	switch name {
+	case "namespace", "class", "struct", "interface", "enum", "macro", "method", "function", "variable", "field":
+		c.role, c.kind = defines, new(outline.Kind(name))
+	case "alias":
+		c.role, c.kind = defines, new(outline.Alias)
+	default:
+		c.role = map[string]role{
+			"extension": extends, "local": bindsLocal, "assign": assigns, "scope": opensScope, "part": isPart, "tuple": isTuple,
+			"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
+			"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
+			"call": isCall, "same": isSame, "element": isElement, "list": isList, "string": isString,
+			"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
+		}[name]
+		c.part = map[string]part{
+			"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart,
+			"key": keyPart, "object": objectPart, "callee": calleePart, "arguments": argumentsPart,
+			"module": modulePart, "path": pathPart, "as": asPart,
+		}[name]
+		c.mark = map[string]marks{
+			"public": public, "private": private, "abstract": abstract, "override": override, "default": byDefault,
+			"all": all, "many": many, "callable": callable,
+		}[name]
+	}
+	return c, c != capture{name: name} || strings.HasPrefix(name, "_")
+}

@@ -1,0 +1,123 @@
+package syntax
+
+import (
+	"cmp"
+	"strings"
+
+	"mesh/engine/code/outline"
+)
+
+const maxRestBytes = 200
+
+// refer reports the call or the use of a name that n is, if it is one.
+func (x *extractor) refer(n node) {
+	if x.spent[n] {
+		return
+	}
+	for f := range x.of(n) {
+		switch f.role {
+		case isCall:
+			if !x.spent[cmp.Or(f.parts[calleePart], f.parts[namePart])] { // by a decorator
+				x.addCall(f, outline.Calls)
+			}
+		case isIdentifier:
+			if l := x.lookup(x.text(n)); l == nil || string(l.value) == l.name {
+				x.addUse(n, n)
+			}
+		case isGlobal:
+			x.addUse(n, n)
+		case isMember:
+			x.addUse(n, f.parts[namePart])
+			x.spendChain(n)
+		case isThis, isSuper, isSelf:
+		default:
+			continue
+		}
+		return
+	}
+}
+
+// addUse reports a name once for each definition that uses it.
+func (x *extractor) addUse(n, name node) {
+	if x.spent[name] || x.find(n, bindsLocal) != nil || x.find(n, defines) != nil || x.find(n, isList) != nil {
+		return
+	}
+	target := x.eval(n, asName)
+	key := member{x.from, string(target)}
+	if target[0] != '?' && isNamed(target) && !x.used[key] {
+		x.used[key] = true
+		x.file.Refs = append(x.file.Refs, outline.Ref{From: x.from, Line: x.line(name), Kind: outline.Uses, Target: target})
+	}
+}
+
+func (x *extractor) addCall(f *fact, kind outline.RefKind) {
+	name := cmp.Or(f.parts[calleePart], f.parts[namePart])
+	ref := outline.Ref{From: x.from, Line: x.lastLine(name), Kind: kind, Target: x.target(f)}
+	x.spendParts(f)
+	if isNamed(ref.Target) {
+		ref.Literal, ref.Rest = x.literal(f.parts[argumentsPart])
+		x.file.Refs = append(x.file.Refs, ref)
+	}
+}
+
+// literal finds the plain string that comes first among arguments, or that one of them holds by name, and the text of the others.
+func (x *extractor) literal(arguments node) (literal, rest string) {
+	first, last, found := node(0), node(0), node(0)
+	for argument := range x.children(arguments) {
+		first, last = cmp.Or(first, argument), argument
+		if found != 0 {
+			continue
+		}
+		text := argument
+		f := x.find(text, isString)
+		for ; f != nil && f.parts[valuePart] > text; f = x.find(text, isString) {
+			text = f.parts[valuePart]
+		}
+		if f != nil && (argument == first || text != argument) {
+			found, literal = argument, unquote(x.text(text))
+		}
+	}
+	if found == 0 || len(literal) > maxRestBytes {
+		return "", ""
+	}
+	rest = clip(strings.TrimLeft(x.source[x.end(found):x.end(last)], ", \t\r\n"), maxRestBytes)
+	if found != first {
+		rest = strings.TrimRight(clip(clip(x.source[x.start(first):x.start(found)], maxRestBytes)+rest, maxRestBytes), ", \t\r\n")
+	}
+	return literal, rest
+}
+
+// spend keeps a name, and whatever it is made of, from being reported as used.
+func (x *extractor) spend(n node) {
+	for i := n; i < x.after(n); i++ {
+		x.spent[i] = true
+	}
+}
+
+// spendChain spends the names in a.b.c, but no call or argument on the way.
+func (x *extractor) spendChain(n node) {
+	if n == 0 || x.spent[n] {
+		return
+	}
+	for f := range x.of(n) {
+		switch f.role {
+		case isCall:
+			return
+		case isMember:
+			x.spendParts(f)
+		case isSame:
+			if f.parts[typePart] != 0 {
+				continue
+			}
+			x.spendChain(f.parts[valuePart])
+		}
+	}
+	x.spent[n] = true
+}
+
+func (x *extractor) spendParts(f *fact) {
+	x.spendChain(f.parts[calleePart])
+	x.spendChain(f.parts[objectPart])
+	x.spend(x.declarator(f).name)
+	x.spent[f.parts[namePart]] = true
+}

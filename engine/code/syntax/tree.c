@@ -1,0 +1,96 @@
+#include "tree.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+// What is used of tree_sitter/api.h, which cgo cannot include from another module.
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
+typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { void *payload; const char *(*read)(void *, uint32_t, TSPoint, uint32_t *); int encoding; void *decode; } TSInput;
+typedef struct { void *payload; uint32_t offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*cancel)(TSParseState *); } TSParseOptions;
+void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
+void *ts_parser_new(void);
+void ts_parser_delete(void *);
+bool ts_parser_set_language(void *, const void *);
+void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
+void ts_tree_delete(void *);
+TSNode ts_tree_root_node(const void *);
+uint32_t ts_node_descendant_count(TSNode), ts_node_start_byte(TSNode), ts_node_end_byte(TSNode);
+TSPoint ts_node_start_point(TSNode), ts_node_end_point(TSNode);
+uint16_t ts_node_symbol(TSNode);
+bool ts_node_is_named(TSNode), ts_node_is_extra(TSNode), ts_node_has_error(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *), ts_tree_cursor_goto_next_sibling(TSTreeCursor *), ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+// The Go binding sends every allocation through a callback into Go.
+void use_own_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+
+typedef struct {
+  const char *source;
+  uint32_t size, reached;
+  time_t deadline;
+} input;
+
+// Past the deadline the source ends where the parser has got to, so that what it has read is kept.
+static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
+  enum { chunk = 4096 };
+  input *in = payload;
+  if (time(NULL) > in->deadline && in->reached < in->size) in->size = in->reached;
+  *length = offset >= in->size ? 0 : in->size - offset < chunk ? in->size - offset : chunk;
+  if (*length == 0) return "";
+  if (offset + *length > in->reached) in->reached = offset + *length;
+  return in->source + offset;
+}
+
+static bool overdue(TSParseState *state) { return time(NULL) > ((input *)state->payload)->deadline + 1; }
+
+static void flatten(flat_tree *out, TSTreeCursor *cursor, int depth_left) {
+  TSNode node = ts_tree_cursor_current_node(cursor);
+  TSPoint end = ts_node_end_point(node);
+  flat_node *flat = &out->nodes[out->count++];
+  *flat = (flat_node){
+      .start = ts_node_start_byte(node),
+      .end = ts_node_end_byte(node),
+      .line = ts_node_start_point(node).row + 1,
+      .last_line = end.row + (end.column > 0), // a closing line break starts no further line
+      .symbol = ts_node_symbol(node),
+      .field = ts_tree_cursor_current_field_id(cursor),
+      .named = ts_node_is_named(node),
+      .extra = ts_node_is_extra(node),
+  };
+  if (depth_left == 0) {
+    out->partial = true;
+  } else if (ts_tree_cursor_goto_first_child(cursor)) {
+    do flatten(out, cursor, depth_left - 1);
+    while (ts_tree_cursor_goto_next_sibling(cursor));
+    ts_tree_cursor_goto_parent(cursor);
+  }
+  flat->after = out->count;
+}
+
+flat_tree parse_flat(const void *language, const char *source, uint32_t size, int seconds, int max_depth) {
+  flat_tree out = {.partial = true};
+  input in = {source, size, 0, time(NULL) + seconds};
+  void *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&in, read_chunk}, (TSParseOptions){&in, overdue});
+  if (tree) {
+    TSNode root = ts_tree_root_node(tree);
+    out.nodes = calloc(ts_node_descendant_count(root) + 1, sizeof(flat_node));
+    if (out.nodes) {
+      out.count = 1;
+      out.partial = in.size < size || ts_node_has_error(root);
+      TSTreeCursor cursor = ts_tree_cursor_new(root);
+      flatten(&out, &cursor, max_depth);
+      ts_tree_cursor_delete(&cursor);
+    }
+    ts_tree_delete(tree);
+  }
+  ts_parser_delete(parser);
+  return out;
+}

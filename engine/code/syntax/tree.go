@@ -1,0 +1,64 @@
+package syntax
+
+// #include <stdlib.h>
+// #include "tree.h"
+import "C"
+
+import (
+	"iter"
+	"sync"
+	"unsafe"
+)
+
+const (
+	parseSeconds = 5 // ten times what the largest sound file takes
+	maxDepth     = 500
+)
+
+// node is a place in a tree's nodes. 0 is none.
+type node = int32
+
+const root node = 1
+
+// tree is a syntax tree copied out in one cgo call, where the binding makes one for each question about each node.
+type tree struct {
+	source  string
+	nodes   []C.flat_node
+	partial bool
+}
+
+var useOwnAllocator = sync.OnceFunc(func() { C.use_own_allocator() })
+
+// parseTree parses code, which is source or a copy with parts blanked out. The tree must be closed.
+func parseTree(grammar unsafe.Pointer, source, code string) *tree {
+	useOwnAllocator()
+	flat := C.parse_flat(grammar, (*C.char)(unsafe.Pointer(unsafe.StringData(code))), C.uint32_t(len(code)), parseSeconds, maxDepth)
+	return &tree{source, unsafe.Slice(flat.nodes, flat.count), bool(flat.partial)}
+}
+
+func (t *tree) close() { C.free(unsafe.Pointer(unsafe.SliceData(t.nodes))) }
+
+func (t *tree) start(n node) int32    { return int32(t.nodes[n].start) }
+func (t *tree) end(n node) int32      { return int32(t.nodes[n].end) }
+func (t *tree) line(n node) int32     { return int32(t.nodes[n].line) }
+func (t *tree) lastLine(n node) int32 { return max(t.line(n), int32(t.nodes[n].last_line)) }
+func (t *tree) symbol(n node) uint16  { return uint16(t.nodes[n].symbol) }
+func (t *tree) field(n node) uint16   { return uint16(t.nodes[n].field) }
+func (t *tree) text(n node) string    { return t.source[t.start(n):t.end(n)] }
+
+// after is the first node past n's descendants: its next sibling, if it has one.
+func (t *tree) after(n node) node { return node(t.nodes[n].after) }
+
+// named tells syntax from punctuation, keywords and comments.
+func (t *tree) named(n node) bool { return bool(t.nodes[n].named && !t.nodes[n].extra) }
+
+// children yields n's named children.
+func (t *tree) children(n node) iter.Seq[node] {
+	return func(yield func(node) bool) {
+		for child := n + 1; child < t.after(n); child = t.after(child) {
+			if t.named(child) && !yield(child) {
+				return
+			}
+		}
+	}
+}
