@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
@@ -72,7 +71,7 @@ type Imported struct {
 // Counts tells what an import did with the records of one kind.
 type Counts = store.Counts
 
-// Import writes a batch.
+// Import writes all of a batch, or none of it.
 func (t Target) Import(ctx context.Context, by caller.Caller, b *Batch, o Options) (Imported, error) {
 	memories := memory.Import{Store: t.Memories, By: by, Overwrite: o.Overwrite}
 	tasks := task.Import{Ledger: t.Tasks, By: by, Overwrite: o.Overwrite}
@@ -81,8 +80,8 @@ func (t Target) Import(ctx context.Context, by caller.Caller, b *Batch, o Option
 		if err = memories.Preview(b.memories); err == nil {
 			err = tasks.Preview(b.tasks)
 		}
-	} else if err = t.DB.WriteInTurns(ctx, slices.Concat(memories.Steps(b.memories), tasks.Steps(b.tasks))); err != nil {
-		err = fmt.Errorf("%w; importing again adds whatever is missing", err)
+	} else if err = memories.Write(ctx, b.memories, func(tx *store.Tx) error { return tasks.Write(ctx, tx, b.tasks) }); err != nil {
+		return Imported{}, fmt.Errorf("nothing was imported: %w", err)
 	}
 	return Imported{b.Source, o.DryRun, memories.Counts, tasks.Counts, b.LeftOut}, err
 }

@@ -23,8 +23,9 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func newTarget(t testing.TB) Target {
-	dir := t.TempDir()
+func newTarget(t testing.TB) Target { return targetIn(t, t.TempDir()) }
+
+func targetIn(t testing.TB, dir string) Target {
 	db, err := store.Open(filepath.Join(dir, "mesh.db"), store.Project())
 	check(t, err)
 	t.Cleanup(func() { db.Close() })

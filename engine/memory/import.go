@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -19,22 +20,25 @@ type Import struct {
 	twins map[string]string // for an arrival that repeats a stored memory, that memory's id
 }
 
-// Steps returns the work in pieces, each of which leaves the store whole.
-func (im *Import) Steps(arrivals []*Checked) (steps []func(*store.Tx) error) {
-	const piece = 500
+// settle takes the arrivals that were not staged, and then links all that are superseded.
+func (im *Import) settle(ctx context.Context, tx *store.Tx, rest, all []*Checked) error {
 	im.twins = map[string]string{}
-	for some := range slices.Chunk(arrivals, piece) {
-		steps = append(steps, func(tx *store.Tx) error { return im.take(tx, some) })
-	}
-	for _, a := range arrivals {
-		if a.latest().supersededBy != "" {
-			steps = append(steps, func(tx *store.Tx) error { return im.link(tx, a) })
+	for some := range slices.Chunk(rest, piece) {
+		if err := cmp.Or(ctx.Err(), im.take(tx, some)); err != nil {
+			return err
 		}
 	}
-	return steps
+	for _, a := range all {
+		if a.latest().supersededBy != "" {
+			if err := im.link(tx, a); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
 }
 
-// Preview counts what Steps would do, and writes nothing.
+// Preview counts what Write would do, and writes nothing.
 func (im *Import) Preview(arrivals []*Checked) error {
 	type statement struct {
 		fingerprint int64

@@ -1,6 +1,8 @@
 package task
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -16,8 +18,8 @@ type Import struct {
 	Overwrite bool
 }
 
-// Steps returns the work in pieces, each of which leaves the ledger whole.
-func (im *Import) Steps(arrivals []*Checked) (steps []func(*store.Tx) error) {
+// Write stores the arrivals, and then their dependencies.
+func (im *Import) Write(ctx context.Context, tx *store.Tx, arrivals []*Checked) error {
 	parents := map[string]string{}
 	for _, a := range arrivals {
 		parents[a.id] = a.parent
@@ -30,17 +32,21 @@ func (im *Import) Steps(arrivals []*Checked) (steps []func(*store.Tx) error) {
 		if _, arrives := parents[a.parent]; !arrives || above == a.id { // left out of the file, or its own ancestor
 			a.parent, parents[a.id] = "", ""
 		}
-		steps = append(steps, func(tx *store.Tx) error { return im.take(tx, a) })
+		if err := cmp.Or(ctx.Err(), im.take(tx, a)); err != nil {
+			return err
+		}
 	}
 	for _, a := range arrivals {
 		if len(a.needs) > 0 {
-			steps = append(steps, a.depend)
+			if err := a.depend(tx); err != nil {
+				return err
+			}
 		}
 	}
-	return steps
+	return nil
 }
 
-// Preview counts what Steps would do, and writes nothing.
+// Preview counts what Write would do, and writes nothing.
 func (im *Import) Preview(arrivals []*Checked) error {
 	for _, a := range arrivals {
 		fate, _, err := im.judge(im.Ledger.db, a)

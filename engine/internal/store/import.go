@@ -2,11 +2,9 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
-	"time"
 
 	"mesh/engine/caller"
 	"mesh/engine/guard"
@@ -90,32 +88,6 @@ func (c *Counts) Count(fate Fate, p Privacy) {
 // HasHistory reports whether anything ever happened to an entity. For one without a row, that is its tombstone.
 func HasHistory(r Reader, id string) (bool, error) {
 	return Value[bool](r, "SELECT TRUE FROM events WHERE entity = ? LIMIT 1", id)
-}
-
-// WriteInTurns runs steps in as few transactions as it can without keeping other writers out for long.
-func (db *DB) WriteInTurns(ctx context.Context, steps []func(*Tx) error) error {
-	const turn, pause = time.Second, 110 * time.Millisecond // SQLite's waiting writers look every 100 ms
-	for len(steps) > 0 {
-		err := db.Write(func(tx *Tx) error {
-			// Random ids touch pages all over the indexes, which the usual 2 MB would write out again and again.
-			if err := tx.Exec("PRAGMA cache_size = -49152"); err != nil {
-				return err
-			}
-			for start := time.Now(); len(steps) > 0 && time.Since(start) < turn; steps = steps[1:] {
-				if err := cmp.Or(ctx.Err(), steps[0](tx)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		if len(steps) > 0 {
-			time.Sleep(pause)
-		}
-	}
-	return nil
 }
 
 // Shared returns, for each of some entities that has more of a history than its creation, the events that may leave this machine.

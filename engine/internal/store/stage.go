@@ -1,0 +1,104 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// WriteStaged is Write for more rows than can be made while other writers wait. First stage runs without the
+// write lock, and what it writes to the log and to the named tables goes to empty, temporary stand-ins for them.
+// Then change runs as in Write, and finds the rows of each table T in staged_T. They passed the codec like any
+// others, and their file has no name, so not even a kill leaves it behind.
+func (db *DB) WriteStaged(tables []string, stage, change func(*Tx) error) error {
+	own, err := connect(db.path, "rw", Schema{})
+	if err != nil {
+		return err
+	}
+	defer own.Close()
+	own.pool.SetMaxOpenConns(1) // temporary tables belong to a connection
+	own.conn, own.writing, own.convertible, own.epoch = db.conn, db.writing, db.convertible, db.epoch
+	if err := own.stage(append([]string{"events"}, tables...), stage); err != nil {
+		return err
+	}
+	// Whether it worked or filled the disk, the WAL is as large as all that was written. If a reader is in the way, it shrinks later.
+	defer own.pool.Exec("PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE)") //nolint:errcheck // as above
+	return own.Write(func(tx *Tx) error {
+		// Random ids touch pages all over the indexes, which the usual 2 MB would write out again and again.
+		if err := tx.Exec("PRAGMA cache_size = -49152"); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+}
+
+func (db *DB) stage(tables []string, stage func(*Tx) error) error {
+	ctx := context.Background()
+	connection, err := db.pool.Conn(ctx)
+	if err != nil {
+		return db.explain(err)
+	}
+	defer connection.Close()
+	begun, err := connection.BeginTx(ctx, nil)
+	if err != nil {
+		return db.explain(err)
+	}
+	defer begun.Rollback() //nolint:errcheck // it fails only after Commit
+	tx := &Tx{db.conn, begun, connection}
+	for _, table := range tables {
+		err = cmp.Or(err, tx.shadow(table))
+	}
+	// The driver begins with the write lock. A plain BEGIN takes none while only temporary tables are used.
+	err = cmp.Or(err, tx.Exec(`CREATE TEMP TABLE replica AS SELECT * FROM main.replica; CREATE INDEX temp.by_clock ON events (clock);
+		COMMIT; PRAGMA temp.cache_size = -8192; BEGIN`))
+	if err == nil {
+		err = stage(tx)
+	}
+	for _, table := range append(tables, "replica") {
+		if err == nil {
+			err = tx.Exec("ALTER TABLE temp." + table + " RENAME TO staged_" + table)
+		}
+	}
+	if err == nil {
+		err = begun.Commit()
+	}
+	if failure, ok := errors.AsType[sqlite3.Error](err); ok && (failure.Code == sqlite3.ErrFull || failure.Code == sqlite3.ErrIoErr) {
+		return fmt.Errorf("cannot write a temporary file: %w; free some disk space, or set TMPDIR to another folder", err)
+	}
+	return db.explain(err)
+}
+
+// shadow makes a temporary table that SQLite finds before the real one. That of a full-text index is a plain table.
+func (tx *Tx) shadow(table string) error {
+	definition, err := Value[string](tx, "SELECT sql FROM main.sqlite_schema WHERE name = ?", table)
+	rest, plain := strings.CutPrefix(definition, "CREATE TABLE ")
+	if !plain {
+		rest = table + " AS SELECT * FROM main." + table + " LIMIT 0"
+	}
+	return cmp.Or(err, tx.Exec("CREATE TEMP TABLE "+rest))
+}
+
+// TakeStaged copies a table's staged rows into it, in their order, with an offset added to the column that numbers them.
+func (tx *Tx) TakeStaged(table, number string, offset int64) error {
+	others, err := Value[string](tx, "SELECT group_concat(name) FROM pragma_table_info(?) WHERE name != ?", table, number)
+	if err != nil {
+		return err
+	}
+	return tx.Exec(fmt.Sprintf("INSERT INTO %[1]s (%[2]s, %[3]s) SELECT %[2]s + ?, %[3]s FROM staged_%[1]s ORDER BY rowid", table, number, others), offset)
+}
+
+// LogStaged appends the staged events to the log.
+func (tx *Tx) LogStaged() error {
+	clock, err := Value[int64](tx, "SELECT max(clock) FROM events")
+	if err == nil { // a sync may have made this store a new replica meanwhile
+		err = tx.Exec("UPDATE staged_events SET replica = (SELECT id FROM replica) WHERE (SELECT id FROM replica) != (SELECT id FROM staged_replica)")
+	}
+	if err != nil {
+		return err
+	}
+	return tx.TakeStaged("events", "clock", clock)
+}
