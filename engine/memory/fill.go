@@ -1,13 +1,17 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
+	"mesh/engine/rank"
 )
 
 // embedding waits for a text's vectors.
@@ -39,27 +43,58 @@ func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) erro
 			return err
 		})
 	}
-	for filled := fillBatch; err == nil && filled > 0; {
-		if filled, err = s.fillSome(ctx, s.embedder.EmbedBackground, 5*time.Second); progress != nil {
-			progress(filled)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return s.fillAll(ctx, progress)
 }
 
-// fillSome embeds one batch, newest first, and returns its size.
-func (s *Store) fillSome(ctx context.Context, embedText func(context.Context, string) ([]embed.Vector, error), wait time.Duration) (int, error) {
-	batch, err := store.All(s.db, scanMemory, selectMemory+"WHERE num IN (SELECT num FROM unembedded ORDER BY num DESC LIMIT ?)", fillBatch)
+// fillAll checks each batch while the model works on the next.
+func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
+	const wait = 5 * time.Second
+	var checking errgroup.Group
+	var index sketches
+	for {
+		batch, vectors, err := s.embedSome(ctx, s.embedder.EmbedBackground)
+		if err = cmp.Or(checking.Wait(), err); err == nil && len(batch) > 0 {
+			err = s.keepVectors(batch, vectors, wait)
+		}
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		checking.Go(func() error { return s.recheckAll(batch, vectors, &index, wait) })
+		if progress != nil {
+			progress(len(batch))
+		}
+	}
+}
+
+type embedFunc func(context.Context, string) ([]embed.Vector, error)
+
+// fillSome fills one batch, and returns its size.
+func (s *Store) fillSome(ctx context.Context, embedText embedFunc, wait time.Duration) (int, error) {
+	batch, vectors, err := s.embedSome(ctx, embedText)
 	if err != nil || len(batch) == 0 {
 		return 0, err
 	}
-	vectors := make([][]embed.Vector, len(batch))
-	for i, m := range batch {
-		if vectors[i], err = embedText(ctx, m.Content); err != nil {
-			return 0, err
-		}
+	if err := s.keepVectors(batch, vectors, wait); err != nil {
+		return 0, err
 	}
-	err = s.db.WriteWithin(wait, func(tx *store.Tx) error {
+	return len(batch), s.recheckAll(batch, vectors, nil, wait)
+}
+
+// embedSome embeds the newest batch of the memories that wait.
+func (s *Store) embedSome(ctx context.Context, embedText embedFunc) ([]Memory, [][]embed.Vector, error) {
+	batch, err := store.All(s.db, scanMemory, selectMemory+"WHERE num IN (SELECT num FROM unembedded ORDER BY num DESC LIMIT ?)", fillBatch)
+	vectors := make([][]embed.Vector, len(batch))
+	for i := 0; i < len(batch) && err == nil; i++ {
+		vectors[i], err = embedText(ctx, batch[i].Content)
+	}
+	return batch, vectors, err
+}
+
+func (s *Store) keepVectors(batch []Memory, vectors [][]embed.Vector, wait time.Duration) error {
+	return s.db.WriteWithin(wait, func(tx *store.Tx) error {
 		for i, m := range batch {
 			now, found, err := store.First(tx, scanMemory, selectMemory+"WHERE num = ?", m.num)
 			if err == nil && found && now.Content == m.Content { // not changed or forgotten meanwhile
@@ -71,8 +106,33 @@ func (s *Store) fillSome(ctx context.Context, embedText func(context.Context, st
 		}
 		return nil
 	})
-	for i := 0; i < len(batch) && err == nil; i++ {
-		err = s.recheck(batch[i], func() ([]embed.Vector, error) { return vectors[i], nil }, wait) // the model sees what keywords alone could not
+}
+
+// sketchFrom is the size of store from which an exact search for neighbours costs more than a tenth of an embedding.
+const sketchFrom = 5000
+
+// recheckAll relates a batch that has just got its vectors, since the model sees what keywords alone could not.
+// The index, if not nil, is kept up for a caller that has more batches to come.
+func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, index *sketches, wait time.Duration) error {
+	v, err := s.publicView()
+	if err != nil {
+		return err
 	}
-	return len(batch), err
+	bulk := index != nil && len(batch) == fillBatch && v.Size >= sketchFrom
+	if bulk {
+		index.follow(&s.vectors)
+	}
+	around := make([]neighbourhood, len(batch))
+	for i, m := range batch {
+		var candidates []rank.Candidate
+		if bulk {
+			candidates = index.closest(vectors[i][0], v.Admitted)
+		} else if candidates, err = s.closest(v, m.Content, vectors[i]); err != nil {
+			return err
+		}
+		if around[i], err = s.weigh(v, m.Content, candidates); err != nil {
+			return err
+		}
+	}
+	return s.recordAll(batch, around, wait)
 }

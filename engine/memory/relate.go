@@ -44,18 +44,32 @@ const (
 
 // survey finds and judges a text's neighbours. It is too slow to do inside a transaction.
 func (s *Store) survey(content string, meaning embedding) (neighbourhood, error) {
-	anyone := caller.Caller{}
-	v, err := s.view(anyone, filter{})
-	around := neighbourhood{statement: claim.Parse(content), through: v.last()}
-	if err == nil && s.embedder.Available() {
-		err = s.vectors.refresh(s.db, v.lastChunk)
-	}
+	v, err := s.publicView()
 	if err != nil {
-		return around, err
+		return neighbourhood{}, err
 	}
 	vectors, _ := meaning() // without them, the search goes by keyword
 	candidates, err := s.closest(v, content, vectors)
-	if tools := around.statement.Displaces(); len(tools) > 0 && err == nil {
+	if err != nil {
+		return neighbourhood{}, err
+	}
+	return s.weigh(v, content, candidates)
+}
+
+// publicView is what everyone may read, with its vectors loaded.
+func (s *Store) publicView() (view, error) {
+	v, err := s.view(caller.Caller{}, filter{})
+	if err == nil && s.embedder.Available() {
+		err = s.vectors.refresh(s.db, v.lastChunk)
+	}
+	return v, err
+}
+
+// weigh judges a text against the memories that are closest to it.
+func (s *Store) weigh(v view, content string, candidates []rank.Candidate) (_ neighbourhood, err error) {
+	anyone := caller.Caller{}
+	around := neighbourhood{statement: claim.Parse(content), through: v.last()}
+	if tools := around.statement.Displaces(); len(tools) > 0 {
 		candidates, err = s.withMentions(candidates, v, tools)
 	}
 	if err != nil {
@@ -155,15 +169,34 @@ func (n *neighbourhood) record(tx *store.Tx, c caller.Caller, m Memory) error {
 // recheck relates a memory that is already stored, once it has a vector or has come into view.
 func (s *Store) recheck(m Memory, meaning embedding, wait time.Duration) error {
 	around, err := s.survey(m.Content, meaning)
-	if err != nil || !slices.ContainsFunc(around.near, func(n neighbour) bool { return n.ID != m.ID && n.relation != claim.Distinct }) {
+	if err != nil {
 		return err
 	}
-	return s.db.WriteWithin(wait, func(tx *store.Tx) error {
-		now, found, err := byID(tx, caller.Caller{}, m.ID)
-		if err != nil || !found || now.Content != m.Content {
-			return err
+	return s.recordAll([]Memory{m}, []neighbourhood{around}, wait)
+}
+
+// recordAll relates stored memories, each to its neighbourhood, unless it has changed since the survey.
+func (s *Store) recordAll(memories []Memory, around []neighbourhood, wait time.Duration) error {
+	var related []int
+	for i, m := range memories {
+		if slices.ContainsFunc(around[i].near, func(n neighbour) bool { return n.ID != m.ID && n.relation != claim.Distinct }) {
+			related = append(related, i)
 		}
-		return around.record(tx, caller.Caller{Agent: "mesh"}, now)
+	}
+	if related == nil {
+		return nil
+	}
+	return s.db.WriteWithin(wait, func(tx *store.Tx) error {
+		for _, i := range related {
+			now, found, err := byID(tx, caller.Caller{}, memories[i].ID)
+			if err == nil && found && now.Content == memories[i].Content {
+				err = around[i].record(tx, caller.Caller{Agent: "mesh"}, now)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
