@@ -60,7 +60,7 @@ func (issue bead) record() task.Record {
 	r := task.Record{Item: task.Item{
 		ID: beadID(issue.ID), Title: issue.Title, Note: issue.Notes, Tags: append([]string{issue.ID, issue.IssueType}, issue.Labels...),
 		Description: joined("\n\n", issue.Description, labelled("Design", issue.Design), labelled("Acceptance criteria", issue.AcceptanceCriteria)),
-		Status:      map[string]task.Status{"in_progress": task.InProgress, "blocked": task.Blocked, "deferred": task.Blocked, "closed": task.Done}[issue.Status],
+		Status:      map[string]task.Status{"in_progress": task.InProgress, "hooked": task.InProgress, "blocked": task.Blocked, "deferred": task.Blocked, "closed": task.Done}[issue.Status],
 		Priority:    map[word]task.Priority{"0": "critical", "1": "high", "3": "low", "4": "low"}[issue.Priority],
 		CreatedBy:   cmp.Or(issue.CreatedBy, "beads"), CreatedAt: store.Time(issue.CreatedAt), StartedAt: store.Time(issue.StartedAt),
 	}}
@@ -74,7 +74,7 @@ func (issue bead) record() task.Record {
 		switch d.Type {
 		case "parent-child":
 			r.ParentID = beadID(d.On)
-		case "blocks":
+		case "blocks", "blocked-by":
 			r.DependsOn = append(r.DependsOn, beadID(d.On))
 		}
 	}

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -19,6 +20,17 @@ type entity struct {
 	Observations []string
 	Tags         []string
 	Relations    []relation
+	Metadata     metadata
+}
+
+// metadata is an object in an export, and its JSON text in a database.
+type metadata struct{ pinned bool }
+
+func (m *metadata) UnmarshalJSON(raw []byte) error {
+	return parsed(raw, &m.pinned, func(text string) (bool, error) {
+		var fields struct{ Pin bool }
+		return json.Unmarshal([]byte(text), &fields) == nil && fields.Pin, nil // MeMesh too reads past what is malformed
+	})
 }
 
 type relation struct{ To, Type string }
@@ -30,7 +42,7 @@ func (e entity) statements() (texts []string) {
 	for _, observation := range e.Observations {
 		switch {
 		case strings.TrimSpace(observation) == "":
-		case strings.HasPrefix(strings.ToLower(observation), strings.ToLower(e.label())):
+		case strings.HasPrefix(strings.ToLower(observation), strings.ToLower(strings.TrimSuffix(e.label(), "…"))): // a title may be the text, cut short
 			texts = append(texts, observation)
 		default:
 			texts = append(texts, joined(": ", e.label(), observation))
@@ -69,7 +81,7 @@ func (b *Batch) addEntities(entities []located[entity], tool string) error {
 		}
 		for _, text := range texts {
 			err := b.addMemory(memory.Record{Content: text, Type: typeOf(e.Type), Tags: append([]string{e.Type}, e.Tags...),
-				Author: tool, CreatedAt: store.Time(e.CreatedAt), SupersededBy: heirs[e.Name]})
+				Author: tool, Pinned: e.Metadata.pinned, CreatedAt: store.Time(e.CreatedAt), SupersededBy: heirs[e.Name]})
 			if err != nil {
 				return located.place(err)
 			}

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// The samples of the Python Mesh (vectors shortened), Mnemo and server-memory are what those tools wrote.
+// The samples of the Python Mesh (vectors shortened), Mnemo, MeMesh (four tables) and server-memory are what those tools wrote.
 // The others are written from their formats.
 func TestOtherTools(t *testing.T) {
 	python := []string{`"id":"b1242109`, `"tags":["db","staging"]`, `"secret_ref":"env://PAYMENT_KEY"`, `"ttl_days":30`, `"source_agent":"human-cli"`,
@@ -22,8 +22,8 @@ func TestOtherTools(t *testing.T) {
 		{"python/dump.sql", 4, 3, python},
 		{"python/export.json", 3, 3, python},
 		{"mnemo", 7, 3, []string{`"files":["billing/round.py"]`, `Because: We need transactions`, `"superseded_by"`, `"confidence":0.8`, `"summary":"Invoices are live"`}},
-		{"memesh/dump.sql", 2, 0, []string{`"Login: Use passkeys","memory_type":"decision"`, `"superseded_by"`, `"project:shop"`, "2026-03-01T10:00:00Z"}},
-		{"memesh/export.json", 2, 0, []string{`"auth-v2: Use passkeys"`, `"auth-v2 depends on sessions"`}},
+		{"memesh/dump.sql", 13, 0, []string{`"Login: Use passkeys","memory_type":"decision"`, `"superseded_by"`, `"project:shop"`, `"pinned":true`}},
+		{"memesh/export.json", 12, 0, []string{`"content":"Staging is reset every Monday"`, `"cache-b contradicts cache-a"`}},
 		{"server-memory.jsonl", 4, 0, []string{`"Billing API: Listens on port 8443"`, `"Billing API writes to Ledger"`}},
 		{"beads.jsonl", 1, 3, []string{`"kind":"goal"`, `"parent_id"`, `"depends_on"`, `"priority":"high"`, `"note":"Needs the ledger first"`, `"summary":"Invoices are live"`}},
 		{"notes", 4, 1, []string{`broken migration.","memory_type":"preference"`, `5433\n  - production on 5432"`, `"tags":["database"]`, `"title":"Move to pgbouncer"`, "reset it:\\n```sh\\n# drops all\\n\\nmake"}},
@@ -48,6 +48,20 @@ func TestOtherTools(t *testing.T) {
 				t.Errorf("importing again gave %+v", again)
 			}
 		})
+	}
+}
+
+func TestWhatOnlyLongUseLeavesInOtherTools(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.json", `{"entities": [{"name": "n", "title": "Staging is…", "observations": ["Staging is reset"], "metadata": {"pin": true}}]}`, `"content":"Staging is reset"`},
+		{"a.jsonl", `{"id": "a-1", "title": "One", "status": "hooked"}`, `"status":"in_progress"`},
+		{"a.jsonl", `{"id": "a-1", "title": "One"}` + "\n" + `{"id": "a-2", "title": "Two", "dependencies": [{"depends_on_id": "a-1", "type": "blocked-by"}]}`, `"depends_on"`},
+	} {
+		target := newTarget(t)
+		importInto(t, target, write(t, c[0], c[1]), Options{})
+		if got := exported(t, target, JSON); !strings.Contains(got, c[2]) {
+			t.Errorf("%s is not in:\n%s", c[2], got)
+		}
 	}
 }
 

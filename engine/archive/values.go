@@ -94,7 +94,7 @@ func typeOf(category string) memory.Type {
 		return memory.Decision
 	case "bug", "bug_fix", "pitfall", "lesson", "lesson_learned":
 		return memory.Error
-	case "pattern", "workflow", "operational":
+	case "pattern", "technical_pattern", "best_practice", "workflow", "operational":
 		return memory.Process
 	case "user", "feedback":
 		return memory.Preference
