@@ -22,7 +22,8 @@ func (e *Engine) Brief(ctx context.Context, c caller.Caller, request brief.Reque
 }
 
 func (e *Engine) brief(ctx context.Context, p *Project, request brief.Request) (out Briefed, err error) {
-	from := brief.Sources{Namespace: p.Name(), Memories: p.Memories, Tasks: p.Tasks, Sessions: p.Sessions(), Branch: p.branch(ctx)}
+	from := brief.Sources{Namespace: p.Name(), Memories: p.Memories, Tasks: p.Tasks, Sessions: p.Sessions(), Branch: p.branch(ctx),
+		Code: e.peekIndex(p.Place).Summary()}
 	if from.Shared, err = e.personal(p); err != nil {
 		return out, err
 	}

@@ -22,17 +22,23 @@ type Engine struct {
 	Settings config.Settings
 	Embedder *embed.Embedder
 	Keys     secret.Keeper
-	catchUp  CatchUp
+	// Indexing hears of each source file that is read for the code map. It may be nil.
+	Indexing func(done, total int)
+	// Lasting says that the process serves many calls, so that work in the background pays.
+	Lasting bool
+
+	catchUp CatchUp
 
 	mu       sync.Mutex
 	registry *registry.Registry
 	repos    map[string]*git.Repo  // by the folder that holds .git
 	stores   map[string]*openStore // by namespace
+	indexes  map[string]*openIndex // by namespace and work tree
 }
 
 // Open returns an engine. It touches nothing until it is asked for something.
 func Open(settings config.Settings, catchUp CatchUp) *Engine {
-	e := &Engine{Settings: settings, catchUp: catchUp, repos: map[string]*git.Repo{}, stores: map[string]*openStore{}}
+	e := &Engine{Settings: settings, catchUp: catchUp, repos: map[string]*git.Repo{}, stores: map[string]*openStore{}, indexes: map[string]*openIndex{}}
 	e.Embedder = embed.New(e.ModelOptions())
 	e.Keys.Passphrase = settings.Passphrase
 	return e
@@ -64,7 +70,11 @@ func (e *Engine) Registry() (*registry.Registry, error) {
 func (e *Engine) Close() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	errs := []error{e.Embedder.Close()}
+	var errs []error
+	for _, x := range e.indexes {
+		errs = append(errs, x.close())
+	}
+	errs = append(errs, e.Embedder.Close())
 	for _, s := range e.stores {
 		errs = append(errs, s.close())
 	}

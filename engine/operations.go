@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"mesh/engine/caller"
+	"mesh/engine/config"
 )
 
 // Operation is one thing that Mesh offers as a tool. Every interface but the CLI derives from these.
@@ -14,6 +16,7 @@ type Operation struct {
 	Name        string
 	Description string
 	Effect      Effect
+	Toolset     config.Toolset
 
 	input reflect.Type
 	call  func(context.Context, *Engine, caller.Caller, arguments) (any, error)
@@ -21,7 +24,7 @@ type Operation struct {
 
 // Operations is the table of them.
 func Operations() []Operation {
-	return []Operation{
+	return slices.Concat(toolset(config.CoreTools,
 		operation("mesh_project_brief", Reads, (*Engine).Brief, "Where the project stands: work in progress, key facts. Call first if you got no brief."),
 		operation("mesh_recall", Reads, (*Engine).Recall, "Search the project's memory by meaning and keyword. Empty results: nothing is known."),
 		operation("mesh_learn", Writes, (*Engine).Learn, "Remember a fact, decision or fix for every agent on this project. No secrets."),
@@ -39,7 +42,18 @@ func Operations() []Operation {
 		operation("mesh_task_complete", Writes, (*Engine).CompleteTask, "Finish a task."),
 		operation("mesh_task_list", Reads, (*Engine).ListTasks, "List tasks and goals with their commits."),
 		operation("mesh_log", Reads, (*Engine).Log, "The changelog: finished work, decisions and commits."),
+	), toolset(config.CodeTools,
+		operation("mesh_lookup", Reads, (*Engine).Lookup, "A symbol's signature, doc, members, callers, callees, memories and tasks, or a file's or folder's outline. Use before reading files."),
+		operation("mesh_search", Reads, (*Engine).Search, "Find symbols, docs, API routes and memories by meaning and keyword."),
+		operation("mesh_impact", Reads, (*Engine).Impact, "What depends on a symbol, and which tests to run. With no symbol: what the uncommitted changes may break."),
+	))
+}
+
+func toolset(name config.Toolset, operations ...Operation) []Operation {
+	for i := range operations {
+		operations[i].Toolset = name
 	}
+	return operations
 }
 
 func operation[I, O any](name string, effect Effect, method func(*Engine, context.Context, caller.Caller, I) (O, error), description string) Operation {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"mesh/engine/caller"
 	"mesh/engine/config"
 	"mesh/engine/memory"
+	"mesh/engine/registry"
 	"mesh/engine/task"
 )
 
@@ -59,7 +61,7 @@ func (e *Engine) Project(ctx context.Context, c caller.Caller, effect Effect) (*
 		own = cmp.Or(own, config.Shared)
 	}
 	if p.Namespace = cmp.Or(c.Namespace, own); p.Namespace != own {
-		if err := e.mayReach(c, place, own); err != nil {
+		if err := e.mayReach(c, place, own, effect); err != nil {
 			return nil, err
 		}
 		p.Place = Place{}
@@ -124,14 +126,18 @@ func (e *Engine) isLocked(c caller.Caller) bool {
 }
 
 // mayReach decides whether c may use a namespace that it named, other than its own.
-func (e *Engine) mayReach(c caller.Caller, place Place, own string) error {
+func (e *Engine) mayReach(c caller.Caller, place Place, own string, effect Effect) error {
 	switch {
 	case e.isLocked(c):
 		return fmt.Errorf("the user's settings lock agents to the namespace %q: leave namespace out", own)
-	case c.IsAgent() && place.Root != "" && c.Namespace != config.Shared && c.Namespace != place.Clone.Namespace:
-		return fmt.Errorf("an agent in this project reaches only the project and %q, not %.64q: leave namespace out", config.Shared, c.Namespace)
+	case !c.IsAgent() || place.Root == "" || c.Namespace == config.Shared || c.Namespace == place.Clone.Namespace:
+		return nil
 	}
-	return nil
+	links, err := e.Links(place)
+	if err != nil || effect == Reads && slices.ContainsFunc(links, func(l registry.Link) bool { return l.Namespace == c.Namespace }) {
+		return err
+	}
+	return fmt.Errorf("an agent in this project reaches only the project and %q, and reads linked projects, not %.64q: leave namespace out", config.Shared, c.Namespace)
 }
 
 // personal is the store of the user's preferences and pinned memories that hold in every project, or nil.

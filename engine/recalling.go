@@ -32,20 +32,34 @@ type Recalled struct {
 // Recall searches by meaning and keyword.
 func (e *Engine) Recall(ctx context.Context, c caller.Caller, query memory.Query) (Recalled, error) {
 	return audited(ctx, e.Knowledge, c, "recall", Reads, func(p *Project) (Recalled, error) {
-		sources, err := e.sources(p)
+		linked, err := e.linked(ctx, p)
 		if err != nil {
 			return Recalled{}, err
 		}
-		query.Branch = p.branch(ctx)
-		recalled, err := memory.Recall(ctx, p.Caller, query, sources...)
+		recalled, err := e.recall(ctx, p, query, linked)
 		if err == nil && !p.Caller.ReadOnly {
 			p.Memories.NoteAnswer(p.Caller, query, recalled)
 		}
-		for _, hit := range recalled.Results {
-			p.touched(hit.ID)
-		}
 		return Recalled{recalled, p.quoting()}, err
 	})
+}
+
+func (e *Engine) recall(ctx context.Context, p *Project, query memory.Query, linked []*Project) (memory.Recalled, error) {
+	sources, err := e.sources(p)
+	if err != nil {
+		return memory.Recalled{}, err
+	}
+	for _, other := range linked {
+		if other.Namespace != p.Namespace && e.HasStore(other.Namespace) {
+			sources = append(sources, memory.Source{Store: other.Memories, Namespace: other.Namespace})
+		}
+	}
+	query.Branch = p.branch(ctx)
+	recalled, err := memory.Recall(ctx, p.Caller, query, sources...)
+	for _, hit := range recalled.Results {
+		p.touched(hit.ID)
+	}
+	return recalled, err
 }
 
 // Selected is Context's reply.

@@ -16,6 +16,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
+	"mesh/engine/task"
 )
 
 // openStore is a namespace's database, with the caches that go with it.
@@ -28,6 +29,7 @@ type openStore struct {
 
 	prepareAudit sync.Once
 	alive        sessionSet
+	footprints   task.Footprints
 }
 
 // flushDelay is how long audit rows and use counts gather before they are written.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -40,7 +41,12 @@ func ServeStdio(ctx context.Context, e *engine.Engine, process Process, stdin io
 	who := newIdentity(e, s, process)
 	// The handshake need not wait for the schemas.
 	addTools := sync.OnceFunc(func() {
+		place, _ := e.Locate(ctx, process.Dir) // the calls report what is wrong
+		settings, _ := place.Config()
 		for _, op := range engine.Operations() {
+			if !slices.Contains(settings.MCP.Toolsets, op.Toolset) {
+				continue
+			}
 			s.AddTool(toolFor(op), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				return reply(call(ctx, e, who, op, request)), nil
 			})

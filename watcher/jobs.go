@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -35,7 +36,7 @@ func newJobs(e *engine.Engine, place engine.Place, getenv func(string) string, l
 
 // pass is the outcome of running the jobs once.
 type pass struct {
-	namespace string
+	places    []engine.Place
 	paths     []string // whose change calls for another pass
 	unsettled bool     // a file was still being written
 	problems  []string
@@ -48,7 +49,7 @@ func (j *jobs) run(ctx context.Context) (pass, error) {
 	if err != nil {
 		return pass{}, err
 	}
-	result := pass{namespace: places[0].Clone.Namespace}
+	result := pass{places: places}
 	var failures []error
 	for _, place := range places {
 		failures = append(failures, j.keep(ctx, place, &result))
@@ -137,8 +138,31 @@ func (j *jobs) report(problems []string) {
 	j.said = now
 }
 
-func (j *jobs) fillVectors(ctx context.Context, namespace string) error {
-	return errors.Join(j.engine.FillVectors(ctx, namespace, nil), j.engine.FillVectors(ctx, config.Shared, nil))
+func (j *jobs) fillVectors(ctx context.Context, places []engine.Place) error {
+	if len(places) == 0 {
+		return nil
+	}
+	return errors.Join(j.engine.FillVectors(ctx, places[0].Clone.Namespace, nil), j.engine.FillVectors(ctx, config.Shared, nil))
+}
+
+// indexCode refreshes each work tree's code index, and then fills in its vectors until fill ends.
+// It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
+func (j *jobs) indexCode(ctx, fill context.Context, places []engine.Place) (err error) {
+	if j.engine.Settings.ReadOnly {
+		return nil
+	}
+	defer debug.FreeOSMemory()
+	for _, place := range places {
+		_, failure := j.engine.IndexCode(ctx, place)
+		err = errors.Join(err, failure)
+	}
+	for _, place := range places {
+		if failure := j.engine.FillCodeVectors(fill, place, nil); fill.Err() == nil {
+			err = errors.Join(err, failure)
+		}
+		err = errors.Join(err, j.engine.ReleaseCode(place))
+	}
+	return err
 }
 
 // Once runs every job one time, without a sidecar.
@@ -153,5 +177,5 @@ func Once(ctx context.Context, e *engine.Engine, place engine.Place, getenv func
 		result, err = j.run(ctx)
 	}
 	j.report(result.problems)
-	return errors.Join(err, j.fillVectors(ctx, result.namespace))
+	return errors.Join(err, j.fillVectors(ctx, result.places), j.indexCode(ctx, ctx, result.places))
 }

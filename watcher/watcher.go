@@ -42,7 +42,8 @@ type sidecar struct {
 	control Control
 	watched watchList
 	idle    time.Duration
-	fill    chan string // a namespace whose vectors may need filling in
+	// The work trees whose memories may need vectors, and whose code may need indexing.
+	fill, index chan []engine.Place
 }
 
 // Run watches a place that was set up, until ctx ends or there is no more reason to.
@@ -71,14 +72,16 @@ func Run(ctx context.Context, e *engine.Engine, place engine.Place, options Opti
 		return fmt.Errorf("cannot watch files: %w; raise the system's limit on watchers", err)
 	}
 	defer events.Close()
-	s := sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, idle: options.IdleTimeout, fill: make(chan string, 1)}
+	s := sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, idle: options.IdleTimeout,
+		fill: make(chan []engine.Place, 1), index: make(chan []engine.Place, 1)}
 
 	ctx, cancel := context.WithCancel(ctx)
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	defer cancel()
 	helpers.Go(func() { s.serveModel(ctx) })
-	helpers.Go(func() { s.keepVectorsFilled(ctx) })
+	helpers.Go(func() { s.keepUp(ctx, s.fill, "fill in vectors", s.fillVectors) })
+	helpers.Go(func() { s.keepUp(ctx, s.index, "index the code", s.indexForAWhile) })
 	helpers.Go(func() { s.keepSynced(ctx, place.Root) })
 	j.log.Printf("watching %s (namespace %s)", place.Root, place.Clone.Namespace)
 	j.log.Printf("stopped: %s", s.loop(ctx))
@@ -151,9 +154,11 @@ func (s *sidecar) pass(ctx context.Context) (again bool, err error) {
 		result.problems = append(result.problems, err.Error())
 	}
 	s.report(result.problems)
-	select {
-	case s.fill <- result.namespace:
-	default:
+	for _, queue := range []chan []engine.Place{s.fill, s.index} {
+		select {
+		case queue <- result.places:
+		default:
+		}
 	}
 	if len(result.paths) == 0 { // the pass failed early, so what was watched still is
 		result.paths = s.watched.list()
@@ -183,17 +188,24 @@ func (s *sidecar) keepSynced(ctx context.Context, dir string) {
 	}
 }
 
-// keepVectorsFilled works apart from the loop, since a long back-fill must not delay a repair.
-func (s *sidecar) keepVectorsFilled(ctx context.Context) {
+// indexForAWhile leaves off a long fill in time for the next pass, so that changed files do not wait for it.
+func (s *sidecar) indexForAWhile(ctx context.Context, places []engine.Place) error {
+	fill, cancel := context.WithTimeout(ctx, rescan)
+	defer cancel()
+	return s.indexCode(ctx, fill, places)
+}
+
+// keepUp does a job apart from the loop, since a long one must not delay a repair.
+func (s *sidecar) keepUp(ctx context.Context, queue <-chan []engine.Place, what string, job func(context.Context, []engine.Place) error) {
 	var lastFailure string
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case namespace := <-s.fill:
-			if err := s.fillVectors(ctx, namespace); err != nil && ctx.Err() == nil && err.Error() != lastFailure {
+		case places := <-queue:
+			if err := job(ctx, places); err != nil && ctx.Err() == nil && err.Error() != lastFailure {
 				lastFailure = err.Error()
-				s.log.Printf("cannot fill in vectors: %v", err)
+				s.log.Printf("cannot %s: %v", what, err)
 			}
 		}
 	}

@@ -42,6 +42,7 @@ type Sources struct {
 	Tasks     *task.Ledger
 	Sessions  *session.Log // may be nil
 	Branch    string
+	Code      string    // a line or two about the code, if it was ever indexed
 	Problems  []string  // most pressing first
 	LastSeen  time.Time // this agent's previous session, if known
 }
@@ -78,6 +79,7 @@ func build(c caller.Caller, request Request, from Sources, fetch int) (_ Brief, 
 			b.work("Ready", task.Ready, 3), b.goals())
 		sections = slices.Insert(sections, len(sections)-1, b.work("Waiting", task.Waiting, 1))
 	}
+	sections = append(sections, b.code())
 	if err := cmp.Or(memoriesErr, conflictsErr, tasksErr, b.err); err != nil {
 		return Brief{}, false, err
 	}
@@ -109,6 +111,14 @@ func (b *builder) problems() *section {
 		line += fmt.Sprintf(" (%d more: `mesh status`)", more)
 	}
 	s.add(line, "Mesh has a problem: run `mesh status`")
+	return s
+}
+
+func (b *builder) code() *section {
+	s := &section{heading: "Code", noun: "code note", share: 1}
+	for line := range strings.Lines(b.Code) {
+		s.add(markdown.Inline(line))
+	}
 	return s
 }
 

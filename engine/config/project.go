@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"mesh/engine/choice"
 )
 
 // ProjectFile is the name of a repository's settings file.
@@ -22,6 +24,18 @@ const (
 	maxProjectBriefTokens = 2000
 )
 
+// Toolset is a group of MCP tools.
+type Toolset string
+
+const (
+	CoreTools  Toolset = "core"
+	CodeTools  Toolset = "code"
+	AgentTools Toolset = "agents"
+)
+
+// Choices lists them.
+func (Toolset) Choices() []Toolset { return []Toolset{CoreTools, CodeTools, AgentTools} }
+
 // Project is a repository's .mesh.toml. Strangers write these, so nothing in it grants anything.
 type Project struct {
 	Namespace string `toml:"namespace"`
@@ -38,6 +52,13 @@ type Project struct {
 		LocalOnly bool `toml:"local_only"`
 	} `toml:"capture"`
 
+	Code struct {
+		Exclude []string `toml:"exclude"`
+	} `toml:"code"`
+	MCP struct {
+		Toolsets []Toolset `toml:"toolsets"`
+	} `toml:"mcp"`
+
 	// Unknown has a line for each key that this version does not know.
 	Unknown []string `toml:"-"`
 	// Broken marks the stand-in for a file that could not be read.
@@ -50,6 +71,7 @@ func DefaultProject() Project {
 	p.Brief.MaxTokens = DefaultBriefTokens
 	p.Rules.Drift = DriftRepair
 	p.Capture.AtStop = true
+	p.MCP.Toolsets = CoreTools.Choices()
 	return p
 }
 
@@ -83,6 +105,11 @@ func (p Project) validate() error {
 	}
 	if p.Rules.Drift != DriftRepair && p.Rules.Drift != DriftWarn {
 		return fmt.Errorf("%s: rules.drift must be %q or %q", ProjectFile, DriftRepair, DriftWarn)
+	}
+	for i := range p.MCP.Toolsets {
+		if err := choice.Pick("mcp.toolsets", &p.MCP.Toolsets[i], ""); err != nil {
+			return fmt.Errorf("%s: %w", ProjectFile, err)
+		}
 	}
 	return nil
 }

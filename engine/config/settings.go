@@ -35,6 +35,7 @@ type Settings struct {
 	BlockPrivateOverride  bool   `toml:"block_private_override"`
 	AgentsMayApprove      bool   `toml:"agents_may_approve"`
 	AgentsMayAdopt        bool   `toml:"agents_may_adopt"`
+	AgentsMayLink         bool   `toml:"agents_may_link"`
 	AllowCloudCapture     bool   `toml:"allow_cloud_capture"`
 	EnableAutoSync        bool   `toml:"enable_auto_sync"`
 	AgentsMayReadSecrets  bool   `toml:"agents_may_read_secrets"`

@@ -20,6 +20,8 @@ type Repo struct {
 	Root      string // the top of the work tree
 	GitDir    string // this work tree's own git directory
 	CommonDir string // the git directory that all work trees share
+
+	location []string // the options that aim git at a folder that is no repository
 }
 
 // NearestRoot returns the closest folder, from dir upwards, that has a .git entry, or "".
@@ -45,7 +47,7 @@ func Discover(ctx context.Context, dir string) (*Repo, error) {
 	}
 	// Mesh put this file where git said the common directory was. Here that is .git
 	// itself, so this is the main work tree, and every hook is spared a process.
-	if plain := (Repo{root, filepath.Join(root, ".git"), filepath.Join(root, ".git")}); isFile(plain.IDFile()) {
+	if plain := (Repo{Root: root, GitDir: filepath.Join(root, ".git"), CommonDir: filepath.Join(root, ".git")}); isFile(plain.IDFile()) {
 		if resolved, err := filepath.EvalSymlinks(plain.GitDir); err == nil && resolved == plain.GitDir {
 			return &plain, nil
 		}

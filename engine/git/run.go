@@ -21,7 +21,7 @@ func (r *Repo) run(ctx context.Context, stdin io.Reader, stdout io.Writer, args 
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "log.follow=false", "-C", r.Root}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "log.follow=false", "-C", r.Root}, r.location, args)...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &stderr
 	cmd.WaitDelay = time.Second

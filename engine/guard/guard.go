@@ -68,6 +68,20 @@ func Query(s string) (string, error) {
 
 // Bounded passes text that Mesh did not ask for, and keeps at most maxChars of it. It never refuses.
 func Bounded(s string, maxChars int) Text {
+	t := bounded(s, maxChars)
+	t.orders = givesOrders(t.text)
+	return t
+}
+
+// Quoted is Bounded for a repository's own text, which its agents can read anyway, and which so has no quarantine.
+func Quoted(s string, maxChars int) string {
+	if s == "" {
+		return ""
+	}
+	return bounded(s, maxChars).text
+}
+
+func bounded(s string, maxChars int) Text {
 	// Reading past the cut lets a secret that straddles it be seen whole.
 	const lookahead = 2048
 	maxChars = max(0, min(maxChars, math.MaxInt-lookahead))
@@ -83,7 +97,6 @@ func Bounded(s string, maxChars int) Text {
 		t.text, _ = clean(kept)
 		t.secrets = slices.DeleteFunc(t.secrets, func(kind string) bool { return !strings.Contains(kept, marker(kind)) })
 	}
-	t.orders = givesOrders(t.text)
 	return t
 }
 

@@ -24,7 +24,10 @@ type Query struct {
 	SourceAgent          string   `json:"source_agent"`
 	IncludeOtherPossible *bool    `json:"include_other_possible"`
 
-	Branch string `json:"-"` // the one that is checked out
+	Branch string            `json:"-"` // the one that is checked out
+	Near   map[string]string `json:"-"` // files close to code that matches the query, each with that symbol's name
+	// Meaning gives the query's vectors, if the caller has had them made already.
+	Meaning embedding `json:"-"`
 
 	hurried bool // no time for a second look
 }
@@ -89,7 +92,10 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 	if !valueOr(q.IncludeStale, true) {
 		f.freshIn = c.Worktree
 	}
-	meaning := sources[0].Store.beginEmbedding(ctx, q.Query)
+	meaning := q.Meaning
+	if meaning == nil {
+		meaning = sources[0].Store.beginEmbedding(ctx, q.Query)
+	}
 	var hits []Hit
 	for _, source := range sources {
 		f.personal = source.Personal
@@ -98,7 +104,9 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 			return Recalled{}, err
 		}
 		for _, hit := range found {
-			hit.Namespace = source.Namespace
+			if hit.Namespace = source.Namespace; source.Namespace == "" {
+				hit.favourIfNear(q.Near)
+			}
 			hits = append(hits, hit)
 		}
 	}
@@ -107,6 +115,14 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 		out.EmbeddingBackend, out.Warnings = "keyword", []string{KeywordOnly(err)}
 	}
 	return out, nil
+}
+
+// favourIfNear lets the code vouch for a memory that is anchored to it.
+func (h *Hit) favourIfNear(near map[string]string) {
+	const bonus = 0.15
+	if i := slices.IndexFunc(h.Files, func(file string) bool { return near[file] != "" }); i >= 0 && h.verdict != rank.Unrelated {
+		h.match.Score, h.verdict, h.MatchReason = h.match.Score+bonus, rank.Likely, h.MatchReason+"; near "+near[h.Files[i]]
+	}
 }
 
 func answer(q Query, hits []Hit) Recalled {

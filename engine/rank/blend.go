@@ -38,6 +38,11 @@ func Top(field Field, n int, score func(doc int) float32) []Candidate {
 	return top
 }
 
+// Leading returns the top documents by keyword alone.
+func (k *Keywords) Leading(n int) []Candidate {
+	return Top(k.field, n, func(doc int) float32 { return k.scores[doc] })
+}
+
 // Best returns the top documents by keyword and meaning together. cosines may be nil. Call it once.
 func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	if cosines == nil {

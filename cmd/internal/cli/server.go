@@ -25,6 +25,7 @@ func (a *app) serverCommand() *cobra.Command {
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
+			a.engine.Lasting = true
 			return a.serveMCP(ctx, func(dir string) {
 				// Only once a tool is called: hosts also start a server just to probe it.
 				if place, err := a.engine.Locate(ctx, dir); err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/engine"
+	"mesh/engine/code/index"
 	"mesh/engine/memory"
 	"mesh/engine/registry"
 	"mesh/engine/task"
@@ -20,16 +21,18 @@ import (
 
 // status is how things stand here. Gathering it creates nothing.
 type status struct {
-	Root       string        `json:"root,omitempty"`
-	Namespace  string        `json:"namespace"`
-	SetUp      bool          `json:"set_up"`
-	Paused     bool          `json:"paused,omitempty"`
-	Store      string        `json:"store,omitempty"`
-	Memories   memory.Counts `json:"memories"`
-	Unembedded int           `json:"unembedded,omitempty"`
-	Tasks      task.Counts   `json:"tasks"`
-	Backend    string        `json:"embedding_backend"`
-	Sidecar    watcher.State `json:"sidecar"`
+	Root       string          `json:"root,omitempty"`
+	Namespace  string          `json:"namespace"`
+	SetUp      bool            `json:"set_up"`
+	Paused     bool            `json:"paused,omitempty"`
+	Store      string          `json:"store,omitempty"`
+	Memories   memory.Counts   `json:"memories"`
+	Unembedded int             `json:"unembedded,omitempty"`
+	Tasks      task.Counts     `json:"tasks"`
+	Code       *index.Census   `json:"code,omitempty"` // as last indexed
+	Links      []registry.Link `json:"links,omitempty"`
+	Backend    string          `json:"embedding_backend"`
+	Sidecar    watcher.State   `json:"sidecar"`
 	installer.Setup
 	Seen     []registry.Health `json:"seen,omitempty"`
 	Problems []string          `json:"problems"`
@@ -66,12 +69,14 @@ func (a *app) gatherStatus(ctx context.Context) (status, error) {
 	if err != nil {
 		return s, err
 	}
-	var errs [5]error
+	var errs [7]error
 	s.Memories, errs[0] = p.Memories.Count(p.Caller)
 	s.Unembedded, errs[1] = p.Memories.Unembedded()
 	s.Tasks, errs[2] = p.Tasks.Count(p.Caller)
 	s.Setup, errs[3] = installer.Survey(ctx, site)
 	s.Seen, errs[4] = a.engine.Health(p.Place)
+	s.Links, errs[5] = a.engine.Links(p.Place)
+	s.Code, errs[6] = a.engine.CodeCensus(ctx, p.Place)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return s, err
 	}
@@ -163,6 +168,12 @@ func (a *app) printStatus(s status) {
 		{"Memories", fmt.Sprintf("%d, and %d private and %d in quarantine", s.Memories.Current, s.Memories.Private, s.Memories.Quarantined)},
 		{"Open tasks", fmt.Sprint(s.Tasks.Open)},
 		{"Search", search},
+	}
+	if s.Code != nil {
+		rows = append(rows, []string{"Code", describeCensus(*s.Code)})
+	}
+	for _, link := range s.Links {
+		rows = append(rows, []string{"Linked", link.Root})
 	}
 	if s.Paused {
 		rows = append(rows, []string{"Paused", "no hook does anything until `mesh resume`"})

@@ -101,6 +101,7 @@ func (a *app) watch(ctx context.Context, place engine.Place, options watcher.Opt
 // watchAndServe serves MCP for as long as its client stays, whatever becomes of the watching.
 func (a *app) watchAndServe(ctx context.Context, place engine.Place, options watcher.Options) error {
 	ctx, cancel := context.WithCancel(ctx)
+	a.engine.Lasting = true
 	watching := make(chan error, 1)
 	go func() { watching <- a.watch(ctx, place, options) }()
 	err := a.serveMCP(ctx, func(string) {})

@@ -52,6 +52,11 @@ func (db *DB) Backup(to io.Writer) error {
 	})
 }
 
+// Clone starts a database at path as a copy of this one, unless there is one already.
+func (db *DB) Clone(path string, schema Schema) error {
+	return createFrom(path, schema, db.snapshot)
+}
+
 // ErrNotBackup means that a file is not a whole copy of a project's store.
 var ErrNotBackup = errors.New("it is cut short, damaged, or not from `mesh backup`")
 

@@ -46,6 +46,10 @@ func (s Schema) latest() int {
 // create builds a new database aside and renames it into place, so that no other
 // process ever meets one that lacks its tables or is still switching to WAL.
 func create(path string, schema Schema) error {
+	return createFrom(path, schema, func(draft string) error { return os.WriteFile(draft, nil, 0o600) })
+}
+
+func createFrom(path string, schema Schema, begin func(draft string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -59,7 +63,7 @@ func create(path string, schema Schema) error {
 				return err
 			}
 		}
-		if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		if err := begin(draft); err != nil {
 			return err
 		}
 		db, err := connect(draft, "rw", schema)

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mesh/engine"
+	"mesh/engine/code"
+	"mesh/engine/guard"
+	"mesh/engine/memory"
+	"mesh/engine/task"
+)
+
+func (a *app) codeLookupCommand() *cobra.Command {
+	var ref engine.SymbolRef
+	cmd := &cobra.Command{
+		Use:     "lookup SYMBOL",
+		Short:   "Show a symbol with its callers, callees, memories and tasks, or outline a file or folder",
+		Example: "  mesh code lookup Server.Close\n  mesh code lookup open --file internal/store\n  mesh code lookup src/auth/token.py:42\n  mesh code lookup services/billing",
+		Args:    takes(1, -1),
+		RunE: a.codeAction(func(ctx context.Context, args []string) error {
+			ref.Symbol = strings.Join(args, " ")
+			out, err := a.engine.Lookup(ctx, a.caller, ref)
+			if err != nil {
+				return err
+			}
+			return a.print(out, func() {
+				switch {
+				case out.Ambiguous:
+					a.printAmbiguity(out.Ambiguity)
+				case out.Folder != nil:
+					a.printFolder(out.Folder)
+				default:
+					a.printSymbol(out.Symbol)
+				}
+				a.printSection("Memories", rowsOf(out.Memories, func(m memory.Memory) []string { return []string{"[" + m.Labels() + "] " + m.Content} }))
+				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string { return []string{h.ShortID, string(h.Status), h.Title, h.Summary} }))
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&ref.File, "file", "", "only in this file or folder")
+	return cmd
+}
+
+func (a *app) printAmbiguity(ambiguity code.Ambiguity) {
+	a.printf("That name is ambiguous. Qualify it, or give --file.\n")
+	a.printMentions("It may mean", ambiguity.Candidates)
+}
+
+func (a *app) printSymbol(d *code.Detail) {
+	table(a.stdout, [][]string{{fmt.Sprintf("%s %s", d.Kind, d.Name), fmt.Sprintf("%s-%d", d.At, d.EndLine)}})
+	for _, signature := range append([]string{d.Signature}, d.Overloads...) {
+		if signature != "" {
+			a.printf("  %s\n", guard.OneLine(signature))
+		}
+	}
+	if d.Doc != "" {
+		a.printf("\n  %s\n", strings.ReplaceAll(d.Doc, "\n", "\n  "))
+	}
+	a.printMentions("Extends", d.Extends)
+	a.printMentions("Members", d.Members)
+	a.printMentions("Extended by", d.ExtendedBy)
+	a.printMentions("Callers", d.Callers)
+	a.printMentions("Used by", d.UsedBy)
+	a.printMentions("Calls", d.Callees)
+	a.printSection("Calls, of many with the name", rowsOf(d.AmbiguousCall, func(name string) []string { return []string{name} }))
+	a.printMentions("Imports", d.Imports)
+	a.printMentions("Also named so", d.AlsoNamed)
+}
+
+func (a *app) printMentions(heading string, list code.Some) {
+	rows := rowsOf(list.First, func(m code.Mention) []string {
+		var remarks []string
+		if m.Via != "" {
+			remarks = append(remarks, "via "+m.Via)
+		}
+		if m.Ambiguous {
+			remarks = append(remarks, "ambiguous")
+		} else if m.Confidence > 0 && m.Confidence < 0.75 {
+			remarks = append(remarks, fmt.Sprintf("%.0f%% sure", 100*m.Confidence))
+		}
+		row := []string{m.Name, placeOf(m), fmt.Sprintf("%.100s", cmp.Or(strings.Join(remarks, ", "), m.Signature))}
+		if m.Depth > 0 {
+			row = append([]string{fmt.Sprint(m.Depth)}, row...)
+		}
+		return row
+	})
+	if list.Total > len(list.First) {
+		heading += fmt.Sprintf(" (%d of %d)", len(list.First), list.Total)
+	}
+	a.printSection(heading, rows)
+}
+
+func placeOf(m code.Mention) string {
+	if m.Repo != "" {
+		return m.Repo + ":" + m.At
+	}
+	return m.At
+}
+
+func (a *app) printFolder(f *code.Folder) {
+	table(a.stdout, [][]string{{f.Path + "/", count(f.Files, "file") + ", " + count(f.Lines, "line"), f.Service}})
+	if f.Doc != "" {
+		a.printf("\n  %s\n", strings.ReplaceAll(f.Doc, "\n", "\n  "))
+	}
+	heading := "Contents"
+	if f.Unlisted > 0 {
+		heading += fmt.Sprintf(" (%d of %d)", len(f.Entries), len(f.Entries)+f.Unlisted)
+	}
+	a.printSection(heading, rowsOf(f.Entries, func(e code.Entry) []string {
+		if e.Files > 0 {
+			return []string{e.Name, count(e.Lines, "line"), count(e.Files, "file")}
+		}
+		return []string{e.Name, count(e.Lines, "line"), strings.Join(e.Symbols, ", ")}
+	}))
+	a.printMentions("Routes", f.Routes)
+}

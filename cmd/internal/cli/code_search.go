@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mesh/engine"
+	"mesh/engine/choice"
+	"mesh/engine/code"
+	"mesh/engine/guard"
+)
+
+func (a *app) codeSearchCommand() *cobra.Command {
+	request := engine.SearchRequest{N: new(int), Linked: new(bool)}
+	cmd := &cobra.Command{
+		Use:     "search QUERY",
+		Short:   "Search symbols, docs, API routes and memories by meaning and keyword",
+		Example: "  mesh code search \"where are tokens refreshed?\"\n  mesh code search \"create user\" --scope api",
+		Args:    takes(1, -1),
+		RunE: a.codeAction(func(ctx context.Context, args []string) error {
+			request.Query = strings.Join(args, " ")
+			out, err := a.engine.Search(ctx, a.caller, request)
+			if err != nil {
+				return err
+			}
+			return a.print(out, func() { a.printSearched(out) })
+		}),
+	}
+	flags := cmd.Flags()
+	flags.IntVarP(request.N, "n", "n", 8, "how many, up to 50")
+	flags.StringVar((*string)(&request.Scope), "scope", "", "one of "+choice.Join[code.Scope]())
+	flags.BoolVar(request.Linked, "linked", true, "search linked repositories too")
+	return cmd
+}
+
+func (a *app) printSearched(out engine.Searched) {
+	if len(out.Results)+len(out.Memories) == 0 {
+		a.printf("Nothing in %s plainly matches that.\n", out.Namespace)
+	}
+	for i, hit := range out.Results {
+		a.printCodeHit(fmt.Sprintf("%d. ", i+1), hit)
+	}
+	if len(out.OtherPossible) > 0 {
+		a.printf("\nWeak matches:\n")
+	}
+	for _, hit := range out.OtherPossible {
+		a.printCodeHit("-  ", hit)
+	}
+	if len(out.Memories) > 0 {
+		a.printf("\nMemories:\n")
+	}
+	for _, hit := range out.Memories {
+		a.printMemory("-  ", hit.Memory, hit.MatchReason)
+	}
+	a.warn(out.Warnings)
+}
+
+func (a *app) printCodeHit(bullet string, hit code.Hit) {
+	a.printf("%s%s  %s\n", bullet, guard.OneLine(string(hit.Kind)+" "+hit.Name), guard.OneLine(placeOf(hit.Mention)))
+	for _, line := range []string{hit.Signature, hit.Text} {
+		if line != "" {
+			a.printf("%*s%s\n", len(bullet), "", guard.OneLine(line))
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"mesh/engine/git"
+	"mesh/engine/internal/store"
+)
+
+// Graph is the code at one moment. It never changes, so any number of goroutines may read it.
+type Graph struct {
+	*source
+	Files   []*File // those with an outline, by path
+	Version int64   // it grows with each change
+
+	listed  []*File // with those that were skipped
+	byID    []*File // with those that are gone
+	first   []int32 // by file id, the number of its first symbol
+	size    int32
+	listing listing
+}
+
+// source is what the graphs of one index share.
+type source struct {
+	tree           *git.Repo
+	db             *store.DB
+	terms, vectors shelf
+	words          vocabulary
+}
+
+func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
+	// No file has the id 0, and no symbol the number 0.
+	return &Graph{source: &source{tree: tree, db: db, terms: shelf{table: "terms"}, vectors: shelf{table: "vectors"}}, byID: []*File{nil}, size: 1}
+}
+
+// withNews returns the graph with all that any process has written since it was loaded.
+func (g *Graph) withNews() (*Graph, error) {
+	next := &Graph{source: g.source, Version: g.Version}
+	var encoded []byte
+	// The listing goes first: one that is older than the files only causes a needless check.
+	err := store.Each(g.db, func(row store.Row) error { return row.Scan(&next.Version, store.Bytes(&encoded)) },
+		"SELECT version, listing FROM listing WHERE version > ?", g.Version)
+	if err != nil || next.Version == g.Version {
+		return g, err
+	}
+	next.listing, next.byID = decode(encoded, listingLayout), slices.Clone(g.byID)
+	err = store.Each(g.db, func(row store.Row) error {
+		f := &File{}
+		var labels, outline, links []byte
+		err := row.Scan(&f.id, &f.Path, &f.stamp, &f.sum, &f.State, &f.Language, &f.Lines, store.Bytes(&labels), store.Bytes(&outline), store.Bytes(&links))
+		f.labels, f.links = unpack[label](labels), unpack[link](links)
+		f.setOutline(outline)
+		next.put(f)
+		return err
+	}, "SELECT id, path, stamp, sum, state, language, lines, labels, outline, links FROM files WHERE version > ?", g.Version)
+	next.arrange()
+	return next, err
+}
+
+func (g *Graph) put(f *File) {
+	for len(g.byID) <= int(f.id) {
+		g.byID = append(g.byID, nil)
+	}
+	g.byID[f.id] = f
+}
+
+// arrange derives the rest from byID.
+func (g *Graph) arrange() {
+	g.listed = slices.DeleteFunc(slices.Clone(g.byID), func(f *File) bool { return f == nil || f.State == gone })
+	slices.SortFunc(g.listed, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	g.Files = slices.DeleteFunc(slices.Clone(g.listed), func(f *File) bool { return len(f.labels) == 0 })
+	g.first, g.size = make([]int32, len(g.byID)), 1
+	for _, f := range g.Files {
+		g.first[f.id], g.size = g.size, g.size+int32(len(f.labels))
+	}
+}
+
+// Root is the top of the work tree.
+func (g *Graph) Root() string { return g.tree.Root }
+
+// Size is one more than the number of symbols.
+func (g *Graph) Size() int { return int(g.size) }
+
+// Number is a symbol's place among all of them, from 1.
+func (g *Graph) Number(s Symbol) int32 { return g.first[s.File.id] + s.N }
+
+// Symbol is the one that has a number.
+func (g *Graph) Symbol(number int32) Symbol {
+	after, _ := slices.BinarySearchFunc(g.Files, number+1, func(f *File, n int32) int { return cmp.Compare(g.first[f.id], n) })
+	f := g.Files[after-1]
+	return Symbol{f, number - g.first[f.id]}
+}
+
+func search(files []*File, name string) (int, bool) {
+	return slices.BinarySearchFunc(files, name, func(f *File, name string) int { return cmp.Compare(f.Path, name) })
+}
+
+// File is the source file with a path, even if it was skipped, or nil.
+func (g *Graph) File(name string) *File {
+	if at, found := search(g.listed, name); found {
+		return g.listed[at]
+	}
+	return nil
+}
+
+// Under lists the outlined files in a folder, at any depth, or the one that has that path.
+func (g *Graph) Under(name string) []*File {
+	if name == "." || name == "" {
+		return g.Files
+	}
+	if at, found := search(g.Files, name); found {
+		return g.Files[at : at+1]
+	}
+	from, _ := search(g.Files, name+"/")
+	to, _ := search(g.Files, name+"0") // the character after the slash
+	return g.Files[from:to]
+}
+
+// Named lists the symbols that have a name, in any letter case.
+func (g *Graph) Named(name string) []Symbol {
+	return slices.DeleteFunc(g.labelled(nameHash(name)), func(s Symbol) bool { return !strings.EqualFold(s.Def().Name, name) })
+}
+
+func (g *Graph) labelled(name uint32) (symbols []Symbol) {
+	for _, f := range g.Files {
+		for i := range f.labels {
+			if f.labels[i].name == name {
+				symbols = append(symbols, Symbol{f, int32(i)})
+			}
+		}
+	}
+	return symbols
+}
+
+// Texts gives the signature and doc of each of a file's definitions.
+func (g *Graph) Texts(f *File) ([]Text, error) {
+	if f.texts != nil {
+		return f.texts, nil
+	}
+	data, err := store.Value[[]byte](g.db, "SELECT data FROM texts WHERE file = ? AND sum = ?", f.id, f.sum)
+	if texts := decode(data, textsLayout); err != nil || len(texts) == len(f.labels) {
+		return texts, err
+	}
+	return nil, errOvertaken
+}
+
+// Census is how much of a work tree is indexed.
+type Census struct {
+	Files   int           `json:"files"`
+	Lines   int           `json:"lines"`
+	Symbols int           `json:"symbols"`
+	Partial int           `json:"partly_indexed,omitempty"`
+	Skipped map[State]int `json:"skipped,omitempty"`
+}
+
+// Census counts the files.
+func (g *Graph) Census() Census {
+	c := Census{Files: len(g.Files), Symbols: g.Size() - 1 - len(g.Files), Skipped: map[State]int{Foreign: g.listing.foreign, Excluded: g.listing.excluded}}
+	for _, f := range g.listed {
+		if c.Lines += f.Lines; f.State == Partial {
+			c.Partial++
+		} else if f.State != Whole {
+			c.Skipped[f.State]++
+		}
+	}
+	maps.DeleteFunc(c.Skipped, func(_ State, n int) bool { return n == 0 })
+	return c
+}
+
+// Flawed lists the source files that were skipped or only partly read.
+func (g *Graph) Flawed() []*File {
+	return slices.DeleteFunc(slices.Clone(g.listed), func(f *File) bool { return f.State == Whole || f.State == Foreign })
+}

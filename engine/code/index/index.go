@@ -1,0 +1,154 @@
+// Package index keeps the definitions of a work tree and the edges between them, level with the files on disk.
+// It is a cache: all of it follows from those files, so it may be deleted at any time.
+package index
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"mesh/engine/git"
+	"mesh/engine/internal/store"
+)
+
+//go:embed schema
+var schemaFiles embed.FS
+
+func schema() store.Schema { return store.Schema{Files: schemaFiles, Expendable: true} }
+
+// Index is one work tree's index, which any number of processes share.
+type Index struct {
+	tree *git.Repo
+	dir  string // empty for an index that is kept only in memory
+
+	mu    sync.Mutex
+	graph *Graph // as last loaded
+}
+
+// Options says how to bring an index up to date.
+type Options struct {
+	Exclude  []string              // patterns, as in .gitignore
+	Progress func(done, total int) // hears of each file that is read; may be nil
+}
+
+// New returns the index of a work tree, kept in a folder under home, or with no home in memory. It does no I/O.
+func New(home string, tree *git.Repo) *Index {
+	if home == "" {
+		return &Index{tree: tree}
+	}
+	return &Index{tree: tree, dir: filepath.Join(home, fmt.Sprintf("%016x-%s", uint64(sumOf([]byte(tree.Root))), build()))}
+}
+
+// build tells this binary's indexes from those of others, whose parsers may see other things.
+func build() string {
+	info, _ := debug.ReadBuildInfo()
+	return fmt.Sprintf("%08x", hash(info.Main.Version))
+}
+
+func dbIn(dir string) string { return filepath.Join(dir, "index.db") }
+
+// Exists reports whether the work tree was ever indexed.
+func (x *Index) Exists() bool { return x.dir != "" && store.Exists(dbIn(x.dir)) }
+
+// View gives look the code as it is on disk now.
+func (x *Index) View(ctx context.Context, options Options, look func(*Graph) error) (err error) {
+	for range 3 {
+		var g *Graph
+		if g, err = x.current(ctx, options); err == nil {
+			err = look(g)
+		}
+		if store.Damaged(err) {
+			err = errors.Join(err, x.Close(), os.RemoveAll(x.dir))
+		} else if !errors.Is(err, errOvertaken) {
+			break
+		}
+	}
+	return err
+}
+
+// errOvertaken means that a file was indexed anew while an answer was being made from its old version.
+var errOvertaken = errors.New("the files keep changing while Mesh reads them: try again")
+
+// Last returns the code as it was last indexed, without a look at the files.
+func (x *Index) Last() (*Graph, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.load()
+}
+
+func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	g, err := x.load()
+	if err != nil || g.isLevel(options) {
+		return g, err
+	}
+	if x.dir != "" {
+		lock := flock.New(filepath.Join(x.dir, "refresh.lock"))
+		if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+			return nil, err
+		}
+		defer lock.Close()
+		if g, err = x.load(); err != nil { // whoever held the lock may have done the work
+			return nil, err
+		}
+	}
+	if err := g.refresh(ctx, options); err != nil {
+		return nil, err
+	}
+	return x.load()
+}
+
+func (x *Index) load() (*Graph, error) {
+	if x.graph != nil && x.dir != "" && x.graph.db.Replaced() {
+		_ = x.graph.db.Close() // its file is gone
+		x.graph = nil
+	}
+	if x.graph == nil {
+		db, err := x.open()
+		if err != nil {
+			return nil, err
+		}
+		x.graph = emptyGraph(x.tree, db)
+	}
+	g, err := x.graph.withNews()
+	if err == nil {
+		x.graph = g
+	}
+	return g, err
+}
+
+func (x *Index) open() (*store.DB, error) {
+	if x.dir == "" {
+		return store.OpenEmpty(schema())
+	}
+	if !x.Exists() {
+		if err := x.makeRoom(); err != nil {
+			return nil, err
+		}
+	}
+	db, err := store.Open(dbIn(x.dir), schema())
+	if err != nil && os.RemoveAll(x.dir) == nil && x.makeRoom() == nil { // whatever is wrong with it, nothing is lost
+		return store.Open(dbIn(x.dir), schema())
+	}
+	return db, err
+}
+
+// Close closes the index. It opens again when it is next used.
+func (x *Index) Close() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	g := x.graph
+	if x.graph = nil; g == nil {
+		return nil
+	}
+	return g.db.Close()
+}

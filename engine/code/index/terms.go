@@ -1,0 +1,170 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"mesh/engine/code/outline"
+	"mesh/engine/internal/store"
+	"mesh/engine/rank"
+)
+
+// posting is one definition's use of one term. A file keeps its own, ordered by term.
+type posting struct {
+	term          uint32
+	def           uint16
+	count, length uint8
+}
+
+// nameWeight is how many mentions in a doc comment a word of the name is worth.
+const nameWeight = 4
+
+// tokeniser turns outlines into postings. Code says the same few things again and again, so it remembers them.
+type tokeniser struct {
+	caches sync.Pool // of map[string][]uint32, from a run of text to its terms
+	words  sync.Map
+}
+
+func (t *tokeniser) termsOf(file *outline.File) (postings []posting) {
+	const maxCached = 50_000
+	cache, _ := t.caches.Get().(map[string][]uint32)
+	if cache == nil || len(cache) > maxCached {
+		cache = map[string][]uint32{}
+	}
+	defer t.caches.Put(cache)
+	var terms []uint32
+	add := func(text string) {
+		for run := range strings.FieldsFuncSeq(text, endsRun) {
+			known, cached := cache[run]
+			if !cached {
+				known = t.split(run)
+				cache[strings.Clone(run)] = known
+			}
+			terms = append(terms, known...)
+		}
+	}
+	stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
+	for i, def := range file.Defs {
+		terms = terms[:0]
+		for range nameWeight {
+			add(def.Name)
+		}
+		switch {
+		case i == 0:
+			add(file.Path)
+		case def.Owner == "" && def.Parent > 0:
+			add(file.Defs[def.Parent].Name)
+		}
+		add(def.Owner)
+		add(stem)
+		add(def.Signature)
+		add(def.Doc)
+		slices.Sort(terms)
+		for j, term := range terms {
+			if j == 0 || term != terms[j-1] {
+				postings = append(postings, posting{term: term, def: uint16(i), length: uint8(min(len(terms), math.MaxUint8))})
+			}
+			last := &postings[len(postings)-1]
+			last.count = min(last.count, math.MaxUint8-1) + 1
+		}
+	}
+	slices.SortFunc(postings, func(a, b posting) int {
+		return cmp.Compare(uint64(a.term)<<16|uint64(a.def), uint64(b.term)<<16|uint64(b.def))
+	})
+	return postings
+}
+
+func endsRun(r rune) bool {
+	return r <= ' ' || r < utf8.RuneSelf && strings.IndexByte("()[]{}<>,;*&=\"'`|", byte(r)) >= 0
+}
+
+func (t *tokeniser) split(run string) (terms []uint32) {
+	for _, token := range rank.Tokens(run) {
+		if rank.IsStopWord(token.Text) && token.Kind != rank.Identifier {
+			continue
+		}
+		if terms = append(terms, hash(token.Term())); token.Spellable() && token.Kind != rank.Identifier {
+			t.words.LoadOrStore(token.Text, nil)
+		}
+	}
+	return terms
+}
+
+// saveWords adds to the vocabulary. A word that falls out of use stays, but has no postings, so it never shows.
+func (t *tokeniser) saveWords(tx *store.Tx) error {
+	var words []string
+	for word := range t.words.Range {
+		words = append(words, word.(string))
+	}
+	slices.Sort(words)
+	return tx.Exec("INSERT OR IGNORE INTO words SELECT value FROM json_each(?)", store.List(words))
+}
+
+// vocabulary keeps the words by their first letter, for one version of the index.
+type vocabulary struct {
+	mu        sync.Mutex
+	version   int64
+	byInitial map[rune][]string
+}
+
+// Words implements rank.Index.
+func (g *Graph) Words(initial rune) ([]string, error) {
+	v := &g.words
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.version < g.Version {
+		v.version, v.byInitial = g.Version, map[rune][]string{}
+	}
+	if words, cached := v.byInitial[initial]; cached {
+		return words, nil
+	}
+	joined, err := store.Value[string](g.db, "SELECT group_concat(word, ' ') FROM words WHERE word >= ? AND word < ?", string(initial), string(initial+1))
+	if err != nil {
+		return nil, err
+	}
+	v.byInitial[initial] = strings.Fields(joined)
+	return v.byInitial[initial], nil
+}
+
+// Postings implements rank.Index, with each symbol as the document of its number.
+func (g *Graph) Postings(terms []string) ([][]rank.Posting, error) {
+	rows, err := g.terms.of(g)
+	if err != nil {
+		return nil, err
+	}
+	lists, hashes := make([][]rank.Posting, len(terms)), make([]uint32, len(terms))
+	for i, term := range terms {
+		hashes[i] = hash(term)
+	}
+	for i, f := range g.Files {
+		if rows[i].sum != f.sum {
+			return nil, errOvertaken
+		}
+		postings := unpack[posting](rows[i].data)
+		for t, term := range hashes {
+			for at := seek(postings, term); at < len(postings) && postings[at].term == term; at++ {
+				p := postings[at]
+				lists[t] = append(lists[t], rank.Posting{Doc: g.first[f.id] + int32(p.def), Count: p.count, Length: p.length})
+			}
+		}
+	}
+	return lists, nil
+}
+
+// seek finds the first posting at or after a term. Hashes are spread evenly, so it starts from
+// where the term should be, and touches far less memory than a binary search would.
+func seek(postings []posting, term uint32) int {
+	at := int(uint64(term) * uint64(len(postings)) >> 32)
+	for at > 0 && postings[at-1].term >= term {
+		at--
+	}
+	for at < len(postings) && postings[at].term < term {
+		at++
+	}
+	return at
+}
