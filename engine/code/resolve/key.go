@@ -1,0 +1,97 @@
+package resolve
+
+import (
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// key is the hash of a qualified name. A definition's key is also the scope of its members, so overloads,
+// a prototype and its body, and the parts of a partial class all meet under one.
+type key uint64
+
+const prime = 1099511628211 // of FNV-1a
+
+// Each sort of lookup has keys of its own.
+const (
+	scopeRoot key = iota*prime + 14695981039346656037
+	byName        // any definition, by its own name alone
+	byOwner       // a member declared outside its type, by the type's name and its own
+	byShape       // a Go interface's method, by its name and signature
+	byDefault     // a file's default export
+	byService     // a manifest, by the name that it declares
+	byModule      // a file, by its path as imports give it
+	byStem        // a file, by the last part of that path
+	byFolder      // a Go file, by its package
+	byImport      // a file's import, by the name that it brings in
+	byMethods     // the list of an interface's methods
+)
+
+// with extends a key by some text, such as a path.
+func (k key) with(text string) key {
+	k = (k ^ 0xff) * prime
+	for i := range len(text) {
+		k = (k ^ key(text[i])) * prime
+	}
+	return k
+}
+
+// child is the key of a member. Its name may have several parts, with any language's separator.
+func (k key) child(name string) key {
+	apart := true
+	for i := range len(name) {
+		c := name[i]
+		if c == '.' || c == ':' || c == '\\' {
+			apart = true
+			continue
+		}
+		if apart {
+			k, apart = (k^0xff)*prime, false
+		}
+		k = (k ^ key(c)) * prime
+	}
+	return k
+}
+
+func (k key) String() string { return strconv.FormatUint(uint64(k), 36) }
+
+// lastPart is the C of a.b.C or a::b::C.
+func lastPart(name string) string { return name[strings.LastIndexAny(name, `.:\`)+1:] }
+
+// Place is where a definition is: in the program's files, and in that file's Defs.
+type Place struct{ File, Def int32 }
+
+// table is a hash table with many places to a key. It is filled several times quicker than a map of slices.
+type table struct {
+	heads   []int32 // like each next, one more than a place in entries
+	entries []entry
+}
+
+type entry struct {
+	key  key
+	at   Place
+	next int32
+}
+
+func newTable(entries []entry) table {
+	t := table{make([]int32, 1<<bits.Len(uint(len(entries)))), entries}
+	for i := range entries {
+		head := t.head(entries[i].key)
+		entries[i].next, *head = *head, int32(i+1)
+	}
+	return t
+}
+
+func (t table) head(k key) *int32 {
+	const golden = 0x9e3779b97f4a7c15 // spreads FNV's weak last bytes
+	return &t.heads[uint64(k)*golden>>32&uint64(len(t.heads)-1)]
+}
+
+// all yields a key's places in no useful order.
+func (t table) all(k key, yield func(Place) bool) {
+	for i := *t.head(k); i != 0; i = t.entries[i-1].next {
+		if e := &t.entries[i-1]; e.key == k && !yield(e.at) {
+			return
+		}
+	}
+}
