@@ -121,7 +121,7 @@ func pyproject(text string) manifest {
 }
 
 func setupConfig(text string) manifest {
-	file, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, SkipUnrecognizableLines: true, IgnoreInlineComment: true}, []byte(text))
+	file, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, SkipUnrecognizableLines: true, Insensitive: true, SpaceBeforeInlineComment: true}, []byte(text))
 	if err != nil || !file.Section("metadata").HasKey("name") {
 		return manifest{}
 	}

@@ -2,7 +2,6 @@
 package document
 
 import (
-	"bytes"
 	"path"
 	"strings"
 
@@ -21,9 +20,10 @@ func Parse(name string, source []byte) *outline.File {
 	if read == nil {
 		return nil
 	}
-	lines := bytes.Count(bytes.TrimSuffix(source, []byte("\n")), []byte("\n")) + 1
+	text := strings.ReplaceAll(strings.ReplaceAll(string(source), "\r\n", "\n"), "\r", "\n")
+	lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 	file := &outline.File{Path: name, Defs: []outline.Def{{Name: path.Base(name), Kind: outline.Module, Line: 1, EndLine: int32(lines)}}}
-	if !read(file, strings.ReplaceAll(string(source), "\r\n", "\n")) {
+	if !read(file, text) {
 		return nil
 	}
 	return file
@@ -35,10 +35,8 @@ func readerFor(name string) reader {
 		return read
 	}
 	switch path.Ext(name) {
-	case ".md", ".mdx", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints", ".rules":
-		if path.Ext(name) != ".rules" || path.Base(name) == ".rules" { // udev's and Firebase's files end so too
-			return readMarkdown
-		}
+	case ".md", ".mdx", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints":
+		return readMarkdown
 	case ".yaml", ".yml":
 		return readOpenAPI
 	case ".json":
@@ -50,7 +48,7 @@ func readerFor(name string) reader {
 			return readMarkdown
 		}
 	}
-	if strings.HasPrefix(path.Base(name), ".roorules-") { // the rules of one mode
+	if base := path.Base(name); base == ".rules" || strings.HasPrefix(base, ".roorules-") {
 		return readMarkdown
 	}
 	return nil

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func declares(parse func(text string) manifest) reader {
 }
 
 func (m manifest) describe(file *outline.File, text string) bool {
-	const mostNeeds = 2000 // each costs a search of the text
+	const mostNeeds = 500 // each costs some searches of the text
 	if m.ecosystem == "" {
 		return false
 	}
@@ -82,19 +83,12 @@ func (m manifest) describe(file *outline.File, text string) bool {
 	return true
 }
 
-// lineOf finds where a name first stands on its own, since few of the formats' parsers tell. Of group:artifact it seeks the artifact.
+// lineOf finds the likeliest place of a name, since few of the formats' parsers tell. Of group:artifact it seeks the artifact.
 func lineOf(text, name string) int32 {
-	const edges = " \t\n\"'<>=:,()[];~!\\"
 	name = name[strings.LastIndexByte(name, ':')+1:]
-	for at, tries := 0, 0; name != "" && tries < 100; tries++ {
-		n := strings.Index(text[at:], name)
-		if n < 0 {
-			break
-		}
-		start := at + n
-		at = start + len(name)
-		if (start == 0 || strings.IndexByte(edges, text[start-1]) >= 0) && (at == len(text) || strings.IndexByte(edges+".", text[at]) >= 0) {
-			return int32(strings.Count(text[:start], "\n") + 1)
+	for _, form := range []string{`"%s"`, "'%s'", ">%s<", "\n%s ", "\n%s.", ":%s:", "%s ", "%s"} {
+		if at := strings.Index(text, fmt.Sprintf(form, name)); at >= 0 && name != "" {
+			return int32(strings.Count(text[:at+1], "\n") + 1)
 		}
 	}
 	return 1

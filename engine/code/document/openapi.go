@@ -12,7 +12,7 @@ func readOpenAPI(file *outline.File, text string) bool {
 		return false
 	}
 	root, whole := parseTree(text)
-	unreadable := !whole && root.Kind == 0 && containsAny(text, "\npaths:")
+	unreadable := !whole && root.Content == nil && containsAny(text, "\npaths:", `"paths":`)
 	if root.get("openapi").Line == 0 && root.get("swagger").Line == 0 && !unreadable ||
 		len(root.get("openapi").Content)+len(root.get("swagger").Content) > 0 { // a program's settings for it
 		return false
