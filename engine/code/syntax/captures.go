@@ -18,7 +18,7 @@ import (
 //	@extension   what it holds belongs to @owner, which implements @type if there is one
 //	@local       binds @name (or the node itself) from the start of the node on
 //	@assign      gives the local @name a @value, if it has none that is known
-//	@scope       its locals end with it
+//	@scope       its locals end with it; @block is the same, but the variables in it stay definitions
 //	@part        within a name: leads to @name, which is the member @key, belongs to @owner, or is @many or @callable
 //	@tuple       a name, value or type whose children are several results
 //
@@ -60,6 +60,7 @@ const (
 	bindsLocal
 	assigns
 	opensScope
+	opensBlock
 	isPart
 	isTuple
 	decorates
@@ -145,7 +146,7 @@ func captureNamed(name string) (capture, bool) {
 		c.role, c.kind = defines, new(outline.Alias)
 	default:
 		c.role = map[string]role{
-			"extension": extends, "local": bindsLocal, "assign": assigns, "scope": opensScope, "part": isPart, "tuple": isTuple,
+			"extension": extends, "local": bindsLocal, "assign": assigns, "scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
 			"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
 			"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
 			"call": isCall, "same": isSame, "element": isElement, "list": isList, "string": isString,

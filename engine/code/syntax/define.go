@@ -24,11 +24,16 @@ type declarator struct {
 
 func (x *extractor) declarator(f *fact) declarator {
 	var d declarator
-	for ; f != nil && f.parts[namePart] > d.name && f.parts[keyPart] == 0; f = x.find(d.name, isPart) {
+	for f != nil && f.parts[namePart] != 0 && f.parts[keyPart] == 0 {
+		inner := f.parts[namePart] > d.name
 		d.name, d.marks = f.parts[namePart], d.marks|f.marks
+		if !inner {
+			break
+		}
 		if owner := f.parts[ownerPart]; owner != 0 {
 			d.owner = strings.TrimPrefix(d.owner+"."+x.ownerName(owner), ".")
 		}
+		f = x.find(d.name, isPart)
 	}
 	return d
 }
@@ -70,7 +75,10 @@ func (x *extractor) define(n node, f *fact, outer context) (scoped bool) {
 		return false
 	}
 	def := &x.file.Defs[id]
-	x.def, x.from, x.name, x.owner, x.section = id, id, d.name, "", 0
+	if x.def == outer.def {
+		x.sibling, x.name, x.body = id, d.name, cmp.Or(f.parts[bodyPart], x.after(n))
+	}
+	x.def, x.owner, x.section = id, "", 0
 	switch {
 	case def.Kind.IsType():
 		x.self, x.inCode = def.Name, false
@@ -87,6 +95,7 @@ func (x *extractor) define(n node, f *fact, outer context) (scoped bool) {
 // addDef returns the definition's place, or 0 if there is none to add.
 func (x *extractor) addDef(n node, f *fact, d declarator, outer context, value outline.Expr) int32 {
 	x.spend(d.name)
+	x.taken[d.name] = x.taken[d.name] || *f.kind != outline.Field
 	def := outline.Def{
 		Name: oneLine(unquote(x.text(d.name))), Kind: *f.kind, Parent: outer.def, Owner: cmp.Or(d.owner, outer.owner),
 		Line: x.line(d.name), EndLine: x.lastLine(n),
@@ -95,6 +104,9 @@ func (x *extractor) addDef(n node, f *fact, d declarator, outer context, value o
 		def.Type = value
 	}
 	defs := x.file.Defs
+	if def.Owner == "this" { // a class's, or else the constructor function's
+		def.Owner = cmp.Or(outer.self, defs[def.Parent].Name)
+	}
 	if def.Kind == outline.Field && outer.inCode {
 		for def.Parent != 0 && !defs[def.Parent].Kind.IsType() {
 			def.Parent = defs[def.Parent].Parent
@@ -116,8 +128,11 @@ func (x *extractor) addDef(n node, f *fact, d declarator, outer context, value o
 		case outline.Variable:
 			def.Kind = outline.Field
 		}
-	} else if outer.inCode {
+	} else if outer.inCode && def.Kind != outline.Method {
 		x.unshadow(def.Name)
+	}
+	if conversion, _, ok := strings.Cut(def.Name, "("); ok && strings.HasPrefix(def.Name, "operator ") && conversion != "operator " {
+		def.Name = strings.TrimSpace(conversion)
 	}
 	if def.Kind == outline.Namespace {
 		def.Name = dotted(def.Name)
@@ -180,11 +195,21 @@ func (m marks) apply(def *outline.Def) {
 // inHeader reports whether n comes before the name of the definition around it.
 func (x *extractor) inHeader(n node) bool { return n < x.name }
 
+func (x *extractor) inParameters(n node) bool {
+	return x.name < n && n < x.body && x.file.Defs[x.def].Kind.IsCallable()
+}
+
 func (x *extractor) modify(n node, m marks) {
 	if x.inHeader(n) {
-		m.apply(&x.file.Defs[x.def])
+		for id := x.sibling; id <= x.def; id++ {
+			m.apply(&x.file.Defs[id])
+		}
 		return
 	}
+	if x.inParameters(n) {
+		return
+	}
+	x.stretchComment(n)
 	if x.line(n) > x.waiting.until {
 		x.waiting = waiting{}
 	}
@@ -194,20 +219,17 @@ func (x *extractor) modify(n node, m marks) {
 
 func (x *extractor) decorate(n node) {
 	f, first := x.find(n, decorates), len(x.file.Refs)
+	if x.inParameters(n) {
+		x.addCall(f, outline.Uses)
+		x.descend(n)
+		return
+	}
 	x.addCall(f, outline.Decorates)
 	x.descend(n)
-	if x.inHeader(n) {
-		x.modify(n, override)
-		return
-	}
-	if x.inCode && x.line(n) <= x.line(x.name) { // a parameter's
-		return
-	}
 	x.modify(n, override)
-	for ref := first; ref < len(x.file.Refs); ref++ {
+	for ref := first; ref < len(x.file.Refs) && !x.inHeader(n); ref++ {
 		x.waiting.refs = append(x.waiting.refs, ref)
 	}
-	x.stretchComment(n)
 }
 
 func (x *extractor) export(f *fact) {

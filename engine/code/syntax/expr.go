@@ -67,6 +67,9 @@ func (x *extractor) evalFact(n node, f *fact, as reading) outline.Expr {
 	case isMember:
 		value = x.target(f)
 	case isCall:
+		if f.parts[calleePart] == n && as == asName { // a bare name that stands for its own call
+			return ""
+		}
 		return extended(x.target(f), "()")
 	case isSame:
 		if declared := f.parts[typePart]; declared != 0 {

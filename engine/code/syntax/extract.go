@@ -17,7 +17,7 @@ type extractor struct {
 	locals
 
 	spent   []bool // by node: it is a definition's name or part of a reference, and so no use of its own
-	taken   []bool // by node: it has been bound as a local
+	taken   []bool // by node: it is a name whose meaning is settled
 	members map[member]int32
 	used    map[member]bool
 	depth   int // of the expression being read
@@ -30,7 +30,8 @@ type extractor struct {
 type context struct {
 	def      int32  // the innermost definition
 	name     node   // its name
-	from     int32  // whom references are from: def, or what is being decorated
+	body     node   // its body, or where that would be
+	sibling  int32  // the first definition that shares its header, as in `int a, b`
 	self     string // the name of the type around
 	owner    string // of an extension's members
 	section  marks
@@ -90,6 +91,8 @@ func (x *extractor) visit(n node) {
 			x.extend(f)
 		case opensScope:
 			scoped, x.inCode = true, true
+		case opensBlock:
+			scoped = true
 		case prefixesImports:
 			x.imported += x.text(f.parts[modulePart]) + "::"
 			x.spend(f.parts[modulePart])
@@ -111,7 +114,7 @@ func (x *extractor) visit(n node) {
 	if scoped {
 		x.unbind(x.scope)
 	}
-	if x.def == outer.def {
+	if x.def == outer.def && x.owner == outer.owner {
 		outer.section = x.section
 	}
 	x.context = outer

@@ -59,19 +59,16 @@ func (x *extractor) held(f *fact) outline.Expr {
 
 func (x *extractor) bindFact(n node, f *fact) {
 	pattern := cmp.Or(f.parts[namePart], n)
-	if f.role != assigns {
-		if x.taken[pattern] {
-			return
-		}
-		x.taken[pattern] = true
-	}
 	x.unpack(pattern, x.held(f), func(n node, value outline.Expr) {
 		name := x.text(n)
-		if f.role != assigns {
+		if f.role == assigns {
+			if l := x.lookup(name); l != nil && l.value == unknown {
+				l.value = value
+			}
+		} else if !x.taken[n] {
 			x.spend(n)
 			x.bind(name, value)
-		} else if l := x.lookup(name); l != nil && l.value == unknown {
-			l.value = value
+			x.taken[n] = value != unknown
 		}
 	})
 }
@@ -90,7 +87,9 @@ func (x *extractor) unpack(n node, value outline.Expr, found func(node, outline.
 		parted = true
 		name, got := f.parts[namePart], value
 		if key := f.parts[keyPart]; key != 0 {
-			got = memberOf(value, x.text(key))
+			if value != unknown {
+				got = memberOf(value, x.text(key))
+			}
 		} else if f.marks&many != 0 {
 			got = listOf(value)
 		}

@@ -82,7 +82,7 @@ func (m *matcher) fitChildren(steps []*step, from, end node, then func()) (fits 
 		if !s.last || !m.namedBetween(m.after(n), end) {
 			m.fit(s, n, func() { fits = m.fitChildren(steps[1:], m.after(n), end, then) || fits })
 		}
-		if s.adjacent && m.named(n) {
+		if s.touching || s.adjacent && m.named(n) {
 			break
 		}
 	}

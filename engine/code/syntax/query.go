@@ -31,7 +31,9 @@ type step struct {
 	captures      []capture
 
 	optional bool
+	token    bool // it is a keyword or punctuation, next to which an anchor skips nothing
 	adjacent bool // no named node lies between it and the step before, or its parent's start
+	touching bool // nor does a token
 	last     bool // no named node follows it
 }
 
@@ -128,7 +130,7 @@ func (r *queryReader) step() *step {
 	s := &step{}
 	switch {
 	case r.token == scanner.String:
-		s.symbol = r.symbolID(r.quoted(), false)
+		s.symbol, s.token = r.symbolID(r.quoted(), false), true
 	case r.TokenText() == "_":
 		r.next()
 	case r.token == scanner.Ident:
@@ -140,6 +142,7 @@ func (r *queryReader) step() *step {
 		for !r.accept(']') {
 			s.choices = append(s.choices, r.step())
 		}
+		s.token = s.choices[0].token
 	case r.accept('('):
 		if r.accept('#') {
 			r.predicate()
@@ -179,6 +182,7 @@ func (r *queryReader) parenthesized() *step {
 			s.without = append(s.without, r.fieldID())
 		} else if child := r.step(); child != nil {
 			child.adjacent, anchored = anchored, false
+			child.touching = child.adjacent && (child.token || len(s.children) > 0 && s.children[len(s.children)-1].token)
 			s.children = append(s.children, child)
 		}
 	}

@@ -27,7 +27,7 @@ func (x *extractor) refer(n node) {
 		case isGlobal:
 			x.addUse(n, n)
 		case isMember:
-			x.addUse(n, f.parts[namePart])
+			x.addUse(n, x.declarator(f).name)
 			x.spendChain(n)
 		case isThis, isSuper, isSelf:
 		default:
@@ -43,16 +43,16 @@ func (x *extractor) addUse(n, name node) {
 		return
 	}
 	target := x.eval(n, asName)
-	key := member{x.from, string(target)}
+	key := member{x.def, string(target)}
 	if target[0] != '?' && isNamed(target) && !x.used[key] {
 		x.used[key] = true
-		x.file.Refs = append(x.file.Refs, outline.Ref{From: x.from, Line: x.line(name), Kind: outline.Uses, Target: target})
+		x.file.Refs = append(x.file.Refs, outline.Ref{From: x.def, Line: x.line(name), Kind: outline.Uses, Target: target})
 	}
 }
 
 func (x *extractor) addCall(f *fact, kind outline.RefKind) {
 	name := cmp.Or(f.parts[calleePart], f.parts[namePart])
-	ref := outline.Ref{From: x.from, Line: x.lastLine(name), Kind: kind, Target: x.target(f)}
+	ref := outline.Ref{From: x.def, Line: x.lastLine(name), Kind: kind, Target: x.target(f)}
 	x.spendParts(f)
 	if isNamed(ref.Target) {
 		ref.Literal, ref.Rest = x.literal(f.parts[argumentsPart])
@@ -118,6 +118,9 @@ func (x *extractor) spendChain(n node) {
 func (x *extractor) spendParts(f *fact) {
 	x.spendChain(f.parts[calleePart])
 	x.spendChain(f.parts[objectPart])
-	x.spend(x.declarator(f).name)
-	x.spent[f.parts[namePart]] = true
+	for name := node(0); f != nil && f.parts[namePart] > name; f = x.find(name, isPart) {
+		name = f.parts[namePart]
+		x.spent[name] = true
+		x.spendChain(f.parts[ownerPart])
+	}
 }

@@ -54,6 +54,20 @@ func languageOf(file string) func() *language {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".py", ".pyi", ".pyw":
 		return python
+	case ".js", ".jsx", ".mjs", ".cjs":
+		return javascript
+	case ".ts", ".mts", ".cts":
+		return typescript
+	case ".tsx":
+		return tsx
+	case ".java":
+		return java
+	case ".rs":
+		return rust
+	case ".c", ".h":
+		return plainC
+	case ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp":
+		return cpp
 	}
 	return nil
 }
@@ -71,6 +85,11 @@ func Parse(file string, source []byte) *outline.File {
 	if load == nil {
 		out.Partial = true
 		return out
+	}
+	if extension := path.Ext(file); extension == ".C" || strings.EqualFold(extension, ".h") {
+		if looksLikeCPP(text) {
+			load = cpp
+		}
 	}
 	l, code := load(), text
 	if l.prepare != nil {

@@ -29,7 +29,7 @@ func (x *extractor) addComment(n node) {
 	c := &x.comment
 	gap := x.source[c.end:x.start(n)]
 	onlySpace := strings.TrimSpace(gap) == ""
-	if !onlySpace || x.line(n) != c.until || strings.HasPrefix(x.text(n), "/*") {
+	if !onlySpace || x.line(n) != c.until || strings.HasPrefix(x.text(n), "/*") || x.speaksOfFile(c.start) != x.speaksOfFile(x.start(n)) {
 		leading := onlySpace && c.leading
 		if c.end == 0 {
 			_, second, _ := strings.Cut(gap, "\n")
@@ -39,6 +39,11 @@ func (x *extractor) addComment(n node) {
 		*c = comment{start: x.start(n), leading: leading}
 	}
 	c.end, c.until = x.end(n), x.lastLine(n)+1
+}
+
+// speaksOfFile reports whether the comment at an offset is Rust's kind for what is around it.
+func (x *extractor) speaksOfFile(offset int32) bool {
+	return x.language.name == "Rust" && (strings.HasPrefix(x.source[offset:], "//!") || strings.HasPrefix(x.source[offset:], "/*!"))
 }
 
 // dropComment gives the file a comment at its top that no definition took, unless that is its licence.
@@ -60,7 +65,7 @@ func (x *extractor) stretchComment(decorator node) {
 
 func (x *extractor) takeComment(def node) string {
 	c := &x.comment
-	if x.line(def) > c.until {
+	if x.line(def) > c.until || x.speaksOfFile(c.start) {
 		return ""
 	}
 	c.until, c.leading = 0, false
@@ -102,7 +107,7 @@ func (x *extractor) signature(def node, f *fact, name node) string {
 	}
 	text := ""
 	for n := def + 1; n < x.after(def) && x.start(n) < min(end, from+2*maxSignatureBytes); n++ {
-		if x.first[n] != 0 && (x.find(n, isComment) != nil || n < name && x.find(n, decorates) != nil) {
+		if n == f.parts[bodyPart] || x.first[n] != 0 && (x.find(n, isComment) != nil || n < name && x.find(n, decorates) != nil) {
 			text, from, n = text+x.source[from:x.start(n)], x.end(n), x.after(n)-1
 			if len(text) > 2*maxSignatureBytes {
 				break

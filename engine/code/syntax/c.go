@@ -1,0 +1,30 @@
+package syntax
+
+import (
+	"strings"
+
+	cgrammar "github.com/tree-sitter/tree-sitter-c/bindings/go"
+	cppgrammar "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
+)
+
+var (
+	plainC = define(language{name: "C", grammar: cgrammar.Language, queries: []string{"c"}})
+	cpp    = define(language{name: "C++", grammar: cppgrammar.Language, queries: []string{"cpp", "c"}})
+)
+
+// looksLikeCPP tells which language a .h file is in.
+func looksLikeCPP(source string) bool {
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		for _, start := range []string{"class ", "namespace ", "template <", "template<", "using ", "public:", "private:", "virtual ", "constexpr "} {
+			if strings.HasPrefix(line, start) {
+				return true
+			}
+		}
+		code, _, _ := strings.Cut(line, "/")
+		if strings.Contains(code, "std::") && !strings.HasPrefix(code, "*") {
+			return true
+		}
+	}
+	return false
+}

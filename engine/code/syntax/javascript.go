@@ -1,0 +1,27 @@
+package syntax
+
+import (
+	"strings"
+
+	jsgrammar "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
+	tsgrammar "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+
+	"mesh/engine/code/outline"
+)
+
+var (
+	javascript = define(language{
+		name: "JavaScript", grammar: jsgrammar.Language, queries: []string{"javascript", "ecmascript", "jsx"}, public: isOpenMember,
+	})
+	typescript = define(language{
+		name: "TypeScript", grammar: tsgrammar.LanguageTypescript, queries: []string{"typescript", "ecmascript"}, public: isOpenMember,
+	})
+	tsx = define(language{
+		name: "TypeScript", grammar: tsgrammar.LanguageTSX, queries: []string{"typescript", "ecmascript", "jsx"}, public: isOpenMember,
+	})
+)
+
+// isOpenMember holds for members but #private ones. All else must be exported.
+func isOpenMember(def, _ *outline.Def) bool {
+	return (def.Kind == outline.Method || def.Kind == outline.Field) && !strings.HasPrefix(def.Name, "#")
+}
