@@ -69,7 +69,7 @@ func (e *Engine) Search(ctx context.Context, c caller.Caller, request SearchRequ
 			out.take(hits, *request.N)
 		}
 		if _, err := meaning(); err != nil {
-			out.EmbeddingBackend, out.Warnings = "keyword", []string{memory.KeywordOnly(err)}
+			out.EmbeddingBackend, out.Warnings = "keyword", append(out.Warnings, memory.KeywordOnly(err))
 		}
 		const besideCode = 3
 		if request.Scope == code.All {

@@ -107,9 +107,14 @@ type tool struct {
 }
 
 func TestToolsAreFlatAndAnnotated(t *testing.T) {
-	listed := dial(t, newWorld(t).Command("mesh", "server")).greet("{}").ask(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Result
-	if len(listed) > 11_000 {
-		t.Errorf("tools/list has %d bytes", len(listed))
+	world := newWorld(t)
+	list := func() []byte {
+		return dial(t, world.Command("mesh", "server")).greet("{}").ask(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Result
+	}
+	listed := list()
+	check(t, world.Commit(".mesh.toml", "[mcp]\ntoolsets = [\"core\"]\n", "Offer fewer tools"))
+	if core := list(); len(listed) > 16_000 || len(core) > 11_000 || strings.Contains(string(core), "mesh_lookup") {
+		t.Errorf("tools/list has %d bytes, and for the core alone: %s", len(listed), core)
 	}
 	for _, keyword := range []string{"$ref", "$defs", "anyOf", "oneOf", "allOf", "outputSchema"} {
 		if strings.Contains(string(listed), `"`+keyword+`"`) {
