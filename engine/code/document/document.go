@@ -66,9 +66,12 @@ func containsAny(text string, words ...string) bool {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // paragraphs joins the texts that are not blank.
-func paragraphs(texts ...string) (joined string) {
+func paragraphs(texts ...string) string {
+	var kept []string
 	for _, text := range texts {
-		joined = strings.TrimSpace(joined + "\n\n" + strings.TrimSpace(text))
+		if text = strings.TrimSpace(text); text != "" {
+			kept = append(kept, text)
+		}
 	}
-	return joined
+	return strings.Join(kept, "\n\n")
 }

@@ -59,7 +59,11 @@ func manifestReader(base string) reader {
 }
 
 func declares(parse func(text string) manifest) reader {
-	return func(file *outline.File, text string) bool { return parse(text).describe(file, text) }
+	const longest = 256 << 10 // the TOML parser's time grows with the square of a table's size
+	return func(file *outline.File, text string) bool {
+		file.Partial, text = len(text) > longest, text[:min(len(text), longest)]
+		return parse(text).describe(file, text)
+	}
 }
 
 func (m manifest) describe(file *outline.File, text string) bool {
@@ -67,7 +71,7 @@ func (m manifest) describe(file *outline.File, text string) bool {
 	if m.ecosystem == "" {
 		return false
 	}
-	file.Language, file.Partial = "Manifest", m.broken || len(m.needs) > mostNeeds
+	file.Language, file.Partial = "Manifest", file.Partial || m.broken || len(m.needs) > mostNeeds
 	name := cmp.Or(oneLine(m.name), path.Base(path.Dir(file.Path)))
 	file.Defs = append(file.Defs, outline.Def{
 		Name: name, Kind: outline.Service, Flags: outline.Public, Line: lineOf(text, m.name), EndLine: file.Defs[0].EndLine,

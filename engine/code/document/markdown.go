@@ -57,7 +57,7 @@ func takeFrontMatter(lines []string) string {
 	// Not read as YAML, which Cursor's "globs: *.ts" is not.
 	var about []string
 	wanted := false
-	for _, line := range lines[1:end] {
+	for _, line := range lines[1:min(end, 200)] {
 		if strings.HasPrefix(line, " ") && wanted {
 			about[len(about)-1] += line
 			continue

@@ -71,8 +71,8 @@ func (t *tree) entries() iter.Seq2[*tree, *tree] {
 	return func(yield func(key, value *tree) bool) {
 		for i := 0; t.Kind == yaml.MappingNode && i+1 < len(t.Content); i += 2 {
 			value := t.Content[i+1]
-			if value.Alias != nil {
-				value = value.Alias
+			if value.Alias != nil { // not followed, or a small file could have a huge outline
+				value = new(yaml.Node)
 			}
 			if !yield((*tree)(t.Content[i]), (*tree)(value)) {
 				return

@@ -14,10 +14,11 @@ type call struct {
 	word
 	name     string
 	args     []string
-	block    bool   // a block follows its arguments
+	block    string // the one that follows its arguments
 	receiver string // what it is called on, without arguments: "app.Use()"
 	variable string // the receiver up to its first call: "app"
 	assigned string // the variable that gets the result
+	lead     string // the receiver as it is written
 	chained  string // the calls that are made on its result
 
 	start, chainEnd int
@@ -35,19 +36,26 @@ func callsIn(file *outline.File, source []byte, words map[wordKey]word) (calls [
 	for _, ref := range file.Refs {
 		name := lastName(string(ref.Target))
 		word, ok := words[wordKey{name, ref.Kind}]
-		if !ok || seen[place{ref.Line, name}] {
+		if !ok {
 			continue
 		}
-		if seen[place{ref.Line, name}] = true; text == nil {
+		if text == nil {
 			text = newScanner(string(source), file.Language)
 		}
-		for _, start := range text.find(name, ref.Line) {
-			c := call{Ref: ref, word: word, name: name, start: start}
-			if text.read(&c) {
-				calls = append(calls, c)
+		last := ref.Line
+		if file.Language == "Go" && ref.Literal == "" && word.method == "" { // of such calls, a Def's Refs have only the first
+			last = max(last, file.Defs[ref.From].EndLine)
+		}
+		for ; ref.Line <= last && !seen[place{ref.Line, name}]; ref.Line++ {
+			seen[place{ref.Line, name}] = true
+			for _, start := range text.find(name, ref.Line) {
+				if c := (call{Ref: ref, word: word, name: name, start: start}); len(calls) < mostCalls && text.read(&c) {
+					calls = append(calls, c)
+				}
 			}
 		}
 	}
+	file.Partial = file.Partial || len(calls) == mostCalls || text != nil && text.steps <= 0
 	slices.SortStableFunc(calls, func(a, b call) int { return cmp.Compare(a.start, b.start) })
 	return calls
 }

@@ -58,8 +58,8 @@ func (f *finder) rubyRoute(c call) {
 	switch {
 	case c.receiver != "":
 		return
-	case c.block && (strings.HasPrefix(path, "/") || path != "" && around.start >= 0): // Sinatra
-		f.add(c.methods(), join(around.prefix, path), c.Line, c.endLine, f.passed(c, ""))
+	case c.block != "" && (strings.HasPrefix(path, "/") || path != "" && around.start >= 0): // Sinatra
+		f.add(c.methods(), join(around.prefix, path), c.Line, c.endLine, f.passed(c, c.block))
 		return
 	case !f.inRails():
 		return
@@ -105,7 +105,7 @@ func railsAction(module, controller, action string, line int32) handler {
 }
 
 func (f *finder) rubyScope(c call) {
-	if !c.block || c.receiver != "" {
+	if c.block == "" || c.receiver != "" {
 		return
 	}
 	s, name := f.around(), symbol(c.arg(0))
@@ -145,7 +145,7 @@ func (f *finder) railsResources(c call) {
 		f.addActions(c, actions, c.option("only"), c.option("except"), s.rails, func(action string) handler {
 			return railsAction(s.rails.module, s.rails.controller, action, c.Line)
 		})
-		if s.start, s.end = c.start, c.chainEnd; c.block {
+		if s.start, s.end = c.start, c.chainEnd; c.block != "" {
 			f.scopes = append(f.scopes, s)
 			return
 		}

@@ -9,6 +9,8 @@ import (
 	"mesh/engine/code/outline"
 )
 
+const mostMarks = 16 // on one Def, and paths in one
+
 // mark is what one decorator says of a class or function.
 type mark struct {
 	name           string
@@ -30,7 +32,9 @@ func (f *finder) mark(c call) {
 		m.paths = []string{"<" + strings.Join(strings.Fields(written), " ") + ">"} // a constant
 	}
 	m.client = c.name == c.method && len(c.args) > 0 // Retrofit's @GET("path")
-	f.marks[c.From] = append(f.marks[c.From], m)
+	if m.paths = m.paths[:min(len(m.paths), mostMarks)]; len(f.marks[c.From]) < mostMarks {
+		f.marks[c.From] = append(f.marks[c.From], m)
+	}
 }
 
 func (f *finder) client(c call) { f.marks[c.From] = append(f.marks[c.From], mark{client: true}) }
@@ -123,19 +127,18 @@ func merged(marks []mark) []mark {
 }
 
 func (f *finder) joinAll(prefixes, paths []string) (joined []string) {
-	const most = 8
 	if prefixes == nil {
 		prefixes = []string{""}
 	}
 	if paths == nil {
 		paths = []string{""}
 	}
-	for _, path := range paths[:min(len(paths), most)] {
+	for _, path := range paths {
 		if absolute := strings.TrimPrefix(path, "~"); f.file.Language == "C#" && strings.HasPrefix(absolute, "/") {
 			joined = append(joined, absolute)
 			continue
 		}
-		for _, prefix := range prefixes[:min(len(prefixes), most)] {
+		for _, prefix := range prefixes[:min(len(prefixes), mostMarks)] {
 			joined = append(joined, join(prefix, path))
 		}
 	}

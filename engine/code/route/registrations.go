@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"mesh/engine/code/outline"
 )
 
 // The words by which a router is told from a client or a map, which have the same methods.
@@ -29,7 +27,7 @@ func (f *finder) onRouter(c call, handler string) bool {
 	}
 	parameters, _, _ := strings.Cut(handler, ")")
 	return hasWord(target, routerWords) || isInline(handler) && hasWord(parameters, "req request ctx context c") ||
-		f.imports(frameworks) && (f.file.Language == "Go" || len(c.variable) <= 2 || f.prefix(c) != "")
+		f.imports(frameworks) && (c.name == c.method || hasWord(lastName(c.variable), "r e g rg v") || f.prefix(c) != "")
 }
 
 // registration reads r.GET("/path", handler) and its kin in Go and JavaScript.
@@ -54,61 +52,31 @@ func (f *finder) registration(c call) {
 	if len(c.args) < 2 || !isHandler(written) || !f.onRouter(c, written) {
 		return
 	}
-	if _, chain, ok := strings.Cut(c.chained, "Methods("); ok && methods == nil {
-		chain, _, _ = strings.Cut(chain, ")")
-		methods = verbs(chain)
+	if methods == nil {
+		methods = c.chainedMethods()
 	}
+	h := f.passed(c, written)
 	for _, path := range paths {
 		if method, rest, ok := strings.Cut(path, " "); ok && verb(method) != "" {
 			methods, path = []string{verb(method)}, strings.TrimSpace(rest)
 		}
 		if path == "" || path == "*" || path[0] == '/' || path[0] == ':' || c.name == c.method && hasWord(string(c.Target), "gin") {
-			f.add(methods, join(f.prefix(c), path), c.Line, c.endLine, f.passed(c, written))
+			f.add(methods, join(f.prefix(c), path), c.Line, c.endLine, h)
 		}
 	}
+}
+
+// chainedMethods reads gorilla's Methods("GET"), before or after the call.
+func (c call) chainedMethods() []string {
+	_, methods, _ := strings.Cut(c.lead+c.chained, "Methods(")
+	methods, _, _ = strings.Cut(methods, ")")
+	return verbs(methods)
 }
 
 func isHandler(arg string) bool {
 	_, isString := literal(arg)
 	return arg != "" && !isString && strings.IndexByte("{0123456789", arg[0]) < 0 &&
 		!slices.Contains([]string{"nil", "null", "undefined", "true", "false"}, arg) && (arg[0] != '&' || strings.Contains(arg, "{"))
-}
-
-// isInline reports whether an argument is, or wraps, a function without a name.
-func isInline(arg string) bool {
-	return strings.Contains(arg, "=>") || strings.Contains(arg, "func(") || strings.Contains(arg, "function") && strings.Contains(arg, "{") ||
-		strings.HasPrefix(arg, "lambda") || strings.Contains(arg, "|")
-}
-
-// passed is the handler that a call is given. Of one that is written in place, it is all that it refers to.
-func (f *finder) passed(c call, written string) (h handler) {
-	const longest = 80
-	inline := c.block || isInline(written)
-	if !inline && len(written) <= longest {
-		h.name = strings.Join(strings.Fields(written), " ")
-	}
-	names := identifiers(written)
-	for _, ref := range f.between(c.Line, c.endLine) {
-		name := lastName(string(ref.Target))
-		if ref.Kind > outline.Uses || ref.Line == c.Line && name == c.name && ref.Kind == outline.Calls || !c.block && !slices.Contains(names, name) {
-			continue
-		}
-		h.refs = append(h.refs, ref)
-	}
-	return h
-}
-
-// between gives the file's references on some lines.
-func (f *finder) between(first, last int32) []outline.Ref {
-	const most = 200
-	if f.byLine == nil {
-		f.byLine = slices.SortedStableFunc(slices.Values(f.refs), func(a, b outline.Ref) int { return cmp.Compare(a.Line, b.Line) })
-	}
-	at := func(line int32) int {
-		i, _ := slices.BinarySearchFunc(f.byLine, line, func(ref outline.Ref, line int32) int { return cmp.Compare(ref.Line, line) })
-		return i
-	}
-	return f.byLine[at(first):min(at(max(first, last)+1), at(first)+most)]
 }
 
 func (f *finder) group(c call) {
@@ -118,12 +86,18 @@ func (f *finder) group(c call) {
 	}
 	f.open(c, prefix)
 	// gorilla's r.Path("/path").HandlerFunc(handler)
-	if _, rest, ok := strings.Cut(c.chained, ".Handler"); ok && strings.HasPrefix(c.name, "Path") {
-		args, _ := newScanner(rest, "Go").list(strings.IndexByte(rest, '(')+1, false)
-		_, methods, _ := strings.Cut(c.chained, "Methods(")
-		methods, _, _ = strings.Cut(methods, ")")
-		c.endLine += int32(strings.Count(c.chained, "\n"))
-		f.add(verbs(methods), f.around().prefix, c.Line, c.endLine, f.passed(c, cmp.Or(args...)))
+	if strings.HasPrefix(c.name, "Path") {
+		f.servedBy(c, "Handler", "HandlerFunc")
+	}
+}
+
+// servedBy makes a route of the group just opened, if one of the calls chained to it gives a handler.
+func (f *finder) servedBy(c call, names ...string) {
+	c.endLine += int32(strings.Count(c.chained, "\n"))
+	for name, args := range newScanner(c.chained, f.file.Language).links() {
+		if len(args) == 1 && slices.Contains(names, name) {
+			f.add(c.chainedMethods(), f.around().prefix, c.Line, c.endLine, f.passed(c, args[0]))
+		}
 	}
 }
 
@@ -180,11 +154,11 @@ func (f *finder) minimalAPI(c call) {
 func (f *finder) ktor(c call) {
 	path, ok := literal(c.arg(0))
 	switch {
-	case !c.block || c.receiver != "" || !ok && (len(c.args) > 0 || f.around().start < 0) || !f.imports("routing"):
+	case c.block == "" || c.receiver != "" || !ok && (len(c.args) > 0 || f.around().start < 0) || !f.imports("routing"):
 	case c.name == "route" && verbs(c.arg(1)) == nil:
 		f.open(c, path)
 	default:
-		f.add(append(c.methods(), verbs(c.arg(1))...), join(f.prefix(c), path), c.Line, c.endLine, f.passed(c, ""))
+		f.add(append(c.methods(), verbs(c.arg(1))...), join(f.prefix(c), path), c.Line, c.endLine, f.passed(c, c.block))
 	}
 }
 
@@ -194,16 +168,9 @@ func (f *finder) rustRoute(c call) {
 	if len(c.args) == 0 || !ok && f.around().start < 0 {
 		return
 	}
-	s := newScanner(c.args[len(c.args)-1], "Rust")
 	var methods []string
-	for at := 0; at < len(s.text); {
-		start := at
-		if at = s.next(at); !s.has(at, "(") {
-			continue
-		}
-		name := strings.TrimSuffix(s.text[start:at], "_service")
-		var args []string
-		args, at = s.list(at+1, false)
+	for name, args := range newScanner(c.args[len(c.args)-1], "Rust").links() {
+		name = strings.TrimSuffix(name, "_service")
 		if verb(name) != "" || name == "any" {
 			methods = verbs(name)
 		} else if name != "to" {
@@ -224,9 +191,7 @@ func (f *finder) rustScope(c call) {
 		c.chainEnd, c.assigned = c.chainEnd-len(c.chained), ""
 	}
 	f.open(c, path)
-	if rest, ok := strings.CutPrefix(strings.TrimSpace(c.chained), ".to("); ok {
-		args, _ := newScanner(rest, "Rust").list(0, false)
-		c.endLine += int32(strings.Count(c.chained, "\n"))
-		f.add(nil, f.around().prefix, c.Line, c.endLine, f.passed(c, cmp.Or(args...)))
+	if c.name == "resource" {
+		f.servedBy(c, "to")
 	}
 }

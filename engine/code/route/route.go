@@ -2,12 +2,18 @@
 package route
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"mesh/engine/code/outline"
+)
+
+// Limits for one file, past which it is partial.
+const (
+	mostCalls   = 5000
+	mostRoutes  = 2000
+	longestPath = 300
 )
 
 // Add appends a file's routes to its Defs, and a Ref from each to its handler.
@@ -17,10 +23,10 @@ func Add(file *outline.File, source []byte) {
 	if words == nil || len(file.Defs) == 0 {
 		return
 	}
-	f := finder{file: file, refs: file.Refs, groups: map[string]scope{}, marks: map[int32][]mark{}, known: map[string]bool{}}
+	f := finder{file: file, groups: map[string]scope{}, marks: map[int32][]mark{}, known: map[string]bool{}}
 	for _, c := range callsIn(file, source, words) {
 		f.scopes = slices.DeleteFunc(f.scopes, func(s scope) bool { return s.end <= c.start })
-		c.word.read(&f, c)
+		c.read(&f, c)
 	}
 	f.addMarked()
 	f.addNextRoutes()
@@ -37,11 +43,11 @@ func family(language string) string {
 // finder reads a file's calls in the order of its text.
 type finder struct {
 	file   *outline.File
-	refs   []outline.Ref    // the file's own, without those from routes
-	byLine []outline.Ref    // the same, sorted when first needed
-	scopes []scope          // the groups around the present call
-	groups map[string]scope // by the variable that holds one
-	marks  map[int32][]mark // by the Def that is decorated
+	uses   map[use][]outline.Ref // gathered when first needed
+	scopes []scope               // the groups around the present call
+	groups map[string]scope      // by the variable that holds one
+	marks  map[int32][]mark      // by the Def that is decorated
+	routes int
 	known  map[string]bool
 }
 
@@ -80,17 +86,15 @@ func (f *finder) open(c call, prefix string) {
 	}
 }
 
-// handler is what serves a route.
-type handler struct {
-	name string
-	refs []outline.Ref
-}
-
 func (f *finder) add(methods []string, path string, line, endLine int32, h handler) {
 	if len(methods) == 0 {
 		methods = []string{"ANY"}
 	}
 	for _, method := range methods {
+		if f.routes++; f.routes > mostRoutes {
+			f.file.Partial = true
+			return
+		}
 		def := outline.Def{Name: method + " " + join("", path), Kind: outline.Route, Flags: outline.Public, Line: line, EndLine: max(line, endLine)}
 		if def.Signature = def.Name; h.name != "" {
 			def.Signature += " -> " + h.name
@@ -104,31 +108,6 @@ func (f *finder) add(methods []string, path string, line, endLine int32, h handl
 	}
 }
 
-// fromOutside rewrites "this", which means nothing to a route, since that stands in no class.
-func (f *finder) fromOutside(ref outline.Ref) outline.Expr {
-	member, ok := strings.CutPrefix(string(ref.Target), "this.")
-	for at := ref.From; ok && at > 0; at = f.file.Defs[at].Parent {
-		if def := f.file.Defs[at]; def.Kind.IsType() || def.Owner != "" {
-			return outline.Expr(cmp.Or(def.Owner, def.Name) + "()." + member)
-		}
-	}
-	return ref.Target
-}
-
-// named is a handler that the parser saw no reference to.
-func named(name, target string, line int32) handler {
-	return handler{name, []outline.Ref{{Line: line, Kind: outline.Calls, Target: outline.Expr(target)}}}
-}
-
-// declared is a handler that the file defines.
-func (f *finder) declared(at int32) handler {
-	def := f.file.Defs[at]
-	if parent := f.file.Defs[def.Parent]; parent.Kind.IsType() {
-		return named(parent.Name+"."+def.Name, parent.Name+"()."+def.Name, def.Line)
-	}
-	return named(def.Name, def.Name, def.Line)
-}
-
 func join(prefix, path string) string {
 	if prefix == "" && strings.HasPrefix(path, "^") { // a regular expression
 		return path
@@ -136,7 +115,8 @@ func join(prefix, path string) string {
 	if prefix != "" && (path == "" || path == "/") {
 		return prefix
 	}
-	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(path, "/")
+	path = strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(path, "/")
+	return strings.ToValidUTF8(path[:min(len(path), longestPath)], "")
 }
 
 // imports reports whether the file imports a module whose name has one of the words, given with spaces between.

@@ -1,11 +1,14 @@
 package route
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"mesh/engine/code/outline"
 )
+
+const longestChain = 64
 
 // scanner reads the text around a call that a parser has found. It knows only brackets, strings and comments.
 type scanner struct {
@@ -30,6 +33,9 @@ func (s *scanner) lineAt(at int) int32 {
 // find lists where a name stands on a line, outside strings and comments.
 func (s *scanner) find(name string, line int32) (starts []int) {
 	if line < 1 || int(line) >= len(s.lines) {
+		return nil
+	}
+	if !strings.Contains(s.text[s.lines[line-1]:s.lines[line]], name) {
 		return nil
 	}
 	for at := s.lines[line-1]; at < s.lines[line]; {
@@ -148,9 +154,10 @@ func (s *scanner) read(c *call) bool {
 	}
 	if at := s.skip(end); s.language == "Kotlin" && c.Kind == outline.Calls && s.has(at, "{") || s.language == "Ruby" && s.has(at, "{") {
 		_, end = s.list(at+1, false)
-		c.block = true
+		c.block = s.text[at:end]
 	} else if s.language == "Ruby" && s.text[at:at+nameLength(s.text[at:])] == "do" {
-		end, c.block = s.blockEnd(c.Line, at), true
+		end = s.blockEnd(c.Line, at)
+		c.block = s.text[at:end]
 	}
 	c.endLine, c.chainEnd = s.lineAt(end-1), s.chainEnd(end)
 	c.chained = s.text[end:c.chainEnd]
@@ -178,7 +185,7 @@ func (s *scanner) blockEnd(line int32, do int) int {
 
 // chainEnd passes the calls that are made on a result.
 func (s *scanner) chainEnd(end int) int {
-	for range 64 {
+	for range longestChain {
 		at := s.skip(end)
 		if s.has(at, "->") {
 			at++
@@ -194,11 +201,28 @@ func (s *scanner) chainEnd(end int) int {
 	return end
 }
 
+// links yields the name and arguments of each call in a text such as a(1).b(2).
+func (s *scanner) links() iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for at := 0; at < len(s.text); {
+			start := at
+			if at = s.next(at); !s.has(at, "(") {
+				continue
+			}
+			args, end := s.list(at+1, false)
+			if !yield(s.text[start:at], args) {
+				return
+			}
+			at = end
+		}
+	}
+}
+
 // readReceiver reads backwards from a call's name.
 func (s *scanner) readReceiver(c *call) {
 	const reach, space = 2000, " \t\r\n"
 	before := s.text[max(0, c.start-reach):c.start]
-	for {
+	for range longestChain {
 		rest := strings.TrimRight(before, space)
 		dot := slices.IndexFunc([]string{".", "->", "::"}, func(dot string) bool { return strings.HasSuffix(rest, dot) })
 		if dot < 0 || len(rest) < len(before) && s.language != "Go" { // a sentence in a comment
@@ -215,6 +239,7 @@ func (s *scanner) readReceiver(c *call) {
 			c.variable = ""
 		}
 	}
+	c.lead = s.text[max(0, c.start-reach)+len(before) : c.start]
 	line := strings.TrimSuffix(strings.TrimRight(before[strings.LastIndexByte(before, '\n')+1:], space), " new")
 	if left, ok := strings.CutSuffix(line, "="); ok {
 		left, _, _ = strings.Cut(left, ":") // of := or before a type
