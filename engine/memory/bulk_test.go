@@ -80,3 +80,25 @@ func TestALargeFillFindsConflicts(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOverwritingManyLeavesNoneOfTheOldKeywords(t *testing.T) {
+	f := byKeyword(t)
+	for _, animal := range []string{"quokka", "wombat"} {
+		var arrivals []*Checked
+		for i := range piece + 10 {
+			a, err := Record{ID: fmt.Sprint("note", i), Content: fmt.Sprint("Feed ", animal, " ", i)}.Check()
+			check(t, err)
+			arrivals = append(arrivals, a)
+		}
+		check(t, (&Import{Store: f.Store, Overwrite: true}).Write(t.Context(), arrivals, func(*store.Tx) error { return nil }))
+	}
+	got, err := store.Value[string](f.db, `SELECT json_array((SELECT group_concat(term) FROM (SELECT term FROM words ORDER BY term)),
+		(SELECT count(*) FROM memory_index('wombat')), (SELECT count(*) FROM memory_index_data WHERE instr(block, CAST('uokka' AS BLOB))),
+		(SELECT v FROM memory_index_config WHERE k = 'secure-delete'))`)
+	if want := `["feed feed,wombat wombat",510,0,1]`; got != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if counts := f.importTexts(t.Context(), "Feed wombat 509"); counts.Present != 1 {
+		t.Errorf("a repetition gave %+v", counts)
+	}
+}

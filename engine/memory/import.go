@@ -17,7 +17,8 @@ type Import struct {
 	By        caller.Caller
 	Overwrite bool
 
-	twins map[string]string // for an arrival that repeats a stored memory, that memory's id
+	twins    map[string]string // for an arrival that repeats a stored memory, that memory's id
+	outdated []int64           // the overwritten memories whose keywords are still the old ones
 }
 
 // settle takes the arrivals that were not staged, and then links all that are superseded.
@@ -27,6 +28,9 @@ func (im *Import) settle(ctx context.Context, tx *store.Tx, rest, all []*Checked
 		if err := cmp.Or(ctx.Err(), im.take(tx, some)); err != nil {
 			return err
 		}
+	}
+	if err := reindexSome(tx, im.outdated); err != nil {
+		return err
 	}
 	for _, a := range all {
 		if a.latest().supersededBy != "" {
@@ -169,7 +173,15 @@ func (im *Import) overwrite(tx *store.Tx, a *Checked, old Memory) error {
 	change.SetIfChanged("private", old.LocalOnly, m.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, m.Quarantined)
 	change.Local("verified", false)
-	m, err := save(tx, old, change)
+	var err error
+	if im.Overwritten < piece {
+		m, err = save(tx, old, change)
+	} else { // so many are quicker to index together
+		im.outdated = append(im.outdated, m.num)
+		if err = tx.Update(change); err == nil {
+			m, err = reread(tx, m.ID)
+		}
+	}
 	if err != nil || m.Content == old.Content {
 		return err
 	}

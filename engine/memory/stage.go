@@ -107,3 +107,26 @@ func (im *Import) unstage(tx *store.Tx, fresh []*Checked) error {
 	}
 	return tx.TakeStaged("memory_index", "rowid", last<<lengthBits)
 }
+
+// reindexSome is unindex and index for many memories. Secure deletion is slow row by row, and a rebuild leaves as little of the old index.
+func reindexSome(tx *store.Tx, nums []int64) error {
+	if len(nums) == 0 {
+		return nil
+	}
+	err := tx.Exec(`INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', 0);
+		DELETE FROM memory_index WHERE rowid >> ? IN (SELECT value FROM json_each(?))`, lengthBits, store.List(nums))
+	for some := range slices.Chunk(nums, piece) {
+		memories, readErr := store.All(tx, scanMemory, selectMemory+"WHERE num IN (SELECT value FROM json_each(?))", store.List(some))
+		err = cmp.Or(err, readErr)
+		for i := 0; i < len(memories) && err == nil; i++ {
+			err = index(tx, memories[i])
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`INSERT INTO memory_index (memory_index) VALUES ('rebuild');
+		INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', 1);
+		UPDATE tallies SET n = n + 1 WHERE name = 'unindexed';
+		DELETE FROM words WHERE NOT EXISTS (SELECT 1 FROM memory_postings WHERE term = substr(words.term, 1, instr(words.term, ' ') - 1))`)
+}

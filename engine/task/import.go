@@ -63,19 +63,17 @@ func itemByID(r store.Reader, id string) (Item, bool, error) {
 }
 
 func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, Item, error) {
+	if known, err := store.HasHistory(r, a.id); err != nil || !known {
+		return store.Added, Item{}, err
+	}
 	old, found, err := itemByID(r, a.id)
 	switch probe := old; {
-	case err != nil:
-		return 0, old, err
-	case found && im.Overwrite && !old.LocalOnly && !a.latest().changeTo(&probe).Empty():
-		return store.Overwritten, old, nil
-	case found:
-		return store.Present, old, nil
-	}
-	if erased, err := store.HasHistory(r, a.id); err != nil || erased {
+	case !found:
 		return store.Forgotten, old, err
+	case im.Overwrite && !old.LocalOnly && !a.latest().changeTo(&probe).Empty():
+		return store.Overwritten, old, nil
 	}
-	return store.Added, old, nil
+	return store.Present, old, nil
 }
 
 func (im *Import) take(tx *store.Tx, a *Checked) error {
