@@ -29,7 +29,7 @@ func (s *Store) Unembedded() (int, error) {
 	return store.Value[int](s.db, "SELECT count(*) FROM unembedded")
 }
 
-const fillBatch = 32
+const fillBatch, fillWait = 32, 5 * time.Second
 
 // FillVectors embeds every memory that was stored without the model, or under another.
 // progress, if not nil, hears of each batch.
@@ -46,26 +46,30 @@ func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) erro
 	if err != nil {
 		return err
 	}
+	if progress == nil {
+		progress = func(int) {}
+	}
+	filled, err := s.fillSome(ctx, s.embedder.EmbedBackground, fillWait) // usually that is all
+	if progress(filled); err != nil || filled == 0 {
+		return err
+	}
 	return s.fillAll(ctx, progress)
 }
 
 // fillAll checks each batch while the model works on the next.
 func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
-	const wait = 5 * time.Second
 	var checking errgroup.Group
 	var index sketches
 	for {
 		batch, vectors, err := s.embedSome(ctx, s.embedder.EmbedBackground)
 		if err = cmp.Or(checking.Wait(), err); err == nil && len(batch) > 0 {
-			err = s.keepVectors(batch, vectors, wait)
+			err = s.keepVectors(batch, vectors, fillWait)
 		}
 		if err != nil || len(batch) == 0 {
 			return err
 		}
-		checking.Go(func() error { return s.recheckAll(batch, vectors, &index, wait) })
-		if progress != nil {
-			progress(len(batch))
-		}
+		checking.Go(func() error { return s.recheckAll(batch, vectors, &index, fillWait) })
+		progress(len(batch))
 	}
 }
 

@@ -56,7 +56,7 @@ func (s sketches) closest(query embed.Vector, admitted []bool) []rank.Candidate 
 	type near struct{ distance, chunk, at int }
 	list := make([]near, 0, shortlist+1)
 	wanted, limit := sketchOf(query), embed.Dim
-	for chunk := len(s) - 1; chunk >= 0; chunk-- {
+	for chunk := range slices.Backward(s) {
 		entries := s[chunk].entries
 		for i := range entries {
 			distance := entries[i].distance(&wanted)
