@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	plainC = define(language{name: "C", grammar: cgrammar.Language, queries: []string{"c"}})
-	cpp    = define(language{name: "C++", grammar: cppgrammar.Language, queries: []string{"cpp", "c"}})
+	plainC = define(language{name: "C", grammar: cgrammar.Language, queries: []string{"c"}, prepare: maskC})
+	cpp    = define(language{name: "C++", grammar: cppgrammar.Language, queries: []string{"cpp", "c"}, prepare: maskC})
 )
 
 // looksLikeCPP tells which language a .h file is in.

@@ -15,11 +15,20 @@ type captured struct {
 	node node
 }
 
+// siblings are steps to fit, in order, to the nodes between from and end.
+type siblings struct {
+	steps     []*step
+	from, end node
+	pending   int // the place of the siblings to go on with afterwards, or -1
+	fitted    bool
+}
+
 type matcher struct {
 	*tree
 	*facts
 	pattern  *pattern
 	captured []captured
+	pending  []siblings
 	budget   int
 }
 
@@ -29,22 +38,20 @@ func (q query) match(t *tree, into *facts) {
 	into.first = append(into.first[:0], make([]int32, len(t.nodes))...)
 	into.last = append(into.last[:0], make([]int32, len(t.nodes))...)
 	m := matcher{tree: t, facts: into, budget: stepsPerNode * len(t.nodes)}
-	record := m.record
 	for n := root; int(n) < len(t.nodes); n++ {
 		if symbol := int(t.symbol(n)); symbol < len(q) {
 			for _, m.pattern = range q[symbol] {
-				m.fit(m.pattern.step, n, record)
+				if m.mayFit(m.pattern.step, n) {
+					m.fit(m.pattern.step, n, -1)
+				}
 			}
 		}
 	}
 	t.partial = t.partial || m.budget < 0
 }
 
-// fit calls then for each way in which s fits n, and reports whether there was one.
-func (m *matcher) fit(s *step, n node, then func()) (fits bool) {
-	if s.symbol != 0 && s.symbol != m.symbol(n) || s.field != 0 && s.field != m.field(n) || s.named && !m.named(n) {
-		return false
-	}
+// fit records each way in which s fits n and all that is pending fits too, and reports whether s did.
+func (m *matcher) fit(s *step, n node, pending int) (fits bool) {
 	for _, field := range s.without {
 		for child := n + 1; child < m.after(n); child = m.after(child) {
 			if m.field(child) == field {
@@ -57,10 +64,10 @@ func (m *matcher) fit(s *step, n node, then func()) (fits bool) {
 		m.captured = append(m.captured, captured{&s.captures[i], n})
 	}
 	if s.choices == nil {
-		fits = m.fitChildren(s.children, n+1, m.after(n), then)
+		fits = m.fitChildren(siblings{s.children, n + 1, m.after(n), pending, false})
 	}
 	for _, choice := range s.choices {
-		if fits = m.fit(choice, n, then); fits {
+		if fits = m.mayFit(choice, n) && m.fit(choice, n, pending); fits {
 			break
 		}
 	}
@@ -68,25 +75,34 @@ func (m *matcher) fit(s *step, n node, then func()) (fits bool) {
 	return fits
 }
 
-// fitChildren fits steps, in order, to the siblings between from and end.
-func (m *matcher) fitChildren(steps []*step, from, end node, then func()) (fits bool) {
-	if len(steps) == 0 {
-		then()
+func (m *matcher) mayFit(s *step, n node) bool {
+	return (s.field == 0 || s.field == m.field(n)) && (s.symbol == 0 || s.symbol == m.symbol(n)) && (!s.named || m.named(n))
+}
+
+func (m *matcher) fitChildren(want siblings) (fits bool) {
+	if len(want.steps) == 0 {
+		if want.pending < 0 {
+			m.record()
+		} else if m.fitChildren(m.pending[want.pending]) {
+			m.pending[want.pending].fitted = true
+		}
 		return true
 	}
-	s := steps[0]
-	for n := from; n < end; n = m.after(n) {
-		if m.budget--; m.budget < 0 {
-			return false
-		}
-		if !s.last || !m.namedBetween(m.after(n), end) {
-			m.fit(s, n, func() { fits = m.fitChildren(steps[1:], m.after(n), end, then) || fits })
+	s, rest := want.steps[0], len(m.pending)
+	m.pending = append(m.pending, siblings{want.steps[1:], want.from, want.end, want.pending, false})
+	for n := want.from; n < want.end && m.budget >= 0; n = m.after(n) {
+		m.budget--
+		if m.mayFit(s, n) && (!s.last || !m.namedBetween(m.after(n), want.end)) {
+			m.pending[rest].from = m.after(n)
+			m.fit(s, n, rest)
 		}
 		if s.touching || s.adjacent && m.named(n) {
 			break
 		}
 	}
-	return fits || s.optional && m.fitChildren(steps[1:], from, end, then)
+	fits, m.pending = m.pending[rest].fitted, m.pending[:rest]
+	want.steps = want.steps[1:]
+	return fits || s.optional && m.fitChildren(want)
 }
 
 func (m *matcher) namedBetween(from, end node) bool {

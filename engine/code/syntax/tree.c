@@ -1,7 +1,8 @@
 #include "tree.h"
 
-#include <stdlib.h>
 #include <time.h>
+
+#include "arena.h"
 
 // What is used of tree_sitter/api.h, which cgo cannot include from another module.
 typedef struct { uint32_t row, column; } TSPoint;
@@ -15,7 +16,6 @@ void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
-void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode), ts_node_start_byte(TSNode), ts_node_end_byte(TSNode);
 TSPoint ts_node_start_point(TSNode), ts_node_end_point(TSNode);
@@ -28,7 +28,7 @@ uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *), ts_tree_cursor_goto_next_sibling(TSTreeCursor *), ts_tree_cursor_goto_parent(TSTreeCursor *);
 
 // The Go binding sends every allocation through a callback into Go.
-void use_own_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+void use_own_allocator(void) { ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free); }
 
 typedef struct {
   const char *source;
@@ -36,18 +36,22 @@ typedef struct {
   time_t deadline;
 } input;
 
-// Past the deadline the source ends where the parser has got to, so that what it has read is kept.
+enum { max_tree_bytes = 160 << 20 };
+
+// Past the deadline or the memory allowed, the source ends where the parser has got to, so that what it has read is kept.
 static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
   enum { chunk = 4096 };
   input *in = payload;
-  if (time(NULL) > in->deadline && in->reached < in->size) in->size = in->reached;
+  if (time(NULL) > in->deadline || current_arena->total > max_tree_bytes) in->size = in->reached;
   *length = offset >= in->size ? 0 : in->size - offset < chunk ? in->size - offset : chunk;
   if (*length == 0) return "";
   if (offset + *length > in->reached) in->reached = offset + *length;
   return in->source + offset;
 }
 
-static bool overdue(TSParseState *state) { return time(NULL) > ((input *)state->payload)->deadline + 1; }
+static bool overdue(TSParseState *state) {
+  return time(NULL) > ((input *)state->payload)->deadline + 1 || current_arena->total > 2 * max_tree_bytes;
+}
 
 static void flatten(flat_tree *out, TSTreeCursor *cursor, int depth_left) {
   TSNode node = ts_tree_cursor_current_node(cursor);
@@ -76,6 +80,8 @@ static void flatten(flat_tree *out, TSTreeCursor *cursor, int depth_left) {
 flat_tree parse_flat(const void *language, const char *source, uint32_t size, int seconds, int max_depth) {
   flat_tree out = {.partial = true};
   input in = {source, size, 0, time(NULL) + seconds};
+  arena memory = {0};
+  current_arena = &memory;
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&in, read_chunk}, (TSParseOptions){&in, overdue});
@@ -89,8 +95,9 @@ flat_tree parse_flat(const void *language, const char *source, uint32_t size, in
       flatten(&out, &cursor, max_depth);
       ts_tree_cursor_delete(&cursor);
     }
-    ts_tree_delete(tree);
   }
-  ts_parser_delete(parser);
+  ts_parser_delete(parser); // a grammar's scanner has memory of its own; the tree goes with the arena
+  current_arena = NULL;
+  arena_release(&memory);
   return out;
 }

@@ -1,8 +1,7 @@
 ; C, and what C++ shares with it.
 (comment) @comment
 (preproc_include path: [(string_literal) (system_lib_string)] @module @all) @import
-[(preproc_ifdef name: (_) @skip) (preproc_if condition: (_) @skip) (preproc_elif condition: (_) @skip)
- (preproc_params) @skip (attribute_specifier) @skip (attribute_declaration) @skip (ms_declspec_modifier) @skip]
+[(preproc_params) (attribute_specifier) (attribute_declaration) (ms_declspec_modifier)] @skip
 
 ; Definitions
 [(preproc_function_def name: (_) @name value: (_)? @body) (preproc_def name: (_) @name value: (_) @body)] @macro
@@ -18,10 +17,7 @@
  (field_declaration type: (_ name: (_) body: (_)) @type declarator: (_) @name @variable)]
 (declaration type: [(_ !body) (_ !name)] @type declarator: [(init_declarator declarator: (_) @name value: (_) @value) (_) @name]) @variable
 (field_declaration type: [(_ !body) (_ !name)] @type declarator: (_) @name) @variable
-[(translation_unit [(function_definition (storage_class_specifier "static") @modifier @private) (declaration (storage_class_specifier "static") @modifier @private)])
- (preproc_if (function_definition (storage_class_specifier "static") @modifier @private))
- (preproc_else (function_definition (storage_class_specifier "static") @modifier @private))
- (preproc_ifdef (function_definition (storage_class_specifier "static") @modifier @private))]
+(translation_unit (_ (storage_class_specifier "static") @modifier @private))
 
 ; Declarators. In int (*f)(void), f is no function.
 (function_declarator declarator: [(parenthesized_declarator (pointer_declarator) @name) (_) @name @callable]) @part
