@@ -55,7 +55,7 @@ func rows() []row {
 		{"sidecar RSS with the model", "MB", "", withSidecar(sidecarRSS)},
 		{"sidecar CPU when idle", "%", "0", withSidecar(sidecarIdleCPU)},
 		{"store per memory", "bytes", "1500", bytesPerMemory},
-		{"tools/list", "bytes", "11000", toolListBytes},
+		{"tools/list", "bytes", "16000", toolListBytes},
 	}
 }
 

@@ -7,9 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/shirou/gopsutil/v4/process"
 
 	"mesh/cmd/internal/scratch"
 )
@@ -106,26 +103,11 @@ func commitAmongManyFiles(b *bench, pair [2]scratch.World) ([]float64, error) {
 // catchUp gives the time of the first read after a long pull, or else the most memory that it held.
 func catchUp(memory bool) history {
 	return func(b *bench, pair [2]scratch.World) ([]float64, error) {
-		w, commits, peak := pair[0], b.scaled(10_000), 0.0
+		w, commits := pair[0], b.scaled(10_000)
 		if err := cmp.Or(script(w, "git switch -c side"), w.Commit("notes", "", "Note"), wantEvidence(w, "Note"), w.Import("main", commits, 3)); err != nil {
 			return nil, err
 		}
-		took, err := milliseconds(func() error {
-			reader, done := w.Command("mesh", "task", "list"), make(chan error)
-			if err := reader.Start(); err != nil {
-				return err
-			}
-			go func() { done <- reader.Wait() }()
-			for {
-				size, _ := megabytes(&process.Process{Pid: int32(reader.Process.Pid)}) // it may just have ended
-				peak = max(peak, size)
-				select {
-				case err := <-done:
-					return err
-				case <-time.After(5 * time.Millisecond):
-				}
-			}
-		})
+		took, peak, err := timeWithPeak(w.Command("mesh", "task", "list"))
 		log, logErr := w.With("MESH_READ_ONLY=1").Run("mesh", "log")
 		if memory {
 			took = peak

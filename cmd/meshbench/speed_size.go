@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"os/exec"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -30,6 +31,27 @@ func megabytes(p *process.Process) (float64, error) {
 		return 0, err
 	}
 	return float64(memory.RSS) / 1e6, nil
+}
+
+// timeWithPeak runs a command, and gives its milliseconds and the most megabytes that it was seen to hold.
+func timeWithPeak(cmd *exec.Cmd) (took, peak float64, err error) {
+	took, err = milliseconds(func() error {
+		if err := cmd.Start(); err != nil {
+			return err
+		}
+		done := make(chan error)
+		go func() { done <- cmd.Wait() }()
+		for {
+			size, _ := megabytes(&process.Process{Pid: int32(cmd.Process.Pid)}) // it may just have ended
+			peak = max(peak, size)
+			select {
+			case err := <-done:
+				return err
+			case <-time.After(5 * time.Millisecond):
+			}
+		}
+	})
+	return took, peak, err
 }
 
 func (b *bench) sidecar() (*process.Process, error) {

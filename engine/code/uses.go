@@ -41,9 +41,19 @@ func usesOf(g *index.Graph, symbols []index.Symbol) []index.Edge {
 			}
 		}
 	}
-	edges := slices.DeleteFunc(g.Into(targets), func(e index.Edge) bool {
-		return e.Kind == outline.Belongs || !direct[e.To] && e.Kind != outline.Calls
-	})
+	edges, implementations := g.Into(targets), map[index.Symbol]int{}
+	for _, e := range edges {
+		if !direct[e.To] && e.Kind == outline.Inherits && e.To.Def().Kind == outline.Method && !e.From.File.IsTest() {
+			implementations[e.To]++
+		}
+	}
+	edges = slices.DeleteFunc(edges, func(e index.Edge) bool { return e.Kind == outline.Belongs || !direct[e.To] && e.Kind != outline.Calls })
+	for i, e := range edges {
+		const few = 4 // a call to what many implement, such as Read, says little of any one
+		if n := implementations[e.To]; n > few {
+			edges[i].Ambiguous, edges[i].Confidence = true, uint8(max(1, int(e.Confidence)/n))
+		}
+	}
 	return surestFirst(withoutIdleImports(edges))
 }
 

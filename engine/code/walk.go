@@ -15,8 +15,8 @@ type hop struct {
 	repo  string
 }
 
-// upstream follows edges back, starting with some that lie at a depth. It goes no further from one that is only
-// a guess. Tests often call only what is public, so while it has met none it goes on past the last depth.
+// upstream follows edges back, starting with some that lie at a depth. Only among those does it take
+// guesses, and it goes no further from one. Tests often call only what is public, so while it has met none it goes on past the last depth.
 func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, last int) (hops []hop) {
 	const searchForTests = 4
 	seen := make([]bool, g.Size())
@@ -38,7 +38,7 @@ func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, l
 		if len(next) == 0 || depth >= last && (tested || depth >= last+searchForTests) {
 			break
 		}
-		edges = usesOf(g, next)
+		edges = slices.DeleteFunc(usesOf(g, next), func(e index.Edge) bool { return e.Ambiguous })
 	}
 	return hops
 }

@@ -69,22 +69,59 @@ func (g *Graph) Unplaced(s Symbol) (names []string) {
 	return names
 }
 
+// users says which files have a link to each file, and to each name that was not placed, by their places in Files.
+type users struct {
+	ofFile [][]int32
+	ofName map[uint32][]int32
+}
+
+func (g *Graph) findUsers() users {
+	u := users{make([][]int32, len(g.byID)), map[uint32][]int32{}}
+	add := func(list []int32, user int) []int32 {
+		if len(list) > 0 && int(list[len(list)-1]) == user {
+			return list
+		}
+		return append(list, int32(user))
+	}
+	for at, f := range g.Files {
+		for i := range f.links {
+			if l := &f.links[i]; l.file == 0 {
+				u.ofName[l.key] = add(u.ofName[l.key], at)
+			} else {
+				u.ofFile[l.file] = add(u.ofFile[l.file], at)
+			}
+		}
+	}
+	return u
+}
+
 // Into lists the edges that lead, or may lead, to any of some symbols.
 func (g *Graph) Into(targets []Symbol) (edges []Edge) {
+	users, using := g.users(), make([]bool, len(g.Files))
 	files, wanted, names := make([]bool, len(g.byID)), make([]bool, g.size), map[uint32]Symbol{}
-	var sieve [1 << 12]bool // spares most unplaced links a look in the map
-	for _, s := range targets {
-		name := s.File.labels[s.N].name
-		files[s.File.id], wanted[g.Number(s)], names[name], sieve[name%uint32(len(sieve))] = true, true, s, true
+	note := func(users []int32) {
+		for _, at := range users {
+			using[at] = true
+		}
 	}
-	for _, f := range g.Files {
-		for i := range f.links {
+	for _, s := range targets {
+		if !files[s.File.id] {
+			note(users.ofFile[s.File.id])
+		}
+		if name := s.File.labels[s.N].name; users.ofName[name] != nil {
+			names[name] = s
+			note(users.ofName[name])
+		}
+		files[s.File.id], wanted[g.Number(s)] = true, true
+	}
+	for at, f := range g.Files {
+		for i := 0; using[at] && i < len(f.links); i++ {
 			if l := &f.links[i]; files[l.file] {
 				if to, found := g.target(l); found && wanted[g.Number(to)] {
 					edges = append(edges, l.edge(f, to))
 				}
-			} else if l.file == 0 && sieve[l.key%uint32(len(sieve))] {
-				if to, found := names[l.key]; found && to.File.Language == f.Language {
+			} else if l.file == 0 {
+				if to, found := names[l.key]; found && resolve.Related(to.File.Language, f.Language) {
 					edges = append(edges, l.edge(f, to))
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
@@ -21,6 +22,7 @@ type Graph struct {
 	first   []int32 // by file id, the number of its first symbol
 	size    int32
 	listing listing
+	users   func() users
 }
 
 // source is what the graphs of one index share.
@@ -33,7 +35,9 @@ type source struct {
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
 	// No file has the id 0, and no symbol the number 0.
-	return &Graph{source: &source{tree: tree, db: db, terms: shelf{table: "terms"}, vectors: shelf{table: "vectors"}}, byID: []*File{nil}, size: 1}
+	g := &Graph{source: &source{tree: tree, db: db, terms: shelf{table: "terms"}, vectors: shelf{table: "vectors"}}, byID: []*File{nil}}
+	g.arrange()
+	return g
 }
 
 // withNews returns the graph with all that any process has written since it was loaded.
@@ -72,7 +76,7 @@ func (g *Graph) arrange() {
 	g.listed = slices.DeleteFunc(slices.Clone(g.byID), func(f *File) bool { return f == nil || f.State == gone })
 	slices.SortFunc(g.listed, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	g.Files = slices.DeleteFunc(slices.Clone(g.listed), func(f *File) bool { return len(f.labels) == 0 })
-	g.first, g.size = make([]int32, len(g.byID)), 1
+	g.first, g.size, g.users = make([]int32, len(g.byID)), 1, sync.OnceValue(g.findUsers)
 	for _, f := range g.Files {
 		g.first[f.id], g.size = g.size, g.size+int32(len(f.labels))
 	}

@@ -88,8 +88,12 @@ func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	g, err := x.load()
-	if err != nil || g.isLevel(options) {
-		return g, err
+	if err != nil {
+		return nil, err
+	}
+	d := g.drift(options)
+	if d.none() {
+		return g, nil
 	}
 	if x.dir != "" {
 		lock := flock.New(filepath.Join(x.dir, "refresh.lock"))
@@ -97,11 +101,15 @@ func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
 			return nil, err
 		}
 		defer lock.Close()
-		if g, err = x.load(); err != nil { // whoever held the lock may have done the work
+		latest, err := x.load()
+		if err != nil {
 			return nil, err
 		}
+		if latest != g { // whoever held the lock may have done the work
+			g, d = latest, latest.drift(options)
+		}
 	}
-	if err := g.refresh(ctx, options); err != nil {
+	if err := g.refresh(ctx, d, options); err != nil {
 		return nil, err
 	}
 	return x.load()

@@ -47,17 +47,18 @@ func (g *Graph) markOf(name string, since time.Time) (m mark, folders []string) 
 }
 
 // recheck returns the listing with new stamps, and whether it still holds. Editors touch a folder each time they save.
-func (g *Graph) recheck(options Options) (listing, bool) {
-	l, now := g.listing, time.Now()
+func (g *Graph) recheck(d drift) (listing, bool) {
+	l := g.listing
 	l.marks = slices.Clone(l.marks)
 	for i, old := range l.marks {
-		if g.moved(old.path, old.stamp, now) {
-			if l.marks[i], _ = g.markOf(old.path, now); l.marks[i].sum != old.sum {
+		if len(d.marks) > 0 && old == d.marks[0] { // they are in the same order
+			d.marks = d.marks[1:]
+			if l.marks[i], _ = g.markOf(old.path, time.Now()); l.marks[i].sum != old.sum {
 				return l, false
 			}
 		}
 	}
-	return l, l.basis == g.basis(options)
+	return l, !d.basis
 }
 
 // list asks git for the source files.

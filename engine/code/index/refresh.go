@@ -19,18 +19,18 @@ type update struct {
 }
 
 // refresh reads what has changed on disk. The caller holds the lock, and has loaded the latest graph.
-func (g *Graph) refresh(ctx context.Context, options Options) (err error) {
+func (g *Graph) refresh(ctx context.Context, d drift, options Options) (err error) {
 	after := &Graph{source: g.source, Version: g.Version + 1, byID: slices.Clone(g.byID)}
 	var holds bool
 	var fresh []*File
-	if after.listing, holds = g.recheck(options); !holds {
+	if after.listing, holds = g.recheck(d); !holds {
 		var sources []string
 		if after.listing, sources, err = g.list(ctx, options); err != nil {
 			return err
 		}
 		fresh = after.adopt(sources)
 	}
-	suspects := slices.Concat(fresh, slices.DeleteFunc(g.touched(), func(f *File) bool { return after.byID[f.id].State == gone }))
+	suspects := slices.Concat(fresh, slices.DeleteFunc(d.files, func(f *File) bool { return after.byID[f.id].State == gone }))
 	if len(suspects) == 0 && holds && slices.Equal(after.listing.marks, g.listing.marks) {
 		return nil
 	}

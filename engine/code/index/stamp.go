@@ -39,28 +39,37 @@ func (g *Graph) absolute(path string) string {
 	return g.tree.Root + string(filepath.Separator) + filepath.FromSlash(path)
 }
 
-func (g *Graph) moved(path string, known stamp, now time.Time) bool {
-	return known == unsure || stampOf(g.absolute(path), now) != known
-}
-
-// touched lists the files that may have changed since they were read. Every answer waits for it, so it uses all cores.
-func (g *Graph) touched() []*File {
+// touched lists the items whose stamp no longer holds. Every answer waits for it, so it uses all cores.
+func touched[T any](g *Graph, items []T, known func(T) (path string, s stamp)) []T {
 	const leastShare = 200
 	now := time.Now()
-	shares := slices.Collect(slices.Chunk(slices.Clone(g.listed), max(leastShare, len(g.listed)/runtime.GOMAXPROCS(0)+1)))
+	shares := slices.Collect(slices.Chunk(slices.Clone(items), max(leastShare, len(items)/runtime.GOMAXPROCS(0)+1)))
 	var checks sync.WaitGroup
 	for i := range shares {
 		checks.Go(func() {
-			shares[i] = slices.DeleteFunc(shares[i], func(f *File) bool { return !g.moved(f.Path, f.stamp, now) })
+			shares[i] = slices.DeleteFunc(shares[i], func(item T) bool {
+				path, s := known(item)
+				return s != unsure && s == stampOf(g.absolute(path), now)
+			})
 		})
 	}
 	checks.Wait()
 	return slices.Concat(shares...)
 }
 
-// isLevel reports whether nothing at all was touched since the graph was made.
-func (g *Graph) isLevel(options Options) bool {
-	now := time.Now()
-	return g.listing.basis == g.basis(options) &&
-		!slices.ContainsFunc(g.listing.marks, func(m mark) bool { return g.moved(m.path, m.stamp, now) }) && len(g.touched()) == 0
+// drift is what may have changed on disk since a graph was made.
+type drift struct {
+	files []*File
+	marks []mark
+	basis bool
 }
+
+func (g *Graph) drift(options Options) drift {
+	return drift{
+		files: touched(g, g.listed, func(f *File) (string, stamp) { return f.Path, f.stamp }),
+		marks: touched(g, g.listing.marks, func(m mark) (string, stamp) { return m.path, m.stamp }),
+		basis: g.listing.basis != g.basis(options),
+	}
+}
+
+func (d drift) none() bool { return len(d.files)+len(d.marks) == 0 && !d.basis }

@@ -31,7 +31,7 @@ const (
 
 func languages() map[string]*rules {
 	script := &rules{family: "js", locate: (*resolver).scriptModule, indexes: []string{"index"}, constructor: "constructor", open: true}
-	c := &rules{family: "c", sharing: inNamespace, bareMembers: true, open: true, farOwners: true}
+	c := &rules{family: "c", sharing: inNamespace, bareMembers: true, farOwners: true}
 	jvm := &rules{family: "jvm", sharing: inNamespace, bareMembers: true, open: true, farOwners: true}
 	return map[string]*rules{
 		"Go":         {family: "go", sharing: inFolder, locate: (*resolver).goPackage},
@@ -46,6 +46,15 @@ func languages() map[string]*rules {
 		"Kotlin": jvm, "Scala": jvm,
 		"": {}, // documents and manifests
 	}
+}
+
+// Related reports whether code in one language can use the names of another.
+func Related(a, b string) bool {
+	if a == b {
+		return true
+	}
+	all := languages()
+	return all[a] != nil && all[b] != nil && all[a].family == all[b].family
 }
 
 // root is the scope around all namespaces.
@@ -75,16 +84,16 @@ func (l *rules) modulePath(file string) string {
 
 // everyday reports whether builtin types have a member of this name, so that a unique definition proves nothing.
 func everyday(name string) bool {
-	const names = " add addall all any append apply args assert at back begin bind build bytes call cancel catch charat clear clone close" +
+	const names = " add addall addeventlistener all any append apply arg args asref assert asstr at back begin bind build bytes call cancel catch charat clear clone close" +
 		" collect compare compareto concat contains containskey copy count create data decode default delete dispose done each emit empty" +
 		" encode end endswith entries equal equals err error exec execute exists expect extend fetch filter finally find first flatmap flush" +
 		" fmt fold foreach format from front get getclass gethashcode getkey getmessage getname gettype getvalue group has hash hashcode" +
-		" hasnext head id includes index indexof info init insert inspect into invoke isempty items iter iterator join key keys last len" +
+		" hasnext head id includes index indexof info init insert inspect into invoke isempty isfile isnone items iter iterator join key keys last len" +
 		" length less list load lock log lower map match matches max merge message min name new next now of off on once open parse path" +
-		" peek pop print printf println push pushback put read readline reduce reject remove replace reset resolve reverse run search seek" +
+		" peek pop preventdefault print printf println push pushback put read readline reduce reject remove replace reset resolve reverse run search seek" +
 		" select send set shift size slice sort splice split start startswith stop str stream string strip sub substring sum swap take" +
 		" test text then toa toarray toh toi tojson tolist tos tostring tosym trim type unlock unwrap update upper value valueof values" +
-		" wait warn where write writeline zip "
+		" wait warn where write writeline writeln zip "
 	return strings.Contains(names, " "+strings.ToLower(strings.ReplaceAll(strings.TrimRight(name, "?!"), "_", ""))+" ")
 }
 
