@@ -82,39 +82,3 @@ func (e *Engine) Lookup(ctx context.Context, c caller.Caller, ref SymbolRef) (Lo
 		return out, cmp.Or(errs[:]...)
 	})
 }
-
-// ImpactRequest is Impact's input.
-type ImpactRequest struct {
-	Symbol    string         `json:"symbol"`
-	File      string         `json:"file"`
-	Direction code.Direction `json:"direction"`
-	Depth     *int           `json:"depth" doc:"Default 2"`
-}
-
-// Impacted is Impact's reply.
-type Impacted struct {
-	code.Impacted
-	Scope
-}
-
-// Impact tells what depends on a symbol or, with none, on what the work tree has changed.
-func (e *Engine) Impact(ctx context.Context, c caller.Caller, request ImpactRequest) (Impacted, error) {
-	return audited(ctx, e.codebase, c, "impact", Reads, func(p *Project) (out Impacted, err error) {
-		out.Scope = p.quoting()
-		linked, err := e.linked(ctx, p)
-		if err != nil {
-			return out, err
-		}
-		err = e.viewCode(ctx, p.Place, func(g *index.Graph) error {
-			return e.viewLinked(ctx, linked, nil, func(others []code.Linked) (err error) {
-				name := code.Name{Symbol: cmp.Or(request.Symbol, request.File), Relative: p.relative}
-				if request.Symbol != "" {
-					name.File = request.File
-				}
-				out.Impacted, err = code.Impact(g, others, name, code.Reach{Direction: request.Direction, Depth: request.Depth})
-				return err
-			})
-		})
-		return out, err
-	})
-}

@@ -54,7 +54,8 @@ type Effects struct {
 // Impacted is the impact of a symbol, file or folder.
 type Impacted struct {
 	Ambiguity
-	Of *Mention `json:"of,omitempty"`
+	Of   *Mention `json:"of,omitempty"`
+	Diff *Diffed  `json:"diff,omitempty"`
 	*Effects
 }
 
@@ -80,47 +81,64 @@ func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (out Impact
 	} else if out.Of = new(r.signed(s)); s.Def().Kind.IsType() {
 		seeds = append(seeds, members(g, s)...)
 	}
-	out.Effects, err = effectsOf(g, linked, seeds, nil, reach)
+	out.Effects, err = effectsOf(g, linked, seeds, findings{}, reach)
 	return out, cmp.Or(err, r.err)
 }
 
-// effectsOf walks from seeds. broken are edges to what is gone, whose starts count as one hop away.
-func effectsOf(g *index.Graph, linked []Linked, seeds []index.Symbol, broken []index.Edge, reach Reach) (*Effects, error) {
+// effectsOf walks from seeds. Of a diff, known is what was found before the walk.
+func effectsOf(g *index.Graph, linked []Linked, seeds []index.Symbol, known findings, reach Reach) (*Effects, error) {
 	effects := &Effects{Dependents: Some{First: []Mention{}}}
 	describe := func(end func(index.Edge) Mention, through func(index.Edge) index.Symbol) func(hop) Mention {
 		return func(h hop) Mention {
 			m := end(h.Edge)
-			if m.Depth, m.Repo = h.depth, h.repo; len(seeds) != 1 || through(h.Edge) != seeds[0] {
+			if m.Depth, m.Repo = h.depth, h.repo; known.ofDiff || len(seeds) != 1 || through(h.Edge) != seeds[0] {
 				m.Via = through(h.Edge).Name()
 			}
 			return m
 		}
 	}
+	shown := shownDependents
+	if known.ofDiff {
+		shown = shownChanges
+	}
 	if reach.Direction != Upstream {
-		effects.Dependencies = some(downstream(g, seeds, *reach.Depth), shownDependents, describe(usedIn, func(e index.Edge) index.Symbol { return e.From }))
+		effects.Dependencies = some(downstream(g, seeds, *reach.Depth), shown, describe(usedIn, func(e index.Edge) index.Symbol { return e.From }))
 	}
 	if reach.Direction == Downstream {
 		return effects, nil
 	}
-	hops := upstream(g, seeds, slices.Concat(broken, usesOf(g, seeds)), 1, *reach.Depth)
+	hops := upstream(g, seeds, slices.Concat(known.dangling[g], usesOf(g, seeds)), 1, *reach.Depth)
+	own := hops
 	for _, other := range linked {
-		foreign, err := upstreamIn(other, g, seeds, hops, *reach.Depth)
+		foreign, err := upstreamIn(other, g, seeds, own, *reach.Depth)
 		if err != nil {
 			return nil, err
+		}
+		for _, h := range upstream(other.Graph, nil, known.dangling[other.Graph], 1, *reach.Depth) {
+			h.repo = other.Name
+			foreign = append(foreign, h)
 		}
 		hops = append(hops, foreign...)
 	}
 	slices.SortStableFunc(hops, func(a, b hop) int { return a.depth - b.depth })
-	files := map[*index.File]bool{}
+	files, listed := map[*index.File]bool{}, map[index.Symbol]bool{}
 	var dependents []hop
 	for _, h := range hops {
-		if h.depth <= *reach.Depth && !h.From.File.IsTest() {
-			dependents, files[h.From.File] = append(dependents, h), true
+		if h.depth <= *reach.Depth && !h.From.File.IsTest() && !known.listed[h.From] && !listed[h.From] {
+			dependents, files[h.From.File], listed[h.From] = append(dependents, h), true, true
 		}
 	}
-	effects.Dependents, effects.Files = some(dependents, shownDependents, describe(userOf, func(e index.Edge) index.Symbol { return e.To })), len(files)
-	effects.noteTestsAndRoutes(hops)
+	effects.Dependents, effects.Files = some(dependents, shown, describe(userOf, func(e index.Edge) index.Symbol { return e.To })), len(files)
+	effects.noteTestsAndRoutes(slices.Concat(known.touched, hops))
 	return effects, nil
+}
+
+// findings is what a diff shows without a walk.
+type findings struct {
+	ofDiff   bool
+	dangling map[*index.Graph][]index.Edge // to what is gone; their starts count as one hop away
+	touched  []hop                         // from the tests and routes that it changes
+	listed   map[index.Symbol]bool         // the reply names them already
 }
 
 func (e *Effects) noteTestsAndRoutes(hops []hop) {

@@ -17,7 +17,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "impact [SYMBOL]",
 		Short:   "Show what depends on a symbol; without one, what the uncommitted changes may break",
-		Example: "  mesh code impact Store.Open --depth 3\n  mesh code impact",
+		Example: "  mesh code impact Store.Open --depth 3\n  mesh code impact\n  mesh code impact --base main",
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Symbol = strings.Join(args, " ")
 			out, err := a.engine.Impact(ctx, a.caller, request)
@@ -29,6 +29,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.File, "file", "", "only in this file or folder")
+	flags.StringVar(&request.Base, "base", "", "without a symbol, take all changes since this branch, tag or commit")
 	flags.StringVar((*string)(&request.Direction), "direction", "", "one of "+choice.Join[code.Direction]())
 	flags.IntVar(request.Depth, "depth", 2, "how many hops")
 	return cmd
@@ -37,6 +38,11 @@ func (a *app) codeImpactCommand() *cobra.Command {
 func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
 	if out.Ambiguous {
 		a.printAmbiguity(out.Ambiguity)
+		return
+	}
+	if out.Diff != nil {
+		a.printDiffed(out.Diff)
+		a.printEffects(out.Effects)
 		return
 	}
 	table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}})
@@ -56,4 +62,45 @@ func (a *app) printEffects(e *code.Effects) {
 	}
 	a.printSection(heading, rowsOf(e.Tests, alone))
 	a.printMentions("Depends on", e.Dependencies)
+}
+
+func (a *app) printDiffed(d *code.Diffed) {
+	if a.warn(d.Notes); d.Files == 0 {
+		a.printf("Nothing has changed. For a branch's commits, give --base.\n")
+		return
+	}
+	a.printf("%s changed\n", count(d.Files, "file"))
+	var rows [][]string
+	for _, c := range d.Signatures.First {
+		if c.Removed {
+			rows = append(rows, []string{fmt.Sprintf("removed %s, at %s", c.Name, c.At)}, []string{"- " + c.Before})
+		} else {
+			rows = append(rows, []string{fmt.Sprintf("changed %s, at %s", c.Name, c.At)}, []string{"- " + c.Before}, []string{"+ " + c.After})
+		}
+	}
+	a.printSection(headingOf("Public signatures", d.Signatures), rows)
+	printFew(a, "Likely to break", d.AtRisk, func(r code.Risk) []string {
+		why := fmt.Sprintf("uses %s (%s)", r.Via, r.Because)
+		if r.Edited {
+			why += ", and was edited too"
+		}
+		return []string{r.Name, placeOf(r.Mention), why}
+	})
+	printFew(a, "Moved", d.Moved, func(c code.Change) []string { return []string{c.Name, c.At, "from " + c.From} })
+	named := func(m code.Mention) []string { return []string{m.Name, m.At} }
+	printFew(a, "Edited", d.Edited, named)
+	printFew(a, "Added", d.Added, named)
+	printFew(a, "Removed, not public", d.Removed, named)
+	printFew(a, "Other files", d.OtherFiles, func(name string) []string { return []string{name} })
+}
+
+func printFew[T any](a *app, heading string, list code.Few[T], cells func(T) []string) {
+	a.printSection(headingOf(heading, list), rowsOf(list.First, cells))
+}
+
+func headingOf[T any](heading string, list code.Few[T]) string {
+	if list.Total > len(list.First) {
+		return fmt.Sprintf("%s (%d of %d)", heading, len(list.First), list.Total)
+	}
+	return heading
 }
