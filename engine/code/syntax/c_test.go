@@ -39,6 +39,49 @@ first(void) { return size(left, key); }
 			first calls size
 			first uses left
 			first uses key`},
+		{"macros", `
+#ifdef __cplusplus
+extern "C" {
+#endif
+#define EACH(f, x) do { /* in order */ \
+    if(x) f(lock(x)); } while (0)
+BEGIN_DECLS
+API int CALL open_db(UNUSED int flags, char *nonnull name) NOTHROW { return 0; }
+EXPORT(item) close_db(void) { list_for_each(it, all) { drop(it); } }
+typedef struct _WIN WIN;
+#if 0
+void dead(void) { it's
+#elif A
+int split(int a) {
+#else
+int split(long b) {
+#endif
+  TRACE(1)
+  int n = count();
+}
+#ifdef A
+void either(void) { unix(); }
+#else
+void either(void) { windows(); }
+#endif
+#ifdef __cplusplus
+}
+#endif
+`, `
+			EACH calls lock
+			open_db: API int CALL open_db(UNUSED int flags, char *nonnull name) NOTHROW
+			function close_db public = item()
+			close_db calls drop
+			type WIN public = _WIN()
+			split: int split(int a)
+			split calls count
+			either calls unix
+			either calls windows
+			!calls f
+			!calls if
+			!function close_db.
+			!dead
+			!long b`},
 		{"bodies", `
 void f(struct stat *stat, int (*parse)(void)) {
   struct stat other;
@@ -96,6 +139,23 @@ template <typename T> Money Cart<T>::total() const { return sum(); }
 			method shop.core.Cart::total public = Money()
 			shop.core.Cart::total calls sum
 			!uses T`},
+		{"macros", `
+BEGIN_NAMESPACE
+class API Store final : public BASE, public Other {
+  Q_OBJECT
+ public:
+  CONSTEXPR Store() {}
+  int size() const LOCKS_EXCLUDED(mu) { return count(); }
+  Table table GUARDED_BY(mu);
+};
+TEST(Store, Opens) { open(); }
+END_NAMESPACE
+`, `
+			class Store public < BASE < Other
+			method Store.Store public
+			Store.size calls count
+			field Store.table public = Table()
+			TEST calls open`},
 		{"bodies", `
 using namespace std;
 void a::B::f(const Repo& repo, std::vector<User> users) {

@@ -43,6 +43,7 @@ import (
 //	@same        stands for @value, or for an instance of @type
 //	@element     of @value; with the mark @many, only if that is known to be a collection
 //	@list        a collection of @value, or any value of a built-in type
+//	@verbatim    a macro's body, left unparsed, in which a name before a bracket is a call
 //	@string      a plain string, or an argument that holds one in @value
 //
 // The file:
@@ -80,6 +81,7 @@ const (
 	isElement
 	isList
 	isString
+	isVerbatim
 	imports
 	prefixesImports
 	isPackage
@@ -149,7 +151,7 @@ func captureNamed(name string) (capture, bool) {
 			"extension": extends, "local": bindsLocal, "assign": assigns, "scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
 			"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
 			"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
-			"call": isCall, "same": isSame, "element": isElement, "list": isList, "string": isString,
+			"call": isCall, "same": isSame, "element": isElement, "list": isList, "string": isString, "verbatim": isVerbatim,
 			"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
 		}[name]
 		c.part = map[string]part{

@@ -12,7 +12,7 @@ const (
 
 	// Both keep a long chain of calls from costing its length squared.
 	maxExprBytes = 160
-	maxExprDepth = 32
+	maxExprSteps = 100
 	maxResults   = 8
 )
 
@@ -28,7 +28,10 @@ const (
 func (x *extractor) typeName(n node) outline.Expr { return x.eval(n, asName) }
 
 func (x *extractor) eval(n node, as reading) outline.Expr {
-	if n == 0 || x.depth == maxExprDepth {
+	if x.depth == 0 {
+		x.steps = 0
+	}
+	if x.steps++; n == 0 || x.steps > maxExprSteps {
 		return unknown
 	}
 	x.depth++

@@ -16,14 +16,14 @@ type extractor struct {
 	context
 	locals
 
-	spent   []bool // by node: it is a definition's name or part of a reference, and so no use of its own
-	taken   []bool // by node: it is a name whose meaning is settled
-	members map[member]int32
-	used    map[member]bool
-	depth   int // of the expression being read
-	waiting waiting
-	comment comment
-	later   []func() // what needs every definition of the file
+	spent        []bool // by node: it is a definition's name or part of a reference, and so no use of its own
+	taken        []bool // by node: it is a name whose meaning is settled
+	members      map[member]int32
+	used         map[member]bool
+	depth, steps int // of the expression being read
+	waiting      waiting
+	comment      comment
+	later        []func() // what needs every definition of the file
 }
 
 // context is what a node passes down to its descendants.

@@ -31,12 +31,14 @@ func (p *preprocessor) maskMacros() {
 		case word == "}" && inCode > 0:
 			inCode, s = inCode-1, statement{first: i + 1}
 		case word == "}":
-			classes, s = classes[:max(0, len(classes)-1)], statement{first: i + 1, previous: word, words: 1}
+			classes, s = classes[:max(0, len(classes)-1)], statement{first: i + 1, previous: word}
 		case word == ";", word == ":" && (s.previous == "public" || s.previous == "private" || s.previous == "protected"):
 			s = statement{first: i + 1}
+		case isName(word) && p.qualifiesName(i):
+			p.blankTokens(i, i+1)
 		case inCode > 0:
 			if i == s.first {
-				p.endLoopMacro(i)
+				p.endStatementMacro(i)
 			}
 		case s.brackets == 0 && !s.assigns && isMacroName(word):
 			class := ""
@@ -83,50 +85,87 @@ func (s *statement) add(word string) {
 
 // maskMacro blanks the macro at i if the declaration is whole without it, and returns the token after what it blanked.
 func (p *preprocessor) maskMacro(i int, s *statement, class string) int {
-	end := i + 1
-	called := p.word(end) == "("
-	if called {
-		end = p.past(end, "(", ")")
-	}
-	next, second := p.word(end), p.word(end+1)
-	endsLine := end == len(p.tokens) || strings.Contains(p.source[p.tokens[end-1].end:p.tokens[end].start], "\n")
-	var spare bool
-	switch {
-	case s.previous == "class" || s.previous == "struct" || s.previous == "union":
-		spare = isName(next) && next != "final" && (s.previous == "class" || second == "{" || second == ":" || isMacroName(next))
-	case s.previous == ")" || s.words > 1 && (s.previous == "const" || s.previous == "override" || s.previous == "noexcept") && !isName(next):
-		spare = true
-	case s.words > 0:
-		named := s.words > 1 && isName(s.previous) && !isPrimitive(s.previous) && p.word(i-2) != ":" && p.word(i-2) != ","
-		spare = isName(next) && (!called || !isQualifier(next)) || named && next != "{"
-	case next == "const" && !endsLine:
-		spare = isName(second) && p.word(end+2) != ";" && p.word(end+2) != "="
-	case next == "}" || next == "" || next == "~" || next == class || isQualifier(next) || isPrimitive(next):
-		spare = true
-	case isName(next):
-		spare = isName(second) || second == "*" || second == "&" || second == "<" || second == ":" && p.word(end+4) != "(" || endsLine && isMacroName(next)
-		if !spare && called && second == "(" && end > i+3 { // API(int) open(void): the argument is the type
-			p.blank(int(p.tokens[i].start), int(p.tokens[i+1].end))
-			p.blank(int(p.tokens[end-1].start), int(p.tokens[end-1].end))
-			s.words++
-			return end
-		}
-	}
-	if !spare {
+	end := p.pastMacro(i)
+	switch next := p.word(end); {
+	case p.isSpare(i, end, s, class):
+		p.blankTokens(i, end)
+	case end <= i+3 || s.words > 0 || !isName(next):
 		return i
+	case p.word(end+1) == "(" && end == i+4: // API(int) open(void): the argument is the type
+		p.blankTokens(i, i+2)
+		p.blankTokens(end-1, end)
+		s.add(p.word(i))
+	default: // the macro stands for a type
+		p.blankTokens(i+1, end)
+		s.add(p.word(i))
 	}
-	p.blank(int(p.tokens[i].start), int(p.tokens[end-1].end))
 	return end
 }
 
-// endLoopMacro puts a semicolon into `for_each(item, list) {`, which would be read as a function.
-func (p *preprocessor) endLoopMacro(i int) {
-	if word := p.word(i); p.word(i+1) != "(" || !isMacroName(word) && !strings.Contains(word, "each") {
+// isSpare reports whether a declaration is whole without the tokens from i to end.
+func (p *preprocessor) isSpare(i, end int, s *statement, class string) bool {
+	next, second := p.word(end), p.word(end+1)
+	switch {
+	case s.previous == "class" || s.previous == "struct" || s.previous == "union":
+		return isName(next) && next != "final" && (s.previous == "class" || second == "{" || second == ":" || second == "<" || isMacroName(next) && second != ";" && second != ",")
+	case s.previous == ")", s.words > 1 && (s.previous == "const" || s.previous == "override" || s.previous == "noexcept") && !isName(next):
+		return true
+	case s.words > 0:
+		before := p.word(i - 2)
+		named := isPlainName(s.previous) && (before == "using" || s.words > 1 && before != ":" && before != ",")
+		return isName(next) && (end == i+1 || !isQualifier(next)) || named && next != "{"
+	case next == "const" && !p.startsLine(end):
+		return isName(second) && p.word(end+2) != ";" && p.word(end+2) != "="
+	case next == "}" || next == "" || next == "~" || next == class || isQualifier(next) || isPrimitive(next):
+		return true
+	}
+	return isName(next) && (isName(second) || second == "*" || second == "&" || second == "<" || second == ":" && p.word(end+4) != "(" ||
+		s.previous == "}" && second == ";" || isMacroName(next) && p.startsLine(end))
+}
+
+// endStatementMacro adds the semicolon that a macro on a line of its own lacks, or that keeps `for_each(item, list) {`
+// from being read as a function.
+func (p *preprocessor) endStatementMacro(i int) {
+	if word := p.word(i); !isMacroName(word) && !strings.Contains(word, "each") {
 		return
 	}
-	if end := p.past(i+1, "(", ")"); p.word(end) == "{" && p.code[p.tokens[end].start-1] == ' ' {
-		p.code[p.tokens[end].start-1] = ';'
+	end := p.pastMacro(i)
+	next := p.word(end)
+	if next == "{" && end > i+1 || p.startsLine(end) && (isName(next) || next == "}" && p.word(i-1) == ";") {
+		if before := &p.code[p.tokens[end].start-1]; *before == ' ' || *before == '\t' {
+			*before = ';'
+		}
 	}
+}
+
+// qualifiesName reports whether the word at i is one too many in `UNUSED int n`, `char *nonnull s` or `T *p BORROWED`.
+func (p *preprocessor) qualifiesName(i int) bool {
+	word, before, next := p.word(i), p.word(i-1), p.word(i+1)
+	switch {
+	case before == "*":
+		return isPlainName(word) && isPlainName(next) && !isMacroName(next)
+	case isPrimitive(next):
+		return isMacroName(word)
+	case next == "," || next == ")":
+		return isPlainName(before) && (p.word(i-2) == "*" || p.word(i-2) == "&") && isMacroName(word)
+	}
+	return false
+}
+
+func (p *preprocessor) startsLine(i int) bool {
+	return i == len(p.tokens) || strings.Contains(p.source[p.tokens[i-1].end:p.tokens[i].start], "\n")
+}
+
+func (p *preprocessor) blankTokens(first, end int) {
+	p.blank(int(p.tokens[first].start), int(p.tokens[end-1].end))
+}
+
+// pastMacro is the token after the macro at i and its arguments.
+func (p *preprocessor) pastMacro(i int) int {
+	if p.word(i+1) == "(" {
+		return p.past(i+1, "(", ")")
+	}
+	return i + 1
 }
 
 // past is the token after the bracket that closes the one at i, or after i if none is near.
@@ -146,6 +185,8 @@ func (p *preprocessor) past(i int, opener, closer string) int {
 }
 
 func isName(word string) bool { return word != "" && isWordByte(word[0]) && word[0] > '9' }
+
+func isPlainName(word string) bool { return isName(word) && !isQualifier(word) && !isPrimitive(word) }
 
 // isMacroName goes by convention: capitals, or a compiler's own __word.
 func isMacroName(word string) bool {

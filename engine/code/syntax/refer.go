@@ -29,6 +29,8 @@ func (x *extractor) refer(n node) {
 		case isMember:
 			x.addUse(n, x.declarator(f).name)
 			x.spendChain(n)
+		case isVerbatim:
+			x.addVerbatimCalls(n)
 		case isThis, isSuper, isSelf:
 		default:
 			continue
@@ -58,6 +60,29 @@ func (x *extractor) addCall(f *fact, kind outline.RefKind) {
 		ref.Literal, ref.Rest = x.literal(f.parts[argumentsPart])
 		x.file.Refs = append(x.file.Refs, ref)
 	}
+}
+
+func (x *extractor) addVerbatimCalls(n node) {
+	text, line, start := x.text(n), x.line(n), 0
+	for i := range len(text) {
+		if isWordByte(text[i]) {
+			continue
+		}
+		name, before := text[start:i], text[:start]
+		if text[i] == '(' && isPlainName(name) && !isControlWord(name) && x.lookup(name) == nil && !strings.HasSuffix(before, "#") {
+			if strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->") {
+				name = "?." + name
+			}
+			x.file.Refs = append(x.file.Refs, outline.Ref{From: x.def, Line: line, Kind: outline.Calls, Target: outline.Expr(name)})
+		} else if text[i] == '\n' {
+			line++
+		}
+		start = i + 1
+	}
+}
+
+func isControlWord(word string) bool {
+	return word == "if" || word == "for" || word == "while" || word == "switch" || word == "return" || word == "sizeof"
 }
 
 // literal finds the plain string that comes first among arguments, or that one of them holds by name, and the text of the others.

@@ -95,7 +95,7 @@ func Parse(file string, source []byte) *outline.File {
 	if l.prepare != nil {
 		code = l.prepare(text)
 	}
-	t := parseTree(l.grammar(), text, code)
+	t := parseTree(l.grammar(), text, code, parseSeconds)
 	defer t.close()
 	if len(t.nodes) > 0 {
 		extract(l, t, out)

@@ -105,6 +105,10 @@ func (x *extractor) signature(def node, f *fact, name node) string {
 	if body := cmp.Or(f.parts[bodyPart], f.parts[valuePart]); body > name {
 		end = x.start(body)
 	}
+	near := max(0, from-maxSignatureBytes)
+	if before := strings.TrimRight(x.code[near:from], " \t"); before == "" || strings.HasSuffix(before, "\n") {
+		from = near + int32(len(before)) // takes in a macro that was blanked out
+	}
 	text := ""
 	for n := def + 1; n < x.after(def) && x.start(n) < min(end, from+2*maxSignatureBytes); n++ {
 		if n == f.parts[bodyPart] || x.first[n] != 0 && (x.find(n, isComment) != nil || n < name && x.find(n, decorates) != nil) {

@@ -23,17 +23,18 @@ const root node = 1
 // tree is a syntax tree copied out in one cgo call, where the binding makes one for each question about each node.
 type tree struct {
 	source  string
+	code    string // what was parsed: the source, perhaps with parts blanked out
 	nodes   []C.flat_node
 	partial bool
 }
 
 var useOwnAllocator = sync.OnceFunc(func() { C.use_own_allocator() })
 
-// parseTree parses code, which is source or a copy with parts blanked out. The tree must be closed.
-func parseTree(grammar unsafe.Pointer, source, code string) *tree {
+// parseTree returns a tree that must be closed.
+func parseTree(grammar unsafe.Pointer, source, code string, seconds int) *tree {
 	useOwnAllocator()
-	flat := C.parse_flat(grammar, (*C.char)(unsafe.Pointer(unsafe.StringData(code))), C.uint32_t(len(code)), parseSeconds, maxDepth)
-	return &tree{source, unsafe.Slice(flat.nodes, flat.count), bool(flat.partial)}
+	flat := C.parse_flat(grammar, (*C.char)(unsafe.Pointer(unsafe.StringData(code))), C.uint32_t(len(code)), C.int(seconds), maxDepth)
+	return &tree{source, code, unsafe.Slice(flat.nodes, flat.count), bool(flat.partial)}
 }
 
 func (t *tree) close() { C.free(unsafe.Pointer(unsafe.SliceData(t.nodes))) }

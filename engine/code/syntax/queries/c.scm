@@ -1,10 +1,12 @@
 ; C, and what C++ shares with it.
 (comment) @comment
 (preproc_include path: [(string_literal) (system_lib_string)] @module @all) @import
-[(preproc_params) (attribute_specifier) (attribute_declaration) (ms_declspec_modifier)] @skip
+[(attribute_specifier) (attribute_declaration) (ms_declspec_modifier)] @skip
 
 ; Definitions
 [(preproc_function_def name: (_) @name value: (_)? @body) (preproc_def name: (_) @name value: (_) @body)] @macro
+(preproc_params (identifier) @local)
+[(preproc_function_def value: (_) @verbatim) (preproc_def value: (_) @verbatim)]
 (function_definition type: (_)? @type declarator: (_) @name body: (_)? @body) @function
 (type_definition type: [(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)] . declarator: (_) @name) @struct
 (type_definition type: (enum_specifier !name body: (_) @body) . declarator: (_) @name) @enum
