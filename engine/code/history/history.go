@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -71,12 +72,12 @@ func read(ctx context.Context, repo *git.Repo, under string, limit int) (History
 func follow(edits []git.Edit) map[string][]touch {
 	touches, authors, now := map[string][]touch{}, authorsOf(edits), time.Now()
 	movedTo := map[string]string{} // a branch from before a rename still changes the old name
-	for i := len(edits) - 1; i >= 0; i-- {
-		work := touch{author: authors[i], time: edits[i].Time, swept: len(edits[i].Files) > sweeping}
+	for i, edit := range slices.Backward(edits) {
+		work := touch{author: authors[i], time: edit.Time, swept: len(edit.Files) > sweeping}
 		if work.time.After(now) {
 			work.time = now // a wrong clock would outweigh all other work
 		}
-		for _, file := range edits[i].Files {
+		for _, file := range edit.Files {
 			name := file.Path
 			if file.Status == 'A' || file.Status == 'R' {
 				delete(movedTo, name)
