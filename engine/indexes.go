@@ -9,6 +9,7 @@ import (
 
 	"mesh/engine/code"
 	"mesh/engine/code/index"
+	"mesh/engine/code/survey"
 	"mesh/engine/git"
 )
 
@@ -95,7 +96,7 @@ func (e *Engine) IndexCode(ctx context.Context, place Place) (graph *index.Graph
 	}
 	err = e.viewCode(ctx, place, func(g *index.Graph) error {
 		graph = g
-		return x.Summarise(g, code.Summary)
+		return x.Summarise(g, survey.Summary)
 	})
 	return graph, err
 }

@@ -46,6 +46,7 @@ func Operations() []Operation {
 		operation("mesh_lookup", Reads, (*Engine).Lookup, "A symbol's signature, doc, members, callers, callees, memories and tasks, or a file's or folder's outline. Use before reading files."),
 		operation("mesh_search", Reads, (*Engine).Search, "Find symbols, docs, API routes and memories by meaning and keyword."),
 		operation("mesh_impact", Reads, (*Engine).Impact, "What depends on a symbol, and which tests to run. With no symbol: what the uncommitted changes may break."),
+		operation("mesh_map", Reads, (*Engine).Map, "An overview of the code or of a folder; or its communities, dead code, hotspots or owners."),
 	))
 }
 

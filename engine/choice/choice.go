@@ -13,14 +13,16 @@ type Enum[T any] interface {
 	Choices() []T
 }
 
-// Pick normalises *value, in any letter case and with '-' or ' ' for '_', or sets it to fallback if it is empty.
+// Pick normalises *value, in any letter case and with '-', '_' and ' ' alike, or sets it to fallback if it is empty.
 func Pick[T Enum[T]](field string, value *T, fallback T) error {
-	word := T(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(string(*value)))))
+	joined := strings.NewReplacer("-", "_", " ", "_").Replace
+	word, choices := joined(strings.ToLower(strings.TrimSpace(string(*value)))), fallback.Choices()
+	at := slices.IndexFunc(choices, func(choice T) bool { return joined(string(choice)) == word })
 	switch {
 	case word == "":
 		*value = fallback
-	case slices.Contains(word.Choices(), word):
-		*value = word
+	case at >= 0:
+		*value = choices[at]
 	default:
 		return fmt.Errorf("%s %.40q is not known: use one of %s", field, string(*value), Join[T]())
 	}

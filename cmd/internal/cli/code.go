@@ -17,7 +17,7 @@ import (
 
 func (a *app) codeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "code", Short: "Look up, search and map the code, and see what a change may break"}
-	cmd.AddCommand(a.codeLookupCommand(), a.codeSearchCommand(), a.codeImpactCommand(), a.codeIndexCommand(), a.codeSymbolsCommand())
+	cmd.AddCommand(a.codeLookupCommand(), a.codeSearchCommand(), a.codeImpactCommand(), a.codeMapCommand(), a.codePRCommand(), a.codeCommitMsgCommand(), a.codeIndexCommand(), a.codeSymbolsCommand())
 	return cmd
 }
 

@@ -1,0 +1,44 @@
+package survey
+
+import (
+	"encoding/json"
+	"sort"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"mesh/engine/brief"
+)
+
+// draft is a report that can be cut to any length: the larger n, the more whole items it shows.
+type draft func(n int) Map
+
+// fit finds the longest version within a budget. The summary goes last, from its end.
+func (d draft) fit(tokens int, envelope any) Map {
+	tooLong := func(m Map) bool {
+		text, _ := json.Marshal([]any{m, envelope}) // plain structs always marshal
+		return brief.Tokens(string(text)) > tokens
+	}
+	// No step of n is worth less than a token.
+	m := d(max(0, sort.Search(tokens, func(n int) bool { return tooLong(d(n)) })-1))
+	for len(m.Summary) > 0 && tooLong(m) {
+		m.Summary = m.Summary[:len(m.Summary)-1]
+	}
+	return m
+}
+
+func saying(line string) draft { return func(int) Map { return Map{Summary: []string{line}} } }
+
+// first gives n of the items, and notes in the map how many that leaves out.
+func first[T any](m *Map, items []T, n int, noun string) []T {
+	if len(items) > n {
+		m.LeftOut = append(m.LeftOut, count(len(items)-n, noun))
+	}
+	return head(items, n)
+}
+
+func head[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
+func count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}

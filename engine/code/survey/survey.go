@@ -1,0 +1,112 @@
+// Package survey reports on a work tree's code as a whole, within a budget of tokens.
+package survey
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"mesh/engine/choice"
+	"mesh/engine/code/index"
+	"mesh/engine/git"
+)
+
+// Report is what a map shows.
+type Report string
+
+const (
+	Overview    Report = "overview"
+	Communities Report = "communities"
+	DeadCode    Report = "dead-code"
+	Hotspots    Report = "hotspots"
+	Owners      Report = "owners"
+)
+
+// Choices lists them.
+func (Report) Choices() []Report { return []Report{Overview, Communities, DeadCode, Hotspots, Owners} }
+
+// DefaultTokens is the budget unless one is given.
+const DefaultTokens = 1500
+
+const minTokens, maxTokens = 100, 100_000
+
+// Request asks for a map.
+type Request struct {
+	Path      string `json:"path" doc:"A folder or file"`
+	MaxTokens int    `json:"max_tokens" doc:"Default 1500"`
+	Report    Report `json:"report"`
+}
+
+// Check fills in the defaults. It needs no index, so a slip costs no wait for one.
+func (r *Request) Check() error {
+	if r.MaxTokens = cmp.Or(r.MaxTokens, DefaultTokens); r.MaxTokens < minTokens || r.MaxTokens > maxTokens {
+		return fmt.Errorf("max_tokens is %d: give %d to %d", r.MaxTokens, minTokens, maxTokens)
+	}
+	return choice.Pick("report", &r.Report, Overview)
+}
+
+// Map is one report. It has the lists of that report only, each with its most telling items first.
+type Map struct {
+	Summary []string `json:"summary,omitempty"`
+
+	Languages   []Language `json:"languages,omitempty"`
+	Services    []Service  `json:"services,omitempty"`
+	EntryPoints []string   `json:"entry_points,omitempty"`
+	Folders     []Folder   `json:"folders,omitempty"`
+	Central     []Central  `json:"central_symbols,omitempty"`
+
+	Communities []Community `json:"communities,omitempty"`
+	Links       []Link      `json:"links,omitempty"`
+
+	Unused   []Unused  `json:"unused,omitempty"`
+	Hotspots []Hotspot `json:"hotspots,omitempty"`
+	Owners   []Owner   `json:"owners,omitempty"`
+	Areas    []Area    `json:"areas,omitempty"`
+
+	LeftOut []string `json:"left_out,omitempty"` // such as "12 folders"
+}
+
+// Draw makes the map that a checked request asks for. Its path is from the top of the work tree, and repo is nil without git.
+// As compact JSON, the map and the envelope that the caller will send with it fit the budget.
+func Draw(ctx context.Context, g *index.Graph, repo *git.Repo, request Request, envelope any) (Map, error) {
+	under := path.Clean(request.Path)
+	if len(g.Under(under)) == 0 && under != "." {
+		return Map{}, unknown(g, under)
+	}
+	t := newTerrain(g, under)
+	var d draft
+	var err error
+	switch request.Report {
+	case Overview:
+		d, err = t.overview()
+	case Communities:
+		d = t.communities()
+	case DeadCode:
+		d, err = t.deadCode(ctx)
+	case Hotspots:
+		d, err = withHistory(ctx, repo, under, t.hotspots)
+	case Owners:
+		d, err = withHistory(ctx, repo, under, t.owners)
+	}
+	if err != nil {
+		return Map{}, err
+	}
+	return d.fit(request.MaxTokens, envelope), nil
+}
+
+func unknown(g *index.Graph, name string) error {
+	if f := g.File(name); f != nil {
+		return fmt.Errorf("%.200q is not indexed (%s): give its folder", name, f.State)
+	}
+	sought := "/" + strings.ToLower(path.Base(name)) + "/"
+	for _, f := range g.Files {
+		for at := f.Path; at != "."; at = path.Dir(at) {
+			if strings.HasSuffix("/"+strings.ToLower(at)+"/", sought) {
+				return fmt.Errorf("no code is indexed at %.200q: did you mean %.200q?", name, at)
+			}
+		}
+	}
+	return fmt.Errorf("no code is indexed at %.200q: give a folder or file of this repository, or no path for all of it", name)
+}
