@@ -1,0 +1,148 @@
+package writeup
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"mesh/engine/git"
+)
+
+// convention is how a repository's subjects are written.
+type convention struct {
+	typed     bool     // "fix(scope): ...", as in Conventional Commits
+	byArea    bool     // "net/http: ..."
+	scopes    []string // the scopes or areas in use
+	lowerCase bool
+	fullStop  bool
+}
+
+var (
+	typePrefix = lazy(`^(?:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(?:\(([^()]+)\))?!?: `)
+	areaPrefix = lazy(`^([\w./-]+(?:, ?[\w./-]+)*): `)
+)
+
+// conventionOf takes what most of some subjects do. Bots are apt to write their own way, so their updates have no say.
+func conventionOf(subjects []string) (c convention) {
+	var all, typed, byArea, lower, stopped int
+	for _, subject := range subjects {
+		if strings.Contains(subject, "(deps") || strings.HasPrefix(subject, "Bump ") || strings.HasPrefix(subject, "Revert ") {
+			continue
+		}
+		all++
+		prefix := typePrefix().FindStringSubmatch(subject)
+		if prefix != nil {
+			typed++
+		} else if prefix = areaPrefix().FindStringSubmatch(subject); prefix != nil {
+			byArea++
+		}
+		if prefix != nil {
+			subject, c.scopes = subject[len(prefix[0]):], append(c.scopes, prefix[1])
+		}
+		if first, _ := utf8.DecodeRuneInString(subject); unicode.IsLower(first) {
+			lower++
+		}
+		if strings.HasSuffix(subject, ".") {
+			stopped++
+		}
+	}
+	c.typed, c.byArea, c.lowerCase, c.fullStop = 2*typed > all, 2*byArea > all, 2*lower > all, 2*stopped > all
+	return c
+}
+
+func (v convention) apply(title string, c Change) string {
+	if title = strings.TrimRight(title, ". "); v.fullStop {
+		title += "."
+	}
+	if typePrefix().MatchString(title) || v.byArea && areaPrefix().MatchString(title) {
+		return title
+	}
+	prefix, folder := "", c.folder()
+	switch scope := v.scopeOf(folder); {
+	case v.typed:
+		kind := c.kind(title)
+		if verb, rest, _ := strings.Cut(title, " "); strings.EqualFold(verb, kind) && rest != "" {
+			title = rest
+		}
+		if prefix = kind + ": "; scope != "" && scope != kind {
+			prefix = kind + "(" + scope + "): "
+		}
+	case v.byArea:
+		area := cmp.Or(scope, path.Base(cmp.Or(folder, "all")))
+		prefix = inert(strings.Join(strings.Fields(area), "-")) + ": "
+	}
+	for _, preposition := range []string{" in ", " to ", " from "} {
+		if strings.HasSuffix(prefix, "): ") || v.byArea { // it names the folder already
+			title = strings.TrimSuffix(title, preposition+folder)
+		}
+	}
+	if v.lowerCase {
+		return prefix + recased(title, unicode.ToLower)
+	}
+	return prefix + recased(title, unicode.ToUpper)
+}
+
+// scopeOf is the longest scope in use that is part of a folder's path.
+func (v convention) scopeOf(folder string) (best string) {
+	for _, scope := range v.scopes {
+		if len(scope) > len(best) && strings.Contains("/"+folder+"/", "/"+scope+"/") && inert(scope) == scope {
+			best = scope
+		}
+	}
+	return best
+}
+
+// recased changes the first letter, unless the first word is a name such as JWT, gRPC or io.Reader.
+func recased(text string, to func(rune) rune) string {
+	first, size := utf8.DecodeRuneInString(text)
+	word, _, _ := strings.Cut(text[size:], " ")
+	if text == "" || strings.ContainsFunc(strings.TrimRight(word, ".,"), func(r rune) bool { return !unicode.IsLower(r) && r != '-' }) {
+		return text
+	}
+	return string(to(first)) + text[size:]
+}
+
+// kind is the change's type in Conventional Commits.
+func (c Change) kind(title string) string {
+	all := func(is func(git.FileChange) bool) bool {
+		return !slices.ContainsFunc(c.Files, func(f git.FileChange) bool { return !is(f) })
+	}
+	words := strings.Fields(strings.ToLower(title))
+	if words = words[:min(1, len(words))]; len(c.Tasks) == 1 {
+		words = append(words, c.Tasks[0].Tags...)
+	}
+	says := func(these string) bool {
+		return slices.ContainsFunc(strings.Fields(these), func(word string) bool { return slices.Contains(words, word) })
+	}
+	committed := func(kind string) bool {
+		return slices.ContainsFunc(c.Commits, func(commit git.Commit) bool {
+			return strings.HasPrefix(typePrefix().FindString(commit.Subject()), kind)
+		})
+	}
+	switch {
+	case all(isDoc):
+		return "docs"
+	case all(isTest):
+		return "test"
+	case all(func(f git.FileChange) bool {
+		return strings.HasPrefix(f.Path, ".github/workflows/") || f.Path == ".gitlab-ci.yml"
+	}):
+		return "ci"
+	case committed("feat"):
+		return "feat"
+	case committed("fix"), says("fix fixes fixed bug bugfix repair correct prevent avoid stop handle don't"):
+		return "fix"
+	case says("speed optimise optimize perf performance"):
+		return "perf"
+	case says("refactor rename move extract simplify split inline replace clean"):
+		return "refactor"
+	case len(c.deeds()) == 0:
+		return "chore"
+	case c.Impact.Diff.Added.Total > 0, says("add support implement allow let introduce enable feature"):
+		return "feat"
+	}
+	return "chore" // the one type that claims nothing
+}

@@ -1,0 +1,97 @@
+package writeup
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"mesh/engine/guard"
+	"mesh/engine/markdown"
+	"mesh/engine/task"
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+const (
+	// The words by which GitHub and GitLab close an issue, and the ways to name one.
+	closing    = `\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?)`
+	issue      = `(?:(?:[\w.-]+(?:/[\w.-]+)*)?#\d+|gh-\d+|https?://\S+/(?:issues|pull|work_items)/\d+)`
+	shortName  = `\b(?:task|goal)-\d+\b`
+	shortNames = shortName + `(?:(?:,| and|, and) ` + shortName + `)*`
+)
+
+var (
+	closesIssue = lazy(`(?i)(` + closing + `)\s*:?\s*((?:issues?\s+)?` + issue + `)`)
+	mention     = lazy(`(^|[^\pL\pN])(@[\w-]+(?:[./][\w-]+)*)`)
+	trailerKey  = lazy(`(?i)\b(mesh-task|[a-z]+-by|breaking[ -]change|skip-checks)\s*:+`)
+	skipsChecks = lazy(`(?i)\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]`)
+	// A short name that only labels a text, rather than being part of a sentence.
+	label = lazy(`(?i)\s*[(\[](?:(?:` + closing + `|refs?|see|for):? )?` + shortNames + `[)\]]:?|^` + shortNames + `:\s*|` +
+		`(?:^|[,;]|\B)\s*(?:` + closing + `|refs?):? ` + shortNames + `\.?$`)
+	anyShortName = lazy(`(?i)` + shortName)
+	markup       = lazy(`\]\\\(|[\\*\[~|$]|\b_+|_+\b`)
+	entity       = lazy(`&(#?\w+;)`)
+	blockStart   = lazy(`^(\d*)([#>+=-]|\b[.)](?: |$))`)
+)
+
+// withoutShortNames takes out names such as task-3, which mean nothing on another machine.
+func withoutShortNames(text string, known []task.Item) string {
+	return strings.TrimSpace(anyShortName().ReplaceAllStringFunc(label().ReplaceAllString(text, ""), func(name string) string {
+		for _, t := range known {
+			if strings.EqualFold(t.ShortID, name) && !anyShortName().MatchString(t.Title) {
+				return `"` + guard.OneLine(t.Title) + `"`
+			}
+		}
+		return "another " + strings.ToLower(name[:4])
+	}))
+}
+
+// inert keeps a line from notifying anyone, closing an issue, skipping checks or passing for a trailer.
+func inert(text string) string {
+	if strings.Count(text, "`")%2 == 1 || strings.Contains(text, "``") || strings.Contains(text, "\\`") {
+		text = strings.ReplaceAll(text, "`", "'")
+	}
+	text = outsideCode(text, func(piece string) string { return mention().ReplaceAllString(piece, "$1`$2`") })
+	text = strings.ReplaceAll(text, "``", "` `")
+	text = outsideCode(text, func(piece string) string { return mention().ReplaceAllString(piece, "$1 `$2`") }) // the second of "@a@b"
+	text = strings.ReplaceAll(text, "\\`", "\\ `")
+	text = closesIssue().ReplaceAllString(text, "$1 ($2)")
+	return skipsChecks().ReplaceAllString(trailerKey().ReplaceAllString(text, "$1,"), "($1)")
+}
+
+func outsideCode(text string, edit func(string) string) string {
+	pieces := strings.Split(text, "`")
+	for i := 0; i < len(pieces); i += 2 {
+		pieces[i] = edit(pieces[i])
+	}
+	return strings.Join(pieces, "`")
+}
+
+// escaped makes an inert line read in Markdown as it is written. Only its code spans are markup.
+func escaped(text string) string {
+	text = outsideCode(text, func(piece string) string { return entity().ReplaceAllString(piece, "&amp;$1") })
+	text = outsideCode(markdown.Inline(text), func(piece string) string {
+		return markup().ReplaceAllStringFunc(piece, func(marks string) string {
+			if marks == `]\(` { // escaped already
+				return marks
+			}
+			return `\` + strings.Join(strings.Split(marks, ""), `\`)
+		})
+	})
+	return blockStart().ReplaceAllString(text, `$1\$2`)
+}
+
+// span is a name or signature as a code span.
+func span(text string) string {
+	text = guard.OneLine(guard.Quoted(text, maxProse))
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + closesIssue().ReplaceAllString(text, "$1 ($2)") + fence
+}
