@@ -18,8 +18,9 @@ type Diffed struct {
 	Moved      Few[Change]  `json:"moved,omitzero"`
 	Edited     Few[Mention] `json:"edited,omitzero"`
 	Added      Few[Mention] `json:"added,omitzero"`
-	Removed    Few[Mention] `json:"removed,omitzero"`     // what was not public
-	OtherFiles Few[string]  `json:"other_files,omitzero"` // no code, or changed only in comments and layout
+	NewPublic  int          `json:"added_public,omitempty"` // they come first
+	Removed    Few[Mention] `json:"removed,omitzero"`       // what was not public
+	OtherFiles Few[string]  `json:"other_files,omitzero"`   // no code, or changed only in comments and layout
 	Notes      []string     `json:"notes,omitempty"`
 }
 
@@ -161,6 +162,7 @@ func (c *comparison) describe(revisions []index.Revision) *Diffed {
 	named := func(e *end) Mention { return mention(e.Symbol) }
 	out := &Diffed{Files: len(revisions), Signatures: few(signatures, signatureChange), Moved: few(moved, move),
 		Edited: few(edited, named), Added: few(added, named), Removed: few(removed, named)}
+	out.NewPublic = len(only(added, func(e *end) bool { return isAPI(e.Symbol) }))
 	out.noteFiles(revisions, told)
 	return out
 }
@@ -168,8 +170,8 @@ func (c *comparison) describe(revisions []index.Revision) *Diffed {
 // prominence puts first what a reader most wants to hear of.
 func prominence(e *end) (rank int) {
 	kind := e.Def().Kind
-	for _, applies := range []bool{e.N > 0, isAPI(e.Symbol), kind != outline.Field && kind != outline.Variable, e.other == nil} {
-		if applies {
+	for _, applies := range []bool{e.N > 0, isAPI(e.Symbol), kind != outline.Field && kind != outline.Variable, e.other == nil, kind.IsType()} {
+		if rank *= 2; applies {
 			rank++
 		}
 	}

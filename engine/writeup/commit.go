@@ -55,7 +55,7 @@ func (c Change) whatChanges(subject string, full bool) string {
 			rest := without(d.names, changed)
 			d.names, d.total = rest, d.total-len(d.names)+len(rest)
 		}
-		if len(d.names) > 0 && !names(subject, d) {
+		if len(d.names) > 0 && !names(subject, d) && (len(deeds) > 1 || !full || d.total <= most) { // a longer list says no more
 			sentences = append(sentences, d.verb+" "+series(d.names, d.total, most)+".")
 		}
 	}

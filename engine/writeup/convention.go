@@ -141,7 +141,7 @@ func (c Change) kind(title string) string {
 		return "refactor"
 	case len(c.deeds()) == 0:
 		return "chore"
-	case c.Impact.Diff.Added.Total > 0, says("add support implement allow let introduce enable feature"):
+	case c.Impact.Diff.NewPublic > 0, says("add support implement allow let introduce enable feature"):
 		return "feat"
 	}
 	return "chore" // the one type that claims nothing

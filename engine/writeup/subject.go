@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
+
 	"mesh/engine/code/index"
 	"mesh/engine/git"
 	"mesh/engine/guard"
@@ -89,14 +91,15 @@ func (c Change) phrases() (phrases []string) {
 	if lead.verb == "Add" || lead.verb == "Remove" {
 		where = strings.Replace(where, " in ", map[string]string{"Add": " to ", "Remove": " from "}[lead.verb], 1)
 	}
+	var bare []string // without the place
 	for most := 3; most > 0; most-- {
 		phrase := lead.verb + " " + series(lead.names, lead.total, most)
-		if !strings.HasSuffix(phrase, where[strings.LastIndexByte(where, ' ')+1:]) {
+		if where != "" && !strings.HasSuffix(phrase, where[strings.LastIndexByte(where, ' ')+1:]) {
 			phrases = append(phrases, phrase+where)
 		}
-		phrases = append(phrases, phrase)
+		bare = append(bare, phrase)
 	}
-	return phrases
+	return slices.Concat(phrases, bare, []string{"Update " + cmp.Or(c.folder(), english.Plural(len(c.Files), "file", ""))})
 }
 
 func (c Change) fileDeed() deed {

@@ -130,7 +130,15 @@ func (c Change) deeds() []deed {
 	if d.Moved.Total > 0 && d.Moved.First[0].Kind == "file" {
 		moved.names[0] = d.Moved.First[0].From
 	}
-	deeds := slices.DeleteFunc([]deed{named("Add", d.Added), removed, moved, changed}, func(d deed) bool { return d.total == 0 })
+	added := named("Add", d.Added)
+	deeds := []deed{changed, moved, added, removed} // private helpers come and go in the service of an edit
+	if d.NewPublic > 0 {
+		added.names, added.total = added.names[:min(len(added.names), d.NewPublic)], d.NewPublic
+		deeds = []deed{added, removed, moved, changed}
+	} else if moved.total+removed.total > changed.total+added.total {
+		deeds = []deed{moved, removed, changed, added}
+	}
+	deeds = slices.DeleteFunc(deeds, func(d deed) bool { return d.total == 0 })
 	for i, d := range deeds { // overloads share a name
 		deeds[i].names = unique(d.names)
 		deeds[i].total -= len(d.names) - len(deeds[i].names)
