@@ -110,6 +110,7 @@ var manifests = []example{
 		"Manifest; 1-3 Shop.Api | .NET project; 2 needs Dapper; 3 needs Shop.Core"},
 	{"gem", "a.gemspec", "Gem::Specification.new do |s|\ns.name = 'a'\ns.summary = %q{Does}\ns.add_runtime_dependency \"rack\", '3'\nend", `Manifest; 2-5 a | Ruby gem "Does"; 4 needs rack`},
 	{"sbt", "build.sbt", "name := \"a\"\nlibraryDependencies += \"g\" %% \"b\" % \"1\"", "Manifest; 1-2 a | sbt project; 2 needs g:b"},
+	{"sbt with two projects", "web/build.sbt", "a.settings(name := \"a\")\nb.settings(name := \"b\")", "Manifest; 1-2 web | sbt project"},
 	{"CMake", "CMakeLists.txt", "PROJECT(zip DESCRIPTION \"Packs (fast)\")\nfind_package(ZLIB REQUIRED)", `Manifest; 1-2 zip | CMake project "Packs (fast)"; 2 needs ZLIB`},
 	{"CMake without a project", "src/CMakeLists.txt", "add_library(a a.c)", "none"},
 	{"Swift", "Package.swift", "import PackageDescription\nlet package = Package(name: \"A\", dependencies: [\n.package(url: \"https://github.com/apple/swift-nio.git\", from: \"2\")])",

@@ -69,9 +69,13 @@ func gradleProject(text string) manifest {
 
 func sbtProject(text string) manifest {
 	text = uncommented(text, "//")
+	name := first(text, `(?m)^(?:ThisBuild\s*/\s*)?name\s*:=\s*`+quoted)
+	if names := all(text, `\bname\s*:=\s*`+quoted); len(names) == 1 { // of several projects, none speaks for the build
+		name = names[0]
+	}
 	return manifest{
 		ecosystem: "sbt project",
-		name:      first(text, `\bname\s*:=\s*`+quoted),
+		name:      name,
 		about:     first(text, `\bdescription\s*:=\s*`+quoted),
 		needs:     all(text, `"([\w.-]+)"\s*%{1,3}\s*"([\w.-]+)"\s*%`),
 	}

@@ -14,6 +14,7 @@ type call struct {
 	word
 	name     string
 	args     []string
+	typed    string // its type arguments, with their brackets
 	block    string // the one that follows its arguments
 	receiver string // what it is called on, without arguments: "app.Use()"
 	variable string // the receiver up to its first call: "app"
@@ -43,7 +44,8 @@ func callsIn(file *outline.File, source []byte, words map[wordKey]word) (calls [
 			text = newScanner(string(source), file.Language)
 		}
 		last := ref.Line
-		if file.Language == "Go" && ref.Literal == "" && word.method == "" { // of such calls, a Def's Refs have only the first
+		// Of these, a Def's Refs have only the first.
+		if ref.Kind == outline.Uses || file.Language == "Go" && ref.Literal == "" && (word.method == "" || word.method == name) {
 			last = max(last, file.Defs[ref.From].EndLine)
 		}
 		for ; ref.Line <= last && !seen[place{ref.Line, name}]; ref.Line++ {
@@ -127,6 +129,23 @@ func literals(arg string) (values []string) {
 		}
 	}
 	return values
+}
+
+// spelled gives a path that may be computed, with what is not a string in angle brackets: "<base>/users".
+func spelled(arg string) string {
+	if value, ok := literal(arg); ok || arg == "" {
+		return value
+	}
+	var path strings.Builder
+	for part := range strings.SplitSeq(arg, "+") {
+		part = strings.Join(strings.Fields(part), " ")
+		value, ok := literal(part)
+		if !ok {
+			value = "<" + part + ">"
+		}
+		path.WriteString(value)
+	}
+	return path.String()
 }
 
 func firstLiteral(arg string) string { return cmp.Or(literals(arg)...) }

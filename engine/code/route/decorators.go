@@ -29,7 +29,7 @@ func (f *finder) mark(c call) {
 	case strings.HasPrefix(written, "{") && m.paths == nil:
 		m.paths = literals(call{args: []string{written}}.unwrapped().option("path"))
 	case written != "" && m.paths == nil:
-		m.paths = []string{"<" + strings.Join(strings.Fields(written), " ") + ">"} // a constant
+		m.paths = []string{spelled(written)}
 	}
 	m.client = c.name == c.method && len(c.args) > 0 // Retrofit's @GET("path")
 	if m.paths = m.paths[:min(len(m.paths), mostMarks)]; len(f.marks[c.From]) < mostMarks {

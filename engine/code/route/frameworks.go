@@ -43,6 +43,7 @@ var vocabulary = sync.OnceValue(func() map[string]map[wordKey]word {
 		{"Java Kotlin Scala", decorates, "GetMapping RequestMapping GET Path", (*finder).mark}, // Spring, JAX-RS
 		{"Java Kotlin Scala", decorates, "FeignClient RegisterRestClient", (*finder).client},
 		{"Kotlin", calls, "get route webSocket", (*finder).ktor},
+		{"Kotlin", outline.Uses, "get", (*finder).ktor}, // the grammar takes get<Login> { } for a comparison
 		{"C#", decorates, "HttpGet Route RoutePrefix", (*finder).mark},
 		{"C#", calls, "MapGet MapMethods", (*finder).minimalAPI},
 		{"C#", calls, "MapGroup", (*finder).group},

@@ -42,6 +42,9 @@ func (f *finder) registration(c call) {
 	if around := f.around(); paths == nil && len(c.args) > 0 && around.start >= 0 && hasWord(c.receiver, "route") && strings.HasSuffix(c.receiver, ")") {
 		paths, c.args = []string{""}, slices.Insert(slices.Clone(c.args), 0, "") // router.route("/path").get(handler)
 	}
+	if first := c.arg(0); paths == nil && (c.name == "HandleFunc" || c.name == c.method || strings.Contains(first, "+") && strings.Contains(first, "/")) {
+		paths = []string{spelled(first)}
+	}
 	written := c.arg(len(c.args) - 1)
 	if f.file.Language == "Go" && f.imports("labstack") { // echo takes middleware after the handler
 		written = c.arg(1)
@@ -60,7 +63,7 @@ func (f *finder) registration(c call) {
 		if method, rest, ok := strings.Cut(path, " "); ok && verb(method) != "" {
 			methods, path = []string{verb(method)}, strings.TrimSpace(rest)
 		}
-		if path == "" || path == "*" || path[0] == '/' || path[0] == ':' || c.name == c.method && hasWord(string(c.Target), "gin") {
+		if path == "" || path == "*" || strings.IndexByte("/:<", path[0]) >= 0 || c.name == c.method && hasWord(string(c.Target), "gin") {
 			f.add(methods, join(f.prefix(c), path), c.Line, c.endLine, h)
 		}
 	}
@@ -152,9 +155,12 @@ func (f *finder) minimalAPI(c call) {
 }
 
 func (f *finder) ktor(c call) {
-	path, ok := literal(c.arg(0))
+	path := c.typed // a class that stands for a path
+	if name, _ := keyed(c.arg(0)); path == "" && name == "" {
+		path = spelled(c.arg(0))
+	}
 	switch {
-	case c.block == "" || c.receiver != "" || !ok && (len(c.args) > 0 || f.around().start < 0) || !f.imports("routing"):
+	case c.block == "" || c.receiver != "" || !f.imports("routing"):
 	case c.name == "route" && verbs(c.arg(1)) == nil:
 		f.open(c, path)
 	default:

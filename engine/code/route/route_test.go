@@ -36,7 +36,9 @@ import "net/http"
 func (s *Server) routes(m *http.ServeMux) {
 	m.HandleFunc("GET /users/{id}", s.user)
 	http.Handle("/files/", files)
-}`, "GET /users/{id} -> s.user; ANY /files/ -> files"},
+	m.HandleFunc("PUT "+base+"/a", a)
+	m.HandleFunc(pathB, b)
+}`, "GET /users/{id} -> s.user; ANY /files/ -> files; PUT /<base>/a -> a; ANY /<pathB> -> b"},
 	{"gin", "a.go", `package a
 import "github.com/gin-gonic/gin"
 func g(r *gin.Engine) {
@@ -208,8 +210,9 @@ fun Application.module() {
             get { list() }
             post("{id}") { client.get("/no") { accept(json) } }
         }
+        put<Login> { }
     }
-}`, "GET /a; POST /a/{id}"},
+}`, "GET /a; POST /a/{id}; PUT /<Login>"},
 }
 
 func TestRoutes(t *testing.T) {

@@ -141,8 +141,13 @@ func (s *scanner) list(at int, bare bool) (items []string, end int) {
 // read fills in a call from the place of its name, and reports whether one is written there.
 func (s *scanner) read(c *call) bool {
 	end := c.start + len(c.name)
-	if s.has(end, "<") { // type arguments
-		end += max(0, strings.Index(s.text[end:min(end+300, len(s.text))], ">(")+1)
+	if near := s.text[end:min(end+300, len(s.text))]; s.has(end, "<") {
+		closer := ">("
+		if s.language == "Kotlin" {
+			closer = ">"
+		}
+		c.typed = near[:strings.Index(near, closer)+1]
+		end += len(c.typed)
 	}
 	switch {
 	case s.has(end, "("):
@@ -152,7 +157,7 @@ func (s *scanner) read(c *call) bool {
 	case c.Kind != outline.Decorates && (s.language != "Kotlin" || !s.has(s.skip(end), "{")):
 		return false
 	}
-	if at := s.skip(end); s.language == "Kotlin" && c.Kind == outline.Calls && s.has(at, "{") || s.language == "Ruby" && s.has(at, "{") {
+	if at := s.skip(end); s.language == "Kotlin" && c.Kind != outline.Decorates && s.has(at, "{") || s.language == "Ruby" && s.has(at, "{") {
 		_, end = s.list(at+1, false)
 		c.block = s.text[at:end]
 	} else if s.language == "Ruby" && s.text[at:at+nameLength(s.text[at:])] == "do" {
