@@ -17,6 +17,7 @@ import (
 //	@field       a member of the nearest type, even from within a method
 //	@extension   what it holds belongs to @owner, which implements @type if there is one
 //	@local       binds @name (or the node itself) from the start of the node on
+//	@early       hides @name from the start of the node on, before it is declared
 //	@assign      gives the local @name a @value, if it has none that is known
 //	@scope       its locals end with it; @block is the same, but the variables in it stay definitions
 //	@part        within a name: leads to @name, which is the member @key, belongs to @owner, or is @many or @callable
@@ -50,7 +51,8 @@ import (
 //
 //	@import      @module, and @name or the mark @all or @default, known here by @as; or @path, whose last part is the name
 //	@prefix      its @module goes before those of the imports within
-//	@package @comment
+//	@package     with the mark @many, it lies within the one before
+//	@comment
 //	@skip        holds nothing of interest
 type role uint8
 
@@ -59,6 +61,7 @@ const (
 	defines
 	extends
 	bindsLocal
+	hidesEarly
 	assigns
 	opensScope
 	opensBlock
@@ -148,7 +151,7 @@ func captureNamed(name string) (capture, bool) {
 		c.role, c.kind = defines, new(outline.Alias)
 	default:
 		c.role = map[string]role{
-			"extension": extends, "local": bindsLocal, "assign": assigns, "scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
+			"extension": extends, "local": bindsLocal, "early": hidesEarly, "assign": assigns, "scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
 			"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
 			"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
 			"call": isCall, "same": isSame, "element": isElement, "list": isList, "string": isString, "verbatim": isVerbatim,

@@ -64,13 +64,13 @@ func (x *extractor) evalFact(n node, f *fact, as reading) outline.Expr {
 		name := x.text(n)
 		if l := x.lookup(name); l != nil && f.role == isIdentifier {
 			value = l.value
-		} else if value = outline.Expr(strings.TrimPrefix(dotted(name), "$")); name == "" {
+		} else if value = outline.Expr(strings.TrimPrefix(dotted(unquote(name)), "$")); value == "" {
 			return unknown
 		}
 	case isMember:
 		value = x.target(f)
 	case isCall:
-		if f.parts[calleePart] == n && as == asName { // a bare name that stands for its own call
+		if f.parts[calleePart] == n && (as == asName || x.isVariable(n)) { // a bare name that stands for its own call
 			return ""
 		}
 		return extended(x.target(f), "()")
@@ -114,7 +114,7 @@ func (x *extractor) target(f *fact) outline.Expr {
 		return x.eval(callee, asName)
 	}
 	d := x.declarator(f)
-	name := dotted(x.text(d.name))
+	name := dotted(unquote(x.text(d.name)))
 	if d.owner != "" {
 		name = d.owner + "." + name
 	}
@@ -180,6 +180,6 @@ func elementOf(value outline.Expr) outline.Expr {
 // isNamed reports whether an expression ends in a name, as a reference's target must.
 func isNamed(value outline.Expr) bool {
 	last := value[strings.LastIndexByte(string(value), '.')+1:]
-	return last != "" && value != "this" && value != "super" && !strings.ContainsAny(string(last), "?()[], \t\r\n") &&
+	return last != "" && last[0] != '?' && value != "this" && value != "super" && !strings.ContainsAny(string(last), "()[], \t\r\n") &&
 		strings.LastIndexByte(string(last), '#') <= 0 && !isCollection(value)
 }

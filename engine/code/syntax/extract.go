@@ -102,8 +102,11 @@ func (x *extractor) visit(n node) {
 		x.scope = len(x.bound)
 	}
 	for f := range x.of(n) {
-		if f.role == bindsLocal {
+		switch f.role {
+		case bindsLocal:
 			x.bindFact(n, f)
+		case hidesEarly:
+			x.hideEarly(f)
 		}
 	}
 	if x.find(n, decorates) != nil {
@@ -139,7 +142,10 @@ func (x *extractor) note(n node) (done bool) {
 			x.file.Defs[x.def].Doc = cleanDoc(unquote(x.text(n)))
 			done = true
 		case isPackage:
-			x.file.Package = dotted(x.text(n))
+			outer := x.file.Package
+			if x.file.Package = dotted(x.text(n)); f.marks&many != 0 && outer != "" {
+				x.file.Package = outer + "." + x.file.Package
+			}
 			done = true
 		case imports:
 			x.addImport(n, f, firstImport)
@@ -162,9 +168,9 @@ func (x *extractor) note(n node) (done bool) {
 }
 
 func (x *extractor) addImport(n node, f *fact, first int) {
-	in := outline.Import{Module: x.imported + unquote(x.text(f.parts[modulePart])), Name: unquote(x.text(f.parts[namePart])), Line: x.line(n)}
+	in := outline.Import{Module: x.imported + unquote(x.pathTo(f.parts[modulePart])), Name: unquote(x.text(f.parts[namePart])), Line: x.line(n)}
 	if path := f.parts[pathPart]; path != 0 {
-		in.Module += x.text(path)
+		in.Module += x.pathTo(path)
 		in.Module = strings.TrimSuffix(in.Module, "::self")
 		if cut := strings.LastIndexAny(in.Module, `.:\`); cut >= 0 {
 			in.Module, in.Name = strings.TrimRight(in.Module[:cut], ":"), in.Module[cut+1:]
@@ -188,6 +194,15 @@ func (x *extractor) addImport(n node, f *fact, first int) {
 	}
 	x.file.Imports = append(x.file.Imports, in)
 	x.unshadow(in.As)
+}
+
+// pathTo is n's text, and that of the names and dots before it where a grammar has no one node for a.b.c.
+func (x *extractor) pathTo(n node) string {
+	first := n
+	for first > root+1 && x.text(first-1) == "." {
+		first -= 2
+	}
+	return x.source[x.start(first):x.end(n)]
 }
 
 // dotted writes a qualified name with dots, whatever the language's own separator.

@@ -84,6 +84,8 @@ async function f(parse, {load, a: [dump]}, ...rest) {
   if (db) { var later = g() } else { const save = 1 }
   later.run(); save()
   for (const row of db.rows) row.print()
+  later.on(() => send())
+  const send = emitter()
   try {} catch (fail) { fail() }
 }
 `, `
@@ -94,6 +96,7 @@ async function f(parse, {load, a: [dump]}, ...rest) {
 			f calls open().rows[].print
 			!calls parse
 			!calls load
+			!calls send
 			!calls dump
 			!fail
 			!uses db`},

@@ -46,6 +46,11 @@ func (l *locals) unbind(count int) {
 	l.bound = l.bound[:count]
 }
 
+// isVariable reports whether a name is that of a local, or is about to be.
+func (x *extractor) isVariable(name node) bool {
+	return x.lookup(x.text(name)) != nil || x.find(name, bindsLocal) != nil
+}
+
 // held is the value that a fact gives its name.
 func (x *extractor) held(f *fact) outline.Expr {
 	if declared := x.eval(f.parts[typePart], asType); declared != unknown {
@@ -71,6 +76,12 @@ func (x *extractor) bindFact(n node, f *fact) {
 			x.taken[n] = value != unknown
 		}
 	})
+}
+
+func (x *extractor) hideEarly(f *fact) {
+	if x.inCode {
+		x.unpack(f.parts[namePart], unknown, func(name node, _ outline.Expr) { x.bind(x.text(name), unknown) })
+	}
 }
 
 func (x *extractor) spendPattern(n node) {

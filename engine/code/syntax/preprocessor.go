@@ -82,9 +82,10 @@ func (p *preprocessor) tokenEnd(at int) int {
 			}
 		}
 		for ; end < len(s) && s[end] != '\n'; end++ {
-			if s[end] == c {
+			switch s[end] {
+			case c:
 				return end + 1
-			} else if s[end] == '\\' {
+			case '\\':
 				end++
 			}
 		}

@@ -17,6 +17,9 @@ func (x *extractor) refer(n node) {
 	for f := range x.of(n) {
 		switch f.role {
 		case isCall:
+			if f.parts[calleePart] == n && x.isVariable(n) {
+				continue
+			}
 			if !x.spent[cmp.Or(f.parts[calleePart], f.parts[namePart])] { // by a decorator
 				x.addCall(f, outline.Calls)
 			}

@@ -24,19 +24,19 @@ func describe(file *outline.File) (lines []string) {
 		if def.Parent != 0 {
 			names[i] = names[def.Parent] + "." + names[i]
 		}
-		line := string(def.Kind) + " " + names[i]
+		words := []string{string(def.Kind), names[i]}
 		for bit, flag := range []string{"public", "abstract", "decorated", "default"} {
 			if def.Flags&(1<<bit) != 0 {
-				line += " " + flag
+				words = append(words, flag)
 			}
 		}
 		if def.Type != "" {
-			line += " = " + string(def.Type)
+			words = append(words, "=", string(def.Type))
 		}
 		for _, base := range def.Bases {
-			line += " < " + string(base)
+			words = append(words, "<", string(base))
 		}
-		add("%s", line)
+		add("%s", strings.Join(words, " "))
 		add("%s: %s", names[i], def.Signature)
 		add("%s @ %d-%d", names[i], def.Line, def.EndLine)
 		if def.Doc != "" {

@@ -4,7 +4,7 @@
 
 #include "arena.h"
 
-// What is used of tree_sitter/api.h, which cgo cannot include from another module.
+// What is used of tree_sitter/api.h, which cgo cannot include from another module. Check it when the binding is upgraded.
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
 typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;

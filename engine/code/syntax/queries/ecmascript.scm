@@ -92,6 +92,9 @@
  (try_statement (statement_block (lexical_declaration)) @scope) (while_statement (statement_block (lexical_declaration)) @scope)
  (statement_block (statement_block) @scope) (program (statement_block) @scope)]
 [(function_expression name: (_) @skip) (generator_function name: (_) @skip)]
+; A closure may use a variable that is declared after it.
+(statement_block (_ (variable_declarator name: (_) @name
+  value: [(call_expression) (await_expression) (new_expression) (member_expression) (identifier) (object) (array) (ternary_expression) (binary_expression)]))) @early
 (arrow_function parameter: (_) @local)
 (catch_clause parameter: (_) @local)
 (for_in_statement left: (_) @skip @name right: (_) @each body: (_) @local)

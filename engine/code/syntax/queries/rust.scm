@@ -67,6 +67,7 @@
   (#any-of? @_f "unwrap" "expect" "clone" "as_ref" "as_mut" "borrow" "borrow_mut" "lock" "map_err" "ok_or" "ok_or_else" "context" "unwrap_or_default")) @same
 (call_expression function: (field_expression value: (_) @value field: (_) @_f) (#any-of? @_f "get" "get_mut" "first" "last" "pop" "remove")) @element @many
 (call_expression function: (_) @_f arguments: (_ (_) @value) (#any-of? @_f "Some" "Ok" "Box::new" "Arc::new" "Rc::new" "Mutex::new")) @same
+(macro_invocation macro: (identifier) @_name (#any-of? @_name "vec" "format")) @list
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 [(struct_expression name: (_) @callee) (macro_invocation macro: (scoped_identifier) @callee) (macro_invocation macro: (identifier) @name)] @call
 (index_expression . (_) @value) @element
