@@ -124,6 +124,9 @@ func (x *extractor) addDef(n node, f *fact, d declarator, outer context, value o
 	} else if outer.inCode && def.Kind != outline.Method {
 		x.unshadow(def.Name)
 	}
+	if def.Name == "operator" && !x.named(d.name) { // the keyword, which the rest of the name follows
+		def.Name, _, _ = strings.Cut(oneLine(clip(x.source[x.start(d.name):x.end(n)], maxSignatureBytes)), "(")
+	}
 	if conversion, _, ok := strings.Cut(def.Name, "("); ok && strings.HasPrefix(def.Name, "operator ") && conversion != "operator " {
 		def.Name = strings.TrimSpace(conversion)
 	}

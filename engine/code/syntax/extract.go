@@ -134,7 +134,7 @@ func (x *extractor) note(n node) (done bool) {
 	for f := range x.of(n) {
 		switch f.role {
 		case isSkipped:
-			done = true
+			return true
 		case isComment:
 			x.addComment(n)
 			done = true

@@ -26,6 +26,8 @@ type language struct {
 	public func(def, parent *outline.Def) bool
 	// prepare blanks out what the grammar cannot read, and moves nothing.
 	prepare func(source string) string
+	// doc takes markup out of a doc comment.
+	doc func(text string) string
 
 	query query
 }
@@ -68,6 +70,16 @@ func languageOf(file string) func() *language {
 		return plainC
 	case ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp":
 		return cpp
+	case ".cs":
+		return csharp
+	case ".rb", ".rake", ".gemspec", ".ru":
+		return ruby
+	case ".php", ".phtml":
+		return php
+	case ".kt", ".kts":
+		return kotlin
+	case ".scala", ".sc":
+		return scala
 	}
 	return nil
 }

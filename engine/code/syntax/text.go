@@ -3,6 +3,7 @@ package syntax
 import (
 	"cmp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -69,7 +70,11 @@ func (x *extractor) takeComment(def node) string {
 		return ""
 	}
 	c.until, c.leading = 0, false
-	return cleanComment(clip(x.source[c.start:c.end], maxDocBytes))
+	doc := cleanComment(clip(x.source[c.start:c.end], maxDocBytes))
+	if x.language.doc != nil {
+		return x.language.doc(doc)
+	}
+	return doc
 }
 
 func cleanComment(text string) string {
@@ -139,12 +144,15 @@ func oneLine(text string) string {
 	return string(line)
 }
 
-// unquote takes the quotes, and a prefix such as r or @, off a string. Other text stays as it is.
+// unquote takes the quotes, and a prefix such as r or @, off a string, and the sigil off a :name or @name. Other text stays as it is.
 func unquote(text string) string {
 	if len(text) < 2 {
 		return text
 	}
-	if text[0] == '<' && text[len(text)-1] == '>' {
+	if (text[0] == ':' || text[0] == '@') && isWordByte(text[1]) {
+		return text[1:]
+	}
+	if text[0] == '<' && text[len(text)-1] == '>' && strings.ContainsFunc(text, unicode.IsLetter) {
 		return text[1 : len(text)-1]
 	}
 	quoted := strings.TrimRight(text, "#")

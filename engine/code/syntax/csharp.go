@@ -1,0 +1,45 @@
+package syntax
+
+import (
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-c-sharp/bindings/go"
+
+	"mesh/engine/code/outline"
+)
+
+var csharp = define(language{
+	name: "C#", grammar: grammar.Language, queries: []string{"csharp"}, prepare: hideEmptyCollections, doc: withoutXML,
+	public: func(def, parent *outline.Def) bool {
+		return def.Kind == outline.Namespace || parent.Kind == outline.Interface || parent.Kind == outline.Enum
+	},
+})
+
+// hideEmptyCollections puts a number for the value [], which is newer than the grammar.
+func hideEmptyCollections(source string) string {
+	for _, before := range []string{"= ", "=> ", "return ", "(", ", ", "? ", ": "} {
+		source = strings.ReplaceAll(source, before+"[]", before+"0 ")
+	}
+	return source
+}
+
+// withoutXML keeps a doc comment's text, and the name that a tag such as <see cref="A"/> gives.
+func withoutXML(doc string) string {
+	if !strings.HasPrefix(doc, "<") {
+		return doc
+	}
+	var text strings.Builder
+	for doc != "" {
+		var before, tag string
+		before, doc, _ = strings.Cut(doc, "<")
+		tag, doc, _ = strings.Cut(doc, ">")
+		text.WriteString(before)
+		if parts := strings.Split(tag, `"`); len(parts) > 2 {
+			text.WriteString(parts[1])
+			if !strings.HasSuffix(tag, "/") {
+				text.WriteString(": ")
+			}
+		}
+	}
+	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\n\n", "\n")
+}

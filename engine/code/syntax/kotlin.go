@@ -1,0 +1,49 @@
+package syntax
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	grammar "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
+)
+
+var (
+	kotlin = define(language{name: "Kotlin", grammar: grammar.Language, queries: []string{"kotlin"}, prepare: maskKotlin})
+
+	kotlinContext     = lazyRegexp(`\n *context\(.*\)\r?\n`)
+	kotlinConstructor = lazyRegexp(`class \w+(?:<.*>)?((?:\s+(?://.*|@[\w.]+(?:\(.*\))?|private|internal|protected|public|actual))*\s+constructor\()`)
+)
+
+// maskKotlin hides what would cost the grammar the rest of a class or file.
+func maskKotlin(source string) string {
+	source = strings.ReplaceAll(source, `$$"`, `  "`)
+	source = strings.ReplaceAll(source, "public annotation class", "       annotation class")
+	code := []byte(source)
+	if strings.Contains(source, "context(") {
+		for _, at := range kotlinContext().FindAllStringIndex(source, -1) {
+			copy(code[at[0]:], blanked(source[at[0]:at[1]]))
+		}
+	}
+	if strings.Contains(source, "constructor(") { // on a line of its own it ends the class, so its bracket moves up
+		for _, at := range kotlinConstructor().FindAllStringSubmatchIndex(source, -1) {
+			copy(code[at[2]:], "("+blanked(source[at[2]:at[3]-1]))
+		}
+	}
+	return string(code)
+}
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// blanked has a space for each byte but a line break.
+func blanked(text string) string {
+	spaces := []byte(text)
+	for i, c := range spaces {
+		if c != '\n' {
+			spaces[i] = ' '
+		}
+	}
+	return string(spaces)
+}

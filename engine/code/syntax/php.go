@@ -1,0 +1,5 @@
+package syntax
+
+import grammar "github.com/tree-sitter/tree-sitter-php/bindings/go"
+
+var php = define(language{name: "PHP", grammar: grammar.LanguagePHP, queries: []string{"php"}})
