@@ -33,9 +33,9 @@ func ctagsCommand() *cobra.Command {
 		Long: `Each DIR is a git work tree. A definition is found when Mesh has a symbol of its own for it,
 in the same file, with the same name and at most three lines away.
 
-Left out are the names that ctags makes up for anonymous things, and its other kinds: variables,
-fields, macros, namespaces and prototypes. Its mistakes count as misses. So does everything in
-a file where Mesh has no symbol, such as a generated one; the last column says how many those are.
+Left out are the names that ctags makes up for anonymous things, Kotlin's lambdas among them, and its
+other kinds: variables, fields, macros, namespaces, prototypes and imports. Its mistakes count as misses.
+So does all in a file where Mesh has no symbol, such as a generated one: the last column counts those.
 ctags reads TSX as TypeScript. It has no parser for Scala, and is given patterns for that.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) (err error) {

@@ -20,7 +20,7 @@ func comparedKinds() map[string]string {
 	return map[string]string{
 		"C":          "function struct union enum typedef",
 		"C++":        "function class struct union enum typedef",
-		"C#":         "method class struct interface enum typedef",
+		"C#":         "method class struct interface enum", // its typedefs are imports
 		"Go":         "func methodSpec struct interface type talias",
 		"Java":       "method class interface enum annotation",
 		"JavaScript": "function generator method getter setter class",
@@ -56,7 +56,7 @@ func ctagsDefinitions(w scratch.World, ctags string) ([]definition, error) {
 	kinds := comparedKinds()
 	args := slices.Concat([]string{"--options=NONE"}, scalaParser(), []string{
 		"--languages=" + strings.Join(slices.Collect(maps.Keys(kinds)), ","), "--map-TypeScript=+.tsx",
-		"--output-format=json", "--fields=NFKlnE", "--sort=no", "--links=no", "-L", "-",
+		"--output-format=json", "--fields=NFKlnEP", "--pattern-length-limit=0", "--sort=no", "--links=no", "-L", "-",
 	})
 	out, err := w.Feed(strings.ReplaceAll(files, "\x00", "\n"), ctags, args...)
 	if err != nil {
@@ -66,14 +66,17 @@ func ctagsDefinitions(w scratch.World, ctags string) ([]definition, error) {
 	for line := range strings.Lines(out) {
 		var tag struct {
 			definition
-			Path, Extras string
+			Path, Extras, Pattern string
 		}
 		if err := json.Unmarshal([]byte(line), &tag); err != nil {
 			return nil, err
 		}
-		anonymous := strings.Contains(tag.Extras, "anonymous") || tag.Name == "<lambda>" // Kotlin's are not marked
-		if !anonymous && slices.Contains(strings.Fields(kinds[tag.Language]), tag.Kind) {
-			tag.File = tag.Path
+		// A Kotlin lambda is not marked as anonymous, and may be named after its parameter.
+		lambda := tag.Language == "Kotlin" && tag.Kind == "method" && (tag.Name == "<lambda>" || !strings.Contains(tag.Pattern, "fun "))
+		if !lambda && !strings.Contains(tag.Extras, "anonymous") && slices.Contains(strings.Fields(kinds[tag.Language]), tag.Kind) {
+			if tag.File = tag.Path; tag.Language == "C#" { // IList.Add implements Add
+				tag.Name = tag.Name[strings.LastIndex(tag.Name, ".")+1:]
+			}
 			found = append(found, tag.definition)
 		}
 	}
