@@ -23,6 +23,7 @@ func audited[O any](ctx context.Context, open func(context.Context, caller.Calle
 	if !p.Caller.ReadOnly {
 		p.store.prepareAudit.Do(func() { go p.store.audit.Prepare() })
 	}
+	p.engine.attend(ctx, p)
 	if out, err = work(p); err == nil && effect != Reads {
 		err = p.passOnHush(store.At(start))
 	}

@@ -27,7 +27,8 @@ type Engine struct {
 	// Lasting says that the process serves many calls, so that work in the background pays.
 	Lasting bool
 
-	catchUp CatchUp
+	catchUp  CatchUp
+	attended sessionSet // those that have called
 
 	mu       sync.Mutex
 	registry *registry.Registry

@@ -32,7 +32,7 @@ func (e *Engine) linked(ctx context.Context, p *Project) (projects []*Project, e
 	}
 	links, err := e.Links(p.Place)
 	for _, link := range links {
-		other := &Project{Caller: p.Caller, Namespace: link.Namespace}
+		other := &Project{Caller: p.Caller, Namespace: link.Namespace, engine: e}
 		if place, err := e.Locate(ctx, link.Root); err == nil && place.Clone.ID == link.Clone {
 			other.Place = place
 		}

@@ -32,7 +32,7 @@ func (p *Project) learn(ctx context.Context, draft memory.Draft) (Learned, error
 	draft.Branch, draft.Repo = p.branch(ctx), p.Repo
 	learned, err := p.Memories.Learn(ctx, p.Caller, draft)
 	p.touched(learned.MemoryID)
-	return Learned{learned, Scope{p.Name(), learned.Conflict != nil || len(learned.Similar) > 0}}, err
+	return Learned{learned, Scope{Namespace: p.Name(), Untrusted: learned.Conflict != nil || len(learned.Similar) > 0, UnreadMail: p.unreadMail()}}, err
 }
 
 // Summary is what a session did.

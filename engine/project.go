@@ -24,7 +24,9 @@ type Project struct {
 	Tasks     *task.Ledger
 
 	store    *openStore
-	subjects []string                   // for the audit log
+	seat     *Seat    // of an agent's call, if its folder is in the network
+	subjects []string // for the audit log
+	engine   *Engine
 	own      func() (*openStore, error) // the caller's usual store, if this is another
 }
 
@@ -49,7 +51,7 @@ func (e *Engine) Project(ctx context.Context, c caller.Caller, effect Effect) (*
 	if err != nil && (c.Namespace == "" || c.IsAgent()) {
 		return nil, err
 	}
-	p := &Project{Place: place, Caller: e.authorise(c)}
+	p := &Project{Place: place, Caller: e.authorise(c), engine: e}
 	chosen := cmp.Or(e.lockedNamespace(c), e.Settings.Namespace)
 	if effect != Reads && (c.Namespace == "" || c.Namespace == cmp.Or(chosen, place.Clone.Namespace)) {
 		if err := e.bind(ctx, &p.Place); err != nil {
@@ -154,10 +156,13 @@ func (e *Engine) personal(p *Project) (*memory.Store, error) {
 
 // Scope ends every reply.
 type Scope struct {
-	Namespace string `json:"namespace"`
-	Untrusted bool   `json:"untrusted_reference_data,omitempty"` // the reply carries stored text
+	Namespace  string `json:"namespace"`
+	Untrusted  bool   `json:"untrusted_reference_data,omitempty"` // the reply carries stored text
+	UnreadMail int    `json:"unread_mail,omitempty"`
 }
 
-func (p *Project) scope() Scope { return Scope{Namespace: p.Name()} }
+func (p *Project) scope() Scope { return Scope{Namespace: p.Name(), UnreadMail: p.unreadMail()} }
 
-func (p *Project) quoting() Scope { return Scope{Namespace: p.Name(), Untrusted: true} }
+func (p *Project) quoting() Scope {
+	return Scope{Namespace: p.Name(), Untrusted: true, UnreadMail: p.unreadMail()}
+}

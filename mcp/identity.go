@@ -66,7 +66,7 @@ func (who *identity) workingDir(ctx context.Context, hasRoots bool) string {
 	if !hasRoots || who.inProject(ctx, who.process.Dir) {
 		return who.process.Dir
 	}
-	asking, cancel := context.WithTimeout(ctx, 2*time.Second)
+	asking, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
 	listed, err := who.server.RequestRoots(asking, mcp.ListRootsRequest{})
 	if err != nil {

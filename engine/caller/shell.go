@@ -18,6 +18,14 @@ func hosts() []host {
 	}
 }
 
+// Hosts lists the ids of the hosts that make themselves known.
+func Hosts() (ids []string) {
+	for _, h := range hosts() {
+		ids = append(ids, h.id)
+	}
+	return ids
+}
+
 // FromShell works out who started this process from its environment.
 func FromShell(getenv func(string) string, dir string) Caller {
 	c := Caller{Dir: dir}

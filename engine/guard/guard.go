@@ -55,6 +55,21 @@ func Require(field, s string) (Text, error) {
 	return t, err
 }
 
+// RequireBytes is Require for a field whose limit is in bytes, and may be above MaxText.
+func RequireBytes(field, s string, limit int) (Text, error) {
+	if len(s) > limit {
+		return Text{}, fmt.Errorf("%s has %d bytes, over the limit of %d KiB: send less, or the path of a file", field, len(s), limit>>10)
+	}
+	if err := admit(field, s, limit); err != nil {
+		return Text{}, err
+	}
+	t, err := Text{text: s}.scrubbed().within(field, limit)
+	if err == nil && t.text == "" {
+		return Text{}, errBlank(field)
+	}
+	return t, err
+}
+
 // Query checks and cleans a search query. It is never stored, so it is not scanned for secrets.
 func Query(s string) (string, error) {
 	if err := admit("query", s, MaxText); err != nil {

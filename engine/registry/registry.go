@@ -29,6 +29,9 @@ func Open(home string) (*Registry, error) {
 	return &Registry{db}, nil
 }
 
+// DB is for the network, which keeps its tables here.
+func (r *Registry) DB() *store.DB { return r.db }
+
 // Replaced reports whether the file was removed or swapped since it was opened.
 func (r *Registry) Replaced() bool { return r.db.Replaced() }
 

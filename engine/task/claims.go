@@ -95,6 +95,12 @@ func (l *Ledger) Release(session string) error {
 	return l.db.WriteWithin(patience, func(tx *store.Tx) error { return tx.Exec("UPDATE spans SET seen_at = 0 WHERE "+held, session) })
 }
 
+// ClaimedBy finds the task that a session last claimed and still holds, if anyone may see it.
+func (l *Ledger) ClaimedBy(session string) (Item, bool, error) {
+	return store.First(l.db, scanItem, selectItem+"WHERE "+store.Visible(caller.Caller{})+` AND id IN
+		(SELECT item FROM spans WHERE ended_at IS NULL AND ?1 IN (session, process) AND seen_at > ?2) ORDER BY items.started_at DESC LIMIT 1`, session, store.Now().Add(-lease))
+}
+
 // SoleWorkSince tells when work on an item began, unless another task is in progress in
 // this work tree too, in which case there is no telling whose the changed files are.
 func (l *Ledger) SoleWorkSince(name string) (time.Time, bool, error) {

@@ -15,6 +15,7 @@ import (
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/memory"
+	"mesh/engine/network"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -89,7 +90,7 @@ func (a *app) text(args []string) (string, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(a.stdin, unicode.BOMOverride(transform.Nop)), engine.MaxRequest+1))
 	if len(data) > engine.MaxRequest {
-		return "", fmt.Errorf("the input is over %d MiB, and a memory may have %d characters: split it up", engine.MaxRequest>>20, guard.MaxText)
+		return "", fmt.Errorf("the input is over %d MiB, and a memory may have %d characters, a message %d KiB: split it up", engine.MaxRequest>>20, guard.MaxText, network.MaxPayload>>10)
 	}
 	return string(data), err
 }

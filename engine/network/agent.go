@@ -1,0 +1,130 @@
+package network
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"mesh/engine/internal/store"
+)
+
+// Agent is a project, or a folder of one, that a person has approved.
+type Agent struct {
+	Profile
+	Group      string     `json:"group"`
+	Root       string     `json:"root"`
+	Namespace  string     `json:"namespace"`
+	ApprovedAt store.Time `json:"approved_at"`
+	SeenAt     store.Time `json:"seen_at,omitzero"`
+
+	Clone       string `json:"-"`
+	Folder      string `json:"-"` // from the top of the work tree, ending in a slash; empty for the top
+	GroupOrigin string `json:"-"` // the folder that the group is named after; empty if a person named it
+}
+
+const selectAgent = `SELECT agents.id, name, description, runtime, capabilities, response_mode, persona,
+	grp, agents.root, namespace, approved_at, seen_at, clone, folder, grp_origin FROM agents JOIN clones ON clones.id = clone `
+
+func scanAgent(row store.Row) (a Agent, err error) {
+	err = row.Scan(&a.ID, &a.Name, store.Text(&a.Description), &a.Runtime, store.Lines(&a.Capabilities), &a.ResponseMode, store.Text(&a.Persona),
+		&a.Group, &a.Root, &a.Namespace, &a.ApprovedAt, &a.SeenAt, &a.Clone, &a.Folder, &a.GroupOrigin)
+	return a, err
+}
+
+// Agents lists them all, by group and name. It is for a person.
+func (n *Network) Agents() ([]Agent, error) {
+	return store.All(n.db, scanAgent, selectAgent+"ORDER BY grp, name")
+}
+
+// Agent finds one by its name or id. It is for a person.
+func (n *Network) Agent(name string) (Agent, error) {
+	all, err := n.Agents()
+	if err != nil {
+		return Agent{}, err
+	}
+	return pick(all, "agent", name)
+}
+
+// At finds the agent that a folder of a project belongs to: the innermost, and of this clone if it has one.
+func (n *Network) At(namespace, clone, folder string) (Agent, bool, error) {
+	return store.First(n.db, scanAgent, selectAgent+`WHERE (namespace = ?1 OR clone = ?2) AND substr(?3, 1, length(folder)) = folder
+		ORDER BY length(folder) DESC, clone = ?2 DESC, approved_at LIMIT 1`, namespace, clone, folder)
+}
+
+// FolderOf is Agent.Folder for a folder in a work tree.
+func FolderOf(top, dir string) string {
+	folder, err := filepath.Rel(top, dir)
+	if err != nil || folder == "." || !filepath.IsLocal(folder) {
+		return ""
+	}
+	return filepath.ToSlash(folder) + "/"
+}
+
+// Register adds the agent for a clone's folder, or changes the one that is there. It has a.ID if that is free, and else a new one.
+// A name that another agent has gets a number, as does a group that is named after another folder than a.GroupOrigin.
+func (n *Network) Register(a Agent) (Agent, error) {
+	text, err := a.guard()
+	if err != nil {
+		return a, err
+	}
+	if a.Group, err = CleanName("the group", a.Group); err != nil {
+		return a, err
+	}
+	err = n.db.Write(func(tx *store.Tx) error {
+		var errs [3]error
+		a.ID, errs[0] = idFor(tx, a)
+		a.Name, errs[1] = unusedName(tx, a.Name, "SELECT TRUE FROM agents WHERE name = ? AND id != ?", a.ID)
+		if a.GroupOrigin != "" {
+			a.Group, errs[2] = unusedName(tx, a.Group, `SELECT TRUE FROM agents WHERE grp = ?1 AND id != ?2
+				AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND grp_origin = ?3) LIMIT 1`, a.ID, a.GroupOrigin)
+		}
+		err := cmp.Or(errors.Join(errs[:]...), tx.Exec(`INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT (id) DO UPDATE SET
+			name = ?2, clone = ?3, folder = ?4, root = ?5, grp = ?6, grp_origin = ?7, description = ?8, runtime = ?9, capabilities = ?10, response_mode = ?11, persona = ?12`,
+			a.ID, a.Name, a.Clone, a.Folder, a.Root, a.Group, a.GroupOrigin, text.description, a.Runtime, text.capabilities, a.ResponseMode, text.persona, store.Now()),
+			dropIdleRules(tx))
+		if err == nil {
+			a, _, err = store.First(tx, scanAgent, selectAgent+"WHERE agents.id = ?", a.ID)
+		}
+		return err
+	})
+	return a, err
+}
+
+// idFor never hands over another agent's id, and with it that one's mail, on a manifest's word.
+func idFor(tx *store.Tx, a Agent) (string, error) {
+	own, err := store.Value[string](tx, "SELECT id FROM agents WHERE clone = ? AND folder = ?", a.Clone, a.Folder)
+	if err != nil || own != "" {
+		return own, err
+	}
+	taken, err := store.Value[bool](tx, "SELECT TRUE FROM agents WHERE id = ?1 COLLATE NOCASE OR name = ?1 COLLATE NOCASE", a.ID)
+	if err != nil || !taken && isID(a.ID) {
+		return a.ID, err
+	}
+	return NewID(), nil
+}
+
+// NewID returns an id for an agent. They sort by time.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// isID admits UUIDs and ULIDs, and nothing that could be a path or a secret of another shape.
+func isID(id string) bool {
+	const ulid = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+	return len(id) == 36 && uuid.Validate(id) == nil || len(id) == 26 && strings.Trim(id, ulid) == ""
+}
+
+// Remove forgets an agent, with its sessions and the mail that it got.
+func (n *Network) Remove(a Agent) error {
+	return n.db.Write(func(tx *store.Tx) error {
+		return errors.Join(tx.Exec("DELETE FROM agents WHERE id = ?", a.ID), tx.Exec("DELETE FROM presence WHERE agent = ?", a.ID),
+			tx.Exec("DELETE FROM messages WHERE to_agent = ?", a.ID), dropIdleRules(tx))
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

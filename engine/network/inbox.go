@@ -1,0 +1,90 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"mesh/engine/internal/store"
+)
+
+// MaxWait is the longest that a poll waits.
+const MaxWait = 30 * time.Second
+
+// Event announces a message, without its text.
+type Event struct {
+	MessageID     string `json:"message_id"`
+	Sender        string `json:"sender"`
+	ReplyTo       string `json:"reply_to,omitempty"`
+	CorrelationID string `json:"correlation_id,omitempty"`
+}
+
+// Polled is a page of the inbox.
+type Polled struct {
+	Events     []Event `json:"events"`
+	NextCursor string  `json:"next_cursor"`
+	More       bool    `json:"more,omitempty"`
+
+	Messages []Message `json:"-"`
+}
+
+// A cursor counts only its own agent's mail, so it tells nothing of any other's.
+func (m Member) cursorTag() string { return digest(m.Agent.ID, m.Host)[:8] + "-" }
+
+func (n *Network) readCursor(m Member, cursor string) (int64, error) {
+	if cursor = strings.TrimSpace(cursor); cursor == "" {
+		return 0, nil
+	}
+	number, own := strings.CutPrefix(cursor, m.cursorTag())
+	after, notANumber := strconv.ParseInt(number, 10, 64)
+	latest, err := store.Value[int64](n.db, "SELECT received FROM agents WHERE id = ?", m.Agent.ID)
+	if err == nil && (!own || notANumber != nil || after < 0 || after > latest) {
+		err = fmt.Errorf("that cursor is not from the inbox of %s: poll without one to get all that is unacknowledged", m.Name())
+	}
+	return after, err
+}
+
+// Poll lists the member's unacknowledged mail after a cursor, oldest first, and waits a while if there is none.
+func (n *Network) Poll(ctx context.Context, m Member, cursor string, limit int, wait time.Duration) (Polled, error) {
+	const maxLimit = 500
+	if limit < 1 || limit > maxLimit {
+		return Polled{}, fmt.Errorf("limit is %d: give 1 to %d", limit, maxLimit)
+	}
+	if wait < 0 || wait > MaxWait {
+		return Polled{}, fmt.Errorf("wait_ms is %d: give 0 to %d", wait.Milliseconds(), MaxWait.Milliseconds())
+	}
+	after, err := n.readCursor(m, cursor)
+	if err != nil {
+		return Polled{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	var messages []Message
+	err = n.await(ctx, m, func() (done bool, err error) {
+		messages, err = store.All(n.db, scanMessage, selectMessage+"WHERE "+unread+" AND num > ?4 ORDER BY num LIMIT ?5", m.identity(after, limit+1)...)
+		return len(messages) > 0, err
+	})
+	out := Polled{Events: []Event{}, More: len(messages) > limit, Messages: messages[:min(len(messages), limit)]}
+	for _, msg := range out.Messages {
+		after, out.Events = msg.num, append(out.Events, Event{msg.ID, msg.Sender, msg.ReplyTo, msg.CorrelationID})
+	}
+	out.NextCursor = m.cursorTag() + strconv.FormatInt(after, 10)
+	n.Deliver(m, out.Messages)
+	return out, err
+}
+
+// MaxCounted is where the count of unread mail stops, since every reply pays for it.
+const MaxCounted = 999
+
+// Unread counts the member's unacknowledged mail.
+func (n *Network) Unread(m Member) (int, error) {
+	return store.Value[int](n.db, "SELECT count(*) FROM (SELECT 1 FROM messages WHERE "+unread+" LIMIT ?4)", m.identity(MaxCounted)...)
+}
+
+// Inbox returns the oldest of the member's unacknowledged mail, or only of what this session was never given. Call Deliver with those that are shown.
+func (n *Network) Inbox(m Member, onlyNew bool, limit int) ([]Message, error) {
+	return store.All(n.db, scanMessage, selectMessage+"WHERE "+unread+
+		" AND NOT (?4 AND EXISTS (SELECT 1 FROM receipts WHERE message = seq AND session = ?3)) ORDER BY num LIMIT ?5", m.identity(onlyNew, limit)...)
+}

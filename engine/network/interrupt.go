@@ -1,0 +1,63 @@
+package network
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"mesh/engine/internal/store"
+)
+
+// MaxInterrupts is how often mail may give a session another turn before a person has to speak to it. It
+// is what keeps two agents from keeping each other awake for ever.
+const MaxInterrupts = 5
+
+// urgent is the SQL condition on mail that may yet interrupt. After Member.identity it takes the response mode.
+const urgent = unread + ` AND NOT asked AND (?4 = 'always' OR ?4 IN ('direct-only', 'engaged') AND to_host != '' OR ?4 IN ('mention-only', 'engaged') AND mentions
+	OR ?4 = 'engaged' AND EXISTS (SELECT 1 FROM messages AS own WHERE own.thread = messages.thread AND own.from_agent = ?1))
+	AND (SELECT interrupts < ?5 FROM presence WHERE agent = ?1 AND session = ?3 AND NOT ended)`
+
+// Interrupt returns the mail for which the member's session should take another turn. No message does that twice.
+func (n *Network) Interrupt(m Member) (messages []Message, err error) {
+	const atOnce = 20
+	args := m.identity(m.Agent.ResponseMode, MaxInterrupts)
+	if some, err := store.Value[bool](n.db, "SELECT TRUE FROM messages WHERE "+urgent+" LIMIT 1", args...); err != nil || !some || m.ReadOnly {
+		return nil, err
+	}
+	err = n.db.WriteWithin(time.Second, func(tx *store.Tx) (err error) {
+		if messages, err = store.All(tx, scanMessage, selectMessage+"WHERE "+urgent+" ORDER BY num LIMIT ?6", append(args, atOnce)...); err != nil || len(messages) == 0 {
+			return err
+		}
+		for _, msg := range messages {
+			err = errors.Join(err, tx.Exec("UPDATE messages SET asked = TRUE WHERE seq = ?", msg.seq))
+		}
+		return errors.Join(err, tx.Exec("UPDATE presence SET interrupts = interrupts + 1 WHERE agent = ? AND session = ?", m.Agent.ID, m.Session))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return messages, nil
+}
+
+// AwaitInterrupt is Interrupt for an idle session. It waits until there is such mail, or until ctx
+// ends, the session takes a turn, ends or is resumed, or another call takes over the waiting.
+func (n *Network) AwaitInterrupt(ctx context.Context, m Member) (messages []Message, err error) {
+	var idleAt int64
+	err = n.db.Write(func(tx *store.Tx) (err error) {
+		idleAt, err = store.Value[int64](tx, "UPDATE presence SET turn = turn + 1 WHERE agent = ? AND session = ? AND NOT ended RETURNING turn", m.Agent.ID, m.Session)
+		return err
+	})
+	if err != nil || idleAt == 0 {
+		return nil, err
+	}
+	n.ring(m.Agent.ID)
+	err = n.await(ctx, m, func() (done bool, err error) {
+		turn, err := store.Value[int64](n.db, "SELECT turn FROM presence WHERE agent = ? AND session = ? AND interrupts < ?", m.Agent.ID, m.Session, MaxInterrupts)
+		if err != nil || turn != idleAt {
+			return true, err
+		}
+		messages, err = n.Interrupt(m)
+		return len(messages) > 0, err
+	})
+	return messages, err
+}

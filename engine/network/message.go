@@ -1,0 +1,118 @@
+package network
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"mesh/engine/guard"
+	"mesh/engine/internal/store"
+)
+
+// Message is one piece of mail.
+type Message struct {
+	ID            string     `json:"message_id"`
+	Sender        string     `json:"sender"`
+	SenderSession string     `json:"sender_session,omitempty"`
+	Recipient     string     `json:"recipient"`
+	Thread        string     `json:"thread_id"`
+	ReplyTo       string     `json:"reply_to,omitempty"`
+	CorrelationID string     `json:"correlation_id,omitempty"`
+	ContentType   string     `json:"content_type"`
+	SentAt        store.Time `json:"sent_at"`
+	Settled       bool       `json:"settled,omitempty"`
+	GivesOrders   bool       `json:"gives_orders,omitempty"` // it tries to override its reader's instructions
+	Payload       string     `json:"payload,omitempty"`
+
+	seq, num                   int64
+	fromAgent, fromHost        string
+	toAgent, toHost, toSession string
+}
+
+const selectMessage = `SELECT id, sender, from_session, recipient, thread, reply_to, correlation, content_type, sent_at, settled_at IS NOT NULL, orders,
+	payload, seq, num, from_agent, from_host, to_agent, to_host, to_session FROM messages `
+
+func scanMessage(row store.Row) (m Message, err error) {
+	err = row.Scan(&m.ID, &m.Sender, &m.SenderSession, &m.Recipient, &m.Thread, &m.ReplyTo, store.Text(&m.CorrelationID), &m.ContentType, &m.SentAt, &m.Settled,
+		&m.GivesOrders, store.Text(&m.Payload), &m.seq, &m.num, &m.fromAgent, &m.fromHost, &m.toAgent, &m.toHost, &m.toSession)
+	return m, err
+}
+
+// Excerpt is the payload on one line, cut to some characters. Text that gives orders is shown only to who fetches it.
+func (msg Message) Excerpt(longest int) string {
+	text := guard.OneLine(msg.Payload)
+	if cut := fmt.Sprintf("%.*s", longest, text); cut != text {
+		text = cut + "…"
+	}
+	if msg.GivesOrders {
+		return "(withheld: it gives orders)"
+	}
+	return text
+}
+
+// The SQL conditions on mail that is for a member, and that it sent. They take Member.identity.
+// A person sees all of their agent's mail. No session gets what it sent itself.
+const (
+	received = `to_agent = ?1 AND (?2 = 'user' OR to_host IN ('', ?2) AND to_session IN ('', ?3)
+		AND NOT (from_agent = ?1 AND from_host = ?2 AND from_session = ?3 AND ?3 != ''))`
+	sentBy = "from_agent = ?1 AND ?2 IN ('user', from_host)"
+	unread = "settled_at IS NULL AND " + received
+)
+
+func (m Member) identity(more ...any) []any {
+	return append([]any{m.Agent.ID, m.Host, m.Session}, more...)
+}
+
+// find gives the same answer for another's mail as for none.
+func find(r store.Reader, m Member, id string) (Message, error) {
+	id = strings.ToLower(strings.TrimSpace(id))
+	if len(id) < store.MinPrefix {
+		return Message{}, fmt.Errorf("message_id is required: give at least %d characters of it", store.MinPrefix)
+	}
+	found, err := store.All(r, scanMessage, selectMessage+"WHERE id >= ?4 AND id < ?4 || 'g' AND ("+received+" OR "+sentBy+") LIMIT 2", m.identity(id)...)
+	switch {
+	case err != nil || len(found) == 0:
+		return Message{}, cmp.Or(err, fmt.Errorf("%w message %.40q: %s has none with that id, or it has expired", ErrUnknown, id, m.Name()))
+	case len(found) > 1:
+		return Message{}, fmt.Errorf("message_id %q is ambiguous: give more of it", id)
+	}
+	return found[0], nil
+}
+
+// isFor is the condition received, for a message that was found.
+func (msg Message) isFor(m Member) bool {
+	own := msg.fromAgent == m.Agent.ID && msg.fromHost == m.Host && msg.SenderSession == m.Session && m.Session != ""
+	return msg.toAgent == m.Agent.ID && (m.isPerson() || !own && cmp.Or(msg.toHost, m.Host) == m.Host && cmp.Or(msg.toSession, m.Session) == m.Session)
+}
+
+// otherSide is where a reply by m goes.
+func (msg Message) otherSide(m Member, kind TargetKind) string {
+	switch {
+	case !msg.isFor(m):
+		return msg.Recipient
+	case kind == ToSession:
+		return cmp.Or(msg.SenderSession, msg.Sender)
+	}
+	return msg.Sender
+}
+
+// Fetch returns a message with its payload. That is a delivery, but no acknowledgement.
+func (n *Network) Fetch(m Member, id string) (Message, error) {
+	msg, err := find(n.db, m, id)
+	if err == nil && msg.isFor(m) {
+		n.Deliver(m, []Message{msg})
+	}
+	return msg, err
+}
+
+const maxThread = 200
+
+// Thread returns the latest messages of a message's thread that the member sent or got, oldest first.
+func (n *Network) Thread(m Member, id string) ([]Message, error) {
+	msg, err := find(n.db, m, id)
+	if err != nil {
+		return nil, err
+	}
+	return store.All(n.db, scanMessage, selectMessage+"WHERE seq IN (SELECT seq FROM messages WHERE thread = ?4 AND ("+received+" OR "+sentBy+
+		") ORDER BY seq DESC LIMIT ?5) ORDER BY seq", m.identity(msg.Thread, maxThread)...)
+}

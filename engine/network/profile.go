@@ -1,0 +1,76 @@
+package network
+
+import (
+	"fmt"
+	"strings"
+
+	"mesh/engine/caller"
+	"mesh/engine/choice"
+	"mesh/engine/guard"
+	"mesh/engine/internal/store"
+)
+
+// Profile is what an agent says of itself. A manifest suggests one, and a person approves it.
+type Profile struct {
+	ID           string       `json:"id"`
+	Name         string       `json:"name"`
+	Description  string       `json:"description,omitempty"`
+	Runtime      string       `json:"runtime,omitempty"`
+	Capabilities []string     `json:"capabilities,omitempty"`
+	ResponseMode ResponseMode `json:"response_mode"`
+	Persona      string       `json:"persona,omitempty"`
+}
+
+// ResponseMode says which mail may interrupt or wake an agent. All of it reaches the brief and the next prompt.
+type ResponseMode string
+
+const (
+	Always      ResponseMode = "always"
+	Engaged     ResponseMode = "engaged"      // what is direct, mentions it, or is in a thread that it wrote in
+	DirectOnly  ResponseMode = "direct-only"  // what is for one host or session
+	MentionOnly ResponseMode = "mention-only" // what has @ and its name
+	Silent      ResponseMode = "silent"
+)
+
+// Choices lists them.
+func (ResponseMode) Choices() []ResponseMode {
+	return []ResponseMode{Always, Engaged, DirectOnly, MentionOnly, Silent}
+}
+
+const maxDescription, maxPersona = 300, 4000
+
+// guarded is a Profile's text, once it has passed the gate.
+type guarded struct{ description, capabilities, persona guard.Text }
+
+// Check gives a profile its one spelling, or says what is wrong with it.
+func (p *Profile) Check() error {
+	_, err := p.guard()
+	return err
+}
+
+func (p *Profile) guard() (g guarded, err error) {
+	if p.Name, err = CleanName("the agent's name", p.Name); err != nil {
+		return g, err
+	}
+	if p.Runtime != "" {
+		p.Runtime = caller.Name(p.Runtime)
+	}
+	if len(p.Capabilities) > guard.MaxTags || len([]rune(p.Persona)) > maxPersona {
+		return g, fmt.Errorf("an agent has at most %d capabilities, and a persona of %d characters", guard.MaxTags, maxPersona)
+	}
+	var capabilities []string
+	for _, capability := range p.Capabilities {
+		if capability = guard.OneLine(guard.Quoted(capability, guard.MaxTag)); capability != "" {
+			capabilities = append(capabilities, capability)
+		}
+	}
+	g = guarded{guard.Bounded(guard.OneLine(p.Description), maxDescription), guard.Bounded(strings.Join(capabilities, "\n"), guard.MaxText), guard.Bounded(p.Persona, guard.MaxText)}
+	// Other agents read these two, and often nobody wrote them for Mesh.
+	for _, text := range []*guard.Text{&g.description, &g.capabilities} {
+		if text.GivesOrders() {
+			*text = guard.Text{}
+		}
+	}
+	p.Description, p.Capabilities, p.Persona = g.description.String(), store.SplitLines(g.capabilities.String()), g.persona.String()
+	return g, choice.Pick("response mode", &p.ResponseMode, Always)
+}

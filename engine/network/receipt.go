@@ -1,0 +1,129 @@
+package network
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"mesh/engine/choice"
+	"mesh/engine/guard"
+	"mesh/engine/internal/store"
+)
+
+// Kind is what a receipt says.
+type Kind string
+
+const (
+	Delivered Kind = "delivered" // Mesh put it before a session
+	Intake    Kind = "intake"    // the recipient has taken it up
+	Ack       Kind = "ack"
+	Disposed  Kind = "disposition"
+)
+
+// Disposition is what the recipient made of a message.
+type Disposition string
+
+const deferred Disposition = "deferred"
+
+// Choices lists them.
+func (Disposition) Choices() []Disposition {
+	return []Disposition{"accepted", "rejected", "completed", "cancelled", deferred}
+}
+
+// Receipt is one step in a message's life. They are only ever added.
+type Receipt struct {
+	Kind        Kind        `json:"kind"`
+	Disposition Disposition `json:"disposition,omitempty"`
+	Detail      string      `json:"detail,omitempty"`
+	By          string      `json:"by"`
+	Session     string      `json:"session,omitempty"`
+	At          store.Time  `json:"at"`
+}
+
+// addReceipt adds nothing for a repeat of the reader's last word of that kind.
+func addReceipt(tx *store.Tx, m Member, seq int64, kind Kind, disposition Disposition, detail guard.Text) error {
+	return tx.Exec(`INSERT INTO receipts SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT ifnull((SELECT disposition = ?3 AND detail = ?6 FROM receipts
+		WHERE message = ?1 AND kind = ?2 AND reader = ?4 AND session = ?5 ORDER BY rowid DESC LIMIT 1), FALSE)`,
+		seq, kind, disposition, m.Name(), m.Session, detail, store.Now())
+}
+
+// Deliver notes that messages were put before the member. It is best effort, since no read waits for a writer.
+func (n *Network) Deliver(m Member, messages []Message) {
+	if len(messages) == 0 || m.ReadOnly {
+		return
+	}
+	_ = n.db.WriteWithin(patience, func(tx *store.Tx) (err error) {
+		for _, msg := range messages {
+			err = cmp.Or(err, addReceipt(tx, m, msg.seq, Delivered, "", guard.Text{}))
+		}
+		return err
+	})
+}
+
+// Mark adds the recipient's receipt. An ack, and any disposition but deferred, takes the message out of the inbox.
+func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, detail string) (Standing, error) {
+	text, err := guard.Check("detail", detail)
+	if text.GivesOrders() {
+		err = errors.New("detail gives its reader orders: say only what became of the message")
+	}
+	if kind != Disposed {
+		disposition = ""
+	} else if err = cmp.Or(err, choice.Pick("disposition", &disposition, "")); err == nil && disposition == "" {
+		err = errors.New("disposition is required: use one of " + choice.Join[Disposition]())
+	}
+	if err != nil {
+		return Standing{}, err
+	}
+	err = n.db.Write(func(tx *store.Tx) error {
+		msg, err := find(tx, m, id)
+		if err != nil || !msg.isFor(m) {
+			return cmp.Or(err, fmt.Errorf("only its recipient, %s, can give a receipt for %s", msg.Recipient, msg.ID))
+		}
+		settles := kind != Intake && disposition != deferred
+		return errors.Join(addReceipt(tx, m, msg.seq, kind, disposition, text),
+			tx.Exec("UPDATE messages SET asked = TRUE, settled_at = iif(?, ?, settled_at) WHERE seq = ?", settles, store.Now(), msg.seq))
+	})
+	if err != nil {
+		return Standing{}, err
+	}
+	return n.Receipts(m, id)
+}
+
+// Standing is how far a message has come.
+type Standing struct {
+	MessageID string    `json:"message_id"`
+	State     string    `json:"state"` // queued, the furthest receipt or latest disposition, or recipient_unavailable
+	Receipts  []Receipt `json:"receipts"`
+}
+
+// Receipts tells a message's sender or recipient what has become of it.
+func (n *Network) Receipts(m Member, id string) (Standing, error) {
+	msg, err := find(n.db, m, id)
+	if err != nil {
+		return Standing{}, err
+	}
+	return n.standingOf(msg)
+}
+
+func (n *Network) standingOf(msg Message) (s Standing, err error) {
+	s = Standing{MessageID: msg.ID, State: "queued"}
+	s.Receipts, err = store.All(n.db, func(row store.Row) (r Receipt, err error) {
+		err = row.Scan(&r.Kind, &r.Disposition, store.Text(&r.Detail), &r.By, &r.Session, &r.At)
+		return r, err
+	}, "SELECT kind, disposition, detail, reader, session, at FROM receipts WHERE message = ? ORDER BY rowid", msg.seq)
+	for _, kind := range []Kind{Delivered, Intake, Ack, Disposed} {
+		for _, r := range s.Receipts {
+			if r.Kind == kind {
+				s.State = cmp.Or(string(r.Disposition), string(kind))
+			}
+		}
+	}
+	if err != nil || msg.toSession == "" || msg.Settled {
+		return s, err
+	}
+	session, live, err := n.Session(msg.toSession)
+	if !live || session.isGone() {
+		s.State = ErrUnavailable.Error()
+	}
+	return s, err
+}
