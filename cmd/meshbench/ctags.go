@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -31,11 +32,12 @@ func ctagsCommand() *cobra.Command {
 		Use:   "ctags DIR...",
 		Short: "Measure how many of Universal Ctags' functions, methods and types the code map finds",
 		Long: `Each DIR is a git work tree. A definition is found when Mesh has a symbol of its own for it,
-in the same file, with the same name and at most three lines away.
+in the same file, with the same name and at most three lines away. A name tagged twice on a line counts once.
 
-Left out are the names that ctags makes up for anonymous things, Kotlin's lambdas among them, and its
-other kinds: variables, fields, macros, namespaces, prototypes and imports. Its mistakes count as misses.
-So does all in a file where Mesh has no symbol, such as a generated one: the last column counts those.
+Left out are ctags' other kinds (variables, fields, macros, namespaces, prototypes and imports), the
+names that it makes up for anonymous things, Kotlin's lambdas, and TypeScript "aliases" on a line that
+declares no such type, as in an import. Its other mistakes count as misses. So does all in a file
+where Mesh has no symbol, such as a generated one: the last column counts those.
 ctags reads TSX as TypeScript. It has no parser for Scala, and is given patterns for that.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) (err error) {
@@ -59,7 +61,10 @@ func (c comparison) run(out io.Writer, dirs []string) error {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
 		for _, language := range slices.Sorted(maps.Keys(covered)) {
-			t := covered[language]
+			if strings.HasSuffix(d.File, ".tsx") {
+			language = "TSX"
+		}
+		t := covered[language]
 			share := 100 * float64(t.total-len(t.missed)) / float64(t.total)
 			fmt.Fprintf(table, "%s\t%s\t%d\t%.2f%%\t%d\t%d\n", language, name, t.total, share, len(t.missed), t.unseen)
 			if c.misses {
@@ -94,6 +99,9 @@ func (c comparison) measure(dir string) (string, map[string]coverage, error) {
 	if err != nil {
 		return "", nil, err
 	}
+	if len(wanted) == 0 {
+		return "", nil, errors.New("ctags finds no definition in the tracked files")
+	}
 	out, err := w.Run("mesh", "code", "symbols", "--json")
 	if err != nil {
 		return "", nil, err
@@ -112,7 +120,7 @@ type coverage struct {
 }
 
 // compare lets each symbol answer for one definition, so that an overload does not hide a missing neighbour.
-// A file is counted under Mesh's name for its language, as ctags tells neither C's headers nor TSX apart.
+// A file is counted under Mesh's name for its language, as ctags takes every header for C++.
 func compare(wanted, symbols []definition) map[string]coverage {
 	byLine := func(a, b definition) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) }
 	lines, languages := map[[2]string][]int{}, map[string]string{}
@@ -121,8 +129,17 @@ func compare(wanted, symbols []definition) map[string]coverage {
 		languages[s.File] = s.Language
 	}
 	covered := map[string]coverage{}
+	seen := map[definition]bool{}
 	for _, d := range slices.SortedFunc(slices.Values(wanted), byLine) {
+		place := definition{Name: d.Name, File: d.File, Line: d.Line}
+		if seen[place] { // ctags tags a.f = function f() {} twice
+			continue
+		}
+		seen[place] = true
 		language, free := cmp.Or(languages[d.File], d.Language), lines[d.key()]
+		if strings.HasSuffix(d.File, ".tsx") {
+			language = "TSX"
+		}
 		t := covered[language]
 		t.total++
 		if i := slices.IndexFunc(free, func(line int) bool { return max(line-d.Line, d.Line-line) <= lineSlack }); i >= 0 {

@@ -47,7 +47,7 @@ func scalaParser() []string {
 	}
 }
 
-// ctagsDefinitions runs ctags over every tracked file, leaving out only the names that it makes up for anonymous things.
+// ctagsDefinitions runs ctags over every tracked file.
 func ctagsDefinitions(w scratch.World, ctags string) ([]definition, error) {
 	files, err := w.Run("git", "ls-files", "-z")
 	if err != nil {
@@ -64,21 +64,33 @@ func ctagsDefinitions(w scratch.World, ctags string) ([]definition, error) {
 	}
 	var found []definition
 	for line := range strings.Lines(out) {
-		var tag struct {
-			definition
-			Path, Extras, Pattern string
-		}
-		if err := json.Unmarshal([]byte(line), &tag); err != nil {
+		var t tag
+		if err := json.Unmarshal([]byte(line), &t); err != nil {
 			return nil, err
 		}
-		// A Kotlin lambda is not marked as anonymous, and may be named after its parameter.
-		lambda := tag.Language == "Kotlin" && tag.Kind == "method" && (tag.Name == "<lambda>" || !strings.Contains(tag.Pattern, "fun "))
-		if !lambda && !strings.Contains(tag.Extras, "anonymous") && slices.Contains(strings.Fields(kinds[tag.Language]), tag.Kind) {
-			if tag.File = tag.Path; tag.Language == "C#" { // IList.Add implements Add
-				tag.Name = tag.Name[strings.LastIndex(tag.Name, ".")+1:]
-			}
-			found = append(found, tag.definition)
+		if t.Language == "C#" { // IList.Add implements Add
+			t.Name = t.Name[strings.LastIndex(t.Name, ".")+1:]
+		}
+		if t.declaresItsName() && slices.Contains(strings.Fields(kinds[t.Language]), t.Kind) {
+			found = append(found, definition{Name: t.Name, Kind: t.Kind, Language: t.Language, File: t.Path, Line: t.Line})
 		}
 	}
 	return found, nil
+}
+
+// tag is a line of ctags' output. Its pattern holds the line of source.
+type tag struct {
+	Name, Kind, Language, Path, Extras, Pattern string
+	Line                                        int
+}
+
+// declaresItsName is false for what is anonymous, and for two things that ctags always takes for something else.
+func (t tag) declaresItsName() bool {
+	switch t.Language + " " + t.Kind {
+	case "Kotlin method": // or a lambda, perhaps named after its parameter
+		return t.Name != "<lambda>" && strings.Contains(t.Pattern, "fun ")
+	case "TypeScript alias": // or `import type A`, or a name that an alias only mentions
+		return strings.Contains(t.Pattern, "type "+t.Name) && strings.ContainsAny(t.Pattern, "=<")
+	}
+	return !strings.Contains(t.Extras, "anonymous")
 }
