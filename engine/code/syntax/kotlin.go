@@ -11,7 +11,8 @@ import (
 var (
 	kotlin = define(language{name: "Kotlin", grammar: grammar.Language, queries: []string{"kotlin"}, prepare: maskKotlin})
 
-	kotlinContext     = lazyRegexp(`\n *context\(.*\)\r?\n`)
+	// Context parameters, and an accessor's annotations.
+	kotlinPrefix      = lazyRegexp(`\n *(context\(.*\))\r?\n|\n((?: *@[\w.]+(?:\(.*\))?\s+)+)[gs]et\(`)
 	kotlinConstructor = lazyRegexp(`class \w+(?:<.*>)?((?:\s+(?://.*|@[\w.]+(?:\(.*\))?|private|internal|protected|public|actual))*\s+constructor\()`)
 )
 
@@ -20,10 +21,9 @@ func maskKotlin(source string) string {
 	source = strings.ReplaceAll(source, `$$"`, `  "`)
 	source = strings.ReplaceAll(source, "public annotation class", "       annotation class")
 	code := []byte(source)
-	if strings.Contains(source, "context(") {
-		for _, at := range kotlinContext().FindAllStringIndex(source, -1) {
-			copy(code[at[0]:], blanked(source[at[0]:at[1]]))
-		}
+	for _, at := range kotlinPrefix().FindAllStringSubmatchIndex(source, -1) {
+		start, end := max(at[2], at[4]), max(at[3], at[5])
+		copy(code[start:], blanked(source[start:end]))
 	}
 	if strings.Contains(source, "constructor(") { // on a line of its own it ends the class, so its bracket moves up
 		for _, at := range kotlinConstructor().FindAllStringSubmatchIndex(source, -1) {

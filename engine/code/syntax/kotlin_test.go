@@ -55,12 +55,16 @@ annotation class Marker
 
 actual class Bytes
 internal actual constructor(val data: Data) {
+  val size
+    @JvmName("size")
+    get() = count()
   context(log: Log)
   fun price() = $$"$5"
 }
 `, `
 			class Marker public decorated
 			field Bytes.data public = Data()
+			Bytes.size calls count
 			method Bytes.price public`},
 		{"receivers", `
 fun f(store: Store, items: List<Item>, any: Any, done: () -> Unit) {
