@@ -42,7 +42,7 @@ func (a *app) printMap(m survey.Map) {
 		return fmt.Sprintf("%s: %s, %s", l.Name, count(l.Files, "file"), count(l.Lines, "line"))
 	})
 	printItems(a, "Services", m.Services, func(s survey.Service) string {
-		return fmt.Sprintf("%s (%s%s)%s%s", s.Name, s.Kind, after(" in ", s.Path), after(": ", strings.TrimSuffix(s.About, ".")), after("; needs ", s.Needs...))
+		return fmt.Sprintf("%s (%s%s%s)%s", s.Name, s.Kind, after(" in ", s.Path), after("; needs ", s.Needs...), after(": ", s.About))
 	})
 	printItems(a, "Entry points", m.EntryPoints, func(path string) string { return path })
 	printItems(a, "Folders", m.Folders, func(f survey.Folder) string {

@@ -67,12 +67,14 @@ func folderOf(f *index.File) string {
 
 // substance grows with size up to a point. An interface says much in few lines.
 func (s *standing) substance() float64 {
-	const ample, interfaceWorth = 400, 8
+	const ampleType, ampleFunction, interfaceWorth = 400, 80, 8
 	lines := s.lines
-	if s.Def().Kind == outline.Interface {
+	if kind := s.Def().Kind; kind == outline.Interface {
 		lines *= interfaceWorth
+	} else if kind.IsCallable() {
+		lines = min(lines, ampleFunction)
 	}
-	return math.Pow(float64(min(lines, ample)), 0.75)
+	return math.Pow(float64(min(lines, ampleType)), 0.75)
 }
 
 // standings gives, by a symbol's number, the standing of the outermost type or function that it is part of.
@@ -82,6 +84,9 @@ func (t *terrain) standings() []*standing {
 		for _, s := range f.Symbols()[1:] {
 			def := s.Def()
 			outer := standings[t.Number(s.Parent())]
+			if outer != nil && def.Kind.IsType() && isRubyModule(outer.Symbol) { // it serves as a namespace
+				outer.lines, outer = max(1, outer.lines-lengthOf(s)), nil
+			}
 			if outer == nil && def.Owner == "" && (def.Kind.IsType() || def.Kind.IsCallable()) {
 				outer = &standing{Symbol: s, lines: lengthOf(s)}
 			}
@@ -97,6 +102,10 @@ func (t *terrain) standings() []*standing {
 		}
 	}
 	return standings
+}
+
+func isRubyModule(s index.Symbol) bool {
+	return s.File.Language == "Ruby" && s.Def().Kind == outline.Interface
 }
 
 func lengthOf(s index.Symbol) int { return int(s.Def().EndLine-s.Def().Line) + 1 }

@@ -73,11 +73,7 @@ func (s Hotspot) heat() float64 {
 
 func (t *terrain) owners(h history.History) draft {
 	ownersOf := func(files []*index.File) (owners []Owner) {
-		paths := make([]string, len(files))
-		for i, f := range files {
-			paths[i] = f.Path
-		}
-		for _, o := range h.Owners(paths) {
+		for _, o := range h.Owners(pathsOf(files)) {
 			if share := int(math.Round(100 * o.Share)); share > 0 {
 				owners = append(owners, Owner{o.Name, share, o.Last.Format(time.DateOnly)})
 			}

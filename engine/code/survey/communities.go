@@ -54,7 +54,7 @@ func (t *terrain) communities() draft {
 	regions, uses := t.nodes(), t.fileUses(t.core)
 	groups := louvain(regions, weigh(uses, regions))
 	if len(groups) == 0 {
-		return saying("No files here are known to use each other, so they form no communities.")
+		return saying("The code here does not divide into communities.")
 	}
 	var communities []Community
 	grouped, sizes, total := 0, linesByFolder(t.core), linesOf(t.core)

@@ -94,7 +94,7 @@ func (t *terrain) suspects() (suspects []suspect) {
 		packaged[path.Dir(s.File.Path)] = true
 	}
 	for _, f := range t.core {
-		if f.IsTest() {
+		if f.IsTest() || strings.HasSuffix(f.Path, ".d.ts") {
 			continue
 		}
 		_, isPackaged := nearest(packaged, f)
@@ -107,7 +107,7 @@ func (t *terrain) suspects() (suspects []suspect) {
 		}
 	}
 	for i, s := range suspects {
-		if s.File.Language == "C" || s.File.Language == "C++" {
+		if isC(s.File) {
 			suspects[i].own = append(s.own, prototypes[s.Def().Name]...)
 		}
 	}
@@ -118,7 +118,7 @@ func doubtOf(s index.Symbol, isPackaged bool) doubt {
 	switch {
 	case !isPublic(s):
 		return private
-	case s.File.Language == "Go" && s.Def().Kind == outline.Method: // it may be for another module's interface
+	case s.Def().Kind == outline.Method && (s.File.Language == "Go" || isDynamic(s.File)): // its object may be handed to others' code
 		return published
 	case s.File.Language == "Go":
 		if s.File.Outline().Package == "main" || strings.Contains("/"+s.File.Path, "/internal/") {

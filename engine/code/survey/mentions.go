@@ -25,12 +25,6 @@ type findings struct {
 	stems     []stem
 }
 
-// stem is a part of a name that a program completes as it runs, as in "visit_" + kind.
-type stem struct {
-	language, text string
-	isSuffix       bool
-}
-
 // unmentioned returns the suspects that are named only in their own definitions and in comments.
 func unmentioned(ctx context.Context, g *index.Graph, suspects []suspect) (left []suspect, err error) {
 	if len(suspects) == 0 {
@@ -80,11 +74,11 @@ func sift(word []byte) uint16 {
 func (s *search) in(name string, text []byte) (found findings) {
 	f := s.File(name)
 	isCode := f.Outline() != nil && !isDocument(f)
-	dynamic, number, settled := isCode && isDynamic(f), int32(0), map[int]bool{}
+	dynamic, hasMacros := isCode && isDynamic(f), isCode && isC(f)
+	number, settled := int32(0), map[int]bool{}
 	for line := range bytes.Lines(text) {
-		if number++; isCode && isComment(line) {
-			continue
-		}
+		number++
+		pastes := hasMacros && bytes.Contains(line, []byte("##"))
 		for end := 0; end < len(line); end++ {
 			start := end
 			for end < len(line) && inWord(line[end]) {
@@ -95,12 +89,14 @@ func (s *search) in(name string, text []byte) (found findings) {
 			}
 			if dynamic {
 				found.stems = appendStem(found.stems, f.Language, line[:start], line[start:end], line[end:])
+			} else if pastes {
+				found.stems = appendPasted(found.stems, line[:start], line[start:end], line[end:])
 			}
 			if !s.sieve[sift(line[start:end])] {
 				continue
 			}
 			for _, i := range s.byWord[string(line[start:end])] {
-				if !settled[i] && s.suspects[i].isUsedAt(name, number, line) {
+				if !settled[i] && s.suspects[i].isUsedAt(name, number, line) && (!isCode || !isComment(line)) {
 					settled[i], found.mentioned = true, append(found.mentioned, i)
 				}
 			}
@@ -122,46 +118,11 @@ func isComment(line []byte) bool {
 }
 
 func (s suspect) isUsedAt(file string, line int32, text []byte) bool {
-	if s.File.Language == "Go" && s.doubt == private && path.Dir(file) != path.Dir(s.File.Path) {
+	if dir, _ := path.Split(file); s.doubt == private && s.File.Language == "Go" && dir != folderOf(s.File) {
 		return strings.HasSuffix(file, ".s") || bytes.HasPrefix(text, []byte("//go:linkname")) // nothing else sees into a package
 	}
 	return !slices.ContainsFunc(s.own, func(own index.Symbol) bool {
-		return own.File.Path == file && own.Def().Line <= line && line <= own.Def().EndLine
+		def := own.Def() // in a file that was only partly understood, it may seem to run on
+		return own.File.Path == file && (line == def.Line || own.File.State == index.Whole && def.Line < line && line <= def.EndLine)
 	})
-}
-
-// appendStem notes a word that starts or ends a string, and is joined to something or has something put in next to it.
-func appendStem(stems []stem, language string, before, word, after []byte) []stem {
-	isQuote := func(c byte) bool { return c == '"' || c == '\'' || c == '`' }
-	if len(before) == 0 || len(after) == 0 {
-		return stems
-	}
-	opens, closes := isQuote(before[len(before)-1]), isQuote(after[0])
-	joins := func(next []byte) bool {
-		return len(next) > 0 && (next[0] == '+' || next[0] == '.' && language == "PHP")
-	}
-	switch last := before[len(before)-1]; {
-	case opens && (strings.IndexByte("%{#$", after[0]) >= 0 || closes && (word[len(word)-1] == '_' || joins(bytes.TrimLeft(after[1:], " ")))):
-		return append(stems, stem{language, string(word), false})
-	case closes && last == '%':
-		return append(stems, stem{language, string(word[1:]), true})
-	case closes && last == '}':
-		return append(stems, stem{language, string(word), true})
-	case closes && opens:
-		if lead := bytes.TrimRight(before[:len(before)-1], " "); joins(lead[max(0, len(lead)-1):]) {
-			return append(stems, stem{language, string(word), true})
-		}
-	}
-	return stems
-}
-
-func hasStem(s index.Symbol, stems map[stem]bool) bool {
-	const shortest = 3
-	name, language := s.Def().Name, s.File.Language
-	for n := shortest; n < len(name); n++ {
-		if stems[stem{language, name[:n], false}] || stems[stem{language, name[len(name)-n:], true}] {
-			return true
-		}
-	}
-	return false
 }

@@ -72,25 +72,28 @@ func (t *terrain) languages() []Language {
 	return slices.SortedFunc(maps.Values(byName), func(a, b Language) int { return cmp.Or(b.Lines-a.Lines, cmp.Compare(a.Name, b.Name)) })
 }
 
-// entryPoints are the files where programs start, those nearest the top first.
-func (t *terrain) entryPoints() (paths []string) {
+// entryPoints are the files where programs start, the nearest to the top and largest first.
+func (t *terrain) entryPoints() []string {
 	libraries := map[string]bool{} // a Go program in a library's folder only generates code for it
 	for _, f := range t.core {
 		if f.Language == "Go" && f.Outline().Package != "main" {
 			libraries[folderOf(f)] = true
 		}
 	}
+	var files []*index.File
 	for _, f := range t.core {
 		isMain := func(def outline.Def) bool {
 			return def.Kind.IsCallable() && strings.EqualFold(def.Name, "main") && def.Owner == ""
 		}
 		isScript := slices.Contains([]string{"__main__.py", "manage.py", "Program.cs"}, path.Base(f.Path))
 		if isScript || !libraries[folderOf(f)] && slices.ContainsFunc(f.Outline().Defs, isMain) {
-			paths = append(paths, f.Path)
+			files = append(files, f)
 		}
 	}
-	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-	return paths
+	slices.SortStableFunc(files, func(a, b *index.File) int {
+		return cmp.Or(strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), b.Lines-a.Lines)
+	})
+	return pathsOf(files)
 }
 
 // headlines say what the code is in, where it lies and what it turns on. They reach an agent unasked, so they hold only names.
@@ -107,7 +110,7 @@ func (t *terrain) headlines(ranked []*standing) (lines []string) {
 		}
 	}
 	for _, r := range head(regionsOf(t.core, 4), 4) {
-		if r.path != "*" {
+		if r.path != "*" && 2*percent(r.lines, linesOf(t.core)) >= notable {
 			folders = append(folders, strings.TrimSuffix(r.path, "*"))
 		}
 	}

@@ -20,12 +20,14 @@ func largestFirst(a, b region) int {
 	return cmp.Or(b.lines-a.lines, cmp.Compare(a.files[0].Path, b.files[0].Path))
 }
 
-// regionsOf divides files by folder, largest first. It divides the largest region again until it has as many as are wanted.
+// regionsOf divides files by folder, largest first. It divides the largest again until it has as many as are wanted, and none holds most of the lines.
 func regionsOf(files []*index.File, wanted int) []region {
 	var whole []region
-	open := byFolder(files)
-	for len(open) > 0 && len(open)+len(whole) < wanted {
-		slices.SortFunc(open, largestFirst)
+	open, half := byFolder(files), linesOf(files)/2
+	for len(open) > 0 {
+		if slices.SortFunc(open, largestFirst); len(open)+len(whole) >= wanted && open[0].lines <= half {
+			break
+		}
 		if parts := byFolder(open[0].files); len(parts) > 1 {
 			open = append(open[1:], parts...)
 		} else {

@@ -33,9 +33,12 @@ func declaredIn(files []*index.File) (services []index.Symbol) {
 // services lists them by how much of the core they hold.
 func (t *terrain) services() (services []Service, err error) {
 	const longestAbout = 100
-	known, lines := map[string]bool{}, map[string]int{}
+	known, lines := map[string]string{}, map[string]int{}
 	for _, s := range declaredIn(t.Files) {
-		known[s.Def().Name], lines[path.Dir(s.File.Path)] = true, 0
+		known[s.Def().Name], lines[path.Dir(s.File.Path)] = s.Def().Name, 0
+		if name := path.Base(s.File.Path); strings.HasSuffix(name, "proj") { // .NET projects refer to each other by file
+			known[strings.TrimSuffix(name, path.Ext(name))] = s.Def().Name
+		}
 	}
 	for _, f := range t.core {
 		if dir, found := nearest(lines, f); found {
@@ -59,8 +62,8 @@ func (t *terrain) services() (services []Service, err error) {
 			service.About = about
 		}
 		for _, need := range s.File.Outline().Imports {
-			if own := s.File.Size() == 2 || def.Line <= need.Line && need.Line <= def.EndLine; own && known[need.Module] {
-				service.Needs = append(service.Needs, need.Module)
+			if own := s.File.Size() == 2 || def.Line <= need.Line && need.Line <= def.EndLine; own && known[need.Module] != "" {
+				service.Needs = append(service.Needs, known[need.Module])
 			}
 		}
 		if !slices.ContainsFunc(services, func(other Service) bool {

@@ -38,13 +38,20 @@ func isDocument(f *index.File) bool {
 	return f.Language == "Markdown" || f.Language == "Manifest" || f.Language == "OpenAPI"
 }
 
+func isC(f *index.File) bool { return f.Language == "C" || f.Language == "C++" }
+
 // isAside reports whether a file only tests or shows the project, or is another's.
 func isAside(f *index.File) bool {
-	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(f.Path)), "/") {
+	dir, name := path.Split(strings.ToLower(f.Path))
+	isTestSourceSet := strings.Contains(f.Path, "Test/kotlin/")
+	if isTestSourceSet || strings.Contains(name, "benchmark.") || strings.Contains(name, "_bench.") {
+		return true
+	}
+	for folder := range strings.SplitSeq(dir, "/") {
 		switch folder {
 		case "java", "kotlin", "scala": // below these, com/example is just a package
 			return f.IsTest()
-		case "example", "examples", "samples", "demos", "docs", "benches", "benchmarks", "fixtures", "vendor", "third_party", "third-party":
+		case "example", "examples", "samples", "demos", "docs", "benches", "benchmarks", "fixtures", "vendor", "deps", "third_party", "third-party":
 			return true
 		}
 	}
@@ -62,6 +69,13 @@ func linesOf(files []*index.File) (lines int) {
 		lines += f.Lines
 	}
 	return lines
+}
+
+func pathsOf(files []*index.File) (paths []string) {
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return paths
 }
 
 func percent(part, whole int) int { return (100*part + whole/2) / max(whole, 1) }

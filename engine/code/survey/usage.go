@@ -46,12 +46,12 @@ func (u usage) mayBeDead(s index.Symbol) bool {
 	switch {
 	case u.used[u.Number(s)] || def.Flags&outline.Abstract != 0 && !def.Kind.IsType() || isCalledUnseen(s):
 		return false
-	case isInValue(s):
+	case isInValue(s) || isC(s.File) && (def.Kind == outline.Enum || def.Kind == outline.Struct): // used without its tag
 		return false
 	case def.Kind.IsType():
-		// Plug-ins are found by what they extend, and the holders of extension methods are never named.
+		// Plug-ins are found by what they extend, and Rails mixes in modules by their file's name.
 		isPlugIn := len(def.Bases) > 0 && s.File.Language != "Go" && (isPublic(s) || !isDynamic(s.File))
-		return !isPlugIn && !strings.HasSuffix(def.Name, "Extensions") && !hasMemberCalledUnseen(s)
+		return !isPlugIn && !isRubyModule(s) && !hasMemberCalledUnseen(s)
 	case def.Kind == outline.Method:
 		owner := s.Parent()
 		mayBeHook := (isPublic(s) || isDynamic(s.File) || s.File.Language == "C++") && (owner.Def().Flags&outline.Decorated != 0 || u.hasForeignBase(owner, 0))
@@ -77,7 +77,7 @@ func isCalledUnseen(s index.Symbol) bool {
 
 func hasMemberCalledUnseen(s index.Symbol) bool {
 	for m := (index.Symbol{File: s.File, N: s.N + 1}); int(m.N) < s.File.Size() && holds(s, m); m.N++ {
-		if isCalledUnseen(m) {
+		if isCalledUnseen(m) || m.Def().Owner != "" { // an extension method is called without its holder's name
 			return true
 		}
 	}
