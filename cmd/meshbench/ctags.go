@@ -61,10 +61,7 @@ func (c comparison) run(out io.Writer, dirs []string) error {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
 		for _, language := range slices.Sorted(maps.Keys(covered)) {
-			if strings.HasSuffix(d.File, ".tsx") {
-			language = "TSX"
-		}
-		t := covered[language]
+			t := covered[language]
 			share := 100 * float64(t.total-len(t.missed)) / float64(t.total)
 			fmt.Fprintf(table, "%s\t%s\t%d\t%.2f%%\t%d\t%d\n", language, name, t.total, share, len(t.missed), t.unseen)
 			if c.misses {
