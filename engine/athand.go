@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"mesh/engine/changelog/writeup"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/task"
-	"mesh/engine/writeup"
 )
 
 // addContext finds the tasks and decisions behind a change, which is made of some commits, or none yet, and follows others.
@@ -33,7 +33,7 @@ func (p *Project) addContext(ctx context.Context, change *writeup.Change, commit
 	if err != nil {
 		return err
 	}
-	change.Tasks = append(tasks, unlinked...)
+	change.Tasks = slices.Concat(tasks, unlinked)
 	slices.SortStableFunc(change.Tasks, func(a, b task.Item) int { return cmp.Compare(a.CreatedAt, b.CreatedAt) })
 	if len(change.Tasks) > 1 && !slices.ContainsFunc(change.Tasks, func(t task.Item) bool { return t.ParentID != change.Tasks[0].ParentID }) {
 		goals, err := p.Tasks.ByID(p.Caller, []string{change.Tasks[0].ParentID})

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"mesh/engine/caller"
+	"mesh/engine/changelog/writeup"
 	"mesh/engine/code"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
-	"mesh/engine/writeup"
 )
 
 // WrittenUp is a text to publish, with what its author should know first.

@@ -3,8 +3,10 @@ package code
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
@@ -45,7 +47,7 @@ func (c *comparison) risks(g *index.Graph, linked []Linked, changed map[index.Sy
 		if e.removed() || e.moved() && !staysInReach(e) {
 			gone = append(gone, e.Symbol)
 		}
-		if e.resigned() && !isNewValue(e) {
+		if e.resigned() && !isNewValue(e) && !renamesParameters(e) {
 			if s, found := inGraph(g, e.other); found {
 				resigned = append(resigned, s)
 			}
@@ -89,6 +91,19 @@ func isNewValue(e *end) bool {
 	before, _, _ := strings.Cut(e.signature, "=")
 	after, _, _ := strings.Cut(e.other.signature, "=")
 	return e.Def().Kind == outline.Variable && before == after && isPublic(e.Symbol) == isPublic(e.other.Symbol)
+}
+
+// parameterNames has the languages whose callers never name a parameter. The groups are what is around a name.
+var parameterNames = sync.OnceValue(func() map[string]*regexp.Regexp {
+	first, last := regexp.MustCompile(`([(,] ?)\w+(:? )`), regexp.MustCompile(`([\w>\].] |[*&] ?)\w+([,)])`)
+	return map[string]*regexp.Regexp{"Go": first, "Rust": regexp.MustCompile(`([(,] ?)\w+(: )`), "Java": last, "C": last, "C++": last}
+})
+
+// renamesParameters reports whether a signature differs only in names that no caller sees.
+func renamesParameters(e *end) bool {
+	names := parameterNames()[e.File.Language]
+	unnamed := func(e *end) string { return index.Squeezed(names.ReplaceAllString(e.text(), "${1}_$2")) }
+	return names != nil && e.Def().Kind.IsCallable() && unnamed(e) == unnamed(e.other) && isPublic(e.Symbol) == isPublic(e.other.Symbol)
 }
 
 func (c *comparison) causeOf(s index.Symbol) Cause {

@@ -55,7 +55,7 @@ func (a *app) printWrittenUp(out engine.WrittenUp, text string) error {
 	a.warn(out.Notes)
 	for _, leak := range out.Secrets[:min(len(out.Secrets), shown)] {
 		if leak.Commit == "" {
-			a.say("warning: %s:%d adds a secret (%s): take it out before you publish this", guard.OneLine(leak.File), leak.Line, leak.Kind)
+			a.say("warning: %s:%d adds a secret (%s): if it is real, take it out before you publish this", guard.OneLine(leak.File), leak.Line, leak.Kind)
 		} else {
 			a.say("warning: %s:%d had a secret (%s) in %.7s, which a push would publish: rewrite that commit, or revoke the secret",
 				guard.OneLine(leak.File), leak.Line, leak.Kind, leak.Commit)

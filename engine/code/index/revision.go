@@ -25,15 +25,22 @@ type Version struct {
 // Text is what a definition says of itself.
 func (v *Version) Text(n int32) Text { return v.texts[n] }
 
-func readVersion(name string, content []byte) *Version {
-	if content == nil {
-		return nil
+// readVersion parses only what the index does not have.
+func (g *Graph) readVersion(name string, content []byte) (v *Version, err error) {
+	f := g.File(name)
+	switch {
+	case content == nil:
+		return nil, nil
+	case f.Outline() != nil && f.sum == sumOf(content):
+		same := *f
+		same.texts, err = g.Texts(f)
+		f = &same
+	default:
+		if f = Read(name, content); f == nil {
+			return nil, nil
+		}
 	}
-	f := Read(name, content)
-	if f == nil {
-		return nil
-	}
-	return &Version{f, digests(f.Outline(), content)}
+	return &Version{f, digests(f.Outline(), content)}, err
 }
 
 // Revisions outlines both ends of a diff's files.
@@ -77,8 +84,9 @@ func (g *Graph) Revisions(ctx context.Context, d git.Diff, files []git.FileChang
 			if j.object == "" {
 				j.content, _ = contentOf(root, j.name)
 			}
-			*j.into = readVersion(j.name, j.content)
-			return func() error { return nil }
+			version, err := g.readVersion(j.name, j.content)
+			*j.into = version
+			return func() error { return err }
 		}))
 		if err != nil {
 			return nil, err

@@ -18,6 +18,7 @@ func TestStoredTextStaysText(t *testing.T) {
 		"1. first":                           `1\. first`,
 		"1.5 times":                          "1.5 times",
 		"ask @ann and @org/team":             "ask `@ann` and `@org/team`",
+		"café@ann":                           "café`@ann`",
 		"mail ann@example.com":               "mail ann@example.com",
 		"`@kept` but ` @ann":                 "'`@kept`' but ' `@ann`",
 		"`a`@ann":                            "`a` `@ann`",
@@ -45,6 +46,7 @@ func TestSubjectFollowsTheLog(t *testing.T) {
 		{"net/http: add a thing", "TLS by default", "src/os/a.go", "os: TLS by default"},
 		{"feat(http): add a thing", "Stop the leak", "src/net/http/a.go", "fix(http): stop the leak"},
 		{"feat: Add a thing", "explain retries", "docs/a.md", "docs: Explain retries"},
+		{"feat: add a thing", "Fix #12 for good", "a.go", "fix: (#12) for good"},
 		{"feat: add a thing", "perf: read less", "a.go", "perf: read less"},
 		{"Add a thing", strings.Repeat("語", 100), "a.go", strings.Repeat("語", 71) + "…"},
 	} {

@@ -75,11 +75,13 @@ func (c Change) phrases() (phrases []string) {
 	if folder := c.folder(); len(c.Files) == 1 {
 		where = " in " + path.Base(c.Files[0].Path)
 	} else if folder != "" {
-		where = " in " + folder
+		where = " in " + briefly(folder)
+	}
+	if from, to := c.movedFolder(); from != to && from != "" && to != "" && c.Impact.Diff.NewPublic == 0 {
+		phrases = append(phrases, "Move "+from+" to "+to)
 	}
 	if moved := c.Impact.Diff.Moved; len(deeds) > 0 && deeds[0].verb == "Move" && moved.Total == 1 {
-		to := moved.First[0].At[:strings.LastIndexByte(moved.First[0].At, ':')]
-		phrases = append(phrases, "Move "+deeds[0].names[0]+" to "+to)
+		phrases = append(phrases, "Move "+deeds[0].names[0]+" to "+fileOf(moved.First[0].Mention))
 	}
 	if len(deeds) > 1 && deeds[0].verb == "Add" && deeds[1].verb == "Remove" && deeds[0].total == 1 && deeds[1].total == 1 {
 		phrases = append(phrases, "Replace "+deeds[1].names[0]+" with "+deeds[0].names[0])
@@ -107,6 +109,9 @@ func (c Change) fileDeed() deed {
 		return cmp.Or(map[byte]string{'A': "Add", 'D': "Remove", 'R': "Move"}[f.Status], "Update")
 	}))
 	names := unique(mapped(c.Files, func(f git.FileChange) string { return path.Base(f.Path) }))
+	if len(names) > 5 {
+		names = []string{strings.TrimSuffix(english.Plural(len(c.Files), "file", "")+" in "+briefly(c.folder()), " in ")}
+	}
 	switch {
 	case len(verbs) != 1:
 		return deed{"Update", names, len(names)}
@@ -128,14 +133,40 @@ func (c Change) folder() string {
 	if len(files) == 0 {
 		files = c.Files
 	}
-	folder := "."
-	for i, f := range files {
-		if i == 0 {
-			folder = path.Dir(f.Path)
+	return commonFolder(mapped(files, func(f git.FileChange) string { return f.Path }))
+}
+
+// movedFolder is where several renamed files were, and are.
+func (c Change) movedFolder() (from, to string) {
+	var before, after []string
+	for _, f := range c.Files {
+		if f.From != "" {
+			before, after = append(before, f.From), append(after, f.Path)
 		}
-		for folder != "." && !strings.HasPrefix(f.Path, folder+"/") {
+	}
+	if len(before) < 2 {
+		return "", ""
+	}
+	return commonFolder(before), commonFolder(after)
+}
+
+func commonFolder(paths []string) string {
+	folder := "."
+	for i, name := range paths {
+		if i == 0 {
+			folder = path.Dir(name)
+		}
+		for folder != "." && !strings.HasPrefix(name, folder+"/") {
 			folder = path.Dir(folder)
 		}
 	}
 	return strings.TrimSuffix(folder, ".")
+}
+
+// briefly calls a deep folder by its own name.
+func briefly(folder string) string {
+	if len(folder) > maxSubject/4 {
+		return path.Base(folder)
+	}
+	return folder
 }

@@ -26,7 +26,7 @@ func PullRequest(c Change) Text {
 	}
 	signatures := c.Impact.Diff.Signatures
 	decisions := mapped(c.Decisions[:min(len(c.Decisions), maxDecisions)], func(text string) string { return escaped(c.prose(text)) })
-	return Text{subject, paragraphs(
+	return Text{subject, unclosing(paragraphs(
 		c.purpose(subject),
 		section("Changes", list(changes, len(changes))),
 		section("Public signatures", list(mapped(signatures.First, signature), signatures.Total)),
@@ -34,7 +34,7 @@ func PullRequest(c Change) Text {
 		section("Impact", c.impact()),
 		section("Commits", list(commits[:min(len(commits), maxCommits)], len(commits))),
 		c.trailers(),
-	)}
+	))}
 }
 
 // purpose opens the text, with the tasks or else with what the only commit says.
@@ -67,10 +67,12 @@ var (
 
 func signature(s code.Change) string {
 	if s.Removed {
-		return "Removed " + span(s.Name) + ": " + span(s.Before)
+		return "Removed from " + span(fileOf(s.Mention)) + ": " + span(s.Before)
 	}
-	return span(s.Name) + "\n  - before: " + span(s.Before) + "\n  - after: " + span(s.After)
+	return span(s.Name) + " in " + span(fileOf(s.Mention)) + "\n  - before: " + span(s.Before) + "\n  - after: " + span(s.After)
 }
+
+func fileOf(m code.Mention) string { return m.At[:strings.LastIndexByte(m.At, ':')] }
 
 func (c Change) impact() string {
 	const most = 5

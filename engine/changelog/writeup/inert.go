@@ -24,7 +24,7 @@ const (
 
 var (
 	closesIssue = lazy(`(?i)(` + closing + `)\s*:?\s*((?:issues?\s+)?` + issue + `)`)
-	mention     = lazy(`(^|[^\pL\pN])(@[\w-]+(?:[./][\w-]+)*)`)
+	mention     = lazy(`(^|[^A-Za-z0-9])(@[\w-]+(?:[./][\w-]+)*)`)
 	trailerKey  = lazy(`(?i)\b(mesh-task|[a-z]+-by|breaking[ -]change|skip-checks)\s*:+`)
 	skipsChecks = lazy(`(?i)\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]`)
 	// A short name that only labels a text, rather than being part of a sentence.
@@ -57,9 +57,11 @@ func inert(text string) string {
 	text = strings.ReplaceAll(text, "``", "` `")
 	text = outsideCode(text, func(piece string) string { return mention().ReplaceAllString(piece, "$1 `$2`") }) // the second of "@a@b"
 	text = strings.ReplaceAll(text, "\\`", "\\ `")
-	text = closesIssue().ReplaceAllString(text, "$1 ($2)")
-	return skipsChecks().ReplaceAllString(trailerKey().ReplaceAllString(text, "$1,"), "($1)")
+	return skipsChecks().ReplaceAllString(trailerKey().ReplaceAllString(unclosing(text), "$1,"), "($1)")
 }
+
+// unclosing parts an issue from the keyword before it. A whole text needs it again, since its pieces may meet in one.
+func unclosing(text string) string { return closesIssue().ReplaceAllString(text, "$1 ($2)") }
 
 func outsideCode(text string, edit func(string) string) string {
 	pieces := strings.Split(text, "`")
@@ -93,5 +95,5 @@ func span(text string) string {
 	if fence != "`" {
 		text = " " + text + " "
 	}
-	return fence + closesIssue().ReplaceAllString(text, "$1 ($2)") + fence
+	return fence + text + fence
 }

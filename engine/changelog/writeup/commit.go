@@ -23,7 +23,7 @@ func CommitMessage(c Change) Text {
 	} else if len(texts) > 1 {
 		decisions = "This follows these decisions:\n" + bullets(texts)
 	}
-	return Text{subject, paragraphs(why, wrapped("", c.whatChanges(subject, why == "")), decisions, c.trailers())}
+	return Text{subject, unclosing(paragraphs(why, wrapped("", c.whatChanges(subject, why == "")), decisions, c.trailers()))}
 }
 
 // lead is what the only task has to say beyond a subject.

@@ -76,8 +76,11 @@ func (v convention) apply(title string, c Change) string {
 	}
 	for _, preposition := range []string{" in ", " to ", " from "} {
 		if strings.HasSuffix(prefix, "): ") || v.byArea { // it names the folder already
-			title = strings.TrimSuffix(title, preposition+folder)
+			title = strings.TrimSuffix(title, preposition+briefly(folder))
 		}
+	}
+	if unclosing(prefix+title) != prefix+title { // as in "fix: #12 crashes"
+		title = strings.TrimPrefix(unclosing("fix "+title), "fix ")
 	}
 	if v.lowerCase {
 		return prefix + recased(title, unicode.ToLower)
