@@ -127,7 +127,8 @@ func (r *reader) call(call *ast.CallExpr) string {
 		case "make", "new":
 			r.values(call.Args[1:]...)
 			return r.instance(call.Args[0])
-		case "append", "slices.Clone", "maps.Clone", "slices.Values", "slices.Collect", "slices.Concat", "slices.Backward", "cmp.Or":
+		case "append", "cmp.Or", "maps.Clone", "slices.Backward", "slices.Clone", "slices.Collect", "slices.Concat",
+			"slices.SortedFunc", "slices.Values", "sync.OnceValue", "sync.OnceValues": // their results are like their first arguments
 			r.values(call.Args[1:]...)
 			return r.value(call.Args[0])
 		}

@@ -48,8 +48,12 @@ func meanings(file *outline.File) map[key]key {
 			add(byMethods^u.keys[def.Parent].key, digests[i])
 		}
 	}
-	for _, e := range slices.Concat(p.scoped.entries, p.byNames().entries) {
+	for _, e := range p.scoped.entries {
 		add(e.key, digests[e.at.Def])
+	}
+	// A target is stored by its rank among its namesakes, so those count too.
+	for _, e := range p.byNames().entries {
+		add(e.key, digests[e.at.Def].mix(uint64(meanings[p.keyOf(e.at)])))
 	}
 	for _, i := range file.Imports {
 		digest := scopeRoot.with(i.Module).with(i.Name).with(i.As)

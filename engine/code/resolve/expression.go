@@ -91,8 +91,8 @@ func (e *expression) start() value {
 	if v.sort == named && v.defs[0] == e.owner && !e.inBody {
 		v = e.outerName(e.owner, name)
 	}
-	if !v.found() && v.path == name && e.guess && e.rest == "" {
-		return e.guessName(v)
+	if !v.found() && e.guess && e.rest == "" {
+		return e.guessName(e.at, name)
 	}
 	return v
 }

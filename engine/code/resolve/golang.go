@@ -16,8 +16,8 @@ func (r *resolver) goPackage(from int32, imported string) value {
 		if prefix == "." {
 			name, rest = "std", imported // the one module whose name its imports leave out
 		}
-		if folders := r.serviceFolders(from, name, "go.mod"); folders != nil {
-			return value{sort: module, path: path.Join(folders[0], rest), from: Place{File: from}}
+		if folder, found := r.serviceFolder(from, name, "go.mod"); found {
+			return value{sort: module, path: path.Join(folder, rest), from: Place{File: from}}
 		}
 	}
 	return value{}

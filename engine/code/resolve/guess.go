@@ -9,7 +9,7 @@ import (
 )
 
 // guess falls back on the definitions of a name anywhere in the language family.
-func (r *resolver) guess(name string, fits func(*outline.Def) bool) value {
+func (r *resolver) guess(name string, fits func(Place) bool) value {
 	if everyday(name) {
 		return value{}
 	}
@@ -21,7 +21,7 @@ func (r *resolver) guess(name string, fits func(*outline.Def) bool) value {
 	r.byNames().all(k, func(at Place) bool {
 		def := r.def(at)
 		hidden := u.family == "go" && def.Flags&outline.Public == 0 && r.files[at.File].scope != u.scope
-		if fits(def) && !hidden {
+		if fits(at) && !hidden {
 			defs, meanings[r.keyOf(at)] = append(defs, at), true
 		}
 		return len(meanings) <= maxCandidates
@@ -37,25 +37,30 @@ func (r *resolver) guess(name string, fits func(*outline.Def) bool) value {
 }
 
 // guessName guesses at a bare name that no scope has, where the language lets it come from out of sight.
-func (r *resolver) guessName(missing value) value {
+func (r *resolver) guessName(at Place, name string) value {
 	u := &r.files[r.file]
-	fits := func(def *outline.Def) bool { return def.Kind == outline.Macro }
 	switch {
-	case u.family == "rust":
-	case !u.open, u.sharing == private && len(u.Imports) > 0, len(r.importsOf(r.file, missing.path)) > 0:
-		return missing
-	default:
-		// A method is in reach only from a type, and one that has a foreign base more likely got it from there.
-		this := r.this(missing.from)
-		if this.sort == instance && r.fromAncestors(this.defs, missing.path).sort == foreign {
-			return missing
-		}
-		methods := u.bareMembers && u.family != "c"
-		fits = func(def *outline.Def) bool {
-			return def.Kind == outline.Method && methods || def.Kind == outline.Function && def.Flags&outline.Public != 0
-		}
+	case len(r.importsOf(r.file, name)) > 0:
+		return value{}
+	case u.family == "rust": // macros come by #[macro_use], mostly from the same crate
+		macros := r.only(r.lookupByName(u.key(byName, name)), func(def *outline.Def) bool { return def.Kind == outline.Macro && !everyday(name) })
+		return r.naming(macros).doubted(viaGuess)
+	case !u.open, u.sharing == private && len(u.Imports) > 0:
+		return value{}
 	}
-	return r.guess(missing.path, fits)
+	if this := r.this(at); this.sort == instance && r.fromAncestors(this.defs, name).sort == foreign {
+		return value{}
+	}
+	return r.guess(name, func(at Place) bool {
+		def := r.def(at)
+		return u.bareMembers && r.isMethod(at) || def.Kind == outline.Function && def.Flags&outline.Public != 0
+	})
+}
+
+// isMethod leaves out those of an object literal, which are mostly callbacks and mocks.
+func (r *resolver) isMethod(at Place) bool {
+	def := r.def(at)
+	return def.Kind == outline.Method && (def.Owner != "" || holdsMembers(r.def(Place{at.File, def.Parent})))
 }
 
 // nearest keeps the places whose paths share the most folders with a file's, or those in the file itself.

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mesh/engine/code/outline"
@@ -21,6 +22,8 @@ func (r *resolver) imported(file int32, name string) (v value) {
 	for _, i := range r.importsOf(file, first) {
 		if r.files[file].locate == nil {
 			v = r.qualified(file, i.Module+"."+i.Name+"."+rest)
+		} else if i.As == "" {
+			v = r.locate(file, first)
 		} else {
 			v = r.importValue(file, i)
 		}
@@ -129,25 +132,27 @@ func (r *resolver) moduleAt(from int32, at string) value {
 	return value{sort: module, defs: files, path: at, from: Place{File: from}}
 }
 
-// serviceFolders finds the manifests that declare a name, and gives the folders of the nearest.
-func (r *resolver) serviceFolders(from int32, name string, manifests ...string) (folders []string) {
-	var found []Place
-	for _, at := range r.lookup(serviceKey(name)) {
-		for _, manifest := range manifests {
-			if path.Base(r.files[at.File].Path) == manifest {
-				found = append(found, at)
-			}
-		}
+// service finds the nearest manifest of one sort that declares a name.
+func (r *resolver) service(from int32, name, manifest string) []Place {
+	found := r.nearest(from, slices.DeleteFunc(r.lookup(serviceKey(name)), func(at Place) bool {
+		return path.Base(r.files[at.File].Path) != manifest
+	}))
+	return found[:min(1, len(found))]
+}
+
+func (r *resolver) serviceFolder(from int32, name, manifest string) (folder string, found bool) {
+	if at := r.service(from, name, manifest); len(at) > 0 {
+		return path.Dir(r.files[at[0].File].Path), true
 	}
-	for _, at := range r.nearest(from, found) {
-		folders = append(folders, path.Dir(r.files[at.File].Path))
-	}
-	return folders
+	return "", false
 }
 
 // included finds the file or member that an import depends on.
 func (r *resolver) included(i outline.Import) value {
 	u := &r.files[r.file]
+	if u.family == "" { // a manifest's dependency
+		return r.naming(r.service(r.file, i.Module, path.Base(u.Path)))
+	}
 	if u.locate == nil {
 		if i.Name != "*" {
 			if v := r.qualified(r.file, i.Module+"."+i.Name); v.found() {

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -10,11 +11,11 @@ import (
 // a prototype and its body, and the parts of a partial class all meet under one.
 type key uint64
 
-const prime = 1099511628211 // of FNV-1a
+const golden = 0x9e3779b97f4a7c15
 
 // Each sort of lookup has keys of its own.
 const (
-	scopeRoot key = iota*prime + 14695981039346656037
+	scopeRoot key = (iota + 1) << 56
 	byName        // any definition, by its own name alone
 	byOwner       // a member declared outside its type, by the type's name and its own
 	byShape       // a Go interface's method, by its name and signature
@@ -27,28 +28,35 @@ const (
 	byMethods     // the list of an interface's methods
 )
 
-// with extends a key by some text, such as a path.
+// with extends a key by some text. It takes eight bytes at a time, being most of NewProgram's work,
+// and unlike hash/maphash it is the same in every process.
 func (k key) with(text string) key {
-	k = (k ^ 0xff) * prime
-	for i := range len(text) {
-		k = (k ^ key(text[i])) * prime
+	k = k.mix(uint64(len(text)))
+	for ; len(text) >= 8; text = text[8:] {
+		k = k.mix(binary.LittleEndian.Uint64([]byte(text[:8])))
 	}
-	return k
+	var tail uint64
+	for i := range len(text) {
+		tail = tail<<8 | uint64(text[i])
+	}
+	return k.mix(tail)
+}
+
+func (k key) mix(word uint64) key {
+	high, low := bits.Mul64(uint64(k)^word, golden)
+	return key(high ^ low)
 }
 
 // child is the key of a member. Its name may have several parts, with any language's separator.
 func (k key) child(name string) key {
-	apart := true
-	for i := range len(name) {
-		c := name[i]
-		if c == '.' || c == ':' || c == '\\' {
-			apart = true
-			continue
+	start := 0
+	for i := 0; i <= len(name); i++ {
+		if i == len(name) || name[i] == '.' || name[i] == ':' || name[i] == '\\' {
+			if i > start {
+				k = k.with(name[start:i])
+			}
+			start = i + 1
 		}
-		if apart {
-			k, apart = (k^0xff)*prime, false
-		}
-		k = (k ^ key(c)) * prime
 	}
 	return k
 }
@@ -82,10 +90,7 @@ func newTable(entries []entry) table {
 	return t
 }
 
-func (t table) head(k key) *int32 {
-	const golden = 0x9e3779b97f4a7c15 // spreads FNV's weak last bytes
-	return &t.heads[uint64(k)*golden>>32&uint64(len(t.heads)-1)]
-}
+func (t table) head(k key) *int32 { return &t.heads[k&key(len(t.heads)-1)] }
 
 // all yields a key's places in no useful order.
 func (t table) all(k key, yield func(Place) bool) {

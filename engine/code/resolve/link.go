@@ -62,7 +62,7 @@ func (r *resolver) targets(kind outline.RefKind, v value) []Place {
 	}
 	// A file's overloads are one thing. So are a type's parts and members, wherever they are.
 	defs = slices.CompactFunc(slices.Clone(r.nearest(r.file, defs)), func(a, b Place) bool { return a.File == b.File })
-	if first := r.def(defs[0]); r.files[r.file].family != "go" && (r.holdsMembers(defs[0]) || first.Kind == outline.Method || !hasBody(first)) {
+	if first := r.def(defs[0]); r.files[r.file].family != "go" && (holdsMembers(r.def(defs[0])) || first.Kind == outline.Method || !hasBody(first)) {
 		return defs[:1]
 	}
 	return defs

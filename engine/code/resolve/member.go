@@ -36,7 +36,7 @@ func (r *resolver) member(of value, name string, guess bool) value {
 		}
 	}
 	if guess {
-		return r.guess(name, func(def *outline.Def) bool { return def.Kind == outline.Method })
+		return r.guess(name, r.isMethod)
 	}
 	return value{}
 }
@@ -157,7 +157,11 @@ func (r *resolver) ancestors(types []Place) []value {
 }
 
 // bases gives an instance of each type that some parts of a type directly extend or stand for.
-func (r *resolver) bases(types []Place) (bases []value) {
+func (r *resolver) bases(types []Place) []value {
+	return slices.Clone(remember(r.parents, types[0], func() []value { return r.readBases(types) }))
+}
+
+func (r *resolver) readBases(types []Place) (bases []value) {
 	for _, at := range types {
 		def := r.def(at)
 		exprs := def.Bases

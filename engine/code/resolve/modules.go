@@ -83,8 +83,8 @@ func (r *resolver) scriptModule(from int32, imported string) value {
 		second, rest, _ = strings.Cut(rest, "/")
 		name += "/" + second
 	}
-	if folders := r.serviceFolders(from, name, "package.json"); folders != nil {
-		return try([]string{folders[0] + "/src", folders[0], folders[0] + "/lib", folders[0] + "/source"}, rest)
+	if folder, found := r.serviceFolder(from, name, "package.json"); found {
+		return try([]string{folder + "/src", folder, folder + "/lib", folder + "/source"}, rest)
 	}
 	if !aliased && rest == "" {
 		return value{}

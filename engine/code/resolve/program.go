@@ -67,10 +67,17 @@ func (u *unit) appendScoped(entries []entry, file int32) []entry {
 	entries = append(entries, entry{key: home ^ byFolder, at: Place{file, 0}})
 	for i := 1; i < len(u.Defs); i++ {
 		def, scope := &u.Defs[i], home
-		if def.Parent > 0 {
+		if def.Parent > 0 && (def.Kind != outline.Macro || u.family != "c") { // the preprocessor knows no scopes
 			scope = entries[start+int(def.Parent)].key
 		}
-		entries = append(entries, entry{key: scope.child(def.Owner).child(def.Name), at: Place{file, int32(i)}})
+		if def.Owner != "" {
+			scope = scope.child(def.Owner)
+		}
+		k := scope.with(def.Name)
+		if u.sharing == inNamespace && holdsMembers(def) { // only these have names in several parts
+			k = scope.child(def.Name)
+		}
+		entries = append(entries, entry{key: k, at: Place{file, int32(i)}})
 	}
 	u.keys, u.scope = entries[start:], home
 	module := u.modulePath(u.Path)
@@ -94,7 +101,7 @@ func (u *unit) appendByNames(entries []entry, file int32) []entry {
 		if def.Flags&outline.Default != 0 {
 			entries = append(entries, entry{key: byDefault.with(u.Path), at: at})
 		}
-		if u.sharing == inFolder && def.Kind == outline.Method && def.Parent > 0 {
+		if u.sharing == inFolder && u.Defs[def.Parent].Kind == outline.Interface {
 			entries = append(entries, entry{key: shapeKey(def), at: at})
 		}
 	}
@@ -135,7 +142,8 @@ func importedAs(i outline.Import) string {
 	if i.Name == "*" {
 		return cmp.Or(i.As, "*")
 	}
-	return i.As
+	first, _, _ := strings.Cut(i.Module, ".") // Python's `import a.b` brings in a
+	return cmp.Or(i.As, first)
 }
 
 func (p *Program) def(at Place) *outline.Def { return &p.files[at.File].Defs[at.Def] }
@@ -172,7 +180,7 @@ func (p *Program) find(in table, k key) (found []Place) {
 func (p *Program) Members(file, def int32) (members []Place) {
 	of := Place{file, def}
 	home, name, r := &p.files[file], lastPart(p.def(of).Name), p.newResolver(file)
-	shared := def > 0 && home.family != "" && p.holdsMembers(of)
+	shared := def > 0 && home.family != "" && holdsMembers(p.def(of))
 	for i := range p.files {
 		u := &p.files[i]
 		if u != home && (!shared || u.family != home.family || u.scope != home.scope && u.sharing != inNamespace && !u.farOwners) {
@@ -190,9 +198,4 @@ func (p *Program) Members(file, def int32) (members []Place) {
 	}
 	slices.SortFunc(members, p.compare)
 	return members
-}
-
-func (p *Program) holdsMembers(at Place) bool {
-	kind := p.def(at).Kind
-	return kind.IsType() || kind == outline.Namespace
 }

@@ -16,9 +16,10 @@ type Edge struct {
 
 // These bound the work that any input can cause.
 const (
-	maxDepth      = 200 // of lookups within lookups
-	maxHops       = 8   // from one alias or variable to the next
-	maxPath       = 200 // bytes of a qualified name
+	maxDepth      = 200    // of lookups within lookups
+	maxSteps      = 10_000 // of those behind one name
+	maxHops       = 8      // from one alias or variable to the next
+	maxPath       = 200    // bytes of a qualified name
 	maxAncestors  = 64
 	maxInterfaces = 64 // that one method is tried against
 	maxCandidates = 4  // that an ambiguous name lists
@@ -27,15 +28,15 @@ const (
 // resolver resolves one file. What it remembers lasts no longer, so that every lookup behind an answer is in its log.
 type resolver struct {
 	*Program
-	file      int32
-	depth     int
-	consulted map[key]struct{}
-	edges     []Edge
-	linked    map[Edge]int // each edge's place, by what makes it distinct
+	file         int32
+	depth, steps int
+	consulted    map[key]struct{}
+	edges        []Edge
+	linked       map[Edge]int // each edge's place, by what makes it distinct
 
 	names, members, modules map[sought]value
 	types                   map[Place]value
-	lineages                map[Place][]value
+	parents, lineages       map[Place][]value
 	packages                map[int32]map[string]value
 	satisfied               map[[2]Place]bool
 }
@@ -49,7 +50,7 @@ func (p *Program) newResolver(file int32) *resolver {
 	return &resolver{
 		Program: p, file: file, consulted: map[key]struct{}{}, linked: map[Edge]int{},
 		names: map[sought]value{}, members: map[sought]value{}, modules: map[sought]value{}, types: map[Place]value{},
-		lineages: map[Place][]value{}, packages: map[int32]map[string]value{}, satisfied: map[[2]Place]bool{},
+		parents: map[Place][]value{}, lineages: map[Place][]value{}, packages: map[int32]map[string]value{}, satisfied: map[[2]Place]bool{},
 	}
 }
 
@@ -57,17 +58,16 @@ func (p *Program) newResolver(file int32) *resolver {
 // The edges hold until the file changes, or Changed gives one of those names for another file.
 func (p *Program) Resolve(file int32, refs []outline.Ref) (edges []Edge, consulted []string) {
 	u, r := &p.files[file], p.newResolver(file)
-	if u.family == "" {
-		return nil, nil
-	}
 	for _, i := range u.Imports {
 		r.link(Edge{Line: i.Line, Kind: outline.Includes}, r.included(i))
 	}
-	for def := 1; def < len(u.Defs); def++ {
-		r.inherits(Place{file, int32(def)})
-	}
-	for _, ref := range refs {
-		r.refer(ref)
+	if u.family != "" {
+		for def := 1; def < len(u.Defs); def++ {
+			r.inherits(Place{file, int32(def)})
+		}
+		for _, ref := range refs {
+			r.refer(ref)
+		}
 	}
 	consulted = make([]string, 0, len(r.consulted))
 	for k := range r.consulted {
@@ -108,10 +108,13 @@ func (r *resolver) lookupByName(k key) []Place {
 
 // descend reports whether there is room for another level of lookup, which ascend then ends.
 func (r *resolver) descend() bool {
-	if r.depth == maxDepth {
+	if r.depth == 0 {
+		r.steps = 0
+	}
+	if r.depth == maxDepth || r.steps == maxSteps {
 		return false
 	}
-	r.depth++
+	r.depth, r.steps = r.depth+1, r.steps+1
 	return true
 }
 

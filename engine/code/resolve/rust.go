@@ -49,10 +49,8 @@ func (r *resolver) rustName(from int32, name string) value {
 	if v := r.moduleAt(from, path.Join(r.files[from].modulePath(r.files[from].Path), name)); v.found() {
 		return v
 	}
-	for _, folder := range r.serviceFolders(from, name, "Cargo.toml") {
-		if v := r.moduleAt(from, path.Join(folder, "src")); v.found() {
-			return v
-		}
+	if folder, found := r.serviceFolder(from, name, "Cargo.toml"); found {
+		return r.moduleAt(from, path.Join(folder, "src"))
 	}
 	return value{}
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -54,30 +55,30 @@ func (r *resolver) inside(at Place, name string) value {
 	if def.Kind == outline.Namespace && u.sharing == inNamespace {
 		return r.inNamespaces(u, r.keyOf(Place{at.File, def.Parent}), def.Name, name)
 	}
-	if !def.Kind.IsType() {
+	if !def.Kind.IsType() || lastPart(name) != name {
 		if v := r.visible(u, r.keyOf(at), name); v.found() || def.Owner == "" || !u.bareMembers {
 			return v
 		}
 	}
-	// A type's name means the type, not its constructor.
-	if this := r.this(at); this.sort == instance && name != r.def(this.defs[0]).Name && lastPart(name) == name {
-		return r.inherited(this.defs, name)
+	if this := r.this(at); this.sort == instance && lastPart(name) == name {
+		if v := r.inherited(this.defs, name); v.sort != named || !r.isConstructor(v.defs[0]) {
+			return v
+		}
 	}
-	return r.visible(u, r.keyOf(at), name).unless(lastPart(name) == name)
+	return value{}
 }
 
-func (v value) unless(condition bool) value {
-	if condition {
-		return value{}
-	}
-	return v
+// isConstructor reports whether a method has its type's name, which alone still means the type.
+func (r *resolver) isConstructor(at Place) bool {
+	def := r.def(at)
+	return isCallable(def) && (lastPart(def.Owner) == def.Name || r.def(Place{at.File, def.Parent}).Name == def.Name)
 }
 
 // topLevel finds a name that no definition around its use declares.
 func (r *resolver) topLevel(file int32, name string) value {
 	u := &r.files[file]
 	own := r.visible(u, u.scope, name)
-	// An import hides what the package's other files declare. In Rust, `mod a;` only announces a file.
+	// An import hides what the package's other files declare.
 	if own.found() && (u.sharing != inNamespace || slices.ContainsFunc(own.defs, func(at Place) bool { return at.File == file })) {
 		return own
 	}
@@ -122,10 +123,26 @@ func (r *resolver) visible(u *unit, scope key, name string) value {
 		return r.naming(r.lookup(scope.child(name)))
 	}
 	r.consulted[u.key(byName, lastPart(name))] = struct{}{}
-	return r.naming(r.find(r.scoped, scope.child(name)))
+	defs := r.find(r.scoped, scope.child(name))
+	if u.family == "c" {
+		defs = slices.DeleteFunc(defs, func(at Place) bool { return r.hiddenInC(at, u) })
+	}
+	return r.naming(defs)
 }
 
-// naming is the value of the definitions that share a key. Of those in several files it keeps the nearest.
+// hiddenInC reports whether a macro or static definition is in another source file, and not in a header.
+func (r *resolver) hiddenInC(at Place, from *unit) bool {
+	home, def := &r.files[at.File], r.def(at)
+	if home == from || !strings.HasPrefix(path.Ext(home.Path), ".c") || def.Kind != outline.Macro && def.Flags&outline.Public != 0 {
+		return false
+	}
+	if from != &r.files[r.file] {
+		return true
+	}
+	return !slices.ContainsFunc(from.Imports, func(i outline.Import) bool { return path.Base(i.Module) == home.Defs[0].Name })
+}
+
+// naming is the value of the definitions that share a key, with those that say most first.
 func (r *resolver) naming(defs []Place) value {
 	if len(defs) == 0 {
 		return value{}
@@ -162,7 +179,7 @@ func (r *resolver) this(at Place) value {
 		if r.def(at).Owner != "" && !r.def(at).Kind.IsType() {
 			return r.owner(at)
 		}
-		if r.holdsMembers(at) && r.files[at.File].isTarget(r.def(at)) {
+		if holdsMembers(r.def(at)) && r.files[at.File].isTarget(r.def(at)) {
 			return value{sort: instance, defs: r.naming(r.lookup(r.keyOf(at))).defs}
 		}
 	}

@@ -152,6 +152,8 @@ func isVariable(def *outline.Def) bool {
 	return def.Kind == outline.Field || def.Kind == outline.Variable
 }
 
+func holdsMembers(def *outline.Def) bool { return isType(def) || def.Kind == outline.Namespace }
+
 // remember computes a value once. While it does, the answer is the zero value, which ends cycles.
 func remember[K comparable, V any](known map[K]V, k K, compute func() V) V {
 	v, ok := known[k]
