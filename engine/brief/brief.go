@@ -89,8 +89,8 @@ func build(c caller.Caller, request Request, from Sources, fetch int) (_ Brief, 
 		header += " Session: " + c.Session
 	}
 	text := layOut(header+"\n", sections, request.MaxTokens)
-	full = request.MaxTokens-Tokens(text) < request.MaxTokens/10 || !slices.ContainsFunc(sections, func(s *section) bool { return s.unseen > 0 })
-	return Brief{Markdown: text, EstimatedTokens: Tokens(text), TotalMemories: memories.Current, OpenTasksCount: tasks.Open, PendingContradictions: conflicts}, full, nil
+	full = request.MaxTokens-markdown.Tokens(text) < request.MaxTokens/10 || !slices.ContainsFunc(sections, func(s *section) bool { return s.unseen > 0 })
+	return Brief{Markdown: text, EstimatedTokens: markdown.Tokens(text), TotalMemories: memories.Current, OpenTasksCount: tasks.Open, PendingContradictions: conflicts}, full, nil
 }
 
 // builder keeps the first error, so that the sections read as a list.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"mesh/engine/markdown"
 )
 
 func randomSections(rng *rand.Rand) (sections []*section, lines map[string]bool) {
@@ -27,8 +29,8 @@ func TestTheBudgetIsHardAndItemsAreWhole(t *testing.T) {
 		budget := 1 + rng.IntN(1<<rng.IntN(13))
 		sections, whole := randomSections(rng)
 		text := layOut("# "+strings.Repeat("é", rng.IntN(150))+"\n", sections, budget)
-		if Tokens(text) > budget || !utf8.ValidString(text) {
-			t.Fatalf("%d tokens for a budget of %d:\n%s", Tokens(text), budget, text)
+		if markdown.Tokens(text) > budget || !utf8.ValidString(text) {
+			t.Fatalf("%d tokens for a budget of %d:\n%s", markdown.Tokens(text), budget, text)
 		}
 		shown, offered := 0, 0
 		for line := range strings.Lines(text) {

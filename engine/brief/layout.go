@@ -6,15 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize/english"
+
+	"mesh/engine/markdown"
 )
-
-// charsPerToken is the estimate that budgets are kept by.
-const charsPerToken = 4
-
-// Tokens estimates the size of a text.
-func Tokens(text string) int {
-	return (utf8.RuneCountInString(text) + charsPerToken - 1) / charsPerToken
-}
 
 // section is one part of the brief, with more entries than may fit.
 type section struct {
@@ -37,7 +31,7 @@ func (s *section) add(forms ...string) { s.entries = append(s.entries, entry{for
 // layOut fits sections, most urgent first, between a header and a count of what was left out.
 // Each gets one entry, then its share, then what room remains: a long backlog cannot push out the facts.
 func layOut(header string, sections []*section, maxTokens int) string {
-	budget := maxTokens * charsPerToken
+	budget := maxTokens * markdown.CharsPerToken
 	header = fmt.Sprintf("%.*s", budget, header)
 	room := budget - utf8.RuneCountInString(header)
 	if whole := fill(sections, room, budget); footer(sections) == "" {

@@ -145,7 +145,7 @@ func (n Name) inFile(g *index.Graph, name string) (matches []index.Symbol) {
 func choose(matches []index.Symbol) subject {
 	likely := preferring(matches, func(s index.Symbol) bool { return !s.File.IsTest() })
 	likely = preferring(likely, isDeclared)
-	likely = preferring(likely, func(s index.Symbol) bool { return !isConstructor(s) })
+	likely = preferring(likely, func(s index.Symbol) bool { return !s.IsConstructor() })
 	likely = preferring(likely, func(s index.Symbol) bool { return s.Def().Kind != outline.Section })
 	slices.SortStableFunc(likely, func(a, b index.Symbol) int { return falseFirst(isAbstract(a), isAbstract(b)) })
 	same := only(likely, func(s index.Symbol) bool { return isSame(likely[0], s) })
@@ -158,7 +158,7 @@ func choose(matches []index.Symbol) subject {
 	case first.Def().Kind == outline.Service:
 		return subject{folder: path.Dir(first.File.Path)}
 	}
-	return subject{symbols: same, others: only(matches, func(s index.Symbol) bool { return !slices.Contains(same, s) && !isConstructor(s) })}
+	return subject{symbols: same, others: only(matches, func(s index.Symbol) bool { return !slices.Contains(same, s) && !s.IsConstructor() })}
 }
 
 func isAbstract(s index.Symbol) bool { return s.Def().Flags&outline.Abstract != 0 }
@@ -167,11 +167,4 @@ func isAbstract(s index.Symbol) bool { return s.Def().Flags&outline.Abstract != 
 func isSame(s, other index.Symbol) bool {
 	isHeader := strings.HasPrefix(path.Ext(other.File.Path), ".h") || strings.HasSuffix(other.File.Path, ".d.ts")
 	return s.Name() == other.Name() && (s.File == other.File || isHeader && isAbstract(other) && !isAbstract(s))
-}
-
-func isConstructor(s index.Symbol) bool {
-	def := s.Def()
-	owner := cmp.Or(def.Owner, s.Parent().Def().Name)
-	return def.Kind == outline.Method && s.File.Language != "Go" &&
-		slices.Contains([]string{owner, "__init__", "constructor", "initialize", "__construct"}, def.Name)
 }

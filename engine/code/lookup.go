@@ -69,7 +69,7 @@ func topicOf(g *index.Graph, s index.Symbol) anchor.Topic {
 	}
 	topic.Name = s.Name()
 	topic.Unique = !slices.ContainsFunc(g.Named(s.Def().Name), func(other index.Symbol) bool {
-		return other.Def().Name == s.Def().Name && isDeclared(other) && !isSame(s, other) && !isConstructor(other) && !other.File.IsTest()
+		return other.Def().Name == s.Def().Name && isDeclared(other) && !isSame(s, other) && !other.IsConstructor() && !other.File.IsTest()
 	})
 	for _, other := range s.File.Symbols()[1:] {
 		if name := other.Name(); !strings.HasPrefix(topic.Name+".", name+".") && !strings.HasPrefix(name, topic.Name+".") {

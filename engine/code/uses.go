@@ -30,7 +30,7 @@ func usesOf(g *index.Graph, symbols []index.Symbol) []index.Edge {
 	overridden := overrides(g)
 	for i := 0; i < len(targets); i++ {
 		var standIns []index.Symbol
-		if s := targets[i]; isConstructor(s) && s.Parent().N > 0 {
+		if s := targets[i]; s.IsConstructor() && s.Parent().N > 0 {
 			standIns = []index.Symbol{s.Parent()}
 		} else if s.Def().Kind == outline.Method {
 			standIns = overridden(s)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -152,6 +153,14 @@ func (s Symbol) Name() string {
 	default:
 		return parent.Name() + "." + def.Name
 	}
+}
+
+// IsConstructor reports whether it is a method that is called by way of its type's name.
+func (s Symbol) IsConstructor() bool {
+	def := s.Def()
+	owner := cmp.Or(def.Owner, s.Parent().Def().Name)
+	return def.Kind == outline.Method && s.File.Language != "Go" &&
+		slices.Contains([]string{owner, "__init__", "constructor", "initialize", "__construct"}, def.Name)
 }
 
 // Place is its file and line.

@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"mesh/engine/brief"
+	"mesh/engine/markdown"
 )
 
 // draft is a report that can be cut to any length: the larger n, the more whole items it shows.
@@ -17,7 +17,7 @@ type draft func(n int) Map
 func (d draft) fit(tokens int, envelope any) Map {
 	tooLong := func(m Map) bool {
 		text, _ := json.Marshal([]any{m, envelope}) // plain structs always marshal
-		return brief.Tokens(string(text)) > tokens
+		return markdown.Tokens(string(text)) > tokens
 	}
 	// No step of n is worth less than a token.
 	m := d(max(0, sort.Search(tokens, func(n int) bool { return tooLong(d(n)) })-1))

@@ -108,7 +108,7 @@ func (t *terrain) suspects() (suspects []suspect) {
 	}
 	for i, s := range suspects {
 		if isC(s.File) {
-			suspects[i].own = append(s.own, prototypes[s.Def().Name]...)
+			suspects[i].own = slices.Concat(s.own, prototypes[s.Def().Name])
 		}
 	}
 	return suspects

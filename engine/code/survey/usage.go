@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"mesh/engine/code"
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
 )
@@ -55,7 +54,7 @@ func (u usage) mayBeDead(s index.Symbol) bool {
 	case def.Kind == outline.Method:
 		owner := s.Parent()
 		mayBeHook := (isPublic(s) || isDynamic(s.File) || s.File.Language == "C++") && (owner.Def().Flags&outline.Decorated != 0 || u.hasForeignBase(owner, 0))
-		return !mayBeHook && len(u.bases[s]) == 0 && !code.IsConstructor(s) && !isProtocol(s)
+		return !mayBeHook && len(u.bases[s]) == 0 && !s.IsConstructor() && !isProtocol(s)
 	}
 	return def.Kind == outline.Function
 }
