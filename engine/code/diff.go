@@ -14,6 +14,7 @@ import (
 type Diffed struct {
 	Files      int          `json:"files"`
 	Signatures Few[Change]  `json:"public_signatures,omitzero"` // removed or changed
+	GonePublic int          `json:"removed_public,omitempty"`
 	AtRisk     Few[Risk]    `json:"likely_to_break,omitzero"`
 	Moved      Few[Change]  `json:"moved,omitzero"`
 	Edited     Few[Mention] `json:"edited,omitzero"`
@@ -163,6 +164,7 @@ func (c *comparison) describe(revisions []index.Revision) *Diffed {
 	out := &Diffed{Files: len(revisions), Signatures: few(signatures, signatureChange), Moved: few(moved, move),
 		Edited: few(edited, named), Added: few(added, named), Removed: few(removed, named)}
 	out.NewPublic = len(only(added, func(e *end) bool { return isAPI(e.Symbol) }))
+	out.GonePublic = len(only(signatures, (*end).removed))
 	out.noteFiles(revisions, told)
 	return out
 }

@@ -37,32 +37,26 @@ func (c Change) lead(subject string) string {
 // whatChanges tells what callers must know and, in full, also the rest that the subject leaves out.
 func (c Change) whatChanges(subject string, full bool) string {
 	const most = 5
-	var sentences, removed, changed []string
-	for _, s := range c.Impact.Diff.Signatures.First {
-		if s.Removed {
-			removed = append(removed, s.Name)
-		} else {
-			changed = append(changed, s.Name)
-		}
-	}
-	removed, changed = unique(removed), unique(changed)
-	deeds := []deed{{"Remove", removed, len(removed)}}
+	var sentences []string
+	removed, changed := c.signatureDeeds()
+	deeds := []deed{removed}
 	if full {
 		deeds = c.deeds()
 	}
 	for _, d := range deeds {
 		if d.verb == "Update" {
-			rest := without(d.names, changed)
-			d.names, d.total = rest, d.total-len(d.names)+len(rest)
+			d.names, d.total = without(d.names, changed.names), d.total-changed.total
 		}
 		if len(d.names) > 0 && !names(subject, d) && (len(deeds) > 1 || !full || d.total <= most) { // a longer list says no more
 			sentences = append(sentences, d.verb+" "+series(d.names, d.total, most)+".")
 		}
 	}
-	if len(changed) == 1 {
-		sentences = append(sentences, "The signature of "+changed[0]+" changes.")
-	} else if len(changed) > 1 {
-		sentences = append(sentences, "The signatures of "+series(changed, len(changed), most)+" change.")
+	switch {
+	case len(changed.names) == 0:
+	case changed.total == 1:
+		sentences = append(sentences, "The signature of "+changed.names[0]+" changes.")
+	default:
+		sentences = append(sentences, "The signatures of "+series(changed.names, changed.total, most)+" change.")
 	}
 	return inert(guard.OneLine(strings.Join(sentences, " ")))
 }

@@ -118,14 +118,8 @@ func (c Change) deeds() []deed {
 	named := func(verb string, list code.Few[code.Mention]) deed {
 		return deed{verb, mapped(list.First, func(m code.Mention) string { return m.Name }), list.Total}
 	}
-	removed, changed := named("Remove", d.Removed), named("Update", d.Edited)
-	for _, s := range slices.Backward(d.Signatures.First) {
-		into := &changed
-		if s.Removed {
-			into = &removed
-		}
-		into.names, into.total = append([]string{s.Name}, into.names...), into.total+1
-	}
+	removed, changed := c.signatureDeeds()
+	removed, changed = removed.and(named("Remove", d.Removed)), changed.and(named("Update", d.Edited))
 	moved := deed{"Move", mapped(d.Moved.First, func(m code.Change) string { return m.Name }), d.Moved.Total}
 	if d.Moved.Total > 0 && d.Moved.First[0].Kind == "file" {
 		moved.names[0] = d.Moved.First[0].From
@@ -138,12 +132,32 @@ func (c Change) deeds() []deed {
 	} else if moved.total+removed.total > changed.total+added.total {
 		deeds = []deed{moved, removed, changed, added}
 	}
-	deeds = slices.DeleteFunc(deeds, func(d deed) bool { return d.total == 0 })
-	for i, d := range deeds { // overloads share a name
-		deeds[i].names = unique(d.names)
-		deeds[i].total -= len(d.names) - len(deeds[i].names)
+	deeds = slices.DeleteFunc(deeds, func(d deed) bool { return len(d.names) == 0 })
+	for i := range deeds {
+		deeds[i] = deeds[i].and(deed{})
 	}
 	return deeds
+}
+
+// signatureDeeds is what the diff does to public signatures.
+func (c Change) signatureDeeds() (removed, changed deed) {
+	d := c.Impact.Diff
+	removed, changed = deed{verb: "Remove", total: d.GonePublic}, deed{verb: "Update", total: d.Signatures.Total - d.GonePublic}
+	for _, s := range d.Signatures.First {
+		if s.Removed {
+			removed.names = append(removed.names, s.Name)
+		} else {
+			changed.names = append(changed.names, s.Name)
+		}
+	}
+	return removed.and(deed{}), changed.and(deed{})
+}
+
+// and joins two deeds. Overloads share a name, which counts once.
+func (d deed) and(other deed) deed {
+	all := slices.Concat(d.names, other.names)
+	names := unique(all)
+	return deed{d.verb, names, d.total + other.total - len(all) + len(names)}
 }
 
 func unique(texts []string) (kept []string) {
