@@ -49,6 +49,7 @@ BEGIN_DECLS
 API int CALL open_db(UNUSED int flags, char *nonnull name) NOTHROW { return 0; }
 EXPORT(item) close_db(void) { list_for_each(it, all) { drop(it); } }
 typedef struct _WIN WIN;
+typedef DWORD (WINAPI *waiter)(HANDLE);
 #if 0
 void dead(void) { it's
 #elif A
@@ -68,6 +69,7 @@ void either(void) { windows(); }
 }
 #endif
 `, `
+			type waiter public = DWORD()
 			EACH calls lock
 			open_db: API int CALL open_db(UNUSED int flags, char *nonnull name) NOTHROW
 			function close_db public = item()

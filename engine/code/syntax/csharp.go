@@ -9,14 +9,20 @@ import (
 )
 
 var csharp = define(language{
-	name: "C#", grammar: grammar.Language, queries: []string{"csharp"}, prepare: hideEmptyCollections, doc: withoutXML,
+	name: "C#", grammar: grammar.Language, queries: []string{"csharp"}, prepare: maskCSharp, doc: withoutXML,
 	public: func(def, parent *outline.Def) bool {
 		return def.Kind == outline.Namespace || parent.Kind == outline.Interface || parent.Kind == outline.Enum
 	},
 })
 
-// hideEmptyCollections puts a number for the value [], which is newer than the grammar.
-func hideEmptyCollections(source string) string {
+// maskCSharp hides conditionals, which the grammar reads only around whole declarations,
+// and puts a number for the value [], which is newer than the grammar.
+func maskCSharp(source string) string {
+	if strings.Contains(source, "#if") {
+		p := preprocessor{source: source, code: []byte(source)}
+		p.scan()
+		source = string(p.code)
+	}
 	for _, before := range []string{"= ", "=> ", "return ", "(", ", ", "? ", ": "} {
 		source = strings.ReplaceAll(source, before+"[]", before+"0 ")
 	}

@@ -50,6 +50,25 @@ static class Helpers { public static Money Total(this Cart cart) => null; }
 			field State.Open public
 			method Helpers.Cart::Total public = Money()
 			!first`},
+		{"conditionals", `
+class A {
+  void Write(
+#if SPAN
+    Span text
+#else
+    Text text
+#endif
+  ) {}
+#if OLD
+  void Old() {}
+#else
+  void New() {}
+#endif
+}
+`, `
+			method A.Write
+			method A.Old
+			method A.New`},
 		{"receivers", `
 class A {
   async void F(Store store, List<Item> items, object o) {

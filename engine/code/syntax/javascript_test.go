@@ -36,10 +36,12 @@ function Cart() { this.empty = function () {} }
 /** Adds one. */
 Cart.prototype.add = function (item) { this.save(item) }
 Cart.of = () => new Cart()
+Cart[Symbol.dispose] = function dispose() {}
 exports.total = function () { a.sum.call(null) }
 const api = { get() {}, put: () => {} }
 module.exports = { Cart, clear() {} }
 `, `
+			function dispose
 			import ./a||a
 			import ./b|b|b
 			import ./b|c|d

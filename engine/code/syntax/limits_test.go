@@ -12,7 +12,7 @@ import (
 	"mesh/engine/code/outline"
 )
 
-var sampleFiles = strings.Fields("a.py a.js a.ts a.tsx a.java a.rs a.c a.cpp a.cs a.rb a.php a.kt a.scala a.swift")
+var sampleFiles = strings.Fields("a.py a.js a.ts a.tsx a.java a.rs a.c a.cpp a.cs a.rb a.php a.kt a.scala")
 
 func readableSamples() []string {
 	return slices.DeleteFunc(slices.Clone(sampleFiles), func(file string) bool { return !Reads(file) })

@@ -34,7 +34,7 @@ func (p *preprocessor) maskMacros() {
 			classes, s = classes[:max(0, len(classes)-1)], statement{first: i + 1, previous: word}
 		case word == ";", word == ":" && (s.previous == "public" || s.previous == "private" || s.previous == "protected"):
 			s = statement{first: i + 1}
-		case isName(word) && p.qualifiesName(i):
+		case isName(word) && p.qualifiesName(i), word == "WINAPI", word == "NTAPI", word == "APIENTRY":
 			p.blankTokens(i, i+1)
 		case inCode > 0:
 			if i == s.first {

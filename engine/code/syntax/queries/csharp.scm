@@ -4,7 +4,6 @@
   [(qualified_name qualifier: (_) @module name: (generic_name (identifier) @name)) (qualified_name) @path (identifier) @path]) @import
 (using_directive !name [(identifier) (qualified_name)] @module @all) @import
 [(preproc_pragma) (preproc_define) (preproc_undef) (predefined_type)] @skip
-[(preproc_if condition: (_) @skip) (preproc_elif condition: (_) @skip)]
 
 ; Definitions
 (namespace_declaration name: (_) @name body: (_) @body) @namespace

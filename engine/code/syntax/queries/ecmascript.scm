@@ -79,7 +79,8 @@
 (assignment_expression left: (identifier) @name right: (_) @value) @assign
 (method_definition name: (_) @name body: (_) @body) @method
 (pair key: (_) @name value: [(function_expression body: (_) @body) (arrow_function body: (_) @body) (generator_function body: (_) @body)]) @method
-[(arguments (function_expression name: (_) @name body: (_) @body) @function)
+[(assignment_expression left: (subscript_expression) right: (function_expression name: (_) @name body: (_) @body) @function)
+ (arguments (function_expression name: (_) @name body: (_) @body) @function)
  (return_statement (function_expression name: (_) @name body: (_) @body) @function)
  (parenthesized_expression (function_expression name: (_) @name body: (_) @body) @function)]
 (class name: (_) @name body: (_) @body) @class
