@@ -45,22 +45,14 @@ func (p *Project) addContext(ctx context.Context, change *writeup.Change, commit
 	return err
 }
 
-// stint is a task's time in this work tree.
-type stint struct {
-	item, session string
-	finished      bool
-	touched       []string // what it left uncommitted
-}
-
 // tasksAtHand picks the tasks that were finished here since a time and left some of the paths changed, and for the
 // rest of the paths those in progress. If the change is committed, a task with commits has been placed already.
 func (p *Project) tasksAtHand(since store.Time, paths []string, committed, explained bool) (tasks []task.Item, err error) {
+	stints, err := p.Tasks.Stints(since)
 	var ids []string
-	stints, err := store.All(p.store.db, func(row store.Row) (s stint, err error) {
-		err = row.Scan(&s.item, &s.session, &s.finished, store.Lines(&s.touched))
-		ids = append(ids, s.item)
-		return s, err
-	}, "SELECT item, session, completed, touched FROM spans WHERE worktree = ? AND (ended_at IS NULL OR completed AND ended_at >= ?)", p.Caller.Worktree, since)
+	for _, s := range stints {
+		ids = append(ids, s.Item)
+	}
 	items, itemsErr := p.Tasks.ByID(p.Caller, ids)
 	if err := cmp.Or(err, itemsErr); err != nil {
 		return nil, err
@@ -68,21 +60,21 @@ func (p *Project) tasksAtHand(since store.Time, paths []string, committed, expla
 	var active, own []task.Item
 	rest := slices.Clone(paths)
 	for _, s := range stints {
-		t, visible := items[s.item]
-		slices.Sort(s.touched)
+		t, visible := items[s.Item]
+		slices.Sort(s.Touched)
 		covers := func(path string) bool {
-			_, touched := slices.BinarySearch(s.touched, path)
+			_, touched := slices.BinarySearch(s.Touched, path)
 			return touched || len(t.Commits) == 0 && task.Cites(t.Evidence, path)
 		}
-		settled := slices.ContainsFunc(t.Commits, func(c task.Commit) bool { return !c.Gone && (committed || s.finished && c.LinkedBy == task.ByFiles) })
+		settled := slices.ContainsFunc(t.Commits, func(c task.Commit) bool { return !c.Gone && (committed || s.Finished && c.LinkedBy == task.ByFiles) })
 		switch {
 		case !visible || t.Kind != task.Task || settled:
-		case s.finished && t.Status == task.Done && slices.ContainsFunc(paths, covers):
+		case s.Finished && t.Status == task.Done && slices.ContainsFunc(paths, covers):
 			tasks, rest = append(tasks, t), slices.DeleteFunc(rest, covers)
 			delete(items, t.ID)
-		case !s.finished && s.session != "" && s.session == p.Caller.Session:
+		case !s.Finished && s.Session != "" && s.Session == p.Caller.Session:
 			own = append(own, t)
-		case !s.finished:
+		case !s.Finished:
 			active = append(active, t)
 		}
 	}

@@ -101,6 +101,21 @@ func (l *Ledger) ClaimedBy(session string) (Item, bool, error) {
 		(SELECT item FROM spans WHERE ended_at IS NULL AND ?1 IN (session, process) AND seen_at > ?2) ORDER BY items.started_at DESC LIMIT 1`, session, store.Now().Add(-lease))
 }
 
+// Stint is a task's time in this work tree.
+type Stint struct {
+	Item, Session string
+	Finished      bool
+	Touched       []string // what it left uncommitted
+}
+
+// Stints lists those that are under way, or were finished since a time.
+func (l *Ledger) Stints(since store.Time) ([]Stint, error) {
+	return store.All(l.db, func(row store.Row) (s Stint, err error) {
+		err = row.Scan(&s.Item, &s.Session, &s.Finished, store.Lines(&s.Touched))
+		return s, err
+	}, "SELECT item, session, completed, touched FROM spans WHERE worktree = ? AND (ended_at IS NULL OR completed AND ended_at >= ?)", l.worktree, since)
+}
+
 // SoleWorkSince tells when work on an item began, unless another task is in progress in
 // this work tree too, in which case there is no telling whose the changed files are.
 func (l *Ledger) SoleWorkSince(name string) (time.Time, bool, error) {
