@@ -49,7 +49,9 @@ func meanings(file *outline.File) map[key]key {
 		}
 	}
 	for _, e := range p.scoped.entries {
-		add(e.key, digests[e.at.Def])
+		if e.next != unlisted {
+			add(e.key, digests[e.at.Def])
+		}
 	}
 	// A target is stored by its rank among its namesakes, so those count too.
 	for _, e := range p.byNames().entries {

@@ -20,11 +20,12 @@ func (r *resolver) importsOf(file int32, name string) []outline.Import {
 func (r *resolver) imported(file int32, name string) (v value) {
 	first, rest, _ := strings.Cut(name, ".")
 	for _, i := range r.importsOf(file, first) {
-		if r.files[file].locate == nil {
+		switch {
+		case r.files[file].locate == nil:
 			v = r.qualified(file, i.Module+"."+i.Name+"."+rest)
-		} else if i.As == "" {
+		case i.As == "":
 			v = r.locate(file, first)
-		} else {
+		default:
 			v = r.importValue(file, i)
 		}
 		if v.found() {

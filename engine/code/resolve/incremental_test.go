@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"path"
 	"slices"
+	"strings"
 	"testing"
 
 	"mesh/engine/code/outline"
@@ -41,6 +42,7 @@ var worlds = []world{
 		modules: []string{"crate", "crate::a", "super", "self::b", "m", "n::a", "a::A"},
 	},
 	{language: "Java", paths: []string{"A.java", "B.java", "a/A.java", "a/B.java", "b/C.java"}, packages: []string{"", "a", "a.b"}, modules: []string{"a", "a.b", "a.A"}},
+	{language: "Kotlin", paths: []string{"A.kt", "B.kt", "a/A.kt", "a/B.kt", "b/C.kt"}, packages: []string{"", "a", "a.b"}, modules: []string{"a", "a.b", "a.A"}},
 	{language: "C++", paths: []string{"a.h", "a.cc", "b.cc", "a/b.h", "b/b.h"}, modules: []string{"a.h", "b.h", "b.cc", "a", "a::b"}},
 	{language: "Ruby", paths: []string{"a.rb", "b.rb", "lib/a.rb", "lib/a/b.rb"}, modules: []string{"a", "a/b", "./b"}},
 }
@@ -50,11 +52,11 @@ func pick[T any](w world, from ...T) T { return from[w.IntN(len(from))] }
 func (w world) name() string { return pick(w, "a", "b", "A", "B", "f") }
 
 func (w world) expr() outline.Expr {
-	expr := pick(w, w.name(), w.name(), w.name(), w.name(), "this", "super", "?", "[A()]", "{a:B(),:A()}")
+	parts := []string{pick(w, w.name(), w.name(), w.name(), w.name(), "this", "super", "?", "[A()]", "{a:B(),:A()}")}
 	for range w.IntN(4) {
-		expr += pick(w, "."+w.name(), "."+w.name(), "()", "()", "[]", "#1")
+		parts = append(parts, pick(w, "."+w.name(), "."+w.name(), "()", "()", "[]", "#1"))
 	}
-	return outline.Expr(expr)
+	return outline.Expr(strings.Join(parts, ""))
 }
 
 func (w world) def(among int) outline.Def {

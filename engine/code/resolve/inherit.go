@@ -37,11 +37,7 @@ func (r *resolver) inherits(at Place) {
 
 // implements links a Go method, and its type, to each interface that has the method and that the type satisfies.
 func (r *resolver) implements(edge Edge, types []Place) {
-	wanted := r.lookupByName(shapeKey(r.def(Place{r.file, edge.From})))
-	if len(wanted) > maxInterfaces {
-		wanted = r.nearest(r.file, wanted)
-	}
-	for _, method := range wanted[:min(len(wanted), maxInterfaces)] {
+	for _, method := range r.lookupByName(shapeKey(r.def(Place{r.file, edge.From}))) {
 		declared := Place{method.File, r.def(method).Parent}
 		if r.def(method).Flags&outline.Public == 0 && r.files[method.File].scope != r.files[r.file].scope {
 			continue

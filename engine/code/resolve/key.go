@@ -22,7 +22,7 @@ const (
 	byDefault     // a file's default export
 	byService     // a manifest, by the name that it declares
 	byModule      // a file, by its path as imports give it
-	byStem        // a file, by the last part of that path
+	byStem        // a file, by the last part or two of that path
 	byFolder      // a Go file, by its package
 	byImport      // a file's import, by the name that it brings in
 	byMethods     // the list of an interface's methods
@@ -81,9 +81,15 @@ type entry struct {
 	next int32
 }
 
+// unlisted, as an entry's next, keeps it from being found.
+const unlisted = -1
+
 func newTable(entries []entry) table {
 	t := table{make([]int32, 1<<bits.Len(uint(len(entries)))), entries}
 	for i := range entries {
+		if entries[i].next == unlisted {
+			continue
+		}
 		head := t.head(entries[i].key)
 		entries[i].next, *head = *head, int32(i+1)
 	}

@@ -51,9 +51,22 @@ func (r *resolver) nested(in Place, name string) value {
 	return r.naming(r.lookup(r.keyOf(in).child(name)))
 }
 
-// foreignMember tries a longer path, since what seemed foreign may be a namespace.
+// foreignMember finds an extension that the project gives a foreign type, or tries a longer path,
+// since what seemed foreign may be a namespace.
 func (r *resolver) foreignMember(of value, name string) value {
-	if of.path == "" || len(of.path) > maxPath || r.files[of.from.File].sharing != inNamespace {
+	if of.path == "" || len(of.path) > maxPath {
+		return value{sort: foreign}
+	}
+	u := &r.files[of.from.File]
+	if u.farOwners && u.family != "c" {
+		extensions := slices.DeleteFunc(r.lookupByName(u.key(byOwner, lastPart(of.path)).with(name)), func(at Place) bool {
+			return r.owner(at).sort == instance
+		})
+		if len(extensions) > 0 {
+			return r.naming(extensions).doubted(viaWildcard)
+		}
+	}
+	if u.sharing != inNamespace {
 		return value{sort: foreign}
 	}
 	return r.name(of.from, of.path+"."+name)

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -52,9 +53,14 @@ func (r *resolver) folderOrModule(from int32, at string) value {
 // endingIn finds the files whose module path ends in another.
 func (r *resolver) endingIn(from int32, end string) []Place {
 	u := &r.files[from]
-	return slices.DeleteFunc(r.lookup(u.key(byStem, path.Base(end))), func(at Place) bool {
+	return slices.DeleteFunc(r.lookup(u.key(byStem, lastTwo(end))), func(at Place) bool {
 		return !strings.HasSuffix("/"+u.modulePath(r.files[at.File].Path), "/"+end)
 	})
+}
+
+// lastTwo is the end of a path, from the folder that holds it.
+func lastTwo(name string) string {
+	return name[strings.LastIndex(name[:max(0, strings.LastIndex(name, "/"))], "/")+1:]
 }
 
 func (r *resolver) scriptModule(from int32, imported string) value {
@@ -110,7 +116,7 @@ func (r *resolver) includedFile(included string) value {
 	stem := strings.TrimSuffix(included, ext)
 	files := r.moduleAt(r.file, path.Join(path.Dir(u.Path), stem)).defs
 	fits := func(def *outline.Def) bool {
-		return def != &u.Defs[0] && (path.Ext(def.Name) == ext || u.family == "ruby")
+		return def != &u.Defs[0] && path.Ext(def.Name) == cmp.Or(ext, ".rb")
 	}
 	if files = r.only(files, fits); files == nil {
 		files = r.only(r.endingIn(r.file, strings.TrimLeft(path.Clean(stem), "./")), fits)

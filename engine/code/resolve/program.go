@@ -7,7 +7,6 @@ package resolve
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -19,6 +18,7 @@ type Program struct {
 	files   []unit
 	scoped  table        // every definition under its qualified name, and every file as imports name it
 	byNames func() table // the rest, which many files never need
+	crowds  sync.Map     // the places of each key that has many, in order
 }
 
 // unit is a file in a program.
@@ -34,7 +34,7 @@ type unit struct {
 func NewProgram(files []*outline.File) *Program {
 	p, known, size := &Program{files: make([]unit, len(files))}, languages(), 0
 	for _, f := range files {
-		size += len(f.Defs) + 3
+		size += len(f.Defs) + 3 // with its module path and stems
 	}
 	entries := make([]entry, 0, size)
 	for i, f := range files {
@@ -77,10 +77,17 @@ func (u *unit) appendScoped(entries []entry, file int32) []entry {
 		if u.sharing == inNamespace && holdsMembers(def) { // only these have names in several parts
 			k = scope.child(def.Name)
 		}
-		entries = append(entries, entry{key: k, at: Place{file, int32(i)}})
+		e := entry{key: k, at: Place{file, int32(i)}}
+		if !u.isTarget(def) {
+			e.next = unlisted
+		}
+		entries = append(entries, e)
 	}
 	u.keys, u.scope = entries[start:], home
 	module := u.modulePath(u.Path)
+	if strings.Contains(module, "/") {
+		entries = append(entries, entry{key: u.key(byStem, lastTwo(module)), at: Place{file, 0}})
+	}
 	return append(entries,
 		entry{key: u.key(byModule, module), at: Place{file, 0}},
 		entry{key: u.key(byStem, path.Base(module)), at: Place{file, 0}})
@@ -162,40 +169,4 @@ func (p *Program) compare(a, b Place) int {
 		return cmp.Compare(a.Def, b.Def)
 	}
 	return strings.Compare(p.files[a.File].Path, p.files[b.File].Path)
-}
-
-// find gives what a table has under a key, in order.
-func (p *Program) find(in table, k key) (found []Place) {
-	in.all(k, func(at Place) bool {
-		if def := p.def(at); p.files[at.File].family == "" || p.files[at.File].isTarget(def) {
-			found = append(found, at)
-		}
-		return true
-	})
-	slices.SortFunc(found, p.compare)
-	return found
-}
-
-// Members lists what belongs to a definition, in its own file and others, but not what it inherits.
-func (p *Program) Members(file, def int32) (members []Place) {
-	of := Place{file, def}
-	home, name, r := &p.files[file], lastPart(p.def(of).Name), p.newResolver(file)
-	shared := def > 0 && home.family != "" && holdsMembers(p.def(of))
-	for i := range p.files {
-		u := &p.files[i]
-		if u != home && (!shared || u.family != home.family || u.scope != home.scope && u.sharing != inNamespace && !u.farOwners) {
-			continue
-		}
-		for j := 1; j < len(u.Defs); j++ {
-			d, at := &u.Defs[j], Place{int32(i), int32(j)}
-			switch {
-			case u == home && d.Parent == def && (d.Owner == "" || !shared),
-				shared && d.Owner == "" && d.Parent > 0 && u.keys[d.Parent].key == p.keyOf(of),
-				shared && strings.HasSuffix(d.Owner, name) && r.belongs(at, of):
-				members = append(members, at)
-			}
-		}
-	}
-	slices.SortFunc(members, p.compare)
-	return members
 }

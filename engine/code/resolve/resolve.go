@@ -21,8 +21,8 @@ const (
 	maxHops       = 8      // from one alias or variable to the next
 	maxPath       = 200    // bytes of a qualified name
 	maxAncestors  = 64
-	maxInterfaces = 64 // that one method is tried against
-	maxCandidates = 4  // that an ambiguous name lists
+	maxNamesakes  = 128 // that one lookup gives
+	maxCandidates = 4   // that an ambiguous name lists
 )
 
 // resolver resolves one file. What it remembers lasts no longer, so that every lookup behind an answer is in its log.
@@ -93,17 +93,6 @@ func (r *resolver) refer(ref outline.Ref) {
 	if ref.Kind == outline.Calls && v.sort == named && isType(r.def(v.defs[0])) {
 		r.link(edge, r.naming(r.constructors(v.defs)).doubted(v.doubt))
 	}
-}
-
-// lookup logs a key and gives what has it. This and lookupByName are the ways into other files.
-func (r *resolver) lookup(k key) []Place {
-	r.consulted[k] = struct{}{}
-	return r.find(r.scoped, k)
-}
-
-func (r *resolver) lookupByName(k key) []Place {
-	r.consulted[k] = struct{}{}
-	return r.find(r.byNames(), k)
 }
 
 // descend reports whether there is room for another level of lookup, which ascend then ends.

@@ -116,6 +116,20 @@ func TestChangedIgnoresLinesDocsAndBodies(t *testing.T) {
 	}
 }
 
+func TestACrowdOfNamesakesKeepsTheNearest(t *testing.T) {
+	var files []*outline.File
+	for i := range 500 {
+		name := fmt.Sprintf("%03d/a.c", i)
+		files = append(files, parserFor(name)(name, []byte("static void setup() {}\nint main() { setup(); }")))
+	}
+	edges := describe(files)
+	for i := range files {
+		if want := fmt.Sprintf("main calls %03d/a.c:setup 100 ", i); !slices.Contains(edges, want) {
+			t.Fatalf("%q is missing", want)
+		}
+	}
+}
+
 func TestLongChainsEnd(t *testing.T) {
 	var source strings.Builder
 	for i := range 20_000 {

@@ -10,14 +10,15 @@ import (
 
 // rules are what sets a language apart.
 type rules struct {
-	family      string // languages that can use each other's names
-	sharing     sharing
-	locate      func(r *resolver, from int32, module string) value // finds what an import names; nil if it names a namespace
-	indexes     []string                                           // the stems of files that stand for their folder
-	constructor string                                             // its name, if not that of its type
-	bareMembers bool                                               // a method names its type's members without this
-	open        bool                                               // a bare name may come from a place that no import shows
-	farOwners   bool                                               // an Owner may be declared in another scope
+	family       string // languages that can use each other's names
+	sharing      sharing
+	locate       func(r *resolver, from int32, module string) value // finds what an import names; nil if it names a namespace
+	indexes      []string                                           // the stems of files that stand for their folder
+	constructor  string                                             // its name, if not that of its type
+	callOperator string                                             // the method that runs when an instance is called
+	bareMembers  bool                                               // a method names its type's members without this
+	open         bool                                               // a bare name may come from a place that no import shows
+	farOwners    bool                                               // an Owner may be declared in another scope
 }
 
 // sharing says which files see each other's top-level names.
@@ -35,12 +36,12 @@ func languages() map[string]*rules {
 	jvm := &rules{family: "jvm", sharing: inNamespace, bareMembers: true, open: true, farOwners: true}
 	return map[string]*rules{
 		"Go":         {family: "go", sharing: inFolder, locate: (*resolver).goPackage},
-		"Python":     {family: "python", locate: (*resolver).pythonModule, indexes: []string{"__init__"}, constructor: "__init__"},
+		"Python":     {family: "python", locate: (*resolver).pythonModule, indexes: []string{"__init__"}, constructor: "__init__", callOperator: "__call__"},
 		"Rust":       {family: "rust", locate: (*resolver).rustModule, indexes: []string{"mod", "lib", "main"}, farOwners: true},
 		"Java":       {family: "jvm", sharing: inNamespace, bareMembers: true},
 		"C#":         {family: "c#", sharing: inNamespace, bareMembers: true, farOwners: true},
 		"Ruby":       {family: "ruby", sharing: inNamespace, constructor: "initialize", bareMembers: true, open: true, farOwners: true},
-		"PHP":        {family: "php", sharing: inNamespace, constructor: "__construct"},
+		"PHP":        {family: "php", sharing: inNamespace, constructor: "__construct", callOperator: "__invoke"},
 		"JavaScript": script, "TypeScript": script, "TSX": script,
 		"C": c, "C++": c,
 		"Kotlin": jvm, "Scala": jvm,
@@ -86,13 +87,13 @@ func (l *rules) modulePath(file string) string {
 func everyday(name string) bool {
 	const names = " add addall addeventlistener all any append apply arg args asref assert asstr at back begin bind build bytes call cancel catch charat clear clone close" +
 		" collect compare compareto concat contains containskey copy count create data decode default delete dispose done each emit empty" +
-		" encode end endswith entries equal equals err error exec execute exists expect extend fetch filter finally find first flatmap flush" +
-		" fmt fold foreach format from front get getclass gethashcode getkey getmessage getname gettype getvalue group has hash hashcode" +
-		" hasnext head id includes index indexof info init insert inspect into invoke isempty isfile isnone items iter iterator join key keys last len" +
-		" length less list load lock log lower map match matches max merge message min name new next now of off on once open parse path" +
-		" peek pop preventdefault print printf println push pushback put read readline reduce reject remove replace reset resolve reverse run search seek" +
+		" encode end endswith entries equal equals err error exec execute exists expect extend fetch filter finally find first firstordefault flatmap flush" +
+		" fmt fold foreach format from front get getclass gethashcode getkey getmessage getname getorelse gettype getvalue group has hash hashcode" +
+		" hasnext head id includes index indexof info init insert inspect into invoke isa isempty isfile isnone items iter iterator join key keys last len" +
+		" length less list load lock log lower map match matches max merge message min mkstring name new next now of off on once open parse path" +
+		" peek pop preventdefault print printf println push pushback put read readline reduce reject remove replace reset resolve respondto reverse run search seek" +
 		" select send set shift size slice sort splice split start startswith stop str stream string strip sub substring sum swap take" +
-		" test text then toa toarray toh toi tojson tolist tos tostring tosym trim type unlock unwrap update upper value valueof values" +
+		" test text then toa toarray toh toi toint tojson tolist tolong tos tostring tosym trim type unlock unwrap update upper use value valueof values" +
 		" wait warn where write writeline writeln zip "
 	return strings.Contains(names, " "+strings.ToLower(strings.ReplaceAll(strings.TrimRight(name, "?!"), "_", ""))+" ")
 }

@@ -105,10 +105,13 @@ func (r *resolver) call(v value) value {
 	switch callee := r.underlying(v); callee.sort {
 	case list:
 		return callee.items[0]
-	case foreign:
-		return value{sort: foreign}
-	case instance: // a property named like its type has hidden the type, or this is new self()
+	case foreign: // its name stays, for the members that the project adds to it
 		return callee
+	case instance:
+		if operator := r.inherited(callee.defs, r.files[r.file].callOperator); operator.sort == named {
+			return r.typeOf(operator.defs)
+		}
+		return callee // a property named like its type has hidden the type, or this is new self()
 	case named, module:
 		if callee.sort == module {
 			callee = r.moduleMember(callee, "default")
