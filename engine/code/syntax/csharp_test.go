@@ -58,7 +58,13 @@ class A {
 #else
     Text text
 #endif
-  ) {}
+  ) {
+    Run(@"select ""a""
+      from #t");
+    Run("""
+      from #t /*
+      """);
+  }
 #if OLD
   void Old() {}
 #else

@@ -36,12 +36,14 @@ function Cart() { this.empty = function () {} }
 /** Adds one. */
 Cart.prototype.add = function (item) { this.save(item) }
 Cart.of = () => new Cart()
+Cart['from-list'] = () => {}
 Cart[Symbol.dispose] = function dispose() {}
 exports.total = function () { a.sum.call(null) }
 const api = { get() {}, put: () => {} }
 module.exports = { Cart, clear() {} }
 `, `
 			function dispose
+			method Cart::from-list public
 			import ./a||a
 			import ./b|b|b
 			import ./b|c|d

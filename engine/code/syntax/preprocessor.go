@@ -75,6 +75,13 @@ func (p *preprocessor) tokenEnd(at int) int {
 		return past("*/")
 	case c == '/' && strings.HasPrefix(s[at:], "//"):
 		return max(at+2, past("\n")-1)
+	case c == '@' && (strings.HasPrefix(s[at:], `@"`) || strings.HasPrefix(s[at:], `@$"`)): // C#'s, in which "" is a quote
+		for end = at + strings.IndexByte(s[at:], '"'); end < len(s) && s[end] == '"'; {
+			inner, _, _ := strings.Cut(s[end+1:], `"`)
+			end += len(inner) + 2
+		}
+	case c == '"' && (strings.HasPrefix(s[at:], `"""`+"\n") || strings.HasPrefix(s[at:], `"""`+"\r")): // C#'s too
+		return past(`"""`)
 	case c == '"' || c == '\'':
 		if c == '"' && at > 0 && s[at-1] == 'R' {
 			if tag, _, raw := strings.Cut(s[end:min(end+17, len(s))], "("); raw && !strings.ContainsAny(tag, "\" ") {

@@ -74,12 +74,14 @@
 (assignment_expression left: (member_expression object: (member_expression) @owner property: (_) @name)
   right: [(function_expression body: (_) @body) (arrow_function body: (_) @body) (generator_function body: (_) @body)]) @method
 (assignment_expression left: (member_expression object: (_) @owner property: (_) @_p) right: (object) (#eq? @_p "prototype")) @extension
+(assignment_expression left: (subscript_expression object: (_) @owner index: (string) @name)
+  right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @method
 (assignment_expression left: (identifier) @name right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @function
 (assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @field
 (assignment_expression left: (identifier) @name right: (_) @value) @assign
 (method_definition name: (_) @name body: (_) @body) @method
 (pair key: (_) @name value: [(function_expression body: (_) @body) (arrow_function body: (_) @body) (generator_function body: (_) @body)]) @method
-[(assignment_expression left: (subscript_expression) right: (function_expression name: (_) @name body: (_) @body) @function)
+[(assignment_expression left: (subscript_expression index: [(identifier) (member_expression)]) right: (function_expression name: (_) @name body: (_) @body) @function)
  (arguments (function_expression name: (_) @name body: (_) @body) @function)
  (return_statement (function_expression name: (_) @name body: (_) @body) @function)
  (parenthesized_expression (function_expression name: (_) @name body: (_) @body) @function)]
