@@ -29,8 +29,9 @@ func (s Scope) holds(path string) bool { return host.IsUser(path) == (s != Proje
 // Options are the choices of `mesh init` and `mesh install`.
 type Options struct {
 	Scope      Scope
-	Hosts      []string // ids or "all"; empty: those detected
-	Namespace  string   // empty: an existing .mesh.toml stays as it is
+	Hosts      []string      // ids or "all"; empty: those detected
+	Namespace  string        // empty: an existing .mesh.toml stays as it is
+	Agent      *config.Agent // the table to write, if any
 	NoHooks    bool
 	Guard      bool // hooks deny catastrophic shell commands
 	AllowTools bool // Mesh's tools run without a prompt
@@ -60,6 +61,9 @@ func PlanInstall(ctx context.Context, site Site, options Options) (*Plan, error)
 	var pieces []piece
 	if options.Scope == Project {
 		pieces = append(pieces, namespaceSetting(options.Namespace))
+		if options.Agent != nil {
+			pieces = append(pieces, agentTable("", *options.Agent))
+		}
 	}
 	if !options.NoHooks {
 		pieces = append(pieces, gitHooks...)

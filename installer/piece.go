@@ -18,6 +18,7 @@ type Kind string
 // The kinds.
 const (
 	Settings    Kind = "settings"
+	Agent       Kind = "agent" // the [agent] table
 	MCP         Kind = "mcp"
 	Permission  Kind = "permission"
 	Skill       Kind = "skill"

@@ -40,20 +40,25 @@ func namespaceSetting(namespace string) piece {
 		}
 		return doc.Set(key, namespace)
 	})
-	undo := undoConfig(config.ProjectFile, func(doc, was *splice.Doc) error {
+	p.undo = undoProjectFile(func(doc, was *splice.Doc) error {
 		if !doc.Holds(key, namespace) {
 			return nil
 		}
 		return cmp.Or(unfill(doc, was, nil, []host.Setting{{Key: key[0], Value: namespace}}), restore(doc, was, key))
 	})
-	p.undo = func(data, was []byte) ([]byte, error) {
+	return p
+}
+
+// undoProjectFile also takes away the comment that Mesh began the file with, once nothing else is left.
+func undoProjectFile(alter func(doc, was *splice.Doc) error) func(data, was []byte) ([]byte, error) {
+	undo := undoConfig(config.ProjectFile, alter)
+	return func(data, was []byte) ([]byte, error) {
 		data, err := undo(data, was)
 		if len(was) == 0 && sameWords(data, projectHead) {
 			return nil, err
 		}
 		return data, err
 	}
-	return p
 }
 
 func isReleased(project config.Project, alias string) bool {

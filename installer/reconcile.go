@@ -89,7 +89,7 @@ func newReconciler(site Site, project config.Project, mode Mode) (r reconciler, 
 	r.manifest, err = site.manifest()
 	r.manifest = slices.DeleteFunc(r.manifest, func(line registry.Install) bool { return line.Clone != site.CloneID && line.Clone != "" })
 	// Only `mesh init` starts a clone's manifest, and only that lets the sidecar write.
-	if !slices.ContainsFunc(r.manifest, func(line registry.Install) bool { return line.Clone != "" }) {
+	if !slices.ContainsFunc(r.manifest, func(line registry.Install) bool { return line.Clone != "" && Kind(line.Kind) != Agent }) {
 		r.manifest = nil
 		r.Registry = nil
 		if mode == Auto {

@@ -96,7 +96,7 @@ func (r remover) wants(kind Kind, id string) bool {
 
 // pieces are those of the lines that go, and then those that may be there without a line.
 func (r remover) pieces(ctx context.Context) (pieces []piece, err error) {
-	known, rules := []piece{namespaceSetting(r.Namespace)}, r.readRules(config.Project{})
+	known, rules := []piece{namespaceSetting(r.Namespace), anyAgentTable()}, r.readRules(config.Project{})
 	for _, h := range host.All() {
 		known = slices.Concat(known, r.pythonPieces(h), r.everyPiece(h, rules, r.Force))
 	}

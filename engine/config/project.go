@@ -3,7 +3,10 @@ package config
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/BurntSushi/toml"
 
 	"mesh/engine/choice"
 )
@@ -58,11 +61,25 @@ type Project struct {
 	MCP struct {
 		Toolsets []Toolset `toml:"toolsets"`
 	} `toml:"mcp"`
+	Agent Agent `toml:"agent"`
 
+	// HasAgent says that the file has an [agent] table, however empty.
+	HasAgent bool `toml:"-"`
 	// Unknown has a line for each key that this version does not know.
 	Unknown []string `toml:"-"`
 	// Broken marks the stand-in for a file that could not be read.
 	Broken bool `toml:"-"`
+}
+
+// Agent is what a folder suggests for itself in the network. A person approves it, and it has no key for a group or a rule.
+type Agent struct {
+	ID           string   `toml:"id"`
+	Name         string   `toml:"name"`
+	Description  string   `toml:"description"`
+	Runtime      string   `toml:"runtime"`
+	Capabilities []string `toml:"capabilities"`
+	ResponseMode string   `toml:"response_mode"`
+	Persona      string   `toml:"persona"`
 }
 
 // DefaultProject is what a repository without a .mesh.toml gets.
@@ -72,6 +89,7 @@ func DefaultProject() Project {
 	p.Rules.Drift = DriftRepair
 	p.Capture.AtStop = true
 	p.MCP.Toolsets = CoreTools.Choices()
+	p.Agent.ResponseMode = "always"
 	return p
 }
 
@@ -90,7 +108,7 @@ func LoadProject(root string) (Project, error) {
 		p.Capture.AtStop, p.Capture.LocalOnly = false, true
 		return p, err
 	}
-	p.Unknown = file.unknown
+	p.Unknown, p.HasAgent = file.unknown, slices.ContainsFunc(file.meta.Keys(), func(key toml.Key) bool { return key[0] == "agent" })
 	return p, nil
 }
 

@@ -36,6 +36,7 @@ type Settings struct {
 	AgentsMayApprove      bool   `toml:"agents_may_approve"`
 	AgentsMayAdopt        bool   `toml:"agents_may_adopt"`
 	AgentsMayLink         bool   `toml:"agents_may_link"`
+	AgentsMayManage       bool   `toml:"agents_may_manage_network"`
 	AllowCloudCapture     bool   `toml:"allow_cloud_capture"`
 	EnableAutoSync        bool   `toml:"enable_auto_sync"`
 	AgentsMayReadSecrets  bool   `toml:"agents_may_read_secrets"`

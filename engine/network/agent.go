@@ -75,14 +75,7 @@ func (n *Network) Register(a Agent) (Agent, error) {
 		return a, err
 	}
 	err = n.db.Write(func(tx *store.Tx) error {
-		var errs [3]error
-		a.ID, errs[0] = idFor(tx, a)
-		a.Name, errs[1] = unusedName(tx, a.Name, "SELECT TRUE FROM agents WHERE name = ? AND id != ?", a.ID)
-		if a.GroupOrigin != "" {
-			a.Group, errs[2] = unusedName(tx, a.Group, `SELECT TRUE FROM agents WHERE grp = ?1 AND id != ?2
-				AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND grp_origin = ?3) LIMIT 1`, a.ID, a.GroupOrigin)
-		}
-		err := cmp.Or(errors.Join(errs[:]...), tx.Exec(`INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT (id) DO UPDATE SET
+		err := cmp.Or(a.distinguish(tx), tx.Exec(`INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT (id) DO UPDATE SET
 			name = ?2, clone = ?3, folder = ?4, root = ?5, grp = ?6, grp_origin = ?7, description = ?8, runtime = ?9, capabilities = ?10, response_mode = ?11, persona = ?12`,
 			a.ID, a.Name, a.Clone, a.Folder, a.Root, a.Group, a.GroupOrigin, text.description, a.Runtime, text.capabilities, a.ResponseMode, text.persona, store.Now()),
 			dropIdleRules(tx))
@@ -94,14 +87,31 @@ func (n *Network) Register(a Agent) (Agent, error) {
 	return a, err
 }
 
+// Preview gives an agent the id, name and group that Register would.
+func (n *Network) Preview(a *Agent) error { return a.distinguish(n.db) }
+
+func (a *Agent) distinguish(r store.Reader) error {
+	var errs [3]error
+	a.ID, errs[0] = idFor(r, *a)
+	a.Name, errs[1] = unusedName(r, a.Name, "SELECT TRUE FROM agents WHERE name = ? AND id != ?", a.ID)
+	if a.GroupOrigin == alone { // named after the agent, it cannot pass for another one in a rule
+		a.Group, a.GroupOrigin = a.Name, alone+a.ID
+	}
+	if a.GroupOrigin != "" {
+		a.Group, errs[2] = unusedName(r, a.Group, `SELECT TRUE FROM agents WHERE grp = ?1 AND id != ?2
+			AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND grp_origin = ?3) LIMIT 1`, a.ID, a.GroupOrigin)
+	}
+	return errors.Join(errs[:]...)
+}
+
 // idFor never hands over another agent's id, and with it that one's mail, on a manifest's word.
-func idFor(tx *store.Tx, a Agent) (string, error) {
-	own, err := store.Value[string](tx, "SELECT id FROM agents WHERE clone = ? AND folder = ?", a.Clone, a.Folder)
+func idFor(r store.Reader, a Agent) (string, error) {
+	own, err := store.Value[string](r, "SELECT id FROM agents WHERE clone = ? AND folder = ?", a.Clone, a.Folder)
 	if err != nil || own != "" {
 		return own, err
 	}
-	taken, err := store.Value[bool](tx, "SELECT TRUE FROM agents WHERE id = ?1 COLLATE NOCASE OR name = ?1 COLLATE NOCASE", a.ID)
-	if err != nil || !taken && isID(a.ID) {
+	taken, err := store.Value[bool](r, "SELECT TRUE FROM agents WHERE id = ?1 COLLATE NOCASE OR name = ?1 COLLATE NOCASE", a.ID)
+	if err != nil || !taken && IsID(a.ID) {
 		return a.ID, err
 	}
 	return NewID(), nil
@@ -110,8 +120,8 @@ func idFor(tx *store.Tx, a Agent) (string, error) {
 // NewID returns an id for an agent. They sort by time.
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// isID admits UUIDs and ULIDs, and nothing that could be a path or a secret of another shape.
-func isID(id string) bool {
+// IsID admits UUIDs and ULIDs, and nothing that could be a path or a secret of another shape.
+func IsID(id string) bool {
 	const ulid = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 	return len(id) == 36 && uuid.Validate(id) == nil || len(id) == 26 && strings.Trim(id, ulid) == ""
 }

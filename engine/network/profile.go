@@ -1,8 +1,11 @@
 package network
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
@@ -46,6 +49,19 @@ type guarded struct{ description, capabilities, persona guard.Text }
 func (p *Profile) Check() error {
 	_, err := p.guard()
 	return err
+}
+
+// CheckTyped is Check for what a person has typed, which is refused rather than cut or dropped.
+func (p *Profile) CheckTyped() error {
+	for _, text := range append([]string{p.Description}, p.Capabilities...) {
+		if guard.Bounded(text, guard.MaxText).GivesOrders() {
+			return errors.New("other agents read the description and capabilities, so these may not give orders: reword them")
+		}
+	}
+	if utf8.RuneCountInString(p.Description) > maxDescription || slices.ContainsFunc(p.Capabilities, func(c string) bool { return utf8.RuneCountInString(c) > guard.MaxTag }) {
+		return fmt.Errorf("a description has at most %d characters, and a capability %d: shorten it", maxDescription, guard.MaxTag)
+	}
+	return p.Check()
 }
 
 func (p *Profile) guard() (g guarded, err error) {

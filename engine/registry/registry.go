@@ -29,6 +29,12 @@ func Open(home string) (*Registry, error) {
 	return &Registry{db}, nil
 }
 
+// Empty stands in for a registry that does not exist, so that reading creates nothing.
+func Empty() (*Registry, error) {
+	db, err := store.OpenEmpty(store.Schema{Files: files})
+	return &Registry{db}, err
+}
+
 // DB is for the network, which keeps its tables here.
 func (r *Registry) DB() *store.DB { return r.db }
 

@@ -40,8 +40,9 @@ func (a *app) installFlags(cmd *cobra.Command, options *initOptions) {
 
 // initReport is what an install did, or would do.
 type initReport struct {
-	Root      string `json:"root,omitempty"`
-	Namespace string `json:"namespace,omitempty"`
+	Root      string           `json:"root,omitempty"`
+	Namespace string           `json:"namespace,omitempty"`
+	Agent     *engine.Approved `json:"agent,omitempty"`
 	*installer.Plan
 	Applied bool `json:"applied"`
 	registry.Consent
@@ -75,6 +76,7 @@ func (a *app) printInit(report initReport, err error) error {
 	return a.print(report, func() {
 		if report.Applied && report.Root != "" {
 			a.printf("%s is set up, in the namespace %s.\n", report.Root, report.Namespace)
+			a.sayStanding(*report.Agent)
 		} else if report.Applied {
 			a.printf("Mesh is installed for %s.\n", strings.Join(report.Hosts, ", "))
 		}
@@ -122,7 +124,12 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 	if settings.Namespace == "" || a.namespace != "" {
 		options.Namespace = namespace
 	}
-	notes := settings.Unknown
+	enrolment, err := a.engine.PlanEnrolment(a.caller, place, namespace)
+	if err != nil {
+		return report, err
+	}
+	options.Agent = enrolment.Table
+	notes := append(settings.Unknown, enrolment.Notes...)
 	if note != "" {
 		notes = append(notes, note)
 	}
@@ -148,7 +155,11 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 	if err := a.applyPlan(ctx, place, report); err != nil {
 		return report, err
 	}
-	report.Applied = true
+	agent, err := a.engine.Enrol(ctx, enrolment)
+	if err != nil {
+		return report, err
+	}
+	report.Agent, report.Applied = &agent, true
 	if first {
 		report.Notes = append(report.Notes, a.offerImports(ctx, place.Root, func(question string) bool { return a.offer(options, question) })...)
 	}

@@ -92,7 +92,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Review", a.captureCommand(), a.reviewCommand(), a.conflictsCommand(), a.approveCommand(), a.whyCommand(), a.auditCommand())
 	group("Tasks", a.taskCommand(), a.briefCommand(), a.logCommand())
 	group("Code", a.codeCommand(), a.linkCommand(), a.unlinkCommand())
-	group("Agents", a.messageCommand())
+	group("Agents", a.agentsCommand(), a.messageCommand())
 	group("Data", a.importCommand(), a.exportCommand(), a.backupCommand(), a.restoreCommand(), a.namespacesCommand(),
 		a.teamCommand(), a.encryptCommand(), a.runCommand())
 	group("Sidecar", a.watchCommand(), a.reconcileCommand(), a.pauseCommand(true), a.pauseCommand(false), a.hookCommand())

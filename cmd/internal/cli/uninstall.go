@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/engine"
+	"mesh/engine/network"
 	"mesh/engine/registry"
 	"mesh/installer"
 	"mesh/watcher"
@@ -71,12 +72,22 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 		Applied bool `json:"applied"`
 	}{plan, !dryRun}
 	ending := removal.EndsProject() && place.Clone.SetUp
+	var agents []network.Agent
+	if removal.EndsProject() {
+		if agents, err = a.engine.AgentsOf(place); err != nil {
+			return err
+		}
+	}
 	a.showPlan(plan, "To uninstall itself", true)
+	for _, agent := range agents {
+		a.say("The agent %s leaves the network, with its mail.", agent.Name)
+	}
+	idle := !ending && len(plan.Steps)+len(agents) == 0
 	if !dryRun {
-		if (ending || len(plan.Steps) > 0) && !a.agree("Go ahead?") {
+		if !idle && !a.agree("Go ahead?") {
 			return errNotAgreed
 		}
-		if err := a.carryOut(ctx, plan, site, place, ending); err != nil {
+		if err := errors.Join(a.carryOut(ctx, plan, site, place, ending), a.engine.Withdraw(agents)); err != nil {
 			return err
 		}
 		if !removal.Project && len(plan.Steps) > 0 {
@@ -85,7 +96,7 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 	}
 	a.warn(plan.Notes)
 	err = a.print(report, func() {
-		if !ending && len(plan.Steps) == 0 {
+		if idle {
 			a.printf("There is nothing to remove.\n")
 		} else if !dryRun {
 			a.printf("Removed. The memories, tasks and backups stay in %s.\n", site.Home)

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mesh/engine"
+	"mesh/engine/config"
+	"mesh/installer"
+	"mesh/watcher"
+)
+
+func (a *app) addAgentCommand() *cobra.Command {
+	var approval engine.Approval
+	var name, description, runtime, mode, persona string
+	var capabilities []string
+	cmd := &cobra.Command{
+		Use:   "add [PATH]",
+		Short: "Make a folder an agent, or change the one that it is",
+		Long: "Make a folder an agent, and write its [agent] table in .mesh.toml.\n" +
+			"Of a folder that is one already, the flags change what they name. Without any, the table is read again.",
+		Example: "  mesh agents add --name backend --group shop --capabilities api,sql",
+		Args:    takes(0, 1),
+	}
+	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
+		approval.Path = strings.Join(args, "")
+		approval.Edits = engine.Edits{
+			Name: given(cmd, "name", name), Description: given(cmd, "description", description), Runtime: given(cmd, "runtime", runtime),
+			Capabilities: given(cmd, "capabilities", capabilities), ResponseMode: given(cmd, "response-mode", mode), Persona: given(cmd, "persona", persona),
+		}
+		out, err := a.approveAgent(ctx, approval)
+		if err != nil {
+			return err
+		}
+		return a.print(out, func() { a.sayStanding(out) })
+	})
+	flags := cmd.Flags()
+	flags.StringVar(&name, "name", "", "the name that mail is sent to (default: the manifest's, or the folder's)")
+	flags.StringVar(&approval.Group, "group", "", "the group, within which mail flows")
+	flags.StringVar(&description, "description", "", "what it works on, for other agents to read")
+	flags.StringVar(&runtime, "runtime", "", "the host that usually works there")
+	flags.StringSliceVar(&capabilities, "capabilities", nil, "words that other agents can find it by")
+	flags.StringVar(&mode, "response-mode", "", "which mail may interrupt it: always, engaged, direct-only, mention-only or silent")
+	flags.StringVar(&persona, "persona", "", "write and approve this text for its brief; empty removes it")
+	flags.StringVar(&approval.PersonaDigest, "approve-persona", "", "approve the manifest's persona by the `digest` that \"mesh agents show\" prints under it")
+	flags.BoolVar(&approval.Stealth, "stealth", false, "write nothing in the folder")
+	flags.BoolVarP(&a.yes, "yes", "y", false, "ask nothing, and so approve no persona")
+	cmd.MarkFlagsMutuallyExclusive("persona", "approve-persona")
+	return cmd
+}
+
+// approveAgent also asks about a persona that waits.
+func (a *app) approveAgent(ctx context.Context, approval engine.Approval) (engine.Approved, error) {
+	out, err := a.engine.ApproveAgent(ctx, a.caller, approval, a.writeManifest)
+	if a.warn(out.Notes); err != nil || !a.agreePersona(out.Name, out.Pending) {
+		return out, err
+	}
+	second, err := a.engine.ApproveAgent(ctx, a.caller, engine.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest, Stealth: approval.Stealth}, a.writeManifest)
+	second.New = out.New
+	return second, err
+}
+
+// agreePersona takes only an answer that was typed under the text.
+func (a *app) agreePersona(name string, offer *engine.PersonaOffer) bool {
+	if offer == nil || offer.Text == "" || a.yes || a.caller.IsAgent() || !isTerminal(a.stdin) || !isTerminal(a.stderr) {
+		return false
+	}
+	a.say("The manifest of %s has this persona, which its sessions would take as instructions:\n%s", name, quoted(offer.Text))
+	return a.insist("Approve exactly this text?")
+}
+
+// quoted marks every line of a stranger's text, so that none can pass for Mesh's own.
+func quoted(text string) string { return "  | " + strings.ReplaceAll(text, "\n", "\n  | ") }
+
+func (a *app) writeManifest(ctx context.Context, place engine.Place, folder string, table config.Agent) error {
+	site, err := watcher.Site(a.engine, place, "", a.getenv)
+	if err != nil {
+		return err
+	}
+	return installer.WriteAgent(ctx, site, folder, table)
+}
+
+// sayStanding tells what an agent is called, and what is left for the person to do.
+func (a *app) sayStanding(agent engine.Approved) {
+	if agent.Alone && agent.HasDefaultGroup() {
+		a.printf("The agent %s is in a group of its own; `mesh agents add --group NAME` lets it talk to that group.\n", agent.Name)
+	} else {
+		a.printf("The agent %s is in the group %s.\n", agent.Name, agent.Group)
+	}
+	if agent.Pending != nil {
+		a.say("note: %s; see `mesh agents show %s`", personaState(agent.Pending), agent.Name)
+	}
+}
+
+func personaState(offer *engine.PersonaOffer) string {
+	switch {
+	case offer.Text == "":
+		return "the approved persona is no longer in its manifest, so the brief has none"
+	case offer.Changed:
+		return "its persona has changed since it was approved, so the brief has none"
+	}
+	return "its persona is not approved, so the brief has none"
+}

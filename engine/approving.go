@@ -1,0 +1,238 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mesh/engine/caller"
+	"mesh/engine/config"
+	"mesh/engine/network"
+	"mesh/engine/network/discover"
+)
+
+// Approval makes a folder an agent, or changes the one that it is.
+type Approval struct {
+	Path     string `json:"path"`
+	ScanRoot string `json:"scan_root"` // of the scan that offered it, which then names its group
+	Group    string `json:"group"`
+	Edits
+	PersonaDigest string `json:"persona_digest"` // of the manifest's persona, which the person has read and agreed to
+	Stealth       bool   `json:"stealth"`        // write nothing in the folder
+}
+
+// Edits are what a person says of an agent. They count for more than its manifest.
+type Edits struct {
+	Name         *string   `json:"name"`
+	Description  *string   `json:"description"`
+	Runtime      *string   `json:"runtime"`
+	Capabilities *[]string `json:"capabilities"`
+	ResponseMode *string   `json:"response_mode"`
+	Persona      *string   `json:"persona"`
+}
+
+// ManifestWriter puts an [agent] table in the .mesh.toml of a folder of a place. The installer provides it.
+type ManifestWriter func(ctx context.Context, place Place, folder string, table config.Agent) error
+
+// Approved is the agent that a folder now is.
+type Approved struct {
+	network.Agent
+	New     bool          `json:"new"`
+	Alone   bool          `json:"alone"` // it reaches no other
+	Pending *PersonaOffer `json:"pending_persona,omitempty"`
+	Notes   []string      `json:"notes,omitempty"`
+}
+
+func approved(net *network.Network, a network.Agent, isNew bool) (Approved, error) {
+	reached, err := net.Reachable(a)
+	return Approved{Agent: a, New: isNew, Alone: len(reached) == 1, Pending: personaOffer(a, discover.Read(a.Root))}, err
+}
+
+// ApproveAgent carries an approval out. Of a folder that is an agent already, it changes only what is given; if nothing is, it reads the manifest again.
+func (e *Engine) ApproveAgent(ctx context.Context, c caller.Caller, in Approval, write ManifestWriter) (out Approved, err error) {
+	if err := cmp.Or(e.mayManageNetwork(c, Writes), in.check(c)); err != nil {
+		return out, err
+	}
+	place, dir, err := e.placeOfAgent(ctx, c, in.Path)
+	if err != nil {
+		return out, err
+	}
+	m := discover.Read(dir)
+	var a network.Agent
+	var known bool
+	err = e.readNetwork(func(net *network.Network) (err error) {
+		if a, known, err = agentOf(net, place, dir); err == nil {
+			a, err = in.apply(net, a, known, newAgent(place, dir, m), m)
+		}
+		return err
+	})
+	if err != nil {
+		return out, err
+	}
+	if out, err = e.register(ctx, &place, dir, a, known, in.ScanRoot); err != nil {
+		return out, err
+	}
+	out.Notes = m.Unknown
+	if m.Wished != "" && m.Wished != out.Namespace && out.Folder == "" && !known {
+		out.Notes = append(out.Notes, fmt.Sprintf("%s names the namespace %s, which %s gets only by `mesh init --namespace %[2]s`", config.ProjectFile, m.Wished, out.Name))
+	}
+	// A known agent without a table was registered in stealth.
+	if !in.Stealth && m.Problem == nil && (!known || m.HasTable && in.Edits != Edits{} || in.Persona != nil || in.PersonaDigest != "") {
+		if err := write(ctx, place, out.Folder, in.edited(tableOf(out.Agent, m), out.Agent)); err != nil {
+			out.Notes = append(out.Notes, fmt.Sprintf("%s is registered, but a scan could not rebuild it so: %v", out.Name, err))
+		}
+	}
+	out.Pending = personaOffer(out.Agent, discover.Read(dir))
+	return out, nil
+}
+
+func (in Approval) check(c caller.Caller) error {
+	switch persona := in.Persona != nil || in.PersonaDigest != ""; {
+	case persona && c.IsAgent():
+		return errors.New("only a person can approve a persona: ask them to run this")
+	case in.Persona != nil && in.Stealth:
+		return errors.New("a persona counts only while " + config.ProjectFile + " holds it: leave out --stealth")
+	}
+	return nil
+}
+
+// placeOfAgent resolves a folder, and finds the project that it is in or else would be.
+func (e *Engine) placeOfAgent(ctx context.Context, c caller.Caller, path string) (place Place, dir string, err error) {
+	if dir, err = existingFolder(c, path); err != nil {
+		return place, dir, err
+	}
+	if !e.CanBeProject(dir) {
+		return place, dir, fmt.Errorf("%s cannot be an agent: name a project's folder", dir)
+	}
+	place, err = e.Locate(ctx, dir)
+	place.Root = cmp.Or(place.Root, dir)
+	return place, dir, err
+}
+
+func absolute(c caller.Caller, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Dir, path)
+}
+
+func existingFolder(c caller.Caller, path string) (string, error) {
+	dir, err := filepath.EvalSymlinks(absolute(c, path))
+	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
+		return "", fmt.Errorf("%.200q is not a folder that can be opened: check the path", path)
+	}
+	return dir, nil
+}
+
+// apply works out the agent that an approval asks for, or says why it cannot be, before anything is written.
+func (in Approval) apply(net *network.Network, a network.Agent, known bool, suggested network.Agent, m discover.Manifest) (_ network.Agent, err error) {
+	bare := in == Approval{Path: in.Path, Stealth: in.Stealth}
+	switch {
+	case m.Problem != nil && (!known || bare || in.Edits != Edits{}):
+		return a, m.Problem
+	case !known:
+		a = suggested
+	case bare && m.HasTable:
+		suggested.ID, suggested.Persona = a.ID, a.Persona
+		if m.Table.Name == "" {
+			suggested.Name = a.Name
+		}
+		a.Profile = suggested.Profile
+	}
+	if err := in.applyEdits(net, &a); err != nil {
+		return a, err
+	}
+	if in.PersonaDigest != "" {
+		if m.Persona == "" || !strings.EqualFold(in.PersonaDigest, digestOf(m.Persona)) {
+			return a, errors.New("the manifest does not hold the persona of that digest: read the one that it holds with `mesh agents show`")
+		}
+		a.Persona = m.Persona
+	}
+	switch root := in.ScanRoot; {
+	case in.Group != "":
+		a.GroupOrigin = ""
+		a.Group, err = network.CleanName("the group", in.Group)
+	case !known && root == "":
+		root, err = net.ScanRootAround(a.Root)
+		a.GroupUnder(root)
+	case !known || root != "" && a.HasDefaultGroup():
+		here := suggested
+		here.GroupUnder(root)
+		a.Group, a.GroupOrigin = here.Group, here.GroupOrigin
+	}
+	return a, err
+}
+
+func (in Edits) applyEdits(net *network.Network, a *network.Agent) error {
+	take(&a.Name, in.Name)
+	take(&a.Description, in.Description)
+	take(&a.Runtime, in.Runtime)
+	take(&a.Capabilities, in.Capabilities)
+	take(&a.ResponseMode, (*network.ResponseMode)(in.ResponseMode))
+	take(&a.Persona, in.Persona)
+	if err := a.CheckTyped(); err != nil || in.Name == nil {
+		return err
+	}
+	all, err := net.Agents()
+	if i := slices.IndexFunc(all, func(other network.Agent) bool { return other.Name == a.Name && other.Root != a.Root }); i >= 0 {
+		return fmt.Errorf("the agent in %s is called %s: give another name", all[i].Root, a.Name)
+	}
+	return err
+}
+
+// edited puts what the person said, as it was registered, in a table.
+func (in Edits) edited(table config.Agent, a network.Agent) config.Agent {
+	for field, edit := range map[*string]struct {
+		given *string
+		value string
+	}{
+		&table.Name: {in.Name, a.Name}, &table.Description: {in.Description, a.Description}, &table.Runtime: {in.Runtime, a.Runtime},
+		&table.ResponseMode: {in.ResponseMode, string(a.ResponseMode)}, &table.Persona: {in.Persona, a.Persona},
+	} {
+		if edit.given != nil {
+			*field = edit.value
+		}
+	}
+	if in.Capabilities != nil {
+		table.Capabilities = a.Capabilities
+	}
+	return table
+}
+
+func take[T any](field, given *T) {
+	if given != nil {
+		*field = *given
+	}
+}
+
+// register binds the agent's place and creates its store, so that hooks work there.
+func (e *Engine) register(ctx context.Context, place *Place, dir string, a network.Agent, known bool, scanRoot string) (out Approved, err error) {
+	if err := e.bind(ctx, place); err != nil {
+		return out, err
+	}
+	if _, err := e.storeFor(place.Clone.Namespace, true); err != nil {
+		return out, err
+	}
+	net, err := e.Network()
+	if err != nil {
+		return out, err
+	}
+	if !known {
+		a.Clone = place.Clone.ID
+	}
+	if a, err = net.Register(a); err == nil {
+		a, err = settle(net, a, *place, dir)
+	}
+	if err == nil && scanRoot != "" {
+		err = net.RememberScanRoot(scanRoot)
+	}
+	if err != nil {
+		return out, err
+	}
+	return approved(net, a, !known)
+}
