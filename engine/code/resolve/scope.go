@@ -15,6 +15,9 @@ func (r *resolver) name(at Place, name string) value {
 		at.Def = u.Defs[at.Def].Parent
 	}
 	return remember(r.names, sought{at, name}, func() value {
+		if u.sharing == inNamespace && len(r.importsOf(at.File, name)) == 0 && r.nowhere(u, name) {
+			return value{sort: foreign, path: name, from: at}
+		}
 		if at.Def == 0 {
 			return r.topLevel(at.File, name)
 		}
@@ -27,6 +30,13 @@ func (r *resolver) name(at Place, name string) value {
 		}
 		return v
 	})
+}
+
+// nowhere reports whether nothing in a language family has a name, which spares a search of every namespace in reach.
+func (r *resolver) nowhere(u *unit, name string) bool {
+	k := u.key(byName, lastPart(name))
+	r.consulted[k] = struct{}{}
+	return r.gather(r.byNames(), k, 1) == nil
 }
 
 // addsNoNames spares most functions a search of their own. It reads a neighbour, which only the file being resolved may.
