@@ -91,12 +91,14 @@ func (e *Engine) ApproveAgent(ctx context.Context, c caller.Caller, in Approval,
 	return out, nil
 }
 
+var errStealthPersona = errors.New("a persona counts only while " + config.ProjectFile + " holds it: leave out --stealth")
+
 func (in Approval) check(c caller.Caller) error {
 	switch persona := in.Persona != nil || in.PersonaDigest != ""; {
 	case persona && c.IsAgent():
 		return errors.New("only a person can approve a persona: ask them to run this")
 	case in.Persona != nil && in.Stealth:
-		return errors.New("a persona counts only while " + config.ProjectFile + " holds it: leave out --stealth")
+		return errStealthPersona
 	}
 	return nil
 }
@@ -150,6 +152,9 @@ func (in Approval) apply(net *network.Network, a network.Agent, known bool, sugg
 	if in.PersonaDigest != "" {
 		if m.Persona == "" || !strings.EqualFold(in.PersonaDigest, digestOf(m.Persona)) {
 			return a, errors.New("the manifest does not hold the persona of that digest: read the one that it holds with `mesh agents show`")
+		}
+		if in.Stealth && !m.HasTable {
+			return a, errStealthPersona
 		}
 		a.Persona = m.Persona
 	}

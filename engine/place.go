@@ -18,6 +18,11 @@ type Place struct {
 
 // Locate finds the project around dir. It creates nothing, and a git error is an error.
 func (e *Engine) Locate(ctx context.Context, dir string) (Place, error) {
+	return e.locate(ctx, dir, !e.Settings.ReadOnly)
+}
+
+// locate writes down that a clone has moved or is a copy only if it may.
+func (e *Engine) locate(ctx context.Context, dir string, mayWrite bool) (Place, error) {
 	var place Place
 	if dir == "" {
 		return place, nil
@@ -46,7 +51,7 @@ func (e *Engine) Locate(ctx context.Context, dir string) (Place, error) {
 	}
 	var bound bool
 	place.Clone, bound, err = reg.CloneOf(place.Repo)
-	if bound && place.Clone.GitDir != place.Repo.CommonDir && !e.Settings.ReadOnly {
+	if bound && place.Clone.GitDir != place.Repo.CommonDir && mayWrite {
 		if relocated, err := reg.Relocate(place.Clone, place.Repo); err == nil { // a copy that cannot be written to is only read
 			place.Clone = relocated
 		}

@@ -126,6 +126,11 @@ func IsID(id string) bool {
 	return len(id) == 36 && uuid.Validate(id) == nil || len(id) == 26 && strings.Trim(id, ulid) == ""
 }
 
+// OpenMail counts the messages to an agent that it has not settled.
+func (n *Network) OpenMail(a Agent) (int, error) {
+	return store.Value[int](n.db, "SELECT count(*) FROM messages WHERE to_agent = ? AND settled_at IS NULL", a.ID)
+}
+
 // Remove forgets an agent, with its sessions and the mail that it got.
 func (n *Network) Remove(a Agent) error {
 	return n.db.Write(func(tx *store.Tx) error {

@@ -1,9 +1,160 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"mesh/engine"
+	"mesh/engine/guard"
+	"mesh/engine/network"
+)
+
+const noAgents = "There is no agent yet: run `mesh init` in a project, or `mesh agents scan FOLDER`."
 
 func (a *app) agentsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "agents", Short: "Find, approve and group the agents on this machine"}
-	cmd.AddCommand(a.addAgentCommand())
+	cmd := &cobra.Command{Use: "agents", Short: "Find, approve and group the agents on this machine", Args: takes(0, 0),
+		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, engine.AgentQuery{}) })}
+	var query engine.AgentQuery
+	list := &cobra.Command{Use: "list", Short: "List the agents and their health", Args: takes(0, 0),
+		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, query) })}
+	list.Flags().StringVar(&query.Runtime, "runtime", "", "only those that this host works for")
+	list.Flags().StringVar(&query.Capability, "capability", "", "only those that have this one")
+	remove := &cobra.Command{Use: "remove NAME", Short: "Take an agent out of the network, with its mail", Args: takes(1, 1), RunE: a.action(a.removeAgent)}
+	remove.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask, even if it has mail that is not settled")
+	cmd.AddCommand(a.scanCommand(), a.addAgentCommand(), list, remove, a.topologyCommand(),
+		&cobra.Command{Use: "show [NAME]", Short: "Show an agent, or that of this folder", Args: takes(0, 1), RunE: a.action(a.showAgent)},
+		&cobra.Command{Use: "skip PATH", Short: "Have scans pass a folder over", Args: takes(1, 1), RunE: a.action(a.skipFolder(true))},
+		&cobra.Command{Use: "unskip PATH", Short: "Have scans offer a folder again", Args: takes(1, 1), RunE: a.action(a.skipFolder(false))},
+		&cobra.Command{Use: "allow FROM TO", Short: "Let one group reach another, one way", Args: takes(2, 2), RunE: a.action(a.setAccess(true))},
+		&cobra.Command{Use: "deny FROM TO", Short: "Take an allow back", Args: takes(2, 2), RunE: a.action(a.setAccess(false))})
 	return cmd
+}
+
+func (a *app) listAgents(ctx context.Context, query engine.AgentQuery) error {
+	out, err := a.engine.ListAgents(ctx, a.caller, query)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		switch {
+		case len(out.Agents) == 0 && query == engine.AgentQuery{}:
+			a.say(noAgents)
+		case len(out.Agents) == 0:
+			a.say("No agent matches.")
+		default:
+			table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p engine.Peer) []string {
+				return []string{p.Name, p.Group, cmp.Or(p.Runtime, "-"), string(p.Health), strconv.Itoa(len(p.Sessions) + p.MoreSessions), gist(p.Description)}
+			})...))
+			a.say("%s", healthCounts(out.Counts))
+		}
+	})
+}
+
+// gist is as much of a description as fits at the end of a row.
+func gist(description string) string {
+	const width = 60
+	if runes := []rune(description); len(runes) > width {
+		return string(runes[:width-1]) + "…"
+	}
+	return description
+}
+
+func healthCounts(c network.Counts) string {
+	return fmt.Sprintf("%d active, %d inactive, %d stale, %d unreachable", c.Active, c.Inactive, c.Stale, c.Unreachable)
+}
+
+func (a *app) showAgent(ctx context.Context, args []string) error {
+	out, err := a.engine.ShowAgent(ctx, a.caller, strings.Join(args, ""))
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		seen := "no session yet"
+		if out.SeenAt != 0 {
+			seen = "seen " + humanize.Time(out.SeenAt.Local())
+		}
+		var rows [][]string
+		for _, row := range [][]string{
+			{"Name", out.Name}, {"Id", out.ID}, {"Group", out.Group}, {"Folder", out.Root}, {"Namespace", out.Namespace},
+			{"Description", out.Description}, {"Runtime", out.Runtime}, {"Capabilities", strings.Join(out.Capabilities, ", ")},
+			{"Response mode", string(out.ResponseMode)}, {"Health", string(out.Health) + ", " + seen},
+			{"Reaches", cmp.Or(strings.Join(out.Reaches, ", "), "no other agent")}, {"Open mail", strconv.Itoa(out.OpenMail)}, {"Problem", out.Problem},
+		} {
+			if row[1] != "" {
+				rows = append(rows, row)
+			}
+		}
+		table(a.stdout, append(rows, rowsOf(out.Sessions, func(s network.Session) []string { return []string{"Session", sessionLine(s)} })...))
+		if out.Persona != "" {
+			a.printf("\nThe persona that was approved:\n%s\n", quoted(out.Persona))
+		}
+		if offer := out.Pending; offer != nil {
+			a.printf("\nNote: %s.\n", personaState(offer))
+			if offer.Text != "" {
+				a.printf("The manifest has:\n%s\nTo approve exactly this, run in its folder: mesh agents add --approve-persona %s\n", quoted(offer.Text), offer.Digest)
+			}
+		}
+	})
+}
+
+func sessionLine(s network.Session) string {
+	line := s.Host + " " + cmp.Or(s.Name, s.ID) + ", " + string(s.Health)
+	for _, part := range [][2]string{{" in ", s.Worktree}, {" on ", s.Branch}, {", for ", s.Task}, {": ", s.Summary}} {
+		if part[1] != "" {
+			line += part[0] + part[1]
+		}
+	}
+	return guard.OneLine(line)
+}
+
+func (a *app) removeAgent(ctx context.Context, args []string) error {
+	if strings.TrimSpace(args[0]) == "" {
+		return errors.New("the name is empty: give one that `mesh agents list` shows")
+	}
+	out, err := a.engine.RemoveAgent(ctx, a.caller, args[0], func(agent engine.AgentDetail) error {
+		if agent.OpenMail == 0 {
+			return nil
+		}
+		a.say("%s has %s that it has not settled.", agent.Name, english.Plural(agent.OpenMail, "message", ""))
+		return a.mustInsist("Remove it, and erase its mail?")
+	})
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		a.printf("Removed %s\n", out.Name)
+		a.say("Its files and memories stay. A scan offers its folder again, unless you run `mesh agents skip` on that.")
+	})
+}
+
+func (a *app) skipFolder(skipped bool) func(context.Context, []string) error {
+	return func(_ context.Context, args []string) error {
+		out, err := a.engine.SkipFolder(a.caller, engine.Skip{Path: args[0], Skipped: skipped})
+		if err != nil {
+			return err
+		}
+		return a.print(out, func() {
+			a.printf("Scans %s %s\n", map[bool]string{true: "pass over", false: "offer"}[skipped], guard.OneLine(out.Path))
+		})
+	}
+}
+
+func (a *app) setAccess(allowed bool) func(context.Context, []string) error {
+	return func(_ context.Context, args []string) error {
+		out, err := a.engine.SetAccess(a.caller, engine.Access{Rule: network.Rule{From: args[0], To: args[1]}, Allowed: allowed})
+		if err != nil {
+			return err
+		}
+		return a.print(out, func() {
+			a.printf("The group %s %s reach the group %s\n", out.From, map[bool]string{true: "may", false: "may not"}[allowed], out.To)
+		})
+	}
 }

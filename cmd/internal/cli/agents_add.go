@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine"
 	"mesh/engine/config"
+	"mesh/engine/guard"
 	"mesh/installer"
 	"mesh/watcher"
 )
@@ -54,10 +55,10 @@ func (a *app) addAgentCommand() *cobra.Command {
 // approveAgent also asks about a persona that waits.
 func (a *app) approveAgent(ctx context.Context, approval engine.Approval) (engine.Approved, error) {
 	out, err := a.engine.ApproveAgent(ctx, a.caller, approval, a.writeManifest)
-	if a.warn(out.Notes); err != nil || !a.agreePersona(out.Name, out.Pending) {
+	if a.warnOf(out); err != nil || approval.Stealth || !a.agreePersona(out.Name, out.Pending) {
 		return out, err
 	}
-	second, err := a.engine.ApproveAgent(ctx, a.caller, engine.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest, Stealth: approval.Stealth}, a.writeManifest)
+	second, err := a.engine.ApproveAgent(ctx, a.caller, engine.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, a.writeManifest)
 	second.New = out.New
 	return second, err
 }
@@ -90,7 +91,17 @@ func (a *app) sayStanding(agent engine.Approved) {
 		a.printf("The agent %s is in the group %s.\n", agent.Name, agent.Group)
 	}
 	if agent.Pending != nil {
-		a.say("note: %s; see `mesh agents show %s`", personaState(agent.Pending), agent.Name)
+		a.sayPending(agent.Name, agent.Pending)
+	}
+}
+
+func (a *app) sayPending(name string, offer *engine.PersonaOffer) {
+	a.say("note: %s: %s; see `mesh agents show %[1]s`", name, personaState(offer))
+}
+
+func (a *app) warnOf(agent engine.Approved) {
+	for _, note := range agent.Notes {
+		a.say("note: %s", guard.OneLine(note))
 	}
 }
 

@@ -47,5 +47,7 @@ func isProse(line string) bool {
 	return line != "" && !slices.ContainsFunc([]string{"#", "@", "<", "|", "![", "[![", "- ", "* ", "1. "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
 }
 
-// isPreamble knows the sentence that Claude Code begins every CLAUDE.md with.
-func isPreamble(line string) bool { return strings.HasPrefix(line, "This file provides guidance to") }
+// isPreamble knows the sentences that Claude Code begins a CLAUDE.md with, and Mesh an AGENTS.md.
+func isPreamble(line string) bool {
+	return strings.HasPrefix(line, "This file provides guidance to") || strings.HasPrefix(line, "Also read and follow @")
+}
