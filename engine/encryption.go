@@ -8,6 +8,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
+	"mesh/engine/network"
 	"mesh/engine/secret"
 	"mesh/engine/session"
 )
@@ -39,11 +40,16 @@ func (e *Engine) Encrypt(ctx context.Context, c caller.Caller, passphrase func()
 				return out, err
 			}
 		}
-		if err := p.store.db.Scrub(); err != nil {
+		if err := errors.Join(p.store.db.Scrub(), e.scrubPresence(p.Namespace)); err != nil {
 			return out, fmt.Errorf("%s is encrypted, but plain text may remain in its files (%w): run `mesh encrypt-db` again", p.Namespace, err)
 		}
 		return Encryption{true, out.Changed, secret.KeptIn(key.Wrapped), e.teamOf(p.Namespace).Remote != "", p.scope()}, nil
 	})
+}
+
+// scrubPresence takes a namespace's branches out of the registry, which is never encrypted.
+func (e *Engine) scrubPresence(namespace string) error {
+	return e.readNetwork(func(net *network.Network) error { return net.EraseBranches(namespace) })
 }
 
 func (e *Engine) newKey(namespace string, passphrase func() (string, error)) (key store.Key, err error) {

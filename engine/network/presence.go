@@ -100,3 +100,16 @@ func (n *Network) Introduce(m Member, name, summary string) (err error) {
 			tx.Exec("UPDATE presence SET name = iif(?3 = '', name, ?3), summary = iif(length(?4), ?4, summary) WHERE agent = ?1 AND session = ?2", m.Agent.ID, m.Session, name, text))
 	})
 }
+
+// EraseBranches leaves no trace of the branches that a namespace's sessions were on.
+func (n *Network) EraseBranches(namespace string) error {
+	const ofNamespace = " WHERE agent IN (SELECT agents.id FROM agents JOIN clones ON clones.id = clone WHERE namespace = ?)"
+	seen, err := store.Value[bool](n.db, "SELECT TRUE FROM presence"+ofNamespace+" LIMIT 1", namespace)
+	if err != nil || !seen {
+		return err
+	}
+	err = n.db.Write(func(tx *store.Tx) error {
+		return tx.Exec("UPDATE presence SET branch = ?"+ofNamespace, guard.Text{}, namespace)
+	})
+	return errors.Join(err, n.db.Scrub())
+}
