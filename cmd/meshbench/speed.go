@@ -49,6 +49,7 @@ func rows() []row {
 		{"mail: send", "ms", "2", inNewRepositories(sendMail(false))},
 		{"mail: send until a poll returns", "ms", "10", inNewRepositories(sendMail(true))},
 		{"mail: 10,000 among 50 sessions", "ms", "", inNewRepositories(exchangeMail)},
+		{"agents scan of 100,000 folders", "ms", "2000", inNewRepositories(scanFolders)},
 		{"CLI ask", "ms", "", asProcess(ask)},
 		{"CLI ask, with sidecar", "ms", "", withSidecar(asProcess(ask))},
 		{"CLI add", "ms", "", asProcess(add)},

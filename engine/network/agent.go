@@ -97,9 +97,10 @@ func (a *Agent) distinguish(r store.Reader) error {
 	if a.GroupOrigin == alone { // named after the agent, it cannot pass for another one in a rule
 		a.Group, a.GroupOrigin = a.Name, alone+a.ID
 	}
-	if a.GroupOrigin != "" {
+	if a.GroupOrigin != "" { // a group that a person named is the folder's too, if a member lies in that folder
 		a.Group, errs[2] = unusedName(r, a.Group, `SELECT TRUE FROM agents WHERE grp = ?1 AND id != ?2
-			AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND grp_origin = ?3) LIMIT 1`, a.ID, a.GroupOrigin)
+			AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND (grp_origin = ?3 OR grp_origin = '' AND instr(root || ?4, ?3 || ?4) = 1)) LIMIT 1`,
+			a.ID, a.GroupOrigin, string(filepath.Separator))
 	}
 	return errors.Join(errs[:]...)
 }

@@ -65,7 +65,7 @@ func (a *app) approveAgent(ctx context.Context, approval engine.Approval) (engin
 
 // agreePersona takes only an answer that was typed under the text.
 func (a *app) agreePersona(name string, offer *engine.PersonaOffer) bool {
-	if offer == nil || offer.Text == "" || a.yes || a.caller.IsAgent() || !isTerminal(a.stdin) || !isTerminal(a.stderr) {
+	if offer == nil || offer.Text == "" || a.yes || a.caller.IsAgent() || !isTerminal(a.stdin) {
 		return false
 	}
 	a.say("The manifest of %s has this persona, which its sessions would take as instructions:\n%s", name, quoted(offer.Text))

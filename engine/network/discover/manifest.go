@@ -59,6 +59,11 @@ type Manifest struct {
 	Problem  error    // why a manifest was left out
 }
 
+// Exists reports whether the folder has a manifest, even a broken one.
+func (m Manifest) Exists() bool {
+	return m.HasTable || m.Problem != nil || slices.Contains(m.Signs, dorkFile)
+}
+
 // Read takes the [agent] table or else a DorkOS manifest, and fills the gaps from the folder's name and signs.
 func Read(dir string) Manifest {
 	var m Manifest
