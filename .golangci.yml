@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [sqlite_fts5, hosts]
+  build-tags: [sqlite_fts5, hosts, web]
 
 linters:
   default: standard
@@ -39,7 +39,7 @@ linters:
           deny: *module
         through-the-binary:
           list-mode: lax
-          files: ["${base-path}/cmd/{meshbench,meshdemo,hosttest,internal/scratch}/*.go"]
+          files: ["${base-path}/cmd/{meshbench,meshdemo,hosttest,webtest,internal/scratch}/*.go"]
           allow: [mesh/cmd/internal/scratch]
           deny: *module
         mcp:

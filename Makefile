@@ -12,7 +12,7 @@ GIT ?= git
 absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ~/,$(HOME)/,$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
 bindir = $(call absolute,$(BINDIR))
 
-.PHONY: build install run model test test-hosts test-git lint bench
+.PHONY: build install run model test test-hosts test-web test-git lint bench
 
 build:
 	go build -tags $(TAGS) -o bin/ ./cmd/mesh
@@ -39,13 +39,17 @@ test: model
 test-hosts: model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags hosts -timeout 30m -count=1 -v $(TESTFLAGS) ./cmd/hosttest -args -cache "$(TEST_CACHE)/npm"
 
+# The dashboard in Chromium, and the HTTP API against its OpenAPI document.
+test-web: model
+	MESH_MODELS="$(TEST_MODELS)" go test -tags web -timeout 30m -count=1 $(TESTFLAGS) ./cmd/webtest -args -cache "$(TEST_CACHE)/npm" $(WEBFLAGS)
+
 # The repository formats that need git 2.48 or later: GIT names one.
 test-git: model
 	PATH="$$(dirname "$$(command -v "$(GIT)")"):$$PATH" MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),newgit -count=1 -run 'Shape|Partial|Histories' $(TESTFLAGS) ./cmd/mesh
 
 lint:
 	"$(GOLANGCI_LINT)" run --allow-parallel-runners ./...
-	go vet -tags $(TAGS),hosts,newgit ./...
+	go vet -tags $(TAGS),hosts,newgit,web ./...
 
 bench: model
 	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench speed --mesh bin/mesh $(BENCHFLAGS)

@@ -27,7 +27,7 @@ func audited[O any](ctx context.Context, open func(context.Context, caller.Calle
 	if out, err = work(p); err == nil && effect != Reads {
 		err = p.passOnHush(store.At(start))
 	}
-	if !p.Caller.ReadOnly {
+	if !p.Caller.ReadOnly && !c.Browsing {
 		p.store.audit.Add(audit.Call{At: store.At(start), Action: action, Author: c.Author(), Session: c.Session,
 			Micros: time.Since(start).Microseconds(), Failed: err != nil, IncludePrivate: p.Caller.IncludePrivate, Subjects: p.subjects})
 		p.store.alive.add(c.Session, c.Process)

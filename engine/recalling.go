@@ -37,7 +37,7 @@ func (e *Engine) Recall(ctx context.Context, c caller.Caller, query memory.Query
 			return Recalled{}, err
 		}
 		recalled, err := e.recall(ctx, p, query, linked)
-		if err == nil && !p.Caller.ReadOnly {
+		if err == nil && !p.Caller.ReadOnly && !c.Browsing {
 			p.Memories.NoteAnswer(p.Caller, query, recalled)
 		}
 		return Recalled{recalled, p.quoting()}, err

@@ -122,6 +122,18 @@ func (l *Log) Latest(action string, limit int) ([]Call, error) {
 	}, "SELECT at, action, author, session, micros, failed, private, subjects FROM calls WHERE ? IN (action, '') ORDER BY at DESC, num DESC LIMIT ?", action, limit)
 }
 
+// Revision changes whenever any process adds to the log.
+func (l *Log) Revision() int64 {
+	if !store.Exists(l.path) {
+		return 0
+	}
+	db, err := l.open()
+	if err != nil {
+		return 0
+	}
+	return db.Revision()
+}
+
 // Close closes the log, without flushing it.
 func (l *Log) Close() error {
 	l.opening.Lock()

@@ -19,6 +19,7 @@ type Caller struct {
 	Dir            string // the working directory, which selects the project
 	Namespace      string // a namespace asked for by name
 	IncludePrivate bool   // asked to see private rows; the engine decides whether it may
+	Browsing       bool   // is only looking, so its reads are no use of a memory and stay out of the audit log
 
 	// Only the engine sets these.
 	Reviewing bool   // may read what waits in quarantine

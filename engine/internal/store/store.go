@@ -23,6 +23,8 @@ type DB struct {
 	file    fs.FileInfo
 	writing chan struct{} // this process's writers queue here, not in SQLite's sleeping busy handler
 
+	witness witness
+
 	convertible bool // it may be encrypted or decrypted while it is open
 	epoch       int32
 	key         Key
@@ -91,7 +93,10 @@ func connect(path, mode string, schema Schema) (*DB, error) {
 }
 
 // Close closes the database.
-func (db *DB) Close() error { return db.pool.Close() }
+func (db *DB) Close() error {
+	db.witness.close()
+	return db.pool.Close()
+}
 
 // Replaced reports whether the file was removed, swapped or converted since it was opened.
 func (db *DB) Replaced() bool {

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"mesh/cmd/internal/web"
+	"mesh/cmd/internal/web/dashboard"
+	"mesh/engine/caller"
+)
+
+func (a *app) dashboardCommand() *cobra.Command {
+	var port int
+	var noBrowser bool
+	cmd := &cobra.Command{
+		Use:   "dashboard",
+		Short: "See and correct what your agents know, in the browser",
+		Args:  takes(0, 0),
+		RunE: a.action(func(ctx context.Context, _ []string) error {
+			// The link admits whoever has it as the person. An agent may open it for them, but never sees it.
+			byAgent := a.caller.IsAgent()
+			if byAgent && noBrowser {
+				return errors.New("the dashboard's link is not shown to agents: leave out --no-browser, or ask the user to run this")
+			}
+			listener, err := web.Listen("127.0.0.1", port, nil)
+			if err != nil {
+				return err
+			}
+			a.engine.Lasting = true
+			person := caller.Caller{Dir: a.caller.Dir, Namespace: a.caller.Namespace, IncludePrivate: a.caller.IncludePrivate}
+			d := dashboard.New(dashboard.Options{Engine: a.engine, Caller: person})
+			link := fmt.Sprintf("http://%s/?token=%s", listener.Addr(), d.Token)
+			ctx, stop := untilInterrupted(ctx)
+			defer stop()
+			if !byAgent {
+				a.printf("%s\n", link)
+			}
+			a.say("The dashboard runs until you press Ctrl-C.")
+			if !noBrowser {
+				go a.browse(link)
+			}
+			return web.Serve(ctx, listener, d)
+		}),
+	}
+	cmd.Flags().IntVar(&port, "port", 7433, "0 takes any that is free")
+	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the link")
+	return cmd
+}
+
+func (a *app) browse(link string) {
+	if err := browser.OpenURL(link); err != nil {
+		a.say("No browser could be started, so open the link yourself.")
+	}
+}

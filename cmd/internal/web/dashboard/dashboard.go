@@ -1,0 +1,78 @@
+// Package dashboard is the pages on which a person sees what their agents know, and corrects it.
+// The server renders everything; a small script sends the forms, and redraws the page when a store changes.
+package dashboard
+
+import (
+	"context"
+	"crypto/rand"
+	"embed"
+	"net/http"
+
+	"mesh/cmd/internal/web"
+	"mesh/engine"
+	"mesh/engine/caller"
+)
+
+//go:embed templates static
+var files embed.FS
+
+// Options is what the dashboard needs from around it.
+type Options struct {
+	Engine *engine.Engine
+	Caller caller.Caller // the person, in the folder where they started it
+	// Survey tells how a project's sidecar, hooks and hosts are.
+	Survey func(context.Context, caller.Caller) ([]Check, error)
+}
+
+// Check is how one part of a set-up is.
+type Check struct {
+	Name, Detail string
+	OK           bool
+}
+
+// Dashboard is an http.Handler.
+type Dashboard struct {
+	Options
+	// Token admits a browser. It lasts as long as the process.
+	Token string
+
+	cookie string // the secret that the token is exchanged for
+	routes *http.ServeMux
+}
+
+// pages are in the order of the navigation.
+func pages() []page {
+	return []page{auditPage()}
+}
+
+// New returns a dashboard with a token of its own.
+func New(options Options) *Dashboard {
+	d := &Dashboard{Options: options, Token: rand.Text(), cookie: rand.Text(), routes: http.NewServeMux()}
+	d.routes.Handle("GET /static/", http.FileServerFS(files))
+	d.routes.HandleFunc("GET /{$}", d.goHome)
+	d.routes.HandleFunc("GET /p/{project}/changes", d.inProject(d.streamChanges))
+	for _, p := range pages() {
+		d.add(p)
+	}
+	return d
+}
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+func (d *Dashboard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	for name, value := range map[string]string{
+		"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin",
+		"Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin", "Cache-Control": "no-store",
+	} {
+		w.Header().Set(name, value)
+	}
+	if err := web.Foreign(r, nil); err != nil {
+		http.Error(w, err.Error(), http.StatusForbidden)
+		return
+	}
+	if d.admit(w, r) {
+		r.Body = http.MaxBytesReader(w, r.Body, engine.MaxRequest)
+		d.routes.ServeHTTP(w, r)
+	}
+}

@@ -1,0 +1,86 @@
+// What every page does. Templates ask for it with attributes:
+//
+//   form[data-live]        redraws the page as its fields change
+//   form[method=post]      is sent in the background; its answer is shown, and the page redrawn
+//   [data-confirm=TEXT]    on a submit button, asks first
+//   [data-open=ID]         opens a dialog
+//   [data-close]           closes the one that it is in
+//   [data-copy=ID]         copies an element's text
+//   [data-key], [data-item]   see keys.js
+import { redraw, follow } from "./live.js"
+import "./keys.js"
+
+const $ = (id) => document.getElementById(id)
+
+let fading
+export function notify(text, refused = false) {
+  const notice = $("notice")
+  notice.textContent = text.charAt(0).toUpperCase() + text.slice(1)
+  notice.classList.toggle("refused", refused)
+  notice.hidePopover() // so that it comes to lie above an open dialog
+  notice.showPopover()
+  clearTimeout(fading)
+  fading = setTimeout(() => notice.hidePopover(), (refused ? 6000 : 2000) + 30 * text.length)
+}
+
+function confirmed(button) {
+  const dialog = $("confirm")
+  $("confirm-question").textContent = button.dataset.confirm
+  dialog.querySelector(".danger").textContent = button.firstChild.textContent.trim() || "Yes"
+  dialog.returnValue = ""
+  dialog.showModal()
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }))
+}
+
+async function send(form, button) {
+  const action = button?.getAttribute("formaction") ?? form.getAttribute("action")
+  const body = new URLSearchParams(new FormData(form, button)) // now, since a redraw may change the form
+  if (form.ariaBusy || (button?.dataset.confirm && !(await confirmed(button)))) return
+  form.ariaBusy = "true"
+  try {
+    const response = await fetch(action, { method: "POST", body, redirect: "error" })
+    const refused = !response.ok || response.headers.has("Mesh-Refused")
+    notify(await response.text(), refused)
+    if (refused) return
+    form.closest("dialog")?.close()
+    form.reset()
+    await redraw()
+  } catch {
+    notify("Mesh did not answer. Reload the page, or start `mesh dashboard` again.", true)
+  } finally {
+    form.ariaBusy = null
+  }
+}
+
+function filter(form) {
+  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value))
+  history.replaceState(null, "", query.size ? `?${query}` : location.pathname)
+  redraw()
+}
+
+addEventListener("submit", (event) => {
+  const form = event.target
+  if (form.matches("[method=post]")) send(form, event.submitter)
+  else if (form.matches("[data-live]")) filter(form)
+  else return
+  event.preventDefault()
+})
+
+addEventListener("input", ({ target }) => target.form?.matches("[data-live]") && filter(target.form))
+
+addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target)
+  const { open, copy, close } = target.closest("[data-open], [data-copy], [data-close]")?.dataset ?? {}
+  if (open) $(open).showModal()
+  if (close !== undefined) target.closest("dialog").close()
+  if (copy) navigator.clipboard.writeText($(copy).textContent).then(() => notify("Copied"), () => notify("The browser did not allow copying", true))
+})
+
+$("theme").addEventListener("click", () => {
+  const root = document.documentElement.dataset
+  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches
+  root.theme = dark ? "light" : "dark"
+  document.cookie = `mesh-theme=${root.theme}; path=/; max-age=31536000; samesite=strict`
+})
+
+follow()

@@ -1,0 +1,110 @@
+//go:build web
+
+package webtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// views are the pages of the navigation, and those that a furnished project has behind them.
+func (b tab) views(more ...string) []string {
+	return append(evaluate[[]string](b, "[...document.querySelectorAll('.side nav a')].map(a => a.pathname.split('/').pop())"), more...)
+}
+
+func axe(t *testing.T) string {
+	const version = "4.14.1"
+	prefix := filepath.Join(*cacheFlag, "axe-core@"+version)
+	script := filepath.Join(prefix, "node_modules", "axe-core", "axe.min.js")
+	if _, err := os.Stat(script); err != nil {
+		if out, err := exec.Command("npm", "install", "--prefix", prefix, "--no-package-lock", "--no-audit", "--no-fund", "axe-core@"+version).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	source, err := os.ReadFile(script)
+	check(t, err)
+	return string(source)
+}
+
+// inspect checks a view in both themes and at two widths: axe finds no fault, such as in labels or contrast, and nothing sticks out.
+func (b tab) inspect(view, label string) {
+	b.t.Helper()
+	b.visit(view)
+	evaluate[bool](b, axe(b.t)+";true")
+	for _, look := range []struct {
+		theme string
+		width int64
+	}{{"light", 1280}, {"dark", 1280}, {"light", 700}} {
+		b.do(chromedp.EmulateViewport(look.width, 860))
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.theme}}})
+		check(b.t, err)
+		name := fmt.Sprintf("%s-%s-%d", label, look.theme, look.width)
+		faults := evaluate[[]string](b, `axe.run({preload: false}).then(({violations}) => violations.map(v => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`)
+		if evaluate[bool](b, "document.documentElement.scrollWidth > document.documentElement.clientWidth") {
+			faults = append(faults, "it is wider than the window")
+		}
+		if len(faults) > 0 {
+			b.t.Errorf("%s: %s", name, strings.Join(faults, "\n"))
+		}
+		if *screenshotsFlag != "" {
+			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+			check(b.t, err)
+			check(b.t, os.WriteFile(filepath.Join(*screenshotsFlag, name+".png"), picture, 0o644))
+		}
+	}
+}
+
+func TestEveryPageIsAccessible(t *testing.T) {
+	b := furnished(t).open("audit")
+	for _, view := range b.views() {
+		t.Run(view, func(t *testing.T) {
+			b.t = t
+			b.inspect(view, view)
+		})
+	}
+}
+
+func TestEveryEmptyPageSaysWhatToDo(t *testing.T) {
+	b := newWorld(t).open("audit")
+	for _, view := range b.views() {
+		t.Run(view, func(t *testing.T) {
+			b.t = t
+			b.inspect(view, view+"-empty")
+			b.until("document.querySelector('main .empty p') && !document.querySelector('[role=alert]')")
+		})
+	}
+}
+
+func TestTheFrame(t *testing.T) {
+	w := newWorld(t)
+	w.mesh("add", "Deploys are on Tuesdays")
+	w.mesh("add", "Kept elsewhere", "--namespace", "other")
+	b := w.open("audit")
+	if address, cookies := evaluate[string](b, "location.href"), evaluate[string](b, "document.cookie"); strings.Contains(address, "token") || cookies != "" {
+		t.Errorf("a script can read %s and %q", address, cookies)
+	}
+
+	// What another process does shows by itself, and leaves what is being typed alone.
+	b.press("/rec")
+	b.sees("No such calls")
+	w.mesh("ask", "deploys")
+	b.press("all")
+	b.until("location.search == '?action=recall' && document.querySelectorAll('tbody tr').length == 1")
+	w.mesh("ask", "deploys")
+	b.until("document.querySelectorAll('tbody tr').length == 2 && document.activeElement.value == 'recall'")
+
+	b.press("\x1bt")
+	b.visit("audit")
+	b.until("document.documentElement.dataset.theme")
+	b.press("?")
+	b.until("document.querySelector('#keys').open && document.querySelector('#keys').innerText.includes('Switch project')")
+	b.press("\x1bp\t\r")
+	b.until("location.pathname == '/p/other/audit'")
+}
