@@ -25,7 +25,7 @@ import (
 //
 // About the definition whose header holds the node, or else the next one:
 //
-//	@decorator   with @callee or @name, and @arguments
+//	@decorator   with @callee or @name
 //	@modifier    with marks: @public @private @abstract @override @default
 //
 // About the definition around the node:
@@ -40,12 +40,11 @@ import (
 //	@identifier  a name, which a local may shadow; @global is one that none can
 //	@this @super @self (the type around it)
 //	@member      @name of @object
-//	@call        of @callee, or of @name on @object if there is one, with @arguments
+//	@call        of @callee, or of @name on @object if there is one
 //	@same        stands for @value, or for an instance of @type
 //	@element     of @value; with the mark @many, only if that is known to be a collection
 //	@list        a collection of @value, or any value of a built-in type
 //	@verbatim    a macro's body, left unparsed, in which a name before a bracket is a call
-//	@string      a plain string, or an argument that holds one in @value
 //
 // The file:
 //
@@ -83,7 +82,6 @@ const (
 	isSame
 	isElement
 	isList
-	isString
 	isVerbatim
 	imports
 	prefixesImports
@@ -105,7 +103,6 @@ const (
 	keyPart
 	objectPart
 	calleePart
-	argumentsPart
 	modulePart
 	pathPart
 	asPart
@@ -154,12 +151,12 @@ func captureNamed(name string) (capture, bool) {
 			"extension": extends, "local": bindsLocal, "early": hidesEarly, "assign": assigns, "scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
 			"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
 			"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
-			"call": isCall, "same": isSame, "element": isElement, "list": isList, "string": isString, "verbatim": isVerbatim,
+			"call": isCall, "same": isSame, "element": isElement, "list": isList, "verbatim": isVerbatim,
 			"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
 		}[name]
 		c.part = map[string]part{
 			"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart,
-			"key": keyPart, "object": objectPart, "callee": calleePart, "arguments": argumentsPart,
+			"key": keyPart, "object": objectPart, "callee": calleePart,
 			"module": modulePart, "path": pathPart, "as": asPart,
 		}[name]
 		c.mark = map[string]marks{

@@ -37,14 +37,14 @@ static class Helpers { public static Money Total(this Cart cart) => null; }
 			class Cart public decorated < Base < A.IThing
 			Cart: public class Cart<T>(IRepo repo) : Base(repo), A.IThing<T>
 			Cart doc "Holds each Item.\nrepo: Keeps it."
-			Cart has Route "api/cart" Name = "x"
+			Cart has Route
 			field Cart.repo = IRepo()
 			field Cart.items = [Item()]
 			field Cart.Top public = Item()
 			method Cart.Hidden
 			method Cart.operator int public decorated = int()
 			method Cart.Get public decorated = Item()
-			Cart.Get has HttpGet "{id}"
+			Cart.Get has HttpGet
 			field Line.Item public = Item()
 			method IRepo.Save public abstract
 			field State.Open public
@@ -100,7 +100,7 @@ class A {
 			A.F calls Order().Ship
 			A.F calls this.db.Query
 			A.F calls super.F
-			A.F calls app.MapGet "/a" Handle
+			A.F calls app.MapGet
 			A.F uses Cart
 			!Select`},
 	})

@@ -49,6 +49,9 @@ func (x *extractor) define(n node, f *fact, outer context) (scoped bool) {
 	if d.name == 0 || x.spent[d.name] {
 		return false
 	}
+	if kind == outline.Function && x.def != outer.def && x.body == f.parts[bodyPart] { // it has its name already
+		return false
+	}
 	if kind == outline.Variable && outer.inCode {
 		x.spendPattern(f.parts[namePart])
 		return false

@@ -89,7 +89,7 @@ func (x *extractor) evalFact(n node, f *fact, as reading) outline.Expr {
 			return ""
 		}
 		return elementOf(value)
-	case isList, isString:
+	case isList:
 		if as == asName {
 			return ""
 		}

@@ -29,14 +29,14 @@ public class Users<T extends Item> extends Base<T> implements Api, c.Closeable {
 			import h|*|
 			class Users public decorated < Base < Api < c.Closeable
 			Users doc "Serves users."
-			Users has RequestMapping "/users" method = GET
+			Users has RequestMapping
 			field Users.first public = Repo()
 			field Users.second public = Repo()
 			field Users.all = [User()]
 			method Users.Users
 			method Users.show public decorated = User()
 			Users.show: protected User show(@PathVariable("id") long id)
-			Users.show has GetMapping "/{id}"
+			Users.show has GetMapping
 			method Users.Api.run public abstract
 			field Users.Color.RED public
 			field Users.Point.x public = Unit()`},

@@ -77,7 +77,7 @@ app.get("/users/:id", auth, show)
 			Page.render calls Row
 			Page.render calls ui.Box
 			Page.render uses handle
-			a.jsx calls app.get "/users/:id" auth, show
+			a.jsx calls app.get
 			a.jsx uses show
 			!div`},
 		{"locals", `
@@ -151,13 +151,13 @@ export abstract class Users extends Base<User> implements Api {
 `, `
 			class Users public decorated < Base < Api
 			Users doc "Serves users."
-			Users has Controller "users"
+			Users has Controller
 			field Users.repo = Repo()
 			Users.constructor calls Repo().open
 			Users.constructor calls Log().info
 			method Users.show decorated = User()
 			Users.show doc "One user."
-			Users.show has Get ":id"
+			Users.show has Get
 			Users.show calls User().greet
 			Users.show calls Key().hash
 			Users.show calls this.repo.find
@@ -171,4 +171,19 @@ export abstract class Users extends Base<User> implements Api {
 		App calls Row
 		App uses Props
 		!uses user`}))
+}
+
+func TestJavaScriptAssignedFunctions(t *testing.T) {
+	checkExamples(t, "a.js", []example{{"aliases and own names", `
+function listen() {
+  let wrapper
+  wrapper = function onMessage() { parse() }
+}
+Socket.prototype.on = listen
+Socket.prototype.close = function () {}
+`, `
+		listen.onMessage calls parse
+		!listen.wrapper
+		field Socket::on public = listen
+		method Socket::close public`}})
 }

@@ -37,7 +37,7 @@ internal fun Cart.tax(): Money = none
 `, `
 			class Cart public decorated < Base < a.Thing
 			Cart doc "Holds items."
-			Cart has Route "/cart"
+			Cart has Route
 			field Cart.repo public = Repo()
 			field Cart.items = [Item()]
 			field Cart.store public = Store()
@@ -81,7 +81,7 @@ fun f(store: Store, items: List<Item>, any: Any, done: () -> Unit) {
 			f calls Item().price
 			f calls Item().tax
 			f calls User().greet
-			f calls get "/a"
+			f calls get
 			f calls ?.send
 			f uses handle
 			!calls done`},

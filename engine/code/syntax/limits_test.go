@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func checkSound(t *testing.T, file *outline.File) {
 		}
 	}
 	for _, ref := range file.Refs {
-		if int(ref.From) >= len(file.Defs) || ref.Line < 1 || !isNamed(ref.Target) || !utf8.ValidString(ref.Literal+ref.Rest) {
+		if int(ref.From) >= len(file.Defs) || ref.Line < 1 || !isNamed(ref.Target) {
 			t.Fatalf("%s: a reference is %+v", file.Path, ref)
 		}
 	}
@@ -43,7 +44,7 @@ func TestReads(t *testing.T) {
 // Tree-sitter also finds the patterns that no tree of the grammar can fit.
 func TestTreeSitterAcceptsTheQueries(t *testing.T) {
 	for _, file := range readableSamples() {
-		l := languageOf(file)()
+		l := languageOf(filepath.Ext(file))()
 		q, err := sitter.NewQuery(sitter.NewLanguage(l.grammar()), l.querySource())
 		if err != nil {
 			t.Errorf("%s: %v", file, err)
@@ -123,5 +124,18 @@ func BenchmarkCompileQuery(b *testing.B) {
 	l := tsx()
 	for b.Loop() {
 		compileQuery(sitter.NewLanguage(l.grammar()), l.querySource())
+	}
+}
+
+func TestMacroArgumentsLoseNoCall(t *testing.T) {
+	for _, argument := range []string{
+		"UPCAST(p, struct event, base)", "EXTRA(union cell, p)", "NEXT(p, const struct event *)", "timercmp(a, b, <=)", "a, ==, b", `"%" PRIu64 " of %" PRId32, n`,
+		"sizeof(struct event), (struct event *)p, (unsigned int)n",
+	} {
+		for _, path := range []string{"a.c", "a.cc"} {
+			if file := Parse(path, []byte("void f(void) {\n  g("+argument+");\n}\n")); file.Partial || !slices.Contains(describe(file), "f calls g") {
+				t.Errorf("%s in %s: partial is %v, with %q", argument, path, file.Partial, describe(file))
+			}
+		}
 	}
 }

@@ -36,7 +36,7 @@ function helper() {}
 			class Cart public decorated < Base < A.Thing < Priced
 			Cart: class Cart extends Base implements \A\Thing
 			Cart doc "Holds items."
-			Cart has Route "/cart" methods: ['GET']
+			Cart has Route
 			field Cart.MAX public
 			field Cart.store = Store()
 			field Cart.repo = Repo()
@@ -70,7 +70,7 @@ class A {
 			A.f calls this.items[].price
 			A.f calls Oops().report
 			A.f calls ?.run
-			A.f calls Route.get "/a" [Pages::class, 'home']
+			A.f calls Route.get
 			A.f uses Pages
 			!uses cart`},
 	})

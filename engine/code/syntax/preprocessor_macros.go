@@ -40,6 +40,7 @@ func (p *preprocessor) maskMacros() {
 			if i == s.first {
 				p.endStatementMacro(i)
 			}
+			p.maskArgument(i)
 		case s.brackets == 0 && !s.assigns && isMacroName(word):
 			class := ""
 			if len(classes) > 0 {

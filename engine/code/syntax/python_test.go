@@ -52,7 +52,7 @@ class Cart(base.Model, Generic[T], metaclass=Meta):
 			method Cart._total decorated = Money()
 			Cart._total: async def _total(self, tax=0) -> "Money"
 			Cart._total doc "Adds up."
-			Cart._total has app.get "/total" methods=["GET"]
+			Cart._total has app.get
 			function Cart._total.inner
 			!calls app.get`},
 		{"receivers", `

@@ -7,8 +7,6 @@ import (
 	"mesh/engine/code/outline"
 )
 
-const maxRestBytes = 200
-
 // refer reports the call or the use of a name that n is, if it is one.
 func (x *extractor) refer(n node) {
 	if x.spent[n] {
@@ -60,7 +58,6 @@ func (x *extractor) addCall(f *fact, kind outline.RefKind) {
 	ref := outline.Ref{From: x.def, Line: x.lastLine(name), Kind: kind, Target: x.target(f)}
 	x.spendParts(f)
 	if isNamed(ref.Target) {
-		ref.Literal, ref.Rest = x.literal(f.parts[argumentsPart])
 		x.file.Refs = append(x.file.Refs, ref)
 	}
 }
@@ -86,33 +83,6 @@ func (x *extractor) addVerbatimCalls(n node) {
 
 func isControlWord(word string) bool {
 	return word == "if" || word == "for" || word == "while" || word == "switch" || word == "return" || word == "sizeof"
-}
-
-// literal finds the plain string that comes first among arguments, or that one of them holds by name, and the text of the others.
-func (x *extractor) literal(arguments node) (literal, rest string) {
-	first, last, found := node(0), node(0), node(0)
-	for argument := range x.children(arguments) {
-		first, last = cmp.Or(first, argument), argument
-		if found != 0 {
-			continue
-		}
-		text := argument
-		f := x.find(text, isString)
-		for ; f != nil && f.parts[valuePart] > text; f = x.find(text, isString) {
-			text = f.parts[valuePart]
-		}
-		if f != nil && (argument == first || text != argument) {
-			found, literal = argument, unquote(x.text(text))
-		}
-	}
-	if found == 0 || len(literal) > maxRestBytes {
-		return "", ""
-	}
-	rest = clip(strings.TrimLeft(x.source[x.end(found):x.end(last)], ", \t\r\n"), maxRestBytes)
-	if found != first {
-		rest = strings.TrimRight(clip(clip(x.source[x.start(first):x.start(found)], maxRestBytes)+rest, maxRestBytes), ", \t\r\n")
-	}
-	return literal, rest
 }
 
 // spend keeps a name, and whatever it is made of, from being reported as used.

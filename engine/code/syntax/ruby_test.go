@@ -77,7 +77,7 @@ class A
 end
 `, `
 			A uses sign_in
-			A calls get "/a" to: "x#y"
+			A calls get
 			A.f calls Cart
 			A.f calls Cart().open().empty?
 			A.f calls helper

@@ -47,7 +47,7 @@ macro_rules! twice { ($a:expr) => { $a } }
 			method Cart::price public decorated = Money()
 			Cart::price calls this.db.get
 			function show decorated
-			show has get "/cart"
+			show has get
 			variable tests.MAX = Limit()
 			macro twice
 			!uses T`},

@@ -35,7 +35,7 @@ extension (cart: Cart) def tax: Money = none
 `, `
 			class Cart public decorated < Base < a.Thing
 			Cart doc "Holds items."
-			Cart has Route "/cart"
+			Cart has Route
 			field Cart.repo public = Repo()
 			field Cart.items = [Item()]
 			field Cart.store public = Store()
@@ -68,7 +68,7 @@ def f(store: Store, items: Seq[Item], any: Any) = {
 			f calls Item().weigh
 			f calls User().greet
 			f calls ?.run
-			f calls get "/a"
+			f calls get
 			f uses handle`},
 	})
 }

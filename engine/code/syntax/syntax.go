@@ -3,6 +3,7 @@
 package syntax
 
 import (
+	"cmp"
 	"embed"
 	"path"
 	"strings"
@@ -52,8 +53,8 @@ func (l *language) querySource() string {
 	return string(source)
 }
 
-func languageOf(file string) func() *language {
-	switch strings.ToLower(path.Ext(file)) {
+func languageOf(extension string) func() *language {
+	switch strings.ToLower(extension) {
 	case ".py", ".pyi", ".pyw":
 		return python
 	case ".js", ".jsx", ".mjs", ".cjs":
@@ -85,7 +86,7 @@ func languageOf(file string) func() *language {
 }
 
 // Reads reports whether Parse knows the file's language.
-func Reads(file string) bool { return languageOf(file) != nil }
+func Reads(file string) bool { return languageOf(path.Ext(file)) != nil }
 
 // Parse outlines a file of valid UTF-8. What it cannot read it leaves out, and says so in Partial. It is safe for concurrent use.
 // The outline's strings share one copy of the source.
@@ -93,7 +94,7 @@ func Parse(file string, source []byte) *outline.File {
 	text := string(source)
 	lines := int32(strings.Count(strings.TrimSuffix(text, "\n"), "\n")) + 1
 	out := &outline.File{Path: file, Defs: []outline.Def{{Name: path.Base(file), Kind: outline.Module, Line: 1, EndLine: lines}}}
-	load := languageOf(file)
+	load := languageOf(cmp.Or(path.Ext(file), scriptExtension(source)))
 	if load == nil {
 		out.Partial = true
 		return out

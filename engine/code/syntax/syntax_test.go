@@ -47,11 +47,7 @@ func describe(file *outline.File) (lines []string) {
 		add("import %s|%s|%s", in.Module, in.Name, in.As)
 	}
 	for _, ref := range file.Refs {
-		line := fmt.Sprintf("%s %s %s", names[ref.From], []string{"calls", "uses", "has", "inherits"}[ref.Kind], ref.Target)
-		if ref.Literal != "" {
-			line += strings.TrimRight(fmt.Sprintf(" %q %s", ref.Literal, ref.Rest), " ")
-		}
-		add("%s", line)
+		add("%s %s %s", names[ref.From], []string{"calls", "uses", "has", "inherits"}[ref.Kind], ref.Target)
 	}
 	return lines
 }

@@ -39,8 +39,8 @@
 ; Values. An array is a pointer, so an element has the type of the whole.
 [(identifier) (type_identifier)] @identifier
 (field_expression argument: (_) @object field: (_) @name) @member
-(call_expression function: (_) @callee arguments: (_) @arguments) @call
+(call_expression function: (_) @callee arguments: (_)) @call
 (subscript_expression argument: (_) @value) @element @many
 [(subscript_expression argument: (_) @value) (pointer_expression argument: (_) @value) (parenthesized_expression (_) @value)
  (cast_expression type: (_) @type) (conditional_expression consequence: (_) @value)] @same
-(string_literal) @string
+(string_literal) @list

@@ -48,6 +48,6 @@
 (call_expression function: [(template_function name: (_) @_f arguments: (_ . (_) @type))] (#any-of? @_f "static_cast" "dynamic_cast" "reinterpret_cast" "const_cast")) @same
 (call_expression function: (qualified_identifier name: (template_function name: (_) @_f arguments: (_ . (_) @callee))) (#any-of? @_f "make_unique" "make_shared")) @call
 (call_expression function: (field_expression argument: (_) @value field: (_) @_f) (#any-of? @_f "front" "back" "at")) @element @many
-(new_expression type: (_) @callee arguments: (_)? @arguments) @call
+(new_expression type: (_) @callee) @call
 (compound_literal_expression type: [(type_identifier) (qualified_identifier) (template_type)] @callee) @call
-(raw_string_literal) @string
+(raw_string_literal) @list

@@ -38,7 +38,7 @@
 [(modifier "override") (explicit_interface_specifier)] @modifier @override
 (attribute_list) @decorator
 (attribute_argument (assignment_expression left: (_) @skip))
-(attribute name: (_) @callee (attribute_argument_list)? @arguments) @decorator
+(attribute name: (_) @callee) @decorator
 
 ; Locals
 [(block) (accessor_declaration) (arrow_expression_clause) (lambda_expression) (anonymous_method_expression) (delegate_declaration)
@@ -74,9 +74,9 @@
 "this" @this
 "base" @super
 (invocation_expression function: (identifier) @_name (#eq? @_name "nameof")) @skip
-(invocation_expression function: (_) @callee arguments: (_) @arguments) @call
+(invocation_expression function: (_) @callee arguments: (_)) @call
 (object_creation_expression type: (generic_name) @type) @same
-(object_creation_expression type: (_) @callee arguments: (_)? @arguments) @call
+(object_creation_expression type: (_) @callee) @call
 (object_creation_expression initializer: (initializer_expression (assignment_expression left: (identifier) @skip)))
 (member_access_expression expression: _ @object name: (_) @name) @member
 (conditional_access_expression condition: _ @object (member_binding_expression name: (_) @name)) @member
@@ -86,7 +86,5 @@
  (conditional_expression consequence: (_) @value) (binary_expression left: (_) @value operator: "??")] @same
 (argument name: (_) @skip)
 (argument (_) @value .) @same
-[(string_literal) (verbatim_string_literal)] @string
-(argument_list . (argument [(string_literal) (verbatim_string_literal)] @value) @string)
-(attribute_argument_list . (attribute_argument [(string_literal) (verbatim_string_literal)] @value) @string)
+[(string_literal) (verbatim_string_literal)] @list
 (interpolated_string_expression) @list

@@ -76,7 +76,12 @@
 (assignment_expression left: (member_expression object: (_) @owner property: (_) @_p) right: (object) (#eq? @_p "prototype")) @extension
 (assignment_expression left: (subscript_expression object: (_) @owner index: (string) @name)
   right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @method
-(assignment_expression left: (identifier) @name right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @function
+(assignment_expression left: (member_expression object: (member_expression object: (_) @owner property: (_) @_p) property: (_) @name)
+  right: (_) @value (#eq? @_p "prototype")) @variable
+; In a block, a function's own name says more than that of the variable that it passes through.
+(statement_block (expression_statement (assignment_expression left: (identifier) right: (function_expression name: (_) @name body: (_) @body)) @function))
+(assignment_expression left: (identifier) @name
+  right: [(function_expression body: (_) @body) (arrow_function body: (_) @body) (generator_function body: (_) @body)]) @function
 (assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @field
 (assignment_expression left: (identifier) @name right: (_) @value) @assign
 (method_definition name: (_) @name body: (_) @body) @method
@@ -86,7 +91,7 @@
  (return_statement (function_expression name: (_) @name body: (_) @body) @function)
  (parenthesized_expression (function_expression name: (_) @name body: (_) @body) @function)]
 (class name: (_) @name body: (_) @body) @class
-(decorator [(call_expression function: (_) @callee arguments: (_) @arguments) (_) @callee]) @decorator
+(decorator [(call_expression function: (_) @callee arguments: (_)) (_) @callee]) @decorator
 
 ; Locals. A block is a scope only if it needs to be, since a var outlives it.
 [(function_expression) (generator_function) (arrow_function) (class_static_block) (catch_clause) (switch_body)] @scope
@@ -121,10 +126,10 @@
 (call_expression function: (member_expression object: (_) @value property: (_) @_f) (#eq? @_f "bind")) @same
 (call_expression function: (member_expression object: (_) @value property: (_) @_f) (#any-of? @_f "get" "find" "pop" "shift" "at")) @element @many
 (call_expression function: (member_expression object: (_) @value property: (_) @_f) @same (#any-of? @_f "call" "apply"))
-(call_expression function: (_) @callee arguments: (_) @arguments) @call
-(new_expression constructor: (_) @callee arguments: (_)? @arguments) @call
+(call_expression function: (_) @callee arguments: (_)) @call
+(new_expression constructor: (_) @callee) @call
 (subscript_expression object: (_) @value) @element
 [(await_expression (_) @value) (parenthesized_expression (_) @value) (assignment_expression right: (_) @value)
  (ternary_expression consequence: (_) @value) (binary_expression operator: ["||" "??"] right: (new_expression) @value)] @same
-[(string) (template_string . (string_fragment) .)] @string
+[(string) (template_string . (string_fragment) .)] @list
 [(array) (template_string) (regex) (number)] @list

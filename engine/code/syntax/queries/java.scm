@@ -18,7 +18,7 @@
  (constant_declaration type: (_) @type declarator: (_ name: (_) @name value: (_)? @value))] @variable
 (modifiers ["public" "protected"] @modifier @public)
 (modifiers "private" @modifier @private)
-[(marker_annotation name: (_) @callee) (annotation name: (_) @callee arguments: (_) @arguments)] @decorator
+[(marker_annotation name: (_) @callee) (annotation name: (_) @callee arguments: (_))] @decorator
 
 ; Locals
 [(block) (lambda_expression) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_block)] @scope
@@ -53,11 +53,10 @@
 (field_access object: (_) @object field: (_) @name) @member
 (method_reference . (_) @object (identifier) @name .) @member
 (method_invocation object: (_) @value name: (_) @_f (#any-of? @_f "get" "next" "remove" "poll" "peek" "orElse" "orElseThrow")) @element @many
-(method_invocation object: (_)? @object name: (_) @name arguments: (_) @arguments) @call
-(object_creation_expression type: (_) @callee arguments: (_) @arguments) @call
+(method_invocation object: (_)? @object name: (_) @name arguments: (_)) @call
+(object_creation_expression type: (_) @callee arguments: (_)) @call
 (array_access array: (_) @value) @element
 [(cast_expression type: (_) @type) (parenthesized_expression (_) @value) (ternary_expression consequence: (_) @value)] @same
 (element_value_pair key: (_) @skip)
-(element_value_pair key: (_) @_key value: (_) @value (#any-of? @_key "value" "path")) @string
-[(string_literal) (element_value_array_initializer . (_) @value .)] @string
+(string_literal) @list
 (class_literal) @list

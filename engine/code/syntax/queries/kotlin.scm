@@ -26,11 +26,11 @@
 (visibility_modifier ["private" "internal"]) @modifier @private
 (inheritance_modifier "abstract") @modifier @abstract
 [(member_modifier "override") (function_modifier "operator")] @modifier @override
-(modifiers (annotation [(user_type) @callee (constructor_invocation (user_type) @callee (value_arguments) @arguments)]) @decorator)
+(modifiers (annotation [(user_type) @callee (constructor_invocation (user_type) @callee (value_arguments))]) @decorator)
 
 ; The grammar takes some annotated declarations for expressions, and leaves keywords loose where it is lost.
-(annotated_expression (annotation (user_type) @callee) @decorator . (parenthesized_expression)? @arguments)
-(annotated_expression (annotation (constructor_invocation (user_type) @callee (value_arguments) @arguments)) @decorator)
+(annotated_expression (annotation (user_type) @callee) @decorator)
+(annotated_expression (annotation (constructor_invocation (user_type) @callee (value_arguments))) @decorator)
 (infix_expression . (identifier) @skip . (identifier) @_keyword . (identifier) @name (#eq? @_keyword "class")) @class
 (ERROR "fun" . (identifier) @name @body @function)
 (ERROR ["class" "object" "interface"] . (identifier) @name @class)
@@ -72,7 +72,7 @@
 (call_expression . (identifier) @_name (type_arguments (type_projection (_) @type .) .)? (#match? @_name "^(mutable|empty)?([lL]ist|[sS]et|[mM]ap|[aA]rray)(Of)?$")
   (#not-any-of? @_name "list" "set" "map" "array")) @list
 (call_expression . (navigation_expression . (_) @value (identifier) @_name) (#any-of? @_name "apply" "also" "takeIf")) @same
-(call_expression . (_) @callee (value_arguments)? @arguments) @call
+(call_expression . (_) @callee) @call
 (infix_expression . (_) @object . (identifier) @name (#not-eq? @name "class")) @call
 (navigation_expression . (_) @value (identifier) @skip (#eq? @skip "class")) @same
 (navigation_expression . (_) @object (identifier) @name) @member
@@ -80,6 +80,4 @@
 (as_expression right: (_) @type) @same
 [(parenthesized_expression (_) @value) (unary_expression argument: (_) @value operator: "!!") (binary_expression left: (_) @value operator: "?:")] @same
 (value_argument . (identifier) @skip "=")
-(string_literal) @string
-(value_arguments . (value_argument . (string_literal) @value) @string)
-(value_argument . (identifier) @_key [(string_literal) @value (collection_literal . (string_literal) @value)] (#any-of? @_key "value" "path")) @string
+(string_literal) @list

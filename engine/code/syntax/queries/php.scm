@@ -27,7 +27,7 @@
 (assignment_expression left: (member_access_expression object: (variable_name) @_this name: (name) @name) right: (_) @value (#eq? @_this "$this")) @field
 (class_declaration (abstract_modifier) @modifier @abstract)
 (attribute_list) @decorator
-(attribute . (_) @callee parameters: (_)? @arguments) @decorator
+(attribute . (_) @callee) @decorator
 
 ; Locals. An assignment binds at the token that ends it, even outside a function.
 [(anonymous_function) (arrow_function)] @scope
@@ -51,11 +51,11 @@
 ((name) @self (#any-of? @self "self" "static"))
 [(name) (qualified_name)] @global
 (qualified_name (_) @skip)
-(function_call_expression function: (_) @callee arguments: (_) @arguments) @call
-(object_creation_expression . [(name) (qualified_name)] @callee (arguments)? @arguments) @call
-[(member_call_expression object: (_) @object name: (name) @name arguments: (_) @arguments)
- (nullsafe_member_call_expression object: (_) @object name: (name) @name arguments: (_) @arguments)
- (scoped_call_expression scope: (_) @object name: (name) @name arguments: (_) @arguments)] @call
+(function_call_expression function: (_) @callee arguments: (_)) @call
+(object_creation_expression . [(name) (qualified_name)] @callee) @call
+[(member_call_expression object: (_) @object name: (name) @name arguments: (_))
+ (nullsafe_member_call_expression object: (_) @object name: (name) @name arguments: (_))
+ (scoped_call_expression scope: (_) @object name: (name) @name arguments: (_))] @call
 (class_constant_access_expression . (_) @value (name) @skip (#eq? @skip "class")) @same
 [(member_access_expression object: (_) @object name: (name) @name)
  (nullsafe_member_access_expression object: (_) @object name: (name) @name)
@@ -65,7 +65,5 @@
 [(parenthesized_expression (_) @value) (clone_expression (_) @value) (assignment_expression right: (_) @value)
  (conditional_expression alternative: (_) @value) (binary_expression operator: "??" right: (_) @value)] @same
 (argument name: (_) @skip)
-[(string) (encapsed_string . (string_content) .)] @string
-(arguments . (argument !name [(string) (encapsed_string)] @value) @string)
-(argument name: (_) @_key [(string) (encapsed_string)] @value (#any-of? @_key "path" "uri")) @string
+[(string) (encapsed_string . (string_content) .)] @list
 (array_creation_expression) @list

@@ -16,7 +16,7 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)]) right: (_) @type) @alias
-(decorator [(call function: (_) @callee arguments: (_) @arguments) (identifier) @callee (attribute) @callee]) @decorator
+(decorator [(call function: (_) @callee arguments: (_)) (identifier) @callee (attribute) @callee]) @decorator
 (assignment left: (identifier) @name right: (lambda body: (_) @body)) @function
 (assignment left: (attribute object: (identifier) @_self attribute: (_) @name) type: (_)? @type right: (_)? @value (#eq? @_self "self")) @field
 (assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @name type: (_)? @type right: (_)? @value) @variable
@@ -63,13 +63,12 @@
 ((identifier) @list (#any-of? @list "str" "int" "float" "bool" "bytes" "list" "dict" "set" "tuple"))
 (identifier) @identifier
 (call function: (identifier) @_name (#eq? @_name "super")) @super
-(call function: (_) @callee arguments: (_) @arguments) @call
+(call function: (_) @callee arguments: (_)) @call
 (attribute object: (_) @object attribute: (_) @name) @member
 (subscript value: (_) @value) @element
 [(await (_) @value) (parenthesized_expression (_) @value) (assignment right: (_) @value) (conditional_expression . (_) @value)] @same
 (boolean_operator right: (_) @value) @same
 (keyword_argument name: (_) @skip)
-(keyword_argument name: (_) @_key value: (_) @value (#any-of? @_key "path" "rule")) @string
-(string) @string
+(string) @list
 (list . (_) @value) @list
 [(list) (dictionary) (set) (tuple) (list_comprehension) (set_comprehension) (dictionary_comprehension) (concatenated_string)] @list

@@ -60,12 +60,12 @@
 (super) @super
 (call receiver: (self) method: (identifier) @_name (#eq? @_name "class")) @self
 (call receiver: (_) @value method: (identifier) @_name (#any-of? @_name "freeze" "dup" "clone" "tap")) @same
-(call !receiver method: (identifier) @callee arguments: (_)? @arguments (#eq? @callee "new")) @call
-(call receiver: (_) @callee method: (identifier) @skip arguments: (_)? @arguments (#eq? @skip "new")) @call
-(call receiver: (_)? @object method: [(identifier) (constant)] @name arguments: (_)? @arguments) @call
+(call !receiver method: (identifier) @callee (#eq? @callee "new")) @call
+(call receiver: (_) @callee method: (identifier) @skip (#eq? @skip "new")) @call
+(call receiver: (_)? @object method: [(identifier) (constant)] @name) @call
 (scope_resolution scope: (_)? @object name: (_) @name) @member
 (element_reference object: (_) @value) @element
 [(parenthesized_statements (_) @value .) (conditional consequence: (_) @value) (binary operator: "||" right: (_) @value)] @same
-(string . (string_content) .) @string
+(string . (string_content) .) @list
 (array . (_) @value) @list
 [(string) (array) (hash) (string_array) (symbol_array) (regex) (integer) (float) (range)] @list

@@ -28,7 +28,7 @@
 (attribute_item (attribute . (identifier) @_name) (#eq? @_name "macro_export")) @modifier @public @skip
 (attribute_item (attribute . (identifier) @_name)
   (#any-of? @_name "inline" "allow" "expect" "deny" "cfg" "cfg_attr" "doc" "must_use" "derive" "repr" "cold" "track_caller" "non_exhaustive")) @modifier @skip
-(attribute_item (attribute . (_) @callee arguments: (_)? @arguments @skip)) @decorator
+(attribute_item (attribute . (_) @callee arguments: (_)? @skip)) @decorator
 
 ; Locals
 [(block) (closure_expression) (match_arm) (for_expression) (while_expression) (if_expression condition: [(let_condition) (let_chain)])] @scope
@@ -68,12 +68,12 @@
 (call_expression function: (field_expression value: (_) @value field: (_) @_f) (#any-of? @_f "get" "get_mut" "first" "last" "pop" "remove")) @element @many
 (call_expression function: (_) @_f arguments: (_ (_) @value) (#any-of? @_f "Some" "Ok" "Box::new" "Arc::new" "Rc::new" "Mutex::new")) @same
 (macro_invocation macro: (identifier) @_name (#any-of? @_name "vec" "format")) @list
-(call_expression function: (_) @callee arguments: (_) @arguments) @call
+(call_expression function: (_) @callee arguments: (_)) @call
 [(struct_expression name: (_) @callee) (macro_invocation macro: (scoped_identifier) @callee) (macro_invocation macro: (identifier) @name)] @call
 (index_expression . (_) @value) @element
 [(generic_function function: (_) @value) (reference_expression value: (_) @value) (unary_expression (_) @value) (try_expression (_) @value)
  (await_expression (_) @value) (parenthesized_expression (_) @value) (type_cast_expression type: (_) @type)] @same
-[(string_literal) (raw_string_literal)] @string
+[(string_literal) (raw_string_literal)] @list
 (array_expression) @list
 
 ; A macro's arguments are mere tokens.

@@ -29,7 +29,7 @@
 (modifiers (access_modifier "private") @modifier @private)
 (modifiers "abstract" @modifier @abstract)
 (modifiers ["override" "implicit"] @modifier @override)
-(_ (annotation name: (_) @callee arguments: (_)? @arguments) @decorator [name: (_) pattern: (_)])
+(_ (annotation name: (_) @callee) @decorator [name: (_) pattern: (_)])
 
 ; Locals
 [(block) (indented_block) (lambda_expression) (case_clause) (for_expression)] @scope
@@ -62,10 +62,10 @@
 (identifier) @identifier
 (call_expression function: (call_expression) @value) @same
 (call_expression function: (identifier) @value @many) @element
-(call_expression function: [(identifier) (field_expression) (generic_function)] @callee arguments: (_) @arguments) @call
-(instance_expression . [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @callee arguments: (_)? @arguments) @call
+(call_expression function: [(identifier) (field_expression) (generic_function)] @callee arguments: (_)) @call
+(instance_expression . [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @callee) @call
 (infix_expression left: (_) @object operator: (identifier) @name) @call
 (field_expression value: (_) @object field: (_) @name) @member
 [(generic_function function: (_) @value) (parenthesized_expression (_) @value)] @same
 (arguments (assignment_expression left: (identifier) @skip))
-(string) @string
+(string) @list
