@@ -72,7 +72,12 @@ func (e *Engine) viewCode(ctx context.Context, place Place, look func(*index.Gra
 		return err
 	}
 	settings, _ := place.Config() // status and the brief report what is wrong with it
-	return x.View(ctx, index.Options{Exclude: settings.Code.Exclude, Progress: e.Indexing}, look)
+	return x.View(ctx, index.Options{Exclude: settings.Code.Exclude, Progress: e.Indexing}, func(g *index.Graph) error {
+		if x.Summary() == "" { // later ones are left to the sidecar, so that a question after an edit stays quick
+			_ = x.Summarise(g, survey.Summary) // the brief can do without
+		}
+		return look(g)
+	})
 }
 
 // viewLinked is viewCode for several projects at once.

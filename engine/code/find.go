@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,6 +49,7 @@ func (n Name) find(g *index.Graph) (subject, error) {
 	if err != nil {
 		return subject{}, errors.New(strings.Replace(err.Error(), "query", "symbol", 1))
 	}
+	name = strings.Trim(name, "`")
 	matches := named(g, name)
 	if n.File != "" {
 		files := n.files(g, n.File)
@@ -102,17 +104,30 @@ func named(g *index.Graph, name string) []index.Symbol {
 		member := "." + qualifiers[len(qualifiers)-1] + "." + last
 		matches = preferring(matches, func(s index.Symbol) bool { return strings.HasSuffix("."+s.Name(), member) })
 		matches = preferring(matches, func(s index.Symbol) bool { return s.Name() == last })
+		matches = preferring(matches, func(s index.Symbol) bool { // http.Server is not http.httptest.Server
+			names := surrounding(s)
+			return slices.Equal(names[max(0, len(names)-len(qualifiers)):], qualifiers)
+		})
 	}
 	return preferring(matches, exact(last))
 }
 
-// isWithin reports whether qualifiers name, in order, some of the folders, the package and the types around a symbol.
-func isWithin(s index.Symbol, qualifiers []string) bool {
+// surrounding names the package, the namespaces and the types around a symbol, outermost first.
+func surrounding(s index.Symbol) []string {
 	around := s.Def().Owner
 	for p := s.Parent(); p.N > 0; p = p.Parent() {
 		around = p.Def().Name + "." + around
 	}
-	for word := range strings.FieldsFuncSeq(s.File.Path+"."+s.File.Outline().Package+"."+around, func(r rune) bool { return strings.ContainsRune(`./:\`, r) }) {
+	return wordsOf(s.File.Outline().Package + "." + around)
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(`./:\`, r) })
+}
+
+// isWithin reports whether qualifiers name, in order, some of a symbol's folders and of what surrounds it.
+func isWithin(s index.Symbol, qualifiers []string) bool {
+	for _, word := range append(wordsOf(s.File.Path), surrounding(s)...) {
 		if len(qualifiers) > 0 && strings.EqualFold(word, qualifiers[0]) {
 			qualifiers = qualifiers[1:]
 		}
@@ -122,12 +137,7 @@ func isWithin(s index.Symbol, qualifiers []string) bool {
 
 // inFile finds the files that a path ends in, and for file:line the innermost definition there.
 func (n Name) inFile(g *index.Graph, name string) (matches []index.Symbol) {
-	line := 0
-	if at := strings.LastIndexByte(name, ':'); at > 0 {
-		if number, err := strconv.Atoi(name[at+1:]); err == nil {
-			name, line = name[:at], number
-		}
-	}
+	name, line := cutLine(name)
 	for _, f := range n.files(g, name) {
 		symbols := f.Symbols()
 		innermost := symbols[0]
@@ -141,11 +151,24 @@ func (n Name) inFile(g *index.Graph, name string) (matches []index.Symbol) {
 	return matches
 }
 
+// cutLine reads a place as compilers, editors and Mesh write it: a.go:4, a.go:4:12, a.go:4-9 or a.go#L4.
+func cutLine(place string) (file string, line int) {
+	parts := regexp.MustCompile(`^(.+?)(?::|#L)(\d+)(?:[-:]L?\d+)?:?$`).FindStringSubmatch(place)
+	if parts == nil {
+		return place, 0
+	}
+	line, _ = strconv.Atoi(parts[2]) // one that is too large is in no definition
+	return parts[1], line
+}
+
 // choose picks what a person most plainly means, and otherwise leaves the choice to them.
 func choose(matches []index.Symbol) subject {
 	likely := preferring(matches, func(s index.Symbol) bool { return !s.File.IsTest() })
 	likely = preferring(likely, isDeclared)
 	likely = preferring(likely, func(s index.Symbol) bool { return !s.IsConstructor() })
+	if slices.ContainsFunc(likely, func(s index.Symbol) bool { return s.Def().Kind.IsType() }) { // a getter is named after it
+		likely = only(likely, func(s index.Symbol) bool { return s.Def().Kind != outline.Method })
+	}
 	likely = preferring(likely, func(s index.Symbol) bool { return s.Def().Kind != outline.Section })
 	slices.SortStableFunc(likely, func(a, b index.Symbol) int { return falseFirst(isAbstract(a), isAbstract(b)) })
 	same := only(likely, func(s index.Symbol) bool { return isSame(likely[0], s) })

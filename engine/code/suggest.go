@@ -36,7 +36,7 @@ func suggest(g *index.Graph, name string) []string {
 	distances := map[string]int{}
 	for _, f := range g.Files {
 		for i, def := range f.Outline().Defs {
-			known, allowed := strings.ToLower(def.Name), min(3, 1+len(typed)/4)
+			known, allowed := strings.ToLower(def.Name), min(3, 1+len(typed)/4, len(typed)-1)
 			if strings.ContainsAny(known, "_-") {
 				known = plain.Replace(known)
 			}

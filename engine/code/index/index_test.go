@@ -117,6 +117,11 @@ func TestNoChangeGoesUnseen(t *testing.T) {
 		{func() { w.write(".git/info/exclude", "a.py\n") }, "back deep"},
 		{func() { w.check(os.RemoveAll(w.path("empty"))) }, "back"},
 		{func() { w.write(".git/info/exclude", "") }, "two back"},
+		{func() { w.write("nested/e.py", function("inner")); w.git("init", "--quiet", "nested") }, "two back"},
+		{func() { w.check(os.RemoveAll(w.path("nested/.git"))) }, "two back inner"},
+		{func() { w.write("nested/run", function("script")) }, "two back inner"},
+		{func() { w.write("nested/run", "#!/usr/bin/env python3\n"+function("script")) }, "two back inner script"},
+		{func() { w.check(os.RemoveAll(w.path("nested"))) }, "two back"},
 	} {
 		step.change()
 		w.wantNames(x, step.want)
@@ -266,4 +271,10 @@ func TestOddFiles(t *testing.T) {
 	if len(g.Named("outside"))+len(g.Named("pad")) > 0 || g.File("link.py").State != Symlink || g.Census().Skipped[Excluded] != 1 {
 		t.Errorf("it read what it should not: %+v", g.Census())
 	}
+}
+
+func TestSecretInANameIsRedacted(t *testing.T) {
+	w := newTree(t)
+	w.write("a.js", `const users = {"ghp_`+`a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8": () => 1}`)
+	w.wantNames(w.open(), "users users.[REDACTED:github-pat]")
 }

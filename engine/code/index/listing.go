@@ -76,7 +76,7 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 		case excluded(name, false):
 			l.excluded++
 			continue
-		case Reads(name):
+		case mayBeSource(name):
 			sources = append(sources, name)
 		default:
 			l.foreign++
@@ -97,13 +97,16 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 				m.sum = 0
 			}
 			l.marks = append(l.marks, m)
+			if m.path != "." && !occupied[m.path] && g.isRepository(m.path) { // all that matters is whether it stays one
+				continue
+			}
 			if rules := path.Join(m.path, ".gitignore"); isFile(g.absolute(rules)) {
 				watched = append(watched, rules)
 			}
 			for _, folder := range folders {
 				if occupied[folder] {
 					watched = append(watched, folder)
-				} else if _, err := os.Lstat(g.absolute(folder + "/.git")); err != nil && !excluded(folder, true) {
+				} else if !excluded(folder, true) {
 					vacant = append(vacant, folder)
 				}
 			}
@@ -111,6 +114,11 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 		watched, err = g.tree.WithoutIgnored(ctx, vacant)
 	}
 	return l, sources, err
+}
+
+func (g *Graph) isRepository(folder string) bool {
+	_, err := os.Lstat(g.absolute(folder + "/.git"))
+	return err == nil
 }
 
 func isFile(name string) bool {

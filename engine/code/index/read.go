@@ -51,6 +51,32 @@ const (
 // Reads reports whether a file's name says that it may be in a known language.
 func Reads(name string) bool { return isGo(name) || syntax.Reads(name) || document.Reads(name) }
 
+// mayBeSource also holds for a file without an extension, whose first line will tell.
+func mayBeSource(name string) bool {
+	return Reads(name) || path.Ext(name) == "" && !strings.HasSuffix(name, "/")
+}
+
+// sourceOf is contentOf, but of a file that may be a script it first reads no more than it takes to know.
+func sourceOf(root *os.Root, name string) ([]byte, State) {
+	if !Reads(name) && !isScript(root, name) {
+		return nil, Foreign
+	}
+	return contentOf(root, name)
+}
+
+func isScript(root *os.Root, name string) bool {
+	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := root.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 256)) // what cannot be read is no script
+	return syntax.IsScript(start)
+}
+
 func isGo(name string) bool { return strings.EqualFold(path.Ext(name), ".go") }
 
 // contentOf reads a file, unless its state says why not. Through root, no link leads out of the tree.
@@ -90,7 +116,7 @@ func parse(name string, content []byte) (*outline.File, State) {
 	}
 	switch {
 	case file != nil:
-	case !isGo(name) && !syntax.Reads(name):
+	case !isGo(name) && !syntax.Reads(name) && (path.Ext(name) != "" || !syntax.IsScript(source)):
 		return nil, Foreign
 	case isGenerated(source):
 		return nil, Generated
@@ -122,10 +148,12 @@ func guardText(def *outline.Def) {
 	if def.Kind == outline.Section {
 		longest = guard.MaxText
 	}
-	if def.Kind == outline.Section || def.Kind == outline.Route || def.Kind == outline.Service || len(def.Name) > maxName { // the rest are identifiers
+	def.Signature, def.Doc = guard.Quoted(def.Signature, maxSignature), guard.Quoted(def.Doc, longest)
+	// A name that came through in its signature needs no second look.
+	if def.Kind == outline.Section || def.Kind == outline.Route || def.Kind == outline.Service || len(def.Name) > maxName ||
+		def.Kind != outline.Module && !strings.Contains(def.Signature, def.Name) {
 		def.Name = guard.OneLine(guard.Quoted(def.Name, maxName))
 	}
-	def.Signature, def.Doc = guard.Quoted(def.Signature, maxSignature), guard.Quoted(def.Doc, longest)
 }
 
 // isGenerated looks for the notices that generators leave in a comment at the top.

@@ -94,7 +94,7 @@ func (u *update) read(ctx context.Context, suspects []*File, progress func(done,
 
 func (u *update) readOne(root *os.Root, old *File, t *tokeniser) (save func() error) {
 	f := &File{id: old.id, Path: old.Path, stamp: stampOf(u.before.absolute(old.Path), time.Now())}
-	content, state := contentOf(root, f.Path)
+	content, state := sourceOf(root, f.Path)
 	var parsed *outline.File
 	if f.State = state; state == Whole {
 		if f.sum = sumOf(content); f.sum == old.sum {

@@ -105,5 +105,7 @@ func (g *Graph) sourceFilter(ctx context.Context, files []git.FileChange) (isSou
 		all = append(all, file.Path)
 	}
 	excluded := excluder(all, strings.FieldsFunc(strings.TrimPrefix(g.listing.basis, g.Root()), func(r rune) bool { return r == '\n' }))
-	return func(name string) bool { return Reads(name) && !strings.Contains(name, "\n") && !excluded(name, false) }, err
+	return func(name string) bool {
+		return mayBeSource(name) && !strings.Contains(name, "\n") && !excluded(name, false)
+	}, err
 }

@@ -109,7 +109,10 @@ func (t *terrain) headlines(ranked []*standing) (lines []string) {
 			languages = append(languages, l.Name)
 		}
 	}
-	for _, r := range head(regionsOf(t.core, 4), 4) {
+	for i, r := range head(regionsOf(t.core, 4), 4) {
+		if i == 0 && r.path == "*" { // it is mainly in no folder
+			break
+		}
 		if r.path != "*" && 2*percent(r.lines, linesOf(t.core)) >= notable {
 			folders = append(folders, strings.TrimSuffix(r.path, "*"))
 		}
