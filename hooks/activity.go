@@ -3,23 +3,21 @@ package hooks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
 	"mesh/capture"
 	"mesh/capture/transcript"
 	"mesh/engine/session"
+	"mesh/installer/host"
 )
 
 const nudge = "If that settled something lasting, record it with mesh_learn (memory_type decision), with the reason."
 
 func (m *moment) afterTool(ctx context.Context) error {
 	if paths := m.paths(); len(paths) > 0 {
-		return m.act(func(s *session.Step) {
-			for _, path := range paths {
-				s.Touch(path)
-			}
-		})
+		return m.afterEdit(paths)
 	}
 	if !m.settles() {
 		return m.witnessShell(ctx)
@@ -30,6 +28,19 @@ func (m *moment) afterTool(ctx context.Context) error {
 		m.tell(nudge)
 	}
 	return err
+}
+
+func (m *moment) afterEdit(paths []string) (err error) {
+	if !m.hears(host.PreTool) && m.hears(host.PostTool) {
+		var warning string
+		warning, err = m.warnOfCollisions(paths)
+		m.tell(warning)
+	}
+	return errors.Join(err, m.act(func(s *session.Step) {
+		for _, path := range paths {
+			s.Touch(path)
+		}
+	}))
 }
 
 // justNow is how old a commit may be, and still be the one that a command made.

@@ -1,5 +1,5 @@
 // Package hooks is what runs when git or an agent host calls `mesh hook`.
-// Whatever happens, a hook returns soon and tells its caller nothing of failure:
+// Whatever happens, a hook that anyone waits for returns soon, and tells its caller nothing of failure:
 // it records that, for the brief and `mesh status`.
 package hooks
 
@@ -42,6 +42,8 @@ func Run(e *engine.Engine, call Call) (ended bool) {
 	budget := min(sessionBudget, host.Event(call.Event).Timeout()/2)
 	if call.Source == "git" {
 		budget = gitBudget
+	} else if host.Event(call.Event) == host.Idle {
+		budget = host.Idle.Timeout() - time.Minute
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), budget)
 	defer cancel()
@@ -73,6 +75,9 @@ func run(ctx context.Context, e *engine.Engine, call Call) {
 		m := newMoment(e, h, call)
 		if m.isGuard() {
 			m.guard()
+			return
+		}
+		if host.Event(call.Event) == host.Idle && !m.mayWake() {
 			return
 		}
 		dir, work = m.caller.Dir, func(place engine.Place) error { return m.handle(ctx, place) }

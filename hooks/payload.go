@@ -28,6 +28,7 @@ type payload struct {
 	Invocation     int      `json:"invocationNum"`
 
 	Source    string                  `json:"source"`
+	Status    string                  `json:"status"`
 	Prompt    string                  `json:"prompt"`
 	Submitted struct{ Prompt string } `json:"userPromptSubmit"`
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"mesh/engine"
@@ -24,6 +25,7 @@ type moment struct {
 	host    host.Host
 	caller  caller.Caller
 	project *engine.Project
+	seat    *engine.Seat // nil if the project is no agent
 }
 
 // echo is how soon the same event, coming again, is taken for a second delivery. A host may run both its own hooks and Claude Code's.
@@ -51,26 +53,31 @@ func (m *moment) handle(ctx context.Context, place engine.Place) (err error) {
 		}
 		return err
 	}
+	if event == host.SessionEnd {
+		return errors.Join(m.retire(), m.act((*session.Step).End), m.engine.EndSession(m.caller.Session))
+	}
+	m.attend(ctx)
 	switch event {
 	case host.SessionStart:
 		return errors.Join(m.brief(ctx), m.Wake(place))
 	case host.SubagentStart:
 		return m.brief(ctx)
 	case host.Prompt:
-		return m.remindOfPrompt(ctx)
+		return m.prompted(ctx)
 	case host.PreTool:
 		if named := m.host.NameSession(m.tool(), m.Input.whole, m.caller.Session); named != nil {
 			_, _ = m.Stdout.Write(named)
 			return nil
 		}
-		return m.remindOfFiles(ctx)
+		return m.beforeEdit(ctx)
 	case host.PostTool:
 		return m.afterTool(ctx)
 	case host.Stop:
+		m.askAtStop()
 		m.awaitTranscript()
 		return m.stop(ctx)
-	case host.SessionEnd:
-		return errors.Join(m.act((*session.Step).End), m.engine.EndSession(m.caller.Session))
+	case host.Idle:
+		return m.idle(ctx)
 	}
 	return nil
 }
@@ -85,8 +92,22 @@ func (m *moment) act(work func(*session.Step)) error {
 	return err
 }
 
-// tell gets text to the model. A host that has stopped listening is no fault of the hook's.
-func (m *moment) tell(text string) { _, _ = m.Stdout.Write(m.host.Output(host.Event(m.Event), text)) }
+// tell gets text to the model, and reports whether it did. A host that has stopped listening is no fault of the hook's.
+func (m *moment) tell(text string) bool {
+	n, err := m.Stdout.Write(m.host.Output(host.Event(m.Event), text))
+	return n > 0 && err == nil
+}
+
+// hears reports whether the host takes text at an event.
+func (m *moment) hears(event host.Event) bool { return m.host.Output(event, "anything") != nil }
+
+// list is empty if it has no lines.
+func list(heading string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return heading + ":\n- " + strings.Join(lines, "\n- ") + "\n"
+}
 
 func noBrief(err error) string {
 	return "Mesh has no brief for this project: " + markdown.Inline(err.Error()) + ". Tell the user to run `mesh doctor`.\n"
@@ -99,17 +120,17 @@ func (m *moment) brief(ctx context.Context) error {
 	// A long catch-up must leave time for the brief itself.
 	catchingUp, cancel := context.WithTimeout(ctx, sessionBudget/2)
 	defer cancel()
-	briefed, err := m.engine.Brief(catchingUp, m.caller, brief.Request{})
+	compose := m.engine.Brief
+	if m.Subagent != "" || host.Event(m.Event) == host.SubagentStart {
+		compose = m.engine.BriefSubagent
+	}
+	briefed, err := compose(catchingUp, m.caller, brief.Request{})
 	if err != nil {
 		m.tell(noBrief(err))
 		return err
 	}
 	first := true
-	err = m.act(func(s *session.Step) {
-		if first = s.First(m.Event+m.payload.Source+m.Subagent+briefed.Markdown, echo); first && m.Subagent == "" {
-			s.Begin()
-		}
-	})
+	err = m.act(func(s *session.Step) { first = s.First(m.Event+m.payload.Source+m.Subagent+briefed.Markdown, echo) })
 	if first {
 		m.tell(briefed.Markdown)
 	}

@@ -1,9 +1,11 @@
 package installer
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -122,17 +124,27 @@ func TestEveryHookCommandOutlivesTheBinary(t *testing.T) {
 			default:
 				continue
 			}
-			calls.WriteString(call.Args + "\n")
+			calls.WriteString(strings.Replace(call.Args, "$PPID", strconv.Itoa(os.Getpid()), 1) + "\n")
 		}
 	}
 	for _, command := range commands {
-		w.equal(string(must(exec.Command("sh", "-c", command).CombinedOutput())), "noise\n")
+		out, err := exec.Command("sh", "-c", command).CombinedOutput()
+		if w.equal(string(out), "noise\n"); (err != nil) != strings.Contains(command, "claude-code idle") { // which wakes by failing
+			t.Errorf("%s gave %v", command, err)
+		}
 	}
 	w.equal(w.get("../calls"), calls.String())
-	w.remove(w.Binary)
-	for _, command := range commands {
-		w.equal(string(must(exec.Command("sh", "-c", command).CombinedOutput())), "")
+	silent := func() {
+		for _, command := range commands {
+			w.equal(string(must(exec.Command("sh", "-c", command).CombinedOutput())), "")
+		}
 	}
+	if err := os.WriteFile(w.Binary, []byte("#!/bin/sh\necho panic >&2\nexit 2\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	silent()
+	w.remove(w.Binary)
+	silent()
 }
 
 func TestTheTwinThatAHostReadsIsTheOneEdited(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 )
 
 func hookCommand(binary string, call host.Call) string {
-	return quote(binary) + " " + call.Args + neverFail
+	return quote(binary) + " " + call.Args + cmp.Or(call.Ending, neverFail)
 }
 
 // hostHooks are a host's pieces of the kind SessionHook or GuardHook.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // Codex has the models that it knows write JavaScript, and gives any other plain functions.
@@ -42,7 +43,10 @@ type responsesAPI struct{ codeMode bool }
 
 func (responsesAPI) read(body []byte) (request, error) {
 	var sent struct {
-		Tools []offer
+		Tools    []offer
+		Metadata struct {
+			Turn string `json:"x-codex-turn-metadata"`
+		} `json:"client_metadata"`
 		Input []struct {
 			ID     string `json:"call_id"`
 			Output text
@@ -54,6 +58,9 @@ func (responsesAPI) read(body []byte) (request, error) {
 	for _, item := range sent.Input {
 		r.tools = append(r.tools, names(item.Tools)...)
 		r.results[item.ID] += string(item.Output)
+	}
+	if strings.Contains(sent.Metadata.Turn, `"thread_title"`) { // an aside, though it offers tools
+		r.tools = nil
 	}
 	return r, err
 }

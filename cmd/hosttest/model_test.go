@@ -18,6 +18,8 @@ type step struct {
 	tool, arguments string
 	shell           string
 	file            string
+	ends            bool               // the turn
+	lazy            func(request) step // for one that depends on what came before
 }
 
 func tool(name, arguments string, values ...any) step {
@@ -25,6 +27,9 @@ func tool(name, arguments string, values ...any) step {
 }
 
 func shell(command string) step { return step{shell: command} }
+
+// endTurn answers, so that the steps after it are for the session's next turn.
+func endTurn() step { return step{ends: true} }
 
 // written is what a new file holds.
 const written = "package limit\n"
@@ -105,11 +110,25 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	got.body = string(body)
 	m.requests = append(m.requests, got)
-	if next := len(m.requests) - 1; next < len(m.script) {
-		m.dialect.call(w, callID(next), m.script[next])
-	} else {
-		m.dialect.finish(w)
+	next, s := len(m.requests)-1, endTurn()
+	if next < len(m.script) {
+		s = m.script[next]
 	}
+	if s.lazy != nil {
+		s = s.lazy(got)
+	}
+	if s.ends {
+		m.dialect.finish(w)
+	} else {
+		m.dialect.call(w, callID(next), s)
+	}
+}
+
+// asked counts the requests so far.
+func (m *model) asked() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.requests)
 }
 
 func callID(step int) string { return fmt.Sprint("call_", step) }

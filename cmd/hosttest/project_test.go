@@ -113,13 +113,16 @@ func (p *project) run(env []string, program string, args ...string) string {
 	return string(out)
 }
 
+func (p *project) prompt(h host, prompt string) string {
+	p.t.Helper()
+	return p.run(h.env(p.model.URL), filepath.Join(h.npm.programs(), h.program), append(slices.Clip(h.args), prompt)...)
+}
+
 // ask runs one prompt to its end. It returns the model's requests: the first, and one after each step.
 func (p *project) ask(h host, prompt string, script ...step) []request {
 	p.t.Helper()
 	var out string
-	requests := p.model.play(h.dialect, script, func() {
-		out = p.run(h.env(p.model.URL), filepath.Join(h.npm.programs(), h.program), append(slices.Clip(h.args), prompt)...)
-	})
+	requests := p.model.play(h.dialect, script, func() { out = p.prompt(h, prompt) })
 	if len(requests) != len(script)+1 || !strings.Contains(out, answer) {
 		p.t.Fatalf("%s made %d requests for %d steps, and printed:\n%s", h.name, len(requests), len(script), out)
 	}

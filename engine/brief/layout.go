@@ -16,6 +16,7 @@ type section struct {
 	noun    string // what it lists, for the count of what was left out
 	share   int    // how many entries it gets before any section gets more
 	unseen  int    // entries that were not even loaded
+	roomy   bool   // one entry may take half of the whole
 	entries []entry
 	shown   int
 }
@@ -57,6 +58,8 @@ func fill(sections []*section, room, budget int) string {
 			limit, longest := [...]int{1, s.share, len(s.entries)}[round], max(budget/4, 320)
 			if round == 2 {
 				longest = budget
+			} else if s.roomy {
+				longest = max(longest, budget/2)
 			}
 			for i := 0; i < len(s.entries) && s.shown < limit; i++ {
 				room -= s.show(&s.entries[i], room, longest)

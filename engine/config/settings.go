@@ -40,6 +40,7 @@ type Settings struct {
 	AllowCloudCapture     bool   `toml:"allow_cloud_capture"`
 	EnableAutoSync        bool   `toml:"enable_auto_sync"`
 	AgentsMayReadSecrets  bool   `toml:"agents_may_read_secrets"`
+	WakeIdleSessions      bool   `toml:"wake_idle_sessions"`
 	VaultSecrets          bool   `toml:"vault_secrets"`
 	NoModelDownload       bool   `toml:"no_model_download"`
 	NoAutoDaemon          bool   `toml:"no_auto_daemon"`

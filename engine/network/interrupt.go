@@ -40,8 +40,9 @@ func (n *Network) Interrupt(m Member) (messages []Message, err error) {
 }
 
 // AwaitInterrupt is Interrupt for an idle session. It waits until there is such mail, or until ctx
-// ends, the session takes a turn, ends or is resumed, or another call takes over the waiting.
-func (n *Network) AwaitInterrupt(ctx context.Context, m Member) (messages []Message, err error) {
+// ends, the session takes a turn, ends or is resumed, or another call takes over the waiting. It takes
+// no mail before a delay has passed, nor while wanted says no.
+func (n *Network) AwaitInterrupt(ctx context.Context, m Member, delay time.Duration, wanted func() bool) (messages []Message, err error) {
 	var idleAt int64
 	err = n.db.Write(func(tx *store.Tx) (err error) {
 		idleAt, err = store.Value[int64](tx, "UPDATE presence SET turn = turn + 1 WHERE agent = ? AND session = ? AND NOT ended RETURNING turn", m.Agent.ID, m.Session)
@@ -51,10 +52,14 @@ func (n *Network) AwaitInterrupt(ctx context.Context, m Member) (messages []Mess
 		return nil, err
 	}
 	n.ring(m.Agent.ID)
+	time.Sleep(delay)
 	err = n.await(ctx, m, func() (done bool, err error) {
 		turn, err := store.Value[int64](n.db, "SELECT turn FROM presence WHERE agent = ? AND session = ? AND interrupts < ?", m.Agent.ID, m.Session, MaxInterrupts)
-		if err != nil || turn != idleAt {
+		if err != nil || turn != idleAt || ctx.Err() != nil {
 			return true, err
+		}
+		if !wanted() {
+			return false, nil
 		}
 		messages, err = n.Interrupt(m)
 		return len(messages) > 0, err

@@ -285,7 +285,7 @@ func TestTwoAgentsFallAsleep(t *testing.T) {
 	for awake := true; awake && turns < 100; turns++ {
 		to := pair[(turns+1)%2]
 		w.send(pair[turns%2], Draft{Recipient: to.Agent.Name, Payload: "and you?"})
-		messages, err := w.AwaitInterrupt(t.Context(), to)
+		messages, err := w.AwaitInterrupt(t.Context(), to, 0, func() bool { return true })
 		w.check(errors.Join(err, w.Attend(to, Woken)))
 		awake = len(messages) > 0
 	}
@@ -307,7 +307,7 @@ func TestWaitingEnds(t *testing.T) {
 		turn := func() int { n, _ := store.Value[int](w.db, "SELECT sum(turn) FROM presence"); return n }
 		ctx, cancel := context.WithTimeout(t.Context(), MaxWait/2)
 		before, done := turn(), make(chan error)
-		go func() { _, err := w.AwaitInterrupt(ctx, to); done <- err }()
+		go func() { _, err := w.AwaitInterrupt(ctx, to, 0, func() bool { return true }); done <- err }()
 		for turn() == before {
 			time.Sleep(time.Millisecond)
 		}

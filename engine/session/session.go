@@ -83,7 +83,7 @@ func (s *Step) Begin() {
 
 // Touch notes that the session has edited a file.
 func (s *Step) Touch(path string) {
-	if text := guard.Bounded(guard.OneLine(path), 1000); s != nil && !text.GivesOrders() {
+	if text := pathText(path); s != nil && !text.GivesOrders() {
 		s.exec("REPLACE INTO touches VALUES (?, ?, ?, ?)", s.caller.Session, s.tx.Term(text.String()), text, s.now)
 	}
 }

@@ -13,7 +13,7 @@ func antigravity() Host {
 		Hooks: Hooks{
 			File: folder + "/hooks.json", Unit: time.Second,
 			entry: func(hook Hook, command string, timeout int64) ([]string, any) {
-				return []string{"mesh", hook.Name}, handler{"command", command, timeout}
+				return []string{"mesh", hook.Name}, handler{Type: "command", Command: command, Timeout: timeout}
 			},
 			On: map[Event]Hook{
 				SessionStart: {"PreInvocation", "", injectedStep},

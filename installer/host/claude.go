@@ -4,6 +4,8 @@ import "time"
 
 func claudeCode() Host {
 	const edits = "Edit|Write|MultiEdit|NotebookEdit"
+	// Its server keeps the id of the session that /clear has ended.
+	const mail = "mcp__mesh__mesh_message|mcp__mesh__mesh_agents"
 	entry := server("~/.claude.json", ".mcp.json", stdio())
 	entry.Options = []Setting{{"alwaysLoad", true}}
 	return Host{
@@ -14,13 +16,15 @@ func claudeCode() Host {
 		Skills: []string{".claude/skills", "~/.claude/skills"},
 		Hooks: Hooks{
 			File: "~/.claude/settings.json", Unit: time.Second, Shell: "Bash", entry: grouped, deny: nestedDenial,
+			Waking: claudeWaking(), naming: naming{mail, "updatedInput"},
 			On: map[Event]Hook{
 				SessionStart:  {"SessionStart", "", nested},
 				SubagentStart: {"SubagentStart", "", nested},
 				Prompt:        {"UserPromptSubmit", "", nested},
-				PreTool:       {"PreToolUse", edits, nested},
+				PreTool:       {"PreToolUse", edits + "|" + mail, nested},
 				PostTool:      {"PostToolUse", edits + "|ExitPlanMode|AskUserQuestion", nested},
 				Stop:          {"Stop", "", anotherTurn},
+				Idle:          {"Stop", "", bare},
 				SessionEnd:    {"SessionEnd", "", nil},
 			},
 		},

@@ -23,7 +23,7 @@ func codex() Host {
 		},
 		Skills: []string{".agents/skills", "~/.agents/skills"},
 		Hooks: Hooks{
-			File: "~/.codex/hooks.json", Unit: time.Second, Shell: "Bash", entry: grouped, deny: nestedDenial,
+			File: "~/.codex/hooks.json", Unit: time.Second, Shell: "Bash", entry: grouped, deny: nestedDenial, Waking: codexWaking(),
 			On: map[Event]Hook{
 				SessionStart:  {"SessionStart", "", nested},
 				SubagentStart: {"SubagentStart", "", nested},
@@ -31,6 +31,7 @@ func codex() Host {
 				PreTool:       {"PreToolUse", edits, nested},
 				PostTool:      {"PostToolUse", edits + "|request_user_input", nested},
 				Stop:          {"Stop", "", anotherTurn},
+				Idle:          {"Stop", "", nil},
 				SessionEnd:    {"SessionEnd", "", nil},
 			},
 		},

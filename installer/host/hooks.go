@@ -16,6 +16,7 @@ const (
 	PreTool       Event = "pre-tool"  // before a file edit; with GuardFlag, before a shell command
 	PostTool      Event = "post-tool" // after a file edit, an approved plan or an answered question
 	Stop          Event = "stop"
+	Idle          Event = "idle" // beside Stop, but in the background: see Waking
 	SessionEnd    Event = "session-end"
 )
 
@@ -24,7 +25,7 @@ const GuardFlag = "--guard"
 
 // Events lists the events in a session's order.
 func Events() []Event {
-	return []Event{SessionStart, SubagentStart, Prompt, PreTool, PostTool, Stop, SessionEnd}
+	return []Event{SessionStart, SubagentStart, Prompt, PreTool, PostTool, Stop, Idle, SessionEnd}
 }
 
 // Timeout is how long a host waits for the event's hook. It is part of entries that hosts trust by hash, so it never changes.
@@ -32,6 +33,8 @@ func (e Event) Timeout() time.Duration {
 	switch e {
 	case SessionStart, SubagentStart, Stop:
 		return 10 * time.Second
+	case Idle:
+		return 24 * time.Hour // after which a session counts as gone
 	case SessionEnd:
 		return 3 * time.Second // the most that Codex allows
 	}
@@ -46,10 +49,13 @@ type Hooks struct {
 	Top   []Setting // what the JSON file needs beside its entries
 	Unit  time.Duration
 
+	Waking Waking
+
 	as      string // the host whose hooks these are, if they are borrowed
 	entry   func(hook Hook, command string, timeout int64) (list []string, item any)
 	scripts func(h Host, binary string, command func(Call) string, guard bool) []Script
 	deny    func(reason string) any
+	naming  naming
 }
 
 // Hook is one event as a host knows it.
@@ -63,8 +69,9 @@ type Hook struct {
 // Call is one way in which a host calls Mesh.
 type Call struct {
 	Hook
-	Event Event
-	Args  string // mesh's arguments
+	Event  Event
+	Args   string // mesh's arguments
+	Ending string // of the shell command, in place of the usual one that hides every failure
 }
 
 // Script is a file of code that calls Mesh, for a host that has no list of commands.
@@ -81,7 +88,10 @@ func (h Host) Caller() string { return cmp.Or(h.Hooks.as, h.ID) }
 func (h Host) Calls(guard bool) (calls []Call) {
 	for _, event := range Events() {
 		hook, has := h.Hooks.On[event]
-		call := Call{hook, event, "hook " + h.Caller() + " " + string(event)}
+		call := Call{hook, event, "hook " + h.Caller() + " " + string(event), ""}
+		if event == Idle {
+			call.Args, call.Ending = call.Args+" $PPID", h.Hooks.Waking.ending
+		}
 		if guard {
 			has = event == PreTool && h.Hooks.Shell != ""
 			call.Matcher, call.Args = h.Hooks.Shell, call.Args+" "+GuardFlag
@@ -95,7 +105,11 @@ func (h Host) Calls(guard bool) (calls []Call) {
 
 // HookEntry is the item that has the host run a command, and the list in Hooks.File that it joins.
 func (h Host) HookEntry(call Call, command string) (list []string, item any) {
-	return h.Hooks.entry(call.Hook, command, int64(call.Event.Timeout()/h.Hooks.Unit))
+	timeout := int64(call.Event.Timeout() / h.Hooks.Unit)
+	if call.Event == Idle {
+		return h.Hooks.Waking.handler.grouped(call.Hook, command, timeout)
+	}
+	return h.Hooks.entry(call.Hook, command, timeout)
 }
 
 // Scripts is empty for a host that takes HookEntry.
@@ -110,12 +124,19 @@ type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
 	Timeout int64  `json:"timeout,omitempty"`
+	Async   bool   `json:"async,omitempty"`
+	Rewake  bool   `json:"asyncRewake,omitempty"`
 }
 
 // grouped is Claude Code's layout, which others have taken up.
 func grouped(hook Hook, command string, timeout int64) ([]string, any) {
+	return handler{}.grouped(hook, command, timeout)
+}
+
+func (run handler) grouped(hook Hook, command string, timeout int64) ([]string, any) {
+	run.Type, run.Command, run.Timeout = "command", command, timeout
 	return []string{"hooks", hook.Name}, struct {
 		Matcher string    `json:"matcher,omitempty"`
 		Hooks   []handler `json:"hooks"`
-	}{hook.Matcher, []handler{{"command", command, timeout}}}
+	}{hook.Matcher, []handler{run}}
 }

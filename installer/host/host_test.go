@@ -61,6 +61,7 @@ func TestEntriesStayAsTheyAre(t *testing.T) {
 [["hooks","PreToolUse"],{"matcher":"Edit|Write","hooks":[{"type":"command","command":"hook codex pre-tool","timeout":5}]}]
 [["hooks","PostToolUse"],{"matcher":"Edit|Write|request_user_input","hooks":[{"type":"command","command":"hook codex post-tool","timeout":5}]}]
 [["hooks","Stop"],{"hooks":[{"type":"command","command":"hook codex stop","timeout":10}]}]
+[["hooks","Stop"],{"hooks":[{"type":"command","command":"hook codex idle $PPID","timeout":86400,"async":true}]}]
 [["hooks","SessionEnd"],{"hooks":[{"type":"command","command":"hook codex session-end","timeout":3}]}]
 [["hooks","PreToolUse"],{"matcher":"Bash","hooks":[{"type":"command","command":"hook codex pre-tool --guard","timeout":5}]}]
 `,

@@ -25,7 +25,8 @@ func openCode() Host {
 				Prompt:        {"UserPromptSubmit", "", nested},
 				PreTool:       {"PreToolUse", "edit|write|apply_patch", nested},
 				PostTool:      {"PostToolUse", "edit|write|apply_patch|plan_exit|question", nested},
-				Stop:          {"Stop", "", nil},
+				Stop:          {"Stop", "", nested},
+				Idle:          {"Stop", "", nested},
 				SessionEnd:    {"SessionEnd", "", nil},
 			},
 		},
@@ -61,5 +62,5 @@ func plugin(h Host, binary string, _ func(Call) string, guard bool) []Script {
 	}
 	path, _ := json.Marshal(binary) // strings and numbers always marshal
 	table, _ := json.Marshal(hooks)
-	return []Script{{Name: name, Comment: "//", Body: fmt.Sprintf("const mesh = %s\nconst hooks = %s\n\n%s\n%s", path, table, pluginCall, handlers)}}
+	return []Script{{Name: name, Comment: "//", Body: fmt.Sprintf("const mesh = %s\nconst hooks = %s\nconst sessionTools = /^mesh_(%s)$/\n\n%s\n%s", path, table, sessionTools, pluginCall, handlers)}}
 }

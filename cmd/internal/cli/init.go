@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ type initOptions struct {
 	noWatch   bool
 	noCapture bool
 	askEach   bool
+	wake      *bool // nil leaves the setting as it is
 }
 
 func (a *app) installFlags(cmd *cobra.Command, options *initOptions) {
@@ -34,6 +36,11 @@ func (a *app) installFlags(cmd *cobra.Command, options *initOptions) {
 	flags.BoolVarP(&a.yes, "yes", "y", false, "agree to the plan and to every offer")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "only show the plan and its diff")
 	flags.BoolVar(&options.Guard, "guard", false, "add a hook that denies catastrophic shell commands")
+	flags.BoolFunc("wake", "let mail wake your idle sessions, in every project; --wake=false ends that", func(value string) error {
+		on, err := strconv.ParseBool(value)
+		options.wake = &on
+		return err
+	})
 	flags.BoolVar(&options.Force, "force", false, "replace an edited skill, and another server that is called mesh")
 	flags.BoolVar(&options.askEach, "no-allow-tools", false, "let hosts go on asking before each of Mesh's tools")
 }
@@ -160,6 +167,9 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 		return report, err
 	}
 	report.Agent, report.Applied = &agent, true
+	if err := a.setWake(options); err != nil {
+		return report, err
+	}
 	if first {
 		report.Notes = append(report.Notes, a.offerImports(ctx, place.Root, func(question string) bool { return a.offer(options, question) })...)
 	}
@@ -168,6 +178,13 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 	}
 	a.warn(report.Notes)
 	return report, nil
+}
+
+func (a *app) setWake(options initOptions) error {
+	if options.wake == nil {
+		return nil
+	}
+	return installer.SetSwitch(a.engine.Settings.Home, "wake_idle_sessions", *options.wake)
 }
 
 func (a *app) applyPlan(ctx context.Context, place engine.Place, report initReport) error {

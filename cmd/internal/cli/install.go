@@ -82,6 +82,9 @@ func (a *app) installForUser(ctx context.Context, options initOptions) (report i
 		if site.Registry, err = a.engine.Registry(); err == nil {
 			err = report.Apply(ctx, site)
 		}
+		if err == nil {
+			err = a.setWake(options)
+		}
 		if report.Applied = err == nil; err != nil {
 			return report, err
 		}

@@ -18,6 +18,9 @@ func (a *app) agreePlan(ctx context.Context, site installer.Site, options initOp
 	if a.engine.Settings.ReadOnly && !options.dryRun {
 		return nil, errInstallReadOnly
 	}
+	if options.wake != nil && *options.wake && a.caller.IsAgent() {
+		return nil, errors.New("only a person can let mail wake sessions: leave out --wake, or ask the user to run this")
+	}
 	options.AllowTools = !options.askEach && (a.yes || options.dryRun)
 	plan, err := installer.PlanInstall(ctx, site, options.Options)
 	if err != nil {
