@@ -99,6 +99,7 @@ func named(g *index.Graph, name string) []index.Symbol {
 		return preferring(whole, exact(name))
 	}
 	last, qualifiers := parts[len(parts)-1], parts[:len(parts)-1]
+	qualifiers = only(qualifiers, func(word string) bool { return !slices.Contains([]string{"crate", "self", "super", "this"}, word) })
 	matches := only(g.Named(last), func(s index.Symbol) bool { return isWithin(s, qualifiers) })
 	if len(qualifiers) > 0 { // store.Open is a member of the type store, or else a function of the package
 		member := "." + qualifiers[len(qualifiers)-1] + "." + last
@@ -128,7 +129,7 @@ func wordsOf(name string) []string {
 // isWithin reports whether qualifiers name, in order, some of a symbol's folders and of what surrounds it.
 func isWithin(s index.Symbol, qualifiers []string) bool {
 	for _, word := range append(wordsOf(s.File.Path), surrounding(s)...) {
-		if len(qualifiers) > 0 && strings.EqualFold(word, qualifiers[0]) {
+		if len(qualifiers) > 0 && (strings.EqualFold(word, qualifiers[0]) || strings.ReplaceAll(word, "-", "_") == qualifiers[0]) {
 			qualifiers = qualifiers[1:]
 		}
 	}
