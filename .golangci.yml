@@ -74,7 +74,7 @@ linters:
           deny: *module
         # Inside the engine: views import domains, domains import leaves, and leaves each other.
         views:
-          files: ["${base-path}/engine/{archive,brief,changelog,health,team}/**", "!$test"]
+          files: ["${base-path}/engine/{archive,brief,changelog,health,network/discover,team}/**", "!$test"]
           deny:
             - { pkg: mesh/engine$, desc: &view a view imports only domains and leaves }
             - { pkg: mesh/engine/archive$, desc: *view }
@@ -84,7 +84,7 @@ linters:
             - { pkg: mesh/engine/team$, desc: *view }
         domains-and-leaves:
           list-mode: lax
-          files: ["${base-path}/engine/*/**", "!${base-path}/engine/{archive,brief,changelog,health,team}/**", "!$test"]
+          files: ["${base-path}/engine/*/**", "!${base-path}/engine/{archive,brief,changelog,health,network/discover,team}/**", "!$test"]
           allow:
             - mesh/engine/anchor
             - mesh/engine/audit

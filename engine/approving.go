@@ -82,8 +82,12 @@ func (e *Engine) ApproveAgent(ctx context.Context, c caller.Caller, in Approval,
 		out.Notes = append(out.Notes, fmt.Sprintf("%s names the namespace %s, which %s gets only by `mesh init --namespace %[2]s`", config.ProjectFile, m.Wished, out.Name))
 	}
 	// A known agent without a table was registered in stealth.
-	if !in.Stealth && m.Problem == nil && (!known || m.HasTable && in.Edits != Edits{} || in.Persona != nil || in.PersonaDigest != "") {
-		if err := write(ctx, place, out.Folder, in.edited(tableOf(out.Agent, m), out.Agent)); err != nil {
+	if !in.Stealth && m.Problem == nil && (!known || m.HasTable && in.Edits != Edits{} || m.Exists() && in.Persona != nil) {
+		table := in.edited(tableOf(out.Agent, m), out.Agent)
+		if !known {
+			table.ID = out.ID // a copied manifest has another project's
+		}
+		if err := write(ctx, place, out.Folder, table); err != nil {
 			out.Notes = append(out.Notes, fmt.Sprintf("%s is registered, but a scan could not rebuild it so: %v", out.Name, err))
 		}
 	}
@@ -91,14 +95,9 @@ func (e *Engine) ApproveAgent(ctx context.Context, c caller.Caller, in Approval,
 	return out, nil
 }
 
-var errStealthPersona = errors.New("a persona counts only while " + config.ProjectFile + " holds it: leave out --stealth")
-
 func (in Approval) check(c caller.Caller) error {
-	switch persona := in.Persona != nil || in.PersonaDigest != ""; {
-	case persona && c.IsAgent():
+	if c.IsAgent() && (in.Persona != nil || in.PersonaDigest != "") {
 		return errors.New("only a person can approve a persona: ask them to run this")
-	case in.Persona != nil && in.Stealth:
-		return errStealthPersona
 	}
 	return nil
 }
@@ -125,8 +124,11 @@ func absolute(c caller.Caller, path string) string {
 
 func existingFolder(c caller.Caller, path string) (string, error) {
 	dir, err := filepath.EvalSymlinks(absolute(c, path))
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
-		return "", fmt.Errorf("%.200q is not a folder that can be opened: check the path", path)
+	if err == nil {
+		_, err = os.ReadDir(dir)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%.200q is not a folder that can be read: check the path and its permissions", path)
 	}
 	return dir, nil
 }
@@ -152,9 +154,6 @@ func (in Approval) apply(net *network.Network, a network.Agent, known bool, sugg
 	if in.PersonaDigest != "" {
 		if m.Persona == "" || !strings.EqualFold(in.PersonaDigest, digestOf(m.Persona)) {
 			return a, errors.New("the manifest does not hold the persona of that digest: read the one that it holds with `mesh agents show`")
-		}
-		if in.Stealth && !m.HasTable {
-			return a, errStealthPersona
 		}
 		a.Persona = m.Persona
 	}

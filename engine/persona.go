@@ -16,7 +16,7 @@ type PersonaOffer struct {
 }
 
 func personaOffer(a network.Agent, m discover.Manifest) *PersonaOffer {
-	if m.Persona == a.Persona || m.Problem != nil || a.Health() == network.Unreachable {
+	if m.Persona == a.Persona || m.Problem != nil || !m.Exists() {
 		return nil
 	}
 	return &PersonaOffer{m.Persona, digestOf(m.Persona), a.Persona != ""}

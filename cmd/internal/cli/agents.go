@@ -64,7 +64,7 @@ func gist(description string) string {
 	if runes := []rune(description); len(runes) > width {
 		return string(runes[:width-1]) + "…"
 	}
-	return description
+	return cmp.Or(description, "-")
 }
 
 func healthCounts(c network.Counts) string {
@@ -106,13 +106,13 @@ func (a *app) showAgent(ctx context.Context, args []string) error {
 }
 
 func sessionLine(s network.Session) string {
-	line := s.Host + " " + cmp.Or(s.Name, s.ID) + ", " + string(s.Health)
+	line := []string{s.Host, " ", cmp.Or(s.Name, s.ID), ", ", string(s.Health)}
 	for _, part := range [][2]string{{" in ", s.Worktree}, {" on ", s.Branch}, {", for ", s.Task}, {": ", s.Summary}} {
 		if part[1] != "" {
-			line += part[0] + part[1]
+			line = append(line, part[:]...)
 		}
 	}
-	return guard.OneLine(line)
+	return guard.OneLine(strings.Join(line, ""))
 }
 
 func (a *app) removeAgent(ctx context.Context, args []string) error {

@@ -55,7 +55,7 @@ func (a *app) addAgentCommand() *cobra.Command {
 // approveAgent also asks about a persona that waits.
 func (a *app) approveAgent(ctx context.Context, approval engine.Approval) (engine.Approved, error) {
 	out, err := a.engine.ApproveAgent(ctx, a.caller, approval, a.writeManifest)
-	if a.warnOf(out); err != nil || approval.Stealth || !a.agreePersona(out.Name, out.Pending) {
+	if a.warnOf(out); err != nil || !a.agreePersona(out.Name, out.Pending) {
 		return out, err
 	}
 	second, err := a.engine.ApproveAgent(ctx, a.caller, engine.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, a.writeManifest)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -136,7 +137,7 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 		return report, err
 	}
 	options.Agent = enrolment.Table
-	notes := append(settings.Unknown, enrolment.Notes...)
+	notes := slices.Concat(settings.Unknown, enrolment.Notes)
 	if note != "" {
 		notes = append(notes, note)
 	}
