@@ -18,7 +18,6 @@ const (
 	maxDepth     = 2000 // of nested syntax
 	maxExpr      = 300  // bytes, past which a value counts as unknown
 	maxSignature = 500
-	maxRest      = 200
 )
 
 // reader walks one file.

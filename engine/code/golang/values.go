@@ -3,7 +3,6 @@ package golang
 import (
 	"go/ast"
 	"go/token"
-	"strconv"
 	"strings"
 
 	"mesh/engine/code/outline"
@@ -144,12 +143,7 @@ func (r *reader) call(call *ast.CallExpr) string {
 func (r *reader) referCall(call *ast.CallExpr, target string, at token.Pos) {
 	if len(call.Args) > 0 {
 		if first, ok := call.Args[0].(*ast.BasicLit); ok && first.Kind == token.STRING {
-			ref := outline.Ref{From: r.from, Line: r.line(at), Kind: outline.Calls, Target: outline.Expr(target)}
-			ref.Literal, _ = strconv.Unquote(first.Value) // a broken string stays empty
-			if len(call.Args) > 1 {
-				ref.Rest = r.text(call.Args[1].Pos(), call.Rparen, maxRest)
-			}
-			r.out.Refs = append(r.out.Refs, ref)
+			r.out.Refs = append(r.out.Refs, outline.Ref{From: r.from, Line: r.line(at), Kind: outline.Calls, Target: outline.Expr(target), Every: true})
 			return
 		}
 	}

@@ -90,9 +90,7 @@ type Ref struct {
 	Kind   RefKind
 	Target Expr // ends in the name that is used
 
-	// What a route is made of, for calls and decorators whose first argument is a plain string.
-	Literal string // that string
-	Rest    string // the source of the other arguments, up to 200 bytes
+	Every bool // it is a Go call that starts with a string, as a route does; those are all kept, not only a Def's first
 }
 
 // RefKind is how a name is used.

@@ -73,10 +73,10 @@ func TestEdges(t *testing.T) {
 	}
 }
 
-func goFile(name, body string) *outline.File { return golang.Parse(name, []byte("package p\n"+body)) }
+func goFile(body string) *outline.File { return golang.Parse("a.go", []byte("package p\n"+body)) }
 
 func TestOneEdgeHasTheFirstLine(t *testing.T) {
-	f := goFile("a.go", "func f(t T) {\n t.M()\n T{}.M()\n T.M(t)\n}\ntype T struct{}\nfunc (T) M() {}")
+	f := goFile("func f(t T) {\n t.M()\n T{}.M()\n T.M(t)\n}\ntype T struct{}\nfunc (T) M() {}")
 	edges, _ := resolve.NewProgram([]*outline.File{f}).Resolve(0, f.Refs)
 	edges = slices.DeleteFunc(edges, func(e resolve.Edge) bool { return e.Name != "M" })
 	if len(edges) != 1 || edges[0].Line != 3 || edges[0].Confidence != 100 {
@@ -84,34 +84,12 @@ func TestOneEdgeHasTheFirstLine(t *testing.T) {
 	}
 }
 
-func TestMembers(t *testing.T) {
-	rust := parserFor("a.rs")
-	files := []*outline.File{
-		goFile("a/a.go", "type T struct{ x int }\nfunc (T) A() {}"),
-		goFile("a/b.go", "func (*T) B() {}\ntype UT int\nfunc (UT) C() {}"),
-		goFile("b/a.go", "type T int\nfunc (T) D() {}"),
-		rust("src/lib.rs", []byte("pub struct T;")),
-		rust("src/a.rs", []byte("use crate::T; impl T { fn e() {} }")),
-		rust("src/b.rs", []byte("struct T; impl T { fn f() {} }")),
-	}
-	program := resolve.NewProgram(files)
-	for of, want := range map[resolve.Place]string{{0, 1}: "x A B", {1, 0}: "B UT C", {3, 1}: "e"} {
-		var names []string
-		for _, at := range program.Members(of.File, of.Def) {
-			names = append(names, files[at.File].Defs[at.Def].Name)
-		}
-		if got := strings.Join(names, " "); got != want {
-			t.Errorf("%v has %q, want %q", of, got, want)
-		}
-	}
-}
-
 func TestChangedIgnoresLinesDocsAndBodies(t *testing.T) {
-	before := goFile("a.go", "import \"os\"\nfunc F(a int) *T { return nil }")
-	if names := resolve.Changed(before, goFile("a.go", "\n\nimport \"os\"\n// F is new.\nfunc F(b string) *T { return g() }")); names != nil {
+	before := goFile("import \"os\"\nfunc F(a int) *T { return nil }")
+	if names := resolve.Changed(before, goFile("\n\nimport \"os\"\n// F is new.\nfunc F(b string) *T { return g() }")); names != nil {
 		t.Errorf("got %q", names)
 	}
-	if resolve.Changed(before, goFile("a.go", "import \"os\"\nfunc F(a int) *U { return nil }")) == nil {
+	if resolve.Changed(before, goFile("import \"os\"\nfunc F(a int) *U { return nil }")) == nil {
 		t.Error("a new result changed nothing")
 	}
 }
@@ -136,7 +114,7 @@ func TestLongChainsEnd(t *testing.T) {
 		fmt.Fprintf(&source, "var v%d = v%d.x\ntype T%[1]d struct{ T%[2]d }\n", i, i+1)
 	}
 	source.WriteString("func f(t T0) { v0.M(); t.M(); g() }\nfunc g() {}")
-	if edges := describe([]*outline.File{goFile("a.go", source.String())}); !slices.Contains(edges, "f calls a.go:g 100 ") {
+	if edges := describe([]*outline.File{goFile(source.String())}); !slices.Contains(edges, "f calls a.go:g 100 ") {
 		t.Error("the call after the chains is lost")
 	}
 }

@@ -45,7 +45,7 @@ func callsIn(file *outline.File, source []byte, words map[wordKey]word) (calls [
 		}
 		last := ref.Line
 		// Of these, a Def's Refs have only the first.
-		if ref.Kind == outline.Uses || file.Language == "Go" && ref.Literal == "" && (word.method == "" || word.method == name) {
+		if ref.Kind == outline.Uses || file.Language == "Go" && !ref.Every && (word.method == "" || word.method == name) {
 			last = max(last, file.Defs[ref.From].EndLine)
 		}
 		for ; ref.Line <= last && !seen[place{ref.Line, name}]; ref.Line++ {

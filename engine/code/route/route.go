@@ -101,7 +101,7 @@ func (f *finder) add(methods []string, path string, line, endLine int32, h handl
 		}
 		for _, ref := range h.refs {
 			ref.Target = f.fromOutside(ref)
-			ref.From, ref.Literal, ref.Rest = int32(len(f.file.Defs)), "", ""
+			ref.From = int32(len(f.file.Defs))
 			f.file.Refs = append(f.file.Refs, ref)
 		}
 		f.file.Defs = append(f.file.Defs, def)
