@@ -56,7 +56,9 @@ func (m *moment) handle(ctx context.Context, place engine.Place) (err error) {
 	if event == host.SessionEnd {
 		return errors.Join(m.retire(), m.act((*session.Step).End), m.engine.EndSession(m.caller.Session))
 	}
-	m.attend(ctx)
+	if event != host.PreTool { // an edit waits for that hook, and the next one follows at once
+		m.attend(ctx)
+	}
 	switch event {
 	case host.SessionStart:
 		return errors.Join(m.brief(ctx), m.Wake(place))

@@ -109,7 +109,11 @@ func TestASessionKnowsItselfAndIsWarnedOfAnother(t *testing.T) {
 	eachHost(t, func(t *testing.T, p *project, h host) {
 		_, err := p.Feed(`{"session_id":"other","tool_name":"Edit","tool_input":{"file_path":"limit.go"}}`, "mesh", "hook", "cursor", "post-tool")
 		p.must(err)
-		requests := p.ask(h, "hello", tool("mesh_agents", `{"as":"limiter"}`), create(p.Repo+"/limit.go"))
+		arguments := `{"as":"limiter","session":"made up"}`
+		if h.id == "copilot" { // its server has the session, and no hook corrects the model
+			arguments = `{"as":"limiter"}`
+		}
+		requests := p.ask(h, "hello", tool("mesh_agents", "%s", arguments), create(p.Repo+"/limit.go"))
 		_, session, _ := strings.Cut(requests[0].body, "Session: ")
 		if listed := requests[1].results[callID(0)]; !strings.Contains(listed, `"session":"`+session[:10]+`","name":"limiter"`) {
 			t.Errorf("the session %s was told %s", session[:10], listed)

@@ -3,7 +3,6 @@
 package hosttest
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,11 +24,21 @@ func (p *project) until(what string, done func() bool) {
 	}
 }
 
-// waiters counts the idle hooks that this project's copy of mesh is running.
+// processes lists the command lines of those that work in the project's repository.
+func (p *project) processes() (commands []string) {
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		if dir, _ := os.Readlink(folder + "/cwd"); dir == p.Repo {
+			command, _ := os.ReadFile(folder + "/cmdline") // it may have just ended
+			commands = append(commands, strings.ReplaceAll(string(command), "\x00", " "))
+		}
+	}
+	return commands
+}
+
 func (p *project) waiters() (n int) {
-	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, file := range commands {
-		if command, _ := os.ReadFile(file); bytes.HasPrefix(command, []byte(p.Mesh+"\x00hook\x00")) && bytes.Contains(command, []byte("\x00idle\x00")) {
+	for _, command := range p.processes() {
+		if strings.HasPrefix(command, p.Mesh+" hook ") && strings.Contains(command, " idle ") {
 			n++
 		}
 	}
@@ -108,11 +117,9 @@ func TestMailWakesAnIdleSession(t *testing.T) {
 				// Once a person has spoken, the last message gets its turn too.
 				enter("carry on")
 				turns(3 + maxInterrupts)
-				if n := p.waiters(); n != 1 {
-					t.Errorf("%d hooks are waiting", n)
-				}
+				p.until("one waiter to be left", func() bool { return p.waiters() == 1 })
 				hangUp()
-				p.until("the waiter to end with its host", func() bool { return p.waiters() == 0 })
+				p.until("the host and its waiter to end", func() bool { return len(p.processes()) == 0 })
 			})
 			if woken := requests[1]; !strings.Contains(woken.body, notice) || !strings.Contains(woken.body, "Question 1") {
 				t.Error("the woken session was not sent the notice and the mail")
