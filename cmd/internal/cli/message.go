@@ -101,7 +101,7 @@ func (a *app) watchMailCommand() *cobra.Command {
 			for cursor := ""; ; {
 				out, err := a.engine.Poll(ctx, a.caller, cursor, page, network.MaxWait)
 				if ctx.Err() != nil {
-					return nil //nolint:nilerr // that is how it ends
+					return nil // that is how it ends
 				}
 				for _, m := range out.Messages {
 					if !a.json {
