@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -144,10 +145,10 @@ func (q Search) cosines(ctx context.Context, r *reader, query []embed.Vector, ke
 	return cosines, len(vectors.Waiting), nil
 }
 
-// merit tilts a score towards what people look for: tests and fields repeat the words of what they belong to.
+// merit tilts a score towards what people look for: tests, changelogs and fields repeat the words of what they belong to.
 func merit(s index.Symbol) float32 {
 	merit := float32(1)
-	if s.File.IsTest() {
+	if s.File.IsTest() || scopeOf(s.File) == Docs && strings.HasPrefix(strings.ToLower(path.Base(s.File.Path)), "change") {
 		merit = 0.75
 	}
 	switch kind := s.Def().Kind; {

@@ -20,7 +20,7 @@ func edgesFrom(g *index.Graph, s index.Symbol) (edges []index.Edge) {
 }
 
 // usesOf lists the edges by which others depend on some symbols, surest first. A method
-// is also called through those that it overrides, and a constructor through its type.
+// is also called through those that it overrides, a constructor through its type, and an overload through the first.
 func usesOf(g *index.Graph, symbols []index.Symbol) []index.Edge {
 	targets, direct := slices.Clone(symbols), make(map[index.Symbol]bool, len(symbols))
 	for _, s := range symbols {
@@ -34,6 +34,9 @@ func usesOf(g *index.Graph, symbols []index.Symbol) []index.Edge {
 			standIns = []index.Symbol{s.Parent()}
 		} else if s.Def().Kind == outline.Method {
 			standIns = overridden(s)
+		}
+		if s := targets[i]; s.Def().Kind.IsCallable() {
+			standIns = append(standIns, s.FirstOverload())
 		}
 		for _, s := range standIns {
 			if !direct[s] && !seen[s] {

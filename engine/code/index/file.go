@@ -140,6 +140,20 @@ func (s Symbol) Def() *outline.Def { return &s.File.outline().Defs[s.N] }
 // Parent is the definition around it. That of a file is the file.
 func (s Symbol) Parent() Symbol { return Symbol{s.File, s.Def().Parent} }
 
+// FirstOverload is the first definition in the same place with the same name, which is the one that calls lead to.
+func (s Symbol) FirstOverload() Symbol {
+	def, name := s.Def(), s.File.labels[s.N].name
+	for i, l := range s.File.labels[:s.N] {
+		if l.name != name {
+			continue
+		}
+		if other := &s.File.outline().Defs[i]; other.Name == def.Name && other.Parent == def.Parent && other.Owner == def.Owner && other.Kind == def.Kind {
+			return Symbol{s.File, int32(i)}
+		}
+	}
+	return s
+}
+
 // Name has the types around it, as in Server.Close. That of a file is its path.
 func (s Symbol) Name() string {
 	def := s.Def()

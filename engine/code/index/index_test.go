@@ -245,6 +245,7 @@ func TestOddFiles(t *testing.T) {
 	}{
 		"bom.py":       {"\uFEFFdef f():\r\n  pass\r\n", Whole},
 		"utf16.py":     {"\xff\xfe" + strings.Join(strings.Split(function("f"), ""), "\x00") + "\x00", Whole},
+		"cr.py":        {"# old\rdef f():\r  pass\r", Whole},
 		"UPPER.PY":     {function("f"), Whole},
 		"latin1.py":    {"# caf\xe9\n" + function("f"), Partial},
 		"broken.py":    {function("f") + "def (((:\n", Partial},

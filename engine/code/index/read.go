@@ -110,6 +110,9 @@ func parse(name string, content []byte) (*outline.File, State) {
 	if bytes.IndexByte(source, 0) >= 0 {
 		return nil, Binary
 	}
+	if bytes.IndexByte(source, '\n') < 0 { // its lines may end in CR alone
+		source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+	}
 	var file *outline.File
 	if document.Reads(name) {
 		file = document.Parse(name, source)
