@@ -62,11 +62,16 @@ type LookedUp struct {
 
 // Lookup tells what a name in the code means, and what is known about it.
 func (e *Engine) Lookup(ctx context.Context, c caller.Caller, ref SymbolRef) (LookedUp, error) {
+	return e.LookupAfter(ctx, c, ref, 0)
+}
+
+// LookupAfter is Lookup without the first few of each list of edges, so that a person can page through them.
+func (e *Engine) LookupAfter(ctx context.Context, c caller.Caller, ref SymbolRef, skip int) (LookedUp, error) {
 	const shown = 5
 	return audited(ctx, e.codebase, c, "lookup", Reads, func(p *Project) (out LookedUp, err error) {
 		out.Scope = p.quoting()
 		err = e.viewCode(ctx, p.Place, func(g *index.Graph) (err error) {
-			out.Found, err = code.Lookup(g, code.Name{Symbol: ref.Symbol, File: ref.File, Relative: p.relative})
+			out.Found, err = code.Lookup(g, code.Name{Symbol: ref.Symbol, File: ref.File, Relative: p.relative, Skip: skip})
 			return err
 		})
 		if err != nil || out.Ambiguous {

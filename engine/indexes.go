@@ -22,6 +22,7 @@ type openIndex struct {
 	end     context.CancelFunc
 	filling atomic.Bool
 	filler  sync.WaitGroup
+	browsed browsed
 }
 
 func (x *openIndex) close() error {

@@ -18,6 +18,7 @@ import (
 type Name struct {
 	Symbol string // a name, maybe qualified, or a file, a file:line, a folder or a service
 	File   string // narrows it to a file or folder
+	Skip   int    // how many of each kind of edge a lookup passes over
 	// Relative gives the path from the top of the work tree for one that the caller wrote.
 	Relative func(string) string
 }

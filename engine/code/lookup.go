@@ -43,6 +43,9 @@ const (
 	shownEdges   = 15
 )
 
+// EdgesPerPage is how many of each kind a lookup lists.
+const EdgesPerPage = shownEdges
+
 // Lookup tells what a name means.
 func Lookup(g *index.Graph, name Name) (Found, error) {
 	subject, err := name.find(g)
@@ -57,7 +60,7 @@ func Lookup(g *index.Graph, name Name) (Found, error) {
 	case subject.folder != "":
 		found.Folder, found.Topic.Path = r.folder(subject.folder), subject.folder
 	default:
-		found.Symbol, found.Topic = r.detail(subject), topicOf(g, subject.symbols[0])
+		found.Symbol, found.Topic = r.detail(subject, name.Skip), topicOf(g, subject.symbols[0])
 	}
 	return found, r.err
 }
@@ -79,7 +82,7 @@ func topicOf(g *index.Graph, s index.Symbol) anchor.Topic {
 	return topic
 }
 
-func (r *reader) detail(subject subject) *Detail {
+func (r *reader) detail(subject subject, skip int) *Detail {
 	s := subject.symbols[0]
 	d := &Detail{Mention: r.signed(s), EndLine: s.Def().EndLine, Language: s.File.Language, AlsoNamed: some(subject.others, 5, mention)}
 	var out []index.Edge
@@ -101,12 +104,15 @@ func (r *reader) detail(subject subject) *Detail {
 		}
 		return m
 	}
+	page := func(edges []index.Edge, describe func(index.Edge) Mention) Some {
+		return Some{len(edges), some(edges[min(skip, len(edges)):], shownEdges, describe).First}
+	}
 	d.Members = some(members(r.Graph, s), shownMembers, r.signed)
-	d.Extends, d.ExtendedBy = some(ofKind(out, outline.Inherits), shownEdges, usedIn), some(ofKind(in, outline.Inherits), shownEdges, user)
-	d.Callers, d.Callees = some(ofKind(in, outline.Calls, outline.Decorates), shownEdges, user), some(ofKind(out, outline.Calls), shownEdges, usedIn)
-	d.UsedBy, d.Imports = some(ofKind(in, outline.Uses, outline.Includes), shownEdges, user), some(ofKind(out, outline.Includes), shownEdges, usedIn)
+	d.Extends, d.ExtendedBy = page(ofKind(out, outline.Inherits), usedIn), page(ofKind(in, outline.Inherits), user)
+	d.Callers, d.Callees = page(ofKind(in, outline.Calls, outline.Decorates), user), page(ofKind(out, outline.Calls), usedIn)
+	d.UsedBy, d.Imports = page(ofKind(in, outline.Uses, outline.Includes), user), page(ofKind(out, outline.Includes), usedIn)
 	if s.Def().Kind == outline.Route { // its handler
-		d.Callees = some(out, shownEdges, usedIn)
+		d.Callees = page(out, usedIn)
 	}
 	return d
 }

@@ -50,9 +50,15 @@ func (t *terrain) nodes() (nodes []region) {
 	return nodes
 }
 
-func (t *terrain) communities() draft {
+// divide finds the communities' files, and the links between them.
+func (t *terrain) divide() ([]region, []Link) {
 	regions, uses := t.nodes(), t.fileUses(t.core)
 	groups := louvain(regions, weigh(uses, regions))
+	return groups, chiefLinks(weigh(uses, groups))
+}
+
+func (t *terrain) communities() draft {
+	groups, links := t.divide()
 	if len(groups) == 0 {
 		return saying("The code here does not divide into communities.")
 	}
@@ -62,7 +68,6 @@ func (t *terrain) communities() draft {
 		communities = append(communities, Community{i + 1, label(groups[i], sizes, total), len(groups[i].files), groups[i].lines, key})
 		grouped += len(groups[i].files)
 	}
-	links := chiefLinks(weigh(uses, groups))
 	summary := fmt.Sprintf("%s, holding %d%% of the files outside tests and examples.", count(len(groups), "community"), percent(grouped, len(t.core)))
 	return func(n int) Map {
 		m := Map{Summary: []string{summary}}

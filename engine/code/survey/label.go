@@ -10,9 +10,15 @@ import (
 	"mesh/engine/code/index"
 )
 
-// label names the largest folders that mostly belong to a community, or where it has only some of a folder, its largest files.
+// label names a community by its largest parts.
 func label(group region, all map[string]int, total int) string {
-	const mostly, wanted = 70, 3
+	const wanted = 3
+	return abridged(head(partsOf(group, all, total), wanted))
+}
+
+// partsOf lists the folders that mostly belong to a community, and where it has only some of a folder, its files. The largest come first.
+func partsOf(group region, all map[string]int, total int) []string {
+	const mostly = 70
 	own, held := linesByFolder(group.files), map[string]int{}
 	for _, f := range group.files {
 		name := f.Path
@@ -23,8 +29,7 @@ func label(group region, all map[string]int, total int) string {
 		}
 		held[name] += f.Lines
 	}
-	names := slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(held[b]-held[a], cmp.Compare(a, b)) })
-	return abridged(head(names, wanted))
+	return slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(held[b]-held[a], cmp.Compare(a, b)) })
 }
 
 // foldersAround names the regions that hold a file, innermost first.
