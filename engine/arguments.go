@@ -13,6 +13,9 @@ import (
 // MaxRequest is the largest set of arguments that an operation takes, in bytes.
 const MaxRequest = 1 << 20
 
+// ErrTooLarge is the error for a request past MaxRequest.
+var ErrTooLarge = errors.New("the request is over the limit of 1 MiB: send less at once")
+
 // Parameter describes one argument, as read from the input struct's field and its tags.
 type Parameter struct {
 	Name     string
@@ -63,13 +66,45 @@ func parseArguments(object json.RawMessage) (arguments, error) {
 	var args arguments
 	switch {
 	case len(object) > MaxRequest:
-		return nil, fmt.Errorf("the request is over the limit of %d MiB: send less at once", MaxRequest>>20)
+		return nil, ErrTooLarge
 	case !utf8.Valid(object): // the JSON decoder would quietly alter it
 		return nil, errors.New("the arguments are not valid UTF-8: convert the text and send it again")
 	case len(bytes.TrimSpace(object)) > 0 && json.Unmarshal(object, &args) != nil:
-		return nil, errors.New(`the arguments must be one JSON object, such as {"query":"database port"}`)
+		return nil, whatIsBroken(object)
+	case args == nil:
+		args = arguments{}
 	}
 	return args, nil
+}
+
+// whatIsBroken names the argument at which an object stops being JSON, if it is at one.
+func whatIsBroken(object json.RawMessage) error {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	for first, _ := decoder.Token(); first == json.Delim('{') && decoder.More(); {
+		name, err := decoder.Token()
+		if err != nil {
+			break
+		}
+		if err := decoder.Decode(new(json.RawMessage)); err != nil {
+			return fmt.Errorf("the value of %.64q is not valid JSON: %w", name, err)
+		}
+	}
+	return errors.New(`the arguments must be one JSON object, such as {"query":"database port"}`)
+}
+
+// addTexts leaves it to decode to find the number or the list in a text. A name that is repeated is a list.
+func (args arguments) addTexts(texts map[string][]string) error {
+	for name, values := range texts {
+		if !utf8.ValidString(strings.Join(values, " ")) {
+			return fmt.Errorf("%.64q is not valid UTF-8: convert the text and send it again", name)
+		}
+		var value any = values
+		if len(values) == 1 {
+			value = values[0]
+		}
+		args[name], _ = json.Marshal(value) // strings always marshal
+	}
+	return nil
 }
 
 // decode fills an input struct. It ignores unknown arguments, and takes null for "not given".

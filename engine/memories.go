@@ -133,7 +133,7 @@ type Done struct {
 func (e *Engine) Approve(ctx context.Context, c caller.Caller, ref memory.Ref) (Done, error) {
 	return audited(ctx, e.Project, c, "approve", Writes, func(p *Project) (out Done, err error) {
 		if c.IsAgent() && !e.Settings.AgentsMayApprove {
-			return out, fmt.Errorf("only a person can approve: ask them to run `mesh approve %.40s`", ref.MemoryID)
+			return out, caller.Refuse("only a person can approve: ask them to run `mesh approve %.40s`", ref.MemoryID)
 		}
 		if err = p.Tasks.Approve(p.Caller, ref.MemoryID); errors.Is(err, task.ErrNotFound) && !strings.Contains(ref.MemoryID, "-") {
 			err = p.Memories.Approve(ctx, p.Caller, ref)

@@ -86,8 +86,15 @@ func (e *Engine) seated(ctx context.Context, p *Project) (*Seat, error) {
 }
 
 // Hangup retires the sessions that only this server knew of.
-func (e *Engine) Hangup() (err error) {
-	for _, session := range e.attended.take() {
+func (e *Engine) Hangup() error { return e.retire(e.attended.take()) }
+
+// Leave ends one of a server's many sessions: its claims and its presence.
+func (e *Engine) Leave(session string) error {
+	return errors.Join(e.EndSession(session), e.retire(e.attended.takeOnly(session)))
+}
+
+func (e *Engine) retire(sessions []string) (err error) {
+	for _, session := range sessions {
 		net, failure := e.Network()
 		if failure == nil && !e.Settings.ReadOnly {
 			failure = net.Retire(session, false)

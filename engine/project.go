@@ -3,8 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -39,7 +37,7 @@ const (
 	Erases
 )
 
-var errReadOnly = errors.New("nothing was changed: Mesh is read-only here (MESH_READ_ONLY, or read_only in config.toml)")
+const errReadOnly = caller.Refusal("nothing was changed: Mesh is read-only here (MESH_READ_ONLY, or read_only in config.toml)")
 
 // Project opens the namespace that a call belongs to: the one that it names, else
 // MESH_NAMESPACE, else the project around its folder, else shared. Reading creates nothing.
@@ -131,7 +129,7 @@ func (e *Engine) isLocked(c caller.Caller) bool {
 func (e *Engine) mayReach(c caller.Caller, place Place, own string, effect Effect) error {
 	switch {
 	case e.isLocked(c):
-		return fmt.Errorf("the user's settings lock agents to the namespace %q: leave namespace out", own)
+		return caller.Refuse("the user's settings lock agents to the namespace %q: leave namespace out", own)
 	case !c.IsAgent() || place.Root == "" || c.Namespace == config.Shared || c.Namespace == place.Clone.Namespace:
 		return nil
 	}
@@ -139,7 +137,7 @@ func (e *Engine) mayReach(c caller.Caller, place Place, own string, effect Effec
 	if err != nil || effect == Reads && slices.ContainsFunc(links, func(l registry.Link) bool { return l.Namespace == c.Namespace }) {
 		return err
 	}
-	return fmt.Errorf("an agent in this project reaches only the project and %q, and reads linked projects, not %.64q: leave namespace out", config.Shared, c.Namespace)
+	return caller.Refuse("an agent in this project reaches only the project and %q, and reads linked projects, not %.64q: leave namespace out", config.Shared, c.Namespace)
 }
 
 // personal is the store of the user's preferences and pinned memories that hold in every project, or nil.

@@ -17,11 +17,14 @@ type sessionSet struct {
 	seen map[string]bool
 }
 
+// maxSessions bounds a set in a server that runs for months. Silence ends the sessions that it forgets.
+const maxSessions = 4096
+
 func (s *sessionSet) add(sessions ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, id := range sessions {
-		if s.seen == nil {
+		if s.seen == nil || len(s.seen) >= maxSessions {
 			s.seen = map[string]bool{}
 		}
 		if id != "" {
@@ -35,6 +38,16 @@ func (s *sessionSet) take() []string {
 	defer s.mu.Unlock()
 	defer clear(s.seen)
 	return slices.Collect(maps.Keys(s.seen))
+}
+
+func (s *sessionSet) takeOnly(id string) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.seen[id] {
+		return nil
+	}
+	delete(s.seen, id)
+	return []string{id}
 }
 
 func (s *openStore) renewClaims() error {

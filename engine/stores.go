@@ -103,7 +103,7 @@ func (e *Engine) storeFor(namespace string, create bool) (*openStore, error) {
 	}
 	db, err := open(e.schema(namespace))
 	if err != nil {
-		return nil, err
+		return nil, fault{err}
 	}
 	s := &openStore{db: db, memories: memory.NewStore(db, e.Embedder), audit: audit.New(filepath.Join(e.projectDir(namespace), "audit.db"))}
 	s.flush = time.AfterFunc(math.MaxInt64, s.flushNow)

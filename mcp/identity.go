@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -20,20 +19,13 @@ import (
 	"mesh/engine/caller"
 )
 
-// identity works out who is calling, and from where.
+// identity works out who one client is, and where.
 type identity struct {
 	engine  *engine.Engine
-	server  *server.MCPServer
 	process Process
-	session string                 // this process's own
+	session string                 // the client's own with this server, if it has one
 	dir     atomic.Pointer[string] // nil until the first call, and again when the client's roots change
 	noted   atomic.Int64           // when Process.Active was last told, in Unix seconds
-}
-
-func newIdentity(e *engine.Engine, s *server.MCPServer, process Process) *identity {
-	who := &identity{engine: e, server: s, process: process, session: caller.Handle(rand.Text())}
-	s.AddNotificationHandler(string(mcp.MethodNotificationRootsListChanged), func(context.Context, mcp.JSONRPCNotification) { who.dir.Store(nil) })
-	return who
 }
 
 // of returns the caller.
@@ -68,7 +60,7 @@ func (who *identity) workingDir(ctx context.Context, hasRoots bool) string {
 	}
 	asking, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
-	listed, err := who.server.RequestRoots(asking, mcp.ListRootsRequest{})
+	listed, err := server.ServerFromContext(ctx).RequestRoots(asking, mcp.ListRootsRequest{})
 	if err != nil {
 		return who.process.Dir
 	}

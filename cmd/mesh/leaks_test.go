@@ -134,7 +134,7 @@ func TestHiddenTextReachesNoAgent(t *testing.T) {
 
 	client := dial(t, w.With("MESH_MODELS="+os.Getenv("MESH_MODELS")).Command("mesh", "server")).greet("{}")
 	for _, effect := range []engine.Effect{engine.Reads, engine.Writes, engine.Reads, engine.Erases} {
-		for _, op := range engine.Operations() {
+		for _, op := range engine.Tools() {
 			for _, arguments := range h.toolCalls() {
 				if op.Effect == effect {
 					wantClean(op.Name+" "+arguments, string(client.ask(toolCall(op.Name, arguments)).Result))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +28,8 @@ type Settings struct {
 	ModelSHA256       string `toml:"model_sha256"`
 	TokenizerSHA256   string `toml:"tokenizer_sha256"`
 	IdleUnloadSeconds int    `toml:"idle_unload_seconds"`
+
+	AllowedHosts []string `toml:"allowed_hosts"`
 
 	LockedNamespace       string `toml:"locked_namespace"`
 	ReadOnly              bool   `toml:"read_only"`
@@ -109,6 +112,11 @@ func (s *Settings) applyEnvironment(getenv func(string) string) error {
 	} {
 		value := getenv(name)
 		*restriction = *restriction || value != "" && !isOff(value)
+	}
+	if hosts := strings.Fields(strings.ReplaceAll(getenv("MESH_ALLOWED_HOSTS"), ",", " ")); s.AllowedHosts == nil {
+		s.AllowedHosts = hosts
+	} else if len(hosts) > 0 {
+		s.AllowedHosts = slices.DeleteFunc(s.AllowedHosts, func(host string) bool { return !slices.Contains(hosts, host) })
 	}
 	if value := getenv("MESH_IDLE_UNLOAD_SECONDS"); value != "" {
 		seconds, err := strconv.Atoi(value)

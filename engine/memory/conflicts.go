@@ -96,12 +96,16 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 	err := s.db.Write(func(tx *store.Tx) error {
 		id, err := store.Resolve(tx, "relations WHERE kind = 'conflict'", r.ContradictionID, store.MinPrefix)
 		if err == nil && id == "" {
-			err = fmt.Errorf("no conflict has the id %.40q here; the list of contradictions has the ids", r.ContradictionID)
+			err = fmt.Errorf("%w %.40q here; the list of contradictions has the ids", ErrNoConflict, r.ContradictionID)
 		}
 		if err == nil {
 			retired, err = store.All(tx, scanMemory, selectMemory+"WHERE superseded_by != '' AND id IN (SELECT older FROM relations WHERE id = ?1 UNION SELECT newer FROM relations WHERE id = ?1)", id)
 		}
 		if err != nil {
+			return err
+		}
+		rows, err := store.All(tx, store.Column[string], "SELECT older FROM relations WHERE id = ?1 UNION SELECT newer FROM relations WHERE id = ?1", id)
+		if err := errors.Join(err, store.AsSeen(tx, c, append(rows, id)...)); err != nil {
 			return err
 		}
 		return settle(tx, c, id, r.Keep)

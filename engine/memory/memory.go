@@ -90,6 +90,9 @@ func (m Memory) shownTo(c caller.Caller) Memory {
 // ErrNotFound is wrapped by the error for an id that names no memory.
 var ErrNotFound = errors.New("no memory has the id")
 
+// ErrNoConflict is wrapped by the error for an id that names no conflict.
+var ErrNoConflict = errors.New("no conflict has the id")
+
 func find(r store.Reader, prefix string, shortest int) (Memory, error) {
 	id, err := store.Resolve(r, "memories", prefix, shortest)
 	if err != nil {

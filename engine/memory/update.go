@@ -61,6 +61,12 @@ func (e *Edit) check() (texts, error) {
 		checkShare("confidence", valueOr(e.Confidence, 1)), checkTTL(valueOr(e.TTLDays, 0)))
 }
 
+// onlyLabels reports whether the edit files the memory differently, and says nothing of whether it still holds.
+func (e *Edit) onlyLabels() bool {
+	return e.Content == nil && e.Files == nil && e.Confidence == nil && e.TTLDays == nil &&
+		(e.Type != "" || e.Tags != nil || e.Pinned != nil || e.LocalOnly != nil)
+}
+
 // Update edits a memory. Its earlier text stays in its history. An edit of its
 // text, confidence or TTL, or of nothing at all, confirms it: its TTL starts again.
 func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, error) {
@@ -103,7 +109,7 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 		madePrivate := len(all.Secrets()) > 0 && !old.LocalOnly
 		privacy := store.Privacy{LocalOnly: valueOr(e.LocalOnly, old.LocalOnly) || madePrivate, Quarantined: old.Quarantined || all.GivesOrders()}
 		if old.LocalOnly && !privacy.LocalOnly && c.IsAgent() && !c.IncludePrivate {
-			return fmt.Errorf("only a person can make a private memory public: ask them to run `mesh update %s --public`", old.ID)
+			return caller.Refuse("only a person can make a private memory public: ask them to run `mesh update %s --public`", old.ID)
 		}
 		if old.SupersededBy != "" && e.Content != nil {
 			return fmt.Errorf("memory %s was superseded by %s: update that one", old.ID, old.SupersededBy)
@@ -112,7 +118,7 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 		if err == nil && m.Content != old.Content {
 			err = errors.Join(s.putOrAwaitVectors(tx, m.num, vectors), unrelate(tx, c, m, false))
 		}
-		if err == nil && (e.Repo != nil || m.Content != old.Content) {
+		if err == nil && (e.Repo != nil && !e.onlyLabels() || m.Content != old.Content) {
 			err = setAnchors(tx, m.ID, anchors)
 		}
 		if err == nil && checked {
@@ -183,7 +189,7 @@ func findOwn(r store.Reader, c caller.Caller, prefix string, shortest int) (Memo
 
 func (m Memory) mayBeChangedBy(c caller.Caller) error {
 	if c.OwnOnly && m.SourceAgent != c.Author() {
-		return fmt.Errorf("memory %s belongs to %s, and the user's settings let an agent change only its own", m.ID, m.SourceAgent)
+		return caller.Refuse("memory %s belongs to %s, and the user's settings let an agent change only its own", m.ID, m.SourceAgent)
 	}
 	return nil
 }
@@ -193,6 +199,9 @@ func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 	var m Memory
 	err := s.db.Write(func(tx *store.Tx) (err error) {
 		if m, err = find(tx, ref.MemoryID, store.MinPrefix); err != nil {
+			return err
+		}
+		if err := store.AsSeen(tx, c, m.ID); err != nil {
 			return err
 		}
 		m.Quarantined = false

@@ -3,8 +3,8 @@ package network
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
+	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
@@ -77,7 +77,7 @@ func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, 
 	err = n.db.Write(func(tx *store.Tx) error {
 		msg, err := find(tx, m, id)
 		if err != nil || !msg.isFor(m) {
-			return cmp.Or(err, fmt.Errorf("only its recipient, %s, can give a receipt for %s", msg.Recipient, msg.ID))
+			return cmp.Or(err, caller.Refuse("only its recipient, %s, can give a receipt for %s", msg.Recipient, msg.ID))
 		}
 		settles := kind != Intake && disposition != deferred
 		return errors.Join(addReceipt(tx, m, msg.seq, kind, disposition, text),

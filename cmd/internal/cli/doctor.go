@@ -74,7 +74,7 @@ func (a *app) examine(ctx context.Context) (x examination) {
 	sqlite, fts5 := engine.SQLite()
 	x.add("SQLite", true, fine, sqlite)
 	x.try("FTS5", fts5, fault, "built in")
-	x.add("MCP tools", true, fine, fmt.Sprint(len(engine.Operations())))
+	x.add("MCP tools", true, fine, fmt.Sprint(len(engine.Tools())))
 	gitVersion, err := git.Version(ctx)
 	x.try("git", err, warning, gitVersion)
 	if err := a.open(); err != nil {
@@ -92,7 +92,7 @@ func (a *app) examine(ctx context.Context) (x examination) {
 	} else {
 		x.try("Model", err, fault, a.engine.Embedder.ID()+" in "+a.engine.Settings.Models)
 	}
-	if s, err := a.gatherStatus(ctx); err != nil {
+	if s, err := a.gatherStatus(ctx, a.caller); err != nil {
 		x.try("Project", err, fault, "")
 	} else {
 		a.examineProject(ctx, &x, s)

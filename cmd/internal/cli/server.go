@@ -26,13 +26,17 @@ func (a *app) serverCommand() *cobra.Command {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
 			a.engine.Lasting = true
-			return a.serveMCP(ctx, func(dir string) {
-				// Only once a tool is called: hosts also start a server just to probe it.
-				if place, err := a.engine.Locate(ctx, dir); err == nil {
-					_ = watcher.Wake(a.engine, place) // everything works without it
-				}
-			})
+			return a.serveMCP(ctx, a.wakeSidecar(ctx))
 		}),
+	}
+}
+
+// wakeSidecar is for when a tool is called, and no sooner: hosts also start a server just to probe it.
+func (a *app) wakeSidecar(ctx context.Context) func(dir string) {
+	return func(dir string) {
+		if place, err := a.engine.Locate(ctx, dir); err == nil {
+			_ = watcher.Wake(a.engine, place) // everything works without it
+		}
 	}
 }
 
@@ -41,8 +45,11 @@ func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc)
 }
 
 func (a *app) serveMCP(ctx context.Context, active func(dir string)) error {
-	process := mcp.Process{Version: version(), Dir: a.caller.Dir, Namespace: a.namespace, Getenv: a.getenv, Active: active}
-	return mcp.ServeStdio(ctx, a.engine, process, a.stdin, a.stdout)
+	return mcp.ServeStdio(ctx, a.engine, a.process(active), a.stdin, a.stdout)
+}
+
+func (a *app) process(active func(dir string)) mcp.Process {
+	return mcp.Process{Version: version(), Dir: a.caller.Dir, Namespace: a.namespace, Getenv: a.getenv, Active: active}
 }
 
 func (a *app) toolCommand() *cobra.Command {
@@ -53,11 +60,11 @@ func (a *app) toolCommand() *cobra.Command {
 		Args:    takes(1, 2),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			var names []string
-			for _, op := range engine.Operations() {
+			for _, op := range engine.Tools() {
 				if names = append(names, op.Name); op.Name != args[0] && op.Name != "mesh_"+args[0] {
 					continue
 				}
-				out, err := op.Call(ctx, a.engine, a.caller, json.RawMessage(strings.Join(args[1:], "")))
+				out, err := op.Call(ctx, a.engine, a.caller, json.RawMessage(strings.Join(args[1:], "")), nil)
 				if err != nil {
 					return err
 				}

@@ -12,6 +12,8 @@ import (
 	"sync"
 )
 
+var errAltered = errors.New("encrypted data is damaged or was altered: restore the store from a backup")
+
 // keyed is the codec of an encrypted store: AES-256-GCM for text and vectors, HMAC-SHA-256 for terms.
 type keyed struct {
 	aead cipher.AEAD
@@ -47,7 +49,7 @@ func (k keyed) seal(data []byte) []byte {
 func (k keyed) open(sealed []byte) ([]byte, error) {
 	data, err := k.aead.Open(nil, nil, sealed, nil)
 	if err != nil {
-		return nil, errors.New("encrypted data is damaged or was altered: restore the store from a backup")
+		return nil, errAltered
 	}
 	return data, nil
 }

@@ -110,6 +110,9 @@ func Damaged(err error) bool {
 	return ok && (failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB)
 }
 
+// Failed reports whether an error comes from a database, and not from what was asked of it.
+func Failed(err error) bool { return errors.As(err, new(sqlite3.Error)) || errors.Is(err, errAltered) }
+
 // SameFile reports whether two databases are one, as under names that differ only in case.
 func (db *DB) SameFile(other *DB) bool { return os.SameFile(db.file, other.file) }
 
