@@ -20,6 +20,7 @@ type Caller struct {
 	Namespace      string // a namespace asked for by name
 	IncludePrivate bool   // asked to see private rows; the engine decides whether it may
 	Browsing       bool   // is only looking, so its reads are no use of a memory and stay out of the audit log
+	Seen           int    // the version of what a verdict is about, as it was shown; zero takes it as it is
 
 	// Only the engine sets these.
 	Reviewing bool   // may read what waits in quarantine

@@ -21,6 +21,8 @@ type filter struct {
 	minConfidence float64
 	freshIn       string // the work tree in which no commit may have made it stale
 	personal      bool   // only what follows the user into every project
+	only          Only
+	worktree      string // in which Only's stale marks count
 }
 
 func (f *filter) check() error {
@@ -58,6 +60,15 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 	}
 	if f.personal {
 		add("(standing = ? OR type = ?)", pinned, Preference)
+	}
+	if f.only.Pinned {
+		add("standing = ?", pinned)
+	}
+	if f.only.Private {
+		add(withheld + " AND private")
+	}
+	if f.only.Stale {
+		add("("+effectiveConfidence+" < ? OR "+outdatedByCode+")", store.Now(), staleBelow, f.worktree)
 	}
 	return conditions, args
 }

@@ -31,7 +31,7 @@ func (s *Store) Forget(c caller.Caller, ref Ref) (Forgotten, error) {
 		if errors.Is(err, ErrNotFound) {
 			return nil, nil
 		}
-		return []Memory{m}, err
+		return []Memory{m}, cmp.Or(err, store.AsSeen(r, c, m.ID))
 	})
 	out.Count = 0
 	return out, err

@@ -130,16 +130,16 @@ func (s *Store) Since(c caller.Caller, since store.Time, only Type) ([]Memory, e
 	if only != "" {
 		types = []Type{only}
 	}
-	memories, err := store.All(s.db, scanMemory, selectMemory+
-		"WHERE type IN (SELECT value FROM json_each(?)) AND created_at >= ? AND "+current(c)+" ORDER BY created_at, num", store.List(types), since)
+	return s.marked(c, "WHERE type IN (SELECT value FROM json_each(?)) AND created_at >= ? AND "+current(c)+" ORDER BY created_at, num", store.List(types), since)
+}
+
+// marked selects memories, with what contradicts them and whether they are stale.
+func (s *Store) marked(c caller.Caller, where string, args ...any) ([]Memory, error) {
+	memories, err := store.All(s.db, scanMemory, selectMemory+where, args...)
 	if err != nil {
 		return nil, err
 	}
-	ties, err := s.ties(c, memories)
-	for i := range memories {
-		memories[i].mark(ties[memories[i].ID])
-	}
-	return memories, errors.Join(err, s.annotate(c, memories))
+	return memories, s.markAll(c, memories)
 }
 
 // Decisions lists the decisions made since a time, oldest first.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
@@ -88,8 +87,7 @@ func topics(memories []Memory) []Topic {
 	maps.DeleteFunc(words, func(word string, count int) bool { return count < 2 || tags[word] > 0 })
 	top := []Topic{}
 	for _, counts := range []map[string]int{tags, words} {
-		byCount := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
-		for _, topic := range slices.SortedFunc(maps.Keys(counts), byCount) {
+		for _, topic := range commonest(counts) {
 			top = append(top, Topic{topic, counts[topic]})
 		}
 	}

@@ -30,6 +30,7 @@ type Query struct {
 	Meaning embedding `json:"-"`
 
 	hurried bool // no time for a second look
+	only    Only
 }
 
 // Hit is a memory that matched.
@@ -92,6 +93,7 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 	if !valueOr(q.IncludeStale, true) {
 		f.freshIn = c.Worktree
 	}
+	f.only, f.worktree = q.only, c.Worktree
 	meaning := q.Meaning
 	if meaning == nil {
 		meaning = sources[0].Store.beginEmbedding(ctx, q.Query)

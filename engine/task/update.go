@@ -198,6 +198,9 @@ func (l *Ledger) Approve(c caller.Caller, name string) error {
 		if err != nil || !item.Quarantined {
 			return err
 		}
+		if err := store.AsSeen(tx, c, item.ID); err != nil {
+			return err
+		}
 		item.Quarantined = false
 		change := item.change(c, "approved")
 		change.Set("quarantined", false)

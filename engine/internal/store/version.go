@@ -1,0 +1,24 @@
+package store
+
+import (
+	"errors"
+
+	"mesh/engine/caller"
+)
+
+// Version grows with every change to some rows. Read it before the rows, so that it is never newer than what is shown of them.
+func Version(r Reader, ids ...string) (int, error) {
+	return Value[int](r, "SELECT 1 + count(*) FROM events WHERE entity IN (SELECT value FROM json_each(?))", List(ids))
+}
+
+// AsSeen refuses a verdict on rows that have changed since c was shown them.
+func AsSeen(r Reader, c caller.Caller, ids ...string) error {
+	if c.Seen == 0 {
+		return nil
+	}
+	now, err := Version(r, ids...)
+	if err == nil && now != c.Seen {
+		err = errors.New("nothing was done, because it has changed since it was shown: read it again")
+	}
+	return err
+}
