@@ -2,6 +2,7 @@
 package changelog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -49,32 +50,30 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 	if err != nil {
 		return log, err
 	}
-	if log.CompletedItems, err = tasks.Finished(c, store.At(since.earliest)); err != nil {
+	if log.CompletedItems, log.Commits, err = since.work(ctx, c, tasks, repo, tasks.Finished); err != nil {
 		return log, err
 	}
-	if log.Decisions, err = memories.Decisions(c, store.At(since.start)); err != nil {
+	if log.Decisions, err = memories.Decisions(c, store.At(since.start)); err != nil || request.Format == JSON {
 		return log, err
 	}
-	if log.Commits, err = tasks.Commits(c, store.At(since.earliest.Truncate(time.Second))); err != nil {
-		return log, err
-	}
-	if log.CompletedItems, err = since.finished(ctx, repo, log.CompletedItems); err != nil {
-		return log, err
-	}
+	goals, err := tasks.Parents(c, log.CompletedItems)
+	return Log{Changelog: render(log, since, goals)}, err
+}
+
+// work is the period's completions, which finished reads, and the commits that none of them accounts for.
+func (p period) work(ctx context.Context, c caller.Caller, tasks *task.Ledger, repo *git.Repo,
+	finished func(caller.Caller, store.Time) ([]task.Item, error),
+) ([]task.Item, []task.Commit, error) {
+	items, itemsErr := finished(c, store.At(p.earliest))
+	commits, commitsErr := tasks.Commits(c, store.At(p.earliest.Truncate(time.Second)))
+	items, err := p.finished(ctx, repo, items)
 	accounted := map[string]bool{}
-	var parents []string
-	for _, item := range log.CompletedItems {
-		parents = append(parents, item.ParentID)
+	for _, item := range items {
 		for _, commit := range item.Commits {
 			accounted[commit.SHA] = true
 		}
 	}
-	log.Commits = slices.DeleteFunc(append(since.unrecorded(log.Commits), log.Commits...), func(commit task.Commit) bool {
-		return accounted[commit.SHA] || !since.has(commit)
-	})
-	if request.Format == JSON {
-		return log, nil
-	}
-	goals, err := tasks.ByID(c, parents)
-	return Log{Changelog: render(log, since, goals)}, err
+	return items, slices.DeleteFunc(append(p.unrecorded(commits), commits...), func(commit task.Commit) bool {
+		return accounted[commit.SHA] || !p.has(commit)
+	}), cmp.Or(itemsErr, commitsErr, err)
 }

@@ -44,7 +44,11 @@ func (l *Ledger) history(item string) ([]store.Event[Fields], error) {
 // Finished lists each completion since a time, oldest first, with the item as it was
 // completed. It reads the history, so that reopening an item does not rewrite the past.
 func (l *Ledger) Finished(c caller.Caller, since store.Time) ([]Item, error) {
-	events, err := store.Events[Fields](l.db, "type = 'completed' AND at >= ?", since)
+	return l.completions(c, "at >= ?", since)
+}
+
+func (l *Ledger) completions(c caller.Caller, condition string, args ...any) ([]Item, error) {
+	events, err := store.Events[Fields](l.db, "type = 'completed' AND "+condition, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +60,7 @@ func (l *Ledger) Finished(c caller.Caller, since store.Time) ([]Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	reopened, err := store.All(l.db, store.Column[string],
-		"SELECT entity FROM events WHERE entity IN (SELECT value FROM json_each(?)) AND type = ?", store.List(ids), Reopened)
+	reopened, err := l.reopened(ids)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +82,11 @@ func (l *Ledger) Finished(c caller.Caller, since store.Time) ([]Item, error) {
 		finished = append(finished, item)
 	}
 	return finished, nil
+}
+
+// reopened is those of some items that ever were.
+func (l *Ledger) reopened(ids []string) ([]string, error) {
+	return store.All(l.db, store.Column[string], "SELECT entity FROM events WHERE entity IN (SELECT value FROM json_each(?)) AND type = ?", store.List(ids), Reopened)
 }
 
 // windBack gives an item that was reopened the title that it had at one completion, and the commits of that round of work.

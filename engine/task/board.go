@@ -1,0 +1,147 @@
+package task
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mesh/engine/caller"
+	"mesh/engine/internal/store"
+)
+
+// BoardQuery asks for a part of each of some columns, and of the goals.
+type BoardQuery struct {
+	Goal    string // only the tasks under this item
+	Text    string // only items with each of these words in their name, title, tags, description, note or summary
+	Columns []Column
+	Goals   Column
+}
+
+// Column is a part of a list of items. A query gives its Status, From and Size.
+type Column struct {
+	Status     Status
+	From, Size int
+	Total      int
+	Items      []Item
+}
+
+// Board is the tasks by status, and the goals with the open ones first.
+type Board struct {
+	Columns []Column
+	Goals   Column
+	Goal    Item            // the one that was asked for
+	Parents map[string]Item // of the tasks, by id
+	Counts  Counts
+}
+
+// Board answers a BoardQuery.
+func (l *Ledger) Board(c caller.Caller, q BoardQuery) (b Board, err error) {
+	b.Columns, b.Goals = slices.Clone(q.Columns), q.Goals
+	tasks, args := "+kind = 'task' AND status = ?", []any(nil)
+	if q.Goal != "" {
+		if b.Goal, err = l.load(l.db, c, q.Goal); err != nil {
+			return b, err
+		}
+		tasks, args = "parent_id != '' AND parent_id = ? AND +kind = 'task' AND +status = ?", []any{b.Goal.ID}
+	}
+	words := strings.Fields(strings.ToLower(q.Text))
+	var shown []Item
+	for i := range b.Columns {
+		column, order := &b.Columns[i], "urgency, created_at"
+		switch column.Status {
+		case Done:
+			order = "completed_at DESC"
+		case Cancelled:
+			order = "created_at DESC"
+		default:
+		}
+		if err := l.fill(c, column, words, tasks, order, append(args, column.Status)...); err != nil {
+			return b, err
+		}
+		shown = append(shown, column.Items...)
+	}
+	var errs [3]error
+	errs[0] = l.fill(c, &b.Goals, words, "kind = 'goal' AND +status != 'cancelled'", "status = 'done', urgency, created_at")
+	b.Parents, errs[1] = l.Parents(c, shown)
+	b.Counts, errs[2] = l.Count(c)
+	return b, cmp.Or(errs[:]...)
+}
+
+// fill goes back to a column's last part if it has shrunk to less than From.
+func (l *Ledger) fill(c caller.Caller, column *Column, words []string, condition, order string, args ...any) (err error) {
+	where := "WHERE " + condition + " AND " + store.Visible(c)
+	var matches []int64
+	if len(words) > 0 {
+		matches, err = l.search(words, where+" ORDER BY "+order, args)
+		column.Total = len(matches)
+	} else {
+		column.Total, err = store.Value[int](l.db, "SELECT count(*) FROM items "+where, args...)
+	}
+	if err != nil || column.Total == 0 {
+		column.From = 0
+		return err
+	}
+	column.From = min(column.From, (column.Total-1)/column.Size*column.Size)
+	skip := column.From
+	if len(words) > 0 {
+		where, args, skip = "WHERE items.rowid IN (SELECT value FROM json_each(?))", []any{store.List(matches[skip:min(skip+column.Size, len(matches))])}, 0
+	}
+	if column.Items, err = store.All(l.db, scanItem, selectItem+"WHERE items.rowid IN (SELECT rowid FROM items "+where+" ORDER BY "+order+" LIMIT ? OFFSET ?) ORDER BY "+order,
+		append(slices.Clip(args), column.Size, skip)...); err != nil {
+		return err
+	}
+	return l.attach(l.db, c, column.Items, maxListed)
+}
+
+// search reads the text itself, since the store may hold it encrypted.
+func (l *Ledger) search(words []string, where string, args []any) (rows []int64, err error) {
+	err = store.Each(l.db, func(row store.Row) error {
+		var id int64
+		var text [6]string
+		err := row.Scan(&id, &text[0], store.Text(&text[1]), store.Text(&text[2]), store.Text(&text[3]), store.Text(&text[4]), store.Text(&text[5]))
+		all := strings.ToLower(strings.Join(text[:], "\n"))
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) }) {
+			rows = append(rows, id)
+		}
+		return err
+	}, "SELECT rowid, kind || '-' || short, title, tags, description, note, summary FROM items "+where, args...)
+	return rows, err
+}
+
+// Parents returns, by id, those parents of some items that c may see, without their commits or progress.
+func (l *Ledger) Parents(c caller.Caller, items []Item) (map[string]Item, error) {
+	var ids []string
+	for _, item := range items {
+		ids = append(ids, item.ParentID)
+	}
+	parents, err := store.All(l.db, scanItem, selectItem+"WHERE id IN (SELECT value FROM json_each(?)) AND "+store.Visible(c), store.List(ids))
+	byID := map[string]Item{}
+	for _, parent := range parents {
+		byID[parent.ID] = parent
+	}
+	return byID, err
+}
+
+// Kin is the items that one is tied to.
+type Kin struct {
+	Parent          Item
+	Needs, NeededBy []Item
+}
+
+// Kin finds an item's parent, and its dependencies both ways with the open ones first. Those that c may not read are only named.
+func (l *Ledger) Kin(c caller.Caller, item Item) (Kin, error) {
+	var errs []error
+	list := func(ids string) []Item {
+		items, err := store.All(l.db, scanItem, selectItem+"WHERE id IN ("+ids+") ORDER BY status IN ('done', 'cancelled'), kind, short", item.ID)
+		for i := range items {
+			items[i] = items[i].shownTo(c)
+		}
+		errs = append(errs, err)
+		return items
+	}
+	kin := Kin{Needs: list("SELECT needs FROM dependencies WHERE item = ? AND NOT dropped"), NeededBy: list("SELECT item FROM dependencies WHERE needs = ? AND NOT dropped")}
+	if parent := list("SELECT parent_id FROM items WHERE id = ?"); len(parent) > 0 {
+		kin.Parent = parent[0]
+	}
+	return kin, cmp.Or(errs...)
+}
