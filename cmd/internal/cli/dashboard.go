@@ -32,7 +32,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 			}
 			a.engine.Lasting = true
 			person := caller.Caller{Dir: a.caller.Dir, Namespace: a.caller.Namespace, IncludePrivate: a.caller.IncludePrivate}
-			d := dashboard.New(dashboard.Options{Engine: a.engine, Caller: person})
+			d := dashboard.New(dashboard.Options{Engine: a.engine, Caller: person, WriteManifest: a.writeManifest, Survey: a.surveyHealth})
 			link := fmt.Sprintf("http://%s/?token=%s", listener.Addr(), d.Token)
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
@@ -49,6 +49,24 @@ func (a *app) dashboardCommand() *cobra.Command {
 	cmd.Flags().IntVar(&port, "port", 7433, "0 takes any that is free")
 	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the link")
 	return cmd
+}
+
+// surveyHealth is what `mesh status` says of a project's set-up.
+func (a *app) surveyHealth(ctx context.Context, c caller.Caller) ([]dashboard.Check, error) {
+	s, err := a.gatherStatus(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	checks := s.checks()
+	if !s.SetUp {
+		checks = append(checks, dashboard.Check{Name: "Project", Detail: s.describeProject(), State: dashboard.Resting})
+	}
+	search := dashboard.Check{Name: "Search", State: dashboard.Resting}
+	var whole bool
+	if search.Detail, whole = s.describeSearch(); whole {
+		search.State = dashboard.Working
+	}
+	return append(checks, search), nil
 }
 
 func (a *app) browse(link string) {

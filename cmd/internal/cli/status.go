@@ -10,7 +10,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/web/dashboard"
 	"mesh/engine"
+	"mesh/engine/caller"
 	"mesh/engine/code/index"
 	"mesh/engine/memory"
 	"mesh/engine/registry"
@@ -44,7 +46,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show this project's memory, hooks, sidecar and problems",
 		Args:  takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			s, err := a.gatherStatus(ctx)
+			s, err := a.gatherStatus(ctx, a.caller)
 			if err != nil {
 				return err
 			}
@@ -53,8 +55,8 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 }
 
-func (a *app) gatherStatus(ctx context.Context) (status, error) {
-	p, err := a.engine.Project(ctx, a.caller, engine.Reads)
+func (a *app) gatherStatus(ctx context.Context, c caller.Caller) (status, error) {
+	p, err := a.engine.Project(ctx, c, engine.Reads)
 	if err != nil {
 		return status{}, err
 	}
@@ -104,6 +106,8 @@ func (a *app) gatherStatus(ctx context.Context) (status, error) {
 	return s, err
 }
 
+const notYetFiring = "configured, not yet seen firing"
+
 // firing tells a hook that is configured from one that was seen to run.
 func (s status) firing(source, event string) string {
 	for _, h := range s.Seen {
@@ -111,7 +115,7 @@ func (s status) firing(source, event string) string {
 			return "configured, seen firing " + humanize.Time(h.OKAt.Local())
 		}
 	}
-	return "configured, not yet seen firing"
+	return notYetFiring
 }
 
 func (s status) describeProject() string {
@@ -155,13 +159,51 @@ func (s status) describeHost(h installer.HostSetup) (description string, whole b
 	return s.firing(h.HooksAs, "session-start") + guard, true
 }
 
-func (a *app) printStatus(s status) {
-	search := "by meaning and keyword"
-	if s.Backend == "keyword" {
-		search = "by keyword only; `mesh setup` adds meaning"
-	} else if s.Unembedded > 0 {
-		search += fmt.Sprintf(" (%d memories wait for a vector)", s.Unembedded)
+func (s status) describeSearch() (description string, whole bool) {
+	switch {
+	case s.Backend == "keyword":
+		return "by keyword only; `mesh setup` adds meaning", false
+	case s.Unembedded > 0:
+		return fmt.Sprintf("by meaning and keyword (%d memories wait for a vector)", s.Unembedded), true
 	}
+	return "by meaning and keyword", true
+}
+
+// checks are the lines on the sidecar, hooks, hosts and problems.
+func (s status) checks() (checks []dashboard.Check) {
+	add := func(name, detail string, whole bool, state dashboard.CheckState) {
+		if strings.HasPrefix(detail, notYetFiring) {
+			state = dashboard.Resting
+		} else if whole {
+			state = dashboard.Working
+		}
+		checks = append(checks, dashboard.Check{Name: name, Detail: detail, State: state})
+	}
+	if s.Paused {
+		add("Paused", "no hook does anything until `mesh resume`", false, dashboard.Faulty)
+	}
+	if s.SetUp {
+		add("Sidecar", describeSidecar(s.Sidecar), s.Sidecar.Running, dashboard.Resting)
+		lines, whole := s.describeGitHooks()
+		for _, line := range lines {
+			add("Git hooks", line, whole, dashboard.Faulty)
+		}
+	}
+	for _, h := range s.Hosts {
+		if description, whole := s.describeHost(h); h.Installed {
+			add(h.Name, description, whole, dashboard.Faulty)
+		} else if h.Detected && s.SetUp { // the person may not want it here
+			add(h.Name, description, whole, dashboard.Resting)
+		}
+	}
+	for _, problem := range s.Problems {
+		add("Problem", problem, false, dashboard.Faulty)
+	}
+	return checks
+}
+
+func (a *app) printStatus(s status) {
+	search, _ := s.describeSearch()
 	rows := [][]string{
 		{"Project", s.describeProject()},
 		{"Namespace", s.Namespace},
@@ -175,23 +217,8 @@ func (a *app) printStatus(s status) {
 	for _, link := range s.Links {
 		rows = append(rows, []string{"Linked", link.Root})
 	}
-	if s.Paused {
-		rows = append(rows, []string{"Paused", "no hook does anything until `mesh resume`"})
-	}
-	if s.SetUp {
-		rows = append(rows, []string{"Sidecar", describeSidecar(s.Sidecar)})
-		lines, _ := s.describeGitHooks()
-		for _, line := range lines {
-			rows = append(rows, []string{"Git hooks", line})
-		}
-	}
-	for _, h := range s.Hosts {
-		if description, _ := s.describeHost(h); h.Installed || h.Detected && s.SetUp {
-			rows = append(rows, []string{h.Name, description})
-		}
-	}
-	for _, problem := range s.Problems {
-		rows = append(rows, []string{"Problem", problem})
+	for _, c := range s.checks() {
+		rows = append(rows, []string{c.Name, c.Detail})
 	}
 	table(a.stdout, rows)
 }

@@ -22,12 +22,8 @@ type Options struct {
 	Caller caller.Caller // the person, in the folder where they started it
 	// Survey tells how a project's sidecar, hooks and hosts are.
 	Survey func(context.Context, caller.Caller) ([]Check, error)
-}
-
-// Check is how one part of a set-up is.
-type Check struct {
-	Name, Detail string
-	OK           bool
+	// WriteManifest records an agent that is approved in its folder.
+	WriteManifest engine.ManifestWriter
 }
 
 // Dashboard is an http.Handler.
@@ -38,16 +34,18 @@ type Dashboard struct {
 
 	cookie string // the secret that the token is exchanged for
 	routes *http.ServeMux
+	health surveys
 }
 
 // pages are in the order of the navigation.
 func pages() []page {
-	return []page{auditPage()}
+	return []page{overviewPage(), tasksPage(), changelogPage(), codePage(), agentsPage(), mailPage(), auditPage()}
 }
 
 // New returns a dashboard with a token of its own.
 func New(options Options) *Dashboard {
 	d := &Dashboard{Options: options, Token: rand.Text(), cookie: rand.Text(), routes: http.NewServeMux()}
+	d.health = surveys{survey: options.Survey, latest: map[string]surveyed{}}
 	d.routes.Handle("GET /static/", http.FileServerFS(files))
 	d.routes.HandleFunc("GET /{$}", d.goHome)
 	d.routes.HandleFunc("GET /p/{project}/changes", d.inProject(d.streamChanges))

@@ -22,6 +22,9 @@ type request struct {
 	ctx    context.Context // outlives the browser's interest, so that a change is never left half done
 	engine *engine.Engine
 	caller caller.Caller
+
+	writeManifest engine.ManifestWriter
+	health *surveys
 }
 
 // own is the project in which the dashboard was started.
@@ -44,7 +47,7 @@ func (d *Dashboard) goHome(w http.ResponseWriter, r *http.Request) {
 
 func (d *Dashboard) inProject(handle func(http.ResponseWriter, *request)) http.HandlerFunc {
 	return func(w http.ResponseWriter, asked *http.Request) {
-		r := &request{Request: asked, Project: asked.PathValue("project"), ctx: engine.Detached(asked.Context()), engine: d.Engine, caller: d.Caller}
+		r := &request{Request: asked, Project: asked.PathValue("project"), ctx: engine.Detached(asked.Context()), engine: d.Engine, caller: d.Caller, writeManifest: d.WriteManifest, health: &d.health}
 		own, err := d.own(r.ctx)
 		if err == nil {
 			r.Projects, err = d.Engine.Namespaces()
@@ -112,15 +115,19 @@ type pager struct {
 
 // pageOf describes the part of a list that starts at the "from" parameter.
 func (r *request) pageOf(shown, size, total int, more bool) pager {
-	from := r.number("from")
+	return r.pageAt("from", r.number("from"), shown, size, total, more)
+}
+
+// pageAt is pageOf for one of several lists, each with a parameter of its own.
+func (r *request) pageAt(parameter string, from, shown, size, total int, more bool) pager {
 	p := pager{First: from + 1, Last: from + shown, Total: total}
 	if from > size {
-		p.Previous = r.With("from", from-size)
+		p.Previous = r.With(parameter, from-size)
 	} else if from > 0 {
-		p.Previous = r.With("from", "")
+		p.Previous = r.With(parameter, "")
 	}
 	if more {
-		p.Next = r.With("from", from+shown)
+		p.Next = r.With(parameter, from+shown)
 	}
 	return p
 }

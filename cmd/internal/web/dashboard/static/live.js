@@ -12,9 +12,10 @@ export async function redraw() {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main")
     if (!fresh || signal.aborted) return
     const items = () => [...document.querySelectorAll("[data-item]")]
-    const at = items().indexOf(document.activeElement.closest("[data-item]"))
+    const item = document.activeElement.closest("[data-item]")
+    const at = items().indexOf(item)
     morph(document.querySelector("main"), fresh)
-    if (at >= 0 && document.activeElement === document.body) (items()[at] ?? items().at(-1))?.focus() // it was settled, so on to the next
+    if (at >= 0 && document.activeElement === document.body) (items().find(({ id }) => id && id === item.id) ?? items()[at] ?? items().at(-1))?.focus() // it moved, or was settled
     document.dispatchEvent(new Event("redrawn"))
   } catch (error) {
     if (!(error instanceof TypeError || signal.aborted)) throw error // the dot shows a server that is gone
