@@ -36,7 +36,7 @@ type Request string
 
 const (
 	stop   Request = "stop"
-	renew  Request = "renew" // a session has started, so it is not idle
+	Renew  Request = "renew" // a session or a request has come, so it is not idle
 	Unload Request = "unload"
 )
 
@@ -136,16 +136,16 @@ func (c Control) await(ctx context.Context, what string, check func(State) (bool
 }
 
 // Spawn starts a detached sidecar in root, unless one runs. It does not wait for it.
-func (c Control) Spawn(root string, idleTimeout time.Duration) error {
+func (c Control) Spawn(root string, idleTimeout time.Duration, flags ...string) error {
 	if c.State().Running {
-		return c.Ask(renew)
+		return c.Ask(Renew)
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	// With no stdio of ours: a host waits for its hook's pipes to close.
-	cmd := exec.Command(self, "watch", "--background", "--idle-timeout", idleTimeout.String())
+	cmd := exec.Command(self, append([]string{"watch", "--background", "--idle-timeout", idleTimeout.String()}, flags...)...)
 	cmd.Args[0], cmd.Dir, cmd.Env, cmd.SysProcAttr = "mesh", root, append(os.Environ(), c.env...), detached()
 	if err := cmd.Start(); err != nil {
 		return err
@@ -155,8 +155,8 @@ func (c Control) Spawn(root string, idleTimeout time.Duration) error {
 }
 
 // Start is Spawn, and waits until the sidecar runs.
-func (c Control) Start(ctx context.Context, root string, idleTimeout time.Duration) error {
-	if err := c.Spawn(root, idleTimeout); err != nil {
+func (c Control) Start(ctx context.Context, root string, idleTimeout time.Duration, flags ...string) error {
+	if err := c.Spawn(root, idleTimeout, flags...); err != nil {
 		return err
 	}
 	return c.await(ctx, "start", func(state State) (bool, error) { return state.PID != 0, nil })

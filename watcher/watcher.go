@@ -138,7 +138,7 @@ func (s *sidecar) loop(ctx context.Context) string {
 			s.engine.Embedder.Unload()
 			s.log.Print("unloaded the model")
 		}
-		if s.control.take(renew) {
+		if s.control.take(Renew) {
 			soon()
 		}
 	}

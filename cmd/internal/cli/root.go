@@ -96,7 +96,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Data", a.importCommand(), a.exportCommand(), a.backupCommand(), a.restoreCommand(), a.namespacesCommand(),
 		a.teamCommand(), a.encryptCommand(), a.runCommand())
 	group("Sidecar", a.watchCommand(), a.reconcileCommand(), a.pauseCommand(true), a.pauseCommand(false), a.hookCommand())
-	group("Serve", a.dashboardCommand(), a.serverCommand(), a.toolCommand())
+	group("Serve", a.dashboardCommand(), a.serverCommand(), a.httpCommand(), a.toolCommand())
 	root.AddCommand(a.versionCommand())
 	return root
 }

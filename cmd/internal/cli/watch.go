@@ -17,8 +17,10 @@ import (
 
 func (a *app) watchCommand() *cobra.Command {
 	var once, withMCP bool
+	var port int
+	var cmd *cobra.Command
 	options := watcher.Options{Getenv: a.getenv, Talk: a.stderr}
-	cmd := &cobra.Command{
+	cmd = &cobra.Command{
 		Use:     "watch",
 		Aliases: []string{"daemon"},
 		Short:   "Run the sidecar: repair rules and hooks, record commits, keep the model warm",
@@ -33,7 +35,10 @@ func (a *app) watchCommand() *cobra.Command {
 			switch {
 			case once:
 				return watcher.Once(ctx, a.engine, place, a.getenv, log.New(a.stderr, "", 0))
+			case cmd.Flags().Changed("port"):
+				return a.watchOnPort(ctx, place, options, port, withMCP)
 			case withMCP:
+				a.engine.Lasting = true
 				return a.watchAndServe(ctx, place, options)
 			}
 			return a.watch(ctx, place, options)
@@ -42,10 +47,12 @@ func (a *app) watchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&once, "once", false, "run each job once, and exit")
 	flags.BoolVar(&withMCP, "mcp", false, "also serve MCP on stdin and stdout, and exit when stdin closes")
+	flags.IntVar(&port, "port", 0, portUsage)
 	flags.BoolVar(&options.Background, "background", false, "give way to a sidecar that is started in a terminal")
 	flags.DurationVar(&options.IdleTimeout, "idle-timeout", 0, "exit after this long without work, such as 30m")
 	cmd.PersistentFlags().BoolVarP(&a.yes, "yes", "y", false, "set the repository up without asking, if it is not")
 	cmd.MarkFlagsMutuallyExclusive("once", "mcp")
+	cmd.MarkFlagsMutuallyExclusive("once", "port")
 	cmd.AddCommand(a.watchStartCommand(),
 		a.controlCommand("stop", "Stop the sidecar", func(ctx context.Context, control watcher.Control) error {
 			return errors.Join(control.Stop(ctx), a.printSidecar(control))
@@ -101,7 +108,6 @@ func (a *app) watch(ctx context.Context, place engine.Place, options watcher.Opt
 // watchAndServe serves MCP for as long as its client stays, whatever becomes of the watching.
 func (a *app) watchAndServe(ctx context.Context, place engine.Place, options watcher.Options) error {
 	ctx, cancel := context.WithCancel(ctx)
-	a.engine.Lasting = true
 	watching := make(chan error, 1)
 	go func() { watching <- a.watch(ctx, place, options) }()
 	err := a.serveMCP(ctx, func(string) {})
@@ -114,7 +120,9 @@ func (a *app) watchAndServe(ctx context.Context, place engine.Place, options wat
 
 func (a *app) watchStartCommand() *cobra.Command {
 	var idle time.Duration
-	cmd := &cobra.Command{
+	var port int
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:   "start",
 		Short: "Start the sidecar in the background",
 		Args:  takes(0, 0),
@@ -124,12 +132,16 @@ func (a *app) watchStartCommand() *cobra.Command {
 				return err
 			}
 			control := watcher.ControlOf(a.engine, place)
+			if cmd.Flags().Changed("port") {
+				return a.startOnPort(ctx, control, place.Root, idle, port)
+			}
 			if err := control.Start(ctx, place.Root, idle); err != nil {
 				return err
 			}
 			return a.printSidecar(control)
 		}),
 	}
+	cmd.Flags().IntVar(&port, "port", 0, portUsage)
 	cmd.Flags().DurationVar(&idle, "idle-timeout", 0, "exit after this long without work, such as 30m")
 	return cmd
 }

@@ -1,0 +1,126 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"mesh/engine"
+	"mesh/engine/caller"
+	"mesh/engine/memory"
+	"mesh/mcp"
+)
+
+// route is one way to call an operation.
+type route struct {
+	engine.Operation
+	method, path string
+	wildcards    []string
+}
+
+func routes() (all []route) {
+	for _, op := range engine.Operations() {
+		for _, pattern := range op.Routes {
+			r := route{Operation: op}
+			r.method, r.path, _ = strings.Cut(pattern, " ")
+			for segment := range strings.SplitSeq(r.path, "/") {
+				if strings.HasPrefix(segment, "{") {
+					r.wildcards = append(r.wildcards, strings.Trim(segment, "{}"))
+				}
+			}
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
+func (api *API) handle(to route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		out, err := api.call(w, r, to)
+		// To a tool, forgetting what is not there is no failure. Here every unknown id is a 404.
+		if forgotten, ok := out.(engine.Forgotten); ok && forgotten.Status == "not_found" {
+			err = fmt.Errorf("%w that was given; /inspect lists the ids", memory.ErrNotFound)
+		}
+		answer(w, out, err)
+	}
+}
+
+func (api *API) call(w http.ResponseWriter, r *http.Request, to route) (any, error) {
+	c, err := api.callerOf(r)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, fmt.Errorf("the URL's query cannot be read (%w): percent-encode its values", err)
+	}
+	for _, name := range to.wildcards {
+		texts.Set(name, r.PathValue(name))
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, engine.MaxRequest+1)) // the engine refuses the extra byte
+	if err != nil {
+		return nil, errors.New("the body did not arrive whole, so nothing was done: send it again")
+	}
+	start := time.Now()
+	out, err := to.Call(engine.Detached(r.Context()), api.engine, c, body, texts)
+	w.Header().Set("Server-Timing", fmt.Sprintf("engine;dur=%.3f", time.Since(start).Seconds()*1000))
+	return out, err
+}
+
+const agentHeader = "X-Mesh-Agent"
+
+// callerOf is whoever started the server, or an agent that a person's request names.
+func (api *API) callerOf(r *http.Request) (caller.Caller, error) {
+	c, named := api.starter, r.Header.Values(agentHeader)
+	if len(named) == 0 || caller.Name(named[0]) == c.Agent {
+		return c, nil
+	}
+	if c.IsAgent() { // under another's name, it would own that one's memories and mail
+		return c, caller.Refuse("%s started this server, and cannot act as another agent: leave out %s", c.Agent, agentHeader)
+	}
+	return caller.Caller{Agent: caller.Name(named[0]), Dir: c.Dir, Namespace: c.Namespace}, nil
+}
+
+func statusOf(err error) int {
+	switch engine.FailureOf(err) {
+	case engine.BadInput:
+		return http.StatusBadRequest
+	case engine.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case engine.Refused:
+		return http.StatusForbidden
+	case engine.NotFound:
+		return http.StatusNotFound
+	case engine.Busy:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}
+
+func answer(w http.ResponseWriter, out any, err error) {
+	if err != nil {
+		fail(w, statusOf(err), err)
+	} else if body, err := mcp.Encode(out, nil); err != nil {
+		fail(w, http.StatusInternalServerError, err)
+	} else {
+		send(w, http.StatusOK, body)
+	}
+}
+
+func fail(w http.ResponseWriter, status int, err error) {
+	if status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "1")
+	}
+	body, _ := mcp.Encode(nil, err) // it hands err back
+	send(w, status, body)
+}
+
+func send(w http.ResponseWriter, status int, body []byte) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // the client may have gone
+}
