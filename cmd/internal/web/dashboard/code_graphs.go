@@ -1,0 +1,169 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"mesh/engine/code"
+	"mesh/engine/code/survey"
+)
+
+// relation is one kind of edge of a symbol.
+type relation struct {
+	Name, Key string
+	Chosen    bool
+
+	inward, outward string
+	in, out         code.Some
+}
+
+func (r relation) Total() int { return r.in.Total + r.out.Total }
+
+func (v *codeView) drawSymbol(r *request, d *code.Detail) {
+	v.Relations = []relation{
+		{Name: "Calls", Key: "1", inward: "Called by", outward: "Calls", in: d.Callers, out: d.Callees},
+		{Name: "Uses", Key: "2", inward: "Used by", outward: "Imports", in: d.UsedBy, out: d.Imports},
+		{Name: "Inheritance", Key: "3", inward: "Extended by", outward: "Extends", in: d.ExtendedBy, out: d.Extends},
+	}
+	at := slices.IndexFunc(v.Relations, func(rel relation) bool { return rel.Name == r.Value("show") })
+	if at < 0 {
+		at = max(0, slices.IndexFunc(v.Relations, func(rel relation) bool { return rel.Total() > 0 }))
+	}
+	rel := &v.Relations[at]
+	rel.Chosen = true
+	label := fmt.Sprintf("%s of %s", rel.Name, d.Name)
+	v.Graph = new(fan(label, mentionWing(r, rel.inward, rel.in), newBox(d.Name, string(d.Kind), d.Name, ""), mentionWing(r, rel.outward, rel.out)))
+	shown, total := max(len(rel.in.First), len(rel.out.First)), max(rel.in.Total, rel.out.Total)
+	v.Pager = r.pageOf(shown, code.EdgesPerPage, total, r.number("from")+shown < total)
+}
+
+func newWing(verb string, total int) wing {
+	if total == 0 {
+		return wing{caption: verb + " nothing"}
+	}
+	return wing{caption: verb + " " + humanize.Comma(int64(total))}
+}
+
+func mentionWing(r *request, verb string, some code.Some) wing {
+	const sure = 0.75
+	w := newWing(verb, some.Total)
+	for _, m := range some.First {
+		note, hint, doubt := path.Base(m.At), fmt.Sprintf("%s %s\n%s", m.Kind, m.Name, m.At), ""
+		if m.Via != "" {
+			hint += "\nthrough " + m.Via
+		}
+		if m.Ambiguous {
+			doubt = " · ambiguous"
+		} else if m.Confidence < sure {
+			doubt = fmt.Sprintf(" · %.0f%% sure", 100*m.Confidence)
+		}
+		b := newBox(m.Name, note+doubt, hint+doubt, linkTo(r, m).Link)
+		if doubt != "" {
+			b.Class = "unsure"
+		}
+		w.boxes = append(w.boxes, b)
+	}
+	return w
+}
+
+type communityView struct {
+	survey.Territory
+	Name string
+}
+
+// chart draws all the communities, or the one that is asked for among its neighbours.
+func (v *codeView) chart(r *request) (err error) {
+	const size = 48
+	if v.Atlas, err = r.engine.Atlas(r.ctx, r.caller); err != nil || len(v.Atlas.Territories) == 0 {
+		return err
+	}
+	boxes := communityBoxes(r, v.Atlas.Territories)
+	if id := r.number("community"); id > 0 && id <= len(boxes) {
+		v.drawCommunity(r, id, boxes)
+		return nil
+	}
+	from := min(r.number("from"), len(boxes)-1)
+	to := min(from+size, len(boxes))
+	var ties []tie
+	drawn := map[int]int{}
+	for _, link := range v.Atlas.Links {
+		if min(link.From, link.To) <= from || max(link.From, link.To) > to {
+			continue
+		}
+		t := tie{arrow{From: link.From - 1 - from, To: link.To - 1 - from}, math.Sqrt(float64(link.Weight))}
+		const chief = 2 // of a community's links; the rest show when it is pointed at
+		if drawn[link.From]++; drawn[link.From] > chief {
+			t.Class, t.pull = "minor", t.pull/8
+		} else if 4*link.Weight > v.Atlas.Links[0].Weight {
+			t.Class = "heavy"
+		}
+		ties = append(ties, t)
+	}
+	v.Graph, v.Pager = new(lattice("The communities", boxes[from:to], ties)), r.pageOf(to-from, size, len(boxes), to < len(boxes))
+	return nil
+}
+
+func communityBoxes(r *request, all []survey.Territory) (boxes []box) {
+	for _, t := range all {
+		note := english.Plural(t.Files, "file", "") + " · " + humanize.Comma(int64(t.Lines)) + " lines"
+		b := newBox(communityName(t), note, t.Label, r.Link("code", "community", t.ID))
+		if 3*t.Lines > all[0].Lines {
+			b.Class = "big"
+		}
+		boxes = append(boxes, b)
+	}
+	return boxes
+}
+
+// communityName is its largest part, with as many of the folders around that as fit.
+func communityName(t survey.Territory) string {
+	name, more := cmp.Or(strings.TrimRight(t.Parts[0], "/*"), "top folder"), ""
+	if len(t.Parts) > 1 {
+		more = fmt.Sprintf(" +%d", len(t.Parts)-1)
+	}
+	for columnsOf(name+more) > longestTitle && strings.Contains(name, "/") {
+		_, name, _ = strings.Cut(name, "/")
+	}
+	return name + more
+}
+
+func (v *codeView) drawCommunity(r *request, id int, boxes []box) {
+	const size = code.EdgesPerPage
+	t := v.Atlas.Territories[id-1]
+	v.Community = &communityView{t, communityName(t)}
+	var users, used []box
+	for _, link := range v.Atlas.Links {
+		if link.To == id {
+			users = append(users, boxes[link.From-1])
+		} else if link.From == id {
+			used = append(used, boxes[link.To-1])
+		}
+	}
+	from, total := r.number("from"), max(len(users), len(used))
+	side := func(verb string, all []box) wing {
+		w := newWing(verb, len(all))
+		w.boxes = all[min(from, len(all)):][:max(0, min(size, len(all)-from))]
+		return w
+	}
+	centre := boxes[id-1]
+	centre.Link = ""
+	v.Graph = new(fan("The neighbours of "+v.Community.Name, side("Used by", users), centre, side("Uses", used)))
+	v.Pager = r.pageOf(min(size, total-from), size, total, from+size < total)
+
+	const shownParts = 30
+	keys, parts := codeList{Title: "Key symbols"}, codeList{Title: "Folders and files", More: max(0, len(t.Parts)-shownParts)}
+	for _, s := range t.Symbols {
+		keys.Links = append(keys.Links, linkTo(r, code.Mention{Name: s.Name, Kind: s.Kind, At: s.At}))
+	}
+	for _, part := range t.Parts[:len(t.Parts)-parts.More] {
+		parts.Links = append(parts.Links, codeLink{Name: part, Link: r.Link("code", "symbol", "./"+strings.TrimSuffix(part, "*"))})
+	}
+	v.Lists = []codeList{keys, parts}
+}

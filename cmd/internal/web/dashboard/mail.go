@@ -1,0 +1,61 @@
+package dashboard
+
+import (
+	"cmp"
+
+	"mesh/engine"
+	"mesh/engine/network"
+)
+
+func mailPage() page {
+	return page{Name: "mail", Title: "Mail", Key: "i", view: viewMail,
+		actions: map[string]func(*request) (string, error){"send": sendMail, "ack": acknowledgeMail}}
+}
+
+type mailView struct {
+	engine.AllMail
+	Pager pager
+}
+
+// mailState is a message's state or a receipt, for a person.
+type mailState struct{ Words, Tone string }
+
+func (mailView) State(state string) mailState {
+	return cmp.Or(map[string]mailState{
+		"queued": {"waiting", "warn"}, "delivered": {"delivered", "info"}, "intake": {"taken up", "info"}, "deferred": {"deferred", "warn"},
+		"ack": {"acknowledged", "good"}, "accepted": {"accepted", "good"}, "completed": {"completed", "good"},
+		"rejected": {"rejected", "bad"}, network.ErrUnavailable.Error(): {"its session is gone", "bad"},
+	}[state], mailState{Words: state})
+}
+
+func (v mailView) Step(r network.Receipt) mailState {
+	return v.State(cmp.Or(string(r.Disposition), string(r.Kind)))
+}
+
+func viewMail(r *request) (any, error) {
+	const size = 30
+	from := r.number("from")
+	query := engine.MailQuery{Agent: r.Value("agent"), ID: r.Value("id"), Skip: from, Limit: size}
+	if query.ID == "" {
+		query.Limit++ // to learn whether there are more
+	}
+	all, err := r.engine.BrowseMail(r.ctx, r.caller, query)
+	v := mailView{AllMail: all}
+	if thread := all.Conversation; query.ID != "" {
+		v.Pager = r.pageOf(len(thread.Letters), size, thread.Total, from+len(thread.Letters) < thread.Total)
+	} else {
+		v.Threads = all.Threads[:min(size, len(all.Threads))]
+		v.Pager = r.pageOf(len(v.Threads), size, 0, len(all.Threads) > size)
+	}
+	return v, err
+}
+
+func sendMail(r *request) (string, error) {
+	sent, err := r.engine.Send(r.ctx, r.caller, network.Draft{Recipient: r.Value("to"), ReplyTo: r.Value("reply_to"), Payload: r.FormValue("text")})
+	return withNotes("Sent to "+sent.Recipient, sent.Warnings), err
+}
+
+func acknowledgeMail(r *request) (string, error) {
+	_, err := r.engine.Mark(r.ctx, r.caller, r.Value("id"), network.Ack, "", "")
+	return "Acknowledged", err
+}
