@@ -92,13 +92,13 @@ func TestTheFrame(t *testing.T) {
 	}
 
 	// What another process does shows by itself, and leaves what is being typed alone.
-	b.press("/rec")
-	b.sees("No such calls")
-	w.mesh("ask", "deploys")
-	b.press("all")
-	b.until("location.search == '?action=recall' && document.querySelectorAll('tbody tr').length == 1")
-	w.mesh("ask", "deploys")
-	b.until("document.querySelectorAll('tbody tr').length == 2 && document.activeElement.value == 'recall'")
+	b.visit("memories")
+	b.press("/back")
+	b.sees("Nothing matches")
+	b.press("ups")
+	w.mesh("add", "Backups are kept for a month")
+	b.sees("kept for a month")
+	b.until("location.search == '?q=backups' && document.activeElement.value == 'backups'")
 
 	b.press("\x1bt")
 	b.visit("audit")

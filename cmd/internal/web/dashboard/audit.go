@@ -1,8 +1,11 @@
 package dashboard
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
+	"mesh/engine"
 	"mesh/engine/audit"
 )
 
@@ -11,8 +14,10 @@ func auditPage() page {
 }
 
 type auditView struct {
-	Calls []auditedCall
-	Pager pager
+	Calls    []auditedCall
+	Subjects engine.Subjects
+	Actions  []string
+	Pager    pager
 }
 
 type auditedCall struct{ audit.Call }
@@ -21,12 +26,21 @@ func (c auditedCall) Took() string { return fmt.Sprintf("%.1f ms", float64(c.Mic
 
 func viewAudit(r *request) (any, error) {
 	const size = 50
-	from := min(r.number("from"), audit.Kept)
-	latest, err := r.engine.Audit(r.ctx, r.caller, r.Value("action"), from+size+1)
+	from, action := min(r.number("from"), audit.Kept), r.Value("action")
+	latest, err := r.engine.Audit(r.ctx, r.caller, action, from+size+1)
+	if err != nil {
+		return nil, err
+	}
 	var view auditView
+	var ids []string
 	for _, call := range latest.Calls[min(from, len(latest.Calls)):min(from+size, len(latest.Calls))] {
-		view.Calls = append(view.Calls, auditedCall{call})
+		view.Calls, ids = append(view.Calls, auditedCall{call}), append(ids, call.Subjects...)
 	}
 	view.Pager = r.pageOf(len(view.Calls), size, 0, len(latest.Calls) > from+size)
-	return view, err
+	actions, actionsErr := r.engine.AuditedActions(r.ctx, r.caller)
+	if view.Actions = actions; action != "" && !slices.Contains(actions, action) {
+		view.Actions = append(actions, action)
+	}
+	view.Subjects, err = r.engine.Subjects(r.ctx, r.caller, ids)
+	return view, errors.Join(actionsErr, err)
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"embed"
 	"net/http"
+	"sync/atomic"
 
 	"mesh/cmd/internal/web"
 	"mesh/engine"
@@ -35,11 +36,13 @@ type Dashboard struct {
 	cookie string // the secret that the token is exchanged for
 	routes *http.ServeMux
 	health surveys
+
+	formerName atomic.Value // of its own project, until something was stored there
 }
 
 // pages are in the order of the navigation.
 func pages() []page {
-	return []page{overviewPage(), tasksPage(), changelogPage(), codePage(), agentsPage(), mailPage(), auditPage()}
+	return []page{overviewPage(), memoriesPage(), reviewPage(), tasksPage(), changelogPage(), codePage(), agentsPage(), mailPage(), patternsPage(), auditPage()}
 }
 
 // New returns a dashboard with a token of its own.

@@ -31,7 +31,7 @@ type screen struct {
 
 func (d *Dashboard) add(p page) {
 	layout := sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("layout.html").Funcs(functions()).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/"+p.Name+".html"))
+		return template.Must(template.New("layout.html").Funcs(functions()).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/graph.html", "templates/"+p.Name+".html"))
 	})
 	d.routes.HandleFunc("GET /p/{project}/"+p.Name, d.inProject(func(w http.ResponseWriter, r *request) {
 		s, status := screen{request: r, Page: p, Pages: pages(), Revision: d.Engine.Revision(r.Project)}, http.StatusOK
@@ -68,6 +68,8 @@ func answer(w http.ResponseWriter, r *request, act func(*request) (string, error
 	if w.Header().Set("Content-Type", "text/plain; charset=utf-8"); err != nil {
 		w.Header().Set("Mesh-Refused", "true")
 		notice = err.Error()
+	} else if r.next != "" {
+		w.Header().Set("Mesh-Next", r.next)
 	}
 	_, _ = w.Write([]byte(notice))
 }

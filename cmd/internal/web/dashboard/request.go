@@ -22,9 +22,10 @@ type request struct {
 	ctx    context.Context // outlives the browser's interest, so that a change is never left half done
 	engine *engine.Engine
 	caller caller.Caller
+	next   string // set by an action, the address on its own page that is shown afterwards
 
 	writeManifest engine.ManifestWriter
-	health *surveys
+	health        *surveys
 }
 
 // own is the project in which the dashboard was started.
@@ -32,6 +33,9 @@ func (d *Dashboard) own(ctx context.Context) (string, error) {
 	p, err := d.Engine.Project(ctx, d.Caller, engine.Reads)
 	if err != nil {
 		return "", err
+	}
+	if p.Namespace == "" {
+		d.formerName.Store(p.Name())
 	}
 	return p.Name(), nil
 }
@@ -53,12 +57,15 @@ func (d *Dashboard) inProject(handle func(http.ResponseWriter, *request)) http.H
 			r.Projects, err = d.Engine.Namespaces()
 		}
 		r.Projects = slices.Compact(slices.Sorted(slices.Values(append(r.Projects, own))))
+		if d.formerName.Load() == r.Project && !slices.Contains(r.Projects, r.Project) { // the page that is open goes on working
+			r.Project = own
+		}
 		if err == nil && r.Project != own {
 			r.caller, err = d.Engine.Visit(r.ctx, d.Caller, r.Project)
 		}
 		r.caller.IncludePrivate = d.Caller.IncludePrivate || r.URL.Query().Get("private") != ""
 		switch {
-		case !slices.Contains(r.Projects, r.Project): // it was renamed, or got its name with its first memory
+		case !slices.Contains(r.Projects, r.Project): // it was renamed
 			http.Redirect(w, asked, "/", http.StatusSeeOther)
 		case err != nil:
 			http.Error(w, err.Error(), http.StatusInternalServerError)

@@ -3,6 +3,7 @@
 //   form[data-live]        redraws the page as its fields change
 //   form[method=post]      is sent in the background; its answer is shown, and the page redrawn
 //   [data-confirm=TEXT]    on a submit button, asks first
+//   [data-working=TEXT]    on a submit button, is shown until the answer comes
 //   [data-open=ID]         opens a dialog
 //   [data-close]           closes the one that it is in
 //   [data-copy=ID]         copies an element's text
@@ -37,6 +38,11 @@ async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button)) // now, since a redraw may change the form
   if (form.ariaBusy || (button?.dataset.confirm && !(await confirmed(button)))) return
   form.ariaBusy = "true"
+  if (button?.dataset.working) {
+    notify(button.dataset.working)
+    clearTimeout(fading)
+  }
+  const from = location.href
   try {
     const response = await fetch(action, { method: "POST", body, redirect: "error" })
     const refused = !response.ok || response.headers.has("Mesh-Refused")
@@ -44,7 +50,10 @@ async function send(form, button) {
     if (refused) return
     form.closest("dialog")?.close()
     form.reset()
+    const next = location.href === from && response.headers.get("Mesh-Next") // unless the person has moved on
+    if (next) history.replaceState(null, "", next)
     await redraw()
+    if (next) document.querySelector("form[data-live]")?.reset()
   } catch {
     notify("Mesh did not answer. Reload the page, or start `mesh dashboard` again.", true)
   } finally {

@@ -1,0 +1,52 @@
+package dashboard
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"mesh/engine/memory"
+)
+
+func patternsPage() page {
+	return page{Name: "patterns", Title: "Patterns", Key: "p", view: viewPatterns, actions: map[string]func(*request) (string, error){"answer": answerGap}}
+}
+
+type patternsView struct {
+	memory.Patterns
+	Gaps    []gapRow
+	Private int // memories that are left out
+}
+
+type gapRow struct {
+	memory.Gap
+	ID string // keeps what is being typed with its question
+}
+
+func viewPatterns(r *request) (any, error) {
+	out, err := r.engine.Patterns(r.ctx, r.caller, struct{}{})
+	if err != nil {
+		return nil, err
+	}
+	view := patternsView{Patterns: out.Patterns}
+	for _, gap := range out.MemoryGaps {
+		view.Gaps = append(view.Gaps, gapRow{gap, memory.IDOf(gap.Query)})
+	}
+	slices.SortStableFunc(view.TopTopics, func(a, b memory.Topic) int { return b.Count - a.Count })
+	all, err := r.engine.Browse(r.ctx, r.caller, memory.Browsing{})
+	view.Private = all.Counts.Private
+	return view, err
+}
+
+// answerGap stores the answer behind its question, so that it stands by itself and that question finds it.
+func answerGap(r *request) (string, error) {
+	question, answer := r.Value("question"), r.Value("answer")
+	if answer == "" {
+		return "", errors.New("the answer is empty: write what an agent should be told")
+	}
+	if !strings.HasSuffix(question, "?") {
+		question += ":"
+	}
+	notice, _, err := remember(r, memory.Draft{Content: question + " " + answer})
+	return notice, err
+}
