@@ -121,7 +121,7 @@ func (e *Engine) History(ctx context.Context, c caller.Caller, ref memory.Ref) (
 
 // Disputed is Contradictions' reply.
 type Disputed struct {
-	memory.Contradictions
+	memory.ContradictionList
 	Scope
 }
 

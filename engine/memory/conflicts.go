@@ -39,8 +39,8 @@ type ContradictionListing struct {
 	Resolved bool `json:"resolved"`
 }
 
-// Contradictions is the answer to a ContradictionListing.
-type Contradictions struct {
+// ContradictionList is the answer to a ContradictionListing.
+type ContradictionList struct {
 	Count          int             `json:"count"`
 	Contradictions []Contradiction `json:"contradictions"` // the newest, if there are very many
 }
@@ -65,7 +65,7 @@ func (s *Store) OpenConflicts(c caller.Caller) (int, error) {
 }
 
 // Contradictions lists conflicts, newest first.
-func (s *Store) Contradictions(c caller.Caller, l ContradictionListing) (out Contradictions, err error) {
+func (s *Store) Contradictions(c caller.Caller, l ContradictionListing) (out ContradictionList, err error) {
 	from := contradictionsFrom(c, l.Resolved)
 	if out.Count, err = store.Value[int](s.db, "SELECT count(*)"+from); err != nil {
 		return out, err

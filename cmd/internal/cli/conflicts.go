@@ -37,10 +37,10 @@ func (a *app) conflictsCommand() *cobra.Command {
 				return err
 			}
 			return a.print(out, func() {
-				for _, conflict := range out.Contradictions.Contradictions {
+				for _, conflict := range out.Contradictions {
 					a.printConflict(conflict)
 				}
-				a.say("%d of %d in %s", len(out.Contradictions.Contradictions), out.Count, out.Namespace)
+				a.say("%d of %d in %s", len(out.Contradictions), out.Count, out.Namespace)
 			})
 		}),
 	}

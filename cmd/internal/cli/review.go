@@ -66,7 +66,7 @@ func (a *app) reviewConflicts(ctx context.Context) error {
 	seen := map[string]bool{}
 	for {
 		open, err := a.engine.Contradictions(ctx, a.caller, memory.ContradictionListing{})
-		conflicts := slices.DeleteFunc(open.Contradictions.Contradictions, func(c memory.Contradiction) bool { return seen[c.ID] })
+		conflicts := slices.DeleteFunc(open.Contradictions, func(c memory.Contradiction) bool { return seen[c.ID] })
 		if err != nil || len(conflicts) == 0 {
 			return err
 		}

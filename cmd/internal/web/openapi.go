@@ -133,6 +133,11 @@ func (d document) refer(types ...reflect.Type) (*jsonschema.Schema, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot describe a reply: %w", err)
 		}
+		for _, field := range reflect.VisibleFields(t) {
+			if _, err := reflect.Zero(t).FieldByIndexErr(field.Index); err != nil { // it is behind an embedded pointer, which may be nil
+				schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return name == field.Tag.Get("json") })
+			}
+		}
 		d.Components.Schemas[t.Name()] = schema
 		choices = append(choices, &jsonschema.Schema{Ref: "#/components/schemas/" + t.Name()})
 	}

@@ -42,7 +42,7 @@ func (api *API) handle(to route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		out, err := api.call(w, r, to)
 		// To a tool, forgetting what is not there is no failure. Here every unknown id is a 404.
-		if forgotten, ok := out.(engine.Forgotten); ok && forgotten.Status == "not_found" {
+		if forgotten, ok := out.(engine.Forgotten); ok && err == nil && forgotten.Status == "not_found" {
 			err = fmt.Errorf("%w that was given; /inspect lists the ids", memory.ErrNotFound)
 		}
 		answer(w, out, err)
