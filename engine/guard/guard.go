@@ -4,6 +4,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -55,8 +56,9 @@ func Require(field, s string) (Text, error) {
 	return t, err
 }
 
-// RequireBytes is Require for a field whose limit is in bytes, and may be above MaxText.
-func RequireBytes(field, s string, limit int) (Text, error) {
+// Verbatim is Require for text such as a diff, in which white space counts. Its limit is in bytes, and may be above MaxText.
+// Line endings change only in text from which something has to be removed.
+func Verbatim(field, s string, limit int) (Text, error) {
 	if len(s) > limit {
 		return Text{}, fmt.Errorf("%s has %d bytes, over the limit of %d KiB: send less, or the path of a file", field, len(s), limit>>10)
 	}
@@ -64,10 +66,15 @@ func RequireBytes(field, s string, limit int) (Text, error) {
 		return Text{}, err
 	}
 	t, err := Text{text: s}.scrubbed().within(field, limit)
-	if err == nil && t.text == "" {
-		return Text{}, errBlank(field)
+	switch blank := " \t\n"; {
+	case err != nil || t.text == "":
+		return Text{}, cmp.Or(err, errBlank(field))
+	case t.cleaned || len(t.secrets) > 0:
+		t.text = s[:len(s)-len(strings.TrimLeft(s, blank))] + t.text + s[len(strings.TrimRight(s, blank)):]
+	default:
+		t.text = s
 	}
-	return t, err
+	return t, nil
 }
 
 // Query checks and cleans a search query. It is never stored, so it is not scanned for secrets.

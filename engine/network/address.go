@@ -1,8 +1,10 @@
 package network
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -53,29 +55,49 @@ func resolve(r store.Reader, from Agent, kind TargetKind, recipient string) (add
 		return resolveSession(r, from, name, part)
 	}
 	a, err := reach(r, from, name)
-	switch {
-	case err != nil:
-		return address{}, err
-	case a.Health() == Unreachable:
-		return address{}, fmt.Errorf("%w: the folder of %s is gone", ErrUnavailable, a.Name)
-	case part == "":
-		return address{agent: a, name: a.Name}, nil
+	if err == nil && part != "" {
+		part, err = resolveHost(r, a, part)
 	}
-	host, err := resolveHost(r, a, part)
-	return address{agent: a, host: host, name: a.Name + "/" + host}, err
+	if err != nil {
+		return address{}, err
+	}
+	return principal(a, part)
 }
 
-// resolveHost refuses a host that would never fetch the mail, such as a misspelt one.
+func principal(a Agent, host string) (address, error) {
+	if a.Health() == Unreachable {
+		return address{}, fmt.Errorf("%w: the folder of %s is gone", ErrUnavailable, a.Name)
+	}
+	return address{agent: a, host: host, name: path.Join(a.Name, host)}, nil
+}
+
+// renew resolves the address of an earlier message. It goes by the agent's id, since a name can pass to another.
+func (old address) renew(r store.Reader, from Agent) (address, error) {
+	a, found, err := store.First(r, scanAgent, selectAgent+"WHERE agents.id = ?3 AND "+reachable, from.Group, from.Namespace, old.agent.ID)
+	switch {
+	case err != nil || !found:
+		return address{}, cmp.Or(err, fmt.Errorf("%w recipient %q: it was removed, or no rule lets your group reach it; a person can add one with `mesh agents allow`", ErrUnknown, old.name))
+	case old.session != "":
+		return resolveSession(r, from, a.Name, old.session)
+	}
+	return principal(a, old.host)
+}
+
+// resolveHost refuses a host that would never fetch the mail, such as a misspelt one, or a runtime that no session calls itself.
 func resolveHost(r store.Reader, a Agent, host string) (string, error) {
 	if host == caller.Person {
 		return host, nil
 	}
-	hosts, err := store.All(r, store.Column[string], `SELECT host FROM presence WHERE agent = ?1 UNION SELECT from_host FROM messages WHERE from_agent = ?1 AND from_host = ?2`, a.ID, host)
-	hosts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(hosts, caller.Hosts(), []string{a.Runtime}))))
+	hosts, err := store.All(r, store.Column[string], "SELECT DISTINCT host FROM presence WHERE agent = ?", a.ID)
+	hosts = slices.Compact(slices.Sorted(slices.Values(append(hosts, caller.Hosts()...))))
 	if host = caller.Name(host); err != nil || slices.Contains(hosts, host) {
 		return host, err
 	}
-	return "", fmt.Errorf("%w host %q of %s%s", ErrUnknown, host, a.Name, suggest(slices.DeleteFunc(hosts, func(h string) bool { return h == "" }), host))
+	// A script has no session. This reads all the mail, and so comes last.
+	if wrote, err := store.Value[bool](r, "SELECT TRUE FROM messages WHERE from_agent = ? AND from_host = ? ORDER BY seq DESC LIMIT 1", a.ID, host); err != nil || wrote {
+		return host, err
+	}
+	return "", fmt.Errorf("%w host %q of %s%s", ErrUnknown, host, a.Name, suggest(hosts, host))
 }
 
 // resolveSession gives the same answer for a session that is gone, one that never was, and one that is out of reach.

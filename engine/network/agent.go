@@ -133,11 +133,17 @@ func (n *Network) OpenMail(a Agent) (int, error) {
 }
 
 // Remove forgets an agent, with its sessions and the mail that it got.
+// What it sent stays with the recipients, and is disowned, since any manifest can now claim the id.
 func (n *Network) Remove(a Agent) error {
-	return n.db.Write(func(tx *store.Tx) error {
+	err := n.db.Write(func(tx *store.Tx) error {
 		return errors.Join(tx.Exec("DELETE FROM agents WHERE id = ?", a.ID), tx.Exec("DELETE FROM presence WHERE agent = ?", a.ID),
-			tx.Exec("DELETE FROM messages WHERE to_agent = ?", a.ID), dropIdleRules(tx))
+			tx.Exec("DELETE FROM messages WHERE to_agent = ?", a.ID), tx.Exec("UPDATE messages SET from_agent = '', key = NULL WHERE from_agent = ?", a.ID),
+			dropIdleRules(tx))
 	})
+	if err == nil {
+		n.removeBell(a.ID)
+	}
+	return err
 }
 
 func exists(path string) bool {

@@ -17,6 +17,12 @@ func (n *Network) ring(agent string) {
 	}
 }
 
+func (n *Network) removeBell(agent string) {
+	if IsID(agent) {
+		_ = os.RemoveAll(filepath.Join(n.bells, agent)) // one that stays does no harm
+	}
+}
+
 // await looks until it is done or ctx ends, and in between sleeps until the member's doorbell rings.
 func (n *Network) await(ctx context.Context, m Member, look func() (done bool, err error)) error {
 	if done, err := look(); done || err != nil || ctx.Err() != nil {

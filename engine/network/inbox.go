@@ -31,7 +31,10 @@ type Polled struct {
 }
 
 // A cursor counts only its own agent's mail, so it tells nothing of any other's.
-func (m Member) cursorTag() string { return digest(m.Agent.ID, m.Host)[:8] + "-" }
+// An agent that is approved again may keep its id, but its count starts afresh.
+func (m Member) cursorTag() string {
+	return digest(m.Agent.ID, strconv.FormatInt(int64(m.Agent.ApprovedAt), 10), m.Host)[:8] + "-"
+}
 
 func (n *Network) readCursor(m Member, cursor string) (int64, error) {
 	if cursor = strings.TrimSpace(cursor); cursor == "" {
@@ -78,9 +81,16 @@ func (n *Network) Poll(ctx context.Context, m Member, cursor string, limit int, 
 // MaxCounted is where the count of unread mail stops, since every reply pays for it.
 const MaxCounted = 999
 
-// Unread counts the member's unacknowledged mail.
+// Unread counts the member's unacknowledged mail. A server that has outlived its session speaks for another one whose id it
+// does not know, so it leaves out what that one may never be given: mail for the old session, and from its own host.
 func (n *Network) Unread(m Member) (int, error) {
-	return store.Value[int](n.db, "SELECT count(*) FROM (SELECT 1 FROM messages WHERE "+unread+" LIMIT ?4)", m.identity(MaxCounted)...)
+	const doubtful = "(to_session != '' OR from_agent = ?1 AND from_host = ?2) AND EXISTS (SELECT 1 FROM presence WHERE agent = ?1 AND session = ?3 AND ended)"
+	return store.Value[int](n.db, "SELECT count(*) FROM (SELECT 1 FROM messages WHERE "+unread+" AND NOT ("+doubtful+") LIMIT ?4)", m.identity(MaxCounted)...)
+}
+
+// ForPerson counts the unacknowledged mail that was sent to an agent's person, which no session is told of.
+func (n *Network) ForPerson(a Agent) (int, error) {
+	return store.Value[int](n.db, "SELECT count(*) FROM messages WHERE to_agent = ? AND to_host = 'user' AND settled_at IS NULL", a.ID)
 }
 
 // Inbox returns the oldest of the member's unacknowledged mail, or only of what this session was never given. Call Deliver with those that are shown.

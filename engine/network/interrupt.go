@@ -43,6 +43,9 @@ func (n *Network) Interrupt(m Member) (messages []Message, err error) {
 // ends, the session takes a turn, ends or is resumed, or another call takes over the waiting. It takes
 // no mail before a delay has passed, nor while wanted says no.
 func (n *Network) AwaitInterrupt(ctx context.Context, m Member, delay time.Duration, wanted func() bool) (messages []Message, err error) {
+	if m.ReadOnly {
+		return nil, nil
+	}
 	var idleAt int64
 	err = n.db.Write(func(tx *store.Tx) (err error) {
 		idleAt, err = store.Value[int64](tx, "UPDATE presence SET turn = turn + 1 WHERE agent = ? AND session = ? AND NOT ended RETURNING turn", m.Agent.ID, m.Session)

@@ -27,9 +27,12 @@ type Message struct {
 	seq, num                   int64
 	fromAgent, fromHost        string
 	toAgent, toHost, toSession string
+	incoming                   bool // it is for the member who found it, and not only from it
 }
 
-const selectMessage = `SELECT id, sender, from_session, recipient, thread, reply_to, correlation, content_type, sent_at, settled_at IS NOT NULL, orders,
+// selectMessage calls a sender by its present name, since a reader will answer to that.
+const selectMessage = `SELECT id, ifnull((SELECT name FROM agents WHERE agents.id = from_agent) || '/' || from_host, sender),
+	from_session, recipient, thread, reply_to, correlation, content_type, sent_at, settled_at IS NOT NULL, orders,
 	payload, seq, num, from_agent, from_host, to_agent, to_host, to_session FROM messages `
 
 func scanMessage(row store.Row) (m Message, err error) {
@@ -52,9 +55,10 @@ func (msg Message) Excerpt(longest int) string {
 
 // The SQL conditions on mail that is for a member, and that it sent. They take Member.identity.
 // A person sees all of their agent's mail. No session gets what it sent itself.
+// A session is known by its id alone, since its hooks and its server may call their host differently.
 const (
-	received = `to_agent = ?1 AND (?2 = 'user' OR to_host IN ('', ?2) AND to_session IN ('', ?3)
-		AND NOT (from_agent = ?1 AND from_host = ?2 AND from_session = ?3 AND ?3 != ''))`
+	received = `to_agent = ?1 AND (?2 = 'user' OR iif(to_session = '', to_host IN ('', ?2), to_session = ?3)
+		AND NOT (from_agent = ?1 AND from_session = ?3 AND ?3 != ''))`
 	sentBy = "from_agent = ?1 AND ?2 IN ('user', from_host)"
 	unread = "settled_at IS NULL AND " + received
 )
@@ -76,30 +80,27 @@ func find(r store.Reader, m Member, id string) (Message, error) {
 	case len(found) > 1:
 		return Message{}, fmt.Errorf("message_id %q is ambiguous: give more of it", id)
 	}
-	return found[0], nil
+	msg := found[0]
+	msg.incoming, err = store.Value[bool](r, "SELECT "+received+" FROM messages WHERE seq = ?4", m.identity(msg.seq)...)
+	return msg, err
 }
 
-// isFor is the condition received, for a message that was found.
-func (msg Message) isFor(m Member) bool {
-	own := msg.fromAgent == m.Agent.ID && msg.fromHost == m.Host && msg.SenderSession == m.Session && m.Session != ""
-	return msg.toAgent == m.Agent.ID && (m.isPerson() || !own && cmp.Or(msg.toHost, m.Host) == m.Host && cmp.Or(msg.toSession, m.Session) == m.Session)
-}
-
-// otherSide is where a reply by m goes.
-func (msg Message) otherSide(m Member, kind TargetKind) string {
-	switch {
-	case !msg.isFor(m):
-		return msg.Recipient
-	case kind == ToSession:
-		return cmp.Or(msg.SenderSession, msg.Sender)
+// otherSide is where a reply to a message that was found goes. Of the agent it has only the id.
+func (msg Message) otherSide(kind TargetKind) address {
+	to := address{host: msg.toHost, session: msg.toSession, name: msg.Recipient}
+	if to.agent.ID = msg.toAgent; msg.incoming {
+		to.agent.ID, to.host, to.session, to.name = msg.fromAgent, msg.fromHost, "", msg.Sender
+		if kind == ToSession {
+			to.session = msg.SenderSession
+		}
 	}
-	return msg.Sender
+	return to
 }
 
 // Fetch returns a message with its payload. That is a delivery, but no acknowledgement.
 func (n *Network) Fetch(m Member, id string) (Message, error) {
 	msg, err := find(n.db, m, id)
-	if err == nil && msg.isFor(m) {
+	if err == nil && msg.incoming {
 		n.Deliver(m, []Message{msg})
 	}
 	return msg, err

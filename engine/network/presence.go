@@ -50,10 +50,19 @@ func (n *Network) Attend(m Member, sign Sign) error {
 				generation = generation + (?8 OR ended), turn = turn + ?9, interrupts = iif(?10, 0, interrupts)`,
 				m.Agent.ID, m.Session, m.Host, m.Worktree, branch, sign != Called, now, sign == Started, sign >= Started, sign == Prompted),
 			tx.Exec("UPDATE agents SET seen_at = ?, root = ? WHERE id = ?", now, root, m.Agent.ID),
-			tx.Exec("DELETE FROM presence WHERE agent = ? AND seen_at < ?", m.Agent.ID, now.Add(-kept)))
+			forgetSilent(tx, m.Agent))
 	})
 	if sign >= Started {
 		n.ring(m.Agent.ID) // whatever waits to wake it is no longer needed
+	}
+	return err
+}
+
+// forgetSilent drops an agent's long silent sessions, and the mail that only they could have settled.
+func forgetSilent(tx *store.Tx, a Agent) error {
+	sessions, err := store.All(tx, store.Column[string], "DELETE FROM presence WHERE agent = ? AND seen_at < ? RETURNING session", a.ID, store.Now().Add(-kept))
+	for _, session := range sessions {
+		err = cmp.Or(err, tx.Exec("DELETE FROM messages WHERE to_agent = ? AND to_session = ? AND settled_at IS NULL", a.ID, session))
 	}
 	return err
 }

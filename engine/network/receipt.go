@@ -3,6 +3,7 @@ package network
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
@@ -48,7 +49,11 @@ func addReceipt(tx *store.Tx, m Member, seq int64, kind Kind, disposition Dispos
 }
 
 // Deliver notes that messages were put before the member. It is best effort, since no read waits for a writer.
+// A person who looks over their agent's mail takes delivery only of what was sent to them.
 func (n *Network) Deliver(m Member, messages []Message) {
+	if m.isPerson() {
+		messages = slices.DeleteFunc(slices.Clone(messages), func(msg Message) bool { return msg.toHost != m.Host })
+	}
 	if len(messages) == 0 || m.ReadOnly {
 		return
 	}
@@ -76,7 +81,7 @@ func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, 
 	}
 	err = n.db.Write(func(tx *store.Tx) error {
 		msg, err := find(tx, m, id)
-		if err != nil || !msg.isFor(m) {
+		if err != nil || !msg.incoming {
 			return cmp.Or(err, caller.Refuse("only its recipient, %s, can give a receipt for %s", msg.Recipient, msg.ID))
 		}
 		settles := kind != Intake && disposition != deferred

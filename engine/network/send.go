@@ -54,8 +54,11 @@ func (d Draft) check() (c checked, err error) {
 		return c, errors.New("recipient is required: name an agent, as mesh_agents and `mesh agents list` show them")
 	}
 	var errs [4]error
-	c.payload, errs[0] = guard.RequireBytes("payload", d.Payload, MaxPayload)
+	c.payload, errs[0] = guard.Verbatim("payload", d.Payload, MaxPayload)
 	c.correlation, errs[1] = guard.Check("correlation_id", guard.OneLine(d.CorrelationID))
+	if c.correlation.GivesOrders() { // a poll shows it to who has fetched nothing
+		errs[1] = errors.New("correlation_id gives its reader orders: give a short label")
+	}
 	errs[2] = choice.Pick("target_kind", &d.TargetKind, ToPrincipal)
 	if d.ContentType, _, errs[3] = mime.ParseMediaType(cmp.Or(d.ContentType, "text/plain")); errs[3] != nil || guard.Quoted(d.ContentType, maxLabel) != d.ContentType {
 		errs[3] = errors.New("content_type must be a media type, such as text/plain or application/json")
@@ -90,7 +93,12 @@ func (n *Network) Send(m Member, draft Draft) (sent Sent, err error) {
 				return err
 			}
 		}
-		if to, err = resolve(tx, m.Agent, c.TargetKind, cmp.Or(c.Recipient, original.otherSide(m, c.TargetKind))); err != nil {
+		if c.Recipient == "" {
+			to, err = original.otherSide(c.TargetKind).renew(tx, m.Agent)
+		} else {
+			to, err = resolve(tx, m.Agent, c.TargetKind, c.Recipient)
+		}
+		if err != nil {
 			return err
 		}
 		sent.Recipient, sent.Thread = to.name, original.Thread
@@ -107,6 +115,9 @@ func (n *Network) Send(m Member, draft Draft) (sent Sent, err error) {
 	}
 	if secrets := c.payload.Secrets(); len(secrets) > 0 {
 		sent.Warnings = []string{"a secret was redacted (" + strings.Join(secrets, ", ") + "): say where it is kept instead"}
+	}
+	if c.payload.Cleaned() {
+		sent.Warnings = append(sent.Warnings, "control or invisible characters were removed: to keep them, send the path of a file")
 	}
 	return sent, err
 }
