@@ -26,7 +26,7 @@ func (e *Engine) Collisions(p *Project, paths []string) (collisions []Collision,
 			if net, err := e.Network(); err == nil {
 				c.By, _, _ = net.SessionIn(p.Namespace, change.Session) // the warning stands without it
 			}
-			c.By.Task = e.claimedBy(p.Namespace, change.Session)
+			c.By.Task = e.claimedBy(p.Namespace, change.Session, p)
 			collisions = append(collisions, c)
 		}
 	}

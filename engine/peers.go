@@ -60,13 +60,13 @@ func (e *Engine) peers(ctx context.Context, p *Project, query AgentQuery) (out P
 	if err != nil {
 		return out, err
 	}
-	out, err = e.Describe(seat.Network, agents, query, p.Caller.Session)
+	out, err = e.describePeers(seat.Network, agents, query, p)
 	out.You, out.Scope = seat.Me.Name(), p.quoting()
 	return out, err
 }
 
-// Describe gives those of some agents that match a query, with their sessions. own marks one of those.
-func (e *Engine) Describe(net *network.Network, agents []network.Agent, query AgentQuery, own string) (Peers, error) {
+// describePeers gives those of some agents that match a query, with their sessions, as seen from a project. Whoever sees the whole network has none.
+func (e *Engine) describePeers(net *network.Network, agents []network.Agent, query AgentQuery, viewer *Project) (Peers, error) {
 	const shownSessions = 20
 	out := Peers{Agents: []Peer{}}
 	for _, a := range agents {
@@ -81,7 +81,7 @@ func (e *Engine) Describe(net *network.Network, agents []network.Agent, query Ag
 		}
 		shown := sessions[:min(len(sessions), shownSessions)]
 		for i, s := range shown {
-			shown[i].Task, shown[i].You = e.claimedBy(a.Namespace, s.ID), s.ID == own
+			shown[i].Task, shown[i].You = e.claimedBy(a.Namespace, s.ID, viewer), viewer != nil && s.ID == viewer.Caller.Session
 		}
 		out.Agents = append(out.Agents, Peer{a.Name, a.Group, a.Description, a.Runtime, a.Capabilities, a.ResponseMode, a.Health(), shown, len(sessions) - len(shown)})
 		out.Counts.Add(a.Health())
@@ -89,10 +89,14 @@ func (e *Engine) Describe(net *network.Network, agents []network.Agent, query Ag
 	return out, nil
 }
 
-// claimedBy names the task that a session holds. A store that cannot be opened from here, such as an encrypted one, shows none.
-func (e *Engine) claimedBy(namespace, session string) string {
+// claimedBy names the task that a session holds. Another project is not told if it is locked to its own, or if this one is encrypted.
+func (e *Engine) claimedBy(namespace, session string, viewer *Project) string {
+	foreign := viewer != nil && viewer.Namespace != namespace
+	if foreign && e.isLocked(viewer.Caller) {
+		return ""
+	}
 	s, err := e.storeFor(namespace, false)
-	if err != nil {
+	if err != nil || foreign && s.db.Key().Data != nil {
 		return ""
 	}
 	item, found, _ := task.NewLedger(s.db, "", "").ClaimedBy(session)

@@ -34,7 +34,7 @@ func (e *Engine) ListAgents(ctx context.Context, c caller.Caller, query AgentQue
 		if err != nil {
 			return Peers{}, err
 		}
-		return e.Describe(net, all, query, "")
+		return e.describePeers(net, all, query, nil)
 	})
 }
 
@@ -65,7 +65,7 @@ func (e *Engine) Topology(c caller.Caller) (Topology, error) {
 	return manage(e, c, Reads, func(net *network.Network) (Topology, error) {
 		all, err := net.Agents()
 		rules, rulesErr := net.Rules()
-		peers, peersErr := e.Describe(net, all, AgentQuery{}, "")
+		peers, peersErr := e.describePeers(net, all, AgentQuery{}, nil)
 		if err := cmp.Or(err, rulesErr, peersErr); err != nil {
 			return Topology{}, err
 		}
@@ -107,7 +107,7 @@ func (e *Engine) detail(ctx context.Context, c caller.Caller, net *network.Netwo
 	if err != nil {
 		return AgentDetail{}, err
 	}
-	peers, err := e.Describe(net, []network.Agent{a}, AgentQuery{}, "")
+	peers, err := e.describePeers(net, []network.Agent{a}, AgentQuery{}, nil)
 	reached, reachErr := net.Reachable(a)
 	open, mailErr := net.OpenMail(a)
 	if err := cmp.Or(err, reachErr, mailErr); err != nil {
