@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"mesh/engine"
 	"mesh/engine/brief"
 	"mesh/engine/network"
 	"mesh/engine/session"
@@ -13,9 +14,28 @@ import (
 // attend is the session's sign of life. A fault in the network never keeps a hook from its other work.
 func (m *moment) attend(ctx context.Context) {
 	sign := m.sign()
-	if m.seat, _ = m.engine.Seat(ctx, m.project); m.seat != nil {
+	m.seat, _ = m.engine.Seat(ctx, m.project)
+	if seat, dir := m.launchSeat(ctx); seat != nil && (m.seat == nil || m.seat.Me.Agent.ID != seat.Me.Agent.ID) {
+		m.seat, m.launchDir = seat, dir
+	}
+	if m.seat != nil {
 		_ = m.seat.Attend(m.seat.Me, sign)
 	}
+}
+
+// launchSeat is that of the folder where the session began, if it has left it. Claude Code's hooks follow
+// its shell from folder to folder, but its server stays behind, and can fetch no other agent's mail.
+func (m *moment) launchSeat(ctx context.Context) (*engine.Seat, string) {
+	c := m.caller
+	if c.Dir = m.Getenv("CLAUDE_PROJECT_DIR"); m.host.ID != "claude-code" || c.Dir == "" || c.Dir == m.caller.Dir {
+		return nil, ""
+	}
+	p, err := m.engine.Project(ctx, c, engine.Reads)
+	if err != nil {
+		return nil, ""
+	}
+	seat, _ := m.engine.Seat(ctx, p)
+	return seat, c.Dir
 }
 
 // retire needs no seat, since the session may have moved on from the folder that it started in.

@@ -26,6 +26,8 @@ type moment struct {
 	caller  caller.Caller
 	project *engine.Project
 	seat    *engine.Seat // nil if the project is no agent
+
+	launchDir string // where the session began, if it has since gone into another agent's folder
 }
 
 // echo is how soon the same event, coming again, is taken for a second delivery. A host may run both its own hooks and Claude Code's.
@@ -126,7 +128,9 @@ func (m *moment) brief(ctx context.Context) error {
 	if m.Subagent != "" || host.Event(m.Event) == host.SubagentStart {
 		compose = m.engine.BriefSubagent
 	}
-	briefed, err := compose(catchingUp, m.caller, brief.Request{})
+	c := m.caller
+	c.Dir = cmp.Or(m.launchDir, c.Dir)
+	briefed, err := compose(catchingUp, c, brief.Request{})
 	if err != nil {
 		m.tell(noBrief(err))
 		return err
