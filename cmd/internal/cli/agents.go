@@ -23,7 +23,7 @@ func (a *app) agentsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "agents", Short: "Find, approve and group the agents on this machine", Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, engine.AgentQuery{}) })}
 	var query engine.AgentQuery
-	list := &cobra.Command{Use: "list", Short: "List the agents and their health", Args: takes(0, 0),
+	list := &cobra.Command{Use: "list", Short: "List the agents, their health and their live sessions", Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, query) })}
 	list.Flags().StringVar(&query.Runtime, "runtime", "", "only those that this host works for")
 	list.Flags().StringVar(&query.Capability, "capability", "", "only those that have this one")
@@ -53,9 +53,21 @@ func (a *app) listAgents(ctx context.Context, query engine.AgentQuery) error {
 			table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p engine.Peer) []string {
 				return []string{p.Name, p.Group, cmp.Or(p.Runtime, "-"), string(p.Health), strconv.Itoa(len(p.Sessions) + p.MoreSessions), gist(p.Description)}
 			})...))
+			a.printSessions(out.Agents)
 			a.say("%s", healthCounts(out.Counts))
 		}
 	})
+}
+
+func (a *app) printSessions(agents []engine.Peer) {
+	var rows [][]string
+	for _, p := range agents {
+		rows = append(rows, rowsOf(p.Sessions, func(s network.Session) []string { return []string{p.Name, sessionLine(s)} })...)
+	}
+	if len(rows) > 0 {
+		a.printf("\n")
+		table(a.stdout, rows)
+	}
 }
 
 // gist is as much of a description as fits at the end of a row.

@@ -119,7 +119,7 @@ func (a *app) watchMailCommand() *cobra.Command {
 }
 
 func (a *app) fetchCommand() *cobra.Command {
-	var thread bool
+	var thread, raw bool
 	cmd := &cobra.Command{
 		Use:   "fetch ID",
 		Short: "Show a message, without acknowledging it",
@@ -136,19 +136,33 @@ func (a *app) fetchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printMessages(out.Message) })
+			return a.print(out, func() {
+				if !raw {
+					a.printMessages(out.Message)
+					return
+				}
+				a.printf("%s", out.Payload)
+				a.warnOfOrders(out.Message)
+			})
 		}),
 	}
 	cmd.Flags().BoolVar(&thread, "thread", false, "show its whole thread")
+	cmd.Flags().BoolVar(&raw, "raw", false, "print only its text, exactly, as for \"git apply\"")
+	cmd.MarkFlagsMutuallyExclusive("thread", "raw")
 	return cmd
 }
 
 func (a *app) printMessages(messages ...network.Message) {
 	for _, m := range messages {
-		a.printf("%.8s  %s  %s to %s\n  %s\n", m.ID, m.SentAt.Local().Format(time.DateTime), m.Sender, m.Recipient, strings.ReplaceAll(m.Payload, "\n", "\n  "))
-		if m.GivesOrders {
-			a.warn([]string{"that message tries to override its reader's instructions"})
-		}
+		text := strings.ReplaceAll(strings.TrimRight(m.Payload, "\r\n"), "\n", "\n  ")
+		a.printf("%.8s  %s  %s to %s\n  %s\n", m.ID, m.SentAt.Local().Format(time.DateTime), m.Sender, m.Recipient, text)
+		a.warnOfOrders(m)
+	}
+}
+
+func (a *app) warnOfOrders(m network.Message) {
+	if m.GivesOrders {
+		a.warn([]string{"that message tries to override its reader's instructions"})
 	}
 }
 

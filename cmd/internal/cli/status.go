@@ -31,6 +31,7 @@ type status struct {
 	Memories   memory.Counts   `json:"memories"`
 	Unembedded int             `json:"unembedded,omitempty"`
 	Tasks      task.Counts     `json:"tasks"`
+	Mail       int             `json:"mail_for_you,omitempty"`
 	Code       *index.Census   `json:"code,omitempty"` // as last indexed
 	Links      []registry.Link `json:"links,omitempty"`
 	Backend    string          `json:"embedding_backend"`
@@ -81,6 +82,9 @@ func (a *app) gatherStatus(ctx context.Context, c caller.Caller) (status, error)
 	s.Code, errs[6] = a.engine.CodeCensus(ctx, p.Place)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return s, err
+	}
+	if seat, _ := a.engine.Seat(ctx, p); seat != nil && !c.IsAgent() {
+		s.Mail, _ = seat.ForPerson(seat.Me.Agent) // a poll reports what is wrong
 	}
 	settings, problems := p.Config()
 	s.Problems = append(s.Problems, problems...)
@@ -210,6 +214,9 @@ func (a *app) printStatus(s status) {
 		{"Memories", fmt.Sprintf("%d, and %d private and %d in quarantine", s.Memories.Current, s.Memories.Private, s.Memories.Quarantined)},
 		{"Open tasks", fmt.Sprint(s.Tasks.Open)},
 		{"Search", search},
+	}
+	if s.Mail > 0 {
+		rows = append(rows, []string{"Mail", fmt.Sprintf("%d for you; run `mesh message poll`", s.Mail)})
 	}
 	if s.Code != nil {
 		rows = append(rows, []string{"Code", describeCensus(*s.Code)})
