@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -42,10 +43,19 @@ type codeList struct {
 	More  int
 }
 
+// Prose undoes a comment's line breaks, but for those of lists and indented code.
+func (codeView) Prose(doc string) string {
+	return regexp.MustCompile(`(\S)\n([\pL("'`+"`])").ReplaceAllString(doc, "$1 $2")
+}
+
 func viewCode(r *request) (any, error) {
 	const patience = 700 * time.Millisecond
 	var v codeView
-	var err error
+	place, err := r.engine.Locate(r.ctx, r.caller.Dir)
+	if err != nil {
+		return v, err
+	}
+	r.caller.Dir = cmp.Or(place.Root, r.caller.Dir) // the page's paths are from the top, wherever it was started
 	if v.Readiness, err = r.engine.PrepareCode(r.ctx, r.caller, patience); err != nil || !v.Ready {
 		return v, err
 	}
@@ -110,6 +120,9 @@ func (v *codeView) lookUp(r *request) error {
 	case found.Symbol != nil:
 		d := found.Symbol
 		v.Trail, v.Lists = trailTo(r, fileAt(d.At)), []codeList{listOf(r, "Members", d.Members), listOf(r, "Also named so", d.AlsoNamed)}
+		for i, member := range v.Lists[0].Links {
+			v.Lists[0].Links[i].Name = strings.TrimPrefix(member.Name, d.Name+".")
+		}
 		v.drawSymbol(r, d)
 	case found.Folder != nil:
 		v.Trail, v.Lists = trailTo(r, found.Folder.Path), []codeList{listOf(r, "Routes", found.Folder.Routes)}

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mesh/engine/code"
+	"mesh/engine/code/outline"
 	"mesh/engine/code/survey"
 )
 
@@ -34,19 +35,33 @@ func (v *codeView) drawSymbol(r *request, d *code.Detail) {
 	}
 	at := slices.IndexFunc(v.Relations, func(rel relation) bool { return rel.Name == r.Value("show") })
 	if at < 0 {
-		at = max(0, slices.IndexFunc(v.Relations, func(rel relation) bool { return rel.Total() > 0 }))
+		at = 0
+		for i, rel := range v.Relations { // a function opens on its calls, and anything else on what it has most of
+			if most := v.Relations[at].Total(); rel.Total() > most && (most == 0 || !d.Kind.IsCallable()) {
+				at = i
+			}
+		}
 	}
 	rel := &v.Relations[at]
 	rel.Chosen = true
 	label := fmt.Sprintf("%s of %s", rel.Name, d.Name)
-	v.Graph = new(fan(label, mentionWing(r, rel.inward, rel.in), newBox(d.Name, string(d.Kind), d.Name, ""), mentionWing(r, rel.outward, rel.out)))
+	v.Graph = new(fan(label, mentionWing(r, rel.inward, rel.in), symbolBox(d.Mention, string(d.Kind), d.Name, ""), mentionWing(r, rel.outward, rel.out)))
 	shown, total := max(len(rel.in.First), len(rel.out.First)), max(rel.in.Total, rel.out.Total)
 	v.Pager = r.pageOf(shown, code.EdgesPerPage, total, r.number("from")+shown < total)
 }
 
+// symbolBox moves the owner of a long name to the second line, where it is the first to be cut.
+func symbolBox(m code.Mention, note, hint, link string) box {
+	name := m.Name
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && m.Kind == outline.Method && columnsOf(name) > longestTitle {
+		name, note = name[dot+1:], name[:dot]+" · "+note
+	}
+	return newBox(name, note, hint, link)
+}
+
 func newWing(verb string, total int) wing {
 	if total == 0 {
-		return wing{caption: verb + " nothing"}
+		return wing{caption: verb + " nothing known"}
 	}
 	return wing{caption: verb + " " + humanize.Comma(int64(total))}
 }
@@ -64,7 +79,7 @@ func mentionWing(r *request, verb string, some code.Some) wing {
 		} else if m.Confidence < sure {
 			doubt = fmt.Sprintf(" · %.0f%% sure", 100*m.Confidence)
 		}
-		b := newBox(m.Name, note+doubt, hint+doubt, linkTo(r, m).Link)
+		b := symbolBox(m, note+doubt, hint+doubt, linkTo(r, m).Link)
 		if doubt != "" {
 			b.Class = "unsure"
 		}
@@ -92,19 +107,19 @@ func (v *codeView) chart(r *request) (err error) {
 	from := min(r.number("from"), len(boxes)-1)
 	to := min(from+size, len(boxes))
 	var ties []tie
-	drawn := map[int]int{}
+	drawn, reached := map[int]int{}, map[int]bool{}
 	for _, link := range v.Atlas.Links {
 		if min(link.From, link.To) <= from || max(link.From, link.To) > to {
 			continue
 		}
 		t := tie{arrow{From: link.From - 1 - from, To: link.To - 1 - from}, math.Sqrt(float64(link.Weight))}
-		const chief = 2 // of a community's links; the rest show when it is pointed at
-		if drawn[link.From]++; drawn[link.From] > chief {
+		const chief = 2 // of a community's links; the rest show when it is pointed at, unless their end has no other
+		if drawn[link.From]++; drawn[link.From] > chief && reached[link.To] {
 			t.Class, t.pull = "minor", t.pull/8
-		} else if 4*link.Weight > v.Atlas.Links[0].Weight {
+		} else if 3*link.Weight > v.Atlas.Links[0].Weight {
 			t.Class = "heavy"
 		}
-		ties = append(ties, t)
+		ties, reached[link.From], reached[link.To] = append(ties, t), true, true
 	}
 	v.Graph, v.Pager = new(lattice("The communities", boxes[from:to], ties)), r.pageOf(to-from, size, len(boxes), to < len(boxes))
 	return nil
@@ -114,7 +129,7 @@ func communityBoxes(r *request, all []survey.Territory) (boxes []box) {
 	for _, t := range all {
 		note := english.Plural(t.Files, "file", "") + " · " + humanize.Comma(int64(t.Lines)) + " lines"
 		b := newBox(communityName(t), note, t.Label, r.Link("code", "community", t.ID))
-		if 3*t.Lines > all[0].Lines {
+		if 5*t.Lines > 2*all[0].Lines {
 			b.Class = "big"
 		}
 		boxes = append(boxes, b)

@@ -1,4 +1,5 @@
 // Zooms and pans the page's [data-graph]. The view is kept here, so that a redraw can change the graph without losing the place.
+// Inside [data-scrolls], the wheel is left to the page unless Ctrl is held.
 
 let view // the subject, the spot in the middle, and the scale; unset until the person moves it
 let drag
@@ -12,7 +13,7 @@ function whole(smallest) {
   return { graph, x: width / 2, y: height / 2, scale: Math.max(smallest, Math.min(1.1, room.width / width, room.height / height)) }
 }
 
-const readable = 0.7
+const readable = 0.75
 const current = () => (view?.graph === frame().dataset.graph ? view : whole(readable))
 
 function show() {
@@ -52,7 +53,7 @@ function light(target) {
 }
 
 addEventListener("wheel", (event) => {
-  if (!canvas()?.contains(event.target)) return
+  if (!canvas()?.contains(event.target) || (frame().closest("[data-scrolls]") && !event.ctrlKey)) return
   event.preventDefault()
   zoom(Math.exp(-Math.max(-100, Math.min(100, event.deltaY * (event.ctrlKey ? 5 : 1))) / 500), offset(event.x, event.y)) // a pinch comes with ctrlKey
 }, { passive: false })
