@@ -45,7 +45,9 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 		return t, err
 	}
 	start := store.At(since.start)
-	items, commits, workErr := since.work(ctx, c, tasks, repo, tasks.Outlines)
+	items, commits, workErr := since.work(ctx, c, tasks, repo, func(c caller.Caller, earliest store.Time) ([]task.Item, error) {
+		return tasks.Outlines(c, earliest, start)
+	})
 	decisions, privateDecisions, countErr := memories.CountDecisions(c, start)
 	privateItems, privateErr := tasks.PrivateDoneSince(c, start)
 	t = Timeline{Since: since.label, Finished: len(items), Decisions: decisions, Commits: len(commits), Private: privateItems + privateDecisions}

@@ -93,18 +93,27 @@ func (l *Ledger) fill(c caller.Caller, column *Column, words []string, condition
 	return l.attach(l.db, c, column.Items, maxListed)
 }
 
-// search reads the text itself, since the store may hold it encrypted.
+// search matches in Go, since SQLite folds only ASCII and cannot read encrypted text. Plain text it can join, which halves the time.
 func (l *Ledger) search(words []string, where string, args []any) (rows []int64, err error) {
+	const columns = "kind || '-' || short, title, tags, description, note, summary"
+	var id int64
+	var text [6]string
+	selected, into := "concat_ws(' ', "+columns+")", []any{&id, &text[0]}
+	if l.db.Key().Data != nil {
+		selected = columns
+		for i := range text[1:] {
+			into = append(into, store.Text(&text[1+i]))
+		}
+	}
 	err = store.Each(l.db, func(row store.Row) error {
-		var id int64
-		var text [6]string
-		err := row.Scan(&id, &text[0], store.Text(&text[1]), store.Text(&text[2]), store.Text(&text[3]), store.Text(&text[4]), store.Text(&text[5]))
-		all := strings.ToLower(strings.Join(text[:], "\n"))
+		clear(text[:])
+		err := row.Scan(into...)
+		all := strings.ToLower(strings.Join(text[:len(into)-1], " "))
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) }) {
 			rows = append(rows, id)
 		}
 		return err
-	}, "SELECT rowid, kind || '-' || short, title, tags, description, note, summary FROM items "+where, args...)
+	}, "SELECT rowid, "+selected+" FROM items "+where, args...)
 	return rows, err
 }
 

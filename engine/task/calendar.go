@@ -16,7 +16,8 @@ func (l *Ledger) ByDay(c caller.Caller, days store.Days) (finished, commits []in
 }
 
 // Outlines is Finished with only each item's id, time and commits, for a reader that will Flesh few of them.
-func (l *Ledger) Outlines(c caller.Caller, since store.Time) ([]Item, error) {
+// It may leave out those before bareSince that have no commit.
+func (l *Ledger) Outlines(c caller.Caller, since, bareSince store.Time) ([]Item, error) {
 	type completion struct {
 		id     string
 		at     store.Time
@@ -26,8 +27,8 @@ func (l *Ledger) Outlines(c caller.Caller, since store.Time) ([]Item, error) {
 		err = row.Scan(&e.id, &e.at, &e.linked)
 		return e, err
 	},
-		`SELECT entity, at, entity IN (SELECT item FROM links) FROM events WHERE type = 'completed' AND at >= ?
-		AND entity NOT IN (SELECT id FROM items WHERE (private OR quarantined) AND NOT (`+store.Visible(c)+")) ORDER BY at", since)
+		`SELECT entity, at, entity IN (SELECT item FROM links) AS linked FROM events WHERE type = 'completed' AND at >= ? AND (at >= ? OR linked)
+		AND entity NOT IN (SELECT id FROM items WHERE (private OR quarantined) AND NOT (`+store.Visible(c)+")) ORDER BY at", since, bareSince)
 	if err != nil {
 		return nil, err
 	}

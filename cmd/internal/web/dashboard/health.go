@@ -33,36 +33,33 @@ type surveys struct {
 }
 
 type surveyed struct {
-	checks []Check
-	at     time.Time
+	Checks   []Check
+	Renewing bool // so the page should look again shortly
+	at       time.Time
 }
 
-// of renews the checks in the background, and waits only for ones that are too old to show.
-func (s *surveys) of(r *request) []Check {
-	const fresh, usable = 2 * time.Second, 90 * time.Second // an open page asks each minute
+// of never waits: checks that have aged are renewed in the background.
+func (s *surveys) of(r *request) surveyed {
+	const fresh = 5 * time.Second
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	last := s.latest[r.Project]
-	age := time.Since(last.at)
-	if age > fresh && age < usable {
-		s.latest[r.Project] = surveyed{last.checks, time.Now()} // so that only one request renews them
+	if !last.Renewing && time.Since(last.at) > fresh {
+		last.Renewing = true
+		s.latest[r.Project] = last
 		go s.renew(r.ctx, r.caller, r.Project)
 	}
-	s.mu.Unlock()
-	if age < usable {
-		return last.checks
-	}
-	return s.renew(r.ctx, r.caller, r.Project)
+	return last
 }
 
-func (s *surveys) renew(ctx context.Context, c caller.Caller, project string) []Check {
+func (s *surveys) renew(ctx context.Context, c caller.Caller, project string) {
 	checks, err := s.survey(ctx, c)
 	if err != nil {
 		checks = []Check{{"Problem", err.Error(), Faulty}}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.latest[project] = surveyed{checks, time.Now()}
-	return checks
+	s.latest[project] = surveyed{Checks: checks, at: time.Now()}
 }
 
 type checkPhrase struct {

@@ -15,7 +15,7 @@ type overviewView struct {
 	engine.Glance
 	Matters  []matter
 	Activity []series
-	Checks   []Check
+	Health   surveyed
 }
 
 // matter is one kind of thing that waits for the person.
@@ -31,12 +31,15 @@ func viewOverview(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := overviewView{Glance: glance, Checks: r.health.of(r), Activity: []series{
+	v := overviewView{Glance: glance, Health: r.health.of(r), Activity: []series{
 		seriesOf(glance.Days, "accent", "memory stored", "memories stored", func(d engine.DayOfWork) int { return d.Memories }),
 		seriesOf(glance.Days, "info", "task finished", "tasks finished", func(d engine.DayOfWork) int { return d.Finished }),
 		seriesOf(glance.Days, "warn", "commit", "commits", func(d engine.DayOfWork) int { return d.Commits }),
 	}}
-	problems := slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return c.State != Faulty })
+	problems, sound := slices.DeleteFunc(slices.Clone(v.Health.Checks), func(c Check) bool { return c.State != Faulty }), "No faults found"
+	if v.Health.Checks == nil {
+		sound = "Checking…"
+	}
 	blocked := r.Link("tasks") + "#blocked"
 	if v.Blocked.Count == 1 && v.Blocked.More == 0 {
 		blocked = r.Link("tasks", "id", v.Blocked.Items[0].ShortID)
@@ -44,17 +47,21 @@ func viewOverview(r *request) (any, error) {
 	v.Matters = []matter{
 		{v.Conflicts, "conflict", "conflicts", r.Link("review"), "warn", "Say which is true", "Memories agree"},
 		{v.Memories.Quarantined + v.Tasks.Quarantined, "in quarantine", "in quarantine", r.Link("review"), "warn", "Approve or reject", "Nothing is held back"},
-		{v.Stale, "stale memory", "stale memories", r.Link("memories", "state", "stale"), "warn", "The code has moved on", "All match the code"},
+		{v.Stale, "stale memory", "stale memories", r.Link("memories", "stale", 1), "warn", "The code has moved on", "All match the code"},
 		{v.Blocked.Count + v.Blocked.More, "blocked task", "blocked tasks", blocked, "bad", "See what is in the way", "Work can go on"},
-		{len(problems), "problem", "problems", "#health", "bad", "See how to mend", "No faults found"},
+		{len(problems), "problem", "problems", "#health", "bad", "See what to do", sound},
 	}
 	return v, nil
 }
 
 // IsNew reports whether nothing was ever stored.
 func (v overviewView) IsNew() bool {
-	return v.Memories.Current+v.Memories.Private+v.Tasks.Open+v.Tasks.Private+v.Activity[1].Total == 0 &&
-		!slices.ContainsFunc(v.Matters, func(m matter) bool { return m.Count > 0 })
+	return v.Memories.Current+v.Memories.Private+v.Tasks.Open+v.Tasks.Private+v.Activity[1].Total == 0 && !v.Waits()
+}
+
+// Waits reports whether anything needs the person.
+func (v overviewView) Waits() bool {
+	return slices.ContainsFunc(v.Matters, func(m matter) bool { return m.Count > 0 })
 }
 
 // Hidden counts the private memories and tasks that the figures leave out.

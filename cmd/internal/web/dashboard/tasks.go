@@ -70,7 +70,7 @@ type taskView struct {
 	engine.TaskDetail
 	History         listPart[taskEvent]
 	Commits         listPart[task.Commit]
-	Needs, NeededBy listPart[task.Item]
+	Needs, NeededBy listPart[taskCard]
 }
 
 // taskEvent is a line of a task's history.
@@ -98,9 +98,15 @@ func viewTask(r *request, name string) (any, error) {
 		history = append(history, event)
 	}
 	slices.Reverse(detail.Item.Commits)
+	cards := func(items []task.Item) (cards []taskCard) {
+		for _, item := range items {
+			cards = append(cards, taskCard{Item: item, Link: r.Link("tasks", "id", item.ShortID, "private", r.Private())})
+		}
+		return cards
+	}
 	return taskView{
 		detail, partOfList(r, "history", history), partOfList(r, "commits", detail.Item.Commits),
-		partOfList(r, "needs", detail.Needs), partOfList(r, "holds", detail.NeededBy),
+		partOfList(r, "needs", cards(detail.Needs)), partOfList(r, "holds", cards(detail.NeededBy)),
 	}, err
 }
 
