@@ -60,6 +60,25 @@ func TestAReplyFollowsTheAgentAndNotItsName(t *testing.T) {
 	w.wantInbox(heir, "")
 }
 
+func TestAReplyInterruptsTheSessionThatAsked(t *testing.T) {
+	w := newWorld(t)
+	a, peer := w.agent("a", "g", ""), w.session(w.agent("b", "g", ""), "codex", "b")
+	asker, bystander := w.session(a, "codex", "1"), w.session(a, "codex", "2")
+	interrupted := func(m Member, want string) {
+		t.Helper()
+		if messages, err := w.Interrupt(m); err != nil || payloads(messages) != want {
+			t.Errorf("%s was interrupted by %q (%v), want %q", m.Session, payloads(messages), err, want)
+		}
+	}
+	question := w.send(asker, Draft{Recipient: "b", Payload: "question"})
+	w.send(peer, Draft{ReplyTo: question, Payload: "answer"})
+	interrupted(bystander, "")
+	interrupted(asker, "answer")
+	w.send(peer, Draft{ReplyTo: question, Payload: "late"})
+	w.check(w.Retire(asker.Session, true))
+	interrupted(bystander, "late")
+}
+
 func TestAnAgentThatIsApprovedAgainStartsAfresh(t *testing.T) {
 	w := newWorld(t)
 	first, peer := w.session(w.agent("a", "g", ""), "codex", "a"), w.session(w.agent("b", "g", ""), "codex", "b")
