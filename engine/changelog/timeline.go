@@ -95,10 +95,10 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 // entries turns lists that are oldest first around, so that those of one second stay in order.
 func entries(items []task.Item, commits []task.Commit) []Entry {
 	all := make([]Entry, 0, len(items)+len(commits))
-	for i := len(items) - 1; i >= 0; i-- {
+	for i := range slices.Backward(items) {
 		all = append(all, Entry{At: items[i].CompletedAt, Item: &items[i]})
 	}
-	for i := len(commits) - 1; i >= 0; i-- {
+	for i := range slices.Backward(commits) {
 		all = append(all, Entry{At: commits[i].At, Commit: &commits[i]})
 	}
 	return all

@@ -62,15 +62,16 @@ func (s *surveys) renew(ctx context.Context, c caller.Caller, project string) {
 	s.latest[project] = surveyed{Checks: checks, at: time.Now()}
 }
 
-type checkPhrase struct {
+// Phrase is a run of words, or a command.
+type Phrase struct {
 	Text string
 	Code bool
 }
 
 // Phrases sets the commands in a check's detail apart.
-func (c Check) Phrases() (phrases []checkPhrase) {
+func (c Check) Phrases() (phrases []Phrase) {
 	for i, text := range strings.Split(c.Detail, "`") {
-		phrases = append(phrases, checkPhrase{text, i%2 == 1})
+		phrases = append(phrases, Phrase{text, i%2 == 1})
 	}
 	return phrases
 }
