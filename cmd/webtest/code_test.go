@@ -64,19 +64,21 @@ func TestCodeIsClickedThrough(t *testing.T) {
 	evaluate[bool](b, "history.back(); true")
 	b.sees("at most once for each order")
 	b.inspect("code?symbol=Gateway.Charge", "code-symbol")
+	b.click(".trail a[href$=billing]")
+	b.sees("invoice.go")
 	b.inspect("code?symbol=billing/", "code-folder")
 }
 
 func TestCodeShowsDoubtAndMarkup(t *testing.T) {
 	w := newWorld(t)
 	const file = "<img src=x onerror=alert(1)>.py"
-	callers := "def send(to):\n    to.deliver()\n"
+	post := []byte("def send(to):\n    to.deliver()\n")
 	for n := range 20 {
-		callers += fmt.Sprintf("def caller%d():\n    send(1)\n", n)
+		post = fmt.Appendf(post, "def caller%d():\n    send(1)\n", n)
 	}
 	check(t, w.Commit(file, "class Van:\n    def deliver(self, how='<b>x</b>'):\n        '<script>alert(2)</script>'\n", "Add a van"))
 	check(t, w.Commit("bike.py", "class Bike:\n    def deliver(self):\n        pass\n", "Add a bike"))
-	check(t, w.Commit("post.py", callers, "Add the post"))
+	check(t, w.Commit("post.py", string(post), "Add the post"))
 	b := w.open("code?symbol=deliver")
 	b.sees("is ambiguous")
 	b.inspect("code?symbol=deliver", "code-ambiguous")

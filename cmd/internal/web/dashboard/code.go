@@ -141,10 +141,9 @@ func fileAt(place string) string {
 }
 
 func trailTo(r *request, path string) (trail []codeLink) {
-	at := "."
-	for name := range strings.SplitSeq(path, "/") {
-		at += "/" + name
-		trail = append(trail, codeLink{Name: name, Link: r.Link("code", "symbol", at)})
+	names := strings.Split(path, "/")
+	for i, name := range names {
+		trail = append(trail, codeLink{Name: name, Link: r.Link("code", "symbol", "./"+strings.Join(names[:i+1], "/"))})
 	}
 	return trail
 }
