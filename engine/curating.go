@@ -24,6 +24,15 @@ func (e *Engine) Examine(ctx context.Context, c caller.Caller, ref memory.Ref) (
 	})
 }
 
+// CountMemories tells how many memories a caller can and cannot see.
+func (e *Engine) CountMemories(ctx context.Context, c caller.Caller) (memory.Counts, error) {
+	p, err := e.Project(ctx, c, Reads)
+	if err != nil {
+		return memory.Counts{}, err
+	}
+	return p.Memories.Count(p.Caller)
+}
+
 // Subjects is what some ids stand for, by those ids. What is gone or hidden is left out.
 type Subjects struct {
 	Memories map[string]memory.Excerpt

@@ -62,7 +62,13 @@ func (s *Store) newest(c caller.Caller, b Browsing) ([]Memory, error) {
 		return nil, err
 	}
 	conditions, args := f.sql(s.db)
-	memories, err := store.All(s.db, scanMemory, selectMemory+"WHERE "+current(c)+conditions+" ORDER BY num DESC LIMIT ? OFFSET ?", append(args, b.Size+1, b.From)...)
+	order := "num DESC"
+	if b.Only.Private {
+		order = "+num DESC" // SQLite would rather read every row in order than sort the few
+	} else if f.memoryType != "" && len(f.tags) == 0 && !b.Only.Pinned {
+		order = "created_at DESC, num DESC" // as the type's index has them
+	}
+	memories, err := store.All(s.db, scanMemory, selectMemory+"WHERE "+current(c)+conditions+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(args, b.Size+1, b.From)...)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ type History struct {
 }
 
 func replacedBy(r store.Reader, id string) ([]Memory, error) {
-	return store.All(r, scanMemory, selectMemory+"WHERE "+withheld+" AND superseded_by = ? ORDER BY num DESC", id)
+	return store.All(r, scanMemory, selectMemory+"WHERE "+withheld+" AND superseded_by = ? ORDER BY +num DESC", id)
 }
 
 // History tells a memory's story, oldest event first.

@@ -36,11 +36,12 @@ func (s *Store) Inspect(c caller.Caller, l Listing) (out Listed, err error) {
 		return out, fmt.Errorf("limit is %d: give 1 to %d", limit, MaxListed)
 	}
 	conditions, args := f.sql(s.db)
-	where := "WHERE " + current(c) + conditions
+	where, order := "WHERE "+current(c)+conditions, "num"
 	if l.QuarantinedOnly {
 		counter := c
 		counter.Reviewing = true
 		where = "WHERE " + withheld + " AND quarantined AND " + current(counter) + conditions
+		order = "+num" // SQLite would rather read every row in order than sort the few
 	}
 	if conditions == "" && !l.QuarantinedOnly {
 		var counts Counts
@@ -52,7 +53,7 @@ func (s *Store) Inspect(c caller.Caller, l Listing) (out Listed, err error) {
 	if err != nil {
 		return out, err
 	}
-	out.Memories, err = store.All(s.db, scanMemory, selectMemory+where+" ORDER BY num DESC LIMIT ?", append(args, limit)...)
+	out.Memories, err = store.All(s.db, scanMemory, selectMemory+where+" ORDER BY "+order+" DESC LIMIT ?", append(args, limit)...)
 	for i, m := range out.Memories {
 		m.Tier = m.tier()
 		out.Memories[i] = m.shownTo(c)

@@ -19,6 +19,7 @@ type Store struct {
 	vectors  vectorCache
 	keywords keywordCache
 	usage    usageLog
+	gapCache gapCache
 	finder   anchor.Finder
 }
 

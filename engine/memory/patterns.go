@@ -50,7 +50,8 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller) (p Patterns, err 
 		err = cmp.Or(err, listErr)
 		return memories
 	}
-	p.TopTopics = topics(list(" ORDER BY num DESC LIMIT ?", topicSample))
+	newest, ranked := list(" ORDER BY num DESC LIMIT ?", topicSample), make(chan []Topic, 1)
+	go func() { ranked <- topics(newest) }() // it takes as long as looking for the stale
 	p.UnusedMemories = excerpts(list(" AND uses = 0 AND NOT pinned ORDER BY num LIMIT ?", perPattern))
 	p.StaleMemories = excerpts(list(" AND "+effectiveConfidence+" < ? ORDER BY num LIMIT ?", store.Now(), staleBelow, perPattern))
 	outdated, _, outdatedErr := s.Outdated(c, perPattern)
@@ -58,6 +59,7 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller) (p Patterns, err 
 	if err == nil {
 		p.MemoryGaps, err = s.gaps(ctx, c)
 	}
+	p.TopTopics = <-ranked
 	return p, err
 }
 
@@ -92,22 +94,4 @@ func topics(memories []Memory) []Topic {
 		}
 	}
 	return top[:min(len(top), perPattern)]
-}
-
-// gaps asks each repeated question again. One that only a hidden memory answers is
-// no gap either, and showing it could tell an agent what that memory is about.
-func (s *Store) gaps(ctx context.Context, c caller.Caller) ([]Gap, error) {
-	asked, err := store.All(s.db, func(row store.Row) (g Gap, err error) {
-		err = row.Scan(store.Text(&g.Query), &g.Asks)
-		return g, err
-	}, "SELECT query, asks FROM gaps WHERE asks > 1 ORDER BY asks DESC, asked_at DESC LIMIT ?", 3*perPattern)
-	c.IncludePrivate, c.Reviewing = true, true
-	open := []Gap{}
-	for i := 0; i < len(asked) && len(open) < perPattern && err == nil; i++ {
-		var answer Recalled
-		if answer, err = Recall(ctx, c, Query{Query: asked[i].Query}, Source{Store: s}); len(answer.Results) == 0 {
-			open = append(open, asked[i])
-		}
-	}
-	return open, err
 }

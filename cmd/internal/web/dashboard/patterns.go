@@ -33,8 +33,8 @@ func viewPatterns(r *request) (any, error) {
 		view.Gaps = append(view.Gaps, gapRow{gap, memory.IDOf(gap.Query)})
 	}
 	slices.SortStableFunc(view.TopTopics, func(a, b memory.Topic) int { return b.Count - a.Count })
-	all, err := r.engine.Browse(r.ctx, r.caller, memory.Browsing{})
-	view.Private = all.Counts.Private
+	counts, err := r.engine.CountMemories(r.ctx, r.caller)
+	view.Private = counts.Private
 	return view, err
 }
 
