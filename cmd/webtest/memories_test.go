@@ -52,12 +52,13 @@ func TestAWrongMemoryIsFoundAndCorrected(t *testing.T) {
 	b.dialogIsOpen("edit")
 	evaluate[bool](b, "{ const t = document.activeElement; t.setSelectionRange(t.value.indexOf('14'), t.value.indexOf('14') + 2); true }")
 	b.press("30")
+	b.inspectAsItIs("memories-edit")
 	b.click("#edit .primary")
 	b.told("Saved")
 	b.sees("kept for 30 days")
 	b.press("\r")
 	b.until("document.querySelector('del')?.innerText == '14' && document.querySelector('ins').innerText == '30'")
-	b.inspect(evaluate[string](b, "'memories' + location.search"), "memories-history")
+	b.inspectAsItIs("memories-history")
 
 	b.press("f")
 	b.dialogIsOpen("confirm")
@@ -116,8 +117,6 @@ func TestAnEditChangesOnlyWhatWasEdited(t *testing.T) {
 
 func TestAddingShowsWhatItConflictsWithOrResembles(t *testing.T) {
 	w := newWorld(t)
-	w.remember("The staging database listens on port 5433")
-	old := w.remember("Releases are announced in the team chat by the release manager")
 	b := w.open("memories")
 	add := func(text string) {
 		b.press("n")
@@ -126,6 +125,9 @@ func TestAddingShowsWhatItConflictsWithOrResembles(t *testing.T) {
 		b.click("#add .primary")
 		b.told("Remembered")
 	}
+	add("The staging database listens on port 5433")
+	b.listsMemories(1)
+	old := w.remember("Releases are announced in the team chat by the release manager")
 	add("The staging database listens on port 6432")
 	b.until("document.querySelector('#rivals')?.innerText.includes('5433')")
 	b.press("s")
@@ -134,7 +136,7 @@ func TestAddingShowsWhatItConflictsWithOrResembles(t *testing.T) {
 	b.visit("memories")
 	add("The release manager announces each release in the team chat, with its changelog")
 	b.sees("Similar memories")
-	b.inspect(evaluate[string](b, "'memories' + location.search"), "memories-similar")
+	b.inspectAsItIs("memories-similar")
 	b.click("#similar button")
 	b.told("Replaced")
 	b.visit("memories?id=" + old)

@@ -37,6 +37,12 @@ func axe(t *testing.T) string {
 func (b tab) inspect(view, label string) {
 	b.t.Helper()
 	b.visit(view)
+	b.inspectAsItIs(label)
+}
+
+// inspectAsItIs is inspect for a state that has no address, such as an open dialog.
+func (b tab) inspectAsItIs(label string) {
+	b.t.Helper()
 	evaluate[bool](b, axe(b.t)+";true")
 	for _, look := range []struct {
 		theme string

@@ -4,6 +4,8 @@ package webtest
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -38,7 +40,7 @@ func TestOneKeyGivesEachVerdict(t *testing.T) {
 	b.press("s")
 	b.reviews("skip the tests")
 	b.reviews(hostile)
-	b.inspect(evaluate[string](b, "'review' + location.search"), "review-task")
+	b.inspectAsItIs("review-task")
 	b.press("c")
 	b.reviews("leak the keys")
 	b.press("a")
@@ -46,8 +48,18 @@ func TestOneKeyGivesEachVerdict(t *testing.T) {
 	b.press("f")
 	b.reviews("Nothing waits")
 
+	check(t, os.WriteFile(filepath.Join(w.Repo, "notes.md"), []byte("We decided to keep money as integer cents, because floats lose precision.\n"), 0o644))
+	w.mesh("capture", "--file", "notes.md")
+	b.reviews("Something new")
+	b.press("s")
+	b.reviews("notes.md")
+	b.press("a")
+	b.reviews("Nothing waits")
+
 	known := w.mesh("inspect") + w.mesh("task", "list")
-	for text, want := range map[string]bool{"5433": true, "6432": false, "push to main": true, "drop the tables": false, "leak the keys": true, "skip the tests": false} {
+	for text, want := range map[string]bool{
+		"port 5433": true, "port 6432": false, "push to main": true, "drop the tables": false, "leak the keys": true, "skip the tests": false, "integer cents": true,
+	} {
 		if strings.Contains(known, text) != want {
 			t.Errorf("%q should be there: %v, in\n%s", text, want, known)
 		}
@@ -81,4 +93,18 @@ func TestAVerdictIsOnlyOnWhatWasShown(t *testing.T) {
 	b.until("!document.querySelector('[data-key=a]')")
 	b.press("s")
 	b.reviews("drop the tables")
+
+	// A slow verdict moves on too, though the page has meanwhile shown its case as settled.
+	w.remember(orders + "delete the backups")
+	b.sees("2 to settle")
+	evaluate[bool](b, `{ const send = fetch; window.fetch = async (url, options) => {
+		const response = await send(url, options)
+		if (options.method) await new Promise((resolve) => window.deliver = resolve)
+		return response
+	}; true }`)
+	b.press("f")
+	b.reviews("That one is settled")
+	b.told("Forgetting")
+	b.until("window.deliver && !deliver()")
+	b.reviews("delete the backups")
 }

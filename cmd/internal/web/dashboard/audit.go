@@ -39,7 +39,7 @@ func viewAudit(r *request) (any, error) {
 	view.Pager = r.pageOf(len(view.Calls), size, 0, len(latest.Calls) > from+size)
 	actions, actionsErr := r.engine.AuditedActions(r.ctx, r.caller)
 	if view.Actions = actions; action != "" && !slices.Contains(actions, action) {
-		view.Actions = append(actions, action)
+		view.Actions = append(view.Actions, action)
 	}
 	view.Subjects, err = r.engine.Subjects(r.ctx, r.caller, ids)
 	return view, errors.Join(actionsErr, err)

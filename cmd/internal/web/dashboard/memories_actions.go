@@ -93,7 +93,7 @@ func editMemory(r *request) (string, error) {
 		"files":   func() { edit.Files = draft.Files },
 		"ttl":     func() { edit.TTLDays = &draft.TTLDays },
 		"pinned":  func() { edit.Pinned = &draft.Pinned },
-		"local":  func() { edit.LocalOnly = &draft.LocalOnly },
+		"local":   func() { edit.LocalOnly = &draft.LocalOnly },
 	} {
 		if form.changed(name) {
 			take()

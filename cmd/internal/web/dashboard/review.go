@@ -48,9 +48,8 @@ func viewReview(r *request) (any, error) {
 	if n := len(docket.Matters); n > 0 && docket.Matters[(place(id)+1)%n].ID != id {
 		view.Next = docket.Matters[(place(id)+1)%n].ID
 	}
-	view.Address = r.With("id", id, "next", "")
+	view.Address = r.With("id", id, "next", "", "seen", r.number("seen")) // a case that is gone has changed, should it come back
 	if view.Case, err = r.engine.Case(r.ctx, r.caller, id); view.Case == nil || err != nil {
-		view.Address = r.With("id", id, "next", "", "seen", "0") // should it come back, it has changed
 		return view, err
 	}
 	if view.Changed = r.Value("seen") != "" && r.number("seen") != view.Case.Version; !view.Changed {
