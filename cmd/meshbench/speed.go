@@ -25,9 +25,11 @@ type row struct {
 type measure func(context.Context, *bench) (samples []float64, err error)
 
 func rows() []row {
-	return []row{
+	return append([]row{
 		{"MCP spawn to initialize", "ms", "7", spawn},
 		{"MCP recall of a new query", "ms", "3", overMCP(recallNew)},
+		{"HTTP recall of a new query", "ms", "", overHTTP(httpRecall)},
+		{"HTTP recall, beyond the engine", "µs", "500", overHTTP(httpOverhead)},
 		{"MCP learn", "ms", "4", overMCP(learnNew)},
 		{"MCP task create", "ms", "", taskCreate},
 		{"MCP task update", "ms", "", taskUpdate},
@@ -56,11 +58,12 @@ func rows() []row {
 		{"CLI add, with sidecar", "ms", "", withSidecar(asProcess(add))},
 		{"server RSS before the model", "MB", "30", serverRSS(brief)},
 		{"server RSS with the model", "MB", "", serverRSS(recallNew)},
+		{"HTTP, 64 clients: RSS growth", "MB", "0", overHTTP(crowd)},
 		{"sidecar RSS with the model", "MB", "", withSidecar(sidecarRSS)},
 		{"sidecar CPU when idle", "%", "0", withSidecar(sidecarIdleCPU)},
 		{"store per memory", "bytes", "1500", bytesPerMemory},
 		{"tools/list", "bytes", "16000", toolListBytes},
-	}
+	}, pageRows()...)
 }
 
 // bench is what a row works with.
@@ -68,6 +71,7 @@ type bench struct {
 	*project
 	runs int
 	idle time.Duration
+	load time.Duration
 }
 
 // speedRun is one run of the table.
@@ -95,14 +99,15 @@ func speedCommand() *cobra.Command {
 	flags.IntVar(&s.want.Tasks, "tasks", 2000, "how many tasks to fill in")
 	flags.IntVar(&s.runs, "runs", 100, "how many times each thing is timed")
 	flags.DurationVar(&s.idle, "idle", 5*time.Second, "how long the idle sidecar is watched")
+	flags.DurationVar(&s.load, "load", time.Minute, "how long 64 clients call the HTTP API")
 	flags.StringVar(&s.only, "rows", "", "only the rows whose names match this regular expression")
 	flags.StringVar(&s.keep, "keep", "", "fill this folder and keep it, or reuse it; what a run writes stays in it")
 	return cmd
 }
 
 func (s *speedRun) run(ctx context.Context, out, talk io.Writer) error {
-	if s.want.Memories < 1 || s.want.Tasks < 5 || s.runs < 1 || s.idle <= 0 {
-		return errors.New("--memories, --runs and --idle must be above 0, and --tasks at least 5")
+	if s.want.Memories < 1 || s.want.Tasks < 5 || s.runs < 1 || s.idle <= 0 || s.load <= 0 {
+		return errors.New("--memories, --runs, --idle and --load must be above 0, and --tasks at least 5")
 	}
 	only, err := regexp.Compile(s.only)
 	if err != nil {
