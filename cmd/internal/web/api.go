@@ -26,6 +26,7 @@ type API struct {
 	mcp     *mcp.Handler
 	routes  *http.ServeMux
 	calls   chan struct{}
+	turns   turns
 }
 
 // health is the one reply that needs no token, so it tells nothing of the data.
@@ -39,7 +40,7 @@ const healthPath = "/health"
 // NewAPI returns the API of whoever started the server. Close it after the last call.
 func NewAPI(ctx context.Context, e *engine.Engine, starter caller.Caller, process mcp.Process) *API {
 	api := &API{engine: e, starter: starter, token: TokenIn(e.Settings.Home), mcp: mcp.NewHandler(ctx, e, process),
-		routes: http.NewServeMux(), calls: make(chan struct{}, maxCalls)}
+		routes: http.NewServeMux(), calls: make(chan struct{}, maxCalls), turns: newTurns()}
 	document := sync.OnceValues(func() (document, error) { return describe(process.Version) })
 	paths := map[string]methods{
 		healthPath: {http.MethodGet: func(w http.ResponseWriter, _ *http.Request) { answer(w, health{"ok", process.Version}, nil) }},

@@ -125,8 +125,8 @@ func (d document) responses(replies ...reflect.Type) (map[string]message, error)
 
 // refer adds the types to the components, and gives a schema for any one of them.
 func (d document) refer(types ...reflect.Type) (*jsonschema.Schema, error) {
-	instant := reflect.TypeOf(audit.Call{}.At) // a number in Go, and text in JSON
-	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{instant: {Type: "string", Format: "date-time"}}}
+	instant, _ := reflect.TypeFor[audit.Call]().FieldByName("At") // a number in Go, and text in JSON
+	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{instant.Type: {Type: "string", Format: "date-time"}}}
 	var choices []*jsonschema.Schema
 	for _, t := range types {
 		schema, err := jsonschema.ForType(t, options)

@@ -65,6 +65,7 @@ func (api *API) call(w http.ResponseWriter, r *http.Request, to route) (any, err
 	if err != nil {
 		return nil, errors.New("the body did not arrive whole, so nothing was done: send it again")
 	}
+	defer api.turns.take()()
 	start := time.Now()
 	out, err := to.Call(engine.Detached(r.Context()), api.engine, c, body, texts)
 	w.Header().Set("Server-Timing", fmt.Sprintf("engine;dur=%.3f", time.Since(start).Seconds()*1000))
@@ -85,7 +86,8 @@ func (api *API) callerOf(r *http.Request) (caller.Caller, error) {
 	return caller.Caller{Agent: caller.Name(named[0]), Dir: c.Dir, Namespace: c.Namespace}, nil
 }
 
-func statusOf(err error) int {
+// StatusOf is the status of an engine's error.
+func StatusOf(err error) int {
 	switch engine.FailureOf(err) {
 	case engine.BadInput:
 		return http.StatusBadRequest
@@ -103,7 +105,7 @@ func statusOf(err error) int {
 
 func answer(w http.ResponseWriter, out any, err error) {
 	if err != nil {
-		fail(w, statusOf(err), err)
+		fail(w, StatusOf(err), err)
 	} else if body, err := mcp.Encode(out, nil); err != nil {
 		fail(w, http.StatusInternalServerError, err)
 	} else {
