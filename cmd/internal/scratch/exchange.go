@@ -61,7 +61,7 @@ func (w World) sendDespiteKills(ctx context.Context, number int, agent string, r
 		if (n+number)%(readers*each/3) == 1 {
 			doomed, cancel := context.WithCancel(ctx)
 			go sender.Call(doomed, "mesh_message", mail, nil) //nolint:errcheck // it may or may not get through
-			_ = sender.Ping(ctx)
+			_ = sender.Call(ctx, "mesh_agents", struct{}{}, nil) // for the send to get under way
 			err = sender.Server.Process.Kill()
 			cancel()
 			_ = sender.Close() // it reports the kill
