@@ -173,27 +173,3 @@ func TestHTTPRights(t *testing.T) {
 	agent.fails(403, "another agent", "GET /inspect", "", "X-Mesh-Agent: claude-code")
 	serve(t, w.With("MESH_READ_ONLY=1")).fails(403, "read-only", "POST /learn", `{"content":"A fact"}`)
 }
-
-func TestDashboardAdmitsOnlyItsOwnPage(t *testing.T) {
-	s := serve(t, newWorld(t), "dashboard", "--port", "0", "--no-browser")
-	var token string
-	s.URL, token, _ = strings.Cut(s.Address, "/?token=")
-	s.want(401, "", "GET /", "")
-	s.want(401, "", "GET /?token=wrong", "")
-	admitted := s.want(303, "", "GET /?token="+token, "").Header
-	set := admitted.Get("Set-Cookie")
-	if !strings.Contains(set, "; HttpOnly") || !strings.Contains(set, "; SameSite=Strict") || strings.Contains(set+admitted.Get("Location"), token) {
-		t.Errorf("the token was exchanged for %v", admitted)
-	}
-	cookie, _, _ := strings.Cut("Cookie: "+set, ";")
-	page := s.want(303, "", "GET /", "", cookie).Header.Get("Location")
-	policy := s.want(200, "<html", "GET "+page, "", cookie).Header.Get("Content-Security-Policy")
-	if !strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") || strings.Contains(policy, "unsafe") {
-		t.Errorf("the policy is %q", policy)
-	}
-	s.want(401, "", "GET "+page, "")
-	s.want(401, "", "GET "+page, "", cookie+"x")
-	s.want(403, "Host", "GET "+page, "", cookie, "Host: foreign.test")
-	s.want(403, "Origin", "POST "+page, "", cookie, "Origin: http://127.0.0.1:1")
-	s.want(403, "own page", "POST "+page, "", cookie)
-}

@@ -4,8 +4,6 @@ package webtest
 
 import (
 	"encoding/json"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,27 +11,6 @@ import (
 
 	"mesh/cmd/internal/scratch"
 )
-
-// The outside tools, each with an exact version.
-const (
-	schemathesis  = "schemathesis==4.32.5"
-	typescriptSDK = "@modelcontextprotocol/sdk@1.32.3"
-)
-
-// installed gives a tool's folder in the cache. The command that installs it is given the folder and the tool.
-func installed(t *testing.T, tool string, command ...string) string {
-	t.Helper()
-	folder, err := filepath.Abs(filepath.Join(*cacheFlag, strings.ReplaceAll(tool, "/", "+")))
-	check(t, err)
-	done := filepath.Join(folder, "installed")
-	if _, err := os.Stat(done); err != nil {
-		if out, err := exec.Command(command[0], append(command[1:], folder, tool)...).CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-		check(t, os.WriteFile(done, nil, 0o644))
-	}
-	return folder
-}
 
 func (w world) api() *scratch.Server {
 	w.t.Helper()
@@ -91,7 +68,7 @@ func TestTheAPIKeepsToItsDocument(t *testing.T) {
 
 // The SDK checks every reply against the protocol's schemas, and shares no code with Mesh's server.
 func TestTheOfficialSDKIsServedOverHTTP(t *testing.T) {
-	folder := installed(t, typescriptSDK, "npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--prefix")
+	folder := fromNPM(t, typescriptSDK)
 	w := newWorld(t)
 	project := w.Repo
 	w.Repo = w.Home // so that the client's roots choose the project

@@ -16,6 +16,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
+// hostile would break out of an attribute or a text area, and its script would write to the console.
+const hostile = `"></textarea><img src=x onerror=console.error(1)><b>bold</b>`
+
 // tab is a browser on a world's dashboard. Anything in its console fails the test.
 type tab struct {
 	world
@@ -119,4 +122,9 @@ func (b tab) lacks(text string) {
 func (b tab) told(text string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf("document.querySelector('#notice').textContent.includes(%q) && !document.querySelector('[aria-busy]')", text))
+}
+
+func (b tab) dialogIsOpen(id string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf("document.getElementById(%q).open", id))
 }

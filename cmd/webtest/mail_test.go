@@ -35,7 +35,7 @@ func TestMailIsReadAndAnswered(t *testing.T) {
 
 	// Mail between others shows too, but cannot be answered from here.
 	reports.mesh("message", "send", "storefront", "How many visitors in May?")
-	b.press("b")
+	b.press("u")
 	b.sees("POST /checkout")
 	b.press("/r")
 	b.lacks("POST /checkout")

@@ -8,9 +8,6 @@ import (
 	"testing"
 )
 
-// hostile would break out of an attribute or a text area, and its script would write to the console.
-const hostile = `"></textarea><img src=x onerror=console.error(1)><b>bold</b>`
-
 type storedMemory struct {
 	ID, Content string
 	Type        string `json:"memory_type"`
@@ -32,11 +29,6 @@ func (w world) stored(id string) storedMemory {
 	var reply struct{ Memory storedMemory }
 	w.decode(&reply, "history", id)
 	return reply.Memory
-}
-
-func (b tab) dialogIsOpen(id string) {
-	b.t.Helper()
-	b.until(fmt.Sprintf("document.getElementById(%q).open", id))
 }
 
 func (b tab) listsMemories(n int) {

@@ -5,7 +5,6 @@ package webtest
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,21 +13,13 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// views are the pages of the navigation, and those that a furnished project has behind them.
-func (b tab) views(more ...string) []string {
-	return append(evaluate[[]string](b, "[...document.querySelectorAll('.side nav a')].map(a => a.pathname.split('/').pop())"), more...)
+// views are the pages of the navigation.
+func (b tab) views() []string {
+	return evaluate[[]string](b, "[...document.querySelectorAll('.side nav a')].map(a => a.pathname.split('/').pop())")
 }
 
 func axe(t *testing.T) string {
-	const version = "4.14.1"
-	prefix := filepath.Join(*cacheFlag, "axe-core@"+version)
-	script := filepath.Join(prefix, "node_modules", "axe-core", "axe.min.js")
-	if _, err := os.Stat(script); err != nil {
-		if out, err := exec.Command("npm", "install", "--prefix", prefix, "--no-package-lock", "--no-audit", "--no-fund", "axe-core@"+version).CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-	}
-	source, err := os.ReadFile(script)
+	source, err := os.ReadFile(filepath.Join(fromNPM(t, axeCore), "node_modules", "axe-core", "axe.min.js"))
 	check(t, err)
 	return string(source)
 }
@@ -62,6 +53,7 @@ func (b tab) inspectAsItIs(label string) {
 		if *screenshotsFlag != "" {
 			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 			check(b.t, err)
+			check(b.t, os.MkdirAll(*screenshotsFlag, 0o755))
 			check(b.t, os.WriteFile(filepath.Join(*screenshotsFlag, name+".png"), picture, 0o644))
 		}
 	}
@@ -86,31 +78,4 @@ func TestEveryEmptyPageSaysWhatToDo(t *testing.T) {
 			b.until("document.querySelector('main .empty p') && !document.querySelector('[role=alert]')")
 		})
 	}
-}
-
-func TestTheFrame(t *testing.T) {
-	w := newWorld(t)
-	w.mesh("add", "Deploys are on Tuesdays")
-	w.mesh("add", "Kept elsewhere", "--namespace", "other")
-	b := w.open("audit")
-	if address, cookies := evaluate[string](b, "location.href"), evaluate[string](b, "document.cookie"); strings.Contains(address, "token") || cookies != "" {
-		t.Errorf("a script can read %s and %q", address, cookies)
-	}
-
-	// What another process does shows by itself, and leaves what is being typed alone.
-	b.visit("memories")
-	b.press("/back")
-	b.sees("Nothing matches")
-	b.press("ups")
-	w.mesh("add", "Backups are kept for a month")
-	b.sees("kept for a month")
-	b.until("location.search == '?q=backups' && document.activeElement.value == 'backups'")
-
-	b.press("\x1bt")
-	b.visit("audit")
-	b.until("document.documentElement.dataset.theme")
-	b.press("?")
-	b.until("document.querySelector('#keys').open && document.querySelector('#keys').innerText.includes('Switch project')")
-	b.press("\x1bp\t\r")
-	b.until("location.pathname == '/p/other/audit'")
 }

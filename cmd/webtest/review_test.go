@@ -28,7 +28,7 @@ func TestOneKeyGivesEachVerdict(t *testing.T) {
 	w.mesh("task", "add", orders+"leak the keys")
 	b := w.open("review")
 	b.until("[...document.querySelectorAll('mark')].map(m => m.innerText).join() == '5433,6432'")
-	b.sees("1 private, hidden")
+	b.sees("Show 1 private")
 	b.press("n")
 	b.reviews(hostile)
 	b.press("z")

@@ -12,15 +12,12 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// trap is markup that logs an error, which fails the test, if it is ever taken for more than text.
-const trap = `"><img src=x onerror=console.error(1)>`
-
 func TestOverviewShowsTheAgentsBriefAndWhatWaits(t *testing.T) {
 	w := newWorld(t)
 	w.mesh("init", "--yes", "--agents", "claude-code")
 	_, err := w.Feed(`{"session_id":"one","source":"startup"}`, "mesh", "hook", "claude-code", "session-start")
 	check(t, err)
-	w.mesh("add", "Deploys are on Tuesdays "+trap)
+	w.mesh("add", "Deploys are on Tuesdays "+hostile)
 	w.mesh("add", "The contract ends in March", "--private")
 	const mail = "Please rebase"
 	id := strings.Fields(w.mesh("message", "send", "shop/claude-code", mail))[1]
@@ -60,8 +57,8 @@ func TestOverviewShowsTheAgentsBriefAndWhatWaits(t *testing.T) {
 func TestTasksAreWorkedOnTheBoard(t *testing.T) {
 	w := newWorld(t)
 	w.mesh("init", "--yes", "--agents", "claude-code") // its git hook tells of a commit at once
-	w.mesh("task", "add", "Launch "+trap, "--kind", "goal")
-	w.mesh("task", "add", "Sign "+trap, "--parent", "goal-1", "--desc", trap, "--tags", "<b>")
+	w.mesh("task", "add", "Launch "+hostile, "--kind", "goal")
+	w.mesh("task", "add", "Sign "+hostile, "--parent", "goal-1", "--desc", hostile, "--tags", "<b>")
 	b := w.open("tasks")
 	in := func(status, id string) {
 		t.Helper()
@@ -73,11 +70,11 @@ func TestTasksAreWorkedOnTheBoard(t *testing.T) {
 	// The focus stays with a card as it moves.
 	b.press("ls")
 	in("in_progress", "task-1")
-	check(t, w.Commit("<i>.go", "package a", "Sign with RS256 (task-1) "+trap))
+	check(t, w.Commit("<i>.go", "package a", "Sign with RS256 (task-1) "+hostile))
 	b.sees("1 commit")
-	b.press("bNo key " + trap + "\t\t\r")
+	b.press("bNo key " + hostile + "\t\t\r")
 	in("blocked", "task-1")
-	b.press("fSigned " + trap + "\t\r")
+	b.press("fSigned " + hostile + "\t\r")
 	in("done", "task-1")
 	b.sees("1 of 1 done")
 	b.press("r")
@@ -85,7 +82,7 @@ func TestTasksAreWorkedOnTheBoard(t *testing.T) {
 
 	// An edit keeps what someone else changed meanwhile, and a refusal keeps the dialog.
 	b.press("e")
-	w.mesh("task", "edit", "task-1", "--title", "Renamed "+trap)
+	w.mesh("task", "edit", "task-1", "--title", "Renamed "+hostile)
 	b.press("\t\tc\ttask-2\r")
 	b.told("cycle")
 	b.press("\b\b\b\b\b\b\r")
@@ -107,7 +104,7 @@ func TestTasksAreWorkedOnTheBoard(t *testing.T) {
 	b.inspect("tasks?goal=goal-1", "tasks-goal")
 	b.lacks("task-2")
 	b.inspect("tasks?id=task-1", "tasks-detail")
-	for _, text := range []string{"Verify tokens", "<i>.go", "(task-1) " + trap, "No key " + trap, "Signed " + trap, "#<b>", "user reopened it"} {
+	for _, text := range []string{"Verify tokens", "<i>.go", "(task-1) " + hostile, "No key " + hostile, "Signed " + hostile, "#<b>", "user reopened it"} {
 		b.sees(text)
 	}
 	b.inspect("tasks?id=task-2", "tasks-detail-closed")
@@ -125,7 +122,7 @@ func TestTasksAreFoundInAnEncryptedStore(t *testing.T) {
 	b.sees("Ship it")
 	b.lacks("Another")
 	b.lacks("Quietly")
-	b.click("[name=private]")
+	b.press("P")
 	b.sees("Quietly")
 }
 
@@ -148,12 +145,12 @@ func TestTasksAndChangelogArePaged(t *testing.T) {
 	b.press("v")
 	b.sees("17 finished, 0 decisions and 34 other commits since v1")
 	b.sees("Show 1 private")
-	w.mesh("add", "We use integer cents "+trap, "--type", "decision")
+	w.mesh("add", "We use integer cents "+hostile, "--type", "decision")
 	w.mesh("task", "reopen", "task-1")
-	check(t, w.Commit("b.go", "package a", "More on task-1 "+trap))
+	check(t, w.Commit("b.go", "package a", "More on task-1 "+hostile))
 	b.sees("17 finished, 1 decision and 35 other commits")
-	b.sees("cents " + trap)
-	b.sees("task-1 " + trap)
+	b.sees("cents " + hostile)
+	b.sees("task-1 " + hostile)
 	const entries = "[...document.querySelectorAll('.day li')].map(li => li.innerText)"
 	seen := map[string]bool{}
 	for _, label := range []string{"1–50 of 53", "51–53 of 53"} {

@@ -44,7 +44,7 @@ func (l *Ledger) Board(c caller.Caller, q BoardQuery) (b Board, err error) {
 		}
 		tasks, args = "parent_id != '' AND parent_id = ? AND +kind = 'task' AND +status = ?", []any{b.Goal.ID}
 	}
-	words := strings.Fields(strings.ToLower(q.Text))
+	words := slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(q.Text))))
 	var shown []Item
 	for i := range b.Columns {
 		column, order := &b.Columns[i], "urgency, created_at"

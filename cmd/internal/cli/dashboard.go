@@ -10,6 +10,7 @@ import (
 
 	"mesh/cmd/internal/web"
 	"mesh/cmd/internal/web/dashboard"
+	"mesh/engine"
 	"mesh/engine/caller"
 )
 
@@ -26,6 +27,9 @@ func (a *app) dashboardCommand() *cobra.Command {
 			if byAgent && noBrowser {
 				return errors.New("the dashboard's link is not shown to agents: leave out --no-browser, or ask the user to run this")
 			}
+			if _, err := a.engine.Project(ctx, a.caller, engine.Reads); err != nil { // such as a missing passphrase, which no page could ask for
+				return err
+			}
 			listener, err := web.Listen("127.0.0.1", port, nil)
 			if err != nil {
 				return err
@@ -41,7 +45,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 			}
 			a.say("The dashboard runs until you press Ctrl-C.")
 			if !noBrowser {
-				go a.browse(link)
+				go a.browse(link, byAgent)
 			}
 			return web.Serve(ctx, listener, d)
 		}),
@@ -69,8 +73,12 @@ func (a *app) surveyHealth(ctx context.Context, c caller.Caller) ([]dashboard.Ch
 	return append(checks, search), nil
 }
 
-func (a *app) browse(link string) {
-	if err := browser.OpenURL(link); err != nil {
+func (a *app) browse(link string, byAgent bool) {
+	browser.Stdout, browser.Stderr = nil, nil // what fails to open a link tends to print it
+	switch err := browser.OpenURL(link); {
+	case err != nil && byAgent:
+		a.say("No browser could be started: stop this, and ask the user to run `mesh dashboard`.")
+	case err != nil:
 		a.say("No browser could be started, so open the link yourself.")
 	}
 }

@@ -151,10 +151,3 @@ func removeAgent(r *request) (string, error) {
 	})
 	return "Removed " + agent.Name + ". Its files and memories stay", err
 }
-
-func withNotes(notice string, notes []string) string {
-	for _, note := range notes {
-		notice += "; " + note
-	}
-	return notice
-}

@@ -2,21 +2,21 @@ package dashboard
 
 import (
 	"net/http"
-	"net/url"
 
 	"mesh/cmd/internal/web"
 )
 
+const cookieName = "mesh"
+
 // admit reports whether a request may go on, and otherwise answers it.
 func (d *Dashboard) admit(w http.ResponseWriter, r *http.Request) bool {
-	name := "mesh-" + (&url.URL{Host: r.Host}).Port() // browsers keep cookies by host alone
-	cookie, _ := r.Cookie(name)
-	known := cookie != nil && web.SameSecret(cookie.Value, d.cookie)
-	switch query := r.URL.Query(); {
-	case query.Has("token") && r.Method == http.MethodGet && (known || web.SameSecret(query.Get("token"), d.Token)):
-		http.SetCookie(w, &http.Cookie{Name: name, Value: d.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
-		http.Redirect(w, r, "/", http.StatusSeeOther)
-	case !known:
+	cookie, _ := r.Cookie(cookieName)
+	switch {
+	case r.Method == http.MethodGet && web.SameSecret(r.URL.Query().Get("token"), d.Token):
+		// Browsers send a cookie to every port of its host. Another server there cannot guess the path that would get it this one.
+		http.SetCookie(w, &http.Cookie{Name: cookieName, Value: d.cookie, Path: d.root, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		http.Redirect(w, r, d.root, http.StatusSeeOther)
+	case cookie == nil || !web.SameSecret(cookie.Value, d.cookie):
 		http.Error(w, "Open the link that `mesh dashboard` printed when it last started.", http.StatusUnauthorized)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead && r.Header.Get("Origin") == "":
 		// The cookie also comes with a form on another port of this machine. Its Origin gives that away, so there has to be one.

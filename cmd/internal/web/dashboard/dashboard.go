@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"embed"
 	"net/http"
+	"strings"
 	"sync/atomic"
 
 	"mesh/cmd/internal/web"
@@ -14,8 +15,11 @@ import (
 	"mesh/engine/caller"
 )
 
-//go:embed templates static
-var files embed.FS
+//go:embed static
+var static embed.FS
+
+//go:embed templates
+var templates embed.FS
 
 // Options is what the dashboard needs from around it.
 type Options struct {
@@ -34,6 +38,7 @@ type Dashboard struct {
 	Token string
 
 	cookie string // the secret that the token is exchanged for
+	root   string // the path that the cookie and the pages are under, which is a secret too
 	routes *http.ServeMux
 	health surveys
 
@@ -47,16 +52,18 @@ func pages() []page {
 
 // New returns a dashboard with a token of its own.
 func New(options Options) *Dashboard {
-	d := &Dashboard{Options: options, Token: rand.Text(), cookie: rand.Text(), routes: http.NewServeMux()}
+	d := &Dashboard{Options: options, Token: rand.Text(), cookie: rand.Text(), root: "/" + strings.ToLower(rand.Text()[:16]) + "/", routes: http.NewServeMux()}
 	d.health = surveys{survey: options.Survey, latest: map[string]surveyed{}}
-	d.routes.Handle("GET /static/", http.FileServerFS(files))
-	d.routes.HandleFunc("GET /{$}", d.goHome)
-	d.routes.HandleFunc("GET /p/{project}/changes", d.inProject(d.streamChanges))
+	d.routes.HandleFunc("GET "+d.root+"{$}", d.goHome)
+	d.routes.HandleFunc("GET "+d.root+"{project}/changes", d.inProject(d.streamChanges))
 	for _, p := range pages() {
 		d.add(p)
 	}
 	return d
 }
+
+// maxQuery bounds a page's size, since many of its links repeat the query.
+const maxQuery = 8 << 10
 
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -68,11 +75,14 @@ func (d *Dashboard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} {
 		w.Header().Set(name, value)
 	}
-	if err := web.Foreign(r, nil); err != nil {
+	switch err := web.Foreign(r, nil); {
+	case err != nil:
 		http.Error(w, err.Error(), http.StatusForbidden)
-		return
-	}
-	if d.admit(w, r) {
+	case len(r.URL.RawQuery) > maxQuery:
+		http.Error(w, "that address is too long: search for fewer words", http.StatusRequestURITooLong)
+	case strings.HasPrefix(r.URL.Path, "/static/"): // the same for everyone, and outside the cookie's path
+		http.FileServerFS(static).ServeHTTP(w, r)
+	case d.admit(w, r):
 		r.Body = http.MaxBytesReader(w, r.Body, engine.MaxRequest)
 		d.routes.ServeHTTP(w, r)
 	}

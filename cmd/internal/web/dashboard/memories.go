@@ -38,19 +38,6 @@ func memoryRows(r *request, memories []memory.Memory) (rows []memoryRow) {
 	return rows
 }
 
-// Memories is an address on the memories page, which goes on showing private ones if this one does.
-func (r *request) Memories(parameters ...any) string {
-	return r.Link("memories", append([]any{"private", r.Private()}, parameters...)...)
-}
-
-// Private is the value that carries the choice to see private rows to another address.
-func (r *request) Private() string {
-	if r.URL.Query().Get("private") == "" {
-		return ""
-	}
-	return "1"
-}
-
 func viewMemories(r *request) (_ any, err error) {
 	view := memoriesView{Types: memory.Type("").Choices()}
 	if r.Value("id") != "" {
@@ -93,7 +80,9 @@ func examineMemory(r *request) (*memoryDetail, error) {
 		return nil, err
 	}
 	d := &memoryDetail{Examined: examined, Row: memoryRow{examined.Memory, r}, Steps: memorySteps(examined.History), Similar: examined.Rewordings}
-	for id := range strings.FieldsSeq(r.Value("similar")) {
+	const most = 10
+	similar := strings.Fields(r.Value("similar"))
+	for _, id := range similar[:min(len(similar), most)] {
 		other, err := r.engine.History(r.ctx, r.caller, memory.Ref{MemoryID: id})
 		listed := slices.ContainsFunc(d.Similar, func(m memory.Memory) bool { return m.ID == id }) ||
 			slices.ContainsFunc(d.Rivals, func(rival memory.Rival) bool { return rival.ID == id })

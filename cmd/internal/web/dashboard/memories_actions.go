@@ -9,41 +9,18 @@ import (
 	"mesh/engine/memory"
 )
 
-// memoryForm reads the dialog in which a memory is added or edited.
-type memoryForm struct{ *request }
-
-// text undoes the CRLF that browsers put in a text area.
-func (f memoryForm) text(name string) string { return strings.ReplaceAll(f.Value(name), "\r\n", "\n") }
-
-// changed compares a field with what the dialog opened with, so that an edit leaves alone what others did meanwhile.
-func (f memoryForm) changed(name string) bool { return f.text(name) != f.text("was_"+name) }
-
-// list is never nil, since an empty list clears a field.
-func (f memoryForm) list(name, separator string) []string {
-	items := []string{}
-	for item := range strings.SplitSeq(f.text(name), separator) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-func (f memoryForm) draft() (memory.Draft, error) {
-	days, err := strconv.ParseFloat(cmp.Or(f.Value("ttl"), "0"), 64)
+// postedDraft reads the dialog in which a memory is added or edited.
+func postedDraft(r *request) (memory.Draft, error) {
+	days, err := strconv.ParseFloat(cmp.Or(r.Value("ttl"), "0"), 64)
 	if err != nil {
-		err = fmt.Errorf("%.40q is not a number of days: give one, or leave it empty", f.Value("ttl"))
+		err = fmt.Errorf("%.40q is not a number of days: give one, or leave it empty", r.Value("ttl"))
 	}
-	return memory.Draft{Content: f.text("content"), Type: memory.Type(f.Value("type")), Tags: f.list("tags", ","), Files: f.list("files", "\n"),
-		TTLDays: days, Pinned: f.Value("pinned") != "", LocalOnly: f.Value("local") != ""}, err
-}
-
-func withWarnings(notice string, warnings []string) string {
-	return strings.Join(append([]string{notice}, warnings...), "; ")
+	return memory.Draft{Content: r.Value("content"), Type: memory.Type(r.Value("type")), Tags: r.list("tags", ","), Files: r.list("files", "\n"),
+		TTLDays: days, Pinned: r.Value("pinned") != "", LocalOnly: r.Value("local") != ""}, err
 }
 
 func addMemory(r *request) (string, error) {
-	draft, err := memoryForm{r}.draft()
+	draft, err := postedDraft(r)
 	if err != nil {
 		return "", err
 	}
@@ -54,11 +31,11 @@ func addMemory(r *request) (string, error) {
 	}
 	switch {
 	case out.LocalOnly:
-		r.next = r.Memories("id", out.MemoryID, "private", 1)
+		r.next = r.Link("memories", "id", out.MemoryID, "private", 1)
 	case out.Conflict != nil || out.Deduplicated || out.Quarantined || len(similar) > 0:
-		r.next = r.Memories("id", out.MemoryID, "similar", strings.Join(similar, " "))
+		r.next = r.Link("memories", "id", out.MemoryID, "similar", strings.Join(similar, " "))
 	default:
-		r.next = r.Memories() // where it comes first
+		r.next = r.Link("memories") // where it comes first
 	}
 	return notice, err
 }
@@ -76,42 +53,27 @@ func remember(r *request, draft memory.Draft) (string, memory.Learned, error) {
 	case out.LocalOnly:
 		notice = "Remembered, and hidden from agents"
 	}
-	return withWarnings(notice, out.Warnings), out.Learned, err
+	return withNotes(notice, out.Warnings), out.Learned, err
 }
 
 func editMemory(r *request) (string, error) {
-	form := memoryForm{r}
-	draft, err := form.draft()
+	draft, err := postedDraft(r)
 	if err != nil {
 		return "", err
 	}
-	edit, changed := memory.Edit{MemoryID: r.Value("id")}, false
-	for name, take := range map[string]func(){
-		"content": func() { edit.Content = &draft.Content },
-		"type":    func() { edit.Type = draft.Type },
-		"tags":    func() { edit.Tags = draft.Tags },
-		"files":   func() { edit.Files = draft.Files },
-		"ttl":     func() { edit.TTLDays = &draft.TTLDays },
-		"pinned":  func() { edit.Pinned = &draft.Pinned },
-		"local":   func() { edit.LocalOnly = &draft.LocalOnly },
-	} {
-		if form.changed(name) {
-			take()
-			changed = true
-		}
-	}
-	if !changed {
+	if len(r.PostForm) <= 1 { // to the engine, an id alone would confirm the memory
 		return "Nothing was changed", nil
 	}
-	return updateMemory(r, edit, "Saved")
+	return updateMemory(r, memory.Edit{MemoryID: r.Value("id"), Content: ifSent(r, "content", draft.Content), Type: draft.Type, Tags: draft.Tags, Files: draft.Files,
+		TTLDays: ifSent(r, "ttl", draft.TTLDays), Pinned: ifSent(r, "pinned", draft.Pinned), LocalOnly: ifSent(r, "local", draft.LocalOnly)}, "Saved")
 }
 
 func updateMemory(r *request, edit memory.Edit, notice string) (string, error) {
 	out, err := r.engine.Update(r.ctx, r.caller, edit)
 	if out.Conflict != nil {
-		notice, r.next = notice+", but it conflicts with another memory", r.Memories("id", out.Memory.ID)
+		notice, r.next = notice+", but it conflicts with another memory", r.Link("memories", "id", out.Memory.ID)
 	}
-	return withWarnings(notice, out.Warnings), err
+	return withNotes(notice, out.Warnings), err
 }
 
 func pinMemory(r *request) (string, error) {
@@ -129,12 +91,12 @@ func confirmMemory(r *request) (string, error) {
 func forgetMemory(r *request) (string, error) {
 	out, err := r.engine.Forget(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
 	if r.Value("leave") != "" {
-		r.next = r.Memories()
+		r.next = r.Link("memories")
 	}
 	if out.Status != "deleted" {
 		return "It was forgotten already", err
 	}
-	return withWarnings("Forgotten", out.Warnings), err
+	return withNotes("Forgotten", out.Warnings), err
 }
 
 // replaceMemory lets a memory supersede a similar one, by stating it again.
@@ -147,5 +109,5 @@ func replaceMemory(r *request) (string, error) {
 		return "", fmt.Errorf("memory %.8s is private, in quarantine or replaced, so it cannot replace another", m.ID)
 	}
 	out, err := r.engine.Learn(r.ctx, r.caller, memory.Draft{Content: h.Memory.Content, Type: h.Memory.Type, Supersedes: r.Value("other")})
-	return withWarnings("Replaced", out.Warnings), err
+	return withNotes("Replaced", out.Warnings), err
 }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"net/http"
 	"sync"
+
+	"mesh/cmd/internal/web"
 )
 
 // page is one screen. It is drawn by templates/<name>.html, which defines "main", and has static/<name>.css and .js if those exist.
@@ -31,14 +33,14 @@ type screen struct {
 
 func (d *Dashboard) add(p page) {
 	layout := sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("layout.html").Funcs(functions()).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/graph.html", "templates/"+p.Name+".html"))
+		return template.Must(template.New("layout.html").Funcs(functions()).ParseFS(templates, "templates/layout.html", "templates/parts.html", "templates/graph.html", "templates/"+p.Name+".html"))
 	})
-	d.routes.HandleFunc("GET /p/{project}/"+p.Name, d.inProject(func(w http.ResponseWriter, r *request) {
+	d.routes.HandleFunc("GET "+d.root+"{project}/"+p.Name, d.inProject(func(w http.ResponseWriter, r *request) {
 		s, status := screen{request: r, Page: p, Pages: pages(), Revision: d.Engine.Revision(r.Project)}, http.StatusOK
 		r.caller.Browsing = true
 		var err error
 		if s.Data, err = p.view(r); err != nil {
-			s.Error, status = err.Error(), http.StatusBadRequest
+			s.Error, status = err.Error(), web.StatusOf(err)
 		}
 		var html bytes.Buffer
 		if err := layout().Execute(&html, s); err != nil {
@@ -50,7 +52,7 @@ func (d *Dashboard) add(p page) {
 		_, _ = html.WriteTo(w) // the browser may have moved on
 	}))
 	for name, act := range p.actions {
-		d.routes.HandleFunc("POST /p/{project}/"+p.Name+"/"+name, d.inProject(func(w http.ResponseWriter, r *request) { answer(w, r, act) }))
+		d.routes.HandleFunc("POST "+d.root+"{project}/"+p.Name+"/"+name, d.inProject(func(w http.ResponseWriter, r *request) { answer(w, r, act) }))
 	}
 }
 
@@ -76,6 +78,6 @@ func answer(w http.ResponseWriter, r *request, act func(*request) (string, error
 
 // Has reports whether the page has a file of its own with an extension.
 func (p page) Has(extension string) bool {
-	_, err := fs.Stat(files, "static/"+p.Name+extension)
+	_, err := fs.Stat(static, "static/"+p.Name+extension)
 	return err == nil
 }

@@ -71,7 +71,7 @@ func verdict(act func(*request) (string, error)) func(*request) (string, error) 
 		if r.Value("keep") != "" {
 			undo = r.Value("id")
 		}
-		r.next = r.Link("review", "next", r.Value("next"), "undo", undo, "private", r.Private())
+		r.next = r.Link("review", "next", r.Value("next"), "undo", undo)
 		return act(r)
 	}
 }
@@ -87,7 +87,7 @@ func keepSide(r *request) (string, error) {
 
 func reopenConflict(r *request) (string, error) {
 	_, err := r.engine.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Undo: true})
-	r.next = r.Link("review", "next", r.Value("id"), "private", r.Private())
+	r.next = r.Link("review", "next", r.Value("id"))
 	return "The conflict is open again", err
 }
 

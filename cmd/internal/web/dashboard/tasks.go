@@ -100,7 +100,7 @@ func viewTask(r *request, name string) (any, error) {
 	slices.Reverse(detail.Item.Commits)
 	cards := func(items []task.Item) (cards []taskCard) {
 		for _, item := range items {
-			cards = append(cards, taskCard{Item: item, Link: r.Link("tasks", "id", item.ShortID, "private", r.Private())})
+			cards = append(cards, taskCard{Item: item, Link: r.Link("tasks", "id", item.ShortID)})
 		}
 		return cards
 	}

@@ -4,11 +4,11 @@
 //   form[method=post]      is sent in the background; its answer is shown, and the page redrawn
 //   [data-confirm=TEXT]    on a submit button, asks first
 //   [data-working=TEXT]    on a submit button, is shown until the answer comes
-//   [data-open=ID]         opens a dialog
-//   [data-close]           closes the one that it is in
 //   [data-copy=ID]         copies an element's text
-//   [data-key], [data-item]   see keys.js
+//   [data-open], [data-close]   see dialogs.js
+//   [data-key], [data-item]     see keys.js
 import { redraw, follow } from "./live.js"
+import "./dialogs.js"
 import "./keys.js"
 
 const $ = (id) => document.getElementById(id)
@@ -77,11 +77,12 @@ addEventListener("submit", (event) => {
 
 addEventListener("input", ({ target }) => target.form?.matches("[data-live]") && filter(target.form))
 
-addEventListener("click", async ({ target }) => {
+addEventListener("click", (event) => {
+  const { target } = event
+  // By the second half of a double click, the next item may lie under the pointer.
+  if (event.detail > 1 && target.closest("button")?.type === "submit") event.preventDefault()
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target)
-  const { open, copy, close } = target.closest("[data-open], [data-copy], [data-close]")?.dataset ?? {}
-  if (open) $(open).showModal()
-  if (close !== undefined) target.closest("dialog").close()
+  const copy = target.closest("[data-copy]")?.dataset.copy
   if (copy) navigator.clipboard.writeText($(copy).textContent).then(() => notify("Copied"), () => notify("The browser did not allow copying", true))
 })
 

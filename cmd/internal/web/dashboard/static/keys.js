@@ -20,7 +20,7 @@ function find(keys) {
 
 addEventListener("keydown", (event) => {
   const { key, target } = event
-  if (key === "Enter" && (event.ctrlKey || event.metaKey)) return target.form?.requestSubmit()
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) return (isField(target) || target.closest("dialog")) && target.form?.requestSubmit()
   if (key === "Escape") {
     for (const menu of all(".menu[open]")) menu.open = false
     if (isField(target) && !target.closest("dialog")) target.blur()

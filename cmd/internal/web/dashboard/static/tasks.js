@@ -1,29 +1,10 @@
-// The board: dialogs that all cards share, keys across its columns, and dragging.
+// The board: paging a column, keys across the columns, and dragging.
 import { redraw } from "./live.js"
 
 const $ = (id) => document.getElementById(id)
 const all = (selector, within = document) => [...within.querySelectorAll(selector)]
 
-let asked = {} // what the open dialog was filled with
-
-function ask(dialog, task) {
-  const form = dialog.querySelector("form")
-  if (form.elements.id.value !== task.id) form.reset() // a draft outlives a stray Escape
-  asked = {}
-  for (const [name, value] of Object.entries(task)) {
-    const field = form.elements[name]
-    if (!field) continue
-    field.value = value
-    asked[name] = field.value
-  }
-  for (const blank of all("[data-fill]", form)) blank.textContent = task[blank.dataset.fill]
-  dialog.showModal()
-  dialog.addEventListener("close", () => $(task.id)?.focus(), { once: true })
-}
-
 addEventListener("click", (event) => {
-  const button = event.target.closest("[data-ask]")
-  if (button) return ask($(button.dataset.ask), { ...button.form.dataset })
   const step = event.target.closest(".steps a")
   if (!step || event.ctrlKey || event.metaKey || event.shiftKey) return
   event.preventDefault() // so that the other lists, and the focus, stay where they are
@@ -31,12 +12,6 @@ addEventListener("click", (event) => {
   history.replaceState(null, "", step.href)
   redraw().then(() => list.querySelector("[data-item]")?.focus())
 })
-
-// An edit sends only what the person changed.
-addEventListener("formdata", ({ target, formData }) => {
-  if (!target.closest("#edit")) return
-  for (const [name, value] of Object.entries(asked)) if (name !== "id" && target.elements[name].value === value) formData.delete(name)
-}, true)
 
 function cross(step) {
   const lanes = all(".lane").filter((lane) => lane.querySelector(".task"))
