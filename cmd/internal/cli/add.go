@@ -21,8 +21,9 @@ import (
 func (a *app) addCommand() *cobra.Command {
 	draft := memory.Draft{Confidence: new(float64)}
 	cmd := &cobra.Command{
-		Use:   "add [TEXT]",
-		Short: "Remember something; without TEXT, read it from stdin",
+		Use:        "add [TEXT]",
+		Short:      "Remember something; without TEXT, read it from stdin",
+		SuggestFor: []string{"learn", "remember"},
 		Example: `  mesh add "Production PostgreSQL runs on port 5432" --tags db,prod
   mesh add "We use pnpm, not npm" --type decision --pin`,
 		RunE: a.action(func(ctx context.Context, args []string) (err error) {

@@ -20,7 +20,15 @@ import (
 const noAgents = "There is no agent yet: run `mesh init` in a project, or `mesh agents scan FOLDER`."
 
 func (a *app) agentsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "agents", Short: "Find, approve and group the agents on this machine", Args: takes(0, 0),
+	cmd := &cobra.Command{Use: "agents", Short: "Find, approve and group the agents on this machine",
+		Example: `  mesh agents scan ~/code --depth 2
+  mesh agents list --capability sql
+  mesh agents show backend
+  mesh agents allow shop tools
+  mesh agents deny shop tools
+  mesh agents skip ~/code/old
+  mesh agents unskip ~/code/old
+  mesh agents remove backend`, Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, engine.AgentQuery{}) })}
 	var query engine.AgentQuery
 	list := &cobra.Command{Use: "list", Short: "List the agents, their health and their live sessions", Args: takes(0, 0),
@@ -50,9 +58,9 @@ func (a *app) listAgents(ctx context.Context, query engine.AgentQuery) error {
 		case len(out.Agents) == 0:
 			a.say("No agent matches.")
 		default:
-			table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p engine.Peer) []string {
+			a.table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p engine.Peer) []string {
 				return []string{p.Name, p.Group, cmp.Or(p.Runtime, "-"), string(p.Health), strconv.Itoa(len(p.Sessions) + p.MoreSessions), gist(p.Description)}
-			})...))
+			})...), headed(stateIn(3)))
 			a.printSessions(out.Agents)
 			a.say("%s", healthCounts(out.Counts))
 		}
@@ -66,7 +74,7 @@ func (a *app) printSessions(agents []engine.Peer) {
 	}
 	if len(rows) > 0 {
 		a.printf("\n")
-		table(a.stdout, rows)
+		a.table(a.stdout, rows, nil)
 	}
 }
 
@@ -104,7 +112,7 @@ func (a *app) showAgent(ctx context.Context, args []string) error {
 				rows = append(rows, row)
 			}
 		}
-		table(a.stdout, append(rows, rowsOf(out.Sessions, func(s network.Session) []string { return []string{"Session", sessionLine(s)} })...))
+		a.table(a.stdout, append(rows, rowsOf(out.Sessions, func(s network.Session) []string { return []string{"Session", sessionLine(s)} })...), labelled)
 		if out.Persona != "" {
 			a.printf("\nThe persona that was approved:\n%s\n", quoted(out.Persona))
 		}

@@ -86,7 +86,7 @@ func (a *app) writeManifest(ctx context.Context, place engine.Place, folder stri
 // sayStanding tells what an agent is called, and what is left for the person to do.
 func (a *app) sayStanding(agent engine.Approved) {
 	if agent.Alone && agent.HasDefaultGroup() {
-		a.printf("The agent %s is in a group of its own; `mesh agents add --group NAME` lets it talk to that group.\n", agent.Name)
+		a.printf("Sessions here get mail as %s. To let them mail another project, run `mesh agents add --group NAME` in both.\n", agent.Name)
 	} else {
 		a.printf("The agent %s is in the group %s.\n", agent.Name, agent.Group)
 	}
@@ -96,12 +96,12 @@ func (a *app) sayStanding(agent engine.Approved) {
 }
 
 func (a *app) sayPending(name string, offer *engine.PersonaOffer) {
-	a.say("note: %s: %s; see `mesh agents show %[1]s`", name, personaState(offer))
+	a.note(name + ": " + personaState(offer) + "; see `mesh agents show " + name + "`")
 }
 
 func (a *app) warnOf(agent engine.Approved) {
 	for _, note := range agent.Notes {
-		a.say("note: %s", guard.OneLine(note))
+		a.note(guard.OneLine(note))
 	}
 }
 

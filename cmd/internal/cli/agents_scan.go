@@ -59,7 +59,7 @@ func shortPath(root, path string) string {
 
 func (a *app) showScan(scan engine.Scanned) {
 	if !a.json && len(scan.Candidates) > 0 {
-		table(a.stdout, append([][]string{{"STATUS", "NAME", "GROUP", "RUNTIME", "FOLDER", "ABOUT"}}, rowsOf(scan.Candidates, func(c engine.Candidate) []string {
+		a.table(a.stdout, append([][]string{{"STATUS", "NAME", "GROUP", "RUNTIME", "FOLDER", "ABOUT"}}, rowsOf(scan.Candidates, func(c engine.Candidate) []string {
 			about := gist(c.Description)
 			switch {
 			case c.CopyOf != "":
@@ -68,14 +68,14 @@ func (a *app) showScan(scan engine.Scanned) {
 				about = "can join the group " + c.OfferTo
 			}
 			return []string{string(c.Standing), c.Name, c.Group, cmp.Or(c.Runtime, "-"), shortPath(scan.Root, c.Path), about}
-		})...))
+		})...), headed(nil))
 	}
 	for _, p := range scan.Problems {
-		a.say("note: %s %s", shortPath(scan.Root, p.Path), p.Problem)
+		a.note(fmt.Sprintf("%s %s", shortPath(scan.Root, p.Path), p.Problem))
 	}
 	for _, c := range scan.Candidates {
 		if c.Problem != "" && c.Standing != engine.Skipped {
-			a.say("note: %s: %s", shortPath(scan.Root, c.Path), c.Problem)
+			a.note(fmt.Sprintf("%s: %s", shortPath(scan.Root, c.Path), c.Problem))
 		} else if c.Pending != nil && (c.Standing == engine.Registered || c.Standing == engine.Ungrouped) {
 			a.sayPending(c.Name, c.Pending)
 		}

@@ -13,9 +13,10 @@ import (
 func (a *app) approveCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:   "approve ID | --all",
-		Short: "Let a memory or task out of quarantine",
-		Args:  takes(0, 1),
+		Use:     "approve ID | --all",
+		Short:   "Let a memory or task out of quarantine",
+		Example: "  mesh approve 3f9a\n  mesh approve --all",
+		Args:    takes(0, 1),
 		RunE: a.action(func(ctx context.Context, ids []string) (err error) {
 			if all == (len(ids) > 0) {
 				return errors.New("give either an id or --all; `mesh inspect --quarantined` lists what waits")

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/engine"
+	"mesh/engine/guard"
 	"mesh/engine/memory"
 	"mesh/engine/task"
 )
@@ -18,10 +19,11 @@ func (a *app) askCommand() *cobra.Command {
 	query := memory.Query{N: new(int)}
 	var noStale bool
 	cmd := &cobra.Command{
-		Use:     "ask QUERY",
-		Short:   "Search the memory by meaning and keyword",
-		Example: `  mesh ask "what port does postgres use?" -n 3`,
-		Args:    takes(1, -1),
+		Use:        "ask QUERY",
+		Short:      "Search the memory by meaning and keyword",
+		SuggestFor: []string{"recall", "search", "find"},
+		Example:    `  mesh ask "what port does postgres use?" -n 3`,
+		Args:       takes(1, -1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			query.Query, query.IncludeStale = strings.Join(args, " "), new(!noStale)
 			out, err := a.engine.Recall(ctx, a.caller, query)
@@ -51,7 +53,7 @@ func (a *app) printRecalled(out engine.Recalled) {
 		a.printMemory(fmt.Sprintf("%d. ", i+1), hit.Memory, hit.MatchReason)
 	}
 	if len(out.OtherPossible) > 0 {
-		a.printf("\nWeak matches:\n")
+		a.printHeading("Weak matches:")
 	}
 	for _, hit := range out.OtherPossible {
 		a.printMemory("-  ", hit.Memory, hit.MatchReason)
@@ -79,7 +81,7 @@ func (a *app) printMemory(bullet string, m memory.Memory, remarks ...string) {
 		}
 	}
 	content := strings.ReplaceAll(cmp.Or(m.Content, task.Withheld), "\n", indent)
-	a.printf("%s%s%s%s\n", bullet, content, indent, strings.Join(append(facts, remarks...), " · "))
+	a.printf("%s%s%s%s\n", bullet, content, indent, a.paint(faint, guard.OneLine(strings.Join(append(facts, remarks...), " · "))))
 }
 
 func (a *app) sayHiddenMemories(ctx context.Context) {

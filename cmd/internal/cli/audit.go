@@ -48,7 +48,8 @@ func (a *app) auditCommand() *cobra.Command {
 		}),
 	}
 	export.Flags().StringVar(&format, "format", "", "jsonl, json or csv (default: as FILE ends, else jsonl)")
-	cmd := &cobra.Command{Use: "audit", Short: "Export the log of calls", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{Use: "audit", Short: "Export the log of calls",
+		Example: "  mesh audit export calls.csv"}
 	cmd.AddCommand(export)
 	return cmd
 }

@@ -12,10 +12,11 @@ import (
 func (a *app) backupCommand() *cobra.Command {
 	var encrypt bool
 	cmd := &cobra.Command{
-		Use:   "backup FILE",
-		Short: "Copy a namespace's whole store, private rows too",
-		Long:  "Copy a namespace's whole store, private rows too; - is standard output.\n\nAgents may go on writing meanwhile.",
-		Args:  takes(1, 1),
+		Use:     "backup FILE",
+		Short:   "Copy a namespace's whole store, private rows too",
+		Example: "  mesh backup shop.db\n  mesh backup shop.db.age --encrypt",
+		Long:    "Copy a namespace's whole store, private rows too; - is standard output.\n\nAgents may go on writing meanwhile.",
+		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			var out engine.Done
 			err := a.writeOut(args[0], encrypt, func(to io.Writer) (err error) {

@@ -14,9 +14,10 @@ func (a *app) briefCommand() *cobra.Command {
 	var request brief.Request
 	var format changelog.Format
 	cmd := &cobra.Command{
-		Use:   "brief",
-		Short: "Print what an agent is told as its session starts",
-		Args:  takes(0, 0),
+		Use:     "brief",
+		Short:   "Print what an agent is told as its session starts",
+		Example: "  mesh brief --max-tokens 300",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if err := choice.Pick("format", &format, changelog.Markdown); err != nil {
 				return err
@@ -26,7 +27,7 @@ func (a *app) briefCommand() *cobra.Command {
 				return err
 			}
 			a.json = a.json || format == changelog.JSON
-			return a.print(out, func() { a.printf("%s", out.Markdown) })
+			return a.print(out, func() { a.printMarkdown(out.Markdown) })
 		}),
 	}
 	cmd.Flags().IntVar(&request.MaxTokens, "max-tokens", 0, "the budget, at 4 characters a token (default: .mesh.toml's, or 500)")

@@ -16,7 +16,12 @@ import (
 )
 
 func (a *app) codeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "code", Short: "Look up, search and map the code, and see what a change may break"}
+	cmd := &cobra.Command{Use: "code", Short: "Look up, search and map the code, and see what a change may break",
+		Example: `  mesh code search "where are logins checked?"
+  mesh code lookup Server.Close
+  mesh code impact
+  mesh code map
+  mesh code index --skipped`}
 	cmd.AddCommand(a.codeLookupCommand(), a.codeSearchCommand(), a.codeImpactCommand(), a.codeMapCommand(), a.codePRCommand(), a.codeCommitMsgCommand(), a.codeIndexCommand(), a.codeSymbolsCommand())
 	return cmd
 }
@@ -74,7 +79,7 @@ func (a *app) codeIndexCommand() *cobra.Command {
 			}
 			err = a.print(out, func() {
 				a.printf("%s\n", describeCensus(out.Census))
-				table(a.stdout, rowsOf(out.Flawed, func(f flawedFile) []string { return []string{string(f.State), f.Path} }))
+				a.table(a.stdout, rowsOf(out.Flawed, func(f flawedFile) []string { return []string{string(f.State), f.Path} }), nil)
 			})
 			if err != nil || !vectors {
 				_ = watcher.Wake(a.engine, place) // to make the vectors, which a search does not depend on
@@ -142,9 +147,9 @@ func (a *app) codeSymbolsCommand() *cobra.Command {
 				}
 			}
 			return a.print(out, func() {
-				table(a.stdout, rowsOf(out.Symbols, func(s listedSymbol) []string {
+				a.table(a.stdout, rowsOf(out.Symbols, func(s listedSymbol) []string {
 					return []string{s.Kind, fmt.Sprintf("%s:%d %s", s.File, s.Line, s.Name)}
-				}))
+				}), nil)
 			})
 		}),
 	}

@@ -45,7 +45,7 @@ func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
 		a.printEffects(out.Effects)
 		return
 	}
-	table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}})
+	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}}, headed(nil))
 	if out.Dependents.Total == 0 && direction != code.Downstream {
 		a.printf("\nNothing outside the tests is known to depend on it.\n")
 	}

@@ -52,7 +52,7 @@ func (a *app) printAmbiguity(ambiguity code.Ambiguity) {
 }
 
 func (a *app) printSymbol(d *code.Detail) {
-	table(a.stdout, [][]string{{fmt.Sprintf("%s %s", d.Kind, d.Name), fmt.Sprintf("%s-%d", d.At, d.EndLine)}})
+	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", d.Kind, d.Name), fmt.Sprintf("%s-%d", d.At, d.EndLine)}}, headed(nil))
 	for _, signature := range append([]string{d.Signature}, d.Overloads...) {
 		if signature != "" {
 			a.printf("  %s\n", guard.OneLine(signature))
@@ -103,7 +103,7 @@ func placeOf(m code.Mention) string {
 }
 
 func (a *app) printFolder(f *code.Folder) {
-	table(a.stdout, [][]string{{f.Path + "/", count(f.Files, "file") + ", " + count(f.Lines, "line"), f.Service}})
+	a.table(a.stdout, [][]string{{f.Path + "/", count(f.Files, "file") + ", " + count(f.Lines, "line"), f.Service}}, headed(nil))
 	if f.Doc != "" {
 		a.printf("\n  %s\n", strings.ReplaceAll(f.Doc, "\n", "\n  "))
 	}

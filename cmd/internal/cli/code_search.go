@@ -44,13 +44,13 @@ func (a *app) printSearched(out engine.Searched) {
 		a.printCodeHit(fmt.Sprintf("%d. ", i+1), hit)
 	}
 	if len(out.OtherPossible) > 0 {
-		a.printf("\nWeak matches:\n")
+		a.printHeading("Weak matches:")
 	}
 	for _, hit := range out.OtherPossible {
 		a.printCodeHit("-  ", hit)
 	}
 	if len(out.Memories) > 0 {
-		a.printf("\nMemories:\n")
+		a.printHeading("Memories:")
 	}
 	for _, hit := range out.Memories {
 		a.printMemory("-  ", hit.Memory, hit.MatchReason)
@@ -59,7 +59,7 @@ func (a *app) printSearched(out engine.Searched) {
 }
 
 func (a *app) printCodeHit(bullet string, hit code.Hit) {
-	a.printf("%s%s  %s\n", bullet, guard.OneLine(string(hit.Kind)+" "+hit.Name), guard.OneLine(placeOf(hit.Mention)))
+	a.printf("%s%s  %s\n", bullet, a.paint(strong, guard.OneLine(string(hit.Kind)+" "+hit.Name)), a.paint(faint, guard.OneLine(placeOf(hit.Mention))))
 	for _, line := range []string{hit.Signature, hit.Text} {
 		if line != "" {
 			a.printf("%*s%s\n", len(bullet), "", guard.OneLine(line))

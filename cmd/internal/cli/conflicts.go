@@ -41,6 +41,9 @@ func (a *app) conflictsCommand() *cobra.Command {
 					a.printConflict(conflict)
 				}
 				a.say("%d of %d in %s", len(out.Contradictions), out.Count, out.Namespace)
+				if out.Count > 0 && !listing.Resolved {
+					a.say("Settle them with `mesh review`, or `mesh conflicts --resolve ID --keep new|existing|both`.")
+				}
 			})
 		}),
 	}
@@ -54,7 +57,7 @@ func (a *app) conflictsCommand() *cobra.Command {
 }
 
 func (a *app) printConflict(conflict memory.Contradiction) {
-	a.printf("Conflict %.8s", conflict.ID)
+	a.printf("%s %.8s", a.paint(strong, "Conflict"), conflict.ID)
 	if conflict.Kept != "" {
 		a.printf(" (kept %s)", conflict.Kept)
 	}

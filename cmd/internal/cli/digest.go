@@ -12,9 +12,10 @@ import (
 func (a *app) digestCommand() *cobra.Command {
 	var hours float64
 	cmd := &cobra.Command{
-		Use:   "digest",
-		Short: "Show what was learned and finished lately",
-		Args:  takes(0, 0),
+		Use:     "digest",
+		Short:   "Show what was learned and finished lately",
+		Example: "  mesh digest --hours 72",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Digest(ctx, a.caller, hours)
 			if err != nil {

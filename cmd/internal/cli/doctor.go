@@ -60,7 +60,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				for _, c := range x.Checks {
 					rows = append(rows, []string{string(c.Verdict), c.Name, c.Detail})
 				}
-				table(a.stdout, rows)
+				a.table(a.stdout, rows, stateIn(0))
 			})
 			if err == nil && slices.ContainsFunc(x.Checks, func(c check) bool { return c.Verdict == fault }) {
 				return errReported

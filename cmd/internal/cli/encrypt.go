@@ -16,6 +16,9 @@ func (a *app) encryptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "encrypt-db",
 		Short: "Encrypt a namespace's text, vectors and search terms on disk",
+		Example: `  mesh encrypt-db
+  mesh encrypt-db --passphrase
+  mesh encrypt-db --undo`,
 		Long: `Encrypt a namespace's text, vectors and search terms on disk.
 
 The key goes in the OS keyring, unless MESH_PASSPHRASE is set or --passphrase is given.

@@ -15,9 +15,11 @@ import (
 func (a *app) forgetCommand() *cobra.Command {
 	var tag string
 	cmd := &cobra.Command{
-		Use:   "forget ID | --tag TAG",
-		Short: "Erase a memory and its history for good",
-		Args:  takes(0, 1),
+		Use:        "forget ID | --tag TAG",
+		Short:      "Erase a memory and its history for good",
+		SuggestFor: []string{"delete", "remove"},
+		Example:    "  mesh forget 3f9a61c2\n  mesh forget --tag scratch",
+		Args:       takes(0, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			switch {
 			case (tag == "") == (len(args) == 0):

@@ -12,9 +12,10 @@ import (
 
 func (a *app) historyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "history ID",
-		Short: "Show what happened to a memory, and what it replaced",
-		Args:  takes(1, 1),
+		Use:     "history ID",
+		Short:   "Show what happened to a memory, and what it replaced",
+		Example: "  mesh history 3f9a",
+		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.History(ctx, a.caller, memory.Ref{MemoryID: args[0]})
 			if err != nil {
@@ -33,7 +34,7 @@ func (a *app) printHistory(h memory.History) {
 	}
 	a.printSection("History", rows)
 	if len(h.Replaced) > 0 {
-		a.printf("\nIt replaced\n")
+		a.printHeading("It replaced")
 	}
 	for _, old := range h.Replaced {
 		a.printMemory("- ", old)

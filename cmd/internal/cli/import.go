@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +15,9 @@ func (a *app) importCommand() *cobra.Command {
 	var options archive.Options
 	var noVectors bool
 	cmd := &cobra.Command{
-		Use:   "import PATH",
-		Short: "Bring in memories and tasks from Mesh or another tool",
+		Use:     "import PATH",
+		Short:   "Bring in memories and tasks from Mesh or another tool",
+		Example: "  mesh import MEMORY.md --dry-run\n  mesh import ~/.mesh/mesh_shop.db",
 		Long: `Bring in memories and tasks. PATH is recognised by its content:
 
   Mesh           an export in JSON, Markdown or CSV, encrypted or not
@@ -39,7 +41,7 @@ Importing again adds nothing, and what was forgotten stays forgotten.`,
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
 			if err := a.fillVectors(ctx, out.Namespace); err != nil {
-				a.say("note: all can be found by keyword; the sidecar or `mesh setup` makes the remaining vectors (%v)", err)
+				a.note(fmt.Sprintf("all can be found by keyword; the sidecar or `mesh setup` makes the remaining vectors (%v)", err))
 			}
 			return nil
 		}),

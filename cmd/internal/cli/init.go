@@ -62,7 +62,10 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Set this repository up: hooks, rules block, skill and MCP entry",
-		Args:  takes(0, 0),
+		Example: `  mesh init
+  mesh init --dry-run
+  mesh init --agents claude-code,codex --yes`,
+		Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if stealth {
 				options.Scope = installer.Stealth
@@ -85,6 +88,9 @@ func (a *app) printInit(report initReport, err error) error {
 		if report.Applied && report.Root != "" {
 			a.printf("%s is set up, in the namespace %s.\n", report.Root, report.Namespace)
 			a.sayStanding(*report.Agent)
+			if len(report.Steps) > 0 {
+				a.say("Next, start a new session of your agent here. `mesh status` shows whether its hooks have run.")
+			}
 		} else if report.Applied {
 			a.printf("Mesh is installed for %s.\n", strings.Join(report.Hosts, ", "))
 		}

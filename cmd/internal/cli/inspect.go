@@ -11,9 +11,11 @@ import (
 func (a *app) inspectCommand() *cobra.Command {
 	listing := memory.Listing{Limit: new(int)}
 	cmd := &cobra.Command{
-		Use:   "inspect",
-		Short: "List the newest memories",
-		Args:  takes(0, 0),
+		Use:        "inspect",
+		Short:      "List the newest memories",
+		SuggestFor: []string{"list", "memories"},
+		Example:    "  mesh inspect --type decision --limit 20\n  mesh inspect --quarantined",
+		Args:       takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Inspect(ctx, a.caller, listing)
 			if err != nil {

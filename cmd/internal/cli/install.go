@@ -39,9 +39,10 @@ func (a *app) installCommand() *cobra.Command {
 	var at where
 	var hooks bool
 	cmd := &cobra.Command{
-		Use:   "install",
-		Short: "Connect your agents to Mesh, for every project or for one",
-		Args:  takes(0, 0),
+		Use:     "install",
+		Short:   "Connect your agents to Mesh, for every project or for one",
+		Example: "  mesh install --hooks\n  mesh install --agents cursor --dry-run",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if err := at.settle(a); err != nil {
 				return err

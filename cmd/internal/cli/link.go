@@ -46,15 +46,16 @@ func (a *app) listLinks(ctx context.Context) error {
 		if len(links) == 0 {
 			a.say("Nothing is linked here.")
 		}
-		table(a.stdout, rowsOf(links, func(l registry.Link) []string { return []string{l.Namespace, l.Root} }))
+		a.table(a.stdout, rowsOf(links, func(l registry.Link) []string { return []string{l.Namespace, l.Root} }), nil)
 	})
 }
 
 func (a *app) unlinkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "unlink PATH",
-		Short: "Undo `mesh link`",
-		Args:  takes(1, 1),
+		Use:     "unlink PATH",
+		Short:   "Undo `mesh link`",
+		Example: "  mesh unlink ../frontend",
+		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			link, err := a.engine.Unlink(ctx, a.caller, a.absolute(args[0]))
 			if err != nil {

@@ -12,10 +12,11 @@ import (
 func (a *app) logCommand() *cobra.Command {
 	var request changelog.Request
 	cmd := &cobra.Command{
-		Use:     "log",
-		Short:   "Print the changelog: finished work, decisions and commits",
-		Example: "  mesh log --since 24h\n  mesh log --since v1.2.0",
-		Args:    takes(0, 0),
+		Use:        "log",
+		Short:      "Print the changelog: finished work, decisions and commits",
+		SuggestFor: []string{"changelog"},
+		Example:    "  mesh log --since 24h\n  mesh log --since v1.2.0",
+		Args:       takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if a.json {
 				request.Format = changelog.JSON
@@ -25,7 +26,7 @@ func (a *app) logCommand() *cobra.Command {
 				return err
 			}
 			a.json = out.Changelog == ""
-			return a.print(out, func() { a.printf("%s", out.Changelog) })
+			return a.print(out, func() { a.printMarkdown(out.Changelog) })
 		}),
 	}
 	cmd.Flags().StringVar(&request.Since, "since", "7d", "a span such as 90m, 24h or 2w, a date or time, or a git tag")

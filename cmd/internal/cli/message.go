@@ -14,7 +14,13 @@ import (
 )
 
 func (a *app) messageCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "message", Short: "Send and read mail as the agent of this folder"}
+	cmd := &cobra.Command{Use: "message", Short: "Send and read mail as the agent of this folder",
+		SuggestFor: []string{"mail", "inbox"},
+		Example: `  mesh message send frontend "The login route now returns 201"
+  mesh message poll --wait 30s
+  mesh message fetch 9dfa0540 --thread
+  mesh message ack 9dfa0540
+  mesh message receipts 9dfa0540`}
 	cmd.AddCommand(a.sendCommand(), a.pollCommand(), a.fetchCommand(), a.ackCommand(), a.receiptsCommand(), a.watchMailCommand())
 	return cmd
 }
@@ -71,7 +77,7 @@ func (a *app) pollCommand() *cobra.Command {
 				return err
 			}
 			return a.print(out, func() {
-				if table(a.stdout, rowsOf(out.Messages, describeMessage)); len(out.Events) == 0 {
+				if a.table(a.stdout, rowsOf(out.Messages, describeMessage), nil); len(out.Events) == 0 {
 					a.say("No mail.")
 				} else if out.More {
 					a.say("There is more: --cursor %s", out.NextCursor)
@@ -105,7 +111,7 @@ func (a *app) watchMailCommand() *cobra.Command {
 				}
 				for _, m := range out.Messages {
 					if !a.json {
-						table(a.stdout, [][]string{describeMessage(m)})
+						a.table(a.stdout, [][]string{describeMessage(m)}, nil)
 					} else if err == nil {
 						err = json.NewEncoder(a.stdout).Encode(m)
 					}
@@ -207,9 +213,9 @@ func (a *app) receiptsCommand() *cobra.Command {
 			}
 			return a.print(out, func() {
 				a.printf("%s: %s\n", out.MessageID, out.State)
-				table(a.stdout, rowsOf(out.Receipts, func(r network.Receipt) []string {
+				a.table(a.stdout, rowsOf(out.Receipts, func(r network.Receipt) []string {
 					return []string{r.At.Local().Format(time.DateTime), guard.OneLine(string(r.Kind) + " " + string(r.Disposition)), r.By, r.Detail}
-				}))
+				}), nil)
 			})
 		}),
 	}

@@ -14,7 +14,10 @@ import (
 )
 
 func (a *app) namespacesCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "namespaces", Short: "List, count, rename or delete namespaces", Args: takes(0, 0), RunE: a.action(a.listNamespaces)}
+	cmd := &cobra.Command{Use: "namespaces", Short: "List, count, rename or delete namespaces",
+		Example: `  mesh namespaces stats shop
+  mesh namespaces rename shop-fccceb46 shop
+  mesh namespaces delete scratch`, Args: takes(0, 0), RunE: a.action(a.listNamespaces)}
 	remove := &cobra.Command{Use: "delete NAME", Short: "Erase all that a namespace holds", Args: takes(1, 1), RunE: a.action(a.deleteNamespace)}
 	remove.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	cmd.AddCommand(
@@ -35,12 +38,12 @@ func (a *app) listNamespaces(ctx context.Context, _ []string) error {
 			a.say("Nothing is stored yet.")
 			return
 		}
-		table(a.stdout, append([][]string{{"NAMESPACE", "MEMORIES", "TASKS", "SIZE", "USED BY"}}, rowsOf(list, func(s engine.NamespaceStats) []string {
+		a.table(a.stdout, append([][]string{{"NAMESPACE", "MEMORIES", "TASKS", "SIZE", "USED BY"}}, rowsOf(list, func(s engine.NamespaceStats) []string {
 			if s.Problem != "" {
 				return []string{s.Namespace, "?", "?", "?", s.Problem}
 			}
 			return []string{s.Namespace, strconv.Itoa(s.Memories), strconv.Itoa(s.Tasks), humanize.Bytes(uint64(s.Bytes)), strings.Join(s.Folders, ", ")}
-		})...))
+		})...), headed(nil))
 	})
 }
 
@@ -59,7 +62,7 @@ func (a *app) namespaceStats(ctx context.Context, args []string) error {
 		if s.ChangedAt != 0 {
 			rows = append(rows, []string{"Changed", humanize.Time(s.ChangedAt.Local())})
 		}
-		table(a.stdout, append(rows, rowsOf(s.Folders, func(folder string) []string { return []string{"Used by", folder} })...))
+		a.table(a.stdout, append(rows, rowsOf(s.Folders, func(folder string) []string { return []string{"Used by", folder} })...), labelled)
 	})
 }
 

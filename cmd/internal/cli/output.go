@@ -8,13 +8,75 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
-
-	"mesh/engine/guard"
 )
+
+// style is a terminal's code for how text looks. Colour only repeats what the words say, so a pipe loses nothing.
+type style string
+
+const (
+	plain   style = ""
+	strong  style = "1" // headings
+	faint   style = "2" // labels, and what is known about a text
+	bad     style = "31"
+	good    style = "32"
+	caution style = "33"
+	active  style = "36"
+)
+
+// styleOfState colours the words for how a check, a task or an agent stands.
+func styleOfState(state string) style {
+	switch state {
+	case "ok", "done", "active":
+		return good
+	case "warn", "blocked":
+		return caution
+	case "fail", "unreachable":
+		return bad
+	case "in_progress":
+		return active
+	case "cancelled":
+		return faint
+	}
+	return plain
+}
+
+// coloured is true only for a terminal, and never with --json or NO_COLOR.
+func (a *app) coloured(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && !a.json && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb" && isTerminal(file)
+}
+
+// on styles text whose control characters are gone already.
+func (s style) on(text string, coloured bool) string {
+	if !coloured || s == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+// paint styles text for stdout.
+func (a *app) paint(s style, text string) string { return s.on(text, a.coloured(a.stdout)) }
+
+// printLines prints text, and styles each line by its number and content.
+func (a *app) printLines(text string, styleOf func(number int, line string) style) {
+	lines, coloured := strings.Split(text, "\n"), a.coloured(a.stdout)
+	for i, line := range lines {
+		lines[i] = styleOf(i, line).on(line, coloured)
+	}
+	a.printf("%s", strings.Join(lines, "\n"))
+}
+
+func (a *app) printMarkdown(text string) {
+	a.printLines(text, func(_ int, line string) style {
+		if strings.HasPrefix(line, "#") {
+			return strong
+		}
+		return plain
+	})
+}
 
 // print writes out as JSON if that was asked for, and otherwise has human describe it.
 func (a *app) print(out any, human func()) error {
@@ -33,30 +95,12 @@ func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format,
 // say talks to the person, apart from the data.
 func (a *app) say(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }
 
+func (a *app) note(text string) { a.say("%s %s", caution.on("note:", a.coloured(a.stderr)), text) }
+
 func (a *app) warn(warnings []string) {
 	for _, warning := range warnings {
-		a.say("note: %s", warning)
+		a.note(warning)
 	}
-}
-
-// table aligns rows of cells. Stored text cannot leave its cell.
-func table(w io.Writer, rows [][]string) {
-	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = guard.OneLine(cell)
-		}
-		fmt.Fprintln(aligned, strings.TrimRight(strings.Join(row, "\t"), "\t"))
-	}
-	_ = aligned.Flush() // as with any print
-}
-
-func rowsOf[T any](items []T, cells func(T) []string) [][]string {
-	rows := make([][]string, len(items))
-	for i, item := range items {
-		rows[i] = cells(item)
-	}
-	return rows
 }
 
 // sayHidden tells a person that there is more than they were shown.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
@@ -77,29 +76,15 @@ func (a *app) showPlan(plan *installer.Plan, subject string, withDiff bool) {
 		}
 	}
 	a.say("%s, Mesh will:\n", subject)
-	table(a.stderr, rowsOf(plan.Steps, func(step installer.Step) []string { return []string{"", step.Action, step.Path, step.Purpose} }))
+	a.table(a.stderr, rowsOf(plan.Steps, func(step installer.Step) []string { return []string{"", step.Action, step.Path, step.Purpose} }), nil)
 	a.say("")
 }
 
 func (a *app) printDiff(diff string) {
-	if !a.coloured() {
-		a.printf("%s", diff)
-		return
-	}
-	const bold, red, green, cyan = "1", "31", "32", "36"
-	for i, line := range slices.Collect(strings.Lines(diff)) {
-		colour := map[byte]string{'-': red, '+': green, '@': cyan}[line[0]]
-		if i < 2 {
-			colour = bold
+	a.printLines(diff, func(number int, line string) style {
+		if number < 2 || line == "" { // the two names
+			return strong
 		}
-		if colour != "" {
-			line = "\x1b[" + colour + "m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n"
-		}
-		a.printf("%s", line)
-	}
-}
-
-func (a *app) coloured() bool {
-	file, ok := a.stdout.(*os.File)
-	return ok && isTerminal(file) && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
+		return map[byte]style{'-': bad, '+': good, '@': active}[line[0]]
+	})
 }

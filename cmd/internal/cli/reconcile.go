@@ -18,9 +18,10 @@ func (a *app) reconcileCommand() *cobra.Command {
 	var check bool
 	var release string
 	cmd := &cobra.Command{
-		Use:   "reconcile",
-		Short: "Repair rules blocks and hooks that have drifted",
-		Args:  takes(0, 0),
+		Use:     "reconcile",
+		Short:   "Repair rules blocks and hooks that have drifted",
+		Example: "  mesh reconcile --check\n  mesh reconcile --release AGENTS.md",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			mode := installer.Force
 			switch {

@@ -12,10 +12,11 @@ import (
 
 func (a *app) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "restore FILE",
-		Short: "Replace a namespace's store with a backup",
-		Long:  "Replace a namespace's store with a backup, keeping a snapshot of what was there.\n\nRunning agents need no restart.",
-		Args:  takes(1, 1),
+		Use:     "restore FILE",
+		Short:   "Replace a namespace's store with a backup",
+		Example: "  mesh restore shop.db",
+		Long:    "Replace a namespace's store with a backup, keeping a snapshot of what was there.\n\nRunning agents need no restart.",
+		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			if err := a.engine.CheckOutside(args[0]); err != nil {
 				return err
@@ -25,6 +26,9 @@ func (a *app) restoreCommand() *cobra.Command {
 				return err
 			}
 			defer file.Close()
+			if a.engine.IsRegistrySnapshot(args[0]) {
+				return a.restoreRegistry(file)
+			}
 			backup, err := archive.Decrypt(file, a.filePassphrase)
 			if err != nil {
 				return fmt.Errorf("nothing was restored: %s: %w", args[0], err)
@@ -51,6 +55,23 @@ func (a *app) restoreCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	return cmd
+}
+
+func (a *app) restoreRegistry(snapshot *os.File) error {
+	kept, err := a.engine.RestoreRegistry(a.caller, snapshot, func() error {
+		return a.mustInsist("Replace the registry, with its projects, agents and mail, by its snapshot?")
+	})
+	if err != nil {
+		return err
+	}
+	return a.print(struct {
+		Snapshot string `json:"snapshot,omitempty"`
+	}{kept}, func() {
+		a.printf("Restored the registry\n")
+		if kept != "" {
+			a.say("What was there is in %s.", kept)
+		}
+	})
 }
 
 func (a *app) mustInsist(question string) error {

@@ -96,7 +96,7 @@ func (a *app) reviewQuarantine(ctx context.Context) error {
 }
 
 func (a *app) reviewMemory(ctx context.Context, m memory.Memory) error {
-	a.printf("\nIn quarantine\n")
+	a.printHeading("In quarantine")
 	a.printMemory("  ", m, slices.DeleteFunc(append(m.Files, m.SecretRef), func(text string) bool { return text == "" })...)
 	answer, err := a.decide("", "approve", "forget")
 	switch answer {

@@ -57,22 +57,24 @@ func Main() int {
 		return 0
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(a.stderr, "mesh:", guard.OneLine(err.Error()))
+		fmt.Fprintln(a.stderr, bad.on("mesh:", a.coloured(a.stderr)), guard.OneLine(err.Error()))
 	}
 	return 1
 }
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "mesh",
-		Short:         "One memory, task ledger and changelog for all the coding agents on a repository",
+		Use:   "mesh",
+		Short: "One memory, task ledger and changelog for all the coding agents on a repository",
+		Example: `  mesh init
+  mesh add "We use pnpm, not npm"
+  mesh ask "which package manager?"
+  mesh task add "Rate-limit the login endpoint"
+  mesh brief`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.namespace, "namespace", "", "use this namespace, not the project's")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
@@ -98,6 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Sidecar", a.watchCommand(), a.reconcileCommand(), a.pauseCommand(true), a.pauseCommand(false), a.hookCommand())
 	group("Serve", a.dashboardCommand(), a.serverCommand(), a.httpCommand(), a.toolCommand())
 	root.AddCommand(a.versionCommand())
+	guide(root)
 	return root
 }
 
@@ -128,16 +131,6 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 		}
 		a.offerToUnlock()
 		return work(cmd.Context(), args)
-	}
-}
-
-// takes checks the number of arguments, and names the usage when it is wrong. A negative most means any number.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
-		}
-		return nil
 	}
 }
 

@@ -18,9 +18,10 @@ var errNotAgreed = errors.New("nothing was changed: answer yes at a terminal, or
 
 func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "setup",
-		Short: "Download the embedding model and its runtime",
-		Args:  takes(0, 0),
+		Use:     "setup",
+		Short:   "Download the embedding model and its runtime",
+		Example: "  mesh setup --yes",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()

@@ -163,6 +163,17 @@ func (s status) describeHost(h installer.HostSetup) (description string, whole b
 	return s.firing(h.HooksAs, "session-start") + guard, true
 }
 
+func (s status) describeMemories() string {
+	description := fmt.Sprint(s.Memories.Current)
+	if s.Memories.Private > 0 {
+		description += fmt.Sprintf(", and %d private", s.Memories.Private)
+	}
+	if s.Memories.Quarantined > 0 {
+		description += fmt.Sprintf(", and %d in quarantine for `mesh review`", s.Memories.Quarantined)
+	}
+	return description
+}
+
 func (s status) describeSearch() (description string, whole bool) {
 	switch {
 	case s.Backend == "keyword":
@@ -211,7 +222,7 @@ func (a *app) printStatus(s status) {
 	rows := [][]string{
 		{"Project", s.describeProject()},
 		{"Namespace", s.Namespace},
-		{"Memories", fmt.Sprintf("%d, and %d private and %d in quarantine", s.Memories.Current, s.Memories.Private, s.Memories.Quarantined)},
+		{"Memories", s.describeMemories()},
 		{"Open tasks", fmt.Sprint(s.Tasks.Open)},
 		{"Search", search},
 	}
@@ -224,8 +235,15 @@ func (a *app) printStatus(s status) {
 	for _, link := range s.Links {
 		rows = append(rows, []string{"Linked", link.Root})
 	}
+	faulty := map[int]bool{}
 	for _, c := range s.checks() {
+		faulty[len(rows)] = c.State == dashboard.Faulty
 		rows = append(rows, []string{c.Name, c.Detail})
 	}
-	table(a.stdout, rows)
+	a.table(a.stdout, rows, func(row, column int, cell string) style {
+		if faulty[row] {
+			return caution
+		}
+		return labelled(row, column, cell)
+	})
 }

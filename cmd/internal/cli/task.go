@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,8 +18,18 @@ func (a *app) taskCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "task",
 		Short: "Keep the ledger of tasks and goals",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: `  mesh task add "Rate-limit the login endpoint"
+  mesh task list --status ready
+  mesh task start task-1
+  mesh task edit task-1 --priority high
+  mesh task block task-1 --note "Needs a Redis"
+  mesh task release task-1 --note "The limiter works; its tests are missing"
+  mesh task link task-1 e9320c5
+  mesh task unlink task-1 e9320c5
+  mesh task done task-1 --summary "Added a token bucket"
+  mesh task show task-1
+  mesh task reopen task-1 --note "It lets bursts through"
+  mesh task cancel task-1 --note "The proxy does this"`,
 	}
 	cmd.AddCommand(a.taskAddCommand(), a.taskListCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskEditCommand(),
 		a.taskCommitCommand("link", "Tie a commit to a task, in place of any guess", (*engine.Engine).LinkCommit),
@@ -36,7 +47,8 @@ func (a *app) printChanged(out engine.ChangedItem, err error) error {
 		return err
 	}
 	return a.print(out, func() {
-		a.printf("%s (%s) in %s: %s\n", out.Item.ShortID, out.Item.Status, out.Namespace, guard.OneLine(out.Item.Title))
+		status := string(out.Item.Status)
+		a.printf("%s (%s) in %s: %s\n", out.Item.ShortID, a.paint(styleOfState(status), status), out.Namespace, guard.OneLine(out.Item.Title))
 		a.warn(out.Warnings)
 	})
 }
@@ -44,10 +56,11 @@ func (a *app) printChanged(out engine.ChangedItem, err error) error {
 func (a *app) taskAddCommand() *cobra.Command {
 	var draft task.Draft
 	cmd := &cobra.Command{
-		Use:     "add TITLE",
-		Short:   "Add a task or goal",
-		Example: `  mesh task add "Configure JWT RS256" --parent goal-1 --priority high`,
-		Args:    takes(1, -1),
+		Use:        "add TITLE",
+		Short:      "Add a task or goal",
+		SuggestFor: []string{"create", "new"},
+		Example:    `  mesh task add "Configure JWT RS256" --parent goal-1 --priority high`,
+		Args:       takes(1, -1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			draft.Title = strings.Join(args, " ")
 			return a.printChanged(a.engine.CreateTask(ctx, a.caller, draft))
@@ -120,12 +133,15 @@ func (a *app) taskCommitCommand(verb, short string,
 func (a *app) taskDoneCommand() *cobra.Command {
 	var done task.Completion
 	cmd := &cobra.Command{
-		Use:     "done ID --summary TEXT",
-		Short:   "Finish a task",
-		Example: `  mesh task done task-1 --summary "Added RS256 signing" --evidence src/auth.py`,
-		Args:    takes(1, 1),
+		Use:        "done ID --summary TEXT",
+		Short:      "Finish a task",
+		SuggestFor: []string{"finish", "complete", "close"},
+		Example:    `  mesh task done task-1 --summary "Added RS256 signing" --evidence src/auth.py`,
+		Args:       takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			done.ItemID = args[0]
+			if done.ItemID = args[0]; done.Summary == "" {
+				return errors.New(`the summary is empty: say what was done, with --summary "TEXT"`)
+			}
 			return a.printChanged(a.engine.CompleteTask(ctx, a.caller, done))
 		}),
 	}

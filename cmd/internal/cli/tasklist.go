@@ -52,7 +52,9 @@ func (a *app) sayHiddenTasks(ctx context.Context) {
 	}
 }
 
-func (a *app) printItems(items []task.Item) { table(a.stdout, rowsOf(items, describeItem)) }
+func (a *app) printItems(items []task.Item) {
+	a.table(a.stdout, rowsOf(items, describeItem), stateIn(1))
+}
 
 func describeItem(item task.Item) []string {
 	priority := item.Priority
@@ -92,7 +94,7 @@ const minuteLayout = "2006-01-02 15:04"
 
 func (a *app) printShown(shown task.Shown) {
 	item := shown.Item
-	a.printf("%s %s\n\n", item.ShortID, guard.OneLine(item.Title))
+	a.printf("%s\n\n", a.paint(strong, item.ShortID+" "+guard.OneLine(item.Title)))
 	var progress string
 	if item.Progress.Total > 0 {
 		progress = fmt.Sprintf("%d of %d done", item.Progress.Done, item.Progress.Total)
@@ -108,21 +110,14 @@ func (a *app) printShown(shown task.Shown) {
 			rows = append(rows, row)
 		}
 	}
-	table(a.stdout, rows)
+	a.table(a.stdout, rows, labelled)
 
 	a.printSection("Commits", rowsOf(item.Commits, describeCommit))
 
 	rows = nil
 	for _, e := range shown.Events {
-		detail := cmp.Or(e.Fields.Note, e.Fields.Summary, e.Fields.Title, e.Fields.SHA, string(e.Fields.Priority))
+		detail := cmp.Or(e.Fields.Note, e.Fields.Summary, e.Fields.Title, fmt.Sprintf("%.7s", e.Fields.SHA), string(e.Fields.Priority))
 		rows = append(rows, []string{e.At.Local().Format(minuteLayout), e.Author, e.Type, detail})
 	}
 	a.printSection("History", rows)
-}
-
-func (a *app) printSection(title string, rows [][]string) {
-	if len(rows) > 0 {
-		a.printf("\n%s\n", title)
-		table(a.stdout, rows)
-	}
 }

@@ -16,8 +16,9 @@ func (a *app) teamCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "team",
 		Short: "Share this namespace with teammates or your other machines, through a git remote",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: `  mesh team join origin
+  mesh team sync
+  mesh team purge 3f9a61c2`,
 	}
 	cmd.PersistentFlags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	cmd.AddCommand(a.teamJoinCommand(),
@@ -114,7 +115,7 @@ func (a *app) teamStatus(ctx context.Context, _ []string) error {
 		if out.Damaged > 0 {
 			rows = append(rows, []string{"Skipped", english.Plural(out.Damaged, "damaged batch", "")})
 		}
-		table(a.stdout, rows)
+		a.table(a.stdout, rows, labelled)
 	})
 }
 

@@ -20,9 +20,10 @@ func (a *app) uninstallCommand() *cobra.Command {
 	var at where
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use:   "uninstall",
-		Short: "Take Mesh out of your agents and this repository, and keep its data",
-		Args:  takes(0, 0),
+		Use:     "uninstall",
+		Short:   "Take Mesh out of your agents and this repository, and keep its data",
+		Example: "  mesh uninstall --dry-run\n  mesh uninstall --agents cursor",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if err := at.settle(a); err != nil {
 				return err

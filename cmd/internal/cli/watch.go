@@ -24,7 +24,11 @@ func (a *app) watchCommand() *cobra.Command {
 		Use:     "watch",
 		Aliases: []string{"daemon"},
 		Short:   "Run the sidecar: repair rules and hooks, record commits, keep the model warm",
-		Args:    takes(0, 0),
+		Example: `  mesh watch
+  mesh watch start --idle-timeout 2h
+  mesh watch logs
+  mesh watch stop`,
+		Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			place, err := a.placeToWatch(ctx)
 			if err != nil {

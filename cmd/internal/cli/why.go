@@ -33,7 +33,7 @@ func (a *app) whyCommand() *cobra.Command {
 				if len(out.Calls) == 0 {
 					a.say("No such calls are on record in %s.", out.Namespace)
 				}
-				table(a.stdout, rowsOf(out.Calls, describeCall))
+				a.table(a.stdout, rowsOf(out.Calls, describeCall), nil)
 			})
 		}),
 	}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"mesh/engine/guard"
+)
+
+// look styles a table's cells. A nil one leaves them plain.
+type look func(row, column int, cell string) style
+
+// labelled is the look of a table whose first column names the second.
+func labelled(_, column int, _ string) style {
+	if column == 0 {
+		return faint
+	}
+	return plain
+}
+
+// stateIn is the look of a table that has states in one column.
+func stateIn(states int) look {
+	return func(_, column int, cell string) style {
+		if column == states {
+			return styleOfState(cell)
+		}
+		return plain
+	}
+}
+
+// headed is the look of a table whose first row names the columns.
+func headed(rest look) look {
+	return func(row, column int, cell string) style {
+		if row == 0 {
+			return strong
+		} else if rest == nil {
+			return plain
+		}
+		return rest(row, column, cell)
+	}
+}
+
+// table aligns rows of cells. Stored text cannot leave its cell, nor drive the terminal.
+func (a *app) table(w io.Writer, rows [][]string, styleOf look) {
+	var widths []int
+	for r, row := range rows {
+		for i, cell := range row {
+			row[i] = guard.OneLine(cell)
+		}
+		for len(row) > 0 && row[len(row)-1] == "" {
+			row = row[:len(row)-1]
+		}
+		rows[r] = row
+		for i := range len(row) - 1 { // a row's last cell may run past its column
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], widthOf(row[i]))
+		}
+	}
+	coloured := styleOf != nil && a.coloured(w)
+	for r, row := range rows {
+		cells := slices.Clone(row)
+		for i, cell := range row {
+			if coloured {
+				cells[i] = styleOf(r, i, cell).on(cell, true)
+			}
+			if i < len(row)-1 {
+				cells[i] += strings.Repeat(" ", widths[i]-widthOf(cell))
+			}
+		}
+		fmt.Fprintln(w, strings.Join(cells, "  "))
+	}
+}
+
+// widthOf is how many of a terminal's columns text takes.
+func widthOf(text string) (columns int) {
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns += 2
+		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
+			columns++
+		}
+	}
+	return columns
+}
+
+func rowsOf[T any](items []T, cells func(T) []string) [][]string {
+	rows := make([][]string, len(items))
+	for i, item := range items {
+		rows[i] = cells(item)
+	}
+	return rows
+}
+
+func (a *app) printHeading(title string) { a.printf("\n%s\n", a.paint(strong, title)) }
+
+func (a *app) printSection(title string, rows [][]string) {
+	if len(rows) > 0 {
+		a.printHeading(title)
+		a.table(a.stdout, rows, nil)
+	}
+}
