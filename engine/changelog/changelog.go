@@ -50,7 +50,7 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 	if err != nil {
 		return log, err
 	}
-	if log.CompletedItems, log.Commits, err = since.work(ctx, c, tasks, repo, tasks.Finished); err != nil {
+	if log.CompletedItems, log.Commits, err = since.work(ctx, c, repo, tasks.Finished, tasks.Commits); err != nil {
 		return log, err
 	}
 	if log.Decisions, err = memories.Decisions(c, store.At(since.start)); err != nil || request.Format == JSON {
@@ -60,12 +60,12 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 	return Log{Changelog: render(log, since, goals)}, err
 }
 
-// work is the period's completions, which finished reads, and the commits that none of them accounts for.
-func (p period) work(ctx context.Context, c caller.Caller, tasks *task.Ledger, repo *git.Repo,
-	finished func(caller.Caller, store.Time) ([]task.Item, error),
+// work is the period's completions, and the commits that none of them accounts for.
+func (p period) work(ctx context.Context, c caller.Caller, repo *git.Repo,
+	finished func(caller.Caller, store.Time) ([]task.Item, error), committed func(caller.Caller, store.Time) ([]task.Commit, error),
 ) ([]task.Item, []task.Commit, error) {
 	items, itemsErr := finished(c, store.At(p.earliest))
-	commits, commitsErr := tasks.Commits(c, store.At(p.earliest.Truncate(time.Second)))
+	commits, commitsErr := committed(c, store.At(p.earliest.Truncate(time.Second)))
 	items, err := p.finished(ctx, repo, items)
 	accounted := map[string]bool{}
 	for _, item := range items {

@@ -103,6 +103,9 @@ func (p period) finished(ctx context.Context, repo *git.Repo, items []task.Item)
 
 // unrecorded is the commits since a tag that are older than the ledger.
 func (p period) unrecorded(recorded []task.Commit) []task.Commit {
+	if len(p.commits) == 0 {
+		return nil
+	}
 	known := map[string]bool{}
 	for _, commit := range recorded {
 		known[commit.SHA] = true

@@ -38,16 +38,16 @@ type Entry struct {
 // Total counts the entries of the whole.
 func (t Timeline) Total() int { return t.Finished + t.Decisions + t.Commits }
 
-// BuildTimeline lists what Build would, but reads the text of only the part's items and decisions.
+// BuildTimeline lists what Build would, but reads the text of only the part's entries.
 func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.Ledger, memories *memory.Store, repo *git.Repo) (t Timeline, err error) {
 	since, err := periodSince(ctx, part.Since, repo, tasks)
 	if err != nil {
 		return t, err
 	}
 	start := store.At(since.start)
-	items, commits, workErr := since.work(ctx, c, tasks, repo, func(c caller.Caller, earliest store.Time) ([]task.Item, error) {
+	items, commits, workErr := since.work(ctx, c, repo, func(c caller.Caller, earliest store.Time) ([]task.Item, error) {
 		return tasks.Outlines(c, earliest, start)
-	})
+	}, tasks.CommitOutlines)
 	decisions, privateDecisions, countErr := memories.CountDecisions(c, start)
 	privateItems, privateErr := tasks.PrivateDoneSince(c, start)
 	t = Timeline{Since: since.label, Finished: len(items), Decisions: decisions, Commits: len(commits), Private: privateItems + privateDecisions}
@@ -63,6 +63,7 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 	}
 	sortEntries(all)
 	var outlines []task.Item
+	var bare []*task.Commit
 	var skipped, shown int // decisions
 	for i, e := range all[:min(from+part.Size, len(all))] {
 		switch isDecision := e.Item == nil && e.Commit == nil; {
@@ -74,7 +75,7 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 		case e.Item != nil:
 			outlines = append(outlines, *e.Item)
 		default:
-			t.Entries = append(t.Entries, e)
+			t.Entries, bare = append(t.Entries, e), append(bare, e.Commit)
 		}
 	}
 
@@ -89,7 +90,7 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 	}
 	sortEntries(t.Entries)
 	t.Goals, err = tasks.Parents(c, items)
-	return t, cmp.Or(itemsErr, decisionsErr, err)
+	return t, cmp.Or(itemsErr, decisionsErr, err, tasks.FleshCommits(c, bare))
 }
 
 // entries turns lists that are oldest first around, so that those of one second stay in order.

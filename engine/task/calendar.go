@@ -60,6 +60,27 @@ func (l *Ledger) Flesh(c caller.Caller, outlines []Item) ([]Item, error) {
 	}), err
 }
 
+// CommitOutlines is Commits with only each one's hash, time and copy, for a reader that will FleshCommits few of them.
+func (l *Ledger) CommitOutlines(_ caller.Caller, since store.Time) ([]Commit, error) {
+	return store.All(l.db, func(row store.Row) (commit Commit, err error) {
+		err = row.Scan(&commit.SHA, &commit.At, &commit.CopiedTo)
+		return commit, err
+	}, "SELECT sha, committed_at, "+copiedTo()+" FROM commits WHERE committed_at >= ?2 AND NOT is_merge AND "+isLive("commits.sha")+" ORDER BY committed_at, rowid", l.clone, since)
+}
+
+// FleshCommits fills in those of some commits that the ledger has.
+func (l *Ledger) FleshCommits(c caller.Caller, outlines []*Commit) error {
+	var hashes []string
+	for _, outline := range outlines {
+		hashes = append(hashes, outline.SHA)
+	}
+	whole, err := store.All(l.db, commitScanner(c), selectCommit()+", '', '' FROM commits WHERE sha IN (SELECT value FROM json_each(?2)) AND NOT gone", l.clone, store.List(hashes))
+	for _, commit := range whole {
+		*outlines[slices.Index(hashes, commit.SHA)] = commit
+	}
+	return err
+}
+
 // PrivateDoneSince counts the finished items that are hidden from c as private.
 func (l *Ledger) PrivateDoneSince(c caller.Caller, since store.Time) (int, error) {
 	return store.Value[int](l.db, "SELECT count(*) FROM items WHERE (private OR quarantined) AND private AND NOT ? AND +status = 'done' AND completed_at >= ?",

@@ -56,8 +56,11 @@ func selectCommit() string {
 		ifnull((SELECT agent FROM sightings WHERE sha = commits.sha), ''), NOT ` + isLive("commits.sha") + ` AS gone,
 		iif(commits.sha IN (SELECT sha FROM reverts), (WITH RECURSIVE chain (last, depth) AS
 			(SELECT commits.sha, 0 UNION SELECT undo, depth + 1 FROM chain CROSS JOIN reverts ON reverts.sha = last WHERE depth < 64 AND ` + isLive("undo") + `)
-			SELECT iif(depth % 2, last, '') FROM chain ORDER BY depth DESC LIMIT 1), ''),
-		iif(replaced_by != '' AND ` + isLive("replaced_by") + `, replaced_by, '')`
+			SELECT iif(depth % 2, last, '') FROM chain ORDER BY depth DESC LIMIT 1), ''), ` + copiedTo()
+}
+
+func copiedTo() string {
+	return "iif(replaced_by != '' AND " + isLive("replaced_by") + ", replaced_by, '')"
 }
 
 func commitScanner(c caller.Caller) func(store.Row) (Commit, error) {
