@@ -38,7 +38,8 @@ addEventListener("click", ({ target }) => {
   if (button.dataset.id) fill(dialog.querySelector("form"), button.dataset)
   dialog.showModal()
   const item = button.closest("[data-item]")?.id
-  if (item) dialog.addEventListener("close", () => document.querySelector("dialog[open]") || document.getElementById(item)?.focus(), { once: true })
+  const refocus = () => document.activeElement.closest("[data-item], dialog[open]") || document.getElementById(item)?.focus()
+  if (item) dialog.addEventListener("close", refocus, { once: true })
 })
 
 addEventListener("reset", ({ target }) => filled.delete(target))
