@@ -89,7 +89,7 @@ const activityInterval = 5 * 60 // seconds
 
 func (who *identity) noteActivity(dir string) {
 	now, last := time.Now().Unix(), who.noted.Load()
-	if now-last >= activityInterval && who.noted.CompareAndSwap(last, now) {
+	if (now < last || now-last >= activityInterval) && who.noted.CompareAndSwap(last, now) {
 		who.process.Active(dir)
 	}
 }

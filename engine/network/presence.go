@@ -59,8 +59,10 @@ func (n *Network) Attend(m Member, sign Sign) error {
 }
 
 // forgetSilent drops an agent's long silent sessions, and the mail that only they could have settled.
+// A clock that jumps makes every session look silent, so such mail stays until a thousand later messages have come too.
 func forgetSilent(tx *store.Tx, a Agent) error {
-	sessions, err := store.All(tx, store.Column[string], "DELETE FROM presence WHERE agent = ? AND seen_at < ? RETURNING session", a.ID, store.Now().Add(-kept))
+	sessions, err := store.All(tx, store.Column[string], `DELETE FROM presence WHERE agent = ?1 AND seen_at < ?2 AND NOT EXISTS (SELECT 1 FROM messages
+		WHERE to_agent = ?1 AND to_session = presence.session AND settled_at IS NULL AND seq > (SELECT max(seq) FROM messages) - 1000) RETURNING session`, a.ID, store.Now().Add(-kept))
 	for _, session := range sessions {
 		err = cmp.Or(err, tx.Exec("DELETE FROM messages WHERE to_agent = ? AND to_session = ? AND settled_at IS NULL", a.ID, session))
 	}

@@ -19,7 +19,7 @@ const (
 )
 
 func healthOf(folder string, seen store.Time) Health {
-	switch since := store.Now().Sub(seen); {
+	switch since := store.Now().Sub(seen).Abs(); {
 	case !exists(folder):
 		return Unreachable
 	case since < activeFor:

@@ -18,7 +18,8 @@ const (
 	renewal = time.Minute
 )
 
-func leaseRuns(seen store.Time) bool { return store.Now().Sub(seen) < lease }
+// A sign from far in the future was left before the clock was set back, and must not hold a task until then.
+func leaseRuns(seen store.Time) bool { return store.Now().Sub(seen).Abs() < lease }
 
 // claim is an open span.
 type claim struct {
@@ -56,7 +57,7 @@ func (*Ledger) respectClaim(tx *store.Tx, c caller.Caller, item Item, r revision
 		return err
 	}
 	return fmt.Errorf("%s is claimed by %s, last seen %d min ago: pick another task, or start this one with takeover",
-		item.ShortID, held.agent, int(store.Now().Sub(held.seen).Minutes()))
+		item.ShortID, held.agent, int(max(0, store.Now().Sub(held.seen)).Minutes()))
 }
 
 // recordSpan ends whoever's work on an item was under way, and notes a start or a finish here.
@@ -77,12 +78,12 @@ const ofSessions = "ended_at IS NULL AND (session IN (SELECT value FROM json_eac
 // Renew takes note that some sessions are alive, which extends the claims that they still hold.
 func (l *Ledger) Renew(sessions []string) error {
 	now := store.Now()
-	const due = ofSessions + " AND seen_at != 0 AND seen_at < ?2" // a server may report its last call after its session has ended
-	if some, err := store.Value[bool](l.db, "SELECT TRUE FROM spans WHERE "+due+" LIMIT 1", store.List(sessions), now.Add(-renewal)); err != nil || !some {
+	const due = ofSessions + " AND seen_at != 0 AND seen_at NOT BETWEEN ?2 AND ?3" // a server may report its last call after its session has ended
+	if some, err := store.Value[bool](l.db, "SELECT TRUE FROM spans WHERE "+due+" LIMIT 1", store.List(sessions), now.Add(-renewal), now); err != nil || !some {
 		return err
 	}
 	return l.db.WriteWithin(patience, func(tx *store.Tx) error {
-		return tx.Exec("UPDATE spans SET seen_at = ?2 WHERE "+due, store.List(sessions), now)
+		return tx.Exec("UPDATE spans SET seen_at = ?3 WHERE "+due, store.List(sessions), now.Add(-renewal), now)
 	})
 }
 

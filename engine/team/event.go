@@ -85,7 +85,9 @@ func (e event) insert(tx *store.Tx) error {
 func parseBatch(data []byte) ([]event, error) {
 	var events []event
 	// Everyone counts on from the highest clock, so a fixed limit could be reached by one event and then refuse all others.
-	maxClock, shared, names := int64(store.Now()), tables(), authors{}
+	// The floor is for a machine that has lost the time.
+	const floor = 1 << 40
+	maxClock, shared, names := max(int64(store.Now()), floor), tables(), authors{}
 	for line := range bytes.Lines(data) {
 		var e event
 		if err := json.Unmarshal(line, &e); err != nil {
