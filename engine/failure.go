@@ -45,7 +45,7 @@ func FailureOf(err error) Failure {
 		return NotFound
 	case isAny(ErrBusy, store.ErrConverted):
 		return Busy
-	case wraps[fault](err), store.Failed(err), wraps[*fs.PathError](err), wraps[*exec.ExitError](err):
+	case wraps[fault](err), isAny(ErrNewer), store.Failed(err), wraps[*fs.PathError](err), wraps[*exec.ExitError](err):
 		return Fault
 	}
 	return BadInput

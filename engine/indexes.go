@@ -11,6 +11,7 @@ import (
 	"mesh/engine/code/index"
 	"mesh/engine/code/survey"
 	"mesh/engine/git"
+	"mesh/engine/internal/store"
 )
 
 var errNoProject = errors.New("there is no project here: change to a repository, or run `mesh init` in this folder")
@@ -59,7 +60,11 @@ func (e *Engine) indexOf(ctx context.Context, place Place) (*openIndex, error) {
 	defer e.mu.Unlock()
 	key := indexKey(place)
 	if e.indexes[key] == nil {
-		x := &openIndex{Index: index.New(e.indexHome(place), place.Repo)}
+		home := e.indexHome(place)
+		if dir := filepath.Dir(home); home != "" && store.Exists(dir) && !store.HasRoom(dir) {
+			home = "" // a read-only or full disk: the index is kept in memory
+		}
+		x := &openIndex{Index: index.New(home, place.Repo)}
 		x.life, x.end = context.WithCancel(context.Background())
 		e.indexes[key] = x
 	}
@@ -113,7 +118,7 @@ func (e *Engine) CodeCensus(ctx context.Context, place Place) (*index.Census, er
 		return nil, nil
 	}
 	x, err := e.indexOf(ctx, place)
-	if err != nil {
+	if err != nil || !x.Exists() {
 		return nil, err
 	}
 	g, err := x.Last()

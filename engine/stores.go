@@ -114,6 +114,9 @@ func (e *Engine) storeFor(namespace string, create bool) (*openStore, error) {
 // ErrBusy is wrapped by the error of a write that gave up waiting for another process.
 var ErrBusy = store.ErrBusy
 
+// ErrNewer is wrapped by the error for a database that a later Mesh has migrated.
+var ErrNewer = store.ErrNewer
+
 // SQLite is the version of SQLite in this binary, and an error if it lacks FTS5.
 func SQLite() (version string, err error) { return store.Library() }
 
@@ -125,7 +128,7 @@ func (e *Engine) CheckStore(namespace string) error {
 	}
 	verdict, err := store.Value[string](s.db, "PRAGMA quick_check(1)")
 	if err == nil && verdict != "ok" {
-		err = fmt.Errorf("%s is damaged (%s): restore it from a backup", e.StorePath(namespace), guard.OneLine(verdict))
+		err = fmt.Errorf("%s is damaged (%s); %s", e.StorePath(namespace), guard.OneLine(verdict), s.db.Remedy())
 	}
 	return err
 }

@@ -145,6 +145,13 @@ func (j *jobs) fillVectors(ctx context.Context, places []engine.Place) error {
 	return errors.Join(j.engine.FillVectors(ctx, places[0].Clone.Namespace, nil), j.engine.FillVectors(ctx, config.Shared, nil))
 }
 
+func (j *jobs) keepSnapshots(_ context.Context, places []engine.Place) error {
+	if len(places) == 0 {
+		return nil
+	}
+	return j.engine.KeepSnapshots(places[0].Clone.Namespace)
+}
+
 // indexCode refreshes each work tree's code index, and then fills in its vectors until fill ends.
 // It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
 func (j *jobs) indexCode(ctx, fill context.Context, places []engine.Place) (err error) {
@@ -177,5 +184,5 @@ func Once(ctx context.Context, e *engine.Engine, place engine.Place, getenv func
 		result, err = j.run(ctx)
 	}
 	j.report(result.problems)
-	return errors.Join(err, j.fillVectors(ctx, result.places), j.indexCode(ctx, ctx, result.places))
+	return errors.Join(err, j.fillVectors(ctx, result.places), j.indexCode(ctx, ctx, result.places), j.keepSnapshots(ctx, result.places))
 }

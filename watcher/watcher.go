@@ -42,8 +42,8 @@ type sidecar struct {
 	control Control
 	watched watchList
 	idle    time.Duration
-	// The work trees whose memories may need vectors, and whose code may need indexing.
-	fill, index chan []engine.Place
+	// The work trees whose memories may need vectors, whose code may need indexing, and whose store a snapshot.
+	fill, index, snapshot chan []engine.Place
 }
 
 // Run watches a place that was set up, until ctx ends or there is no more reason to.
@@ -73,7 +73,7 @@ func Run(ctx context.Context, e *engine.Engine, place engine.Place, options Opti
 	}
 	defer events.Close()
 	s := sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, idle: options.IdleTimeout,
-		fill: make(chan []engine.Place, 1), index: make(chan []engine.Place, 1)}
+		fill: make(chan []engine.Place, 1), index: make(chan []engine.Place, 1), snapshot: make(chan []engine.Place, 1)}
 
 	ctx, cancel := context.WithCancel(ctx)
 	var helpers sync.WaitGroup
@@ -82,6 +82,7 @@ func Run(ctx context.Context, e *engine.Engine, place engine.Place, options Opti
 	helpers.Go(func() { s.serveModel(ctx) })
 	helpers.Go(func() { s.keepUp(ctx, s.fill, "fill in vectors", s.fillVectors) })
 	helpers.Go(func() { s.keepUp(ctx, s.index, "index the code", s.indexForAWhile) })
+	helpers.Go(func() { s.keepUp(ctx, s.snapshot, "take a snapshot", s.keepSnapshots) })
 	helpers.Go(func() { s.keepSynced(ctx, place.Root) })
 	j.log.Printf("watching %s (namespace %s)", place.Root, place.Clone.Namespace)
 	j.log.Printf("stopped: %s", s.loop(ctx))
@@ -147,14 +148,14 @@ func (s *sidecar) loop(ctx context.Context) string {
 // pass runs the jobs, and says whether another should follow without an event.
 func (s *sidecar) pass(ctx context.Context) (again bool, err error) {
 	result, err := s.run(ctx)
-	if errors.Is(err, errGone) {
+	if errors.Is(err, errGone) || errors.Is(err, engine.ErrNewer) { // the next session starts the newer Mesh
 		return false, err
 	}
 	if err != nil && ctx.Err() == nil {
 		result.problems = append(result.problems, err.Error())
 	}
 	s.report(result.problems)
-	for _, queue := range []chan []engine.Place{s.fill, s.index} {
+	for _, queue := range []chan []engine.Place{s.fill, s.index, s.snapshot} {
 		select {
 		case queue <- result.places:
 		default:

@@ -4,6 +4,9 @@ package registry
 
 import (
 	"embed"
+	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"mesh/engine/internal/store"
@@ -17,12 +20,27 @@ type Registry struct{ db *store.DB }
 
 func pathIn(home string) string { return filepath.Join(home, "registry.db") }
 
+func schema() store.Schema {
+	return store.Schema{Files: files, Afresh: "move it away, and in each project run `mesh init --namespace NAME` with its name from `mesh namespaces list`"}
+}
+
+// IsSnapshot reports whether a file is the snapshot of the registry under home.
+func IsSnapshot(home string, file fs.FileInfo) bool {
+	snapshot, _ := os.Stat(store.SnapshotOf(pathIn(home))) // nil is the same as nothing
+	return os.SameFile(file, snapshot)
+}
+
+// Restore replaces the registry under home, and returns where it kept what was there.
+func Restore(home string, snapshot io.Reader) (kept string, err error) {
+	return store.Restore(pathIn(home), schema(), snapshot)
+}
+
 // Exists reports whether Mesh has ever recorded anything under home.
 func Exists(home string) bool { return store.Exists(pathIn(home)) }
 
 // Open opens the registry under home, creating it if need be.
 func Open(home string) (*Registry, error) {
-	db, err := store.Open(pathIn(home), store.Schema{Files: files})
+	db, err := store.Open(pathIn(home), schema())
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +49,7 @@ func Open(home string) (*Registry, error) {
 
 // Empty stands in for a registry that does not exist, so that reading creates nothing.
 func Empty() (*Registry, error) {
-	db, err := store.OpenEmpty(store.Schema{Files: files})
+	db, err := store.OpenEmpty(schema())
 	return &Registry{db}, err
 }
 

@@ -60,7 +60,7 @@ func (db *DB) Clone(path string, schema Schema) error {
 // ErrNotBackup means that a file is not a whole copy of a project's store.
 var ErrNotBackup = errors.New("it is cut short, damaged, or not from `mesh backup`")
 
-// Restore makes the project's store at path what a backup holds, and returns where it kept what was there, if anything was.
+// Restore makes the database at path what a backup holds, and returns where it kept what was there, if anything was.
 // It goes through SQLite, in one transaction, so processes that have the store open take no harm.
 func Restore(path string, schema Schema, backup io.Reader) (kept string, err error) {
 	err = withScratch(path, func(scratch string) error {
@@ -71,8 +71,10 @@ func Restore(path string, schema Schema, backup io.Reader) (kept string, err err
 		defer staged.Close()
 		if Exists(path) {
 			kept = path + ".before-restore-" + time.Now().UTC().Format("20060102-150405.000")
-			if err := overwrite(path, staged, kept); !Damaged(err) {
-				return err
+			if file, err := os.Stat(path); err != nil || file.Size() > 0 { // an emptied file is not in WAL mode, so it cannot be read while locked
+				if err := overwrite(path, staged, kept); !Damaged(err) {
+					return err
+				}
 			}
 			if err := setAside(path, kept); err != nil {
 				return err
@@ -103,11 +105,11 @@ func stage(scratch string, schema Schema, backup io.Reader) (*DB, error) {
 	verdict, _ := Value[string](db, "PRAGMA integrity_check(1)")
 	replica, _ := Value[string](db, "SELECT id FROM replica")
 	whole, _ := Value[int64](db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") // SQLite pads a last page that is short
-	if err := db.Close(); err != nil || verdict != "ok" || replica == "" || size < whole {
+	if err := db.Close(); err != nil || verdict != "ok" || schema.isProject() && replica == "" || size < whole {
 		return nil, ErrNotBackup
 	}
-	if db, err = Open(scratch, schema); err != nil {
-		return nil, err
+	if db, err = Open(scratch, schema); err != nil || !schema.isProject() {
+		return db, err
 	}
 	_, err = db.pool.Exec(fmt.Sprintf("UPDATE replica SET id = '%s'; %s = %d", NewID(), epochPragma, 1+rand.Int32N(math.MaxInt32)))
 	if err != nil {
@@ -159,7 +161,10 @@ func lockFor(copying *sqlite3.SQLiteBackup) error {
 // countOnFrom keeps short names such as task-3, which commits may cite, from being given out again.
 func (db *DB) countOnFrom(old *DB) error {
 	for _, kind := range []string{"task", "goal"} {
-		given, _ := Tally(old, kind) // an emptied file has none
+		given, _ := Tally(old, kind) // an emptied file has none, nor has the registry
+		if given == 0 {
+			continue
+		}
 		if _, err := db.pool.Exec("UPDATE tallies SET n = max(n, ?) WHERE name = ?", given, kind); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"embed"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ type Schema struct {
 	Files fs.FS
 	// Expendable data is never worth waiting for the disk. A power cut may damage its file.
 	Expendable bool
+	// Afresh says how to go on from damage when there is no snapshot, if not from a backup.
+	Afresh string
 	// Unwrap gives the data key of an encrypted store. Without it, a store is never encrypted.
 	Unwrap func(wrapped string) ([]byte, error)
 }
@@ -29,6 +32,8 @@ var projectFiles embed.FS
 func Project() Schema {
 	return Schema{Files: projectFiles, Unwrap: func(string) ([]byte, error) { return nil, errors.New("the store is encrypted, and no key was given") }}
 }
+
+func (s Schema) isProject() bool { return s.Unwrap != nil }
 
 func (s Schema) steps(version int) []string {
 	names, _ := fs.Glob(s.Files, fmt.Sprintf("schema/%d_*.sql", version)) // the pattern is valid
@@ -90,6 +95,26 @@ func locked(path string, work func() error) error {
 
 func versionOf(r Reader) (int, error) { return Value[int](r, "PRAGMA user_version") }
 
+// ErrNewer means that a database has a format that this Mesh does not know.
+var ErrNewer = errors.New("written by a newer Mesh")
+
+func (db *DB) newer(version, latest int) error {
+	return fmt.Errorf("%s was %w (format %d, and this one reads up to %d): upgrade mesh, and restart what is still running the old one", db.path, ErrNewer, version, latest)
+}
+
+// checkFormat notices that another process has migrated the database since it was opened.
+func (db *DB) checkFormat(q rowQuerier) error {
+	if db.format == 0 {
+		return nil
+	}
+	var version int
+	err := q.QueryRowContext(context.Background(), "PRAGMA user_version").Scan(&version)
+	if err == nil && version > db.format {
+		return db.newer(version, db.format)
+	}
+	return err
+}
+
 // upgrade brings an existing database to the latest version, keeping a snapshot of the old one.
 func (db *DB) upgrade(schema Schema) error {
 	latest := schema.latest()
@@ -98,9 +123,9 @@ func (db *DB) upgrade(schema Schema) error {
 	case err != nil || version == latest:
 		return err
 	case version > latest:
-		return fmt.Errorf("%s was written by a newer Mesh (format %d, and this one reads up to %d): upgrade mesh", db.path, version, latest)
+		return db.newer(version, latest)
 	case version == 0:
-		return fmt.Errorf("%s is empty or is not Mesh's: restore it from a backup, or move it away to start afresh", db.path)
+		return fmt.Errorf("%s is empty or is not Mesh's; %s", db.path, db.Remedy())
 	}
 	return locked(db.path, func() error {
 		if version, err = versionOf(db); err != nil || version >= latest {
@@ -141,7 +166,7 @@ func (db *DB) migrate(schema Schema) error {
 
 const snapshotInfix = ".before-upgrade-"
 
-// Scrub removes what deleted text leaves behind: its old pages in the WAL, and the snapshots from before upgrades.
+// Scrub removes what deleted text leaves behind: its old pages in the WAL, and every snapshot.
 // SQLite zeroes a row where it is deleted, but not where it lay before its page was split or merged, so the file is written anew.
 func (db *DB) Scrub() error {
 	_, err := db.pool.Exec("VACUUM")
@@ -150,6 +175,8 @@ func (db *DB) Scrub() error {
 
 func (db *DB) dropCopies() error {
 	entries, err := os.ReadDir(filepath.Dir(db.path))
+	// By name and in this order, so that a draft cannot become the snapshot in between.
+	err = errors.Join(err, os.RemoveAll(db.path+draftSuffix), os.RemoveAll(SnapshotOf(db.path)))
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), filepath.Base(db.path)+".before-") { // an upgrade, a restore or a copy
 			err = errors.Join(err, os.RemoveAll(filepath.Join(filepath.Dir(db.path), entry.Name())))

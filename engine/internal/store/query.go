@@ -78,20 +78,23 @@ func (db *DB) each(visit func(Row) error, query string, args []any) error {
 	ctx := context.Background()
 	connection, err := db.pool.Conn(ctx)
 	if err != nil {
-		return err
+		return db.explain(err)
 	}
 	defer connection.Close()
 	rows, err := connection.QueryContext(ctx, query, db.bind(args)...)
 	if err != nil {
-		return err
+		return db.explain(err)
 	}
 	defer rows.Close()
 	// The first step fixes the snapshot, so an epoch that holds after it holds for every row.
 	some := rows.Next()
 	if err := db.checkEpoch(connection); err != nil {
-		return err
+		return db.explain(err)
 	}
-	return db.visitAll(rows, some, visit)
+	if err = db.visitAll(rows, some, visit); rows.Err() != nil { // visit's own errors may be another database's
+		return db.explain(err)
+	}
+	return err
 }
 
 func (c conn) visitAll(rows *sql.Rows, more bool, visit func(Row) error) error {

@@ -24,6 +24,9 @@ type DB struct {
 	writing chan struct{} // this process's writers queue here, not in SQLite's sleeping busy handler
 
 	witness witness
+	format  int    // the latest that this Mesh knows, once the database has it
+	afresh  string // the schema's
+	frozen  error  // why it can only be read
 
 	convertible bool // it may be encrypted or decrypted while it is open
 	epoch       int32
@@ -35,12 +38,35 @@ func Open(path string, schema Schema) (*DB, error) {
 	if _, err := Library(); err != nil {
 		return nil, err
 	}
+	if err := mustBeLocal(path); err != nil {
+		return nil, err
+	}
 	if !Exists(path) {
 		if err := create(path, schema); err != nil {
 			return nil, fmt.Errorf("cannot create %s: %w", path, err)
 		}
 	}
-	db, err := connect(path, "rw", schema)
+	db, err := openAs(path, "rw", schema)
+	if err != nil {
+		return openFrozen(path, schema, err)
+	}
+	return db, nil
+}
+
+// mustBeLocal refuses a network file system, where processes share neither WAL's memory nor, reliably, its locks.
+func mustBeLocal(path string) error {
+	dir := filepath.Dir(path)
+	for !Exists(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if kind := remoteFileSystem(dir); kind != "" {
+		return fmt.Errorf("%s is on a network file system (%s), where it would be corrupted: move Mesh's data folder to a local disk, and name it in MESH_HOME", path, kind)
+	}
+	return nil
+}
+
+func openAs(path, mode string, schema Schema) (*DB, error) {
+	db, err := connect(path, mode, schema)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +79,7 @@ func Open(path string, schema Schema) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(db.explain(err), db.Close())
 	}
+	db.format = schema.latest()
 	return db, nil
 }
 
@@ -89,7 +116,7 @@ func connect(path, mode string, schema Schema) (*DB, error) {
 		return nil, err
 	}
 	pool.SetMaxIdleConns(4)
-	return &DB{conn: conn{codec: plain{}}, pool: pool, path: path, writing: make(chan struct{}, 1)}, nil
+	return &DB{conn: conn{codec: plain{}}, pool: pool, path: path, afresh: schema.Afresh, writing: make(chan struct{}, 1)}, nil
 }
 
 // Close closes the database.
@@ -98,10 +125,11 @@ func (db *DB) Close() error {
 	return db.pool.Close()
 }
 
-// Replaced reports whether the file was removed, swapped or converted since it was opened.
+// Replaced reports whether the file was removed, swapped, converted or upgraded since it was opened.
 func (db *DB) Replaced() bool {
 	now, err := os.Stat(db.path)
-	return err != nil || !os.SameFile(db.file, now) || errors.Is(db.checkEpoch(db.pool), ErrConverted)
+	return err != nil || !os.SameFile(db.file, now) || db.thawed(now) ||
+		errors.Is(db.checkEpoch(db.pool), ErrConverted) || errors.Is(db.checkFormat(db.pool), ErrNewer)
 }
 
 // Damaged reports whether an error means that a database's file is corrupt.
@@ -116,26 +144,32 @@ func Failed(err error) bool { return errors.As(err, new(sqlite3.Error)) || error
 // SameFile reports whether two databases are one, as under names that differ only in case.
 func (db *DB) SameFile(other *DB) bool { return os.SameFile(db.file, other.file) }
 
+type explained struct{ error }
+
+func (e explained) Unwrap() error { return e.error }
+
 // explain adds the file and the way out to SQLite's own errors.
 func (db *DB) explain(err error) error {
 	failure, ok := errors.AsType[sqlite3.Error](err)
-	if !ok {
+	if !ok || errors.As(err, new(explained)) {
 		return err
 	}
 	if failure.Code == sqlite3.ErrBusy {
 		return fmt.Errorf("%s: %w", db.path, ErrBusy)
 	}
 	advice := map[sqlite3.ErrNo]string{
-		sqlite3.ErrCorrupt:  "Mesh has left it as it is; restore it from a backup",
-		sqlite3.ErrNotADB:   "Mesh has left it as it is; restore it from a backup",
+		sqlite3.ErrIoErr:    "check that the disk has room and is sound",
 		sqlite3.ErrFull:     "free some disk space",
 		sqlite3.ErrReadonly: "make it and its folder writable",
 		sqlite3.ErrCantOpen: "make it and its folder readable and writable",
 	}[failure.Code]
-	if advice == "" {
-		return fmt.Errorf("%s: %w", db.path, err)
+	if Damaged(failure) {
+		advice = db.Remedy()
 	}
-	return fmt.Errorf("%s: %w; %s", db.path, err, advice)
+	if advice == "" {
+		return explained{fmt.Errorf("%s: %w", db.path, err)}
+	}
+	return explained{fmt.Errorf("%s: %w; %s", db.path, err, advice)}
 }
 
 // Library is the version of SQLite in this binary, and an error if it lacks FTS5.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -27,12 +28,13 @@ func (db *DB) Write(change func(*Tx) error) error { return db.WriteWithin(patien
 // WriteWithin is Write for work that can be left for later: it gives up with ErrBusy
 // rather than keep a reader or a hook waiting.
 func (db *DB) WriteWithin(wait time.Duration, change func(*Tx) error) error {
-	select {
-	case db.writing <- struct{}{}:
-		defer func() { <-db.writing }()
-	case <-time.After(wait):
+	if db.frozen != nil {
+		return db.frozen
+	}
+	if !db.takeTurn(wait) {
 		return fmt.Errorf("%s: %w", db.path, ErrBusy)
 	}
+	defer func() { <-db.writing }()
 	ctx := context.Background() // an acknowledged write must not hang on a request's lifetime
 	connection, err := db.pool.Conn(ctx)
 	if err != nil {
@@ -48,13 +50,27 @@ func (db *DB) WriteWithin(wait time.Duration, change func(*Tx) error) error {
 		return db.explain(err)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails only after Commit
-	if err := db.checkEpoch(tx); err != nil {
+	if err := cmp.Or(db.checkEpoch(tx), db.checkFormat(tx)); err != nil {
 		return db.explain(err)
 	}
 	if err := change(&Tx{db.conn, tx, connection}); err != nil {
 		return db.explain(err)
 	}
 	return db.explain(tx.Commit())
+}
+
+func (db *DB) takeTurn(wait time.Duration) bool {
+	select { // by itself first, or a short wait could win against a turn that is free
+	case db.writing <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case db.writing <- struct{}{}:
+		return true
+	case <-time.After(wait):
+		return false
+	}
 }
 
 func setBusyTimeout(connection *sql.Conn, wait time.Duration) {
