@@ -74,8 +74,10 @@ func bundledRuntime() (string, bool) {
 	return path, isFile(path)
 }
 
-func libraryName() string {
-	switch runtime.GOOS {
+func libraryName() string { return libraryFor(runtime.GOOS) }
+
+func libraryFor(goos string) string {
+	switch goos {
 	case "windows":
 		return "onnxruntime.dll"
 	case "darwin":
