@@ -19,8 +19,9 @@ func SnapshotOf(path string) string { return path + snapshotSuffix }
 
 // KeepSnapshot renews the copy that is offered if the database is ever damaged, once that
 // is an hour old and something has changed. A copy that is not sound never replaces it.
+// It is for one goroutine at a time.
 func (db *DB) KeepSnapshot() error {
-	if !db.snapshotDue() {
+	if time.Since(db.snapshotFailed) < snapshotEvery || !db.snapshotDue() {
 		return nil
 	}
 	return locked(db.path, func() error {
@@ -38,6 +39,9 @@ func (db *DB) KeepSnapshot() error {
 		}
 		if errors.Is(err, fs.ErrNotExist) { // Scrub took the draft, which held what has been erased since
 			return nil
+		}
+		if err != nil { // each try would fill a disk that is short of room
+			db.snapshotFailed = time.Now()
 		}
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -27,6 +28,8 @@ type DB struct {
 	format  int    // the latest that this Mesh knows, once the database has it
 	afresh  string // the schema's
 	frozen  error  // why it can only be read
+
+	snapshotFailed time.Time
 
 	convertible bool // it may be encrypted or decrypted while it is open
 	epoch       int32
