@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [sqlite_fts5, hosts, web]
+  build-tags: [sqlite_fts5, dist, faults, hosts, web]
 
 linters:
   default: standard
@@ -39,7 +39,7 @@ linters:
           deny: *module
         through-the-binary:
           list-mode: lax
-          files: ["${base-path}/cmd/{meshbench,meshdemo,hosttest,webtest,internal/scratch}/*.go"]
+          files: ["${base-path}/cmd/{meshbench,meshdemo,disttest,hosttest,webtest,internal/scratch}/*.go"]
           allow: [mesh/cmd/internal/scratch]
           deny: *module
         mcp:

@@ -7,19 +7,29 @@ TEST_MODELS ?= $(TEST_CACHE)/models
 TESTFLAGS ?=
 GOLANGCI_LINT ?= golangci-lint
 GIT ?= git
+GORELEASER_VERSION := 2.11.2
+GORELEASER ?= $(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 
 # A path as the user typed it, made absolute. Make's own abspath would split it at spaces.
 absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ~/,$(HOME)/,$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
 bindir = $(call absolute,$(BINDIR))
 
-.PHONY: build install run model test test-hosts test-web test-git lint bench
+.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-faults soak lint bench
 
 build:
 	go build -tags $(TAGS) -o bin/ ./cmd/mesh
 
 install:
-	GOBIN="$(bindir)" go install -tags $(TAGS) ./cmd/mesh
+	GOBIN="$(bindir)" go install -tags $(TAGS) -buildvcs=$(if $(shell git rev-parse HEAD 2>/dev/null),auto,false) ./cmd/mesh
 	ln -sf mesh "$(bindir)/mesh-server"
+
+# Archives and .deb packages in dist/, named for the version that Go gives this commit. Nothing is published.
+# QUICK=1 is for checks: it does not optimise the C code of other platforms.
+dist:
+	command -v "$(GORELEASER)" || micromamba create --quiet --yes --prefix "$(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)" --channel conda-forge goreleaser=$(GORELEASER_VERSION)
+	go build -tags $(TAGS) -buildvcs=true -o bin/ ./cmd/meshdist
+	VERSION="$$(go version -m bin/meshdist | awk '$$1 == "mod" { print substr($$3, 2) }')" \
+		SOURCE_DATE_EPOCH="$$(git log -1 --format=%ct)" QUICK="$(QUICK)" "$(GORELEASER)" release --snapshot --clean --timeout 1h
 
 ifdef REPO
 run: install
@@ -47,9 +57,21 @@ test-web: model
 test-git: model
 	PATH="$$(dirname "$$(command -v "$(GIT)")"):$$PATH" MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),newgit -count=1 -run 'Shape|Partial|Histories' $(TESTFLAGS) ./cmd/mesh
 
+# The packages, and `make install` from a clone of the last commit, as a user who is not root.
+test-dist: dist model
+	MESH_MODELS="$(TEST_MODELS)" go test -tags dist -timeout 30m -count=1 $(TESTFLAGS) ./cmd/disttest
+
+# A full, a read-only and a network disk, and a watch for connections, in namespaces of their own. It needs Linux and strace.
+test-faults: model
+	MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),faults -count=1 -exec 'unshare --map-root-user --net --mount' -run Isolated $(TESTFLAGS) ./cmd/mesh
+
+# Everything at once, under kill -9. It needs Linux.
+soak: model
+	MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),faults -timeout 1h -count=1 -v -run Soak ./cmd/mesh -args $(SOAKFLAGS)
+
 lint:
 	"$(GOLANGCI_LINT)" run --allow-parallel-runners ./...
-	go vet -tags $(TAGS),hosts,newgit,web ./...
+	go vet -tags $(TAGS),dist,faults,hosts,newgit,web ./...
 
 bench: model
 	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench speed --mesh bin/mesh $(BENCHFLAGS)

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"golang.org/x/sys/windows"
+	win "golang.org/x/sys/windows"
 )
 
 // socketFolder uses no environment variable, because hosts drop them.
 func socketFolder() string {
-	profile, _ := windows.KnownFolderPath(windows.FOLDERID_LocalAppData, 0) // checkPrivate rejects the empty result
+	profile, _ := win.KnownFolderPath(win.FOLDERID_LocalAppData, 0) // checkPrivate rejects the empty result
 	return filepath.Join(profile, "mesh")
 }
 
