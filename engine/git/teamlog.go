@@ -40,7 +40,7 @@ func OpenArchive(dir string) (*Archive, error) {
 		return nil, err
 	}
 	return a, errors.Join(a.storage.Init(), os.WriteFile(filepath.Join(dir, "config"), []byte("[core]\n\tbare = true\n"), 0o600),
-		a.storage.SetReference(plumbing.NewSymbolicReference(plumbing.HEAD, plumbing.Main)))
+		a.writeRef("HEAD", "ref: "+plumbing.Main.String()))
 }
 
 // reopen drops what go-git has cached, after the git program has changed the files.
@@ -68,7 +68,19 @@ func (a *Archive) SetRef(name, commit string) error {
 	if commit == "" {
 		return a.storage.RemoveReference(plumbing.ReferenceName(name))
 	}
-	return a.storage.SetReference(plumbing.NewReferenceFromStrings(name, commit))
+	return a.writeRef(name, commit)
+}
+
+// writeRef replaces a ref in one step. go-git empties the file first, and a ref that a kill leaves empty fails every later fetch.
+func (a *Archive) writeRef(name, target string) error {
+	if err := plumbing.ReferenceName(name).Validate(); err != nil {
+		return err
+	}
+	path, draft := filepath.Join(a.dir, name), filepath.Join(a.dir, "ref.new")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, []byte(target+"\n"), 0o600)); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
 }
 
 // Chain lists the commits from tip back to the first that is known, which it leaves out. Oldest first.
