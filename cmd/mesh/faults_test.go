@@ -51,7 +51,7 @@ func askSQLite(t *testing.T, path, statement string) (value string) {
 	db, err := sql.Open("sqlite3", "file:"+path+"?mode=rw")
 	check(t, err)
 	defer db.Close()
-	if err := db.QueryRow(statement).Scan(&value); err != sql.ErrNoRows { //nolint:errorlint // Scan does not wrap it
+	if err := db.QueryRow(statement).Scan(&value); err != sql.ErrNoRows {
 		check(t, err)
 	}
 	return value
