@@ -66,7 +66,7 @@ func (n *Network) Poll(ctx context.Context, m Member, cursor string, limit int, 
 	defer cancel()
 	var messages []Message
 	err = n.await(ctx, m, func() (done bool, err error) {
-		messages, err = store.All(n.db, scanMessage, selectMessage+"WHERE "+unread+" AND num > ?4 ORDER BY num LIMIT ?5", m.identity(after, limit+1)...)
+		messages, err = store.All(n.db, scanMessage, selectMessage+"WHERE "+m.unread()+" AND num > ?4 ORDER BY num LIMIT ?5", m.identity(after, limit+1)...)
 		return len(messages) > 0, err
 	})
 	out := Polled{Events: []Event{}, More: len(messages) > limit, Messages: messages[:min(len(messages), limit)]}
@@ -85,7 +85,7 @@ const MaxCounted = 999
 // does not know, so it leaves out what that one may never be given: mail for the old session, and from its own host.
 func (n *Network) Unread(m Member) (int, error) {
 	const doubtful = "(to_session != '' OR from_agent = ?1 AND from_host = ?2) AND EXISTS (SELECT 1 FROM presence WHERE agent = ?1 AND session = ?3 AND ended)"
-	return store.Value[int](n.db, "SELECT count(*) FROM (SELECT 1 FROM messages WHERE "+unread+" AND NOT ("+doubtful+") LIMIT ?4)", m.identity(MaxCounted)...)
+	return store.Value[int](n.db, "SELECT count(*) FROM (SELECT 1 FROM messages WHERE "+m.unread()+" AND NOT ("+doubtful+") LIMIT ?4)", m.identity(MaxCounted)...)
 }
 
 // ForPerson counts the unacknowledged mail that was sent to an agent's person, which no session is told of.
@@ -95,6 +95,6 @@ func (n *Network) ForPerson(a Agent) (int, error) {
 
 // Inbox returns the oldest of the member's unacknowledged mail, or only of what this session was never given. Call Deliver with those that are shown.
 func (n *Network) Inbox(m Member, onlyNew bool, limit int) ([]Message, error) {
-	return store.All(n.db, scanMessage, selectMessage+"WHERE "+unread+
+	return store.All(n.db, scanMessage, selectMessage+"WHERE "+m.unread()+
 		" AND NOT (?4 AND EXISTS (SELECT 1 FROM receipts WHERE message = seq AND session = ?3)) ORDER BY num LIMIT ?5", m.identity(onlyNew, limit)...)
 }

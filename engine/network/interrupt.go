@@ -12,9 +12,9 @@ import (
 // is what keeps two agents from keeping each other awake for ever.
 const MaxInterrupts = 5
 
-// urgent is the SQL condition on mail that may yet interrupt. After Member.identity it takes the response mode, MaxInterrupts and a time.
+// urgent narrows unread mail to what may yet interrupt. After Member.identity it takes the response mode, MaxInterrupts and a time.
 // A reply is left to the session that it answers, if that was seen since then and has hooks to be told by.
-const urgent = unread + ` AND NOT asked AND (?4 = 'always' OR ?4 IN ('direct-only', 'engaged') AND to_host != '' OR ?4 IN ('mention-only', 'engaged') AND mentions
+const urgent = ` AND NOT asked AND (?4 = 'always' OR ?4 IN ('direct-only', 'engaged') AND to_host != '' OR ?4 IN ('mention-only', 'engaged') AND mentions
 	OR ?4 = 'engaged' AND EXISTS (SELECT 1 FROM messages AS own WHERE own.thread = messages.thread AND own.from_agent = ?1))
 	AND NOT (to_session = '' AND reply_to != '' AND EXISTS (SELECT 1 FROM messages AS question JOIN presence ON agent = question.from_agent AND session = question.from_session
 		WHERE question.id = messages.reply_to AND agent = ?1 AND session NOT IN (?3, messages.from_session) AND messages.to_host IN ('', host) AND hooked AND NOT ended AND seen_at > ?6))
@@ -24,11 +24,11 @@ const urgent = unread + ` AND NOT asked AND (?4 = 'always' OR ?4 IN ('direct-onl
 func (n *Network) Interrupt(m Member) (messages []Message, err error) {
 	const atOnce = 20
 	args := m.identity(m.Agent.ResponseMode, MaxInterrupts, store.Now().Add(-activeFor))
-	if some, err := store.Value[bool](n.db, "SELECT TRUE FROM messages WHERE "+urgent+" LIMIT 1", args...); err != nil || !some || m.ReadOnly {
+	if some, err := store.Value[bool](n.db, "SELECT TRUE FROM messages WHERE "+m.unread()+urgent+" LIMIT 1", args...); err != nil || !some || m.ReadOnly {
 		return nil, err
 	}
 	err = n.db.WriteWithin(time.Second, func(tx *store.Tx) (err error) {
-		if messages, err = store.All(tx, scanMessage, selectMessage+"WHERE "+urgent+" ORDER BY num LIMIT ?7", append(args, atOnce)...); err != nil || len(messages) == 0 {
+		if messages, err = store.All(tx, scanMessage, selectMessage+"WHERE "+m.unread()+urgent+" ORDER BY num LIMIT ?7", append(args, atOnce)...); err != nil || len(messages) == 0 {
 			return err
 		}
 		for _, msg := range messages {

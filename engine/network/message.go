@@ -60,8 +60,16 @@ const (
 	received = `to_agent = ?1 AND (?2 = 'user' OR iif(to_session = '', to_host IN ('', ?2), to_session = ?3)
 		AND NOT (from_agent = ?1 AND from_session = ?3 AND ?3 != ''))`
 	sentBy = "from_agent = ?1 AND ?2 IN ('user', from_host)"
-	unread = "settled_at IS NULL AND " + received
 )
+
+// unread is the condition on the member's unsettled mail. For an agent it also names the mailboxes as
+// the index has them, so that a backlog for another host or session costs it nothing.
+func (m Member) unread() string {
+	if m.isPerson() {
+		return "settled_at IS NULL AND " + received
+	}
+	return "settled_at IS NULL AND iif(to_session = '', to_host, '#' || to_session) IN ('', ?2, '#' || ?3) AND " + received
+}
 
 func (m Member) identity(more ...any) []any {
 	return append([]any{m.Agent.ID, m.Host, m.Session}, more...)

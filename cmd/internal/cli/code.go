@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"mesh/engine"
 	"mesh/engine/code/index"
 	"mesh/watcher"
 )
@@ -45,6 +46,15 @@ func (a *app) progressOf(label, noun string) func(done, total int) {
 	}
 }
 
+func (a *app) indexHere(ctx context.Context) (engine.Place, *index.Graph, error) {
+	place, err := a.engine.Locate(ctx, a.caller.Dir)
+	if err != nil {
+		return place, nil, err
+	}
+	g, err := a.engine.IndexCode(ctx, place)
+	return place, g, err
+}
+
 // indexed is the reply of `mesh code index`.
 type indexed struct {
 	index.Census
@@ -63,11 +73,7 @@ func (a *app) codeIndexCommand() *cobra.Command {
 		Short: "Index the code now; every other command does so when it has to",
 		Args:  takes(0, 0),
 		RunE: a.codeAction(func(ctx context.Context, _ []string) error {
-			place, err := a.engine.Locate(ctx, a.caller.Dir)
-			if err != nil {
-				return err
-			}
-			g, err := a.engine.IndexCode(ctx, place)
+			place, g, err := a.indexHere(ctx)
 			if err != nil {
 				return err
 			}
@@ -130,11 +136,7 @@ func (a *app) codeSymbolsCommand() *cobra.Command {
 		Short: "List every definition, for scripts",
 		Args:  takes(0, 0),
 		RunE: a.codeAction(func(ctx context.Context, _ []string) error {
-			place, err := a.engine.Locate(ctx, a.caller.Dir)
-			if err != nil {
-				return err
-			}
-			g, err := a.engine.IndexCode(ctx, place)
+			_, g, err := a.indexHere(ctx)
 			if err != nil {
 				return err
 			}

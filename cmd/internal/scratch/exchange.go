@@ -60,7 +60,7 @@ func (w World) sendDespiteKills(ctx context.Context, number int, agent string, r
 		mail := Mail{Action: "send", Recipient: fmt.Sprintf("%s/reader-%d", agent, n%readers), Payload: "Progress", Key: strconv.Itoa(n), Correlation: strconv.Itoa(n / readers)}
 		if (n+number)%(readers*each/3) == 1 {
 			doomed, cancel := context.WithCancel(ctx)
-			go sender.Call(doomed, "mesh_message", mail, nil) //nolint:errcheck // it may or may not get through
+			go sender.Call(doomed, "mesh_message", mail, nil)    //nolint:errcheck // it may or may not get through
 			_ = sender.Call(ctx, "mesh_agents", struct{}{}, nil) // for the send to get under way
 			err = sender.Server.Process.Kill()
 			cancel()

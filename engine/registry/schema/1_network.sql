@@ -65,7 +65,7 @@ CREATE TABLE messages (
 ) STRICT;
 CREATE UNIQUE INDEX messages_by_key ON messages (from_agent, from_host, key) WHERE key IS NOT NULL;
 CREATE INDEX messages_by_thread ON messages (thread);
-CREATE INDEX messages_open ON messages (to_agent, num, to_host, to_session, from_agent, from_host, from_session, settled_at) WHERE settled_at IS NULL;
+CREATE INDEX messages_open ON messages (to_agent, iif(to_session = '', to_host, '#' || to_session), num, to_host, to_session, from_agent, from_host, from_session, settled_at) WHERE settled_at IS NULL;
 CREATE INDEX messages_settled ON messages (settled_at) WHERE settled_at IS NOT NULL;
 
 CREATE TABLE receipts (
