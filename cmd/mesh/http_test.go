@@ -101,7 +101,7 @@ func TestHTTPBadInput(t *testing.T) {
 	check(t, w.Commit("a.go", "package a\n", "Start"))
 	run(t, w, "mesh", "init", "--yes")
 	s := serve(t, w.With("MESH_ALLOWED_HOSTS=mesh.test, other.test"))
-	huge := `{"content":"Small","padding":"` + strings.Repeat("x", 1<<20) + `"}`
+	huge := `{"content":"Small","padding":"` + strings.Repeat("x", 8<<20) + `"}`
 	for _, route := range []string{"GET /inspect", "GET /openapi.json", "POST /mcp", "GET /nowhere"} {
 		for _, header := range []string{"Authorization", "Authorization: Bearer wrong", "Authorization: Basic " + s.Token} {
 			s.fails(401, "token", route, "", header)
@@ -113,6 +113,7 @@ func TestHTTPBadInput(t *testing.T) {
 	s.fails(403, "Host", "GET /health", "", "Host: foreign.test")
 	s.want(200, "", "GET /inspect", "", "Authorization", "X-Mesh-Token: "+s.Token, "Host: other.test:80", "Origin: http://other.test:80")
 	s.fails(413, "1 MiB", "POST /learn", huge, "Transfer-Encoding: chunked")
+	s.fails(413, "1 MiB", "POST /learn", huge)
 	s.fails(413, "1 MiB", "POST /mcp", huge, "Expect: 100-continue")
 	if allowed := s.fails(405, "PUT", "PUT /tasks", "").Header.Get("Allow"); allowed != "GET, POST" {
 		t.Errorf("/tasks allows %q", allowed)

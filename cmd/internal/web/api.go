@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -81,11 +82,18 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		fail(w, http.StatusUnauthorized, errors.New("the token is missing or wrong: send what `mesh http token` prints, as Authorization: Bearer TOKEN"))
 	case r.ContentLength > engine.MaxRequest:
+		drain(r.Body)
 		answer(w, nil, engine.ErrTooLarge)
+	case r.ContentLength < 0: // it may turn out to be too large
+		defer drain(r.Body)
+		api.serveIfRoom(w, r)
 	default:
 		api.serveIfRoom(w, r)
 	}
 }
+
+// drain reads on past the limit, since a client that is cut off while it sends sees a broken pipe and not the reason.
+func drain(body io.Reader) { _, _ = io.CopyN(io.Discard, body, 32*engine.MaxRequest) }
 
 func (api *API) serveIfRoom(w http.ResponseWriter, r *http.Request) {
 	select {
