@@ -25,7 +25,7 @@ type Project struct {
 	seat     *Seat    // of an agent's call, if its folder is in the network
 	subjects []string // for the audit log
 	engine   *Engine
-	own      func() (*openStore, error) // the caller's usual store, if this is another
+	own      string // the caller's usual namespace, if this is another
 }
 
 // Effect is what an operation may do to the store.
@@ -66,7 +66,7 @@ func (e *Engine) Project(ctx context.Context, c caller.Caller, effect Effect) (*
 		}
 		p.Place = Place{}
 		if effect != Reads && e.HasStore(own) {
-			p.own = func() (*openStore, error) { return e.storeFor(own, false) }
+			p.own = own
 		}
 	}
 	return p, e.open(p, effect)

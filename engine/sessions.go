@@ -83,13 +83,13 @@ func (e *Engine) EndSession(id string) (err error) {
 
 // passOnHush drops the last words in the caller's own project, if what it did in another namespace dropped those there.
 func (p *Project) passOnHush(since store.Time) error {
-	if p.own == nil {
+	if p.own == "" {
 		return nil
 	}
 	if hushed, err := p.Sessions().HushedSince(since); err != nil || !hushed {
 		return err
 	}
-	own, err := p.own()
+	own, err := p.engine.storeFor(p.own, false)
 	if err != nil {
 		return err
 	}
