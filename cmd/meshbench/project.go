@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -110,7 +112,7 @@ func (p *project) fill(ctx context.Context, record string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.session(ctx, func(agent *scratch.Agent) error { return p.fillMemories(ctx, agent) }); err != nil {
+	if err := p.fillMemories(ctx); err != nil {
 		return err
 	}
 	full, err := p.storeBytes()
@@ -132,14 +134,35 @@ func (p *project) stored(i int) string {
 
 func (p *project) newQuery() string { return p.fresh.query(p.stored(p.fresh.IntN(p.Memories))) }
 
-func (p *project) fillMemories(ctx context.Context, agent *scratch.Agent) error {
+// fillMemories has an agent learn as many as agents come to, and imports the rest.
+func (p *project) fillMemories(ctx context.Context) error {
+	const learned, perFile = 10_000, 100_000
 	types := strings.Fields("fact fact fact fact decision context process error result preference")
-	for i := range p.Memories {
-		if err := learn(ctx, agent, p.stored(i), types[i%len(types)]); err != nil {
-			return err
+	err := p.session(ctx, func(agent *scratch.Agent) (err error) {
+		for i := 0; i < min(p.Memories, learned) && err == nil; i++ {
+			err = learn(ctx, agent, p.stored(i), types[i%len(types)])
 		}
+		return err
+	})
+	for first := learned; first < p.Memories && err == nil; first += perFile {
+		records := [][]string{{"content", "type"}}
+		for i := first; i < min(p.Memories, first+perFile); i++ {
+			records = append(records, []string{p.stored(i), types[i%len(types)]})
+		}
+		err = importCSV(p.World, records)
 	}
-	return nil
+	return err
+}
+
+// importCSV returns when the memories have their vectors.
+func importCSV(w scratch.World, records [][]string) error {
+	var text bytes.Buffer
+	path := filepath.Join(w.Home, "memories.csv")
+	if err := cmp.Or(csv.NewWriter(&text).WriteAll(records), os.WriteFile(path, text.Bytes(), 0o600)); err != nil {
+		return err
+	}
+	_, err := w.Run("mesh", "import", path)
+	return errors.Join(err, os.Remove(path))
 }
 
 // fillTasks leaves most tasks done, as in a project of some age, and a tenth with a commit.
