@@ -35,7 +35,12 @@ linters:
         web:
           list-mode: lax
           files: ["${base-path}/cmd/internal/web/**"]
-          allow: [mesh/cmd/internal/web, mesh/engine, mesh/mcp]
+          allow: [mesh/cmd/internal/web, mesh/cmd/internal/words, mesh/engine, mesh/mcp]
+          deny: *module
+        words:
+          list-mode: lax
+          files: ["${base-path}/cmd/internal/words/**"]
+          allow: [mesh/engine]
           deny: *module
         through-the-binary:
           list-mode: lax

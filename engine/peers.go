@@ -29,6 +29,7 @@ type Peer struct {
 	Health       network.Health       `json:"health"`
 	Sessions     []network.Session    `json:"sessions,omitempty"`
 	MoreSessions int                  `json:"more_sessions,omitempty"`
+	Unseen       bool                 `json:"-"` // it has had no session yet
 }
 
 // Peers is Agents' reply.
@@ -83,7 +84,7 @@ func (e *Engine) describePeers(net *network.Network, agents []network.Agent, que
 		for i, s := range shown {
 			shown[i].Task, shown[i].You = e.claimedBy(a.Namespace, s.ID, viewer), viewer != nil && s.ID == viewer.Caller.Session
 		}
-		out.Agents = append(out.Agents, Peer{a.Name, a.Group, a.Description, a.Runtime, a.Capabilities, a.ResponseMode, a.Health(), shown, len(sessions) - len(shown)})
+		out.Agents = append(out.Agents, Peer{a.Name, a.Group, a.Description, a.Runtime, a.Capabilities, a.ResponseMode, a.Health(), shown, len(sessions) - len(shown), a.SeenAt == 0})
 		out.Counts.Add(a.Health())
 	}
 	return out, nil

@@ -63,7 +63,7 @@ func TestOneHostSendsAndAnotherRepliesAndAcknowledges(t *testing.T) {
 			if !first.hasLine(sent.ID[:8]+" from backend/"+sender.id, news) {
 				t.Errorf("the receiver was not sent the text; it was told %q", results)
 			}
-			if receipts := backend.mesh("message", "receipts", sent.ID); !regexp.MustCompile(`delivered +frontend/` + receiver.id + `\s(?s:.*) ack +frontend/` + receiver.id).MatchString(receipts) {
+			if receipts := backend.mesh("message", "receipts", sent.ID); !regexp.MustCompile(`delivered +frontend/` + receiver.id + `\s(?s:.*) acknowledged +frontend/` + receiver.id).MatchString(receipts) {
 				t.Errorf("the receipts are:\n%s", receipts)
 			}
 

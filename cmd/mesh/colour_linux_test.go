@@ -57,7 +57,7 @@ func TestColourIsOnlyForTerminals(t *testing.T) {
 		"TERM=dumb": onTerminal(t, w.With("TERM=dumb"), "task", "list"),
 		"--json":    onTerminal(t, w, "task", "list", "--json"),
 	} {
-		if !strings.Contains(shown, "in_progress") || strings.Contains(shown, "\x1b") {
+		if !strings.Contains(shown, "progress") || strings.Contains(shown, "\x1b") {
 			t.Errorf("with %s: %q", name, shown)
 		}
 	}

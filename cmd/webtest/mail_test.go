@@ -18,7 +18,7 @@ func TestMailIsReadAndAnswered(t *testing.T) {
 	b.press("j\r")
 	b.sees("Reply to storefront/user")
 	b.sees(markup)
-	if receipts := b.mesh("message", "receipts", id); strings.TrimSpace(receipts) != id+": queued" {
+	if receipts := b.mesh("message", "receipts", id); strings.TrimSpace(receipts) != id+": waiting" {
 		t.Errorf("looking left %q", receipts)
 	}
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/guard"
 	"mesh/engine/network"
@@ -59,10 +59,10 @@ func (a *app) listAgents(ctx context.Context, query engine.AgentQuery) error {
 			a.say("No agent matches.")
 		default:
 			a.table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p engine.Peer) []string {
-				return []string{p.Name, p.Group, cmp.Or(p.Runtime, "-"), string(p.Health), strconv.Itoa(len(p.Sessions) + p.MoreSessions), gist(p.Description)}
+				return []string{p.Name, p.Group, cmp.Or(p.Runtime, "-"), string(words.Health(p.Health, p.Unseen)), strconv.Itoa(len(p.Sessions) + p.MoreSessions), gist(p.Description)}
 			})...), headed(stateIn(3)))
 			a.printSessions(out.Agents)
-			a.say("%s", healthCounts(out.Counts))
+			a.say("%s", words.HealthCounts(out.Agents))
 		}
 	})
 }
@@ -87,10 +87,6 @@ func gist(description string) string {
 	return cmp.Or(description, "-")
 }
 
-func healthCounts(c network.Counts) string {
-	return fmt.Sprintf("%d active, %d inactive, %d stale, %d unreachable", c.Active, c.Inactive, c.Stale, c.Unreachable)
-}
-
 func (a *app) showAgent(ctx context.Context, args []string) error {
 	out, err := a.engine.ShowAgent(ctx, a.caller, strings.Join(args, ""))
 	if err != nil {
@@ -105,7 +101,7 @@ func (a *app) showAgent(ctx context.Context, args []string) error {
 		for _, row := range [][]string{
 			{"Name", out.Name}, {"Id", out.ID}, {"Group", out.Group}, {"Folder", out.Root}, {"Namespace", out.Namespace},
 			{"Description", out.Description}, {"Runtime", out.Runtime}, {"Capabilities", strings.Join(out.Capabilities, ", ")},
-			{"Response mode", string(out.ResponseMode)}, {"Health", string(out.Health) + ", " + seen},
+			{"Response mode", string(out.ResponseMode)}, {"Health", string(words.Health(out.Health, out.SeenAt == 0)) + ", " + seen},
 			{"Reaches", cmp.Or(strings.Join(out.Reaches, ", "), "no other agent")}, {"Open mail", strconv.Itoa(out.OpenMail)}, {"Problem", out.Problem},
 		} {
 			if row[1] != "" {

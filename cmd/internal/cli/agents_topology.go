@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/guard"
 	"mesh/engine/network"
@@ -41,9 +42,11 @@ func (a *app) drawText(t engine.Topology) {
 		a.say(noAgents)
 		return
 	}
+	var all []engine.Peer
 	for _, group := range t.Groups {
 		a.printf("%s\n", group.Name)
 		for i, agent := range group.Agents {
+			all = append(all, agent.Peer)
 			branch, stem := "├─", "│ "
 			if i == len(group.Agents)-1 {
 				branch, stem = "└─", "  "
@@ -64,11 +67,11 @@ func (a *app) drawText(t engine.Topology) {
 	if len(t.Groups) > 1 && len(t.Rules)+len(t.Bridges) == 0 {
 		a.printf("No mail flows between groups; `mesh agents allow FROM TO` lets it.\n")
 	}
-	a.printf("%s\n", healthCounts(t.Counts))
+	a.printf("%s\n", words.HealthCounts(all))
 }
 
 func runtimeAndHealth(agent engine.Node) string {
-	return cmp.Or(agent.Runtime, "any host") + ", " + string(agent.Health)
+	return cmp.Or(agent.Runtime, "any host") + ", " + string(words.Health(agent.Health, agent.Unseen))
 }
 
 // drawDOT uses only names and runtimes. Those are plain words, which Go and DOT quote alike.

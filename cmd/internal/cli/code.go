@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/code/index"
 	"mesh/watcher"
@@ -100,7 +100,7 @@ func (a *app) codeIndexCommand() *cobra.Command {
 }
 
 func describeCensus(c index.Census) string {
-	text := fmt.Sprintf("%s, %s, %s", count(c.Files, "file"), count(c.Lines, "line"), count(c.Symbols, "symbol"))
+	text := fmt.Sprintf("%s, %s, %s", words.Count(c.Files, "file"), words.Count(c.Lines, "line"), words.Count(c.Symbols, "symbol"))
 	if c.Partial > 0 {
 		text += fmt.Sprintf("; %d %s", c.Partial, index.Partial)
 	}
@@ -112,13 +112,6 @@ func describeCensus(c index.Census) string {
 		text += "; skipped " + strings.Join(skipped, ", ")
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
 }
 
 type listedSymbol struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/choice"
 	"mesh/engine/code"
@@ -54,7 +55,7 @@ func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
 
 func (a *app) printEffects(e *code.Effects) {
 	alone := func(text string) []string { return []string{text} }
-	a.printMentions("Dependents in "+count(e.Files, "file"), e.Dependents)
+	a.printMentions("Dependents in "+words.Count(e.Files, "file"), e.Dependents)
 	a.printSection("Routes", rowsOf(e.Routes, alone))
 	heading := "Tests to run"
 	if e.MoreTests > 0 {
@@ -69,7 +70,7 @@ func (a *app) printDiffed(d *code.Diffed) {
 		a.printf("Nothing has changed. For a branch's commits, give --base.\n")
 		return
 	}
-	a.printf("%s changed\n", count(d.Files, "file"))
+	a.printf("%s changed\n", words.Count(d.Files, "file"))
 	var rows [][]string
 	for _, c := range d.Signatures.First {
 		if c.Removed {

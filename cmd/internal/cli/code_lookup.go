@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/code"
 	"mesh/engine/guard"
@@ -38,7 +39,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 					a.printSymbol(out.Symbol)
 				}
 				a.printSection("Memories", rowsOf(out.Memories, func(m memory.Memory) []string { return []string{"[" + m.Labels() + "] " + m.Content} }))
-				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string { return []string{h.ShortID, string(h.Status), h.Title, h.Summary} }))
+				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string { return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary} }))
 			})
 		}),
 	}
@@ -78,10 +79,8 @@ func (a *app) printMentions(heading string, list code.Some) {
 		if m.Via != "" {
 			remarks = append(remarks, "via "+m.Via)
 		}
-		if m.Ambiguous {
-			remarks = append(remarks, "ambiguous")
-		} else if m.Confidence > 0 && m.Confidence < 0.75 {
-			remarks = append(remarks, fmt.Sprintf("%.0f%% sure", 100*m.Confidence))
+		if doubt := words.Doubt(m); doubt != "" {
+			remarks = append(remarks, doubt)
 		}
 		row := []string{m.Name, placeOf(m), fmt.Sprintf("%.100s", cmp.Or(strings.Join(remarks, ", "), m.Signature))}
 		if m.Depth > 0 {
@@ -103,7 +102,7 @@ func placeOf(m code.Mention) string {
 }
 
 func (a *app) printFolder(f *code.Folder) {
-	a.table(a.stdout, [][]string{{f.Path + "/", count(f.Files, "file") + ", " + count(f.Lines, "line"), f.Service}}, headed(nil))
+	a.table(a.stdout, [][]string{{f.Path + "/", words.Count(f.Files, "file") + ", " + words.Count(f.Lines, "line"), f.Service}}, headed(nil))
 	if f.Doc != "" {
 		a.printf("\n  %s\n", strings.ReplaceAll(f.Doc, "\n", "\n  "))
 	}
@@ -113,9 +112,9 @@ func (a *app) printFolder(f *code.Folder) {
 	}
 	a.printSection(heading, rowsOf(f.Entries, func(e code.Entry) []string {
 		if e.Files > 0 {
-			return []string{e.Name, count(e.Lines, "line"), count(e.Files, "file")}
+			return []string{e.Name, words.Count(e.Lines, "line"), words.Count(e.Files, "file")}
 		}
-		return []string{e.Name, count(e.Lines, "line"), strings.Join(e.Symbols, ", ")}
+		return []string{e.Name, words.Count(e.Lines, "line"), strings.Join(e.Symbols, ", ")}
 	}))
 	a.printMentions("Routes", f.Routes)
 }

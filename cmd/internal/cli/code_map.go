@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/choice"
 	"mesh/engine/code/survey"
 	"mesh/engine/guard"
@@ -39,17 +40,17 @@ func (a *app) printMap(m survey.Map) {
 		a.printf("%s\n", guard.OneLine(line))
 	}
 	printItems(a, "Languages", m.Languages, func(l survey.Language) string {
-		return fmt.Sprintf("%s: %s, %s", l.Name, count(l.Files, "file"), count(l.Lines, "line"))
+		return fmt.Sprintf("%s: %s, %s", l.Name, words.Count(l.Files, "file"), words.Count(l.Lines, "line"))
 	})
 	printItems(a, "Services", m.Services, func(s survey.Service) string {
 		return fmt.Sprintf("%s (%s%s%s)%s", s.Name, s.Kind, after(" in ", s.Path), after("; needs ", s.Needs...), after(": ", s.About))
 	})
 	printItems(a, "Entry points", m.EntryPoints, func(path string) string { return path })
 	printItems(a, "Folders", m.Folders, func(f survey.Folder) string {
-		return fmt.Sprintf("%s (%s)%s", f.Path, count(f.Lines, "line"), after(": ", f.Key...))
+		return fmt.Sprintf("%s (%s)%s", f.Path, words.Count(f.Lines, "line"), after(": ", f.Key...))
 	})
 	printItems(a, "Central symbols", m.Central, func(s survey.Central) string {
-		return fmt.Sprintf("%s %s, %s, used by %s", s.Kind, s.Name, s.At, count(s.UsedBy, "file"))
+		return fmt.Sprintf("%s %s, %s, used by %s", s.Kind, s.Name, s.At, words.Count(s.UsedBy, "file"))
 	})
 	printItems(a, "Communities", m.Communities, func(c survey.Community) string {
 		var used []string
@@ -58,15 +59,15 @@ func (a *app) printMap(m survey.Map) {
 				used = append(used, fmt.Sprint(link.To))
 			}
 		}
-		return fmt.Sprintf("%d. %s (%s, %s)%s%s", c.ID, c.Label, count(c.Files, "file"), count(c.Lines, "line"), after(": ", c.Key...), after("; uses ", used...))
+		return fmt.Sprintf("%d. %s (%s, %s)%s%s", c.ID, c.Label, words.Count(c.Files, "file"), words.Count(c.Lines, "line"), after(": ", c.Key...), after("; uses ", used...))
 	})
 	for _, group := range m.Unused {
 		printItems(a, "Confidence "+group.Sure+": "+group.Why, group.Definitions, func(d survey.Definition) string {
-			return fmt.Sprintf("%s, %s, %s", d.Name, d.At, count(d.Lines, "line"))
+			return fmt.Sprintf("%s, %s, %s", d.Name, d.At, words.Count(d.Lines, "line"))
 		})
 	}
 	printItems(a, "Hotspots", m.Hotspots, func(h survey.Hotspot) string {
-		return fmt.Sprintf("%s: %s by %s, last %s; %s, used by %s", h.Path, count(h.Commits, "commit"), count(h.Authors, "author"), h.Last, count(h.Lines, "line"), count(h.UsedBy, "file"))
+		return fmt.Sprintf("%s: %s by %s, last %s; %s, used by %s", h.Path, words.Count(h.Commits, "commit"), words.Count(h.Authors, "author"), h.Last, words.Count(h.Lines, "line"), words.Count(h.UsedBy, "file"))
 	})
 	printItems(a, "Owners", m.Owners, func(o survey.Owner) string { return fmt.Sprintf("%s %d%%, last %s", o.Name, o.Percent, o.Last) })
 	printItems(a, "By folder", m.Areas, func(area survey.Area) string {

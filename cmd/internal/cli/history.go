@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/memory"
 )
 
@@ -45,20 +46,12 @@ func (a *app) printHistory(h memory.History) {
 }
 
 func describeFields(f memory.Fields) string {
-	parts := []string{f.Content}
+	changes := words.MemoryChanges(f)
 	if f.SupersededBy != "" {
-		parts = append(parts, fmt.Sprintf("by %.8s", f.SupersededBy))
+		changes = append(changes, fmt.Sprintf("by %.8s", f.SupersededBy))
 	}
-	if f.Type != "" {
-		parts = append(parts, "("+string(f.Type)+")")
+	if f.Content == "" || len(changes) == 0 {
+		return f.Content + strings.Join(changes, "; ")
 	}
-	return strings.Join(append(parts, setting("tags", f.Tags), setting("files", f.Files), setting("confidence", f.Confidence),
-		setting("ttl", f.TTLDays), setting("pinned", f.Pinned), setting("private", f.Private)), " ")
-}
-
-func setting[T any](name string, value *T) string {
-	if value == nil {
-		return ""
-	}
-	return strings.ReplaceAll(fmt.Sprintf("%s=%v", name, *value), "\n", ",")
+	return f.Content + " (" + strings.Join(changes, "; ") + ")"
 }

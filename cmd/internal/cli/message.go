@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/choice"
-	"mesh/engine/guard"
 	"mesh/engine/network"
 )
 
@@ -191,7 +191,7 @@ func (a *app) ackCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printf("%s: %s\n", out.MessageID, out.State) })
+			return a.print(out, func() { a.printf("%s: %s\n", out.MessageID, words.MailState(out.State)) })
 		}),
 	}
 	cmd.Flags().BoolVar(&intake, "intake", false, "only say that it was taken up")
@@ -212,9 +212,9 @@ func (a *app) receiptsCommand() *cobra.Command {
 				return err
 			}
 			return a.print(out, func() {
-				a.printf("%s: %s\n", out.MessageID, out.State)
+				a.printf("%s: %s\n", out.MessageID, words.MailState(out.State))
 				a.table(a.stdout, rowsOf(out.Receipts, func(r network.Receipt) []string {
-					return []string{r.At.Local().Format(time.DateTime), guard.OneLine(string(r.Kind) + " " + string(r.Disposition)), r.By, r.Detail}
+					return []string{r.At.Local().Format(time.DateTime), words.MailState(words.ReceiptState(r)), r.By, r.Detail}
 				}), nil)
 			})
 		}),

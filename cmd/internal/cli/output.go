@@ -35,7 +35,7 @@ func styleOfState(state string) style {
 		return caution
 	case "fail", "unreachable":
 		return bad
-	case "in_progress":
+	case "in progress":
 		return active
 	case "cancelled":
 		return faint

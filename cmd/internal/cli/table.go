@@ -5,10 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
-
+	"mesh/cmd/internal/words"
 	"mesh/engine/guard"
 )
 
@@ -60,7 +58,7 @@ func (a *app) table(w io.Writer, rows [][]string, styleOf look) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], widthOf(row[i]))
+			widths[i] = max(widths[i], words.Width(row[i]))
 		}
 	}
 	coloured := styleOf != nil && a.coloured(w)
@@ -71,23 +69,11 @@ func (a *app) table(w io.Writer, rows [][]string, styleOf look) {
 				cells[i] = styleOf(r, i, cell).on(cell, true)
 			}
 			if i < len(row)-1 {
-				cells[i] += strings.Repeat(" ", widths[i]-widthOf(cell))
+				cells[i] += strings.Repeat(" ", widths[i]-words.Width(cell))
 			}
 		}
 		fmt.Fprintln(w, strings.Join(cells, "  "))
 	}
-}
-
-// widthOf is how many of a terminal's columns text takes.
-func widthOf(text string) (columns int) {
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			columns += 2
-		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
-			columns++
-		}
-	}
-	return columns
 }
 
 func rowsOf[T any](items []T, cells func(T) []string) [][]string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/choice"
@@ -47,7 +48,7 @@ func (a *app) printChanged(out engine.ChangedItem, err error) error {
 		return err
 	}
 	return a.print(out, func() {
-		status := string(out.Item.Status)
+		status := words.Of(out.Item.Status)
 		a.printf("%s (%s) in %s: %s\n", out.Item.ShortID, a.paint(styleOfState(status), status), out.Namespace, guard.OneLine(out.Item.Title))
 		a.warn(out.Warnings)
 	})

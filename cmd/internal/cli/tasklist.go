@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/choice"
 	"mesh/engine/guard"
@@ -59,7 +59,7 @@ func (a *app) printItems(items []task.Item) {
 func describeItem(item task.Item) []string {
 	priority := item.Priority
 	item.Priority = task.Medium // it has a column of its own
-	return []string{item.ShortID, string(item.Status), string(priority), item.Title, strings.Join(item.Labels(), ", ")}
+	return []string{item.ShortID, words.Of(item.Status), string(priority), item.Title, strings.Join(item.Labels(), ", ")}
 }
 
 func describeCommit(commit task.Commit) []string {
@@ -68,10 +68,7 @@ func describeCommit(commit task.Commit) []string {
 	if more := len(commit.Files) + commit.MoreFiles - namedFiles; more > 0 {
 		files += fmt.Sprintf(" and %d more", more)
 	}
-	remarks := []string{commit.Agent, commit.State()}
-	if commit.LinkedBy != "" {
-		remarks = slices.Insert(remarks, 0, "by "+string(commit.LinkedBy))
-	}
+	remarks := []string{words.Linked(commit.LinkedBy), commit.Agent, commit.State()}
 	return []string{commit.Short(), commit.Subject, files, strings.Join(slices.DeleteFunc(remarks, func(r string) bool { return r == "" }), ", ")}
 }
 
@@ -101,7 +98,7 @@ func (a *app) printShown(shown task.Shown) {
 	}
 	var rows [][]string
 	for _, row := range [][]string{
-		{"id", item.ID}, {"status", string(item.Status)}, {"priority", string(item.Priority)}, {"claimed by", item.ClaimedBy},
+		{"id", item.ID}, {"status", words.Of(item.Status)}, {"priority", string(item.Priority)}, {"claimed by", item.ClaimedBy},
 		{"started by", item.StartedBy}, {"depends on", strings.Join(item.DependsOn, ", ")}, {"progress", progress},
 		{"tags", strings.Join(item.Tags, ", ")}, {"description", item.Description}, {"note", item.Note},
 		{"summary", item.Summary}, {"evidence", strings.Join(item.Evidence, ", ")},
@@ -116,8 +113,8 @@ func (a *app) printShown(shown task.Shown) {
 
 	rows = nil
 	for _, e := range shown.Events {
-		detail := cmp.Or(e.Fields.Note, e.Fields.Summary, e.Fields.Title, fmt.Sprintf("%.7s", e.Fields.SHA), string(e.Fields.Priority))
-		rows = append(rows, []string{e.At.Local().Format(minuteLayout), e.Author, e.Type, detail})
+		what, text := words.TaskEvent(e.Type, e.Fields)
+		rows = append(rows, []string{e.At.Local().Format(minuteLayout), e.Author, what, text})
 	}
 	a.printSection("History", rows)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/audit"
 	"mesh/engine/memory"
 	"mesh/engine/task"
@@ -56,7 +57,7 @@ func (a *app) explain(ctx context.Context, path string, limit int) error {
 		line := func(m memory.Memory) []string { return []string{"[" + m.Labels() + "] " + m.Content} }
 		a.printSection("Decisions", rowsOf(out.Decisions, line))
 		a.printSection("Memories", rowsOf(out.Memories, line))
-		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string { return []string{i.ShortID, string(i.Status), i.Title, i.Summary} }))
+		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string { return []string{i.ShortID, words.Of(i.Status), i.Title, i.Summary} }))
 		a.printSection("Commits", rowsOf(out.Commits, func(c task.Commit) []string {
 			return []string{c.Short(), c.At.Local().Format(time.DateOnly), c.Subject}
 		}))
@@ -74,5 +75,5 @@ func describeCall(call audit.Call) []string {
 	for _, id := range call.Subjects {
 		remarks = append(remarks, fmt.Sprintf("%.8s", id))
 	}
-	return []string{call.At.Local().Format(time.DateTime), call.Author, call.Action, fmt.Sprintf("%.1f ms", float64(call.Micros)/1000), strings.Join(remarks, " ")}
+	return []string{call.At.Local().Format(time.DateTime), call.Author, call.Action, words.Took(call), strings.Join(remarks, " ")}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/network"
 )
@@ -27,6 +28,7 @@ type agentsView struct {
 	engine.Topology
 	Graph  drawing
 	Agents []engine.Node
+	New    int // agents without a session yet, which Counts leaves out
 	Pager  pager
 	Agent  *engine.AgentDetail // the one that is asked for
 	Scan   *scanView
@@ -54,12 +56,18 @@ func viewAgents(r *request, scan *lastScan) (any, error) {
 	if name := r.Value("name"); name != "" && err == nil {
 		agent, err := r.engine.ShowAgent(r.ctx, r.caller, name)
 		if !errors.Is(err, network.ErrUnknown) { // it may just have been removed
-			v.Agent = &agent
+			agent.Health, v.Agent = words.Health(agent.Health, agent.SeenAt == 0), &agent
 			return v, err
 		}
 	}
 	var all []engine.Node
 	for _, group := range v.Groups {
+		for i := range group.Agents {
+			a := &group.Agents[i]
+			if a.Health = words.Health(a.Health, a.Unseen); a.Health == words.New {
+				v.New, v.Counts.Stale = v.New+1, v.Counts.Stale-1
+			}
+		}
 		all = append(all, group.Agents...)
 	}
 	from := min(r.number("from"), len(all))

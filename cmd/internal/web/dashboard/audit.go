@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"mesh/engine"
@@ -14,15 +13,11 @@ func auditPage() page {
 }
 
 type auditView struct {
-	Calls    []auditedCall
+	Calls    []audit.Call
 	Subjects engine.Subjects
 	Actions  []string
 	Pager    pager
 }
-
-type auditedCall struct{ audit.Call }
-
-func (c auditedCall) Took() string { return fmt.Sprintf("%.1f ms", float64(c.Micros)/1000) }
 
 func viewAudit(r *request) (any, error) {
 	const size = 50
@@ -34,7 +29,7 @@ func viewAudit(r *request) (any, error) {
 	var view auditView
 	var ids []string
 	for _, call := range latest.Calls[min(from, len(latest.Calls)):min(from+size, len(latest.Calls))] {
-		view.Calls, ids = append(view.Calls, auditedCall{call}), append(ids, call.Subjects...)
+		view.Calls, ids = append(view.Calls, call), append(ids, call.Subjects...)
 	}
 	view.Pager = r.pageOf(len(view.Calls), size, 0, len(latest.Calls) > from+size)
 	actions, actionsErr := r.engine.AuditedActions(r.ctx, r.caller)

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/code"
 	"mesh/engine/code/outline"
 	"mesh/engine/code/survey"
@@ -53,7 +53,7 @@ func (v *codeView) drawSymbol(r *request, d *code.Detail) {
 // symbolBox moves the owner of a long name to the second line, where it is the first to be cut.
 func symbolBox(m code.Mention, note, hint, link string) box {
 	name := m.Name
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 && m.Kind == outline.Method && columnsOf(name) > longestTitle {
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && m.Kind == outline.Method && words.Width(name) > longestTitle {
 		name, note = name[dot+1:], name[:dot]+" · "+note
 	}
 	return newBox(name, note, hint, link)
@@ -67,17 +67,14 @@ func newWing(verb string, total int) wing {
 }
 
 func mentionWing(r *request, verb string, some code.Some) wing {
-	const sure = 0.75
 	w := newWing(verb, some.Total)
 	for _, m := range some.First {
-		note, hint, doubt := path.Base(m.At), fmt.Sprintf("%s %s\n%s", m.Kind, m.Name, m.At), ""
+		note, hint, doubt := path.Base(m.At), fmt.Sprintf("%s %s\n%s", m.Kind, m.Name, m.At), words.Doubt(m)
 		if m.Via != "" {
 			hint += "\nthrough " + m.Via
 		}
-		if m.Ambiguous {
-			doubt = " · ambiguous"
-		} else if m.Confidence < sure {
-			doubt = fmt.Sprintf(" · %.0f%% sure", 100*m.Confidence)
+		if doubt != "" {
+			doubt = " · " + doubt
 		}
 		b := symbolBox(m, note+doubt, hint+doubt, linkTo(r, m).Link)
 		if doubt != "" {
@@ -127,7 +124,7 @@ func (v *codeView) chart(r *request) (err error) {
 
 func communityBoxes(r *request, all []survey.Territory) (boxes []box) {
 	for _, t := range all {
-		note := english.Plural(t.Files, "file", "") + " · " + humanize.Comma(int64(t.Lines)) + " lines"
+		note := words.Count(t.Files, "file") + " · " + words.Count(t.Lines, "line")
 		b := newBox(communityName(t), note, t.Label, r.Link("code", "community", t.ID))
 		if 5*t.Lines > 2*all[0].Lines {
 			b.Class = "big"
@@ -143,7 +140,7 @@ func communityName(t survey.Territory) string {
 	if len(t.Parts) > 1 {
 		more = fmt.Sprintf(" +%d", len(t.Parts)-1)
 	}
-	for columnsOf(name+more) > longestTitle && strings.Contains(name, "/") {
+	for words.Width(name+more) > longestTitle && strings.Contains(name, "/") {
 		_, name, _ = strings.Cut(name, "/")
 	}
 	return name + more

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
+
+	"mesh/cmd/internal/words"
 )
 
 // moment is a time as the engine gives it.
@@ -20,11 +21,11 @@ func functions() template.FuncMap {
 		"date":   func(t moment) string { return t.Local().Format(time.DateTime) },
 		"iso":    func(t moment) string { return t.Local().Format(time.RFC3339) },
 		"number": func(n int) string { return humanize.Comma(int64(n)) },
-		"plural": func(n int, noun string) string {
-			return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
-		},
-		"short": func(id string) string { return fmt.Sprintf("%.8s", id) },
-		"words": func(word any) string { return strings.ReplaceAll(fmt.Sprint(word), "_", " ") },
-		"join":  strings.Join,
+		"plural": words.Count,
+		"short":  func(id string) string { return fmt.Sprintf("%.8s", id) },
+		"words":  words.Of,
+		"linked": words.Linked,
+		"took":   words.Took,
+		"join":   strings.Join,
 	}
 }

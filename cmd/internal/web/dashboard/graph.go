@@ -3,7 +3,7 @@ package dashboard
 import (
 	"fmt"
 
-	"golang.org/x/text/width"
+	"mesh/cmd/internal/words"
 )
 
 // drawing is a graph that has been laid out. templates/graph.html draws it, and static/graph.js moves it about.
@@ -47,24 +47,14 @@ const (
 	drawingMargin                       = 20
 )
 
-func columnsOf(text string) (n int) {
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
-		}
-		n++
-	}
-	return n
-}
-
 // ending keeps the end of a text, which in a path or qualified name says the most.
 func ending(text string, columns int) string {
-	if columnsOf(text) <= columns {
+	if words.Width(text) <= columns {
 		return text
 	}
 	runes := []rune(text)
 	runes = runes[max(0, len(runes)-columns):]
-	for columnsOf(string(runes)) >= columns {
+	for words.Width(string(runes)) >= columns {
 		runes = runes[1:]
 	}
 	return "…" + string(runes)
@@ -72,14 +62,14 @@ func ending(text string, columns int) string {
 
 func newBox(title, note, hint, link string) box {
 	b := box{H: boxHeight, Title: ending(title, longestTitle), Note: ending(note, longestNote), Hint: hint, Link: link}
-	b.W = 2*boxPadding + int(max(titleLetter*float64(columnsOf(b.Title)), noteLetter*float64(columnsOf(b.Note))))
+	b.W = 2*boxPadding + int(max(titleLetter*float64(words.Width(b.Title)), noteLetter*float64(words.Width(b.Note))))
 	return b
 }
 
 func (b *box) addRow(row boxRow) {
 	const dot = 16
 	row.Y, row.Text = b.H+boxRowHeight/2-2, ending(row.Text, longestTitle)
-	b.Rows, b.H, b.W = append(b.Rows, row), b.H+boxRowHeight, max(b.W, 2*boxPadding+dot+int(titleLetter*float64(columnsOf(row.Text))))
+	b.Rows, b.H, b.W = append(b.Rows, row), b.H+boxRowHeight, max(b.W, 2*boxPadding+dot+int(titleLetter*float64(words.Width(row.Text))))
 }
 
 func largest(boxes []box) (w, h int) {
@@ -104,7 +94,7 @@ func fan(label string, in wing, centre box, out wing) drawing {
 	centre.Class = "centre"
 	for _, column := range []wing{in, {boxes: []box{centre}}, out} {
 		w, _ := largest(column.boxes)
-		w = max(w, int(noteLetter*float64(columnsOf(column.caption))))
+		w = max(w, int(noteLetter*float64(words.Width(column.caption))))
 		y := top + (tallest-len(column.boxes))*pitch/2
 		if len(column.boxes) == 0 {
 			y += 10

@@ -1,8 +1,7 @@
 package dashboard
 
 import (
-	"cmp"
-
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/network"
 )
@@ -21,15 +20,14 @@ type mailView struct {
 type mailState struct{ Words, Tone string }
 
 func (mailView) State(state string) mailState {
-	return cmp.Or(map[string]mailState{
-		"queued": {"waiting", "warn"}, "delivered": {"delivered", "info"}, "intake": {"taken up", "info"}, "deferred": {"deferred", "warn"},
-		"ack": {"acknowledged", "good"}, "accepted": {"accepted", "good"}, "completed": {"completed", "good"},
-		"rejected": {"rejected", "bad"}, network.ErrUnavailable.Error(): {"its session is gone", "bad"},
-	}[state], mailState{Words: state})
+	return mailState{words.MailState(state), map[string]string{
+		"queued": "warn", "deferred": "warn", "delivered": "info", "intake": "info", "ack": "good", "accepted": "good", "completed": "good",
+		"rejected": "bad", network.ErrUnavailable.Error(): "bad",
+	}[state]}
 }
 
 func (v mailView) Step(r network.Receipt) mailState {
-	return v.State(cmp.Or(string(r.Disposition), string(r.Kind)))
+	return v.State(words.ReceiptState(r))
 }
 
 func viewMail(r *request) (any, error) {

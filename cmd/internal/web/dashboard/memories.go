@@ -2,10 +2,10 @@ package dashboard
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/memory"
 )
 
@@ -104,7 +104,7 @@ func memorySteps(h memory.History) (steps []memoryStep) {
 			step.Text, text = wordDiff(text, now), now
 		}
 		if i > 0 {
-			step.Changes = changedFields(e.Fields)
+			step.Changes = words.MemoryChanges(e.Fields)
 		}
 		if e.Type == "updated" && e.Shareable && e.Fields == (memory.Fields{}) {
 			step.What = "confirmed"
@@ -113,35 +113,4 @@ func memorySteps(h memory.History) (steps []memoryStep) {
 	}
 	slices.Reverse(steps)
 	return steps
-}
-
-func changedFields(f memory.Fields) (changes []string) {
-	list := func(name string, lines *string) {
-		if lines != nil && *lines == "" {
-			changes = append(changes, "no "+name)
-		} else if lines != nil {
-			changes = append(changes, name+": "+strings.ReplaceAll(*lines, "\n", ", "))
-		}
-	}
-	flag := func(set *bool, on, off string) {
-		if set != nil && *set {
-			changes = append(changes, on)
-		} else if set != nil {
-			changes = append(changes, off)
-		}
-	}
-	if f.Type != "" {
-		changes = append(changes, "type: "+string(f.Type))
-	}
-	list("tags", f.Tags)
-	list("files", f.Files)
-	flag(f.Pinned, "pinned", "unpinned")
-	flag(f.Private, "made private", "made public")
-	if f.Confidence != nil {
-		changes = append(changes, fmt.Sprint("confidence: ", *f.Confidence))
-	}
-	if f.TTLDays != nil {
-		flag(new(*f.TTLDays > 0), fmt.Sprintf("fades over %v days", *f.TTLDays), "never fades")
-	}
-	return changes
 }

@@ -1,9 +1,9 @@
 package dashboard
 
 import (
-	"cmp"
 	"slices"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/task"
 )
@@ -83,19 +83,8 @@ func viewTask(r *request, name string) (any, error) {
 	detail, err := r.engine.TaskDetail(r.ctx, r.caller, name)
 	var history []taskEvent
 	for _, e := range slices.Backward(detail.Events) {
-		f := e.Fields
-		event := taskEvent{e.At, e.Author, e.Type, cmp.Or(f.Note, f.Summary, f.Title, f.Description)}
-		switch {
-		case f.SHA != "":
-			event.What += " commit " + f.SHA[:min(len(f.SHA), 7)]
-		case e.Type == "updated" && f.Status == task.Todo:
-			event.What = "put it back"
-		case e.Type == "updated" && f.Priority != "":
-			event.What = "set the priority to " + string(f.Priority)
-		default:
-			event.What += " it"
-		}
-		history = append(history, event)
+		what, text := words.TaskEvent(e.Type, e.Fields)
+		history = append(history, taskEvent{e.At, e.Author, what, text})
 	}
 	slices.Reverse(detail.Item.Commits)
 	cards := func(items []task.Item) (cards []taskCard) {

@@ -1,0 +1,46 @@
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"mesh/engine"
+	"mesh/engine/network"
+)
+
+// New stands for stale where an agent has had no session yet.
+const New network.Health = "new"
+
+// Health is an agent's, for a person.
+func Health(health network.Health, unseen bool) network.Health {
+	if unseen && health == network.Stale {
+		return New
+	}
+	return health
+}
+
+// HealthCounts sums some agents up, as in "2 active, 1 new".
+func HealthCounts(agents []engine.Peer) string {
+	counts := map[network.Health]int{}
+	for _, agent := range agents {
+		counts[Health(agent.Health, agent.Unseen)]++
+	}
+	var parts []string
+	for _, health := range []network.Health{network.Active, network.Inactive, network.Stale, network.Unreachable, New} {
+		if n := counts[health]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, health))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// MailState is how a message stands.
+func MailState(state string) string {
+	return cmp.Or(map[string]string{
+		"queued": "waiting", "intake": "taken up", "ack": "acknowledged", network.ErrUnavailable.Error(): "its session is gone",
+	}[state], state)
+}
+
+// ReceiptState is the state that a receipt put its message in.
+func ReceiptState(r network.Receipt) string { return cmp.Or(string(r.Disposition), string(r.Kind)) }

@@ -1,0 +1,51 @@
+// Package words puts the engine's values as a person would say them, alike on the command line and the dashboard.
+// JSON keeps the values themselves.
+package words
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"golang.org/x/text/width"
+
+	"mesh/engine/audit"
+	"mesh/engine/code"
+)
+
+// Of is a name such as in_progress, with spaces.
+func Of(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }
+
+// Count is a number with its noun, such as "1,050 lines".
+func Count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}
+
+// Took is how long a call lasted.
+func Took(call audit.Call) string { return fmt.Sprintf("%.1f ms", float64(call.Micros)/1000) }
+
+// Doubt is empty for an edge of the code map that can be relied on.
+func Doubt(m code.Mention) string {
+	const sure = 0.75
+	switch {
+	case m.Ambiguous:
+		return "ambiguous"
+	case m.Confidence > 0 && m.Confidence < sure:
+		return fmt.Sprintf("%.0f%% sure", 100*m.Confidence)
+	}
+	return ""
+}
+
+// Width is how many columns text takes in a monospaced font.
+func Width(text string) (columns int) {
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns += 2
+		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
+			columns++
+		}
+	}
+	return columns
+}
