@@ -29,6 +29,6 @@ func (a *app) backupCommand() *cobra.Command {
 			return a.print(out, func() { a.printf("Backed up %s to %s\n", out.Namespace, args[0]) })
 		}),
 	}
-	cmd.Flags().BoolVar(&encrypt, "encrypt", false, encryptUsage)
+	a.writeOutFlags(cmd, &encrypt)
 	return cmd
 }

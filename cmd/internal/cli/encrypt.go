@@ -3,10 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"mesh/engine"
 )
@@ -92,11 +90,4 @@ func (a *app) offerToUnlock() {
 		}
 		return typed[namespace]
 	}
-}
-
-func (a *app) askUnseen(question string) (string, error) {
-	fmt.Fprint(a.stderr, question, " ")
-	answer, err := term.ReadPassword(int(a.stdin.Fd()))
-	fmt.Fprintln(a.stderr)
-	return string(answer), err
 }

@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
@@ -43,11 +45,14 @@ func (a *app) exportCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "", "json, markdown or csv (by default as FILE ends, else json)")
-	cmd.Flags().BoolVar(&encrypt, "encrypt", false, encryptUsage)
+	a.writeOutFlags(cmd, &encrypt)
 	return cmd
 }
 
-const encryptUsage = "encrypt the file with age, under MESH_PASSPHRASE or a passphrase that is asked for"
+func (a *app) writeOutFlags(cmd *cobra.Command, encrypt *bool) {
+	cmd.Flags().BoolVar(encrypt, "encrypt", false, "encrypt the file with age, under MESH_PASSPHRASE or a passphrase that is asked for")
+	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "replace FILE without asking")
+}
 
 func memoriesAndTasks(memories, tasks int) string {
 	return english.Plural(memories, "memory", "") + " and " + english.Plural(tasks, "task", "")
@@ -55,6 +60,11 @@ func memoriesAndTasks(memories, tasks int) string {
 
 // writeOut writes a file whole or not at all. If that is standard output, all later prints go to stderr.
 func (a *app) writeOut(path string, encrypt bool, write func(io.Writer) error) (err error) {
+	if path != "-" {
+		if err := a.mayWrite(path); err != nil {
+			return err
+		}
+	}
 	var passphrase string
 	if encrypt {
 		if passphrase, err = a.chooseStorePassphrase(true); err != nil {
@@ -66,10 +76,18 @@ func (a *app) writeOut(path string, encrypt bool, write func(io.Writer) error) (
 		a.stdout = a.stderr
 		return archive.Encrypt(data, passphrase, write)
 	}
+	return archive.WriteFile(path, passphrase, write)
+}
+
+// mayWrite asks before a file is replaced: it may be the notes, or the backup, that someone meant to read from.
+func (a *app) mayWrite(path string) error {
 	if err := a.engine.CheckOutside(path); err != nil {
 		return err
 	}
-	return archive.WriteFile(path, passphrase, write)
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !a.insist("Replace "+path+"?") {
+		return fmt.Errorf("%s exists, and was left as it is: name a new file, or pass --yes to replace it", path)
+	}
+	return nil
 }
 
 // filePassphrase is that of an encrypted file that is being read.

@@ -56,8 +56,8 @@ func (a *app) forgetTagged(ctx context.Context, tag string) error {
 	if len(doomed) == 0 {
 		return fmt.Errorf("no memory in %s has the tag %.40q", p.Name(), tag)
 	}
-	if !a.insist(fmt.Sprintf("Erase %s for good?", english.Plural(len(doomed), "memory", ""))) {
-		return errNotAgreed
+	if err := a.mustInsist(fmt.Sprintf("Erase %s for good?", english.Plural(len(doomed), "memory", ""))); err != nil {
+		return err
 	}
 	out, err := a.engine.ForgetTagged(ctx, a.caller, tag)
 	if err != nil {

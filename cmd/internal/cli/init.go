@@ -151,7 +151,14 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 		notes = append(notes, "This folder is not a git repository, so no commits are recorded. After `git init`, run `mesh init` again.")
 	}
 	first := !place.Clone.SetUp
-	plan, err := a.agreePlan(ctx, site, options, fmt.Sprintf("For %s, in the namespace %s", place.Root, namespace), first || namespace != place.Clone.Namespace)
+	subject := fmt.Sprintf("For %s, in the namespace %s", place.Root, namespace)
+	if !slices.Contains([]string{place.Clone.Namespace, settings.Namespace, a.namespace, a.engine.Settings.Namespace}, namespace) {
+		subject = fmt.Sprintf("For %s, in a new namespace", place.Root)
+		if options.dryRun {
+			notes = append(notes, "a new namespace's name ends in random characters, which differ at each run; --namespace NAME chooses the name")
+		}
+	}
+	plan, err := a.agreePlan(ctx, site, options, subject, first || namespace != place.Clone.Namespace)
 	if err != nil {
 		return report, err
 	}

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -111,27 +109,6 @@ func (a *app) sayHidden(count int, noun string) {
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// ask reads one answer from the terminal, which hands over a line at a time.
-func (a *app) ask(question string) (string, error) {
-	fmt.Fprint(a.stderr, question, " ")
-	answer, err := bufio.NewReader(a.stdin).ReadString('\n')
-	return strings.ToLower(strings.TrimSpace(answer)), err
-}
-
-// agree asks a question whose default is yes. Without a terminal only --yes agrees.
-func (a *app) agree(question string) bool { return a.confirm(question+" [Y/n]", "y", "yes", "") }
-
-// insist is agree for what cannot be undone: the default is no.
-func (a *app) insist(question string) bool { return a.confirm(question+" [y/N]", "y", "yes") }
-
-func (a *app) confirm(question string, yeses ...string) bool {
-	if a.yes || !isTerminal(a.stdin) {
-		return a.yes
-	}
-	answer, err := a.ask(question)
-	return err == nil && slices.Contains(yeses, answer)
-}
 
 // progressBar redraws one line on a terminal. Elsewhere it prints only the finished line.
 func (a *app) progressBar(label string, done, total int64, amount string) {

@@ -5,7 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"mesh/installer"
 )
@@ -32,8 +33,8 @@ func (a *app) agreePlan(ctx context.Context, site installer.Site, options initOp
 	if options.dryRun || !news && len(plan.Steps) == 0 {
 		return plan, nil
 	}
-	if !options.apply && !a.agree("Go ahead?") {
-		return nil, errNotAgreed
+	if err := a.refusal(options.apply || a.agree("Go ahead?")); err != nil {
+		return nil, err
 	}
 	if options.AllowTools || options.askEach || !news && site.Root != "" {
 		return plan, nil
@@ -62,7 +63,7 @@ func alsoChanged(agreed, wider *installer.Plan) string {
 			paths = append(paths, step.Path)
 		}
 	}
-	return strings.Join(paths, " and ")
+	return english.WordSeries(paths, "and")
 }
 
 // showPlan ends with the list of files, which is then beside the question.

@@ -73,10 +73,3 @@ func (a *app) restoreRegistry(snapshot *os.File) error {
 		}
 	})
 }
-
-func (a *app) mustInsist(question string) error {
-	if !a.insist(question) {
-		return errNotAgreed
-	}
-	return nil
-}

@@ -14,8 +14,6 @@ import (
 	"mesh/engine/embed"
 )
 
-var errNotAgreed = errors.New("nothing was changed: answer yes at a terminal, or pass --yes")
-
 func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "setup",
@@ -58,8 +56,8 @@ func (a *app) installModel(ctx context.Context) error {
 			fmt.Fprintf(&list, "  %s (%s) from %s\n", d.Name, humanize.Bytes(uint64(d.Size)), d.Source)
 		}
 		a.say("To search by meaning, Mesh needs in %s:\n%s", options.Models, &list)
-		if !a.agree("Download them?") {
-			return errNotAgreed
+		if err := a.mustAgree("Download them?"); err != nil {
+			return err
 		}
 		if err := embed.Install(ctx, options, a.modelSource()); err != nil {
 			return err

@@ -57,10 +57,7 @@ func (a *app) agreeToShare(offer team.Offer) error {
 	if offer.Forgotten > 0 {
 		a.say("What was forgotten here (%s) is also forgotten for teammates who share the same, say from one import.", english.Plural(offer.Forgotten, "memory", ""))
 	}
-	if !a.insist("Share them?") {
-		return errNotAgreed
-	}
-	return nil
+	return a.mustInsist("Share them?")
 }
 
 func (a *app) claimMember(member string) error {
@@ -120,8 +117,8 @@ func (a *app) teamStatus(ctx context.Context, _ []string) error {
 }
 
 func (a *app) teamPurge(ctx context.Context, args []string) error {
-	if !a.insist("Erase it on every machine, and rewrite Mesh's refs on the remote?") {
-		return errNotAgreed
+	if err := a.mustInsist("Erase it on every machine, and rewrite Mesh's refs on the remote?"); err != nil {
+		return err
 	}
 	out, err := a.engine.PurgeFromTeam(ctx, a.caller, args[0])
 	out.Warnings = append(out.Warnings, "the server keeps unreachable objects until it collects them, and teammates theirs until they sync; change any secret that leaked")

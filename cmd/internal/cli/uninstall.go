@@ -79,23 +79,23 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 			return err
 		}
 	}
-	a.showPlan(plan, "To uninstall itself", true)
+	a.showPlan(plan, "To uninstall itself", dryRun)
 	for _, agent := range agents {
 		a.say("The agent %s leaves the network, with its mail.", agent.Name)
 	}
+	if !removal.Project && len(plan.Steps) > 0 {
+		plan.Notes = append(plan.Notes, otherProjects(site)...)
+	}
+	a.warn(plan.Notes)
 	idle := !ending && len(plan.Steps)+len(agents) == 0
 	if !dryRun {
-		if !idle && !a.agree("Go ahead?") {
-			return errNotAgreed
+		if err := a.refusal(idle || a.agree("Go ahead?")); err != nil {
+			return err
 		}
 		if err := errors.Join(a.carryOut(ctx, plan, site, place, ending), a.engine.Withdraw(agents)); err != nil {
 			return err
 		}
-		if !removal.Project && len(plan.Steps) > 0 {
-			plan.Notes = append(plan.Notes, otherProjects(site)...)
-		}
 	}
-	a.warn(plan.Notes)
 	err = a.print(report, func() {
 		if idle {
 			a.printf("There is nothing to remove.\n")
@@ -135,6 +135,6 @@ func otherProjects(site installer.Site) []string {
 	if roots = slices.DeleteFunc(roots, func(root string) bool { return root == site.Root }); len(roots) == 0 {
 		return nil
 	}
-	return []string{"still set up, but without what was removed from your own settings: " + strings.Join(roots, ", ") +
-		"; in each, `mesh init` brings that back and `mesh uninstall` removes the rest"}
+	return []string{"other projects may rely on what goes from your own settings: " + strings.Join(roots, ", ") +
+		"; --scope project spares them, and `mesh init` in one brings it back"}
 }
