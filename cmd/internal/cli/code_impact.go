@@ -55,7 +55,7 @@ func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
 
 func (a *app) printEffects(e *code.Effects) {
 	alone := func(text string) []string { return []string{text} }
-	a.printMentions("Dependents in "+words.Count(e.Files, "file"), e.Dependents)
+	a.printMentions("Dependents in "+words.Count(e.Files, "file")+", by distance", e.Dependents)
 	a.printSection("Routes", rowsOf(e.Routes, alone))
 	heading := "Tests to run"
 	if e.MoreTests > 0 {

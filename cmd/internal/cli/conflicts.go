@@ -40,7 +40,11 @@ func (a *app) conflictsCommand() *cobra.Command {
 				for _, conflict := range out.Contradictions {
 					a.printConflict(conflict)
 				}
-				a.say("%d of %d in %s", len(out.Contradictions), out.Count, out.Namespace)
+				noun := "open conflict"
+				if listing.Resolved {
+					noun = "settled conflict"
+				}
+				a.sayListed(len(out.Contradictions), out.Count, noun, out.Namespace)
 				if out.Count > 0 && !listing.Resolved {
 					a.say("Settle them with `mesh review`, or `mesh conflicts --resolve ID --keep new|existing|both`.")
 				}

@@ -18,9 +18,10 @@ func (a *app) dashboardCommand() *cobra.Command {
 	var port int
 	var noBrowser bool
 	cmd := &cobra.Command{
-		Use:   "dashboard",
-		Short: "See and correct what your agents know, in the browser",
-		Args:  takes(0, 0),
+		Use:     "dashboard",
+		Short:   "See and correct what your agents know, in the browser",
+		Example: "  mesh dashboard\n  mesh dashboard --port 0 --no-browser",
+		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			// The link admits whoever has it as the person. An agent may open it for them, but never sees it.
 			byAgent := a.caller.IsAgent()

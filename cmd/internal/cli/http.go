@@ -18,7 +18,10 @@ func (a *app) httpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "http",
 		Short: "Serve the HTTP API, its OpenAPI document, and MCP at /mcp",
-		Args:  takes(0, 0),
+		Example: `  mesh http
+  mesh http --socket ~/.mesh/api.sock
+  mesh http token --rotate`,
+		Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()

@@ -27,7 +27,7 @@ func (a *app) inspectCommand() *cobra.Command {
 					a.printMemory("- ", m)
 				}
 				a.printItems(out.Items)
-				a.say("%d of %d in %s", len(out.Memories), out.Total, out.Namespace)
+				a.sayListed(len(out.Memories), out.Total, "memory", out.Namespace)
 			})
 		}),
 	}

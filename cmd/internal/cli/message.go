@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,7 +46,7 @@ func (a *app) sendCommand() *cobra.Command {
 			}
 			out, err := a.engine.Send(ctx, a.caller, draft)
 			if err != nil {
-				return err
+				return cmp.Or(a.outOfReach(ctx, draft.Recipient, err), err)
 			}
 			return a.print(out, func() {
 				verb := "Sent"
@@ -61,6 +65,20 @@ func (a *app) sendCommand() *cobra.Command {
 	flags.StringVar(&draft.ContentType, "content-type", "", "such as application/json")
 	flags.StringVar(&draft.CorrelationID, "correlation-id", "", "a label that replies carry too")
 	return cmd
+}
+
+// outOfReach tells a person that an unknown recipient is an agent of another group. Agents are not to learn that it exists.
+func (a *app) outOfReach(ctx context.Context, recipient string, err error) error {
+	if a.caller.IsAgent() || !errors.Is(err, network.ErrUnknown) {
+		return nil
+	}
+	name, _, _ := strings.Cut(recipient, "/")
+	from, fromErr := a.engine.ShowAgent(ctx, a.caller, "")
+	to, toErr := a.engine.ShowAgent(ctx, a.caller, name)
+	if fromErr == nil && toErr == nil && from.ID != to.ID && !slices.Contains(from.Reaches, to.Name) {
+		return fmt.Errorf("%s is in another group, out of reach: run `mesh agents allow %s %s`, or `mesh agents add --group %[3]s` here to join it", to.Name, from.Group, to.Group)
+	}
+	return nil
 }
 
 func (a *app) pollCommand() *cobra.Command {

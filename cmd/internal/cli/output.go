@@ -9,6 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
+
+	"mesh/cmd/internal/words"
 )
 
 // style is a terminal's code for how text looks. Colour only repeats what the words say, so a pipe loses nothing.
@@ -101,10 +103,19 @@ func (a *app) warn(warnings []string) {
 	}
 }
 
+// sayListed ends a list with how much of the whole it was.
+func (a *app) sayListed(shown, total int, noun, namespace string) {
+	if shown < total {
+		a.say("%d of %s in %s.", shown, words.Count(total, noun), namespace)
+	} else {
+		a.say("%s in %s.", words.Count(total, noun), namespace)
+	}
+}
+
 // sayHidden tells a person that there is more than they were shown.
 func (a *app) sayHidden(count int, noun string) {
 	if count > 0 && !a.caller.IsAgent() {
-		a.say("%s hidden; --include-private shows them.", english.Plural(count, "private "+noun, ""))
+		a.say("%s hidden; --include-private shows %s.", english.Plural(count, "private "+noun, ""), english.PluralWord(count, "it", "them"))
 	}
 }
 

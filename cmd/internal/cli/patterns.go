@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +22,7 @@ func (a *app) patternsCommand() *cobra.Command {
 			}
 			return a.print(out, func() {
 				excerpt := func(e memory.Excerpt) []string { return []string{e.ID[:8], e.Content, e.Reason} }
+				slices.SortStableFunc(out.TopTopics, func(x, y memory.Topic) int { return y.Count - x.Count })
 				a.printf("Patterns in %s\n", out.Namespace)
 				a.printSection("Topics", rowsOf(out.TopTopics, func(t memory.Topic) []string { return []string{fmt.Sprint(t.Count), t.Topic} }))
 				a.printSection("Asked and never answered", rowsOf(out.MemoryGaps, func(g memory.Gap) []string { return []string{fmt.Sprint(g.Asks), g.Query} }))

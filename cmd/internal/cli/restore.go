@@ -23,7 +23,7 @@ func (a *app) restoreCommand() *cobra.Command {
 			}
 			file, err := os.Open(args[0])
 			if err != nil {
-				return err
+				return fmt.Errorf("nothing was restored: %w; name a file that `mesh backup` wrote", err)
 			}
 			defer file.Close()
 			if a.engine.IsRegistrySnapshot(args[0]) {

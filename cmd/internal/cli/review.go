@@ -114,7 +114,7 @@ func (a *app) reviewItem(ctx context.Context, item task.Item) error {
 		return err
 	}
 	a.printf("\nIn quarantine: ")
-	a.printShown(shown.Shown)
+	a.printShown(shown.Shown, task.Listed{})
 	choices := []string{"approve"}
 	if !item.Status.Closed() {
 		choices = append(choices, "cancel")

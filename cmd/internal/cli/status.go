@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/web/dashboard"
+	"mesh/cmd/internal/words"
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/code/index"
@@ -164,14 +165,14 @@ func (s status) describeHost(h installer.HostSetup) (description string, whole b
 }
 
 func (s status) describeMemories() string {
-	description := fmt.Sprint(s.Memories.Current)
+	parts := []string{fmt.Sprint(s.Memories.Current)}
 	if s.Memories.Private > 0 {
-		description += fmt.Sprintf(", and %d private", s.Memories.Private)
+		parts = append(parts, fmt.Sprintf("%d private", s.Memories.Private))
 	}
 	if s.Memories.Quarantined > 0 {
-		description += fmt.Sprintf(", and %d in quarantine for `mesh review`", s.Memories.Quarantined)
+		parts = append(parts, fmt.Sprintf("%d in quarantine for `mesh review`", s.Memories.Quarantined))
 	}
-	return description
+	return strings.Join(parts, " + ")
 }
 
 func (s status) describeSearch() (description string, whole bool) {
@@ -179,7 +180,7 @@ func (s status) describeSearch() (description string, whole bool) {
 	case s.Backend == "keyword":
 		return "by keyword only; `mesh setup` adds meaning", false
 	case s.Unembedded > 0:
-		return fmt.Sprintf("by meaning and keyword (%d memories wait for a vector)", s.Unembedded), true
+		return fmt.Sprintf("by meaning and keyword (%s by keyword only so far)", words.Count(s.Unembedded, "memory")), true
 	}
 	return "by meaning and keyword", true
 }

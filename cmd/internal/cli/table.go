@@ -92,3 +92,11 @@ func (a *app) printSection(title string, rows [][]string) {
 		a.table(a.stdout, rows, nil)
 	}
 }
+
+// partOf is the heading of a list that may have been cut short.
+func partOf(heading string, shown, total int) string {
+	if shown < total {
+		return fmt.Sprintf("%s (%d of %d)", heading, shown, total)
+	}
+	return heading
+}

@@ -15,6 +15,8 @@ import (
 	"mesh/engine/task"
 )
 
+const listed = 50 // tasks, unless more are asked for
+
 func (a *app) taskListCommand() *cobra.Command {
 	listing := task.Listing{Limit: new(int)}
 	cmd := &cobra.Command{
@@ -29,9 +31,12 @@ func (a *app) taskListCommand() *cobra.Command {
 			defer a.sayHiddenTasks(ctx)
 			return a.print(out, func() {
 				a.printItems(out.Items)
-				if out.Count == 0 {
-					a.say("No %s tasks in %s.", listing.Status, out.Namespace)
-				} else if out.More > 0 {
+				switch {
+				case out.Count == 0 && listing.Status == "open":
+					a.say("No open tasks in %s.", out.Namespace)
+				case out.Count == 0:
+					a.say("No task in %s matches.", out.Namespace)
+				case out.More > 0:
 					a.say("%d more; --limit shows them.", out.More)
 				}
 			})
@@ -41,7 +46,7 @@ func (a *app) taskListCommand() *cobra.Command {
 	flags.StringVar((*string)(&listing.Status), "status", "open", choice.Join[task.Selection]())
 	flags.StringVar((*string)(&listing.Kind), "kind", "", choice.Join[task.Kind]())
 	flags.StringVar(&listing.ParentID, "parent", "", "only this goal's")
-	flags.IntVar(listing.Limit, "limit", 50, "how many")
+	flags.IntVar(listing.Limit, "limit", listed, "how many")
 	return cmd
 }
 
@@ -75,21 +80,27 @@ func describeCommit(commit task.Commit) []string {
 func (a *app) taskShowCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show ID",
-		Short: "Show a task with its commits and history",
+		Short: "Show a task with its commits and history, or a goal with its tasks",
 		Args:  takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.ShowTask(ctx, a.caller, args[0])
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printShown(out.Shown) })
+			var parts engine.ListedItems
+			if !a.json && out.Item.Progress.Total > 0 {
+				if parts, err = a.engine.ListTasks(ctx, a.caller, task.Listing{Status: "all", ParentID: out.Item.ID, Limit: new(listed)}); err != nil {
+					return err
+				}
+			}
+			return a.print(out, func() { a.printShown(out.Shown, parts.Listed) })
 		}),
 	}
 }
 
 const minuteLayout = "2006-01-02 15:04"
 
-func (a *app) printShown(shown task.Shown) {
+func (a *app) printShown(shown task.Shown, parts task.Listed) {
 	item := shown.Item
 	a.printf("%s\n\n", a.paint(strong, item.ShortID+" "+guard.OneLine(item.Title)))
 	var progress string
@@ -108,6 +119,10 @@ func (a *app) printShown(shown task.Shown) {
 		}
 	}
 	a.table(a.stdout, rows, labelled)
+	if parts.Count > 0 {
+		a.printHeading(partOf("Tasks", parts.Count, parts.Count+parts.More))
+		a.printItems(parts.Items)
+	}
 
 	a.printSection("Commits", rowsOf(item.Commits, describeCommit))
 

@@ -15,9 +15,10 @@ func everyCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
 	}
 }
 
-func TestCommandsWithArgumentsHaveExamples(t *testing.T) {
+func TestCommandsWithArgumentsOrFlagsHaveExamples(t *testing.T) {
 	everyCommand(new(app).rootCommand(), func(cmd *cobra.Command) {
-		if cmd.Use != cmd.Name() && examplesOf(cmd) == "" {
+		completes := cmd.HasParent() && cmd.Parent().Name() == "completion" // cobra's own help tells how
+		if (cmd.Use != cmd.Name() || cmd.HasLocalFlags() && !completes) && examplesOf(cmd) == "" {
 			t.Errorf("%s has no example", cmd.CommandPath())
 		}
 	})

@@ -12,7 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
-// Agent is an MCP client with a mesh server of its own.
+// Agent is an MCP client with a server of its own.
 type Agent struct {
 	*client.Client
 	Server *exec.Cmd
@@ -23,9 +23,14 @@ func (w World) Connect(ctx context.Context, name string, args ...string) (*Agent
 	if len(args) == 0 {
 		args = []string{"server"}
 	}
-	agent := &Agent{Server: w.Command("mesh", args...)}
+	return Start(ctx, name, w.Command("mesh", args...))
+}
+
+// Start starts any MCP server, and shakes hands under a client's name.
+func Start(ctx context.Context, name string, server *exec.Cmd) (*Agent, error) {
+	agent := &Agent{Server: server}
 	var err error
-	agent.Client, err = client.NewStdioMCPClientWithOptions(w.Mesh, nil, nil,
+	agent.Client, err = client.NewStdioMCPClientWithOptions(server.Path, nil, nil,
 		transport.WithCommandFunc(func(context.Context, string, []string, []string) (*exec.Cmd, error) { return agent.Server, nil }))
 	if err != nil {
 		return nil, err
@@ -41,21 +46,27 @@ func (w World) Connect(ctx context.Context, name string, args ...string) (*Agent
 // Call calls a tool and decodes its reply into reply, unless that is nil. arguments is
 // anything that marshals to a JSON object. A reply with isError is returned as an error.
 func (a *Agent) Call(ctx context.Context, tool string, arguments, reply any) error {
+	text, err := a.Text(ctx, tool, arguments)
+	if err != nil || reply == nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), reply)
+}
+
+// Text is Call for a reply that is wanted as it came.
+func (a *Agent) Text(ctx context.Context, tool string, arguments any) (string, error) {
 	var request mcp.CallToolRequest
 	request.Params.Name, request.Params.Arguments = tool, arguments
 	result, err := a.CallTool(ctx, request)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if len(result.Content) != 1 {
-		return fmt.Errorf("%s replied with %d blocks", tool, len(result.Content))
+		return "", fmt.Errorf("%s replied with %d blocks", tool, len(result.Content))
 	}
 	text := mcp.GetTextFromContent(result.Content[0])
 	if result.IsError {
-		return fmt.Errorf("%s: %s", tool, text)
+		return "", fmt.Errorf("%s: %s", tool, text)
 	}
-	if reply == nil {
-		return nil
-	}
-	return json.Unmarshal([]byte(text), reply)
+	return text, nil
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
@@ -19,6 +20,9 @@ import (
 
 // Listen opens a TCP port. An address that other machines can reach needs the names by which they may.
 func Listen(host string, port int, allowed []string) (net.Listener, error) {
+	if port < 0 || port > math.MaxUint16 {
+		return nil, fmt.Errorf("there is no port %d: give 1 to %d, or 0 for any that is free", port, math.MaxUint16)
+	}
 	host = strings.Trim(host, "[]")
 	if !isLoopback(host) && len(allowed) == 0 {
 		return nil, fmt.Errorf("%q is not a loopback address: to listen there, list in MESH_ALLOWED_HOSTS the names by which clients call this machine", host)

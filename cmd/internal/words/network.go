@@ -20,7 +20,7 @@ func Health(health network.Health, unseen bool) network.Health {
 	return health
 }
 
-// HealthCounts sums some agents up, as in "2 active, 1 new".
+// HealthCounts sums some agents up, as in "3 agents: 2 active, 1 new".
 func HealthCounts(agents []engine.Peer) string {
 	counts := map[network.Health]int{}
 	for _, agent := range agents {
@@ -32,7 +32,7 @@ func HealthCounts(agents []engine.Peer) string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, health))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return Count(len(agents), "agent") + ": " + strings.Join(parts, ", ")
 }
 
 // MailState is how a message stands.
