@@ -97,18 +97,13 @@ func (a *app) showAgent(ctx context.Context, args []string) error {
 		if out.SeenAt != 0 {
 			seen = "seen " + humanize.Time(out.SeenAt.Local())
 		}
-		var rows [][]string
-		for _, row := range [][]string{
+		fields := [][]string{
 			{"Name", out.Name}, {"Id", out.ID}, {"Group", out.Group}, {"Folder", out.Root}, {"Namespace", out.Namespace},
 			{"Description", out.Description}, {"Runtime", out.Runtime}, {"Capabilities", strings.Join(out.Capabilities, ", ")},
 			{"Response mode", string(out.ResponseMode)}, {"Health", string(words.Health(out.Health, out.SeenAt == 0)) + ", " + seen},
 			{"Reaches", cmp.Or(strings.Join(out.Reaches, ", "), "no other agent")}, {"Open mail", strconv.Itoa(out.OpenMail)}, {"Problem", out.Problem},
-		} {
-			if row[1] != "" {
-				rows = append(rows, row)
-			}
 		}
-		a.table(a.stdout, append(rows, rowsOf(out.Sessions, func(s network.Session) []string { return []string{"Session", sessionLine(s)} })...), labelled)
+		a.printFields(append(fields, rowsOf(out.Sessions, func(s network.Session) []string { return []string{"Session", sessionLine(s)} })...))
 		if out.Persona != "" {
 			a.printf("\nThe persona that was approved:\n%s\n", quoted(out.Persona))
 		}

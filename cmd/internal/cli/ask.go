@@ -84,6 +84,9 @@ func (a *app) printMemory(bullet string, m memory.Memory, remarks ...string) {
 	a.printf("%s%s%s%s\n", bullet, content, indent, a.paint(faint, guard.OneLine(strings.Join(append(facts, remarks...), " · "))))
 }
 
+// memoryRow is a memory on one line, as in the brief.
+func memoryRow(m memory.Memory) []string { return alone("[" + m.Labels() + "] " + m.Content) }
+
 func (a *app) sayHiddenMemories(ctx context.Context) {
 	if p, err := a.engine.Project(ctx, a.caller, engine.Reads); err == nil {
 		counts, _ := p.Memories.Count(p.Caller) // a remark is not worth a failure

@@ -54,7 +54,6 @@ func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
 }
 
 func (a *app) printEffects(e *code.Effects) {
-	alone := func(text string) []string { return []string{text} }
 	a.printMentions("Dependents in "+words.Count(e.Files, "file")+", by distance", e.Dependents)
 	a.printSection("Routes", rowsOf(e.Routes, alone))
 	heading := "Tests to run"
@@ -79,7 +78,7 @@ func (a *app) printDiffed(d *code.Diffed) {
 			rows = append(rows, []string{fmt.Sprintf("changed %s, at %s", c.Name, c.At)}, []string{"- " + c.Before}, []string{"+ " + c.After})
 		}
 	}
-	a.printSection(headingOf("Public signatures", d.Signatures), rows)
+	a.printSection(partOf("Public signatures", len(d.Signatures.First), d.Signatures.Total), rows)
 	printFew(a, "Likely to break", d.AtRisk, func(r code.Risk) []string {
 		why := fmt.Sprintf("uses %s (%s)", r.Via, r.Because)
 		if r.Edited {
@@ -92,16 +91,9 @@ func (a *app) printDiffed(d *code.Diffed) {
 	printFew(a, "Edited", d.Edited, named)
 	printFew(a, "Added", d.Added, named)
 	printFew(a, "Removed, not public", d.Removed, named)
-	printFew(a, "Other files", d.OtherFiles, func(name string) []string { return []string{name} })
+	printFew(a, "Other files", d.OtherFiles, alone)
 }
 
 func printFew[T any](a *app, heading string, list code.Few[T], cells func(T) []string) {
-	a.printSection(headingOf(heading, list), rowsOf(list.First, cells))
-}
-
-func headingOf[T any](heading string, list code.Few[T]) string {
-	if list.Total > len(list.First) {
-		return fmt.Sprintf("%s (%d of %d)", heading, len(list.First), list.Total)
-	}
-	return heading
+	a.printSection(partOf(heading, len(list.First), list.Total), rowsOf(list.First, cells))
 }

@@ -12,7 +12,6 @@ import (
 	"mesh/engine"
 	"mesh/engine/code"
 	"mesh/engine/guard"
-	"mesh/engine/memory"
 	"mesh/engine/task"
 )
 
@@ -38,7 +37,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 				default:
 					a.printSymbol(out.Symbol)
 				}
-				a.printSection("Memories", rowsOf(out.Memories, func(m memory.Memory) []string { return []string{"[" + m.Labels() + "] " + m.Content} }))
+				a.printSection("Memories", rowsOf(out.Memories, memoryRow))
 				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string { return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary} }))
 			})
 		}),
@@ -68,7 +67,7 @@ func (a *app) printSymbol(d *code.Detail) {
 	a.printMentions("Callers", d.Callers)
 	a.printMentions("Used by", d.UsedBy)
 	a.printMentions("Calls", d.Callees)
-	a.printSection("Calls, of many with the name", rowsOf(d.AmbiguousCall, func(name string) []string { return []string{name} }))
+	a.printSection("Calls, of many with the name", rowsOf(d.AmbiguousCall, alone))
 	a.printMentions("Imports", d.Imports)
 	a.printMentions("Also named so", d.AlsoNamed)
 }
@@ -88,10 +87,7 @@ func (a *app) printMentions(heading string, list code.Some) {
 		}
 		return row
 	})
-	if list.Total > len(list.First) {
-		heading += fmt.Sprintf(" (%d of %d)", len(list.First), list.Total)
-	}
-	a.printSection(heading, rows)
+	a.printSection(partOf(heading, len(list.First), list.Total), rows)
 }
 
 func placeOf(m code.Mention) string {
@@ -106,11 +102,7 @@ func (a *app) printFolder(f *code.Folder) {
 	if f.Doc != "" {
 		a.printf("\n  %s\n", strings.ReplaceAll(f.Doc, "\n", "\n  "))
 	}
-	heading := "Contents"
-	if f.Unlisted > 0 {
-		heading += fmt.Sprintf(" (%d of %d)", len(f.Entries), len(f.Entries)+f.Unlisted)
-	}
-	a.printSection(heading, rowsOf(f.Entries, func(e code.Entry) []string {
+	a.printSection(partOf("Contents", len(f.Entries), len(f.Entries)+f.Unlisted), rowsOf(f.Entries, func(e code.Entry) []string {
 		if e.Files > 0 {
 			return []string{e.Name, words.Count(e.Lines, "line"), words.Count(e.Files, "file")}
 		}

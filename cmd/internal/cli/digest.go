@@ -24,7 +24,7 @@ func (a *app) digestCommand() *cobra.Command {
 			defer a.sayHiddenMemories(ctx)
 			return a.print(out, func() {
 				a.printf("%s since %s: %d learned, %d finished\n", out.Namespace, out.Since.Local().Format(minuteLayout), len(out.Memories), len(out.CompletedItems))
-				a.printSection("Learned", rowsOf(out.Memories, func(m memory.Memory) []string { return []string{m.SourceAgent, "[" + m.Labels() + "] " + m.Content} }))
+				a.printSection("Learned", rowsOf(out.Memories, func(m memory.Memory) []string { return append(alone(m.SourceAgent), memoryRow(m)...) }))
 				a.printSection("Finished", rowsOf(out.CompletedItems, func(i task.Item) []string { return []string{i.CompletedBy, i.ShortID, i.Title + ": " + i.Summary} }))
 				if out.OpenConflicts+out.Quarantined > 0 {
 					a.printf("\nFor `mesh review`: %d in conflict, %d in quarantine\n", out.OpenConflicts, out.Quarantined)

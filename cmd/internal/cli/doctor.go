@@ -56,11 +56,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			x := a.examine(cmd.Context())
 			err := a.print(x, func() {
-				var rows [][]string
-				for _, c := range x.Checks {
-					rows = append(rows, []string{string(c.Verdict), c.Name, c.Detail})
-				}
-				a.table(a.stdout, rows, stateIn(0))
+				a.table(a.stdout, rowsOf(x.Checks, func(c check) []string { return []string{string(c.Verdict), c.Name, c.Detail} }), stateIn(0))
 			})
 			if err == nil && slices.ContainsFunc(x.Checks, func(c check) bool { return c.Verdict == fault }) {
 				return errReported

@@ -100,3 +100,10 @@ func partOf(heading string, shown, total int) string {
 	}
 	return heading
 }
+
+func alone(text string) []string { return []string{text} }
+
+// printFields aligns labels with their values, and leaves out those that have none.
+func (a *app) printFields(fields [][]string) {
+	a.table(a.stdout, slices.DeleteFunc(fields, func(field []string) bool { return field[1] == "" }), labelled)
+}

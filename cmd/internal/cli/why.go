@@ -10,7 +10,6 @@ import (
 
 	"mesh/cmd/internal/words"
 	"mesh/engine/audit"
-	"mesh/engine/memory"
 	"mesh/engine/task"
 )
 
@@ -54,9 +53,8 @@ func (a *app) explain(ctx context.Context, path string, limit int) error {
 			return
 		}
 		a.printf("%s\n", out.Path)
-		line := func(m memory.Memory) []string { return []string{"[" + m.Labels() + "] " + m.Content} }
-		a.printSection("Decisions", rowsOf(out.Decisions, line))
-		a.printSection("Memories", rowsOf(out.Memories, line))
+		a.printSection("Decisions", rowsOf(out.Decisions, memoryRow))
+		a.printSection("Memories", rowsOf(out.Memories, memoryRow))
 		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string { return []string{i.ShortID, words.Of(i.Status), i.Title, i.Summary} }))
 		a.printSection("Commits", rowsOf(out.Commits, func(c task.Commit) []string {
 			return []string{c.Short(), c.At.Local().Format(time.DateOnly), c.Subject}
