@@ -22,6 +22,8 @@ func (s Site) manifest() ([]registry.Install, error) {
 	return s.Registry.Installs(s.CloneID)
 }
 
+func (s Site) backups() string { return filepath.Join(s.Home, "backups") }
+
 // origin is the backup of the pieces' file from before Mesh, which is "" if there was no file.
 func origin(manifest []registry.Install, pieces []piece) (backup string, known bool) {
 	for _, line := range manifest {
@@ -34,14 +36,14 @@ func origin(manifest []registry.Install, pieces []piece) (backup string, known b
 
 // write makes a change, and brings the manifest up to date with its pieces.
 func (s Site) write(c change, pieces ...piece) (backup string, err error) {
-	backups, folders := filepath.Join(s.Home, "backups"), c.file.MissingFolders()
+	folders := c.file.MissingFolders()
 	switch {
 	case c.deletes():
-		if backup, err = c.file.Remove(backups); err == nil {
+		if backup, err = c.file.Remove(s.backups()); err == nil {
 			err = s.removeFolders(c)
 		}
 	case c.needed():
-		if backup, err = c.file.Replace(c.data, c.mode(), backups); err == nil && s.recording() {
+		if backup, err = c.file.Replace(c.data, c.mode(), s.backups()); err == nil && s.recording() {
 			err = s.Registry.AddFolders(folders)
 		}
 	}
@@ -62,7 +64,7 @@ func (s Site) record(c change, backup string, pieces []piece) error {
 	if first, known := origin(manifest, pieces); known {
 		backup = first
 	} else if err == nil && backup == "" && c.file.Exists() { // it held all this already, which uninstall must know
-		backup, err = c.file.Save(filepath.Join(s.Home, "backups"))
+		backup, err = c.file.Save(s.backups())
 	}
 	for _, p := range pieces {
 		line := registry.Install{Clone: s.CloneID, Base: p.base, Path: p.path, Kind: string(p.kind), Host: p.host, Alias: p.alias, Backup: backup}

@@ -3,7 +3,6 @@ package host
 import "time"
 
 func kiro() Host {
-	bare := func(_, text string) any { return text }
 	return Host{
 		ID: "kiro", Name: "Kiro", Programs: []string{"kiro", "kiro-cli"}, Signs: []string{"~/.kiro"},
 		Server: server("~/.kiro/settings/mcp.json", ".kiro/settings/mcp.json"),

@@ -47,6 +47,8 @@ type nesting struct {
 	Specific specific `json:"hookSpecificOutput"`
 }
 
+func bare(_, text string) any { return text }
+
 func nested(event, text string) any { return nesting{specific{Event: event, Text: text}} }
 
 func nestedDenial(reason string) any {

@@ -32,5 +32,3 @@ func codexWaking() Waking {
 		},
 	}
 }
-
-func bare(_, text string) any { return text }
