@@ -14,7 +14,7 @@ GORELEASER ?= $(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ~/,$(HOME)/,$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
 bindir = $(call absolute,$(BINDIR))
 
-.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-faults soak lint bench
+.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-faults soak lint bench bench-peers
 
 build:
 	go build -tags $(TAGS) -o bin/ ./cmd/mesh
@@ -75,3 +75,7 @@ lint:
 
 bench: model
 	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench speed --mesh bin/mesh $(BENCHFLAGS)
+
+# Mesh beside other memory servers, which are installed with pip and npm. It needs Linux to cut off their network.
+bench-peers: model
+	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench peers --mesh bin/mesh --cache "$(TEST_CACHE)/peers" $(BENCHFLAGS)

@@ -17,15 +17,16 @@ import (
 
 // evaluation is one run over a folder of labelled sets.
 type evaluation struct {
-	mesh   string
-	split  string
-	kinds  bool
-	misses bool
-	out    io.Writer
+	lab
+	subject peer
+	split   string
+	kinds   bool
+	misses  bool
+	out     io.Writer
 }
 
 func evalCommand() *cobra.Command {
-	var e evaluation
+	e := evaluation{subject: meshItself()}
 	cmd := &cobra.Command{
 		Use:   "eval DIR [SET...]",
 		Short: "Measure recall and conflict detection on labelled sets, over MCP",
@@ -62,7 +63,7 @@ func (e evaluation) run(ctx context.Context, dir string, only []string) error {
 		switch {
 		case exists(filepath.Join(path, "corpus.jsonl")):
 			err = e.retrieval(ctx, set.Name(), path)
-		case exists(path + ".jsonl"):
+		case exists(path+".jsonl") && e.subject.isMesh():
 			err = e.pairs(ctx, set.Name(), path+".jsonl")
 		default:
 			continue

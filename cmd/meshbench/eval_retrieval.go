@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"text/tabwriter"
-
-	"mesh/cmd/internal/scratch"
 )
 
 type document struct{ ID, Group, Text string }
@@ -67,57 +65,86 @@ func (e evaluation) retrieval(ctx context.Context, name, dir string) error {
 	if err := cmp.Or(corpusErr, queriesErr); err != nil {
 		return err
 	}
-	tallies := map[string]*tally{}
-	err := e.withAgent(ctx, func(agent *scratch.Agent) error {
-		namespaces, documents := map[string]string{}, map[string][]string{}
-		for _, d := range corpus {
-			namespaces[d.Group] = cmp.Or(namespaces[d.Group], fmt.Sprint("group-", len(namespaces)))
-			var learned struct {
-				ID string `json:"memory_id"`
-			}
-			if err := agent.Call(ctx, "mesh_learn", lesson{namespaces[d.Group], d.Text}, &learned); err != nil {
-				return err
-			}
-			documents[learned.ID] = append(documents[learned.ID], d.ID) // equal texts share a memory
+	groups := map[string]*group{}
+	of := func(name string) *group {
+		groups[name] = cmp.Or(groups[name], new(group))
+		return groups[name]
+	}
+	for _, d := range corpus {
+		of(d.Group).corpus = append(of(d.Group).corpus, d)
+	}
+	for _, q := range queries {
+		of(q.Group).queries = append(of(q.Group).queries, q)
+	}
+	tallies, refused := map[string]*tally{}, 0
+	score := func(q labelledQuery, ranked [][]string) {
+		rows := []string{name}
+		if e.kinds {
+			rows = append(rows, name+"/"+q.Kind)
 		}
-		for _, q := range queries {
-			ranked, err := rankedDocuments(ctx, agent, namespaces[q.Group], q.Query, documents)
-			if err != nil {
-				return err
-			}
-			rows := []string{name}
-			if e.kinds {
-				rows = append(rows, name+"/"+q.Kind)
-			}
-			for _, row := range rows {
-				tallies[row] = cmp.Or(tallies[row], new(tally))
-				tallies[row].add(ranked, q.Relevant)
-			}
-			var alone tally
-			if alone.add(ranked, q.Relevant); e.misses && alone.recall5 == 0 && alone.abstained == 0 {
-				fmt.Fprintf(e.out, "miss (%s): %q wants %v, got %v\n", q.Kind, q.Query, q.Relevant, ranked)
-			}
+		for _, row := range rows {
+			tallies[row] = cmp.Or(tallies[row], new(tally))
+			tallies[row].add(ranked, q.Relevant)
 		}
-		return nil
-	})
+		var alone tally
+		if alone.add(ranked, q.Relevant); e.misses && alone.recall5 == 0 && alone.abstained == 0 {
+			fmt.Fprintf(e.out, "miss (%s): %q wants %v, got %v\n", q.Kind, q.Query, q.Relevant, ranked)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		g := groups[key]
+		if err := e.withEmpty(ctx, e.subject, func(s *session) error { return g.ask(ctx, s, score) }); err != nil {
+			return err
+		}
+		refused += g.refused
+	}
 	table := tabwriter.NewWriter(e.out, 0, 0, 2, ' ', 0)
 	for _, row := range slices.Sorted(maps.Keys(tallies)) {
 		fmt.Fprintf(table, "%s\t%s\n", row, tallies[row])
 	}
-	return cmp.Or(err, table.Flush())
+	if refused > 0 {
+		fmt.Fprintf(table, "%s\t%d of %d texts were turned down\n", name, refused, len(corpus))
+	}
+	return table.Flush()
 }
 
-func rankedDocuments(ctx context.Context, agent *scratch.Agent, namespace, query string, documents map[string][]string) ([][]string, error) {
-	question := struct {
-		Namespace string `json:"namespace"`
-		Query     string `json:"query"`
-		N         int    `json:"n"`
-	}{namespace, query, 10}
-	var recalled struct{ Results []struct{ ID string } }
-	err := agent.Call(ctx, "mesh_recall", question, &recalled)
-	var ranked [][]string
-	for _, hit := range recalled.Results {
-		ranked = append(ranked, documents[hit.ID])
+// retriever is Mesh or a peer, with a store that starts empty.
+type retriever interface {
+	learn(ctx context.Context, text string) (receipt, error)
+	recall(ctx context.Context, query string, n int) (answer, error)
+}
+
+// group is the part of a set that shares a store.
+type group struct {
+	corpus  []document
+	queries []labelledQuery
+	refused int
+}
+
+// ask stores the corpus, and scores each query by the ids of the documents behind each of its hits.
+func (g *group) ask(ctx context.Context, r retriever, score func(labelledQuery, [][]string)) error {
+	keys, documents := map[string]string{}, map[string][]string{}
+	for _, d := range g.corpus {
+		stored, err := r.learn(ctx, d.Text)
+		if err != nil {
+			return err
+		}
+		key := cmp.Or(stored.key, keys[d.Text]) // equal texts share a memory
+		keys[d.Text], documents[key] = key, append(documents[key], d.ID)
 	}
-	return ranked, err
+	g.refused = len(documents[""])
+	for _, q := range g.queries {
+		a, err := r.recall(ctx, q.Query, 10)
+		if err != nil {
+			return err
+		}
+		ranked := make([][]string, min(len(a.keys), 10))
+		for i := range ranked {
+			if !slices.Contains(a.keys[:i], a.keys[i]) { // two pieces of one text count once
+				ranked[i] = documents[a.keys[i]]
+			}
+		}
+		score(q, ranked)
+	}
+	return nil
 }
