@@ -43,8 +43,8 @@ func Parse(text string) Statement {
 // "We use Jest" has neither a word nor, to the model, a meaning in common with it.
 func (s Statement) Displaces() (tools []string) {
 	for _, c := range s.clauses {
-		if terms := keep(c.terms, weighty); len(terms) == 1 && terms[0].kind == tool {
-			tools = append(tools, terms[0].tool.Alternatives()...)
+		if len(c.weighty) == 1 && c.weighty[0].kind == tool {
+			tools = append(tools, c.weighty[0].tool.Alternatives()...)
 		}
 	}
 	return tools

@@ -9,6 +9,7 @@ import (
 type clause struct {
 	trait           // of all its words
 	terms    []term // without filler
+	weighty  []term // those of them that are not light
 	rejected []term // what it gives up: the X of "moved from X" and "instead of X"
 	scopes   []term // named in it or in a clause before it
 	negated  bool
@@ -65,6 +66,7 @@ func readClause(terms []term) (c clause) {
 	markLinks(terms)
 	markSides(terms)
 	from, to := findRejected(terms)
+	c.terms = make([]term, 0, len(terms))
 	for i, t := range terms {
 		if from <= i && i < to {
 			if isContent(t) {
@@ -86,13 +88,14 @@ func readClause(terms []term) (c clause) {
 	if at(terms, 0).isPastForm() && !slices.ContainsFunc(terms[1:], isAuxiliary) {
 		c.trait |= past
 	}
+	c.weighty = keep(c.terms, weighty)
 	return c
 }
 
 func keep(terms []term, wanted func(term) bool) (kept []term) {
-	for _, t := range terms {
+	for i, t := range terms {
 		if wanted(t) {
-			kept = append(kept, t)
+			kept = append(slices.Grow(kept, len(terms)-i), t)
 		}
 	}
 	return kept

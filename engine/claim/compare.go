@@ -3,7 +3,12 @@ package claim
 import "slices"
 
 func find(terms []term, key string) int {
-	return slices.IndexFunc(terms, func(t term) bool { return t.key == key })
+	for i := range terms { // by index, since a term is too large to copy for each look
+		if terms[i].key == key {
+			return i
+		}
+	}
+	return -1
 }
 
 // without returns the terms of a that b lacks.
@@ -11,7 +16,17 @@ func without(a, b []term) []term {
 	return keep(a, func(t term) bool { return find(b, t.key) < 0 })
 }
 
-func sameKeys(a, b []term) bool { return len(without(a, b))+len(without(b, a)) == 0 }
+// exceeds reports whether a has a term that b lacks.
+func exceeds(a, b []term) bool {
+	for i := range a {
+		if find(b, a[i].key) < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func sameKeys(a, b []term) bool { return !exceeds(a, b) && !exceeds(b, a) }
 
 func weighty(t term) bool { return !t.has(light) }
 
@@ -24,8 +39,8 @@ type comparison struct {
 }
 
 func compare(older, newer clause, cosine float32) comparison {
-	lost, gained := keep(without(older.terms, newer.terms), weighty), keep(without(newer.terms, older.terms), weighty)
-	return comparison{older, newer, lost, gained, len(keep(older.terms, weighty)) - len(lost), cosine}
+	lost, gained := without(older.weighty, newer.terms), without(newer.weighty, older.terms)
+	return comparison{older, newer, lost, gained, len(older.weighty) - len(lost), cosine}
 }
 
 // beside names what is next to t, before it (-1) or after it (1), and says whether nothing stands between them.
@@ -102,7 +117,7 @@ func (c clause) telling(other clause) []term {
 func (c clause) specialises(other clause) bool {
 	subject := func(t term) bool { return t.subject && t.kind != number && weighty(t) && !t.has(noun) }
 	own, theirs := keep(c.terms, subject), keep(other.terms, subject)
-	return len(theirs) > 0 && len(without(theirs, own)) == 0 &&
+	return len(theirs) > 0 && !exceeds(theirs, own) &&
 		slices.ContainsFunc(without(own, other.terms), func(t term) bool { return !t.has(attribute) })
 }
 

@@ -15,7 +15,10 @@ func conflicts(older, newer Statement, cosine float32) bool {
 			if !agree && (i > 0 && j > 0 || max(i, j) >= fewClauses) {
 				continue
 			}
-			c := compare(a, b, cosine)
+			c := opening
+			if i+j > 0 {
+				c = compare(a, b, cosine)
+			}
 			onTopic := i+j == 0 || c.shared > 1 || agree && c.shared > 0 || slices.ContainsFunc(a.terms, b.retires)
 			if onTopic && c.conflicts() && !older.repeats(b) && !newer.repeats(a) {
 				return true
@@ -30,7 +33,7 @@ const fewClauses = 3
 
 // digresses reports whether s makes several points that other does not. Two such statements are two stories, not two versions.
 func (s Statement) digresses(other Statement) bool {
-	return len(slices.DeleteFunc(slices.Clone(s.clauses), other.repeats)) > fewClauses
+	return len(s.clauses) > fewClauses && len(slices.DeleteFunc(slices.Clone(s.clauses), other.repeats)) > fewClauses
 }
 
 // isTalk reports whether s is a turn in a conversation. What someone prefers is a claim all the same.
@@ -71,7 +74,7 @@ func (c comparison) denies() bool {
 		denial, claim, narrower, broader = claim, denial, broader, narrower
 	}
 	narrower = keep(narrower, func(t term) bool { return !t.has(noun) && t.key != "allow" })
-	if c.shared == 0 || c.reverses() || len(without(denial.terms, claim.rejected)) == 0 {
+	if c.shared == 0 || c.reverses() || !exceeds(denial.terms, claim.rejected) {
 		return false
 	}
 	if c.newer.negated && c.newer.has(change) && slices.ContainsFunc(claim.terms, denial.retires) &&
@@ -103,7 +106,7 @@ func (c comparison) rejects() bool {
 		}
 		frame := keep(giver.terms, func(t term) bool { return t.kind == plain && weighty(t) })
 		strange := without(frame, holder.terms)
-		return len(given) > 0 && len(without(given, holder.terms)) == 0 && slices.ContainsFunc(without(giver.terms, holder.terms), weighty) &&
+		return len(given) > 0 && !exceeds(given, holder.terms) && slices.ContainsFunc(without(giver.terms, holder.terms), weighty) &&
 			(len(strange) == 0 || len(strange) < len(frame) && !c.contrasts(keep(c.lost, isPlain), keep(c.gained, isPlain)) || c.cosine >= alike)
 	}
 	return gives(c.newer, c.older) || !c.older.has(change) && gives(c.older, c.newer)

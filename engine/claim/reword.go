@@ -8,15 +8,14 @@ func rewords(older, newer Statement) bool {
 
 // sameClause reports whether two clauses have the same terms in the same roles.
 func sameClause(a, b clause) bool {
-	if !sameMood(a, b) || repurposes(a, b) || repurposes(b, a) {
+	if exceeds(a.weighty, b.terms) || exceeds(b.weighty, a.terms) || !sameMood(a, b) || repurposes(a, b) || repurposes(b, a) {
 		return false
 	}
-	c := compare(a, b, 0)
-	otherVerb := len(without(a.terms, b.terms)) > 0 && len(without(b.terms, a.terms)) > 0
-	if len(c.lost)+len(c.gained) > 0 || otherVerb || !sameKeys(a.rejected, b.rejected) || !sameKeys(a.scopes, b.scopes) {
+	otherVerb := exceeds(a.terms, b.terms) && exceeds(b.terms, a.terms)
+	if otherVerb || !sameKeys(a.rejected, b.rejected) || !sameKeys(a.scopes, b.scopes) {
 		return false
 	}
-	if forward, back := c.turned(); a.has(pivot) || len(forward)+len(back) > 0 {
+	if forward, back := compare(a, b, 0).turned(); a.has(pivot) || len(forward)+len(back) > 0 {
 		return !slices.ContainsFunc(slices.Concat(forward, back), isParty)
 	}
 	otherRoles := swaps(a.terms, b.terms) || demotes(a, b) && demotes(b, a) || turnsPassive(a, b) || turnsPassive(b, a)

@@ -75,11 +75,13 @@ func readTerm(words []word, previous term) (term, int) {
 	if w.literal && !e.has(scope|choice) || w.text == "a" && w.capital && previous.kind != mark {
 		e.trait = 0
 	}
-	t := term{trait: e.trait, word: w, key: stem(text), family: e.family}
+	t := term{trait: e.trait, word: w, key: text, family: e.family}
+	if t.has(filler) {
+		return t, taken
+	}
+	t.key = stem(text)
 	found, isTool := lexicon.Lookup(text)
 	switch {
-	case t.has(filler):
-		t.key = text
 	case t.has(scope):
 	case isTool && (!found.Everyday || w.literal || w.capital && inSentence || e.trait == 0 && (w.capital || previous.has(link|light|not))):
 		t.kind, t.key, t.tool, t.trait = tool, stem(found.Name), found, 0
