@@ -7,6 +7,8 @@ import (
 	"errors"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"mesh/engine/config"
 	"mesh/engine/embed"
 	"mesh/engine/git"
@@ -71,16 +73,16 @@ func (e *Engine) Registry() (*registry.Registry, error) {
 func (e *Engine) Close() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	var errs []error
+	var err error
 	for _, x := range e.indexes {
-		errs = append(errs, x.close())
+		err = errors.Join(err, x.close())
 	}
-	errs = append(errs, e.Embedder.Close())
+	var closing errgroup.Group // the last to leave a database waits for the disk
 	for _, s := range e.stores {
-		errs = append(errs, s.close())
+		closing.Go(s.close)
 	}
 	if e.registry != nil {
-		errs = append(errs, e.registry.Close())
+		closing.Go(e.registry.Close)
 	}
-	return errors.Join(errs...)
+	return errors.Join(err, e.Embedder.Close(), closing.Wait())
 }

@@ -31,6 +31,10 @@ func rows() []row {
 		{"HTTP recall of a new query", "ms", "", overHTTP(httpRecall)},
 		{"HTTP recall, beyond the engine", "µs", "500", overHTTP(httpOverhead)},
 		{"MCP learn", "ms", "4", overMCP(learnNew)},
+		{"16 writers: acknowledged", "a second", "400", writesPerSecond},
+		{"16 writers: 99th percentile", "ms", "250", slowestWrites},
+		{"16 writers, with sidecar: acknowledged", "a second", "400", withSidecar(writesPerSecond)},
+		{"16 writers, with sidecar: 99th", "ms", "250", withSidecar(slowestWrites)},
 		{"MCP task create", "ms", "", taskCreate},
 		{"MCP task update", "ms", "", taskUpdate},
 		{"MCP task list", "ms", "", overMCP(taskList)},
@@ -130,7 +134,7 @@ func (s *speedRun) run(ctx context.Context, out, talk io.Writer) error {
 	if s.project, err = openProject(ctx, root, s.mesh, s.want, talk); err != nil {
 		return err
 	}
-	const line = "%-34s %9s %9s %7s  %s\n"
+	const line = "%-40s %9s %9s %7s  %s\n"
 	fmt.Fprintf(out, line, fmt.Sprintf("%d memories, %d tasks", s.Memories, s.Tasks), "median", "p95", "guide", "unit")
 	for _, r := range chosen {
 		samples, err := r.measure(ctx, &s.bench)
@@ -143,12 +147,15 @@ func (s *speedRun) run(ctx context.Context, out, talk io.Writer) error {
 	return nil
 }
 
-// summarise gives percentiles by nearest rank. A single reading has no p95.
-func summarise(samples []float64) (median, p95 string) {
+// percentile goes by nearest rank.
+func percentile(samples []float64, share float64) float64 {
 	slices.Sort(samples)
-	at := func(share float64) string {
-		return fmt.Sprintf("%.1f", samples[int(math.Ceil(share*float64(len(samples))))-1])
-	}
+	return samples[int(math.Ceil(share*float64(len(samples))))-1]
+}
+
+// summarise gives no p95 for a single reading.
+func summarise(samples []float64) (median, p95 string) {
+	at := func(share float64) string { return fmt.Sprintf("%.1f", percentile(samples, share)) }
 	if len(samples) == 1 {
 		return at(0.5), ""
 	}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"encoding/hex"
 	"fmt"
 	"strings"
 )
@@ -32,6 +34,7 @@ type Derived []byte
 type Sealed struct {
 	codec   codec
 	receive func([]byte)
+	many    bool
 }
 
 // Scan implements sql.Scanner. NULL leaves the destination alone.
@@ -39,10 +42,30 @@ func (s *Sealed) Scan(column any) error {
 	if column == nil {
 		return nil
 	}
+	if list, ok := column.(string); ok && s.many {
+		return s.openEach(list)
+	}
 	sealed, ok := column.([]byte)
 	if !ok {
 		return fmt.Errorf("a sealed column holds %T", column)
 	}
+	return s.open(sealed)
+}
+
+func (s *Sealed) openEach(list string) (err error) {
+	var sealed []byte
+	for digits := range bytes.SplitSeq([]byte(list), []byte(",")) {
+		if sealed, err = hex.AppendDecode(sealed[:0], digits); err == nil {
+			err = s.open(sealed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Sealed) open(sealed []byte) error {
 	if len(sealed) == 0 {
 		return nil
 	}
@@ -54,6 +77,11 @@ func (s *Sealed) Scan(column any) error {
 // Text reads a text column.
 func Text(to *string) *Sealed {
 	return &Sealed{receive: func(data []byte) { *to = string(data) }}
+}
+
+// Gathered appends the texts of group_concat(hex(column)). One string crosses from C to Go far faster than many short rows.
+func Gathered(to *[]string) *Sealed {
+	return &Sealed{many: true, receive: func(data []byte) { *to = append(*to, string(data)) }}
 }
 
 // Lines reads a text column that holds a list, an item to a line.

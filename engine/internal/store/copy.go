@@ -28,7 +28,7 @@ func (tx *Tx) Copy(from Reader, source, column, shift string, args ...any) error
 		for i, value := range values {
 			if blob, sealed := value.([]byte); sealed { // the two may differ in codec
 				var data []byte
-				if err := (&Sealed{row.codec, func(opened []byte) { data = opened }}).Scan(blob); err != nil {
+				if err := (&Sealed{codec: row.codec, receive: func(opened []byte) { data = opened }}).Scan(blob); err != nil {
 					return err
 				}
 				values[i] = Derived(data)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"strings"
 
 	"mesh/engine/guard"
 )
@@ -38,9 +39,12 @@ func (c conn) bind(args []any) []any {
 	return bound
 }
 
+// reusable hides a statement's limit from the planner, which would compile it anew each time that one is bound.
+func reusable(query string) string { return strings.ReplaceAll(query, "LIMIT ?", "LIMIT +?") }
+
 // Exec runs a statement. A change that should outlive the indexes goes through Create or Update.
 func (tx *Tx) Exec(query string, args ...any) error {
-	_, err := tx.sql.Exec(query, tx.bind(args)...)
+	_, err := tx.sql.Exec(reusable(query), tx.bind(args)...)
 	return err
 }
 
@@ -66,7 +70,7 @@ func Each(r Reader, visit func(Row) error, query string, args ...any) error {
 }
 
 func (tx *Tx) each(visit func(Row) error, query string, args []any) error {
-	rows, err := tx.sql.Query(query, tx.bind(args)...)
+	rows, err := tx.sql.Query(reusable(query), tx.bind(args)...)
 	if err != nil {
 		return err
 	}
@@ -81,7 +85,7 @@ func (db *DB) each(visit func(Row) error, query string, args []any) error {
 		return db.explain(err)
 	}
 	defer connection.Close()
-	rows, err := connection.QueryContext(ctx, query, db.bind(args)...)
+	rows, err := connection.QueryContext(ctx, reusable(query), db.bind(args)...)
 	if err != nil {
 		return db.explain(err)
 	}

@@ -22,6 +22,7 @@ type DB struct {
 	pool    *sql.DB
 	path    string
 	file    fs.FileInfo
+	usual   settings
 	writing chan struct{} // this process's writers queue here, not in SQLite's sleeping busy handler
 
 	witness witness
@@ -107,19 +108,19 @@ func Exists(path string) bool {
 }
 
 func connect(path, mode string, schema Schema) (*DB, error) {
-	synchronous := "FULL"
+	usual := settings{patience, syncAtCommits}
 	if schema.Expendable {
-		synchronous = "OFF"
+		usual.synchronous = syncNever
 	}
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: fmt.Sprintf(
-		"mode=%s&_busy_timeout=%d&_txlock=immediate&_synchronous=%s&_secure_delete=on&_mutex=no&_stmt_cache_size=64",
-		mode, patience.Milliseconds(), synchronous)}
+		"mode=%s&_busy_timeout=%d&_txlock=immediate&_synchronous=%d&_secure_delete=on&_mutex=no&_stmt_cache_size=64",
+		mode, usual.wait.Milliseconds(), usual.synchronous)}
 	pool, err := sql.Open("sqlite3", dsn.String())
 	if err != nil {
 		return nil, err
 	}
 	pool.SetMaxIdleConns(4)
-	return &DB{conn: conn{codec: plain{}}, pool: pool, path: path, afresh: schema.Afresh, writing: make(chan struct{}, 1)}, nil
+	return &DB{conn: conn{codec: plain{}}, pool: pool, path: path, usual: usual, afresh: schema.Afresh, writing: make(chan struct{}, 1)}, nil
 }
 
 // Close closes the database.
@@ -141,6 +142,11 @@ func Damaged(err error) bool {
 	return ok && (failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB)
 }
 
+func isBusy(err error) bool {
+	failure, ok := errors.AsType[sqlite3.Error](err)
+	return ok && failure.Code == sqlite3.ErrBusy
+}
+
 // Failed reports whether an error comes from a database, and not from what was asked of it.
 func Failed(err error) bool { return errors.As(err, new(sqlite3.Error)) || errors.Is(err, errAltered) }
 
@@ -157,7 +163,7 @@ func (db *DB) explain(err error) error {
 	if !ok || errors.As(err, new(explained)) {
 		return err
 	}
-	if failure.Code == sqlite3.ErrBusy {
+	if isBusy(err) {
 		return fmt.Errorf("%s: %w", db.path, ErrBusy)
 	}
 	advice := map[sqlite3.ErrNo]string{

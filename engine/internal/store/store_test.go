@@ -121,3 +121,34 @@ func TestReadsGoOnBesideAWriter(t *testing.T) {
 	}
 	wantValue(t, writer, "SELECT count(*) FROM notes", 1)
 }
+
+func TestOnlyAJotGoesWithoutTheDisk(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "mesh.db"), schemaOf(notesTable))
+	db.pool.SetMaxOpenConns(1)
+	at := func(level int) func(*Tx) error {
+		return func(tx *Tx) error {
+			wantValue(t, tx, "PRAGMA synchronous", level)
+			return nil
+		}
+	}
+	if err := errors.Join(db.Jot(time.Second, at(syncAtCheckpoints)), db.Write(at(syncAtCommits)), db.Jot(0, at(syncAtCheckpoints))); err != nil {
+		t.Fatal(err)
+	}
+	wantValue(t, db, "PRAGMA synchronous", syncAtCommits)
+	wantValue(t, db, "PRAGMA busy_timeout", int(patience.Milliseconds()))
+}
+
+func TestAWriterOutwaitsManyAttempts(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mesh.db")
+	first, second := open(t, path, schemaOf(notesTable)), open(t, path, schemaOf(notesTable))
+	waited := make(chan error)
+	err := first.Write(func(*Tx) error {
+		go func() { waited <- second.Write(func(tx *Tx) error { return tx.Exec("DELETE FROM notes") }) }()
+		time.Sleep(10 * attempt)
+		return nil
+	})
+	if err := errors.Join(err, <-waited); err != nil {
+		t.Fatal(err)
+	}
+	wantValue(t, first, "SELECT count(*) FROM notes", 0)
+}

@@ -12,6 +12,9 @@ import (
 // patience is how long a write waits for other writers.
 const patience = 15 * time.Second
 
+// attempt is how long SQLite waits at a time. Left to itself it naps ever longer, and the writer that came first goes last.
+const attempt = 8 * time.Millisecond
+
 // ErrBusy means that another writer held the database for too long. Nothing was changed.
 var ErrBusy = errors.New("another process is writing to it; try again")
 
@@ -28,6 +31,17 @@ func (db *DB) Write(change func(*Tx) error) error { return db.WriteWithin(patien
 // WriteWithin is Write for work that can be left for later: it gives up with ErrBusy
 // rather than keep a reader or a hook waiting.
 func (db *DB) WriteWithin(wait time.Duration, change func(*Tx) error) error {
+	return db.write(wait, db.usual.synchronous, change)
+}
+
+// Jot is WriteWithin for notes of activity, which are not worth waiting for the disk.
+// They outlive a crash of the process. A power cut may undo the latest, and damages nothing.
+func (db *DB) Jot(wait time.Duration, change func(*Tx) error) error {
+	return db.write(wait, min(db.usual.synchronous, syncAtCheckpoints), change)
+}
+
+func (db *DB) write(wait time.Duration, synchronous int, change func(*Tx) error) error {
+	deadline := time.Now().Add(wait)
 	if db.frozen != nil {
 		return db.frozen
 	}
@@ -41,11 +55,12 @@ func (db *DB) WriteWithin(wait time.Duration, change func(*Tx) error) error {
 		return db.explain(err)
 	}
 	defer connection.Close()
-	if wait != patience {
-		setBusyTimeout(connection, wait)
-		defer setBusyTimeout(connection, patience)
-	}
+	settings{min(wait, attempt), synchronous}.apply(connection)
+	defer db.usual.apply(connection)
 	tx, err := connection.BeginTx(ctx, nil)
+	for isBusy(err) && time.Now().Before(deadline) {
+		tx, err = connection.BeginTx(ctx, nil)
+	}
 	if err != nil {
 		return db.explain(err)
 	}
@@ -73,7 +88,20 @@ func (db *DB) takeTurn(wait time.Duration) bool {
 	}
 }
 
-func setBusyTimeout(connection *sql.Conn, wait time.Duration) {
+// The levels of PRAGMA synchronous.
+const (
+	syncNever = iota
+	syncAtCheckpoints
+	syncAtCommits
+)
+
+// settings are how long a connection's writes wait for other writers, and whether for the disk.
+type settings struct {
+	wait        time.Duration
+	synchronous int
+}
+
+func (s settings) apply(connection *sql.Conn) {
 	// On a connection so broken that this fails, the statement after it reports the cause.
-	_, _ = connection.ExecContext(context.Background(), fmt.Sprintf("PRAGMA busy_timeout = %d", wait.Milliseconds()))
+	_, _ = connection.ExecContext(context.Background(), fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA synchronous = %d", s.wait.Milliseconds(), s.synchronous))
 }
