@@ -59,7 +59,6 @@ func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) erro
 // fillAll checks each batch while the model works on the next.
 func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
 	var checking errgroup.Group
-	var index sketches
 	for {
 		batch, vectors, err := s.embedSome(ctx, s.embedder.EmbedBackground)
 		if err = cmp.Or(checking.Wait(), err); err == nil && len(batch) > 0 {
@@ -68,7 +67,7 @@ func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
 		if err != nil || len(batch) == 0 {
 			return err
 		}
-		checking.Go(func() error { return s.recheckAll(batch, vectors, &index, fillWait) })
+		checking.Go(func() error { return s.recheckAll(batch, vectors, exactInBulk, fillWait) })
 		progress(len(batch))
 	}
 }
@@ -84,7 +83,7 @@ func (s *Store) fillSome(ctx context.Context, embedText embedFunc, wait time.Dur
 	if err := s.keepVectors(batch, vectors, wait); err != nil {
 		return 0, err
 	}
-	return len(batch), s.recheckAll(batch, vectors, nil, wait)
+	return len(batch), s.recheckAll(batch, vectors, rank.Exhaustive, wait)
 }
 
 // embedSome embeds the newest batch of the memories that wait.
@@ -112,29 +111,18 @@ func (s *Store) keepVectors(batch []Memory, vectors [][]embed.Vector, wait time.
 	})
 }
 
-// sketchFrom is the size of store from which an exact search for neighbours costs more than a tenth of an embedding.
-const sketchFrom = 5000
+// exactInBulk is the size of store from which an exact search for neighbours costs more than a tenth of an embedding.
+const exactInBulk = 5000
 
 // recheckAll relates a batch that has just got its vectors, since the model sees what keywords alone could not.
-// The index, if not nil, is kept up for a caller that has more batches to come.
-func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, index *sketches, wait time.Duration) error {
+func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, exactUpTo int, wait time.Duration) error {
 	v, err := s.publicView()
 	if err != nil {
 		return err
 	}
-	bulk := index != nil && len(batch) == fillBatch && v.Size >= sketchFrom
-	if bulk {
-		index.follow(&s.vectors)
-	}
 	around := make([]neighbourhood, len(batch))
 	for i, m := range batch {
-		var candidates []rank.Candidate
-		if bulk {
-			candidates = index.closest(vectors[i][0], v.Admitted)
-		} else if candidates, err = s.closest(v, m.Content, vectors[i]); err != nil {
-			return err
-		}
-		if around[i], err = s.weigh(v, m.Content, candidates); err != nil {
+		if around[i], err = s.weigh(v, m.Content, s.closest(v, vectors[i][0], exactUpTo)); err != nil {
 			return err
 		}
 	}

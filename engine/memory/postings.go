@@ -33,7 +33,7 @@ type wordList struct {
 }
 
 const (
-	maxCachedPostings = 4 << 20
+	cachedPostings, cachedPerMemory = 4 << 20, 12
 	// maxNews is the most new memories that are cheaper to add to the lists than to read them again.
 	maxNews = 500
 )
@@ -52,7 +52,7 @@ func (s *Store) match(v view, query string) (*rank.Keywords, error) {
 
 func (k *keywordCache) catchUp() error {
 	last := k.view.last()
-	if k.lists == nil || k.view.unindexed > k.unindexed || last-k.through > maxNews || k.size > maxCachedPostings {
+	if k.lists == nil || k.view.unindexed > k.unindexed || last-k.through > maxNews || k.size > cachedPostings+cachedPerMemory*int(last) {
 		k.lists, k.size, k.through, k.unindexed = map[string][]rank.Posting{}, 0, last, k.view.unindexed
 	}
 	if last <= k.through {
@@ -132,12 +132,8 @@ func (k *keywordCache) Words(initial rune) ([]string, error) {
 	if list.through >= k.view.lastWord {
 		return list.words, nil
 	}
-	err := store.Each(k.db, func(row store.Row) error {
-		var word string
-		err := row.Scan(store.Text(&word))
-		list.words = append(list.words, word)
-		return err
-	}, "SELECT word FROM words WHERE initial = ? AND num > ? AND num <= ?", k.db.Term(string(initial)), list.through, k.view.lastWord)
+	err := store.Each(k.db, func(row store.Row) error { return row.Scan(store.Gathered(&list.words)) },
+		"SELECT group_concat(hex(word)) FROM words WHERE initial = ? AND num > ? AND num <= ?", k.db.Term(string(initial)), list.through, k.view.lastWord)
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (s *Store) knows(content string, includePrivate bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	candidates, err := s.closest(v, content, nil)
+	candidates, err := s.closestByWords(v, content)
 	if err != nil {
 		return false, err
 	}

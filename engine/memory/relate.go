@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -48,8 +49,10 @@ func (s *Store) survey(content string, meaning embedding) (neighbourhood, error)
 	if err != nil {
 		return neighbourhood{}, err
 	}
-	vectors, _ := meaning() // without them, the search goes by keyword
-	candidates, err := s.closest(v, content, vectors)
+	if vectors, _ := meaning(); len(vectors) > 0 {
+		return s.weigh(v, content, s.closest(v, vectors[0], rank.Exhaustive))
+	}
+	candidates, err := s.closestByWords(v, content)
 	if err != nil {
 		return neighbourhood{}, err
 	}
@@ -110,20 +113,35 @@ func (s *Store) withMentions(candidates []rank.Candidate, v view, words []string
 	return candidates, nil
 }
 
-func (s *Store) closest(v view, content string, vectors []embed.Vector) ([]rank.Candidate, error) {
-	if len(vectors) == 0 {
-		keywords, err := s.match(v, content)
-		if err != nil {
-			return nil, err
+func (s *Store) closestByWords(v view, content string) ([]rank.Candidate, error) {
+	keywords, err := s.match(v, content)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(keywords.Best(nil, neighbours), func(c rank.Candidate) bool { return c.Coverage < leastCoverage }), nil
+}
+
+// closest finds the memories that mean most nearly the same. In a larger store than exactUpTo it goes by their signs first.
+func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) (found []rank.Candidate) {
+	const shortlisted = 64
+	query := []embed.Vector{vector}
+	note := func(num int, cosine float32) {
+		if cosine > leastCosine {
+			found = append(found, rank.Candidate{Doc: int32(num), Cosine: cosine})
 		}
-		return slices.DeleteFunc(keywords.Best(nil, neighbours), func(c rank.Candidate) bool { return c.Coverage < leastCoverage }), nil
 	}
-	cosines := s.vectors.cosines(vectors[:1], v.Admitted)
-	candidates := rank.Top(v.Field, neighbours, func(doc int) float32 { return cosines[doc] - leastCosine })
-	for i, c := range candidates {
-		candidates[i].Cosine = cosines[c.Doc]
+	if v.Size > exactUpTo {
+		s.vectors.cosinesOf(query, s.vectors.nearest(query, v.Admitted, shortlisted, rank.Lift{}), note)
+	} else {
+		cosines := s.vectors.cosines(query, v.Admitted)
+		for _, c := range rank.Top(v.Field, neighbours, func(doc int) float32 { return cosines[doc] }) {
+			note(int(c.Doc), c.Score)
+		}
 	}
-	return candidates, nil
+	slices.SortFunc(found, func(a, b rank.Candidate) int {
+		return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), cmp.Compare(b.Doc, a.Doc))
+	})
+	return found[:min(len(found), neighbours)]
 }
 
 func (n *neighbourhood) add(m Memory, closeness, cosine float32) {

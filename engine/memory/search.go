@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/caller"
+	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
 )
@@ -33,7 +34,7 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 	}
 	var cosines []float32
 	if query, err := meaning(); err == nil {
-		cosines = s.vectors.cosines(query, v.Admitted)
+		cosines = s.cosines(query, v.Field, keywords)
 	}
 	candidates := keywords.Best(cosines, max(*q.N+spare, rank.SecondLookDepth))
 	memories, candidates, err := s.load(c, candidates)
@@ -56,6 +57,18 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 			MatchReason: match.Reason(), match: match, verdict: verdicts[i]}
 	}
 	return s.settleHits(c, hits, v.Field)
+}
+
+// cosines are zero, in a large store, for the memories whose signs and words show that they cannot come first.
+func (s *Store) cosines(query []embed.Vector, field rank.Field, keywords *rank.Keywords) []float32 {
+	const shortlisted = 2048
+	if field.Size <= rank.Exhaustive {
+		return s.vectors.cosines(query, field.Admitted)
+	}
+	nums := append(s.vectors.nearest(query, field.Admitted, shortlisted, keywords.Lift()), keywords.Required()...)
+	cosines := make([]float32, len(field.Admitted))
+	s.vectors.cosinesOf(query, nums, func(num int, cosine float32) { cosines[num] = cosine })
+	return cosines
 }
 
 // freshenVectors loads new vectors. If a few memories still lack theirs it makes them first,

@@ -1,9 +1,10 @@
 package memory
 
 import (
-	"cmp"
+	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"mesh/engine/embed"
 	"mesh/engine/rank"
@@ -13,9 +14,14 @@ import (
 // and counting those costs a small part of a cosine.
 type sketch [embed.Dim / 64]uint64
 
+// signsPerCosine is how many signs fewer differ for each unit that the cosine rises, where that is about a half.
+const signsPerCosine = 140
+
+// sketchOf takes eight signs at a time. Their order does not matter, since it is the same in every sketch.
 func sketchOf(v embed.Vector) (s sketch) {
-	for i, component := range v[embed.VectorSize-embed.Dim:] {
-		s[i/64] |= uint64(component>>7) << (i % 64)
+	components := v[embed.VectorSize-embed.Dim:]
+	for i := range embed.Dim / 8 {
+		s[i/8] |= binary.LittleEndian.Uint64(components[8*i:]) & 0x8080808080808080 >> (i % 8)
 	}
 	return s
 }
@@ -25,67 +31,82 @@ func (s *sketch) distance(to *sketch) int {
 		bits.OnesCount64(s[3]^to[3]) + bits.OnesCount64(s[4]^to[4]) + bits.OnesCount64(s[5]^to[5])
 }
 
-// sketches mirror a vectorCache, chunk by chunk, for work that searches it many thousands of times.
-type sketches []struct {
-	packed  []byte
-	entries []sketch
+// outline is what a search by signs reads of a chunk.
+type outline struct {
+	places   []byte
+	sketches []sketch
 }
 
-// follow sketches the chunks that changed. The cache replaces a chunk and never writes into one.
-func (s *sketches) follow(cache *vectorCache) {
-	cache.mu.RLock()
-	defer cache.mu.RUnlock()
-	*s = append(*s, make(sketches, len(cache.chunks)-len(*s))...)
-	for i, packed := range cache.chunks {
-		chunk := &(*s)[i]
-		if len(packed) == len(chunk.packed) && (len(packed) == 0 || &packed[0] == &chunk.packed[0]) {
+func outlineOf(packed []byte) outline {
+	o := outline{make([]byte, len(packed)/entrySize), make([]sketch, len(packed)/entrySize)}
+	for i := range o.places {
+		o.places[i], o.sketches[i] = packed[i*entrySize], sketchOf(packed[i*entrySize+1:])
+	}
+	return o
+}
+
+// nearest lists, in order, the n or so admitted memories of each core's run whose signs promise the highest cosine
+// to the query. lift is what each has besides its cosine.
+func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift rank.Lift) (nums []int) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	var gathering sync.Mutex
+	for _, window := range query {
+		wanted := sketchOf(window)
+		v.onAllCores(func(from, to int) {
+			best := shortlist{room: n/len(query) + 1, limit: embed.Dim}
+			for chunk := to - 1; chunk >= from; chunk-- { // of equals, the newer
+				o := v.chunks[chunk].outline()
+				for i, place := range o.places {
+					num := chunk*chunkSpan + int(place)
+					if num >= len(admitted) || !admitted[num] {
+						continue
+					}
+					if distance := o.sketches[i].distance(&wanted) - int(signsPerCosine*lift.Of(num)); distance < best.limit {
+						best.add(num, max(0, distance))
+					}
+				}
+			}
+			gathering.Lock()
+			defer gathering.Unlock()
+			nums = append(nums, slices.Concat(best.byDistance[:]...)...)
+		})
+	}
+	slices.Sort(nums)
+	return slices.Compact(nums)
+}
+
+// shortlist keeps the closest that it is given: at least room of them, and the rest of the furthest distance among those.
+type shortlist struct {
+	byDistance [embed.Dim + 1][]int
+	room       int
+	limit      int // the furthest that it holds
+}
+
+func (s *shortlist) add(num, distance int) {
+	s.byDistance[distance], s.room = append(s.byDistance[distance], num), s.room-1
+	for len(s.byDistance[s.limit]) <= -s.room {
+		s.room += len(s.byDistance[s.limit])
+		s.byDistance[s.limit] = nil
+		s.limit--
+	}
+}
+
+// cosinesOf gives the similarity of some memories to the query: that of their closest windows.
+func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int, each func(num int, cosine float32)) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	for _, num := range nums {
+		if num/chunkSpan >= len(v.chunks) {
 			continue
 		}
-		chunk.packed, chunk.entries = packed, make([]sketch, 0, len(packed)/entrySize)
-		for entry := range slices.Chunk(packed, entrySize) {
-			chunk.entries = append(chunk.entries, sketchOf(entry[1:]))
-		}
-	}
-}
-
-// shortlist is how many of the closest sketches have their cosine taken.
-const shortlist = 64
-
-// closest is Store.closest among the vectors whose sketches are closest to the query's.
-func (s sketches) closest(query embed.Vector, admitted []bool) []rank.Candidate {
-	type near struct{ distance, chunk, at int }
-	list := make([]near, 0, shortlist+1)
-	wanted, limit := sketchOf(query), embed.Dim
-	for chunk := range slices.Backward(s) {
-		entries := s[chunk].entries
-		for i := range entries {
-			distance := entries[i].distance(&wanted)
-			if distance >= limit {
-				continue
-			}
-			if num := chunk*chunkSpan + int(s[chunk].packed[i*entrySize]); num >= len(admitted) || !admitted[num] {
-				continue
-			}
-			place, _ := slices.BinarySearchFunc(list, distance+1, func(n near, d int) int { return n.distance - d })
-			if list = slices.Insert(list, place, near{distance, chunk, i * entrySize}); len(list) > shortlist {
-				list, limit = list[:shortlist], list[shortlist-1].distance
+		var best float32
+		chunk := &v.chunks[num/chunkSpan]
+		for i, place := range chunk.outline().places {
+			if int(place) == num%chunkSpan {
+				best = closeness(query, chunk.packed[i*entrySize:], best)
 			}
 		}
+		each(num, best)
 	}
-	var found []rank.Candidate
-	for _, n := range list {
-		entry := s[n.chunk].packed[n.at:][:entrySize]
-		if cosine := embed.Similarity(query, entry[1:]); cosine > leastCosine {
-			found = append(found, rank.Candidate{Doc: int32(n.chunk*chunkSpan + int(entry[0])), Cosine: cosine})
-		}
-	}
-	slices.SortFunc(found, func(a, b rank.Candidate) int {
-		return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), cmp.Compare(b.Doc, a.Doc))
-	})
-	seen := map[int32]bool{} // a long text has several vectors
-	found = slices.DeleteFunc(found, func(c rank.Candidate) (again bool) {
-		again, seen[c.Doc] = seen[c.Doc], true
-		return again
-	})
-	return found[:min(len(found), neighbours)]
 }

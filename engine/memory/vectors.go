@@ -66,8 +66,17 @@ func (s *Store) putOrAwaitVectors(tx *store.Tx, num int64, vectors []embed.Vecto
 type vectorCache struct {
 	model   string
 	mu      sync.RWMutex
-	chunks  [][]byte
+	chunks  []cachedChunk
 	through int64
+}
+
+type cachedChunk struct {
+	packed  []byte
+	outline func() outline // only a large store needs them
+}
+
+func cached(packed []byte) cachedChunk {
+	return cachedChunk{packed, sync.OnceValue(func() outline { return outlineOf(packed) })}
 }
 
 // refresh reads the chunks that changed, unless it has those up to seq already.
@@ -85,9 +94,9 @@ func (v *vectorCache) refresh(r store.Reader, seq int64) error {
 			return err
 		}
 		for len(v.chunks) <= chunk {
-			v.chunks = append(v.chunks, nil)
+			v.chunks = append(v.chunks, cached(nil))
 		}
-		v.chunks[chunk], v.through = packed, seq
+		v.chunks[chunk], v.through = cached(packed), seq
 		return nil
 	}, "SELECT chunk, seq, iif(model = ?, vectors, NULL) FROM vector_chunks WHERE seq > ? ORDER BY seq", v.model, v.through)
 }
@@ -95,26 +104,8 @@ func (v *vectorCache) refresh(r store.Reader, seq int64) error {
 // chunksPerCore is the least that is worth waking another core for.
 const chunksPerCore = 100
 
-// cosines gives each admitted memory's similarity to the query: that of their closest windows.
-func (v *vectorCache) cosines(query []embed.Vector, admitted []bool) []float32 {
-	v.mu.RLock()
-	defer v.mu.RUnlock()
-	cosines := make([]float32, len(admitted))
-	scan := func(from, to int) {
-		for chunk := from; chunk < to; chunk++ {
-			for packed := v.chunks[chunk]; len(packed) >= entrySize; packed = packed[entrySize:] {
-				num := chunk*chunkSpan + int(packed[0])
-				if num >= len(admitted) || !admitted[num] {
-					continue
-				}
-				for _, window := range query {
-					if cosine := embed.Similarity(window, packed[1:entrySize]); cosine > cosines[num] {
-						cosines[num] = cosine
-					}
-				}
-			}
-		}
-	}
+// onAllCores has each of several cores scan a run of the chunks.
+func (v *vectorCache) onAllCores(scan func(from, to int)) {
 	var scans sync.WaitGroup
 	chunks := len(v.chunks)
 	cores := max(1, min(runtime.GOMAXPROCS(0), chunks/chunksPerCore))
@@ -123,5 +114,31 @@ func (v *vectorCache) cosines(query []embed.Vector, admitted []bool) []float32 {
 	}
 	scan(0, chunks/cores)
 	scans.Wait()
+}
+
+// cosines gives each admitted memory's similarity to the query: that of their closest windows.
+func (v *vectorCache) cosines(query []embed.Vector, admitted []bool) []float32 {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	cosines := make([]float32, len(admitted))
+	v.onAllCores(func(from, to int) {
+		for chunk := from; chunk < to; chunk++ {
+			for packed := v.chunks[chunk].packed; len(packed) >= entrySize; packed = packed[entrySize:] {
+				if num := chunk*chunkSpan + int(packed[0]); num < len(admitted) && admitted[num] {
+					cosines[num] = closeness(query, packed, cosines[num])
+				}
+			}
+		}
+	})
 	return cosines
+}
+
+// closeness is the highest cosine of an entry with a window of the query, if that is above best.
+func closeness(query []embed.Vector, entry []byte, best float32) float32 {
+	for _, window := range query {
+		if cosine := embed.Similarity(window, entry[1:entrySize]); cosine > best {
+			best = cosine
+		}
+	}
+	return best
 }

@@ -43,18 +43,24 @@ func (k *Keywords) Leading(n int) []Candidate {
 	return Top(k.field, n, func(doc int) float32 { return k.scores[doc] })
 }
 
+// The more clearly the model singles a few documents out, the less the words need to add.
+const mostForWords, leastForWords = 0.43, 0.09
+
+func (k *Keywords) meaningWeight() float32 {
+	if k.foreign {
+		return 0.3
+	}
+	return 1
+}
+
 // Best returns the top documents by keyword and meaning together. cosines may be nil. Call it once.
 func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	if cosines == nil {
 		cosines = make([]float32, len(k.scores))
 	}
-	meaning := float32(1)
-	if k.foreign {
-		meaning = 0.3
-	}
+	meaning := k.meaningWeight()
 	background, contrast := spread(cosines, k.field)
-	// The more clearly the model singles a few documents out, the less the words need to add.
-	words := ramp(contrast*meaning, 0.3, 0.43, 0.42, 0.09) / max(k.total, 1e-6)
+	words := ramp(contrast*meaning, 0.3, mostForWords, 0.42, leastForWords) / max(k.total, 1e-6)
 	for doc, bonus := range k.exactMatches() {
 		k.scores[doc] += bonus / words
 	}
@@ -93,9 +99,9 @@ func spread(cosines []float32, field Field) (background, contrast float32) {
 	const few, leastBackground = 10, 0.05 // even unrelated sentences lie that close
 	var sum, nearest float32
 	counted := 20 // a small field says little of the background
-	for _, cosine := range cosines {
-		if cosine != 0 {
-			sum, counted = sum+cosine, counted+1
+	for doc := range field.sample() {
+		if cosines[doc] != 0 {
+			sum, counted = sum+cosines[doc], counted+1
 		}
 	}
 	for _, c := range Top(field, few, func(doc int) float32 { return cosines[doc] }) {

@@ -87,10 +87,11 @@ func fetch(index Index, field Field, concepts []matched, first int) error {
 // that fill the role it names and, if nothing holds the token itself, words that it may be a slip for.
 func standIns(token Token, vocabulary []string, found bool) []variant {
 	var all []variant
-	for _, term := range synonyms()[token.Term()] {
+	term := token.Term()
+	for _, term := range synonyms()[term] {
 		all = append(all, variant{term: term, weight: synonymWeight})
 	}
-	for _, term := range kin()[token.Term()] {
+	for _, term := range kin()[term] {
 		all = append(all, variant{term: term, weight: kinWeight})
 	}
 	shortestPrefix := 6
@@ -100,6 +101,12 @@ func standIns(token Token, vocabulary []string, found bool) []variant {
 	// A tool's name is no slip, however close it comes to another word.
 	_, isTool := lexicon.Lookup(token.Text)
 	for _, word := range vocabulary {
+		if len(all) > 2*maxStandIns { // enough, though many share a term
+			break
+		}
+		if found && word[2] != token.Text[2] { // nearly all of them, at a glance
+			continue
+		}
 		short, long := token.Text, word
 		if len(short) > len(long) {
 			short, long = long, short

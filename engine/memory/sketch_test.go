@@ -1,0 +1,84 @@
+package memory
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"mesh/engine/embed"
+	"mesh/engine/rank"
+)
+
+// vectorNear mixes noise into a vector, or with none is only noise.
+func vectorNear(random *rand.Rand, near embed.Vector) embed.Vector {
+	v, squares := make(embed.Vector, embed.VectorSize), 0.0
+	for i := embed.VectorSize - embed.Dim; i < len(v); i++ {
+		component := random.IntN(81) - 40
+		if near != nil {
+			component += int(int8(near[i]))
+		}
+		v[i], squares = byte(component), squares+float64(component*component)
+	}
+	binary.LittleEndian.PutUint32(v, math.Float32bits(float32(1/math.Sqrt(squares))))
+	return v
+}
+
+// fixedIndex is a rank.Index.
+type fixedIndex map[string][]rank.Posting
+
+func (x fixedIndex) Words(rune) ([]string, error) { return nil, nil }
+
+func (x fixedIndex) Postings(terms []string) (lists [][]rank.Posting, _ error) {
+	for _, term := range terms {
+		lists = append(lists, x[term])
+	}
+	return lists, nil
+}
+
+func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
+	const size, topics = rank.Exhaustive + 2000, 300
+	random, s, index := rand.New(rand.NewPCG(3, 4)), &Store{}, fixedIndex{}
+	var centres []embed.Vector
+	for range topics {
+		centres = append(centres, vectorNear(random, nil))
+	}
+	field, chunks := rank.Field{Admitted: make([]bool, size+1)}, make([][]byte, size/chunkSpan+1)
+	for num := 1; num <= size; num++ {
+		for range 1 + random.IntN(10)/9 { // some are long
+			chunks[num/chunkSpan] = append(append(chunks[num/chunkSpan], byte(num%chunkSpan)), vectorNear(random, centres[random.IntN(topics)])...)
+		}
+		if field.Admitted[num] = num%50 != 0; field.Admitted[num] {
+			field.Size++
+		}
+		for _, term := range []string{fmt.Sprint("w", num%topics), fmt.Sprint("code", num)} {
+			index[term] = append(index[term], rank.Posting{Doc: int32(num), Count: 1, Length: 10})
+		}
+	}
+	for _, packed := range chunks {
+		s.vectors.chunks = append(s.vectors.chunks, cached(packed))
+	}
+	for i := range 10 {
+		query := []embed.Vector{vectorNear(random, centres[i]), vectorNear(random, centres[i+1])}[:1+i%2]
+		best := func(cosines func(*rank.Keywords) []float32) (docs []int32) {
+			keywords, err := rank.Match(index, field, fmt.Sprintf("w%d code%d", i, 1001+i))
+			check(t, err)
+			for _, c := range keywords.Best(cosines(keywords), 10) {
+				docs = append(docs, c.Doc)
+			}
+			return docs
+		}
+		got := best(func(k *rank.Keywords) []float32 { return s.cosines(query, field, k) })
+		want := best(func(*rank.Keywords) []float32 { return s.vectors.cosines(query, field.Admitted) })
+		if !slices.Equal(got, want) || len(got) != 10 {
+			t.Errorf("query %d: got %v, want %v", i, got, want)
+		}
+		v := view{Field: field}
+		if got, want := s.closest(v, query[0], size), s.closest(v, query[0], 0); !reflect.DeepEqual(got, want) {
+			t.Errorf("query %d: the neighbours are %v, but by signs %v", i, got, want)
+		}
+	}
+}
