@@ -25,7 +25,7 @@ type row struct {
 type measure func(context.Context, *bench) (samples []float64, err error)
 
 func rows() []row {
-	return append([]row{
+	return slices.Concat([]row{
 		{"MCP spawn to initialize", "ms", "7", spawn},
 		{"MCP recall of a new query", "ms", "3", overMCP(recallNew)},
 		{"HTTP recall of a new query", "ms", "", overHTTP(httpRecall)},
@@ -41,10 +41,13 @@ func rows() []row {
 		{"MCP brief", "ms", "", overMCP(brief)},
 		{"MCP log", "ms", "", overMCP(changelog)},
 		{"SessionStart hook", "ms", "12", asProcess(sessionStart)},
+		{"SessionStart hook, with sidecar", "ms", "12", withSidecar(asProcess(sessionStart))},
 		{"prompt hook", "ms", "120", asProcess(promptHook)},
 		{"prompt hook, with sidecar", "ms", "15", withSidecar(asProcess(promptHook))},
 		{"before-edit hook", "ms", "10", asProcess(editHook("pre-tool"))},
 		{"after-edit hook", "ms", "10", asProcess(editHook("post-tool"))},
+		{"before-edit hook, with sidecar", "ms", "10", withSidecar(asProcess(editHook("pre-tool")))},
+		{"after-edit hook, with sidecar", "ms", "10", withSidecar(asProcess(editHook("post-tool")))},
 		{"commit, slower by", "ms", "20", commitDelay},
 		{"commit, slower by, with sidecar", "ms", "20", withSidecar(commitDelay)},
 		{"commit in 50,000 files, slower by", "ms", "20", inNewRepositories(commitAmongManyFiles)},
@@ -67,7 +70,7 @@ func rows() []row {
 		{"sidecar CPU when idle", "%", "0", withSidecar(sidecarIdleCPU)},
 		{"store per memory", "bytes", "1500", bytesPerMemory},
 		{"tools/list", "bytes", "16000", toolListBytes},
-	}, pageRows()...)
+	}, restRows(), pageRows())
 }
 
 // bench is what a row works with.
