@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/config"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/task"
@@ -31,6 +32,9 @@ type Recalled struct {
 
 // Recall searches by meaning and keyword.
 func (e *Engine) Recall(ctx context.Context, c caller.Caller, query memory.Query) (Recalled, error) {
+	if text, err := guard.Query(query.Query); err == nil { // not even the project need be open for that
+		query.Meaning = e.Embedder.Begin(ctx, text)
+	}
 	return audited(ctx, e.Knowledge, c, "recall", Reads, func(p *Project) (Recalled, error) {
 		linked, err := e.linked(ctx, p)
 		if err != nil {

@@ -5,13 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/code"
 	"mesh/engine/code/index"
-	"mesh/engine/embed"
 	"mesh/engine/guard"
 	"mesh/engine/memory"
 )
@@ -50,8 +48,7 @@ func (e *Engine) Search(ctx context.Context, c caller.Caller, request SearchRequ
 	}
 	return audited(ctx, e.codebase, c, "search", Reads, func(p *Project) (Searched, error) {
 		out := Searched{Results: []code.Hit{}, EmbeddingBackend: "onnx", Scope: p.quoting()}
-		meaning := sync.OnceValues(func() ([]embed.Vector, error) { return e.Embedder.Embed(ctx, request.Query) })
-		go meaning() //nolint:errcheck // read below, while the index has loaded meanwhile
+		meaning := e.Embedder.Begin(ctx, request.Query)
 		var linked []*Project
 		var err error
 		if *cmp.Or(request.Linked, new(true)) {

@@ -45,7 +45,7 @@ type Search struct {
 	Query   string
 	Scope   Scope
 	N       int
-	Meaning func() ([]embed.Vector, error) // waits for the query's vectors
+	Meaning embed.Pending // of the query
 	Embed   index.Embed
 }
 

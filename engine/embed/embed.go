@@ -58,6 +58,16 @@ func (e *Embedder) Embed(ctx context.Context, text string) ([]Vector, error) {
 	return e.embed(ctx, text, foreground)
 }
 
+// Pending waits for a text's vectors.
+type Pending func() ([]Vector, error)
+
+// Begin sets the model to work. It takes longest, so the caller does the rest meanwhile.
+func (e *Embedder) Begin(ctx context.Context, text string) Pending {
+	pending := sync.OnceValues(func() ([]Vector, error) { return e.Embed(ctx, text) })
+	go pending() //nolint:errcheck // the caller reads the result
+	return pending
+}
+
 // EmbedBackground returns what Embed does, without holding up calls to Embed.
 func (e *Embedder) EmbedBackground(ctx context.Context, text string) ([]Vector, error) {
 	return e.embed(ctx, text, background)

@@ -111,7 +111,7 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 		return settle(tx, c, id, r.Keep)
 	})
 	for i := 0; i < len(retired) && err == nil; i++ { // one that is back has missed whatever was learned meanwhile
-		err = s.recheck(retired[i], s.beginEmbedding(ctx, retired[i].Content), time.Minute)
+		err = s.recheck(retired[i], s.embedder.Begin(ctx, retired[i].Content), time.Minute)
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -13,16 +12,6 @@ import (
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
 )
-
-// embedding waits for a text's vectors.
-type embedding func() ([]embed.Vector, error)
-
-// beginEmbedding sets the model to work. It takes longest, so the store is read meanwhile.
-func (s *Store) beginEmbedding(ctx context.Context, text string) embedding {
-	meaning := sync.OnceValues(func() ([]embed.Vector, error) { return s.embedder.Embed(ctx, text) })
-	go meaning() //nolint:errcheck // the caller reads the result
-	return meaning
-}
 
 // Unembedded counts the memories that wait for a vector.
 func (s *Store) Unembedded() (int, error) {

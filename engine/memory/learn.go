@@ -78,7 +78,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 	all := t.all()
 	madePrivate := len(all.Secrets()) > 0 && !d.LocalOnly && (!d.ForcePublic || c.IsAgent())
 	out := Learned{Status: "stored", Privacy: store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: all.GivesOrders()}}
-	meaning := s.beginEmbedding(ctx, t.content.String())
+	meaning := s.embedder.Begin(ctx, t.content.String())
 	anchors, anchorsErr := s.anchorsOfDraft(ctx, c, d.Repo, t, out.Privacy)
 	around, err := s.survey(t.content.String(), meaning)
 	vectors, embedErr := meaning()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mesh/engine/caller"
+	"mesh/engine/embed"
 	"mesh/engine/guard"
 	"mesh/engine/rank"
 )
@@ -27,7 +28,7 @@ type Query struct {
 	Branch string            `json:"-"` // the one that is checked out
 	Near   map[string]string `json:"-"` // files close to code that matches the query, each with that symbol's name
 	// Meaning gives the query's vectors, if the caller has had them made already.
-	Meaning embedding `json:"-"`
+	Meaning embed.Pending `json:"-"`
 
 	hurried bool // no time for a second look
 	only    Only
@@ -96,7 +97,7 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 	f.only, f.worktree = q.only, c.Worktree
 	meaning := q.Meaning
 	if meaning == nil {
-		meaning = sources[0].Store.beginEmbedding(ctx, q.Query)
+		meaning = sources[0].Store.embedder.Begin(ctx, q.Query)
 	}
 	var hits []Hit
 	for _, source := range sources {

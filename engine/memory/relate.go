@@ -44,7 +44,7 @@ const (
 )
 
 // survey finds and judges a text's neighbours. It is too slow to do inside a transaction.
-func (s *Store) survey(content string, meaning embedding) (neighbourhood, error) {
+func (s *Store) survey(content string, meaning embed.Pending) (neighbourhood, error) {
 	v, err := s.publicView()
 	if err != nil {
 		return neighbourhood{}, err
@@ -185,7 +185,7 @@ func (n *neighbourhood) record(tx *store.Tx, c caller.Caller, m Memory) error {
 }
 
 // recheck relates a memory that is already stored, once it has a vector or has come into view.
-func (s *Store) recheck(m Memory, meaning embedding, wait time.Duration) error {
+func (s *Store) recheck(m Memory, meaning embed.Pending, wait time.Duration) error {
 	around, err := s.survey(m.Content, meaning)
 	if err != nil {
 		return err

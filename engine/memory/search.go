@@ -19,7 +19,7 @@ import (
 const spare = 5
 
 // search returns one store's hits, best first.
-func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, meaning embedding) ([]Hit, error) {
+func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, meaning embed.Pending) ([]Hit, error) {
 	v, err := s.view(c, f)
 	if err != nil {
 		return nil, err

@@ -93,7 +93,7 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 	checked := e.Content != nil || e.LocalOnly != nil
 	if checked {
 		content := cmp.Or(t.content.String(), before.Content)
-		meaning := s.beginEmbedding(ctx, content)
+		meaning := s.embedder.Begin(ctx, content)
 		if around, err = s.survey(content, meaning); err != nil {
 			return Updated{}, err
 		}
@@ -213,5 +213,5 @@ func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 	if err != nil {
 		return err
 	}
-	return s.recheck(m, s.beginEmbedding(ctx, m.Content), time.Minute)
+	return s.recheck(m, s.embedder.Begin(ctx, m.Content), time.Minute)
 }

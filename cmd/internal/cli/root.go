@@ -47,7 +47,7 @@ func Main() int {
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "mesh-server" {
 		args = append([]string{"server"}, args...)
 	}
-	root := a.rootCommand()
+	root := a.commandFor(args)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
 	if a.engine != nil {
@@ -60,6 +60,16 @@ func Main() int {
 		fmt.Fprintln(a.stderr, bad.on("mesh:", a.coloured(a.stderr)), guard.OneLine(err.Error()))
 	}
 	return 1
+}
+
+// commandFor spares a hook, which an agent waits for at every step, the making of all the other commands.
+func (a *app) commandFor(args []string) *cobra.Command {
+	if len(args) < 3 || args[0] != "hook" {
+		return a.rootCommand()
+	}
+	root := &cobra.Command{Use: "mesh"}
+	root.AddCommand(a.hookCommand())
+	return root
 }
 
 func (a *app) rootCommand() *cobra.Command {
