@@ -7,6 +7,8 @@ TEST_MODELS ?= $(TEST_CACHE)/models
 TESTFLAGS ?=
 GOLANGCI_LINT ?= golangci-lint
 GIT ?= git
+# A release has the standard library's security fixes, whichever Go is installed.
+RELEASE_GO := go1.26.11
 GORELEASER_VERSION := 2.11.2
 GORELEASER ?= $(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 
@@ -24,12 +26,12 @@ install:
 	ln -sf mesh "$(bindir)/mesh-server"
 
 # Archives and .deb packages in dist/, named for the version that Go gives this commit. Nothing is published.
-# QUICK=1 is for checks: it does not optimise the C code of other platforms.
+# QUICK=1 is for checks: it uses the installed Go, and does not optimise the C code of other platforms.
 dist:
 	command -v "$(GORELEASER)" || micromamba create --quiet --yes --prefix "$(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)" --channel conda-forge goreleaser=$(GORELEASER_VERSION)
 	go build -tags $(TAGS) -buildvcs=true -o bin/ ./cmd/meshdist
 	VERSION="$$(go version -m bin/meshdist | awk '$$1 == "mod" { print substr($$3, 2) }')" \
-		SOURCE_DATE_EPOCH="$$(git log -1 --format=%ct)" QUICK="$(QUICK)" "$(GORELEASER)" release --snapshot --clean --timeout 1h
+		SOURCE_DATE_EPOCH="$$(git log -1 --format=%ct)" QUICK="$(QUICK)" $(if $(QUICK),,GOTOOLCHAIN=$(RELEASE_GO)) "$(GORELEASER)" release --snapshot --clean --timeout 1h
 
 ifdef REPO
 run: install
