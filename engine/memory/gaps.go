@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"mesh/engine/caller"
+	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 )
 
@@ -26,11 +27,16 @@ func (s *Store) gaps(ctx context.Context, c caller.Caller) ([]Gap, error) {
 	return open, err
 }
 
-// gapCache spares a process that keeps showing the gaps a search for each, until an event or a vector is added.
+// gapCache spares a process that keeps showing the gaps a search for each, until an event or a vector is added, and the model for good.
 type gapCache struct {
-	mu       sync.Mutex
-	state    string
-	answered map[int64]bool // by fingerprint
+	mu    sync.Mutex
+	known map[int64]gapVerdict // by fingerprint
+}
+
+type gapVerdict struct {
+	meaning  embed.Pending
+	state    string // of the store, when it was reached
+	answered bool
 }
 
 func (s *Store) answers(ctx context.Context, c caller.Caller, query string) (bool, error) {
@@ -38,18 +44,19 @@ func (s *Store) answers(ctx context.Context, c caller.Caller, query string) (boo
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	state, err := store.Value[string](s.db, "SELECT format('%d %d', (SELECT max(rowid) FROM events), (SELECT max(seq) FROM vector_chunks))")
-	if err != nil {
-		return false, err
+	last := cache.known[key]
+	if err != nil || last.state == state {
+		return last.answered, err
 	}
-	if state != cache.state {
-		cache.state, cache.answered = state, map[int64]bool{}
+	if last.meaning == nil {
+		last.meaning = s.embedder.Begin(ctx, query)
 	}
-	if answered, known := cache.answered[key]; known {
-		return answered, nil
+	answer, err := Recall(ctx, c, Query{Query: query, Meaning: last.meaning}, Source{Store: s})
+	if cache.known == nil || len(cache.known) > maxGaps {
+		cache.known = map[int64]gapVerdict{}
 	}
-	answer, err := Recall(ctx, c, Query{Query: query}, Source{Store: s})
 	if err == nil && len(answer.Warnings) == 0 { // the model may be back next time
-		cache.answered[key] = len(answer.Results) > 0
+		cache.known[key] = gapVerdict{last.meaning, state, len(answer.Results) > 0}
 	}
 	return len(answer.Results) > 0, err
 }
