@@ -17,7 +17,6 @@ type question struct {
 	Query string `json:"query"`
 	N     int    `json:"n,omitempty"`
 	Limit int    `json:"limit,omitempty"`
-	Mode  string `json:"mode,omitempty"`
 	Deep  bool   `json:"deep,omitempty"`
 }
 
@@ -92,11 +91,37 @@ func serviceLearn(ctx context.Context, s *session, text string) (receipt, error)
 }
 
 func serviceRecall(ctx context.Context, s *session, query string, n int) (a answer, err error) {
-	a.reply, err = s.Text(ctx, "memory_search", question{Query: query, Limit: n, Mode: "hybrid"})
+	a.reply, err = s.Text(ctx, "memory_search", question{Query: query, Limit: n})
 	for _, hash := range serviceHash.FindAllStringSubmatch(a.reply, -1) {
 		a.keys = append(a.keys, hash[1])
 	}
 	return a, cmp.Or(err, expect(len(a.keys) > 0, "the nearest memories", a.reply))
+}
+
+// serviceBatches uses the service's Python API, which spares the scan of all vectors that follows each single store.
+const serviceBatches = `
+import asyncio, sys
+from mcp_memory_service.config import SQLITE_VEC_PATH
+from mcp_memory_service.models.memory import Memory
+from mcp_memory_service.storage.sqlite_vec import SqliteVecMemoryStorage
+from mcp_memory_service.utils.hashing import generate_content_hash
+
+async def main():
+    storage = SqliteVecMemoryStorage(SQLITE_VEC_PATH)
+    await storage.initialize()
+    storage.embedding_model._tokenizer.no_padding()  # the same vectors, sooner
+    memories = [Memory(text, generate_content_hash(text), ["untagged"], "note") for text in sys.stdin.read().splitlines()]
+    for i in range(0, len(memories), 16):
+        for stored, why in await storage.store_batch(memories[i:i + 16]):
+            assert stored, why
+    await storage.close()
+
+asyncio.run(main())
+`
+
+func serviceImport(_ context.Context, s site, texts []string) error {
+	_, err := s.run(strings.Join(texts, "\n"), "python", "-c", serviceBatches)
+	return err
 }
 
 type drawer struct {

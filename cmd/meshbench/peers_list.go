@@ -56,11 +56,11 @@ func peers() []peer {
 		learn:  meshLearn, recall: meshRecall, bulk: pythonMeshImport,
 	}, {
 		name: "mcp-memory-service", version: "12.4.0", pip: []string{"mcp-memory-service[sqlite]", tokenizers, onnxRuntime},
-		settings: "sqlite-vec and ONNX; hybrid search; no quality scoring or semantic deduplication",
+		settings: "sqlite-vec and ONNX; no quality scoring or semantic deduplication",
 		env:      []string{"MCP_MEMORY_USE_ONNX=1", "MCP_MEMORY_ONNX_ALLOW_DOWNLOAD=0", "MCP_QUALITY_SYSTEM_ENABLED=false", "MCP_SEMANTIC_DEDUP_ENABLED=false"},
 		model:    ".cache/mcp_memory/onnx_models/all-MiniLM-L6-v2/onnx", store: "home/.local/share/mcp-memory",
 		server: []string{"memory", "server"},
-		learn:  serviceLearn, recall: serviceRecall,
+		learn:  serviceLearn, recall: serviceRecall, bulk: serviceImport,
 	}, {
 		name: "mempalace", version: "3.11.0", pip: []string{"mempalace", tokenizers, onnxRuntime},
 		settings: "the sqlite_exact backend; the model on all cores",

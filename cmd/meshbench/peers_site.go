@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -111,6 +112,15 @@ func (s site) with(ctx context.Context, work func(*session) error) error {
 		return err
 	}
 	return errors.Join(work(running), running.Close())
+}
+
+// Close does not mind how a peer ends: the client sends it a signal after two seconds, which a busy machine can need.
+func (s *session) Close() error {
+	err := s.Agent.Close()
+	if _, ended := errors.AsType[*exec.ExitError](err); ended && !s.peer.isMesh() {
+		return nil
+	}
+	return err
 }
 
 func (s *session) learn(ctx context.Context, text string) (receipt, error) {
