@@ -101,6 +101,7 @@ linters:
             - mesh/engine/git
             - mesh/engine/guard
             - mesh/engine/internal/store
+            - mesh/engine/lazy
             - mesh/engine/lexicon
             - mesh/engine/claim
             - mesh/engine/markdown

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mesh/engine/lazy"
 )
 
 const (
@@ -15,11 +17,11 @@ const (
 
 var (
 	// The control sequences, control strings and short escapes of ECMA-48, in 7 and 8 bits.
-	escapeSequence = lazy(`(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]` +
+	escapeSequence = lazy.Regexp(`(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]` +
 		`|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x80-\x9f\n]*(?:\x07|\x1b\\|\x9c)` +
 		`|\x1b[ -/]*[0-~]`)
 	// The tag characters that turn a black flag into the flag of a region such as Wales.
-	subdivision = lazy(`^[\x{E0061}-\x{E007A}]{2}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{1,4}\x{E007F}`)
+	subdivision = lazy.Regexp(`^[\x{E0061}-\x{E007A}]{2}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{1,4}\x{E007F}`)
 )
 
 // clean trims s, gives it LF line endings, and removes what can hide text or drive a terminal.

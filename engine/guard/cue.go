@@ -1,15 +1,8 @@
 package guard
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
-
-// lazy compiles a pattern on first use, which keeps it off the path of process start.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // A cue is a cheap test that spares most text the compiling and running of a pattern.
 // "a|b&c|d" asks for one of a and b, and one of c and d.

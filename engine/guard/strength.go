@@ -3,6 +3,8 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"mesh/engine/lazy"
 )
 
 // generated reports whether s looks like the output of a token generator.
@@ -55,6 +57,6 @@ func unmistakable(s string) bool {
 
 var (
 	// An e-mail address, a ticket, or a package and its version.
-	reference = lazy(`^(?:[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[A-Z]{2,6}-\d+|[\w-]+@v?\d+\.[\d.]+)$`)
-	quantity  = lazy(`^[\d.+-]+(?:(?i:char|bit|byte|digit|day|hour|min|sec|word|round|plus|to|or)[\w-]*|[kKMG]?i?[Bb]|m?s|[dhmx]|st|nd|rd|th)$`)
+	reference = lazy.Regexp(`^(?:[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[A-Z]{2,6}-\d+|[\w-]+@v?\d+\.[\d.]+)$`)
+	quantity  = lazy.Regexp(`^[\d.+-]+(?:(?i:char|bit|byte|digit|day|hour|min|sec|word|round|plus|to|or)[\w-]*|[kKMG]?i?[Bb]|m?s|[dhmx]|st|nd|rd|th)$`)
 )

@@ -3,13 +3,12 @@ package task
 import (
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"mesh/engine/internal/store"
+	"mesh/engine/lazy"
 )
 
 // mention is an item's name in a commit message or branch name.
@@ -20,10 +19,8 @@ type mention struct {
 }
 
 var (
-	shortName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+|(,[ \t]*|,?[ \t]+and[ \t]+)|^|[^a-z0-9])((?:task|goal)-[0-9]{1,9})([a-z0-9]*)`)
-	})
-	trailer = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^mesh-task:[ \t]*([0-9a-f]{20})[ \t\r]*$`) })
+	shortName = lazy.Regexp(`(?:\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+|(,[ \t]*|,?[ \t]+and[ \t]+)|^|[^a-z0-9])((?:task|goal)-[0-9]{1,9})([a-z0-9]*)`)
+	trailer   = lazy.Regexp(`(?m)^mesh-task:[ \t]*([0-9a-f]{20})[ \t\r]*$`)
 )
 
 const maxMentions = 50

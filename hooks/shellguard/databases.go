@@ -1,19 +1,17 @@
 package shellguard
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"mesh/engine/lazy"
 )
 
 const databaseClients = "psql pgcli mysql mycli mariadb sqlcmd clickhouse-client cockroach mongo mongosh dropdb mysqladmin"
 
 var (
-	sqlStrings   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'|(?m)--\s.*$`) })
-	dropDatabase = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|;|^-\w|^--\w+=)\s*drop\s+database\s|\.dropDatabase\(`)
-	})
+	sqlStrings   = lazy.Regexp(`'[^']*'|(?m)--\s.*$`)
+	dropDatabase = lazy.Regexp(`(?i)(?:^|;|^-\w|^--\w+=)\s*drop\s+database\s|\.dropDatabase\(`)
 )
 
 func (sh shell) harmDatabases(name string, args []string, stdin string) {

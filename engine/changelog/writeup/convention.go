@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"mesh/engine/git"
+	"mesh/engine/lazy"
 )
 
 // convention is how a repository's subjects are written.
@@ -21,8 +22,8 @@ type convention struct {
 }
 
 var (
-	typePrefix = lazy(`^(?:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(?:\(([^()]+)\))?!?: `)
-	areaPrefix = lazy(`^([\w./-]+(?:, ?[\w./-]+)*): `)
+	typePrefix = lazy.Regexp(`^(?:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(?:\(([^()]+)\))?!?: `)
+	areaPrefix = lazy.Regexp(`^([\w./-]+(?:, ?[\w./-]+)*): `)
 )
 
 // conventionOf takes what most of some subjects do. Bots are apt to write their own way, so their updates have no say.

@@ -1,18 +1,13 @@
 package writeup
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"mesh/engine/guard"
+	"mesh/engine/lazy"
 	"mesh/engine/markdown"
 	"mesh/engine/task"
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 const (
 	// The words by which GitHub and GitLab close an issue, and the ways to name one.
@@ -23,17 +18,17 @@ const (
 )
 
 var (
-	closesIssue = lazy(`(?i)(` + closing + `)\s*:?\s*((?:issues?\s+)?` + issue + `)`)
-	mention     = lazy(`(^|[^A-Za-z0-9])(@[\w-]+(?:[./][\w-]+)*)`)
-	trailerKey  = lazy(`(?i)\b(mesh-task|[a-z]+-by|breaking[ -]change|skip-checks)\s*:+`)
-	skipsChecks = lazy(`(?i)\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]`)
+	closesIssue = lazy.Regexp(`(?i)(` + closing + `)\s*:?\s*((?:issues?\s+)?` + issue + `)`)
+	mention     = lazy.Regexp(`(^|[^A-Za-z0-9])(@[\w-]+(?:[./][\w-]+)*)`)
+	trailerKey  = lazy.Regexp(`(?i)\b(mesh-task|[a-z]+-by|breaking[ -]change|skip-checks)\s*:+`)
+	skipsChecks = lazy.Regexp(`(?i)\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]`)
 	// A short name that only labels a text, rather than being part of a sentence.
-	label = lazy(`(?i)\s*[(\[](?:(?:` + closing + `|refs?|see|for):? )?` + shortNames + `[)\]]:?|^` + shortNames + `:\s*|` +
+	label = lazy.Regexp(`(?i)\s*[(\[](?:(?:` + closing + `|refs?|see|for):? )?` + shortNames + `[)\]]:?|^` + shortNames + `:\s*|` +
 		`(?:^|[,;]|\B)\s*(?:` + closing + `|refs?):? ` + shortNames + `\.?$`)
-	anyShortName = lazy(`(?i)` + shortName)
-	markup       = lazy(`\]\\\(|[\\*\[~|$]|\b_+|_+\b`)
-	entity       = lazy(`&(#?\w+;)`)
-	blockStart   = lazy(`^(\d*)([#>+=-]|\b[.)](?: |$))`)
+	anyShortName = lazy.Regexp(`(?i)` + shortName)
+	markup       = lazy.Regexp(`\]\\\(|[\\*\[~|$]|\b_+|_+\b`)
+	entity       = lazy.Regexp(`&(#?\w+;)`)
+	blockStart   = lazy.Regexp(`^(\d*)([#>+=-]|\b[.)](?: |$))`)
 )
 
 // withoutShortNames takes out names such as task-3, which mean nothing on another machine.

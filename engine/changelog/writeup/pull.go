@@ -8,6 +8,7 @@ import (
 	"mesh/engine/code"
 	"mesh/engine/git"
 	"mesh/engine/guard"
+	"mesh/engine/lazy"
 	"mesh/engine/task"
 )
 
@@ -61,8 +62,8 @@ func (c Change) purpose(subject string) string {
 }
 
 var (
-	trailerLine = lazy(`(?m)^\w+(?:-\w+)+: .*$`)
-	listItem    = lazy(`(?m)^ *[*-] +`)
+	trailerLine = lazy.Regexp(`(?m)^\w+(?:-\w+)+: .*$`)
+	listItem    = lazy.Regexp(`(?m)^ *[*-] +`)
 )
 
 func signature(s code.Change) string {

@@ -1,12 +1,11 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mesh/engine/code/outline"
+	"mesh/engine/lazy"
 )
 
 // heading covers lines[first:next], counted from 0.
@@ -155,10 +154,8 @@ func withoutBullet(line string) string {
 }
 
 // markup matches, in a heading: code, an image, a link, a tag, bold marks, an explicit id and closing hashes.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`+([^`]*)`+" + `|\[?!\[[^\]]*\][(\[][^)\]]*[)\]](?:\][(\[][^)\]]*[)\]])?|\[([^\]]*)\]\([^)]*\)` +
-		`|</?(?:a|b|i|em|strong|code|img|br|span|sup|sub|small|kbd|div|p)\b[^>]*>|\*\*|\{ ?#[^}]*\}|\s#+$`)
-})
+var markup = lazy.Regexp("`+([^`]*)`+" + `|\[?!\[[^\]]*\][(\[][^)\]]*[)\]](?:\][(\[][^)\]]*[)\]])?|\[([^\]]*)\]\([^)]*\)` +
+	`|</?(?:a|b|i|em|strong|code|img|br|span|sup|sub|small|kbd|div|p)\b[^>]*>|\*\*|\{ ?#[^}]*\}|\s#+$`)
 
 func titleOf(text string) string {
 	const longest = 200

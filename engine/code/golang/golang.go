@@ -6,12 +6,11 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mesh/engine/code/outline"
+	"mesh/engine/lazy"
 )
 
 const (
@@ -69,9 +68,7 @@ func Parse(name string, source []byte) *outline.File {
 }
 
 // packageName finds the usual name in an import path, such as yaml in gopkg.in/yaml.v3.
-var packageName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+?)(?:[-.]go)?(?:[./]v[2-9]|[./]v[1-9]\d|\.v[01])?$`)
-})
+var packageName = lazy.Regexp(`(\w+?)(?:[-.]go)?(?:[./]v[2-9]|[./]v[1-9]\d|\.v[01])?$`)
 
 func (r *reader) importSpec(spec *ast.ImportSpec) {
 	module, err := strconv.Unquote(spec.Path.Value)

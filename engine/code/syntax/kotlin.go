@@ -1,19 +1,19 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	grammar "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
+
+	"mesh/engine/lazy"
 )
 
 var (
 	kotlin = define(language{name: "Kotlin", grammar: grammar.Language, queries: []string{"kotlin"}, prepare: maskKotlin})
 
 	// Context parameters, and an accessor's annotations.
-	kotlinPrefix      = lazyRegexp(`\n *(context\(.*\))\r?\n|\n((?: *@[\w.]+(?:\(.*\))?\s+)+)[gs]et\(`)
-	kotlinConstructor = lazyRegexp(`class \w+(?:<.*>)?((?:\s+(?://.*|@[\w.]+(?:\(.*\))?|private|internal|protected|public|actual))*\s+constructor\()`)
+	kotlinPrefix      = lazy.Regexp(`\n *(context\(.*\))\r?\n|\n((?: *@[\w.]+(?:\(.*\))?\s+)+)[gs]et\(`)
+	kotlinConstructor = lazy.Regexp(`class \w+(?:<.*>)?((?:\s+(?://.*|@[\w.]+(?:\(.*\))?|private|internal|protected|public|actual))*\s+constructor\()`)
 )
 
 // maskKotlin hides what would cost the grammar the rest of a class or file.
@@ -31,10 +31,6 @@ func maskKotlin(source string) string {
 		}
 	}
 	return string(code)
-}
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // blanked has a space for each byte but a line break.

@@ -1,11 +1,15 @@
 package syntax
 
-import grammar "github.com/tree-sitter/tree-sitter-scala/bindings/go"
+import (
+	grammar "github.com/tree-sitter/tree-sitter-scala/bindings/go"
+
+	"mesh/engine/lazy"
+)
 
 var (
 	scala = define(language{name: "Scala", grammar: grammar.Language, queries: []string{"scala"}, prepare: maskScala})
 
-	scalaPrivateEnum = lazyRegexp(`private(\[\w+\])? enum `)
+	scalaPrivateEnum = lazy.Regexp(`private(\[\w+\])? enum `)
 )
 
 // maskScala hides an enum's modifier, which the grammar does not know. The keyword takes its place, to keep the indentation.
