@@ -37,7 +37,7 @@ func (e *Engine) CommitMessage(ctx context.Context, c caller.Caller) (WrittenUp,
 		if s.From, err = repo.Head(ctx); err != nil {
 			return s, err
 		}
-		if operation := repo.Operation(); operation != "" && operation != "bisect" {
+		if operation := repo.Merging(); operation != "" {
 			s.notes = append(s.notes, "a "+operation+" is in progress, for which git has a message of its own")
 		}
 		s.To = git.Staged

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"mesh/engine/caller"
-	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/task"
 )
@@ -119,12 +118,11 @@ func (e *Engine) LinkCommit(ctx context.Context, c caller.Caller, name, revision
 		if !found {
 			return task.Changed{}, cmp.Or(err, fmt.Errorf("git knows no commit %.64q here: give a hash, or a name such as HEAD", revision))
 		}
-		tips, tipsErr := p.Repo.Tips(ctx)
-		unreached, err := p.Repo.Hashes(ctx, git.Range{Include: []string{commit.SHA}, Exclude: tips, Newest: 1})
-		if err := cmp.Or(tipsErr, err); err != nil {
+		live, err := p.Repo.Reaches(ctx, commit.SHA)
+		if err != nil {
 			return task.Changed{}, err
 		}
-		return p.Tasks.Link(p.Caller, name, commit, len(unreached) == 0)
+		return p.Tasks.Link(p.Caller, name, commit, live)
 	})
 }
 

@@ -75,7 +75,7 @@ func (p *Project) impactOfWork(ctx context.Context, g *index.Graph, linked []cod
 		return out, err
 	}
 	out, err = code.ImpactOfDiff(ctx, g, linked, diff, files, reach)
-	if operation := p.Repo.Operation(); err == nil && operation != "" && operation != "bisect" {
+	if operation := p.Repo.Merging(); err == nil && operation != "" {
 		out.Diff.Notes = append(out.Diff.Notes, "a "+operation+" is in progress, and what it brings in is part of this diff")
 	}
 	return out, err

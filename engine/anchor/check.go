@@ -134,9 +134,7 @@ func (c checker) blameAmend(ctx context.Context, a Anchor, base git.Commit, path
 	if err != nil || !present || lost(a.Cited, then) != "" {
 		return "", err
 	}
-	tips, tipsErr := c.repo.Tips(ctx)
-	dropped, err := c.repo.Hashes(ctx, git.Range{Include: []string{base.SHA}, Exclude: tips, Newest: 1})
-	if err := cmp.Or(tipsErr, err); err != nil || len(dropped) == 0 {
+	if reached, err := c.repo.Reaches(ctx, base.SHA); err != nil || reached {
 		return "", err
 	}
 	later, err := c.repo.Log(ctx, git.Range{Include: []string{c.head}, Exclude: []string{base.SHA}, Newest: maxHistory})

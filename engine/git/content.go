@@ -27,11 +27,8 @@ func (r *Repo) Contents(ctx context.Context, names []string, visit func(i int, c
 }
 
 func (r *Repo) batch(ctx context.Context, names []string, visit func(i int, content []byte)) (read int, err error) {
-	reader, writer := io.Pipe()
+	reader := r.pipe(ctx, asLines(names), "cat-file", "--batch=%(objecttype) %(objectsize)")
 	defer reader.Close()
-	go func() {
-		writer.CloseWithError(r.run(ctx, strings.NewReader(strings.Join(names, "\n")+"\n"), writer, "cat-file", "--batch=%(objecttype) %(objectsize)"))
-	}()
 	in := bufio.NewReader(reader)
 	for i := range names {
 		header, err := in.ReadString('\n')

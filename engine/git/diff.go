@@ -72,7 +72,7 @@ func (r *Repo) Added(ctx context.Context, d Diff, visit func(Addition)) error {
 
 // AddedBy is Added for each of some commits. It passes over merges.
 func (r *Repo) AddedBy(ctx context.Context, commits []string, visit func(Addition)) error {
-	_, err := r.patch(ctx, strings.NewReader(strings.Join(commits, "\n")+"\n"), visit, "diff-tree", "--stdin", "--root", "--text")
+	_, err := r.patch(ctx, asLines(commits), visit, "diff-tree", "--stdin", "--root", "--text")
 	return err
 }
 
@@ -103,9 +103,8 @@ const maxAddition = 4 * MaxContent
 
 func (r *Repo) patch(ctx context.Context, stdin io.Reader, visit func(Addition), command string, args ...string) ([]FileChange, error) {
 	args = append([]string{command, "--patch", "--unified=0", "--find-renames", "-l200", "--ignore-submodules=dirty"}, args...)
-	reader, writer := io.Pipe()
+	reader := r.pipe(ctx, stdin, args...)
 	defer reader.Close()
-	go func() { writer.CloseWithError(r.run(ctx, stdin, writer, args...)) }()
 	p, in := patchReader{visit: visit}, bufio.NewReaderSize(reader, maxField)
 	for continued, adding := false, false; ; {
 		line, err := in.ReadSlice('\n')

@@ -36,7 +36,7 @@ func (r *Repo) Edits(ctx context.Context, n int, folder string) ([]Edit, error) 
 	if err != nil && ctx.Err() == nil {
 		commits, err = read("-M100%") // needs no file's content, which a partial clone may lack
 	}
-	if err != nil && len(commits) == 0 && !r.partial() || ctx.Err() == context.Canceled {
+	if failed := err != nil && len(commits) == 0; failed && !r.partial() || ctx.Err() == context.Canceled {
 		return nil, err
 	}
 	_, noShallow := os.Stat(filepath.Join(r.CommonDir, "shallow"))

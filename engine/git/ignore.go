@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func (r *Repo) WithoutIgnored(ctx context.Context, paths []string) ([]string, er
 	var out strings.Builder
 	// This command refuses literal pathspecs. After "./", no name is taken for magic.
 	err := r.run(ctx, strings.NewReader("./"+strings.Join(paths, "\x00./")+"\x00"), &out, "--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+	if foundNone(err) {
 		return paths, nil
 	}
 	ignored := map[string]bool{}

@@ -138,9 +138,8 @@ func (r *Repo) log(ctx context.Context, commits Range, options ...string) ([]Com
 
 func (r *Repo) stream(ctx context.Context, stdin io.Reader, args []string) ([]Commit, error) {
 	args = append([]string{"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%x00%P%x00%ae%x00%ce%x00%at%x00%ct%x00%B"}, args...)
-	reader, writer := io.Pipe()
+	reader := r.pipe(ctx, stdin, args...)
 	defer reader.Close()
-	go func() { writer.CloseWithError(r.run(ctx, stdin, writer, args...)) }()
 	return parseLog(&fields{reader: bufio.NewReaderSize(reader, maxField)})
 }
 

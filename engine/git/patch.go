@@ -34,7 +34,7 @@ func (r *Repo) PatchIDs(ctx context.Context, changes []string) (map[string]strin
 	diffed := make(chan error, 1)
 	go func() {
 		// Without context lines, so that a neighbouring edit on the new base does not matter.
-		diffed <- r.run(ctx, strings.NewReader(strings.Join(changes, "\n")+"\n"), writer,
+		diffed <- r.run(ctx, asLines(changes), writer,
 			"diff-tree", "--stdin", "--patch", "--root", "--unified=0", "--no-renames", "--full-index")
 		writer.Close()
 	}()

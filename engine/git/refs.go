@@ -21,6 +21,22 @@ func (r *Repo) Tips(ctx context.Context) ([]string, error) {
 	return tips, err
 }
 
+// Reaches reports whether a local branch or a work tree has a commit.
+func (r *Repo) Reaches(ctx context.Context, sha string) (bool, error) {
+	tips, err := r.Tips(ctx)
+	if err != nil {
+		return false, err
+	}
+	unreached, err := r.Hashes(ctx, Range{Include: []string{sha}, Exclude: tips, Newest: 1})
+	return len(unreached) == 0, err
+}
+
+// Tags names the newest n.
+func (r *Repo) Tags(ctx context.Context, n int) ([]string, error) {
+	out, err := r.output(ctx, "for-each-ref", "--sort=-creatordate", "--count="+strconv.Itoa(n), "--format=%(refname:lstrip=2)", "refs/tags")
+	return strings.Fields(out), err
+}
+
 // Move is one entry of a reflog.
 type Move struct {
 	SHA    string // where the ref went

@@ -118,6 +118,14 @@ func (r *Repo) Operation() string {
 	return ""
 }
 
+// Merging is Operation for those that bring other commits' changes into the work tree.
+func (r *Repo) Merging() string {
+	if operation := r.Operation(); operation != "bisect" {
+		return operation
+	}
+	return ""
+}
+
 // Worktrees lists the repository's work trees that still exist, this one among them.
 func (r *Repo) Worktrees(ctx context.Context) ([]*Repo, error) {
 	all := []*Repo{r}

@@ -59,11 +59,25 @@ func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
 // optional is output for the commands that say "there is none" by exiting with 1.
 func (r *Repo) optional(ctx context.Context, args ...string) (string, error) {
 	out, err := r.output(ctx, args...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+	if foundNone(err) {
 		return "", nil
 	}
 	return out, err
 }
+
+func foundNone(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
+}
+
+// pipe gives git's output as it comes, and then its error. Closing it stops git.
+func (r *Repo) pipe(ctx context.Context, stdin io.Reader, args ...string) io.ReadCloser {
+	reader, writer := io.Pipe()
+	go func() { writer.CloseWithError(r.run(ctx, stdin, writer, args...)) }()
+	return reader
+}
+
+func asLines(items []string) io.Reader { return strings.NewReader(strings.Join(items, "\n") + "\n") }
 
 // Version is what the git on PATH says it is.
 func Version(ctx context.Context) (string, error) {

@@ -16,10 +16,12 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/transport"
 )
 
+var errNoRemote = errors.New("that is not a git remote: give a URL, a path or the name of a remote")
+
 // RemoteURL turns what a person typed into an address: a remote of repo, which may be nil, a path from dir, or a URL.
 func RemoteURL(ctx context.Context, repo *Repo, dir, remote string) (string, error) {
 	if remote == "" || strings.HasPrefix(remote, "-") || strings.Contains(remote, "::") && !strings.Contains(remote, "[") {
-		return "", errors.New("that is not a git remote: give a URL, a path or the name of a remote")
+		return "", errNoRemote
 	}
 	if repo != nil && !strings.ContainsAny(remote, `/\:`) {
 		if url, _ := repo.Config(ctx, "remote."+remote+".url"); url != "" {
@@ -29,7 +31,7 @@ func RemoteURL(ctx context.Context, repo *Repo, dir, remote string) (string, err
 	endpoint, err := transport.NewEndpoint(remote)
 	switch {
 	case err != nil:
-		return "", errors.New("that is not a git remote: give a URL, a path or the name of a remote")
+		return "", errNoRemote
 	case endpoint.Password != "" || endpoint.User != "" && strings.HasPrefix(endpoint.Protocol, "http") && len(endpoint.User) > 32:
 		return "", errors.New("the remote's address holds a credential, which Mesh will not store: give it without, and use a git credential helper")
 	case endpoint.Protocol == "file" && !strings.HasPrefix(remote, "file:") && !filepath.IsAbs(remote):
@@ -60,9 +62,10 @@ func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []st
 	if !strings.HasPrefix(remote, "http://") && !strings.HasPrefix(remote, "https://") {
 		return nil, nil
 	}
+	oneRequest := []string{"-c", "protocol.version=0"}
 	note := filepath.Join(a.dir, "ref-list-bytes")
 	if info, err := os.Stat(note); err != nil || time.Since(info.ModTime()) > trustedFor {
-		list, err := a.run(ctx, []string{"-c", "protocol.version=0"}, "ls-remote", "--", remote)
+		list, err := a.run(ctx, oneRequest, "ls-remote", "--", remote)
 		if err == nil {
 			err = os.WriteFile(note, []byte(strconv.Itoa(len(list))), 0o600)
 		}
@@ -74,7 +77,7 @@ func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []st
 	if size, unreadable := strconv.Atoi(string(measured)); unreadable != nil || size > shortList {
 		return nil, err
 	}
-	return []string{"-c", "protocol.version=0"}, nil
+	return oneRequest, nil
 }
 
 // Update is a change to a remote's ref.

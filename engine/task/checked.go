@@ -9,6 +9,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
+	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
@@ -60,7 +61,7 @@ func (r Record) Check() (*Checked, error) {
 		a.needs = append(a.needs, store.ImportedID(name))
 	}
 	for _, link := range r.Links {
-		if len(link.SHA) != 40 && len(link.SHA) != 64 || strings.Trim(link.SHA, "0123456789abcdef") != "" || link.Reason.strength() < 0 {
+		if !git.IsHash(link.SHA) || link.Reason.strength() < 0 {
 			return nil, errors.New("a commit link needs a whole hash and a reason that Mesh knows")
 		}
 		a.links = append(a.links, link)
