@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"mesh/engine/archive"
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/registry"
 )
 
 func (p *Project) archive() archive.Target {
@@ -74,7 +74,7 @@ func (e *Engine) CheckOutside(path string) error {
 		return nil //nolint:nilerr // what is not there is no store
 	}
 	namespaces, err := e.Namespaces()
-	live := []string{filepath.Join(e.Settings.Home, "registry.db")}
+	live := []string{registry.Path(e.Settings.Home)}
 	for _, namespace := range namespaces {
 		live = append(live, e.StorePath(namespace), e.StorePath(namespace)+"-wal", e.StorePath(namespace)+"-shm")
 	}
@@ -116,7 +116,7 @@ func (e *Engine) Restore(ctx context.Context, c caller.Caller, backup io.Reader,
 	if p == nil || err != nil && !e.isNamespace(p.Namespace) {
 		return out, err
 	}
-	wasEncrypted := err == nil && p.store.db.Key().Data != nil
+	wasEncrypted := err == nil && p.store.encrypted()
 	if e.HasStore(p.Namespace) {
 		if err := agree(p.Namespace); err != nil {
 			return out, err

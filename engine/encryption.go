@@ -92,7 +92,7 @@ func reindex(tx *store.Tx) error { return errors.Join(memory.Reindex(tx), sessio
 // key, so that giving a namespace another name does not decrypt it.
 func (e *Engine) heir(source *openStore, namespace string) (*openStore, error) {
 	target, err := e.storeFor(namespace, true)
-	if err != nil || source.db.Key().Data == nil || target.db.Key().Data != nil {
+	if err != nil || !source.encrypted() || target.encrypted() {
 		return target, err
 	}
 	if used, err := store.Value[bool](target.db, "SELECT TRUE FROM events LIMIT 1"); err != nil || used {

@@ -58,7 +58,7 @@ func (e *Engine) statsOf(namespace string) (NamespaceStats, error) {
 	if err != nil {
 		return stats, err
 	}
-	stats.Encrypted = s.db.Key().Data != nil
+	stats.Encrypted = s.encrypted()
 	err = store.Each(s.db, func(row store.Row) error {
 		return row.Scan(&stats.Memories, &stats.Superseded, &stats.Tasks, &stats.Private, &stats.Quarantined, &stats.Bytes, &stats.ChangedAt)
 	}, `SELECT count(heir), count(nullif(heir, '')), count(*) - count(heir), ifnull(sum(private), 0), ifnull(sum(quarantined), 0),

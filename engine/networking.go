@@ -48,7 +48,7 @@ func (e *Engine) Seat(ctx context.Context, p *Project) (*Seat, error) {
 		return nil, err
 	}
 	me := network.Member{Agent: agent, Host: p.Caller.Author(), Session: p.Caller.Session, Worktree: place.Root, ReadOnly: p.Caller.ReadOnly}
-	if p.Repo != nil && me.Session != "" && p.store.db.Key().Data == nil { // the registry is not encrypted
+	if p.Repo != nil && me.Session != "" && !p.store.encrypted() { // the registry is not encrypted
 		me.Branch = place.Repo.Branch(ctx)
 	}
 	return &Seat{net, me}, nil

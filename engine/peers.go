@@ -97,7 +97,7 @@ func (e *Engine) claimedBy(namespace, session string, viewer *Project) string {
 		return ""
 	}
 	s, err := e.storeFor(namespace, false)
-	if err != nil || foreign && s.db.Key().Data != nil {
+	if err != nil || foreign && s.encrypted() {
 		return ""
 	}
 	item, found, _ := task.NewLedger(s.db, "", "").ClaimedBy(session)

@@ -46,14 +46,7 @@ func (e *Engine) isTaken(namespace string) (bool, error) {
 	if strings.EqualFold(namespace, config.Shared) || e.HasStore(namespace) { // some file systems ignore case
 		return true, nil
 	}
-	if !registry.Exists(e.Settings.Home) {
-		return false, nil
-	}
-	reg, err := e.Registry()
-	if err != nil {
-		return false, err
-	}
-	clones, err := reg.ClonesIn(namespace)
+	_, clones, err := e.clonesIn(namespace)
 	return len(clones) > 0, err
 }
 

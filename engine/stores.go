@@ -48,6 +48,8 @@ func (s *openStore) flushNow() {
 	}
 }
 
+func (s *openStore) encrypted() bool { return s.db.Key().Data != nil }
+
 func (s *openStore) close() error {
 	s.flush.Stop()
 	s.flushNow()

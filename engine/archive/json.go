@@ -54,7 +54,7 @@ func (b *Batch) addJSONMemory(m jsonMemory) error {
 	}
 	r.ID, r.Tags, r.SecretRef, r.CreatedAt, r.ConfirmedAt = string(m.ID), m.Tags, string(m.SecretRef), store.Time(m.CreatedAt), store.Time(m.ConfirmedAt)
 	r.Type, r.LocalOnly, r.Quarantined = typeOf(string(r.Type)), bool(m.LocalOnly), bool(m.Quarantined)
-	if scheme, _, _ := strings.Cut(r.SecretRef, "://"); scheme != "" && scheme != "env" && scheme != "keyring" && scheme != "op" {
+	if scheme, _, _ := strings.Cut(r.SecretRef, "://"); scheme != "" && !memory.IsPointer(scheme+"://") {
 		r.Content, r.SecretRef = r.Content+" ("+r.SecretRef+")", "" // a vault that only the Python Mesh resolves
 	}
 	return b.addMemory(r)

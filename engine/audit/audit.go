@@ -122,6 +122,18 @@ func (l *Log) Latest(action string, limit int) ([]Call, error) {
 	}, "SELECT at, action, author, session, micros, failed, private, subjects FROM calls WHERE ? IN (action, '') ORDER BY at DESC, num DESC LIMIT ?", action, limit)
 }
 
+// Actions lists, in order, the actions of the calls that have been written.
+func (l *Log) Actions() ([]string, error) {
+	if !store.Exists(l.path) {
+		return nil, nil
+	}
+	db, err := l.open()
+	if err != nil {
+		return nil, err
+	}
+	return store.All(db, store.Column[string], "SELECT DISTINCT action FROM calls ORDER BY action")
+}
+
 // Revision changes whenever any process adds to the log.
 func (l *Log) Revision() int64 {
 	if !store.Exists(l.path) {

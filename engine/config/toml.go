@@ -34,6 +34,15 @@ func ReadFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// ReadText is ReadFile for a file that is only read: it gives UTF-8, whatever a byte order mark says.
+func ReadText(path string) ([]byte, error) {
+	data, err := ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	return data, err
+}
+
 type decoded struct {
 	meta    toml.MetaData
 	unknown []string
@@ -44,12 +53,9 @@ const maxUnknownKeys = 5
 // decodeFile fills target from a TOML file. A missing file leaves it as it is.
 func decodeFile(path string, target any) (decoded, error) {
 	var file decoded
-	data, err := ReadFile(path)
+	data, err := ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return file, nil
-	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	if err != nil {
 		return file, err

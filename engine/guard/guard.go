@@ -131,6 +131,14 @@ func OneLine(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
+// Abridged cuts stored text to some characters, and marks the cut.
+func Abridged(s string, maxChars int) string {
+	if kept := head(s, maxChars); kept != s {
+		return kept + "…"
+	}
+	return s
+}
+
 func admit(field, s string, limit int) error {
 	if s = strings.TrimSpace(s); head(s, limit) != s {
 		return fmt.Errorf("%s is longer than the limit of %d characters: shorten or split it", field, limit)

@@ -43,14 +43,10 @@ func scanMessage(row store.Row) (m Message, err error) {
 
 // Excerpt is the payload on one line, cut to some characters. Text that gives orders is shown only to who fetches it.
 func (msg Message) Excerpt(longest int) string {
-	text := guard.OneLine(msg.Payload)
-	if cut := fmt.Sprintf("%.*s", longest, text); cut != text {
-		text = cut + "…"
-	}
 	if msg.GivesOrders {
 		return "(withheld: it gives orders)"
 	}
-	return text
+	return guard.Abridged(guard.OneLine(msg.Payload), longest)
 }
 
 // The SQL conditions on mail that is for a member, and that it sent. They take Member.identity.

@@ -71,10 +71,7 @@ func (r *Registry) ForgetFolder(path string) error {
 
 // SetUpRoots lists the projects that are set up.
 func (r *Registry) SetUpRoots() ([]string, error) {
-	return store.All(r.db, func(row store.Row) (root string, err error) {
-		err = row.Scan(&root)
-		return root, err
-	}, "SELECT root FROM clones WHERE set_up ORDER BY root")
+	return store.All(r.db, store.Column[string], "SELECT root FROM clones WHERE set_up ORDER BY root")
 }
 
 // WasIntact reports whether a file's block was intact when last seen on a branch.

@@ -18,7 +18,8 @@ var files embed.FS
 // Registry is registry.db.
 type Registry struct{ db *store.DB }
 
-func pathIn(home string) string { return filepath.Join(home, "registry.db") }
+// Path is where the registry under home is, or would be.
+func Path(home string) string { return filepath.Join(home, "registry.db") }
 
 func schema() store.Schema {
 	return store.Schema{Files: files, Afresh: "move it away, and in each project run `mesh init --namespace NAME` with its name from `mesh namespaces list`"}
@@ -26,21 +27,21 @@ func schema() store.Schema {
 
 // IsSnapshot reports whether a file is the snapshot of the registry under home.
 func IsSnapshot(home string, file fs.FileInfo) bool {
-	snapshot, _ := os.Stat(store.SnapshotOf(pathIn(home))) // nil is the same as nothing
+	snapshot, _ := os.Stat(store.SnapshotOf(Path(home))) // nil is the same as nothing
 	return os.SameFile(file, snapshot)
 }
 
 // Restore replaces the registry under home, and returns where it kept what was there.
 func Restore(home string, snapshot io.Reader) (kept string, err error) {
-	return store.Restore(pathIn(home), schema(), snapshot)
+	return store.Restore(Path(home), schema(), snapshot)
 }
 
 // Exists reports whether Mesh has ever recorded anything under home.
-func Exists(home string) bool { return store.Exists(pathIn(home)) }
+func Exists(home string) bool { return store.Exists(Path(home)) }
 
 // Open opens the registry under home, creating it if need be.
 func Open(home string) (*Registry, error) {
-	db, err := store.Open(pathIn(home), schema())
+	db, err := store.Open(Path(home), schema())
 	if err != nil {
 		return nil, err
 	}

@@ -102,10 +102,7 @@ func (s *Step) Summarise(answer string) {
 	if s == nil || whole.String() == "" || len(whole.Secrets()) > 0 || whole.GivesOrders() {
 		return
 	}
-	text := guard.OneLine(whole.String())
-	if runes := []rune(text); len(runes) > maxSummary {
-		text = string(runes[:maxSummary]) + "…"
-	}
+	text := guard.Abridged(guard.OneLine(whole.String()), maxSummary)
 	s.exec(`UPDATE sessions SET summary = ?2 WHERE id = ?1 AND (summary IS NULL OR ?3)
 		AND started_at > (SELECT n FROM tallies WHERE name = 'hushed_at')`,
 		s.caller.Session, guard.Bounded(text, 2*maxSummary), len(text) >= tellingSummary)

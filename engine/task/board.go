@@ -123,12 +123,8 @@ func (l *Ledger) Parents(c caller.Caller, items []Item) (map[string]Item, error)
 	for _, item := range items {
 		ids = append(ids, item.ParentID)
 	}
-	parents, err := store.All(l.db, scanItem, selectItem+"WHERE id IN (SELECT value FROM json_each(?)) AND "+store.Visible(c), store.List(ids))
-	byID := map[string]Item{}
-	for _, parent := range parents {
-		byID[parent.ID] = parent
-	}
-	return byID, err
+	parents, err := l.visible(c, ids)
+	return keyedByID(parents), err
 }
 
 // Kin is the items that one is tied to.

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -47,11 +46,8 @@ func (a *Checked) latest() version { return a.versions[len(a.versions)-1] }
 
 // Check passes a record, with its history, through the guard.
 func (r Record) Check() (*Checked, error) {
-	if err := choice.Pick("kind", &r.Kind, Task); err != nil {
+	if err := cmp.Or(choice.Pick("kind", &r.Kind, Task), checkDependencyCount(r.DependsOn)); err != nil {
 		return nil, err
-	}
-	if len(r.DependsOn) > maxDependencies {
-		return nil, fmt.Errorf("depends_on is over the limit of %d items", maxDependencies)
 	}
 	a := &Checked{parent: store.ImportedID(r.ParentID), kind: r.Kind, startedAt: store.ImportedTime(r.StartedAt, 0), privacy: r.Privacy}
 	if number, err := strconv.ParseUint(strings.TrimPrefix(r.ShortID, string(r.Kind)+"-"), 10, 20); err == nil {

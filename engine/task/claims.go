@@ -42,7 +42,7 @@ func (k claim) heldBy(c caller.Caller) bool {
 // respectClaim refuses to let one session start or close what another is working on. It runs inside
 // the write, so of several that start a task at once, exactly one succeeds. Anyone may add a note.
 // A person may close any task, and an agent may finish one that a person started.
-func (*Ledger) respectClaim(tx *store.Tx, c caller.Caller, item Item, r revision) error {
+func respectClaim(tx *store.Tx, c caller.Caller, item Item, r revision) error {
 	if item.Status != InProgress || r.status == "" || r.takeover {
 		return nil
 	}

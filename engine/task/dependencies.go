@@ -16,16 +16,27 @@ const isWaiting = `EXISTS (SELECT 1 FROM dependencies CROSS JOIN items AS needed
 
 const maxDependencies = 256
 
-// setDependencies makes names the whole of what an item depends on.
-func setDependencies(tx *store.Tx, c caller.Caller, id string, names []string) error {
+func checkDependencyCount(names []string) error {
 	if len(names) > maxDependencies {
 		return fmt.Errorf("depends_on is over the limit of %d items", maxDependencies)
+	}
+	return nil
+}
+
+func needsOf(r store.Reader, id string) ([]string, error) {
+	return store.All(r, store.Column[string], "SELECT needs FROM dependencies WHERE item = ? AND NOT dropped ORDER BY needs", id)
+}
+
+// setDependencies makes names the whole of what an item depends on.
+func setDependencies(tx *store.Tx, c caller.Caller, id string, names []string) error {
+	if err := checkDependencyCount(names); err != nil {
+		return err
 	}
 	item, err := find(tx, id)
 	if err != nil {
 		return err
 	}
-	before, err := store.All(tx, store.Column[string], "SELECT needs FROM dependencies WHERE item = ? AND NOT dropped", id)
+	before, err := needsOf(tx, id)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,3 @@ func (l *Ledger) exportSome(ids []string, visit func(Record) error) error {
 	}
 	return err
 }
-
-func needsOf(r store.Reader, id string) ([]string, error) {
-	return store.All(r, store.Column[string], "SELECT needs FROM dependencies WHERE item = ? AND NOT dropped ORDER BY needs", id)
-}

@@ -159,15 +159,23 @@ func (l *Ledger) load(r store.Reader, c caller.Caller, name string) (Item, error
 
 // ByID returns those of the given items that c may see.
 func (l *Ledger) ByID(c caller.Caller, ids []string) (map[string]Item, error) {
-	items, err := store.All(l.db, scanItem, selectItem+"WHERE id IN (SELECT value FROM json_each(?)) AND "+store.Visible(c), store.List(ids))
+	items, err := l.visible(c, ids)
 	if err == nil {
 		err = l.attach(l.db, c, items, maxListed)
 	}
-	byID := map[string]Item{}
+	return keyedByID(items), err
+}
+
+func (l *Ledger) visible(c caller.Caller, ids []string) ([]Item, error) {
+	return store.All(l.db, scanItem, selectItem+"WHERE id IN (SELECT value FROM json_each(?)) AND "+store.Visible(c), store.List(ids))
+}
+
+func keyedByID(items []Item) map[string]Item {
+	byID := make(map[string]Item, len(items))
 	for _, item := range items {
 		byID[item.ID] = item
 	}
-	return byID, err
+	return byID
 }
 
 // Counts is how many items a caller can and cannot see.

@@ -89,7 +89,7 @@ func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string
 		if item, err = find(tx, name); err != nil {
 			return err
 		}
-		if err := l.respectClaim(tx, c, item, r); err != nil {
+		if err := respectClaim(tx, c, item, r); err != nil {
 			return err
 		}
 		if err := l.apply(tx, c, item, r); err != nil {

@@ -114,6 +114,9 @@ func isWord(text string) bool {
 	return text != "" && len(text) <= 32 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_") == ""
 }
 
+// isLocalField reports whether each machine decides a field for itself, so that it neither leaves nor arrives.
+func isLocalField(name string) bool { return name == "private" || name == "quarantined" }
+
 // findings is what the guard made of some arrivals.
 type findings struct{ secrets, orders bool }
 
@@ -121,7 +124,7 @@ type findings struct{ secrets, orders bool }
 func (e *event) admit(t table) {
 	e.At, e.shareable = min(max(e.At, 0), maxTime), true
 	maps.DeleteFunc(e.Fields, func(name string, raw json.RawMessage) bool {
-		return !isWord(name) || name == "private" || name == "quarantined" || bytes.ContainsAny(raw[:1], "[{")
+		return !isWord(name) || isLocalField(name) || bytes.ContainsAny(raw[:1], "[{")
 	})
 	e.findings = e.Fields.guard()
 	for _, c := range t.columns {

@@ -60,7 +60,7 @@ func (m *merger) keepRivals(entity string) error {
 	for _, e := range edits {
 		sum := sha256.Sum256([]byte(e.ID))
 		id := hex.EncodeToString(sum[:10])
-		known, err := store.Value[bool](m.tx, "SELECT TRUE FROM events WHERE entity = ? LIMIT 1", id)
+		known, err := store.HasHistory(m.tx, id)
 		if content := e.Fields.text("content"); err == nil && !known && content != winner.Fields.text("content") {
 			by := caller.Caller{Agent: e.Author}
 			err = m.memories.KeepRival(m.tx, by, entity, id, guard.Bounded(content, guard.MaxText), store.Time(e.At))

@@ -177,7 +177,7 @@ func (m *merger) send(events, history []event) error {
 		}
 		e.Fields = maps.Clone(e.Fields)
 		e.rename(m.inLog)
-		maps.DeleteFunc(e.Fields, func(name string, _ json.RawMessage) bool { return name == "private" || name == "quarantined" })
+		maps.DeleteFunc(e.Fields, func(name string, _ json.RawMessage) bool { return isLocalField(name) })
 		if sha := e.Fields.text("sha"); e.Table == "links" {
 			evidence, err := task.EvidenceOf(m.tx, sha)
 			if err != nil {

@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"mesh/engine/config"
 	"mesh/engine/guard"
 	"mesh/engine/network"
@@ -163,9 +160,5 @@ func readInside(dir, name string) ([]byte, error) {
 	if err := staysInside(dir, name); err != nil {
 		return nil, err
 	}
-	data, err := config.ReadFile(filepath.Join(dir, name))
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return data, err
+	return config.ReadText(filepath.Join(dir, name))
 }
