@@ -12,13 +12,18 @@ import (
 // is what keeps two agents from keeping each other awake for ever.
 const MaxInterrupts = 5
 
-// urgent narrows unread mail to what may yet interrupt. After Member.identity it takes the response mode, MaxInterrupts and a time.
-// A reply is left to the session that it answers, if that was seen since then and has hooks to be told by.
-const urgent = ` AND NOT asked AND (?4 = 'always' OR ?4 IN ('direct-only', 'engaged') AND to_host != '' OR ?4 IN ('mention-only', 'engaged') AND mentions
-	OR ?4 = 'engaged' AND EXISTS (SELECT 1 FROM messages AS own WHERE own.thread = messages.thread AND own.from_agent = ?1))
-	AND NOT (to_session = '' AND reply_to != '' AND EXISTS (SELECT 1 FROM messages AS question JOIN presence ON agent = question.from_agent AND session = question.from_session
-		WHERE question.id = messages.reply_to AND agent = ?1 AND session NOT IN (?3, messages.from_session) AND messages.to_host IN ('', host) AND hooked AND NOT ended AND seen_at > ?6))
-	AND (SELECT interrupts < ?5 FROM presence WHERE agent = ?1 AND session = ?3 AND NOT ended)`
+// SQL conditions on a message. After Member.identity they take the response mode, MaxInterrupts and a time.
+const (
+	suitsMode = `(?4 = 'always' OR ?4 IN ('direct-only', 'engaged') AND to_host != '' OR ?4 IN ('mention-only', 'engaged') AND mentions
+		OR ?4 = 'engaged' AND EXISTS (SELECT 1 FROM messages AS own WHERE own.thread = messages.thread AND own.from_agent = ?1))`
+	// A reply is left to the session that it answers, if that was seen since the time and has hooks to be told by.
+	leftToAsker = `(to_session = '' AND reply_to != '' AND EXISTS (SELECT 1 FROM messages AS question JOIN presence ON agent = question.from_agent AND session = question.from_session
+		WHERE question.id = messages.reply_to AND agent = ?1 AND session NOT IN (?3, messages.from_session) AND messages.to_host IN ('', host) AND hooked AND NOT ended AND seen_at > ?6))`
+	hasTurnsLeft = "(SELECT interrupts < ?5 FROM presence WHERE agent = ?1 AND session = ?3 AND NOT ended)"
+
+	// urgent narrows unread mail to what may yet interrupt.
+	urgent = " AND NOT asked AND " + suitsMode + " AND NOT " + leftToAsker + " AND " + hasTurnsLeft
+)
 
 // Interrupt returns the mail for which the member's session should take another turn. No message does that twice.
 func (n *Network) Interrupt(m Member) (messages []Message, err error) {

@@ -55,7 +55,8 @@ func (msg Message) Excerpt(longest int) string {
 const (
 	received = `to_agent = ?1 AND (?2 = 'user' OR iif(to_session = '', to_host IN ('', ?2), to_session = ?3)
 		AND NOT (from_agent = ?1 AND from_session = ?3 AND ?3 != ''))`
-	sentBy = "from_agent = ?1 AND ?2 IN ('user', from_host)"
+	sentBy         = "from_agent = ?1 AND ?2 IN ('user', from_host)"
+	sentOrReceived = "(" + received + " OR " + sentBy + ")"
 )
 
 // unread is the condition on the member's unsettled mail. For an agent it also names the mailboxes as
@@ -77,7 +78,7 @@ func find(r store.Reader, m Member, id string) (Message, error) {
 	if len(id) < store.MinPrefix {
 		return Message{}, fmt.Errorf("message_id is required: give at least %d characters of it", store.MinPrefix)
 	}
-	found, err := store.All(r, scanMessage, selectMessage+"WHERE id >= ?4 AND id < ?4 || 'g' AND ("+received+" OR "+sentBy+") LIMIT 2", m.identity(id)...)
+	found, err := store.All(r, scanMessage, selectMessage+"WHERE id >= ?4 AND id < ?4 || 'g' AND "+sentOrReceived+" LIMIT 2", m.identity(id)...)
 	switch {
 	case err != nil || len(found) == 0:
 		return Message{}, cmp.Or(err, fmt.Errorf("%w message %.40q: %s has none with that id, or it has expired", ErrUnknown, id, m.Name()))
@@ -118,6 +119,6 @@ func (n *Network) Thread(m Member, id string) ([]Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.All(n.db, scanMessage, selectMessage+"WHERE seq IN (SELECT seq FROM messages WHERE thread = ?4 AND ("+received+" OR "+sentBy+
-		") ORDER BY seq DESC LIMIT ?5) ORDER BY seq", m.identity(msg.Thread, maxThread)...)
+	return store.All(n.db, scanMessage, selectMessage+"WHERE seq IN (SELECT seq FROM messages WHERE thread = ?4 AND "+sentOrReceived+
+		" ORDER BY seq DESC LIMIT ?5) ORDER BY seq", m.identity(msg.Thread, maxThread)...)
 }

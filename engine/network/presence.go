@@ -33,8 +33,12 @@ func (n *Network) Attend(m Member, sign Sign) error {
 	}
 	now, branch := store.Now(), guard.Bounded(m.Branch, guard.MaxTag)
 	if sign <= Hooked {
-		known, err := store.Value[bool](n.db, `SELECT hooked AND ended AND NOT ?3 OR NOT ended AND hooked >= ?3 AND worktree = ?4 AND branch = ?5 AND seen_at BETWEEN ?6 AND ?7
-			FROM presence WHERE agent = ?1 AND session = ?2`, m.Agent.ID, m.Session, sign == Hooked, m.Worktree, branch, now.Add(-refresh), now)
+		const (
+			staysEnded = "hooked AND ended AND NOT ?3"
+			nothingNew = "NOT ended AND hooked >= ?3 AND worktree = ?4 AND branch = ?5 AND seen_at BETWEEN ?6 AND ?7"
+		)
+		known, err := store.Value[bool](n.db, "SELECT "+staysEnded+" OR "+nothingNew+" FROM presence WHERE agent = ?1 AND session = ?2",
+			m.Agent.ID, m.Session, sign == Hooked, m.Worktree, branch, now.Add(-refresh), now)
 		if err != nil || known {
 			return err
 		}
@@ -114,13 +118,12 @@ func (n *Network) Introduce(m Member, name, summary string) (err error) {
 
 // EraseBranches leaves no trace of the branches that a namespace's sessions were on.
 func (n *Network) EraseBranches(namespace string) error {
-	const ofNamespace = " WHERE agent IN (SELECT agents.id FROM agents JOIN clones ON clones.id = clone WHERE namespace = ?)"
-	seen, err := store.Value[bool](n.db, "SELECT TRUE FROM presence"+ofNamespace+" LIMIT 1", namespace)
+	seen, err := store.Value[bool](n.db, "SELECT TRUE FROM presence WHERE "+inNamespace+" LIMIT 1", namespace)
 	if err != nil || !seen {
 		return err
 	}
 	err = n.db.Write(func(tx *store.Tx) error {
-		return tx.Exec("UPDATE presence SET branch = ?"+ofNamespace, guard.Text{}, namespace)
+		return tx.Exec("UPDATE presence SET branch = ? WHERE "+inNamespace, guard.Text{}, namespace)
 	})
 	return errors.Join(err, n.db.Scrub())
 }

@@ -85,10 +85,12 @@ func (n *Network) Session(id string) (Session, bool, error) {
 	return store.First(n.db, scanSession, selectSession+"session = ? ORDER BY seen_at DESC LIMIT 1", id)
 }
 
+// inNamespace is the SQL condition on the sessions of a namespace's agents.
+const inNamespace = "agent IN (SELECT agents.id FROM agents JOIN clones ON clones.id = clone WHERE namespace = ?)"
+
 // SessionIn finds one by its id, under the agents of one namespace.
 func (n *Network) SessionIn(namespace, id string) (Session, bool, error) {
-	return store.First(n.db, scanSession, selectSession+`session = ? AND agent IN
-		(SELECT agents.id FROM agents JOIN clones ON clones.id = clone WHERE namespace = ?) ORDER BY seen_at DESC LIMIT 1`, id, namespace)
+	return store.First(n.db, scanSession, selectSession+"session = ? AND "+inNamespace+" ORDER BY seen_at DESC LIMIT 1", id, namespace)
 }
 
 // HasCompany reports whether the member can reach another agent, or another active session of its own.

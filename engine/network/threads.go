@@ -75,7 +75,7 @@ func (n *Network) Conversation(reader Member, id string, skip, limit int) (out C
 		out.Letters, err = append(out.Letters, letter), cmp.Or(err, letterErr)
 	}
 	total, totalErr := store.Value[int](n.db, "SELECT count(*) FROM messages WHERE thread = ?", threads[0])
-	last, ownErr := store.Value[string](n.db, "SELECT id FROM messages WHERE thread = ?4 AND ("+received+" OR "+sentBy+") ORDER BY seq DESC LIMIT 1", reader.identity(threads[0])...)
+	last, ownErr := store.Value[string](n.db, "SELECT id FROM messages WHERE thread = ?4 AND "+sentOrReceived+" ORDER BY seq DESC LIMIT 1", reader.identity(threads[0])...)
 	if out.Total = total; last != "" {
 		var own Message
 		own, ownErr = find(n.db, reader, last)
