@@ -25,21 +25,24 @@ type Mention struct {
 	Depth      int     `json:"depth,omitempty"`
 }
 
-// Some is the first of a list, which a reply may not have room for.
-type Some struct {
-	Total int       `json:"total"`
-	First []Mention `json:"first"`
+// Few is the first of a list, which a reply may not have room for.
+type Few[T any] struct {
+	Total int `json:"total"`
+	First []T `json:"first"`
 }
 
-// IsZero lets a reply leave out an empty list.
-func (s Some) IsZero() bool { return s.Total == 0 }
+// Some is a few symbols.
+type Some = Few[Mention]
 
-func some[T any](items []T, n int, describe func(T) Mention) Some {
-	s := Some{Total: len(items), First: make([]Mention, min(len(items), n))}
-	for i := range s.First {
-		s.First[i] = describe(items[i])
+// IsZero lets a reply leave out an empty list.
+func (f Few[T]) IsZero() bool { return f.Total == 0 }
+
+func few[T, Shown any](items []T, n int, describe func(T) Shown) Few[Shown] {
+	f := Few[Shown]{Total: len(items), First: make([]Shown, min(len(items), n))}
+	for i := range f.First {
+		f.First[i] = describe(items[i])
 	}
-	return s
+	return f
 }
 
 func mention(s index.Symbol) Mention {
@@ -94,7 +97,10 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-func isPublic(s index.Symbol) bool { return s.Def().Flags&outline.Public != 0 }
+// notableFirst sorts types and functions before the rest, and then the public before the private.
+func notableFirst(a, b index.Symbol) int {
+	return cmp.Or(falseFirst(!isDeclared(a), !isDeclared(b)), falseFirst(!a.IsPublic(), !b.IsPublic()))
+}
 
 // only returns the items that pass a test, and leaves the list as it is.
 func only[T any](items []T, keep func(T) bool) []T {

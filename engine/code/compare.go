@@ -119,7 +119,7 @@ func (e *end) moved() bool {
 
 func (e *end) resigned() bool {
 	return e.other != nil && e.N > 0 && !isBroken(e.revision) &&
-		(e.signature != e.other.signature && (e.digest != e.other.digest || e.Def().Kind == outline.Field) || isPublic(e.Symbol) != isPublic(e.other.Symbol))
+		(e.signature != e.other.signature && (e.digest != e.other.digest || e.Def().Kind == outline.Field) || e.IsPublic() != e.other.IsPublic())
 }
 
 func (e *end) edited() bool { return e.other != nil && (e.digest != e.other.digest || e.resigned()) }
@@ -135,7 +135,7 @@ func (e *end) text() string {
 // isAPI reports whether other packages can reach a symbol.
 func isAPI(s index.Symbol) bool {
 	for ; s.N > 0 && s.Def().Kind != outline.Namespace; s = s.Parent() {
-		if !isPublic(s) {
+		if !s.IsPublic() {
 			return false
 		}
 	}

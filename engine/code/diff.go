@@ -25,21 +25,7 @@ type Diffed struct {
 	Notes      []string     `json:"notes,omitempty"`
 }
 
-// Few is the first of a list.
-type Few[T any] struct {
-	Total int `json:"total"`
-	First []T `json:"first"`
-}
-
 const shownChanges = 15
-
-func few[T, Shown any](items []T, describe func(T) Shown) (f Few[Shown]) {
-	for _, item := range items[:min(len(items), shownChanges)] {
-		f.First = append(f.First, describe(item))
-	}
-	f.Total = len(items)
-	return f
-}
 
 // Change is a definition that was removed, moved or given another signature.
 type Change struct {
@@ -67,7 +53,7 @@ func ImpactOfDiff(ctx context.Context, g *index.Graph, linked []Linked, d git.Di
 	if err != nil {
 		return out, err
 	}
-	out.Diff.AtRisk = few(risks, func(r risk) Risk {
+	out.Diff.AtRisk = few(risks, shownChanges, func(r risk) Risk {
 		known.listed[r.From] = true
 		return r.describe()
 	})
@@ -161,8 +147,10 @@ func (c *comparison) describe(revisions []index.Revision) *Diffed {
 		slices.SortStableFunc(ends, func(a, b *end) int { return prominence(b) - prominence(a) })
 	}
 	named := func(e *end) Mention { return mention(e.Symbol) }
-	out := &Diffed{Files: len(revisions), Signatures: few(signatures, signatureChange), Moved: few(moved, move),
-		Edited: few(edited, named), Added: few(added, named), Removed: few(removed, named)}
+	out := &Diffed{
+		Files: len(revisions), Signatures: few(signatures, shownChanges, signatureChange), Moved: few(moved, shownChanges, move),
+		Edited: few(edited, shownChanges, named), Added: few(added, shownChanges, named), Removed: few(removed, shownChanges, named),
+	}
 	out.NewPublic = len(only(added, func(e *end) bool { return isAPI(e.Symbol) }))
 	out.GonePublic = len(only(signatures, (*end).removed))
 	out.noteFiles(revisions, told)
@@ -203,7 +191,7 @@ func (d *Diffed) noteFiles(revisions []index.Revision, told map[*index.Revision]
 			others = append(others, r.FileChange)
 		}
 	}
-	d.OtherFiles = few(others, func(f git.FileChange) string {
+	d.OtherFiles = few(others, shownChanges, func(f git.FileChange) string {
 		return f.Path + map[byte]string{'A': " (new)", 'D': " (deleted)", 'R': " (was " + f.From + ")"}[f.Status]
 	})
 	if len(broken) > 1 {

@@ -37,7 +37,7 @@ type Ambiguity struct {
 }
 
 func (r *reader) ambiguity(s subject) Ambiguity {
-	return Ambiguity{true, some(s.others, 20, r.signed)}
+	return Ambiguity{true, few(s.others, 20, r.signed)}
 }
 
 func (s subject) isAmbiguous() bool { return len(s.symbols) == 0 && s.folder == "" }
@@ -177,7 +177,7 @@ func choose(matches []index.Symbol) subject {
 	switch first := same[0]; {
 	case len(same) < len(likely):
 		slices.SortStableFunc(matches, func(a, b index.Symbol) int {
-			return cmp.Or(falseFirst(a.File.IsTest(), b.File.IsTest()), falseFirst(!isDeclared(a), !isDeclared(b)), falseFirst(!isPublic(a), !isPublic(b)))
+			return cmp.Or(falseFirst(a.File.IsTest(), b.File.IsTest()), notableFirst(a, b))
 		})
 		return subject{others: matches}
 	case first.Def().Kind == outline.Service:

@@ -51,7 +51,7 @@ func (r *reader) folder(dir string) *Folder {
 			continue
 		}
 		entry := Entry{Name: name, Lines: f.Lines}
-		chief := preferring(only(symbols, func(s index.Symbol) bool { return isDeclared(s) && !f.IsTest() && !s.Parent().Def().Kind.IsType() }), isPublic)
+		chief := preferring(only(symbols, func(s index.Symbol) bool { return isDeclared(s) && !f.IsTest() && !s.Parent().Def().Kind.IsType() }), index.Symbol.IsPublic)
 		for _, s := range chief[:min(len(chief), shownSymbols)] {
 			entry.Symbols = append(entry.Symbols, s.Name())
 		}
@@ -66,7 +66,7 @@ func (r *reader) folder(dir string) *Folder {
 		}
 	}
 	slices.SortStableFunc(folder.Entries, func(a, b Entry) int { return falseFirst(a.Files == 0, b.Files == 0) })
-	folder.Unlisted, folder.Routes = max(0, len(folder.Entries)-shownEntries), some(routes, shownEdges, mention)
+	folder.Unlisted, folder.Routes = max(0, len(folder.Entries)-shownEntries), few(routes, shownEdges, mention)
 	folder.Entries = folder.Entries[:len(folder.Entries)-folder.Unlisted]
 	return folder
 }

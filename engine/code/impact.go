@@ -102,7 +102,7 @@ func effectsOf(g *index.Graph, linked []Linked, seeds []index.Symbol, known find
 		shown = shownChanges
 	}
 	if reach.Direction != Upstream {
-		effects.Dependencies = some(downstream(g, seeds, *reach.Depth), shown, describe(usedIn, func(e index.Edge) index.Symbol { return e.From }))
+		effects.Dependencies = few(downstream(g, seeds, *reach.Depth), shown, describe(usedIn, func(e index.Edge) index.Symbol { return e.From }))
 	}
 	if reach.Direction == Downstream {
 		return effects, nil
@@ -128,7 +128,7 @@ func effectsOf(g *index.Graph, linked []Linked, seeds []index.Symbol, known find
 			dependents, files[h.From.File], listed[h.From] = append(dependents, h), true, true
 		}
 	}
-	effects.Dependents, effects.Files = some(dependents, shown, describe(userOf, func(e index.Edge) index.Symbol { return e.To })), len(files)
+	effects.Dependents, effects.Files = few(dependents, shown, describe(userOf, func(e index.Edge) index.Symbol { return e.To })), len(files)
 	effects.noteTestsAndRoutes(slices.Concat(known.touched, hops))
 	return effects, nil
 }

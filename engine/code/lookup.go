@@ -84,7 +84,7 @@ func topicOf(g *index.Graph, s index.Symbol) anchor.Topic {
 
 func (r *reader) detail(subject subject, skip int) *Detail {
 	s := subject.symbols[0]
-	d := &Detail{Mention: r.signed(s), EndLine: s.Def().EndLine, Language: s.File.Language, AlsoNamed: some(subject.others, 5, mention)}
+	d := &Detail{Mention: r.signed(s), EndLine: s.Def().EndLine, Language: s.File.Language, AlsoNamed: few(subject.others, 5, mention)}
 	var out []index.Edge
 	for _, form := range subject.symbols {
 		text := r.text(form)
@@ -105,9 +105,9 @@ func (r *reader) detail(subject subject, skip int) *Detail {
 		return m
 	}
 	page := func(edges []index.Edge, describe func(index.Edge) Mention) Some {
-		return Some{len(edges), some(edges[min(skip, len(edges)):], shownEdges, describe).First}
+		return Some{len(edges), few(edges[min(skip, len(edges)):], shownEdges, describe).First}
 	}
-	d.Members = some(members(r.Graph, s), shownMembers, r.signed)
+	d.Members = few(members(r.Graph, s), shownMembers, r.signed)
 	d.Extends, d.ExtendedBy = page(ofKind(out, outline.Inherits), usedIn), page(ofKind(in, outline.Inherits), user)
 	d.Callers, d.Callees = page(ofKind(in, outline.Calls, outline.Decorates), user), page(ofKind(out, outline.Calls), usedIn)
 	d.UsedBy, d.Imports = page(ofKind(in, outline.Uses, outline.Includes), user), page(ofKind(out, outline.Includes), usedIn)
@@ -135,9 +135,7 @@ func members(g *index.Graph, s index.Symbol) []index.Symbol {
 		}
 	}
 	if len(all) > shownMembers {
-		slices.SortStableFunc(all, func(a, b index.Symbol) int {
-			return cmp.Or(falseFirst(!isDeclared(a), !isDeclared(b)), falseFirst(!isPublic(a), !isPublic(b)))
-		})
+		slices.SortStableFunc(all, notableFirst)
 	}
 	return all
 }

@@ -79,7 +79,11 @@ func (c *comparison) risks(g *index.Graph, linked []Linked, changed map[index.Sy
 	return risks, nil
 }
 
-func isSure(e index.Edge) bool { return !e.Ambiguous && e.Confidence > 50 && e.Kind != outline.Belongs }
+// isSure reports whether an edge is a use, and rests on more than a name that occurs at both of its ends.
+func isSure(e index.Edge) bool {
+	const likely = 50
+	return !e.Ambiguous && e.Confidence > likely && e.Kind != outline.Belongs
+}
 
 // staysInReach is true of a move between the files of one Go package, which nothing can notice.
 func staysInReach(e *end) bool {
@@ -90,7 +94,7 @@ func staysInReach(e *end) bool {
 func isNewValue(e *end) bool {
 	before, _, _ := strings.Cut(e.signature, "=")
 	after, _, _ := strings.Cut(e.other.signature, "=")
-	return e.Def().Kind == outline.Variable && before == after && isPublic(e.Symbol) == isPublic(e.other.Symbol)
+	return e.Def().Kind == outline.Variable && before == after && e.IsPublic() == e.other.IsPublic()
 }
 
 // parameterNames has the languages whose callers never name a parameter. The groups are what is around a name.
@@ -103,7 +107,7 @@ var parameterNames = sync.OnceValue(func() map[string]*regexp.Regexp {
 func renamesParameters(e *end) bool {
 	names := parameterNames()[e.File.Language]
 	unnamed := func(e *end) string { return index.Squeezed(names.ReplaceAllString(e.text(), "${1}_$2")) }
-	return names != nil && e.Def().Kind.IsCallable() && unnamed(e) == unnamed(e.other) && isPublic(e.Symbol) == isPublic(e.other.Symbol)
+	return names != nil && e.Def().Kind.IsCallable() && unnamed(e) == unnamed(e.other) && e.IsPublic() == e.other.IsPublic()
 }
 
 func (c *comparison) causeOf(s index.Symbol) Cause {

@@ -154,7 +154,7 @@ func merit(s index.Symbol) float32 {
 	switch kind := s.Def().Kind; {
 	case kind == outline.Field || kind == outline.Variable || kind == outline.Namespace:
 		merit *= 0.85
-	case isDeclared(s) && !isPublic(s):
+	case isDeclared(s) && !s.IsPublic():
 		merit *= 0.95
 	}
 	return merit

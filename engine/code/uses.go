@@ -52,8 +52,8 @@ func usesOf(g *index.Graph, symbols []index.Symbol) []index.Edge {
 	}
 	edges = slices.DeleteFunc(edges, func(e index.Edge) bool { return e.Kind == outline.Belongs || !direct[e.To] && e.Kind != outline.Calls })
 	for i, e := range edges {
-		const few = 4 // a call to what many implement, such as Read, says little of any one
-		if n := implementations[e.To]; n > few {
+		const handful = 4 // a call to what many implement, such as Read, says little of any one
+		if n := implementations[e.To]; n > handful {
 			edges[i].Ambiguous, edges[i].Confidence = true, uint8(max(1, int(e.Confidence)/n))
 		}
 	}

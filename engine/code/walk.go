@@ -45,7 +45,6 @@ func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, l
 
 // upstreamIn finds what in another repository depends on the seeds, or on what depends on them here.
 func upstreamIn(other Linked, g *index.Graph, seeds []index.Symbol, hops []hop, last int) (foreign []hop, err error) {
-	const likely = 50 // a name that merely occurs in both proves nothing
 	depths := map[index.Symbol]int{}
 	for _, s := range seeds {
 		depths[s] = 0
@@ -57,7 +56,7 @@ func upstreamIn(other Linked, g *index.Graph, seeds []index.Symbol, hops []hop, 
 		}
 	}
 	edges, err := other.UsesOf(g, only(targets, func(s index.Symbol) bool { return !s.File.IsTest() }))
-	edges = withoutIdleImports(only(edges, func(e index.Edge) bool { return !e.Ambiguous && e.Confidence > likely && e.Kind != outline.Belongs }))
+	edges = withoutIdleImports(only(edges, isSure))
 	var reached []index.Symbol
 	for depth := range last {
 		crossing := only(edges, func(e index.Edge) bool { return depths[e.To] == depth })

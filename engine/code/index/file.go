@@ -169,6 +169,9 @@ func (s Symbol) Name() string {
 	}
 }
 
+// IsPublic reports whether other packages may use it.
+func (s Symbol) IsPublic() bool { return s.Def().Flags&outline.Public != 0 }
+
 // IsConstructor reports whether it is a method that is called by way of its type's name.
 func (s Symbol) IsConstructor() bool {
 	def := s.Def()

@@ -116,7 +116,7 @@ func (t *terrain) suspects() (suspects []suspect) {
 
 func doubtOf(s index.Symbol, isPackaged bool) doubt {
 	switch {
-	case !isPublic(s):
+	case !s.IsPublic():
 		return private
 	case s.Def().Kind == outline.Method && (s.File.Language == "Go" || isDynamic(s.File)): // its object may be handed to others' code
 		return published
@@ -125,10 +125,8 @@ func doubtOf(s index.Symbol, isPackaged bool) doubt {
 			return internal
 		}
 		return published
-	case !isPackaged || s.Parent().Def().Kind.IsType() && !isPublic(s.Parent()):
+	case !isPackaged || s.Parent().Def().Kind.IsType() && !s.Parent().IsPublic():
 		return internal
 	}
 	return published
 }
-
-func isPublic(s index.Symbol) bool { return s.Def().Flags&outline.Public != 0 }

@@ -12,7 +12,6 @@ import (
 // terrain is the part of the code that a map is of.
 type terrain struct {
 	*index.Graph
-	under string
 	files []*index.File // all that are there
 	code  []*index.File // without documents and manifests
 	core  []*index.File // without tests, examples and the like, unless there is nothing else
@@ -20,7 +19,7 @@ type terrain struct {
 }
 
 func newTerrain(g *index.Graph, under string) *terrain {
-	t := &terrain{Graph: g, under: under, files: g.Under(under)}
+	t := &terrain{Graph: g, files: g.Under(under)}
 	t.code = without(t.files, isDocument)
 	t.core = without(t.code, isAside)
 	t.users = without(g.Files, func(f *index.File) bool { return isDocument(f) || isAside(f) })

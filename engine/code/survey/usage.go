@@ -49,11 +49,11 @@ func (u usage) mayBeDead(s index.Symbol) bool {
 		return false
 	case def.Kind.IsType():
 		// Plug-ins are found by what they extend, and Rails mixes in modules by their file's name.
-		isPlugIn := len(def.Bases) > 0 && s.File.Language != "Go" && (isPublic(s) || !isDynamic(s.File))
+		isPlugIn := len(def.Bases) > 0 && s.File.Language != "Go" && (s.IsPublic() || !isDynamic(s.File))
 		return !isPlugIn && !isRubyModule(s) && !hasMemberCalledUnseen(s)
 	case def.Kind == outline.Method:
 		owner := s.Parent()
-		mayBeHook := (isPublic(s) || isDynamic(s.File) || s.File.Language == "C++") && (owner.Def().Flags&outline.Decorated != 0 || u.hasForeignBase(owner, 0))
+		mayBeHook := (s.IsPublic() || isDynamic(s.File) || s.File.Language == "C++") && (owner.Def().Flags&outline.Decorated != 0 || u.hasForeignBase(owner, 0))
 		return !mayBeHook && len(u.bases[s]) == 0 && !s.IsConstructor() && !isProtocol(s)
 	}
 	return def.Kind == outline.Function
@@ -114,7 +114,7 @@ func isProtocol(s index.Symbol) bool {
 		names = "toString toJSON valueOf then next return throw handleEvent"
 	case "Java", "Kotlin", "Scala":
 		names = "readObject writeObject readObjectNoData readResolve writeReplace finalize toString equals hashCode apply unapply unapplySeq update"
-		if isPublic(s) {
+		if s.IsPublic() {
 			prefixes = "get set is" // properties, to templates and serialisers
 		}
 	case "C#":
