@@ -22,12 +22,7 @@ func (m *moment) afterTool(ctx context.Context) error {
 	if !m.settles() {
 		return m.witnessShell(ctx)
 	}
-	first := true
-	err := m.act(func(s *session.Step) { first = s.First(m.Event+m.tool()+m.ToolUse, echo) })
-	if first {
-		m.tell(nudge)
-	}
-	return err
+	return m.tellOnce(m.tool()+m.ToolUse, nudge)
 }
 
 func (m *moment) afterEdit(paths []string) (err error) {
@@ -62,7 +57,7 @@ func (m *moment) witnessShell(ctx context.Context) error {
 }
 
 func (m *moment) stop(ctx context.Context) error {
-	answer, path := cmp.Or(m.LastMessage, m.Response), cmp.Or(m.Transcript, m.CamelTranscript)
+	answer, path := cmp.Or(m.LastMessage, m.Response), m.transcript()
 	if m.engine.MayReadPrivate(m.caller) {
 		answer = "" // it may quote what other agents get only by asking
 	} else if answer == "" {

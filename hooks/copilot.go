@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"os"
 	"time"
@@ -12,7 +11,7 @@ import (
 // no answer in it, and comes while the transcript's latest rows are still in its buffer.
 func (m *moment) awaitTranscript() {
 	const patience, pause = time.Second, 10 * time.Millisecond
-	path := cmp.Or(m.Transcript, m.CamelTranscript)
+	path := m.transcript()
 	// VS Code calls Mesh by the same id, and other hosts may inherit the variable.
 	if path == "" || m.host.ID != "copilot" || m.Getenv("COPILOT_CLI") == "" {
 		return

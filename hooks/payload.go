@@ -92,6 +92,8 @@ func (p payload) dir() string {
 	return cmp.Or(slices.Concat([]string{p.Dir}, p.Roots, p.CamelRoots, p.Paths)...)
 }
 
+func (p payload) transcript() string { return cmp.Or(p.Transcript, p.CamelTranscript) }
+
 func (p payload) tool() string { return strings.ToLower(cmp.Or(p.Tool, p.CamelTool)) }
 
 func (p payload) command() string { return cmp.Or(p.Input.Command, p.Args.Command) }

@@ -102,6 +102,16 @@ func (m *moment) tell(text string) bool {
 	return n > 0 && err == nil
 }
 
+// tellOnce is tell, unless this event is the echo of one on the same occasion.
+func (m *moment) tellOnce(occasion, text string) error {
+	first := true
+	err := m.act(func(s *session.Step) { first = s.First(m.Event+occasion, echo) })
+	if first {
+		m.tell(text)
+	}
+	return err
+}
+
 // hears reports whether the host takes text at an event.
 func (m *moment) hears(event host.Event) bool { return m.host.Output(event, "anything") != nil }
 
@@ -135,12 +145,7 @@ func (m *moment) brief(ctx context.Context) error {
 		m.tell(noBrief(err))
 		return err
 	}
-	first := true
-	err = m.act(func(s *session.Step) { first = s.First(m.Event+m.payload.Source+m.Subagent+briefed.Markdown, echo) })
-	if first {
-		m.tell(briefed.Markdown)
-	}
-	return err
+	return m.tellOnce(m.payload.Source+m.Subagent+briefed.Markdown, briefed.Markdown)
 }
 
 // guard denies a catastrophic shell command. It needs no project, since the person asked for it everywhere.
