@@ -43,12 +43,12 @@ func TestPanicIsRecordedUntilTheHookWorks(t *testing.T) {
 		}
 		return nil
 	})
-	Run(e, call)
+	run(t.Context(), e, call)
 	if health, err := e.Health(place); err != nil || len(health) != 1 || !strings.Contains(health[0].Problem, "panic: out of range") {
 		t.Fatalf("after a panic: %+v, %v", health, err)
 	}
 	broken = false
-	Run(e, call)
+	run(t.Context(), e, call)
 	if health, err := e.Health(place); err != nil || len(health) != 1 || health[0].Problem != "" || health[0].OKAt == 0 {
 		t.Errorf("after a success: %+v, %v", health, err)
 	}

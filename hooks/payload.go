@@ -70,18 +70,19 @@ const (
 
 func readPayload(stdin io.Reader) payload {
 	read := make(chan payload, 1)
-	go func() {
-		var p payload
-		text := transform.NewReader(io.LimitReader(stdin, maxPayload), unicode.BOMOverride(transform.Nop))
-		_ = json.NewDecoder(text).Decode(&p) // a field of another type is skipped, and the rest still read
-		read <- p
-	}()
+	go func() { read <- decodePayload(stdin) }()
 	select {
 	case p := <-read:
 		return p
 	case <-time.After(payloadWait):
 		return payload{}
 	}
+}
+
+func decodePayload(stdin io.Reader) (p payload) {
+	text := transform.NewReader(io.LimitReader(stdin, maxPayload), unicode.BOMOverride(transform.Nop))
+	_ = json.NewDecoder(text).Decode(&p) // a field of another type is skipped, and the rest still read
+	return p
 }
 
 func (p payload) session() string {

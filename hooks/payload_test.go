@@ -18,7 +18,7 @@ func TestRecordedPayloads(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := readPayload(strings.NewReader("\ufeff" + string(text)))
+		p := decodePayload(strings.NewReader("\ufeff" + string(text)))
 		if p.session() == "" || p.dir() != "/home/user/project" {
 			t.Errorf("%s: session %q in %q", name, p.session(), p.dir())
 		}
@@ -33,7 +33,7 @@ func TestRecordedPayloads(t *testing.T) {
 }
 
 func TestAFieldOfAnotherTypeSpoilsNothingElse(t *testing.T) {
-	p := readPayload(strings.NewReader(`{"tool_input":"text","prompt":7,"session_id":"s"}`))
+	p := decodePayload(strings.NewReader(`{"tool_input":"text","prompt":7,"session_id":"s"}`))
 	if p.session() != "s" {
 		t.Errorf("session %q", p.session())
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -304,12 +305,14 @@ func TestWaitingEnds(t *testing.T) {
 		func() error { _, err := w.Send(from, Draft{Recipient: "b", Payload: "wake up"}); return err },
 		func() error { return w.Retire(to.Session, true) },
 	} {
-		turn := func() int { n, _ := store.Value[int](w.db, "SELECT sum(turn) FROM presence"); return n }
 		ctx, cancel := context.WithTimeout(t.Context(), MaxWait/2)
-		before, done := turn(), make(chan error)
-		go func() { _, err := w.AwaitInterrupt(ctx, to, 0, func() bool { return true }); done <- err }()
-		for turn() == before {
-			time.Sleep(time.Millisecond)
+		waiting, done := make(chan struct{}), make(chan error)
+		wanted := sync.OnceValue(func() bool { close(waiting); return true })
+		go func() { _, err := w.AwaitInterrupt(ctx, to, 0, wanted); done <- err }()
+		select {
+		case <-waiting:
+		case err := <-done:
+			t.Fatal("it never waited:", err)
 		}
 		w.check(errors.Join(end(), <-done, ctx.Err()))
 		cancel()

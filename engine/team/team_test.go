@@ -48,7 +48,7 @@ func newRemote(t testing.TB) string {
 func itIsMe() error { return nil }
 
 func newReplica(t testing.TB, remote string) replica {
-	return newMember(t, remote, "m"+store.NewID()[:6])
+	return newMember(t, remote, "m"+filepath.Base(t.TempDir())) // a test's folders are numbered
 }
 
 func newMember(t testing.TB, remote, member string) replica {
