@@ -119,7 +119,9 @@ func tokenKind(token string, startsName bool) string {
 			return f.kind
 		}
 	case len(body) >= 12 && !fillIn(body):
-		if run := longestRun(body); len(run) >= 8 && (opaque(run) || has(run, digit)) || len(run) >= 20 || len(body) >= 20 && (opaque(body) || has(body, upper) && has(body, small)) {
+		run := longestRun(body)
+		randomRun := len(run) >= 20 || len(run) >= 8 && (opaque(run) || has(run, digit))
+		if randomRun || len(body) >= 20 && (opaque(body) || has(body, upper) && has(body, small)) {
 			return f.kind
 		}
 	}

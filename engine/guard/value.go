@@ -18,6 +18,9 @@ type value struct {
 
 func (v value) as(kind string) secret { return secret{v.start, v.start + len(v.text), kind} }
 
+// inQuotes is false of Markdown's code and bold marks.
+func (v value) inQuotes() bool { return v.quote != "" && v.quote != "`" && v.quote != "**" }
+
 var quotes = [][2]string{{`\"`, `\"`}, {`"`, `"`}, {`'`, `'`}, {"`", "`"}, {"**", "**"}, {"“", "”"}, {"‘", "’"}, {"«", "»"}, {"「", "」"}}
 
 // valueAt reads the value that starts at s[i], from at most limit bytes.
