@@ -81,8 +81,7 @@ func (e *Engine) ApproveAgent(ctx context.Context, c caller.Caller, in Approval,
 	if m.Wished != "" && m.Wished != out.Namespace && out.Folder == "" && !known {
 		out.Notes = append(out.Notes, fmt.Sprintf("%s names the namespace %s, which %s gets only by `mesh init --namespace %[2]s`", config.ProjectFile, m.Wished, out.Name))
 	}
-	// A known agent without a table was registered in stealth.
-	if !in.Stealth && m.Problem == nil && (!known || m.HasTable && in.Edits != Edits{} || m.Exists() && in.Persona != nil) {
+	if in.writesManifest(m, known) {
 		table := in.edited(tableOf(out.Agent, m), out.Agent)
 		if !known {
 			table.ID = out.ID // a copied manifest has another project's
@@ -100,6 +99,12 @@ func (in Approval) check(c caller.Caller) error {
 		return errors.New("only a person can approve a persona: ask them to run this")
 	}
 	return nil
+}
+
+// writesManifest leaves a known agent without a table as it is, since that was registered in stealth.
+func (in Approval) writesManifest(m discover.Manifest, known bool) bool {
+	edited := m.HasTable && in.Edits != Edits{} || m.Exists() && in.Persona != nil
+	return !in.Stealth && m.Problem == nil && (!known || edited)
 }
 
 // placeOfAgent resolves a folder, and finds the project that it is in or else would be.

@@ -84,8 +84,9 @@ func (e *Engine) Mail(ctx context.Context, c caller.Caller, r MailRequest) (any,
 		return e.Send(ctx, c, network.Draft{Recipient: r.Recipient, TargetKind: r.TargetKind, Payload: string(r.Payload),
 			Key: r.IdempotencyKey, ContentType: r.ContentType, CorrelationID: r.CorrelationID, ReplyTo: r.ReplyTo})
 	case "poll":
-		const defaultLimit = 20
-		return e.Poll(ctx, c, r.Cursor, *cmp.Or(r.Limit, new(defaultLimit)), time.Duration(max(-1e9, min(r.WaitMS, 1e9)))*time.Millisecond)
+		const defaultLimit, withoutOverflow = 20, 1e9
+		wait := time.Duration(max(-withoutOverflow, min(r.WaitMS, withoutOverflow))) * time.Millisecond
+		return e.Poll(ctx, c, r.Cursor, *cmp.Or(r.Limit, new(defaultLimit)), wait)
 	case "fetch":
 		return e.Fetch(ctx, c, r.MessageID)
 	case "intake", "ack", "disposition":

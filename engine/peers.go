@@ -18,6 +18,13 @@ type AgentQuery struct {
 	WorkSummary string `json:"work_summary" doc:"What this session is doing"`
 }
 
+func (q AgentQuery) matches(a network.Agent, sessions []network.Session) bool {
+	runtime, capability := caller.Name(q.Runtime), strings.TrimSpace(q.Capability)
+	runs := a.Runtime == runtime || slices.ContainsFunc(sessions, func(s network.Session) bool { return s.Host == runtime })
+	can := slices.ContainsFunc(a.Capabilities, func(c string) bool { return strings.EqualFold(c, capability) })
+	return (q.Runtime == "" || runs) && (q.Capability == "" || can)
+}
+
 // Peer is an agent as others see it.
 type Peer struct {
 	Name         string               `json:"name"`
@@ -75,9 +82,7 @@ func (e *Engine) describePeers(net *network.Network, agents []network.Agent, que
 		if err != nil {
 			return out, err
 		}
-		runs := func(s network.Session) bool { return s.Host == caller.Name(query.Runtime) }
-		if query.Runtime != "" && a.Runtime != caller.Name(query.Runtime) && !slices.ContainsFunc(sessions, runs) ||
-			query.Capability != "" && !slices.ContainsFunc(a.Capabilities, func(c string) bool { return strings.EqualFold(c, strings.TrimSpace(query.Capability)) }) {
+		if !query.matches(a, sessions) {
 			continue
 		}
 		shown := sessions[:min(len(sessions), shownSessions)]

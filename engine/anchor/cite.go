@@ -83,11 +83,12 @@ func indexWord(content []byte, word string) int {
 		before, _ := utf8.DecodeLastRune(content[:from])
 		rest := content[from+len(word):]
 		after, _ := utf8.DecodeRune(rest)
-		switch {
-		case !isNumber(word) && !isWordy(before) && !isWordy(after):
-			return from
-		case isNumber(word) && !unicode.IsDigit(after) && (!isWordy(before) || before == 'v') && before != '.' &&
-			(after != '.' || len(rest) < 2 || !unicode.IsDigit(rune(rest[1]))): // a unit may follow
+		starts, ends := !isWordy(before), !isWordy(after)
+		if isNumber(word) { // a "v" may lead it, and a unit follow
+			decimals := after == '.' && len(rest) > 1 && unicode.IsDigit(rune(rest[1]))
+			starts, ends = starts && before != '.' || before == 'v', !unicode.IsDigit(after) && !decimals
+		}
+		if starts && ends {
 			return from
 		}
 	}

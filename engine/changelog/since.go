@@ -44,7 +44,7 @@ type period struct {
 
 func periodSince(ctx context.Context, since string, repo *git.Repo, tasks *task.Ledger) (period, error) {
 	start, notATime := parseSince(since)
-	if tag := strings.TrimSpace(since); repo != nil && notATime != nil && !strings.ContainsAny(tag, " ~^:?*[\\\x00") && !strings.Contains(tag, "@{") {
+	if tag := strings.TrimSpace(since); repo != nil && notATime != nil && mayBeTag(tag) {
 		tagged, found, err := repo.Find(ctx, "refs/tags/"+tag)
 		if found {
 			return periodAfter(ctx, tag, tagged, repo, tasks)
@@ -52,6 +52,11 @@ func periodSince(ctx context.Context, since string, repo *git.Repo, tasks *task.
 		notATime = cmp.Or(err, notATime)
 	}
 	return period{label: start.Local().Format("2006-01-02 15:04"), start: start, earliest: start}, notATime
+}
+
+// mayBeTag rules out what git would read as more than a name, such as v1~2.
+func mayBeTag(text string) bool {
+	return !strings.ContainsAny(text, " ~^:?*[\\\x00") && !strings.Contains(text, "@{")
 }
 
 // periodAfter goes by ancestry, not by the clock: work that was merged after a release may have been done before it.
@@ -97,7 +102,8 @@ func (p period) finished(ctx context.Context, repo *git.Repo, items []task.Item)
 			_, elsewhere := slices.BinarySearch(unmerged, commit.SHA)
 			merged, apart = merged || !elsewhere && !commit.Gone, apart || elsewhere
 		}
-		return !slices.ContainsFunc(item.Commits, p.has) && (item.CompletedAt.Local().Before(p.start) || apart && !merged)
+		earlier, onlyElsewhere := item.CompletedAt.Local().Before(p.start), apart && !merged
+		return !slices.ContainsFunc(item.Commits, p.has) && (earlier || onlyElsewhere)
 	}), err
 }
 

@@ -87,7 +87,8 @@ func parseBatch(data []byte) ([]event, error) {
 	// Everyone counts on from the highest clock, so a fixed limit could be reached by one event and then refuse all others.
 	// The floor is for a machine that has lost the time.
 	const floor = 1 << 40
-	maxClock, shared, names := max(int64(store.Now()), floor), tables(), authors{}
+	maxClock := max(int64(store.Now()), floor)
+	shared, names := tables(), authors{}
 	for line := range bytes.Lines(data) {
 		var e event
 		if err := json.Unmarshal(line, &e); err != nil {

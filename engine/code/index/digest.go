@@ -102,7 +102,7 @@ func essence(source, language string) (lines []string) {
 				}
 			case c != ' ' && c != '\t':
 				out = append(out, c)
-				brackets += min(1, strings.IndexByte("([{", c)+1) - min(1, strings.IndexByte(")]}", c)+1)
+				brackets += nesting(c)
 			}
 			rest = rest[n:]
 		}
@@ -116,4 +116,15 @@ func essence(source, language string) (lines []string) {
 		lines = append(lines, string(out))
 	}
 	return lines
+}
+
+// nesting is how a character changes the count of open brackets.
+func nesting(c byte) int {
+	switch c {
+	case '(', '[', '{':
+		return 1
+	case ')', ']', '}':
+		return -1
+	}
+	return 0
 }

@@ -226,14 +226,14 @@ func (s *scanner) links() iter.Seq2[string, []string] {
 // readReceiver reads backwards from a call's name.
 func (s *scanner) readReceiver(c *call) {
 	const reach, space = 2000, " \t\r\n"
-	before := s.text[max(0, c.start-reach):c.start]
+	before, dots := s.text[max(0, c.start-reach):c.start], []string{".", "->", "::"}
 	for range longestChain {
 		rest := strings.TrimRight(before, space)
-		dot := slices.IndexFunc([]string{".", "->", "::"}, func(dot string) bool { return strings.HasSuffix(rest, dot) })
+		dot := slices.IndexFunc(dots, func(dot string) bool { return strings.HasSuffix(rest, dot) })
 		if dot < 0 || len(rest) < len(before) && s.language != "Go" { // a sentence in a comment
 			break
 		}
-		rest = strings.TrimRight(rest[:len(rest)-min(dot+1, 2)], space)
+		rest = strings.TrimRight(strings.TrimSuffix(rest, dots[dot]), space)
 		step := ""
 		for depth := 0; rest != "" && (depth > 0 || step == "" && rest[len(rest)-1] == ')'); rest, step = rest[:len(rest)-1], "()" {
 			depth += strings.Count(rest[len(rest)-1:], ")") - strings.Count(rest[len(rest)-1:], "(")

@@ -65,6 +65,7 @@ func wordOf(s index.Symbol) string {
 	return strings.Trim(s.Def().Name, "#?!=")
 }
 
+// inWord takes ASCII letters, digits and '_'. A byte below a range wraps round to above it.
 func inWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }
 
 func sift(word []byte) uint16 {
