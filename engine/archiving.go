@@ -8,7 +8,6 @@ import (
 
 	"mesh/engine/archive"
 	"mesh/engine/caller"
-	"mesh/engine/internal/store"
 	"mesh/engine/registry"
 )
 
@@ -84,55 +83,4 @@ func (e *Engine) CheckOutside(path string) error {
 		}
 	}
 	return err
-}
-
-// Backup writes a copy of a namespace's whole store.
-func (e *Engine) Backup(ctx context.Context, c caller.Caller, to io.Writer) (Done, error) {
-	if c.IsAgent() {
-		return Done{}, errOnlyPerson("backup")
-	}
-	return audited(ctx, e.Project, c, "backup", Reads, func(p *Project) (Done, error) {
-		if err := e.mustHold(p.Name()); err != nil {
-			return Done{}, err
-		}
-		return Done{"backed_up", p.scope()}, p.store.db.Backup(to)
-	})
-}
-
-// Restored is Restore's reply.
-type Restored struct {
-	NamespaceStats
-	Snapshot  string `json:"snapshot,omitempty"`  // of what it replaced
-	Decrypted bool   `json:"decrypted,omitempty"` // the store was encrypted, and the backup was not
-	Left      string `json:"left_team,omitempty"` // the remote that it is no longer shared through
-}
-
-// Restore makes a namespace what a backup holds. It may be one whose store no longer opens.
-func (e *Engine) Restore(ctx context.Context, c caller.Caller, backup io.Reader, agree func(namespace string) error) (out Restored, err error) {
-	if c.IsAgent() {
-		return out, errOnlyPerson("restore")
-	}
-	p, err := e.Project(ctx, c, Erases)
-	if p == nil || err != nil && !e.isNamespace(p.Namespace) {
-		return out, err
-	}
-	wasEncrypted := err == nil && p.store.encrypted()
-	if e.HasStore(p.Namespace) {
-		if err := agree(p.Namespace); err != nil {
-			return out, err
-		}
-	}
-	shared := e.teamOf(p.Namespace)
-	if out.Snapshot, err = store.Restore(e.StorePath(p.Namespace), e.schema(p.Namespace), backup); err != nil {
-		return out, fmt.Errorf("nothing was restored: %w", err)
-	}
-	if err := e.open(p, Writes); err != nil {
-		return out, err
-	}
-	if out.Left, err = e.team(p).Restored(ctx, shared); err != nil {
-		return out, err
-	}
-	out.NamespaceStats, err = e.statsOf(p.Namespace)
-	out.Decrypted = wasEncrypted && !out.Encrypted
-	return out, err
 }

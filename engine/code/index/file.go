@@ -1,8 +1,6 @@
 package index
 
 import (
-	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -127,58 +125,3 @@ func (f *File) IsTest() bool {
 		strings.Contains(base, ".test.") || strings.Contains(base, ".spec.") ||
 		slices.ContainsFunc([]string{"_test", "_spec", "_unittest", "Test", "Tests"}, func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
 }
-
-// Symbol is one definition.
-type Symbol struct {
-	File *File
-	N    int32 // its place in the file's Defs
-}
-
-// Def is its declaration.
-func (s Symbol) Def() *outline.Def { return &s.File.outline().Defs[s.N] }
-
-// Parent is the definition around it. That of a file is the file.
-func (s Symbol) Parent() Symbol { return Symbol{s.File, s.Def().Parent} }
-
-// FirstOverload is the first definition in the same place with the same name, which is the one that calls lead to.
-func (s Symbol) FirstOverload() Symbol {
-	def, name := s.Def(), s.File.labels[s.N].name
-	for i, l := range s.File.labels[:s.N] {
-		if l.name != name {
-			continue
-		}
-		if other := &s.File.outline().Defs[i]; other.Name == def.Name && other.Parent == def.Parent && other.Owner == def.Owner && other.Kind == def.Kind {
-			return Symbol{s.File, int32(i)}
-		}
-	}
-	return s
-}
-
-// Name has the types around it, as in Server.Close. That of a file is its path.
-func (s Symbol) Name() string {
-	def := s.Def()
-	switch parent := s.Parent(); {
-	case s.N == 0:
-		return s.File.Path
-	case def.Owner != "":
-		return def.Owner + "." + def.Name
-	case parent.N == 0 || def.Kind == outline.Section || parent.Def().Kind == outline.Namespace:
-		return def.Name
-	default:
-		return parent.Name() + "." + def.Name
-	}
-}
-
-// IsPublic reports whether other packages may use it.
-func (s Symbol) IsPublic() bool { return s.Def().Flags&outline.Public != 0 }
-
-// IsConstructor reports whether it is a method that is called by way of its type's name.
-func (s Symbol) IsConstructor() bool {
-	def := s.Def()
-	owner := cmp.Or(def.Owner, s.Parent().Def().Name)
-	return def.Kind == outline.Method && s.File.Language != "Go" &&
-		slices.Contains([]string{owner, "__init__", "constructor", "initialize", "__construct"}, def.Name)
-}
-
-// Place is its file and line.
-func (s Symbol) Place() string { return fmt.Sprintf("%s:%d", s.File.Path, s.Def().Line) }
