@@ -35,8 +35,11 @@ func (a *app) codeAction(work func(ctx context.Context, args []string) error) fu
 	})
 }
 
-// progressOf draws a bar for work that turns out to take a while.
+// progressOf draws a bar for work that turns out to take a while. A pipe gets none, so what it holds does not depend on speed.
 func (a *app) progressOf(label, noun string) func(done, total int) {
+	if !isTerminal(a.stderr) {
+		return func(int, int) {}
+	}
 	due, shown := time.Now().Add(300*time.Millisecond), false
 	return func(done, total int) {
 		if time.Now().After(due) || shown && done == total {
