@@ -14,7 +14,7 @@ import (
 
 // The peers all embed with this model, in full precision. Some would fetch their copy from elsewhere.
 const (
-	peerModel      = "sentence-transformers/all-MiniLM-L6-v2/resolve/1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+	peerModel      = "sentence-transformers/all-MiniLM-L6-v2/resolve/main"
 	peerModelFiles = "onnx/model.onnx tokenizer.json tokenizer_config.json special_tokens_map.json config.json vocab.txt"
 )
 
