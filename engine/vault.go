@@ -36,15 +36,11 @@ func (p *Project) learnVaulting(ctx context.Context, draft memory.Draft) (out Le
 	// The pointers follow the text: in a secret's own place, such as inside a URL, one would be redacted in its turn.
 	where := strings.Join(pointers, " and ")
 	draft.Content, draft.SecretRef = content.String()+" (kept at "+where+")", cmp.Or(draft.SecretRef, pointers[0])
-	madePrivate := !draft.LocalOnly && (!draft.ForcePublic || p.Caller.IsAgent()) // as for a secret that is redacted
-	draft.LocalOnly = draft.LocalOnly || madePrivate
+	draft.HeldSecret = true
 	if out, err = p.learn(ctx, draft); err != nil {
 		return out, err
 	}
 	out.Vaulted = pointers
-	if madePrivate {
-		out.Warnings = append(out.Warnings, "the memory is private because it held a secret")
-	}
 	return out, nil
 }
 

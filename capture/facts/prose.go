@@ -2,13 +2,12 @@
 package facts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"mesh/capture/transcript"
+	"mesh/engine/lazy"
 )
 
 // Prose reduces messages to the paragraphs that their speaker composed. It leaves out code,
@@ -100,13 +99,9 @@ func (p *Prose) unlabelled(line string) string {
 }
 
 var (
-	openingTag = pattern(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
-	meshLabels = pattern(`^[0-9a-f]{8} · `)
+	openingTag = lazy.Regexp(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
+	meshLabels = lazy.Regexp(`^[0-9a-f]{8} · `)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // outsideBlocks returns the part of a line that is in no fence, comment or tag.
 func (p *Prose) outsideBlocks(line string) string {

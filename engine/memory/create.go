@@ -24,6 +24,13 @@ func isTrunk(branch string) bool {
 	return slices.Contains([]string{"", "main", "master", "trunk", "develop"}, branch)
 }
 
+func branchLabel(branch string) guard.Text {
+	if label := guard.Bounded(branch, guard.MaxTag); !isTrunk(branch) && !label.GivesOrders() {
+		return label
+	}
+	return guard.Text{}
+}
+
 func create(tx *store.Tx, c caller.Caller, d Draft, t texts, privacy store.Privacy) (Memory, error) {
 	change := Memory{ID: store.NewID(), Privacy: privacy}.change(c, store.Created)
 	change.Text("content", t.content)
@@ -35,9 +42,7 @@ func create(tx *store.Tx, c caller.Caller, d Draft, t texts, privacy store.Priva
 	change.TextIfAny("tags", t.tags)
 	change.TextIfAny("files", t.files)
 	change.TextIfAny("secret_ref", t.secretRef)
-	if branch := guard.Bounded(d.Branch, guard.MaxTag); !isTrunk(d.Branch) && !branch.GivesOrders() {
-		change.Text("branch", branch)
-	}
+	change.TextIfAny("branch", branchLabel(d.Branch))
 	change.SetIfChanged("confidence", 1.0, *d.Confidence)
 	change.SetIfChanged("ttl_days", 0.0, d.TTLDays)
 	change.SetIfChanged("pinned", false, d.Pinned)
@@ -55,7 +60,7 @@ func create(tx *store.Tx, c caller.Caller, d Draft, t texts, privacy store.Priva
 
 // reread returns a memory that was just written, having brought its derived columns up to date.
 func reread(tx *store.Tx, id string) (Memory, error) {
-	m, _, err := store.First(tx, scanMemory, selectMemory+"WHERE id = ?", id)
+	m, _, err := stored(tx, id)
 	if err != nil {
 		return m, err
 	}

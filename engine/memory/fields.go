@@ -7,6 +7,7 @@ import (
 
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/secret"
 )
 
 // texts is a memory's words, after the guard.
@@ -30,7 +31,7 @@ func checkTexts(content string, tags, files []string, secretRef string) (t texts
 		return t, err
 	}
 	if t.secretRef.String() != "" && !IsPointer(t.secretRef.String()) {
-		return t, errors.New("secret_ref must point to a secret, not hold it: use env://NAME, keyring://SERVICE/NAME or op://VAULT/ITEM/FIELD")
+		return t, errors.New("secret_ref must point to a secret, not hold it: use " + secret.Forms)
 	}
 	return t, nil
 }
@@ -50,13 +51,14 @@ func checkShare(field string, value float64) error {
 	return fmt.Errorf("%s is %v: give a number from 0 to 1", field, value)
 }
 
-const maxTTLDays = 36500
+// MaxTTLDays is a hundred years.
+const MaxTTLDays = 36500
 
 func checkTTL(days float64) error {
-	if days >= 0 && days <= maxTTLDays {
+	if days >= 0 && days <= MaxTTLDays {
 		return nil
 	}
-	return fmt.Errorf("ttl_days is %v: give a number of days up to %d, or leave it out to keep the memory", days, maxTTLDays)
+	return fmt.Errorf("ttl_days is %v: give a number of days up to %d, or leave it out to keep the memory", days, MaxTTLDays)
 }
 
 // warnings tells the writer what the guard and the model did, or could not do, with a memory.

@@ -75,7 +75,7 @@ func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, Memory, error) 
 		return 0, Memory{}, err
 	}
 	if known == a.id {
-		old, found, err := store.First(r, scanMemory, selectMemory+"WHERE id = ?", a.id)
+		old, found, err := stored(r, a.id)
 		switch probe := old; {
 		case !found:
 			return store.Forgotten, old, err
@@ -208,7 +208,7 @@ func (im *Import) link(tx *store.Tx, a *Checked) error {
 		change.Set("superseded_by", twin)
 		heirID, err = twin, tx.Update(change)
 	}
-	heir, found, heirErr := store.First(tx, scanMemory, selectMemory+"WHERE id = ?", heirID)
+	heir, found, heirErr := stored(tx, heirID)
 	linked, linkErr := store.HasHistory(tx, relationID(old.ID, heirID))
 	if err := errors.Join(err, heirErr, linkErr); err != nil || !found || linked {
 		return err

@@ -10,6 +10,7 @@ import (
 	"mesh/engine/claim"
 	"mesh/engine/embed"
 	"mesh/engine/git"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
 
@@ -28,6 +29,7 @@ type Draft struct {
 	Vault      bool     `json:"vault_secrets" doc:"Into the OS keyring"`
 
 	ForcePublic bool      `json:"-"` // stay visible though a secret was redacted; for a person to say
+	HeldSecret  bool      `json:"-"` // one was taken out of it already
 	Branch      string    `json:"-"`
 	Repo        *git.Repo `json:"-"` // where its files are, if anywhere
 }
@@ -76,7 +78,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 		return Learned{}, err
 	}
 	all := t.all()
-	madePrivate := len(all.Secrets()) > 0 && !d.LocalOnly && (!d.ForcePublic || c.IsAgent())
+	madePrivate := (d.HeldSecret || len(all.Secrets()) > 0) && !d.LocalOnly && (!d.ForcePublic || c.IsAgent())
 	out := Learned{Status: "stored", Privacy: store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: all.GivesOrders()}}
 	meaning := s.embedder.Begin(ctx, t.content.String())
 	anchors, anchorsErr := s.anchorsOfDraft(ctx, c, d.Repo, t, out.Privacy)
@@ -169,10 +171,4 @@ func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory) (first *
 }
 
 // excerpt shortens text that is shown only so that it can be recognised.
-func excerpt(text string) string {
-	const most = 300
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
+func excerpt(text string) string { return guard.Abridged(text, 300) }

@@ -99,11 +99,16 @@ func find(r store.Reader, prefix string, shortest int) (Memory, error) {
 	if err != nil {
 		return Memory{}, err
 	}
-	m, found, err := store.First(r, scanMemory, selectMemory+"WHERE id = ?", id)
+	m, found, err := stored(r, id)
 	if err == nil && !found {
 		err = fmt.Errorf("%w %.40q here; recall or inspect lists the ids", ErrNotFound, prefix)
 	}
 	return m, err
+}
+
+// stored reads a memory, whoever may see it and whether or not it holds.
+func stored(r store.Reader, id string) (Memory, bool, error) {
+	return store.First(r, scanMemory, selectMemory+"WHERE id = ?", id)
 }
 
 func byID(r store.Reader, c caller.Caller, id string) (Memory, bool, error) {

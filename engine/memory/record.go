@@ -113,9 +113,7 @@ func (r Record) Check() (*Checked, error) {
 	if a.latest().supersededBy == a.id {
 		a.latest().supersededBy = ""
 	}
-	if branch := guard.Bounded(r.Branch, guard.MaxTag); !isTrunk(r.Branch) && !branch.GivesOrders() {
-		a.branch = branch
-	}
+	a.branch = branchLabel(r.Branch)
 	return a, nil
 }
 

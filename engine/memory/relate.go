@@ -2,8 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
@@ -218,10 +216,7 @@ func (s *Store) recordAll(memories []Memory, around []neighbourhood, wait time.D
 	})
 }
 
-func relationID(a, b string) string {
-	sum := sha256.Sum256([]byte(min(a, b) + max(a, b)))
-	return hex.EncodeToString(sum[:10])
-}
+func relationID(a, b string) string { return store.IDOf(min(a, b) + max(a, b)) }
 
 // relate links two memories, unless they are linked already.
 func relate(tx *store.Tx, c caller.Caller, kind string, a, b Memory) error {

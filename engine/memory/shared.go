@@ -24,11 +24,11 @@ func (s *Store) Rewrite(tx *store.Tx, id string, write func() error) (finish fun
 		}
 		return index(tx, m)
 	}
-	old, existed, err := store.First(tx, scanMemory, selectMemory+"WHERE id = ?", id)
+	old, existed, err := stored(tx, id)
 	if err := errors.Join(err, write()); err != nil {
 		return finish, err
 	}
-	m, exists, err := store.First(tx, scanMemory, selectMemory+"WHERE id = ?", id)
+	m, exists, err := stored(tx, id)
 	if err != nil {
 		return finish, err
 	}

@@ -80,7 +80,7 @@ func (s *Store) FlushUsage() error {
 }
 
 func countUse(tx *store.Tx, id string, count int) error {
-	m, found, err := store.First(tx, scanMemory, selectMemory+"WHERE id = ?", id)
+	m, found, err := stored(tx, id)
 	if err != nil || !found {
 		return err
 	}

@@ -2,8 +2,6 @@
 package task
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"strconv"
@@ -169,10 +167,7 @@ func find(r store.Reader, name string) (Item, error) {
 }
 
 // pairID is the id of a row that joins two things, so that every machine makes the same one.
-func pairID(a, b string) string {
-	sum := sha256.Sum256([]byte(a + b))
-	return hex.EncodeToString(sum[:10])
-}
+func pairID(a, b string) string { return store.IDOf(a + b) }
 
 func (i Item) change(c caller.Caller, what string) *store.Change {
 	return &store.Change{Table: "items", ID: i.ID, Type: what, By: c, At: store.Now(), Shareable: i.Shareable()}

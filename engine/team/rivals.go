@@ -1,8 +1,6 @@
 package team
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -58,8 +56,7 @@ func (m *merger) keepRivals(entity string) error {
 	}
 	winner := slices.MaxFunc(edits, inOrder)
 	for _, e := range edits {
-		sum := sha256.Sum256([]byte(e.ID))
-		id := hex.EncodeToString(sum[:10])
+		id := store.IDOf(e.ID)
 		known, err := store.HasHistory(m.tx, id)
 		if content := e.Fields.text("content"); err == nil && !known && content != winner.Fields.text("content") {
 			by := caller.Caller{Agent: e.Author}

@@ -70,7 +70,7 @@ func tables() map[string]table {
 			columns: []column{
 				text("content").needed(), enum("type", memory.Fact), list("tags", guard.MaxTags), text("files"), list("branch", 1),
 				{name: "secret_ref", zero: guard.Text{}, valid: memory.IsPointer},
-				{name: "confidence", zero: 1.0, most: 1}, {name: "ttl_days", zero: 0.0, most: 36500}, flag("pinned"), id("superseded_by"),
+				{name: "confidence", zero: 1.0, most: 1}, {name: "ttl_days", zero: 0.0, most: memory.MaxTTLDays}, flag("pinned"), id("superseded_by"),
 				{name: "repeats", zero: int64(0), most: math.MaxInt32}, when("confirmed_at"),
 			},
 			hidden: "SELECT private, private OR quarantined FROM memories WHERE id = ?1", authored: true,

@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"strings"
@@ -14,6 +15,12 @@ func NewID() string {
 	var id [idBytes]byte
 	_, _ = rand.Read(id[:]) // never fails
 	return hex.EncodeToString(id[:])
+}
+
+// IDOf returns an id that is the same on every machine that derives it from the same key.
+func IDOf(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return hex.EncodeToString(sum[:idBytes])
 }
 
 // MinPrefix is the shortest start of an id that may stand for it.

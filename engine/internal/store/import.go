@@ -2,8 +2,6 @@ package store
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 
 	"mesh/engine/caller"
@@ -19,8 +17,7 @@ func ImportedID(name string) string {
 	if name == "" || isHex && len(digits) == 2*idBytes {
 		return digits
 	}
-	sum := sha256.Sum256([]byte(name))
-	id := hex.EncodeToString(sum[:idBytes])
+	id := IDOf(name)
 	if isHex && len(digits) > 2*idBytes {
 		return digits[:known] + id[known:]
 	}

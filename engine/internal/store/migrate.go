@@ -131,11 +131,7 @@ func (db *DB) upgrade(schema Schema) error {
 		if version, err = versionOf(db); err != nil || version >= latest {
 			return err
 		}
-		snapshot := fmt.Sprintf("%s%s%d", db.path, snapshotInfix, version)
-		if err := os.WriteFile(snapshot, nil, 0o600); err != nil {
-			return err
-		}
-		if _, err := db.pool.Exec("VACUUM INTO ?", snapshot); err != nil {
+		if err := db.snapshot(fmt.Sprintf("%s%s%d", db.path, snapshotInfix, version)); err != nil {
 			return err
 		}
 		return db.migrate(schema)
