@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -49,11 +48,7 @@ func meshImport(_ context.Context, s site, texts []string) error {
 	for _, text := range texts {
 		rows = append(rows, []string{text})
 	}
-	var file strings.Builder
-	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
-		return err
-	}
-	return s.importFile("memories.csv", []byte(file.String()))
+	return importCSV(s.world, rows)
 }
 
 func pythonMeshImport(_ context.Context, s site, texts []string) error {
