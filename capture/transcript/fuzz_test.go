@@ -22,9 +22,10 @@ func FuzzStream(f *testing.F) {
 	}
 	f.Add(`{"info":{"id":"ses_1"},"messages":[{"info":{"role":"user"},"parts":[{"type":"text","text":"hello"}]}]}`)
 	f.Add("\xff\xfeU\x00s\x00e\x00r\x00:\x00\r\x00")
+	f.Add("")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = Stream(t.Context(), strings.NewReader(text), "talk", func(m Message) { // it may refuse the text
-			if m.Source.Line < 1 || m.Source.Line > len(text) {
+			if m.Source.Line < 1 || m.Source.Line > len(text)+1 { // a text ends with a line that may be empty
 				t.Errorf("%q is said to be on line %d", m.Text, m.Source.Line)
 			}
 		})
