@@ -67,7 +67,7 @@ func (e *Engine) StorePath(namespace string) string {
 
 // HasStore reports whether anything was ever stored in a namespace.
 func (e *Engine) HasStore(namespace string) bool {
-	return namespace != "" && store.Exists(e.StorePath(namespace))
+	return namespace != "" && store.WasMade(e.StorePath(namespace))
 }
 
 // Namespaces lists those that have a store.
@@ -121,6 +121,14 @@ var ErrNewer = store.ErrNewer
 
 // SQLite is the version of SQLite in this binary, and an error if it lacks FTS5.
 func SQLite() (version string, err error) { return store.Library() }
+
+// CheckHome fails if the data folder is there and takes no writes.
+func (e *Engine) CheckHome() error {
+	if home := e.Settings.Home; !e.Settings.ReadOnly && store.Exists(home) && !store.HasRoom(home) {
+		return fmt.Errorf("nothing can be stored in %s: free some disk space, or make it writable", home)
+	}
+	return nil
+}
 
 // CheckStore has SQLite examine a namespace's database.
 func (e *Engine) CheckStore(namespace string) error {

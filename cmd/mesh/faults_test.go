@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"database/sql"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -89,6 +90,21 @@ func TestADamagedStoreIsKeptAndItsSnapshotOffered(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAMissingStoreIsNotTakenForAnEmptyOne(t *testing.T) {
+	w := openShop(t, newWorld(t))
+	run(t, w, "mesh", "watch", "--once")
+	for _, path := range []string{storeOf(w), registryOf(w)} {
+		check(t, os.Remove(path))
+		for _, args := range [][]string{{"ask", "orders"}, {"add", "More"}, {"doctor"}, {"watch", "--once"}} {
+			failsWith(t, w, "mesh restore "+path+".before-fault", args...)
+		}
+		run(t, w, "mesh", "restore", "--yes", path+".before-fault")
+		says(t, w, firstFact, "ask", "orders")
+	}
+	check(t, errors.Join(os.Remove(storeOf(w)), os.Remove(storeOf(w)+".before-fault")))
+	says(t, w, "Stored", "add", "A fresh start")
 }
 
 func TestADamagedRegistryWithoutASnapshotLosesNoMemory(t *testing.T) {

@@ -56,6 +56,8 @@ func onlyReads(t *testing.T, w scratch.World, advice string, mend func()) {
 	says(t, w, firstFact, "hook", "claude-code", "session-start")
 	says(t, w, "shop", "status")
 	failsWith(t, w, advice, "add", "Refused")
+	failsWith(t, w, "nothing can be stored", "doctor")
+	says(t, w, "Exported 1 memory", "export", filepath.Join(t.TempDir(), "rescued.json"))
 	agent := connect(t, w)
 	check(t, agent.Call(t.Context(), "mesh_recall", map[string]string{"query": "orders"}, nil))
 

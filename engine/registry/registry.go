@@ -37,7 +37,7 @@ func Restore(home string, snapshot io.Reader) (kept string, err error) {
 }
 
 // Exists reports whether Mesh has ever recorded anything under home.
-func Exists(home string) bool { return store.Exists(Path(home)) }
+func Exists(home string) bool { return store.WasMade(Path(home)) }
 
 // Open opens the registry under home, creating it if need be.
 func Open(home string) (*Registry, error) {

@@ -82,7 +82,7 @@ func (a *app) examine(ctx context.Context) (x examination) {
 	} else if a.engine.Paused() {
 		x.add("Hooks", false, warning, "paused; run `mesh resume`")
 	}
-	x.add("Data folder", true, fine, a.engine.Settings.Home)
+	x.try("Data folder", a.engine.CheckHome(), fault, a.engine.Settings.Home)
 	if _, err := a.engine.Embedder.Embed(ctx, "a check"); errors.Is(err, embed.ErrUnavailable) {
 		x.add("Model", false, warning, "not installed, so search is by keyword only; run `mesh setup`")
 	} else {

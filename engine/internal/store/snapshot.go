@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,9 @@ const (
 
 // SnapshotOf is where KeepSnapshot puts its copy of the database at path.
 func SnapshotOf(path string) string { return path + snapshotSuffix }
+
+// WasMade reports whether there is a database at path, or the snapshot of one that has gone missing.
+func WasMade(path string) bool { return Exists(path) || Exists(SnapshotOf(path)) }
 
 // KeepSnapshot renews the copy that is offered if the database is ever damaged, once that
 // is an hour old and something has changed. A copy that is not sound never replaces it.
@@ -80,11 +84,14 @@ func (db *DB) vouchFor(draft string) error {
 // Remedy says what to do about this database once it is damaged.
 func (db *DB) Remedy() string {
 	const kept = "Mesh has left it as it is; "
-	if snapshot, err := os.Stat(SnapshotOf(db.path)); err == nil {
-		return fmt.Sprintf(kept+"go back to its snapshot of %s with `mesh restore %s`", snapshot.ModTime().Format("2006-01-02 15:04"), SnapshotOf(db.path))
+	return kept + cmp.Or(backToSnapshot(db.path), db.afresh, "restore it from a backup, or move it away to start afresh")
+}
+
+// backToSnapshot is the advice for a database that has a snapshot, and else empty.
+func backToSnapshot(path string) string {
+	snapshot, err := os.Stat(SnapshotOf(path))
+	if err != nil {
+		return ""
 	}
-	if db.afresh != "" {
-		return kept + db.afresh
-	}
-	return kept + "restore it from a backup, or move it away to start afresh"
+	return fmt.Sprintf("go back to its snapshot of %s with `mesh restore %s`", snapshot.ModTime().Format("2006-01-02 15:04"), SnapshotOf(path))
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,6 +47,9 @@ func Open(path string, schema Schema) (*DB, error) {
 		return nil, err
 	}
 	if !Exists(path) {
+		if Exists(SnapshotOf(path)) { // a new database would pass for the old one, and its snapshot would replace the last copy
+			return nil, fmt.Errorf("%s is missing; %s, or delete that file to start afresh", path, backToSnapshot(path))
+		}
 		if err := create(path, schema); err != nil {
 			return nil, fmt.Errorf("cannot create %s: %w", path, err)
 		}
@@ -153,9 +157,13 @@ func Failed(err error) bool { return errors.As(err, new(sqlite3.Error)) || error
 // SameFile reports whether two databases are one, as under names that differ only in case.
 func (db *DB) SameFile(other *DB) bool { return os.SameFile(db.file, other.file) }
 
-type explained struct{ error }
+type explained struct {
+	text  string
+	cause error
+}
 
-func (e explained) Unwrap() error { return e.error }
+func (e explained) Error() string { return e.text }
+func (e explained) Unwrap() error { return e.cause }
 
 // explain adds the file and the way out to SQLite's own errors.
 func (db *DB) explain(err error) error {
@@ -175,10 +183,11 @@ func (db *DB) explain(err error) error {
 	if Damaged(failure) {
 		advice = db.Remedy()
 	}
-	if advice == "" {
-		return explained{fmt.Errorf("%s: %w", db.path, err)}
+	parts := slices.Compact(strings.Split(err.Error(), "\n")) // the statements of a transaction tend to fail alike
+	if advice != "" {
+		parts = append(parts, advice)
 	}
-	return explained{fmt.Errorf("%s: %w; %s", db.path, err, advice)}
+	return explained{db.path + ": " + strings.Join(parts, "; "), err}
 }
 
 // Library is the version of SQLite in this binary, and an error if it lacks FTS5.

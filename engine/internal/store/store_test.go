@@ -152,3 +152,13 @@ func TestAWriterOutwaitsManyAttempts(t *testing.T) {
 	}
 	wantValue(t, first, "SELECT count(*) FROM notes", 0)
 }
+
+func TestStatementsThatFailAlikeAreReportedOnce(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mesh.db")
+	err := open(t, path, schemaOf(notesTable)).Write(func(tx *Tx) error {
+		return errors.Join(tx.Exec("DELETE FROM lost"), tx.Exec("SELECT * FROM lost"), errors.New("nothing was moved"))
+	})
+	if !Failed(err) || err.Error() != path+": no such table: lost; nothing was moved" {
+		t.Errorf("got %v", err)
+	}
+}
