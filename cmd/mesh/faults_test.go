@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -183,6 +184,17 @@ func TestAClockThatJumpsLosesNothing(t *testing.T) {
 	}
 }
 
+func startSidecar(t *testing.T, w scratch.World) *exec.Cmd {
+	t.Helper()
+	sidecar := w.Command("mesh", "watch", "--idle-timeout", "5m")
+	check(t, sidecar.Start())
+	t.Cleanup(func() { _ = sidecar.Process.Kill() })
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(run(t, w, "mesh", "watch", "logs"), "watching") && time.Now().Before(deadline); {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return sidecar
+}
+
 func TestAnUpgradeUnderRunningProcesses(t *testing.T) {
 	w := newWorld(t)
 	program, err := os.ReadFile(binary)
@@ -195,12 +207,7 @@ func TestAnUpgradeUnderRunningProcesses(t *testing.T) {
 	install()
 	agent := connect(t, openShop(t, w))
 	check(t, agent.Call(t.Context(), "mesh_learn", content{"From before the upgrade"}, nil))
-	sidecar := w.Command("mesh", "watch", "--idle-timeout", "1m")
-	check(t, sidecar.Start())
-	t.Cleanup(func() { _ = sidecar.Process.Kill() })
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(run(t, w, "mesh", "watch", "logs"), "watching") && time.Now().Before(deadline); {
-		time.Sleep(20 * time.Millisecond)
-	}
+	sidecar := startSidecar(t, w)
 
 	install()
 	check(t, agent.Call(t.Context(), "mesh_learn", content{"From the old server"}, nil))

@@ -171,11 +171,7 @@ func TestSoak(t *testing.T) {
 	end := gauges(w, survivor.Server, sidecar)
 	s.over.Store(true)
 	s.running.Wait()
-	for i, g := range end {
-		if t.Logf("%s: %d half way, %d at the end", g.name, half[i].value, g.value); g.value > half[i].value+g.slack {
-			t.Errorf("%s grew by more than %d", g.name, g.slack)
-		}
-	}
+	wantFlat(t, half, end)
 	for _, k := range s.workers {
 		t.Logf("%s: killed %d times", k.name, k.killed)
 	}
@@ -215,6 +211,40 @@ func (s *soak) wantAllKept(w, mate scratch.World) {
 	}
 }
 
+// Between kills a server makes too few calls for a small leak to show.
+func TestSoakOfCalls(t *testing.T) {
+	const rounds = 400
+	w := openShop(t, newWorld(t)).With("MESH_MODELS=" + os.Getenv("MESH_MODELS"))
+	sidecar := startSidecar(t, w)
+	agent := connect(t, w)
+	var readings [2][]gauge
+	for half := range readings {
+		for n := half * rounds; n < (half+1)*rounds; n++ {
+			text := fmt.Sprintf("Parcel p%d leaves from gate g%[1]d", n)
+			check(t, agent.Call(t.Context(), "mesh_learn", content{text}, nil))
+			check(t, agent.Call(t.Context(), "mesh_task_create", map[string]string{"title": text}, nil))
+			check(t, agent.Call(t.Context(), "mesh_recall", map[string]string{"query": fmt.Sprint("where is parcel p", n/2)}, nil))
+			check(t, agent.Call(t.Context(), "mesh_project_brief", struct{}{}, nil))
+		}
+		readings[half] = gauges(w, agent.Server, sidecar)
+	}
+	wantFlat(t, readings[0], readings[1])
+	run(t, w, "mesh", "watch", "stop")
+	check(t, sidecar.Wait())
+}
+
+func wantFlat(t *testing.T, half, end []gauge) {
+	t.Helper()
+	for i, g := range end {
+		if t.Logf("%s: %d half way, %d at the end", g.name, half[i].value, g.value); g.value > half[i].value+g.slack {
+			t.Errorf("%s grew by more than %d", g.name, g.slack)
+		}
+		if g.value == 0 {
+			t.Errorf("%s was not measured", g.name)
+		}
+	}
+}
+
 // gauge is something that must not keep growing.
 type gauge struct {
 	name         string
@@ -229,16 +259,16 @@ func gauges(w scratch.World, server, sidecar *exec.Cmd) (all []gauge) {
 		resident, _ := strconv.Atoi(strings.Fields(rest + " 0")[0])
 		all = append(all, gauge{cmd.Args[1] + " descriptors", len(descriptors), 16}, gauge{cmd.Args[1] + " resident KiB", resident, 32 << 10})
 	}
-	kibibytes := func(pattern string) (sum int) {
+	size := func(pattern string) (sum int) {
 		paths, _ := filepath.Glob(filepath.Join(w.Home, ".mesh", pattern)) // the pattern is valid
 		for _, path := range paths {
 			if info, err := os.Stat(path); err == nil {
-				sum += int(info.Size() >> 10)
+				sum += int(info.Size())
 			}
 		}
 		return sum
 	}
-	return append(all, gauge{"WAL KiB", kibibytes("*-wal") + kibibytes("projects/*/*-wal"), 16 << 10}, gauge{"log KiB", kibibytes("logs/*"), 64})
+	return append(all, gauge{"WAL bytes", size("*-wal") + size("projects/*/*-wal"), 16 << 20}, gauge{"log bytes", size("logs/*"), 64 << 10})
 }
 
 // wantNoProcessIn gives the git that a killed process had started some time to finish.
