@@ -40,6 +40,7 @@ archives:
     files:
       - README.md
       - CHANGELOG.md
+      - mesh.toml.example
       - docs
       - { src: "dist/stage/{{ .Os }}_{{ .Arch }}/mesh-server*", strip_parent: true }
       - { src: "dist/stage/{{ .Os }}_{{ .Arch }}/*.{so,dll,txt}", strip_parent: true }
@@ -64,6 +65,7 @@ nfpms:
       - { src: "dist/stage/linux_{{ .Arch }}/man/*", dst: /usr/share/man/man1/ }
       - { src: "dist/stage/linux_{{ .Arch }}/THIRD-PARTY-NOTICES.txt", dst: /usr/share/doc/mesh/THIRD-PARTY-NOTICES.txt }
       - { src: README.md, dst: /usr/share/doc/mesh/README.md }
+      - { src: mesh.toml.example, dst: /usr/share/doc/mesh/mesh.toml.example }
       - { src: docs, dst: /usr/share/doc/mesh/docs, type: tree }
 
 checksum:

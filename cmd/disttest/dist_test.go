@@ -31,6 +31,7 @@ func TestThePackageNeedsOnlyTheModel(t *testing.T) {
 	share := u.at("system/usr/share/")
 	contains(t, "the man page", u.run(nil, "zcat", share+"/man/man1/mesh-task-add.1.gz"), "mesh task add", "--namespace")
 	contains(t, "bash's completion", u.run(nil, "bash", "-c", `. "$0" && complete -p mesh`, share+"/bash-completion/completions/mesh"), "__start_mesh")
+	run(t, "ls", share+"/doc/mesh/docs/settings.md", share+"/doc/mesh/mesh.toml.example")
 	creditsAllThatIsLinked(t, mesh, share+"/doc/mesh/THIRD-PARTY-NOTICES.txt")
 
 	hub := modelHub(t)
@@ -64,7 +65,7 @@ func TestEachLinuxArchiveIsForItsProcessor(t *testing.T) {
 			}
 			must(t, program.Close())
 		}
-		run(t, "ls", dir+"/man/mesh.1.gz", dir+"/completions/_mesh", dir+"/docs/model.md")
+		run(t, "ls", dir+"/man/mesh.1.gz", dir+"/completions/_mesh", dir+"/docs/model.md", dir+"/mesh.toml.example")
 		creditsAllThatIsLinked(t, dir+"/mesh", dir+"/THIRD-PARTY-NOTICES.txt")
 	}
 }
