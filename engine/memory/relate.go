@@ -131,8 +131,7 @@ func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) (found []ran
 	if v.Size > exactUpTo {
 		s.vectors.cosinesOf(query, s.vectors.nearest(query, v.Admitted, shortlisted, rank.Lift{}), note)
 	} else {
-		cosines := s.vectors.cosines(query, v.Admitted)
-		for _, c := range rank.Top(v.Field, neighbours, func(doc int) float32 { return cosines[doc] }) {
+		for _, c := range rank.Top(v.Field, neighbours, s.vectors.cosines(query, v.Admitted)) {
 			note(int(c.Doc), c.Score)
 		}
 	}

@@ -61,7 +61,7 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 
 // cosines are zero, in a large store, for the memories whose signs and words show that they cannot come first.
 func (s *Store) cosines(query []embed.Vector, field rank.Field, keywords *rank.Keywords) []float32 {
-	const shortlisted = 2048
+	const shortlisted = 1024
 	if field.Size <= rank.Exhaustive {
 		return s.vectors.cosines(query, field.Admitted)
 	}

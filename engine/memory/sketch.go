@@ -31,20 +31,6 @@ func (s *sketch) distance(to *sketch) int {
 		bits.OnesCount64(s[3]^to[3]) + bits.OnesCount64(s[4]^to[4]) + bits.OnesCount64(s[5]^to[5])
 }
 
-// outline is what a search by signs reads of a chunk.
-type outline struct {
-	places   []byte
-	sketches []sketch
-}
-
-func outlineOf(packed []byte) outline {
-	o := outline{make([]byte, len(packed)/entrySize), make([]sketch, len(packed)/entrySize)}
-	for i := range o.places {
-		o.places[i], o.sketches[i] = packed[i*entrySize], sketchOf(packed[i*entrySize+1:])
-	}
-	return o
-}
-
 // nearest lists, in order, the n or so admitted memories of each core's run whose signs promise the highest cosine
 // to the query. lift is what each has besides its cosine.
 func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift rank.Lift) (nums []int) {
@@ -56,13 +42,13 @@ func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift
 		v.onAllCores(func(from, to int) {
 			best := shortlist{room: n/len(query) + 1, limit: embed.Dim}
 			for chunk := to - 1; chunk >= from; chunk-- { // of equals, the newer
-				o := v.chunks[chunk].outline()
-				for i, place := range o.places {
+				c := &v.chunks[chunk]
+				for i, place := range c.places {
 					num := chunk*chunkSpan + int(place)
 					if num >= len(admitted) || !admitted[num] {
 						continue
 					}
-					if distance := o.sketches[i].distance(&wanted) - int(signsPerCosine*lift.Of(num)); distance < best.limit {
+					if distance := c.sketches[i].distance(&wanted) - int(signsPerCosine*lift.Of(num)); distance < best.limit {
 						best.add(num, max(0, distance))
 					}
 				}
@@ -102,7 +88,7 @@ func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int, each func(num 
 		}
 		var best float32
 		chunk := &v.chunks[num/chunkSpan]
-		for i, place := range chunk.outline().places {
+		for i, place := range chunk.places {
 			if int(place) == num%chunkSpan {
 				best = closeness(query, chunk.packed[i*entrySize:], best)
 			}

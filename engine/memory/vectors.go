@@ -70,13 +70,19 @@ type vectorCache struct {
 	through int64
 }
 
+// cachedChunk has each entry's place and sketch apart, so that a search reads only the vectors that it needs.
 type cachedChunk struct {
-	packed  []byte
-	outline func() outline // only a large store needs them
+	packed, places []byte
+	sketches       []sketch
 }
 
 func cached(packed []byte) cachedChunk {
-	return cachedChunk{packed, sync.OnceValue(func() outline { return outlineOf(packed) })}
+	entries := len(packed) / entrySize
+	c := cachedChunk{packed, make([]byte, entries), make([]sketch, entries)}
+	for i := range entries {
+		c.places[i], c.sketches[i] = packed[i*entrySize], sketchOf(packed[i*entrySize+1:])
+	}
+	return c
 }
 
 // refresh reads the chunks that changed, unless it has those up to seq already.
@@ -94,7 +100,7 @@ func (v *vectorCache) refresh(r store.Reader, seq int64) error {
 			return err
 		}
 		for len(v.chunks) <= chunk {
-			v.chunks = append(v.chunks, cached(nil))
+			v.chunks = append(v.chunks, cachedChunk{})
 		}
 		v.chunks[chunk], v.through = cached(packed), seq
 		return nil
@@ -123,9 +129,10 @@ func (v *vectorCache) cosines(query []embed.Vector, admitted []bool) []float32 {
 	cosines := make([]float32, len(admitted))
 	v.onAllCores(func(from, to int) {
 		for chunk := from; chunk < to; chunk++ {
-			for packed := v.chunks[chunk].packed; len(packed) >= entrySize; packed = packed[entrySize:] {
-				if num := chunk*chunkSpan + int(packed[0]); num < len(admitted) && admitted[num] {
-					cosines[num] = closeness(query, packed, cosines[num])
+			c := &v.chunks[chunk]
+			for i, place := range c.places {
+				if num := chunk*chunkSpan + int(place); num < len(admitted) && admitted[num] {
+					cosines[num] = closeness(query, c.packed[i*entrySize:], cosines[num])
 				}
 			}
 		}

@@ -22,11 +22,11 @@ type Candidate struct {
 }
 
 // Top returns the n documents with the highest scores above zero, best first and of equals the newer.
-func Top(field Field, n int, score func(doc int) float32) []Candidate {
+func Top(field Field, n int, scores []float32) []Candidate {
 	top := make([]Candidate, 0, n+1)
 	floor := float32(0)
 	for doc := len(field.Admitted) - 1; doc > 0; doc-- {
-		s := score(doc)
+		s := scores[doc]
 		if s <= floor || !field.Admitted[doc] {
 			continue
 		}
@@ -40,7 +40,7 @@ func Top(field Field, n int, score func(doc int) float32) []Candidate {
 
 // Leading returns the top documents by keyword alone.
 func (k *Keywords) Leading(n int) []Candidate {
-	return Top(k.field, n, func(doc int) float32 { return k.scores[doc] })
+	return Top(k.field, n, k.scores)
 }
 
 // The more clearly the model singles a few documents out, the less the words need to add.
@@ -64,7 +64,10 @@ func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	for doc, bonus := range k.exactMatches() {
 		k.scores[doc] += bonus / words
 	}
-	top := Top(k.field, n, func(doc int) float32 { return meaning*cosines[doc] + words*k.scores[doc] })
+	for doc, cosine := range cosines {
+		k.scores[doc] = meaning*cosine + words*k.scores[doc]
+	}
+	top := Top(k.field, n, k.scores)
 	for i := range top {
 		c := &top[i]
 		c.Cosine = meaning * cosines[c.Doc]
@@ -104,7 +107,7 @@ func spread(cosines []float32, field Field) (background, contrast float32) {
 			sum, counted = sum+cosines[doc], counted+1
 		}
 	}
-	for _, c := range Top(field, few, func(doc int) float32 { return cosines[doc] }) {
+	for _, c := range Top(field, few, cosines) {
 		nearest += c.Score / few
 	}
 	background = sum / float32(counted)

@@ -84,18 +84,21 @@ func Match(index Index, field Field, query string) (*Keywords, error) {
 
 // score credits each document with its best variant of a concept. best is scratch space, left zeroed.
 func (k *Keywords) score(m *matched, averageLength float32, best []float32) {
-	holders := 0
-	for _, v := range m.variants {
+	own, standIns := m.variants[0], m.variants[1:]
+	holders, worth := len(own.postings), m.weight*rarity(len(own.postings), k.field.Size)
+	for _, v := range standIns {
 		holders = max(holders, len(v.postings))
 		// A stand-in is never worth more than the word itself, however rare it is.
-		worth := m.weight * v.weight * rarity(max(len(v.postings), len(m.variants[0].postings)), k.field.Size)
+		worth := m.weight * v.weight * rarity(max(len(v.postings), len(own.postings)), k.field.Size)
 		for _, p := range v.postings {
-			count := float32(p.Count)
-			damping := saturation * (1 - lengthEffect + lengthEffect*float32(p.Length)/averageLength)
-			best[p.Doc] = max(best[p.Doc], worth*count*(saturation+1)/(count+damping))
+			best[p.Doc] = max(best[p.Doc], p.credit(worth, averageLength))
 		}
 	}
-	for _, v := range m.variants {
+	for _, p := range own.postings {
+		k.scores[p.Doc] += max(best[p.Doc], p.credit(worth, averageLength))
+		best[p.Doc] = 0
+	}
+	for _, v := range standIns {
 		for _, p := range v.postings {
 			k.scores[p.Doc] += best[p.Doc]
 			best[p.Doc] = 0
@@ -106,6 +109,12 @@ func (k *Keywords) score(m *matched, averageLength float32, best []float32) {
 		m.worth /= 8 // most likely it straddles two words
 	}
 	k.total += m.worth
+}
+
+func (p Posting) credit(worth, averageLength float32) float32 {
+	count := float32(p.Count)
+	damping := saturation * (1 - lengthEffect + lengthEffect*float32(p.Length)/averageLength)
+	return worth * count * (saturation + 1) / (count + damping)
 }
 
 func rarity(holders, size int) float32 {
