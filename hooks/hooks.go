@@ -70,23 +70,30 @@ func run(ctx context.Context, e *engine.Engine, call Call) {
 		record(e, place, call, failure)
 	}()
 
-	dir, work := call.Dir, func(place engine.Place) error { return afterGit(ctx, e, place, call) }
-	if h, known := host.Lookup(call.Source); known && slices.Contains(host.Events(), host.Event(call.Event)) {
-		m := newMoment(e, h, call)
-		if m.isGuard() {
-			m.guard()
-			return
+	if call.Source == "git" {
+		// A hook that is left after an uninstall does nothing.
+		if place, failure = e.Locate(ctx, call.Dir); failure == nil && place.Clone.SetUp {
+			failure = afterGit(ctx, e, place, call)
 		}
-		if host.Event(call.Event) == host.Idle && !m.mayWake() {
-			return
-		}
-		dir, work = m.caller.Dir, func(place engine.Place) error { return m.handle(ctx, place) }
-	} else if call.Source != "git" {
 		return
 	}
-	// A git hook that is left after an uninstall does nothing.
-	if place, failure = e.Locate(ctx, dir); failure == nil && (place.Clone.SetUp || call.Source != "git") {
-		failure = work(place)
+	h, known := host.Lookup(call.Source)
+	event := host.Event(call.Event)
+	if !known || !slices.Contains(host.Events(), event) {
+		return
+	}
+	m := newMoment(e, h, call)
+	if m.isGuard() {
+		m.guard()
+		return
+	}
+	if event == host.Idle && !m.mayWake() {
+		return
+	}
+	if place, failure = e.Locate(ctx, m.caller.Dir); failure == nil {
+		failure = m.handle(ctx, place)
+	} else if event == host.SessionStart && place.Root != "" { // git found the project, so it is Mesh's own record that fails
+		m.tell(noBrief(failure))
 	}
 }
 

@@ -112,6 +112,7 @@ func TestADamagedRegistryWithoutASnapshotLosesNoMemory(t *testing.T) {
 	w := openShop(t, newWorld(t))
 	check(t, os.WriteFile(registryOf(w), []byte("not a database at all"), 0o600))
 	failsWith(t, w, "mesh init --namespace NAME", "ask", "orders")
+	says(t, w, "Mesh has no brief for this project", "hook", "claude-code", "session-start")
 	check(t, os.Remove(registryOf(w)))
 	run(t, w, "mesh", "init", "--yes", "--namespace", "shop")
 	says(t, w, firstFact, "ask", "orders")
