@@ -5,7 +5,6 @@ package embed
 import (
 	"context"
 	"net"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -66,7 +65,6 @@ type Pending func() ([]Vector, error)
 func (e *Embedder) Begin(ctx context.Context, text string) Pending {
 	pending := sync.OnceValues(func() ([]Vector, error) { return e.Embed(ctx, text) })
 	go pending()      //nolint:errcheck // the caller reads the result
-	runtime.Gosched() // so that the model has this core at once, and it is the caller that waits for another to wake
 	return pending
 }
 
