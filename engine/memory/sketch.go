@@ -42,13 +42,13 @@ func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift
 		v.onAllCores(func(from, to int) {
 			best := shortlist{room: n/len(query) + 1, limit: embed.Dim}
 			for chunk := to - 1; chunk >= from; chunk-- { // of equals, the newer
-				c := &v.chunks[chunk]
-				for i, place := range c.places {
+				sketches := v.chunks[chunk].sketches()
+				for i, place := range v.chunks[chunk].places {
 					num := chunk*chunkSpan + int(place)
 					if num >= len(admitted) || !admitted[num] {
 						continue
 					}
-					if distance := c.sketches[i].distance(&wanted) - int(signsPerCosine*lift.Of(num)); distance < best.limit {
+					if distance := sketches[i].distance(&wanted) - int(signsPerCosine*lift.Of(num)); distance < best.limit {
 						best.add(num, max(0, distance))
 					}
 				}

@@ -73,16 +73,21 @@ type vectorCache struct {
 // cachedChunk has each entry's place and sketch apart, so that a search reads only the vectors that it needs.
 type cachedChunk struct {
 	packed, places []byte
-	sketches       []sketch
+	sketches       func() []sketch // only a large store needs them
 }
 
 func cached(packed []byte) cachedChunk {
-	entries := len(packed) / entrySize
-	c := cachedChunk{packed, make([]byte, entries), make([]sketch, entries)}
-	for i := range entries {
-		c.places[i], c.sketches[i] = packed[i*entrySize], sketchOf(packed[i*entrySize+1:])
+	places := make([]byte, len(packed)/entrySize)
+	for i := range places {
+		places[i] = packed[i*entrySize]
 	}
-	return c
+	return cachedChunk{packed, places, sync.OnceValue(func() []sketch {
+		sketches := make([]sketch, len(places))
+		for i := range sketches {
+			sketches[i] = sketchOf(packed[i*entrySize+1:])
+		}
+		return sketches
+	})}
 }
 
 // refresh reads the chunks that changed, unless it has those up to seq already.
@@ -100,7 +105,7 @@ func (v *vectorCache) refresh(r store.Reader, seq int64) error {
 			return err
 		}
 		for len(v.chunks) <= chunk {
-			v.chunks = append(v.chunks, cachedChunk{})
+			v.chunks = append(v.chunks, cached(nil))
 		}
 		v.chunks[chunk], v.through = cached(packed), seq
 		return nil
