@@ -144,7 +144,7 @@ func TestAWriterOutwaitsManyAttempts(t *testing.T) {
 	waited := make(chan error)
 	err := first.Write(func(*Tx) error {
 		go func() { waited <- second.Write(func(tx *Tx) error { return tx.Exec("DELETE FROM notes") }) }()
-		time.Sleep(10 * attempt)
+		time.Sleep(50 * attempt)
 		return nil
 	})
 	if err := errors.Join(err, <-waited); err != nil {

@@ -12,9 +12,6 @@ import (
 // patience is how long a write waits for other writers.
 const patience = 15 * time.Second
 
-// attempt is how long SQLite waits at a time. Left to itself it naps ever longer, and the writer that came first goes last.
-const attempt = 8 * time.Millisecond
-
 // ErrBusy means that another writer held the database for too long. Nothing was changed.
 var ErrBusy = errors.New("another process is writing to it; try again")
 
@@ -55,12 +52,9 @@ func (db *DB) write(wait time.Duration, synchronous int, change func(*Tx) error)
 		return db.explain(err)
 	}
 	defer connection.Close()
-	settings{min(wait, attempt), synchronous}.apply(connection)
+	settings{attempt, synchronous}.apply(connection)
 	defer db.usual.apply(connection)
-	tx, err := connection.BeginTx(ctx, nil)
-	for isBusy(err) && time.Now().Before(deadline) {
-		tx, err = connection.BeginTx(ctx, nil)
-	}
+	tx, err := db.begin(connection, deadline)
 	if err != nil {
 		return db.explain(err)
 	}
