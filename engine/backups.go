@@ -65,10 +65,10 @@ func (e *Engine) Restore(ctx context.Context, c caller.Caller, backup io.Reader,
 }
 
 // KeepSnapshots renews, where that is due, the copies to go back to after damage: of a namespace, of shared and of the registry.
-func (e *Engine) KeepSnapshots(namespace string) error {
+func (e *Engine) KeepSnapshots(ctx context.Context, namespace string) error {
 	reg, err := e.Registry()
 	if err == nil {
-		err = reg.DB().KeepSnapshot()
+		err = reg.DB().KeepSnapshot(ctx)
 	}
 	for _, name := range []string{namespace, config.Shared} {
 		if !e.HasStore(name) {
@@ -76,7 +76,7 @@ func (e *Engine) KeepSnapshots(namespace string) error {
 		}
 		s, failure := e.storeFor(name, false)
 		if failure == nil {
-			failure = s.db.KeepSnapshot()
+			failure = s.db.KeepSnapshot(ctx)
 		}
 		err = errors.Join(err, failure)
 	}

@@ -145,11 +145,11 @@ func (j *jobs) fillVectors(ctx context.Context, places []engine.Place) error {
 	return errors.Join(j.engine.FillVectors(ctx, places[0].Clone.Namespace, nil), j.engine.FillVectors(ctx, config.Shared, nil))
 }
 
-func (j *jobs) keepSnapshots(_ context.Context, places []engine.Place) error {
+func (j *jobs) keepSnapshots(ctx context.Context, places []engine.Place) error {
 	if len(places) == 0 {
 		return nil
 	}
-	return j.engine.KeepSnapshots(places[0].Clone.Namespace)
+	return j.engine.KeepSnapshots(ctx, places[0].Clone.Namespace)
 }
 
 // indexCode refreshes each work tree's code index, and then fills in its vectors until fill ends.

@@ -17,11 +17,11 @@ import (
 )
 
 // snapshot copies the database as it is at one instant, and keeps no writer waiting.
-func (db *DB) snapshot(path string) error {
+func (db *DB) snapshot(ctx context.Context, path string) error {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return err
 	}
-	if _, err := db.pool.Exec("VACUUM INTO ?", path); err != nil {
+	if _, err := db.pool.ExecContext(ctx, "VACUUM INTO ?", path); err != nil {
 		return errors.Join(db.explain(err), os.Remove(path))
 	}
 	return nil
@@ -39,7 +39,7 @@ func withScratch(path string, work func(scratch string) error) error {
 // Backup writes a consistent copy of the database.
 func (db *DB) Backup(to io.Writer) error {
 	return withScratch(db.path, func(scratch string) error {
-		if err := db.snapshot(scratch); err != nil {
+		if err := db.snapshot(context.Background(), scratch); err != nil {
 			return err
 		}
 		file, err := os.Open(scratch)
@@ -54,7 +54,7 @@ func (db *DB) Backup(to io.Writer) error {
 
 // Clone starts a database at path as a copy of this one, unless there is one already.
 func (db *DB) Clone(path string, schema Schema) error {
-	return createFrom(path, schema, db.snapshot)
+	return createFrom(path, schema, func(draft string) error { return db.snapshot(context.Background(), draft) })
 }
 
 // ErrNotBackup means that a file is not a whole copy of a project's store.
@@ -136,7 +136,7 @@ func overwrite(path string, staged *DB, kept string) error {
 				return err
 			}
 			if kept != "" {
-				if err := errors.Join(live.snapshot(kept), staged.countOnFrom(live)); err != nil {
+				if err := errors.Join(live.snapshot(context.Background(), kept), staged.countOnFrom(live)); err != nil {
 					return err
 				}
 			}

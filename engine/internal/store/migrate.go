@@ -131,7 +131,7 @@ func (db *DB) upgrade(schema Schema) error {
 		if version, err = versionOf(db); err != nil || version >= latest {
 			return err
 		}
-		if err := db.snapshot(fmt.Sprintf("%s%s%d", db.path, snapshotInfix, version)); err != nil {
+		if err := db.snapshot(context.Background(), fmt.Sprintf("%s%s%d", db.path, snapshotInfix, version)); err != nil {
 			return err
 		}
 		return db.migrate(schema)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,7 +25,7 @@ func WasMade(path string) bool { return Exists(path) || Exists(SnapshotOf(path))
 // KeepSnapshot renews the copy that is offered if the database is ever damaged, once that
 // is an hour old and something has changed. A copy that is not sound never replaces it.
 // It is for one goroutine at a time.
-func (db *DB) KeepSnapshot() error {
+func (db *DB) KeepSnapshot(ctx context.Context) error {
 	if time.Since(db.snapshotFailed) < snapshotEvery || !db.snapshotDue() {
 		return nil
 	}
@@ -34,12 +35,15 @@ func (db *DB) KeepSnapshot() error {
 		}
 		draft, began := db.path+draftSuffix, time.Now()
 		defer os.Remove(draft)
-		err := db.snapshot(draft)
+		err := db.snapshot(ctx, draft)
 		if err == nil {
-			err = db.vouchFor(draft)
+			err = db.vouchFor(ctx, draft)
 		}
 		if err == nil {
 			err = errors.Join(os.Chmod(draft, 0o600), os.Chtimes(draft, began, began), os.Rename(draft, SnapshotOf(db.path)))
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 		if errors.Is(err, fs.ErrNotExist) { // Scrub took the draft, which held what has been erased since
 			return nil
@@ -65,13 +69,14 @@ func (db *DB) snapshotDue() bool {
 }
 
 // vouchFor examines a copy, which has its indexes from the original unread.
-func (db *DB) vouchFor(draft string) error {
+func (db *DB) vouchFor(ctx context.Context, draft string) error {
 	copied, err := connect(draft, "ro", Schema{})
 	if err != nil {
 		return err
 	}
 	defer copied.Close()
-	verdict, _ := Value[string](copied, "PRAGMA integrity_check(1)")
+	var verdict string
+	_ = copied.pool.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict) // a failure is no "ok"
 	if version, _ := versionOf(copied); verdict == "ok" && version > 0 {
 		return nil
 	}

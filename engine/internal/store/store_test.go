@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -160,5 +161,17 @@ func TestStatementsThatFailAlikeAreReportedOnce(t *testing.T) {
 	})
 	if !Failed(err) || err.Error() != path+": no such table: lost; nothing was moved" {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASnapshotThatIsCalledOffLeavesNothingAndIsStillDue(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "mesh.db"), schemaOf(notesTable))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := db.KeepSnapshot(ctx); !errors.Is(err, context.Canceled) || Exists(SnapshotOf(db.path)) || Exists(db.path+draftSuffix) {
+		t.Fatalf("got %v, or a file was left", err)
+	}
+	if err := db.KeepSnapshot(t.Context()); err != nil || !Exists(SnapshotOf(db.path)) {
+		t.Errorf("the next one gave %v, or no file", err)
 	}
 }
