@@ -64,7 +64,7 @@ type Pending func() ([]Vector, error)
 // Begin sets the model to work. It takes longest, so the caller does the rest meanwhile.
 func (e *Embedder) Begin(ctx context.Context, text string) Pending {
 	pending := sync.OnceValues(func() ([]Vector, error) { return e.Embed(ctx, text) })
-	go pending()      //nolint:errcheck // the caller reads the result
+	go pending() //nolint:errcheck // the caller reads the result
 	return pending
 }
 
