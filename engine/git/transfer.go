@@ -108,8 +108,19 @@ func (a *Archive) git(ctx context.Context, args ...string) error {
 	return err
 }
 
-// run runs git with the user's own credentials, and none of their hooks.
+// run tries again while a ref is being changed under it, since the git of a sync that was killed goes on for a moment.
 func (a *Archive) run(ctx context.Context, settings []string, args ...string) ([]byte, error) {
+	for pause := 50 * time.Millisecond; ; pause *= 2 {
+		out, err := a.runOnce(ctx, settings, args...)
+		if err == nil || pause > time.Second || !strings.Contains(err.Error(), "cannot lock ref") {
+			return out, err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// runOnce runs git with the user's own credentials, and none of their hooks.
+func (a *Archive) runOnce(ctx context.Context, settings []string, args ...string) ([]byte, error) {
 	defer a.reopen()
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
