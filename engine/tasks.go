@@ -46,6 +46,25 @@ func (e *Engine) CompleteTask(ctx context.Context, c caller.Caller, done task.Co
 	})
 }
 
+// ForgottenItem is ForgetTask's reply.
+type ForgottenItem struct {
+	task.Forgotten
+	Scope
+}
+
+// ForgetTask erases a task or a goal for good.
+func (e *Engine) ForgetTask(ctx context.Context, c caller.Caller, name string) (ForgottenItem, error) {
+	return audited(ctx, e.Project, c, "task_forget", Erases, func(p *Project) (ForgottenItem, error) {
+		forgotten, err := p.Tasks.Forget(p.Caller, name)
+		if err != nil {
+			return ForgottenItem{}, err
+		}
+		p.touched(forgotten.ID)
+		forgotten.Warnings = append(forgotten.Warnings, e.teamCopies(p, forgotten.ID)...)
+		return ForgottenItem{forgotten, p.scope()}, nil
+	})
+}
+
 // ListedItems is ListTasks' reply.
 type ListedItems struct {
 	task.Listed

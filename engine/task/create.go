@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"fmt"
 
 	"mesh/engine/caller"
@@ -31,41 +30,25 @@ type Changed struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Create adds an item to the ledger.
+// Create adds an item to the ledger. One under a private parent is private.
 func (l *Ledger) Create(c caller.Caller, d Draft) (Changed, error) {
-	title, titleErr := guard.Require("title", d.Title)
-	description, descriptionErr := guard.Check("description", d.Description)
-	tags, tagsErr := guard.Tags(d.Tags)
-	if err := cmp.Or(titleErr, descriptionErr, tagsErr, choice.Pick("kind", &d.Kind, Task), choice.Pick("priority", &d.Priority, Medium)); err != nil {
+	text, err := d.check()
+	if err != nil {
 		return Changed{}, err
 	}
-	all := guard.Lines(append(tags, title, description)...)
-	privacy := store.Privacy{LocalOnly: d.LocalOnly, Quarantined: all.GivesOrders()}
-	change := Item{ID: store.NewID(), Privacy: privacy}.change(c, store.Created)
-	change.Set("kind", d.Kind)
-	change.Text("title", title)
-	change.TextIfAny("description", description)
-	change.TextIfAny("tags", guard.Lines(tags...))
-	change.SetIfChanged("priority", Medium, d.Priority)
-	change.SetIfChanged("private", false, privacy.LocalOnly)
-	change.SetIfChanged("quarantined", false, privacy.Quarantined)
-	change.Local("author", c.Author())
-	change.Local("created_at", change.At)
-
-	var item Item
-	err := l.db.Write(func(tx *store.Tx) error {
+	var item, parent Item
+	err = l.db.Write(func(tx *store.Tx) (err error) {
 		if d.ParentID != "" {
-			parent, err := find(tx, d.ParentID)
+			parent, err = find(tx, d.ParentID)
 			if err != nil {
 				return fmt.Errorf("parent: %w", err)
 			}
-			change.Set("parent_id", parent.ID)
 		}
 		short, err := nextShort(tx, d.Kind)
 		if err != nil {
-			return err
+			return fmt.Errorf("numbering the %s: %w", d.Kind, err)
 		}
-		change.Local("short", short)
+		change := d.creation(c, text, parent, short)
 		if err := tx.Create(change); err != nil {
 			return err
 		}
@@ -76,7 +59,59 @@ func (l *Ledger) Create(c caller.Caller, d Draft) (Changed, error) {
 		item, err = l.load(tx, c, change.ID)
 		return err
 	})
-	return Changed{Status: "created", ID: item.ID, ShortID: item.ShortID, Item: item, Warnings: store.Warnings(all, item.ShortID)}, err
+	if err != nil {
+		return Changed{}, err
+	}
+	warnings := store.Warnings(text.all(), item.ShortID)
+	if parent.LocalOnly && !d.LocalOnly {
+		warnings = append(warnings, "it is private, because "+parent.ShortID+" is")
+	}
+	return Changed{Status: "created", ID: item.ID, ShortID: item.ShortID, Item: item, Warnings: warnings}, nil
+}
+
+// draftText is a draft's text after the guard.
+type draftText struct {
+	title, description, tags guard.Text
+}
+
+func (t draftText) all() guard.Text { return guard.Lines(t.tags, t.title, t.description) }
+
+// check passes the draft through the guard, and fills in its defaults.
+func (d *Draft) check() (text draftText, err error) {
+	text.title, err = guard.Require("title", d.Title)
+	if err != nil {
+		return text, err
+	}
+	text.description, err = guard.Check("description", d.Description)
+	if err != nil {
+		return text, err
+	}
+	tags, err := guard.Tags(d.Tags)
+	if err != nil {
+		return text, err
+	}
+	text.tags = guard.Lines(tags...)
+	if err := choice.Pick("kind", &d.Kind, Task); err != nil {
+		return text, err
+	}
+	return text, choice.Pick("priority", &d.Priority, Medium)
+}
+
+func (d *Draft) creation(c caller.Caller, text draftText, parent Item, short int) *store.Change {
+	privacy := store.Privacy{LocalOnly: d.LocalOnly || parent.LocalOnly, Quarantined: text.all().GivesOrders()}
+	change := Item{ID: store.NewID(), Privacy: privacy}.change(c, store.Created)
+	change.Set("kind", d.Kind)
+	change.Text("title", text.title)
+	change.TextIfAny("description", text.description)
+	change.TextIfAny("tags", text.tags)
+	change.SetIfChanged("parent_id", "", parent.ID)
+	change.SetIfChanged("priority", Medium, d.Priority)
+	change.SetIfChanged("private", false, privacy.LocalOnly)
+	change.SetIfChanged("quarantined", false, privacy.Quarantined)
+	change.Local("short", short)
+	change.Local("author", c.Author())
+	change.Local("created_at", change.At)
+	return change
 }
 
 func nextShort(tx *store.Tx, kind Kind) (int, error) {

@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
@@ -17,6 +18,7 @@ type Fields struct {
 	Note        string   `json:"note,omitempty"`
 	Summary     string   `json:"summary,omitempty"`
 	Evidence    string   `json:"evidence,omitempty"`
+	Private     *bool    `json:"private,omitempty"`
 	SHA         string   `json:"sha,omitempty"`
 	Reason      Reason   `json:"reason,omitempty"`
 }
@@ -30,11 +32,20 @@ type Shown struct {
 // Show returns an item and what happened to it, oldest first.
 func (l *Ledger) Show(c caller.Caller, name string) (Shown, error) {
 	item, err := l.load(l.db, c, name)
-	out := Shown{Item: item, Events: []store.Event[Fields]{}}
-	if err == nil && item.Shows(c) {
-		out.Events, err = l.history(item.ID)
+	if err != nil {
+		return Shown{}, err
 	}
-	return out, err
+	if !item.Shows(c) {
+		return Shown{Item: item, Events: []store.Event[Fields]{}}, nil
+	}
+	events, err := l.history(item.ID)
+	if err != nil {
+		return Shown{}, fmt.Errorf("reading the history of %s: %w", item.ShortID, err)
+	}
+	if !c.IncludePrivate {
+		hidePrivatePast(events)
+	}
+	return Shown{Item: item, Events: events}, nil
 }
 
 func (l *Ledger) history(item string) ([]store.Event[Fields], error) {

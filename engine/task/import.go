@@ -20,6 +20,9 @@ type Import struct {
 
 // Write stores the arrivals, and then their dependencies.
 func (im *Import) Write(ctx context.Context, tx *store.Tx, arrivals []*Checked) error {
+	if err := markPrivateArrivals(tx, arrivals); err != nil {
+		return err
+	}
 	parents := map[string]string{}
 	for _, a := range arrivals {
 		parents[a.id] = a.parent
@@ -43,11 +46,14 @@ func (im *Import) Write(ctx context.Context, tx *store.Tx, arrivals []*Checked) 
 			}
 		}
 	}
-	return nil
+	return InheritPrivacy(tx, im.By) // a goal may have been overwritten by a private one
 }
 
 // Preview counts what Write would do, and writes nothing.
 func (im *Import) Preview(arrivals []*Checked) error {
+	if err := markPrivateArrivals(im.Ledger.db, arrivals); err != nil {
+		return err
+	}
 	for _, a := range arrivals {
 		fate, _, err := im.judge(im.Ledger.db, a)
 		if err != nil {

@@ -24,6 +24,7 @@ type Edit struct {
 	Takeover    bool     `json:"takeover" doc:"Override another session's claim"`
 
 	Touched []string `json:"-"` // as in a Completion
+	Private *bool    `json:"-"`
 }
 
 // Completion finishes an item.
@@ -43,34 +44,61 @@ type revision struct {
 	note, evidence     guard.Text
 	dependsOn, touched []string
 	takeover           bool
+	private            *bool
 	at                 store.Time // zero for now
+}
+
+// isEmpty reports whether the revision changes nothing, privacy aside.
+func (r revision) isEmpty() bool {
+	return r.status == "" && r.priority == "" && r.title == nil && r.description == nil && r.dependsOn == nil && r.note.String() == ""
 }
 
 // Update edits an item or moves it to another status.
 func (l *Ledger) Update(c caller.Caller, e Edit) (Changed, error) {
-	title, titleErr := guard.Check("title", e.Title)
-	note, noteErr := guard.Check("note", e.Note)
-	err := cmp.Or(titleErr, noteErr, choice.Pick("status", &e.Status, ""), choice.Pick("priority", &e.Priority, ""))
-	r := revision{status: e.Status, priority: e.Priority, note: note, dependsOn: e.DependsOn, takeover: e.Takeover, touched: e.Touched}
-	if r.takeover && r.status == "" {
-		r.status = InProgress
+	r, err := e.check()
+	if err != nil {
+		return Changed{}, err
+	}
+	if r.status == Done && r.note.String() == "" {
+		return Changed{}, errors.New("status done needs a note that says what was done")
+	}
+	if r.isEmpty() && r.private == nil {
+		return Changed{}, errors.New("nothing to change: give a status, priority, title, description, note or dependencies")
+	}
+	return l.revise(c, e.ItemID, r, "updated")
+}
+
+// check passes an edit through the guard.
+func (e Edit) check() (revision, error) {
+	r := revision{status: e.Status, priority: e.Priority, dependsOn: e.DependsOn, takeover: e.Takeover, touched: e.Touched, private: e.Private}
+	title, err := guard.Check("title", e.Title)
+	if err != nil {
+		return r, err
 	}
 	if title.String() != "" {
 		r.title = &title
 	}
-	if e.Description != nil && err == nil {
-		r.description = new(guard.Text)
-		*r.description, err = guard.Check("description", *e.Description)
+	r.note, err = guard.Check("note", e.Note)
+	if err != nil {
+		return r, err
 	}
-	switch {
-	case err != nil:
-		return Changed{}, err
-	case r.status == Done && note.String() == "":
-		return Changed{}, errors.New("status done needs a note that says what was done")
-	case r.status == "" && r.priority == "" && r.title == nil && r.description == nil && r.dependsOn == nil && note.String() == "":
-		return Changed{}, errors.New("nothing to change: give a status, priority, title, description, note or dependencies")
+	if err := choice.Pick("status", &r.status, ""); err != nil {
+		return r, err
 	}
-	return l.revise(c, e.ItemID, r, "updated")
+	if err := choice.Pick("priority", &r.priority, ""); err != nil {
+		return r, err
+	}
+	if r.takeover && r.status == "" {
+		r.status = InProgress
+	}
+	if e.Description != nil {
+		description, err := guard.Check("description", *e.Description)
+		if err != nil {
+			return r, err
+		}
+		r.description = &description
+	}
+	return r, nil
 }
 
 // Complete finishes an item, with what was done and the proof.
@@ -92,8 +120,16 @@ func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string
 		if err := respectClaim(tx, c, item, r); err != nil {
 			return err
 		}
-		if err := l.apply(tx, c, item, r); err != nil {
-			return err
+		if r.private != nil { // first, so that the rest of an edit that turns private is never shared
+			if err := setPrivate(tx, c, item, *r.private); err != nil {
+				return err
+			}
+			item.LocalOnly = *r.private
+		}
+		if !r.isEmpty() {
+			if err := l.apply(tx, c, item, r); err != nil {
+				return err
+			}
 		}
 		item, err = l.load(tx, c, item.ID)
 		return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -30,9 +31,10 @@ func (a *app) taskCommand() *cobra.Command {
   mesh task done task-1 --summary "Added a token bucket"
   mesh task show task-1
   mesh task reopen task-1 --note "It lets bursts through"
-  mesh task cancel task-1 --note "The proxy does this"`,
+  mesh task cancel task-1 --note "The proxy does this"
+  mesh task forget task-1 --yes`,
 	}
-	cmd.AddCommand(a.taskAddCommand(), a.taskListCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskEditCommand(),
+	cmd.AddCommand(a.taskAddCommand(), a.taskListCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskEditCommand(), a.taskForgetCommand(),
 		a.taskCommitCommand("link", "Tie a commit to a task, in place of any guess", (*engine.Engine).LinkCommit),
 		a.taskCommitCommand("unlink", "Part a commit from a task, for good", (*engine.Engine).UnlinkCommit),
 		a.taskMoveCommand("start", task.InProgress, "Start and claim a task; commits made here now link to it"),
@@ -99,9 +101,11 @@ func (a *app) taskMoveCommand(verb string, status task.Status, short string) *co
 func (a *app) taskEditCommand() *cobra.Command {
 	var edit task.Edit
 	var description string
-	cmd := &cobra.Command{Use: "edit ID", Short: "Change a task's title, description, priority or dependencies, or add a note", Args: takes(1, 1)}
+	var private, public bool
+	cmd := &cobra.Command{Use: "edit ID", Short: "Change a task's title, description, priority, dependencies or privacy, or add a note", Args: takes(1, 1)}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
 		edit.ItemID, edit.Description = args[0], given(cmd, "desc", description)
+		edit.Private = cmp.Or(given(cmd, "private", private), given(cmd, "public", !public))
 		return a.printChanged(a.engine.UpdateTask(ctx, a.caller, edit))
 	})
 	flags := cmd.Flags()
@@ -110,6 +114,9 @@ func (a *app) taskEditCommand() *cobra.Command {
 	flags.StringVar((*string)(&edit.Priority), "priority", "", choice.Join[task.Priority]())
 	flags.StringVar(&edit.Note, "note", "", "a note on progress")
 	flags.StringSliceVar(&edit.DependsOn, "after", nil, `replace the tasks that must be finished first; "" for none`)
+	flags.BoolVar(&private, "private", false, "hide it, and the tasks under it, from agents")
+	flags.BoolVar(&public, "public", false, "show it to agents")
+	cmd.MarkFlagsMutuallyExclusive("private", "public")
 	return cmd
 }
 

@@ -27,6 +27,10 @@ func TaskEvent(kind string, f task.Fields) (what, text string) {
 	switch {
 	case f.SHA != "":
 		what = fmt.Sprintf("%s commit %.7s", kind, f.SHA)
+	case kind == "updated" && f.Private != nil && *f.Private:
+		what = "made it private"
+	case kind == "updated" && f.Private != nil:
+		what = "made it public"
 	case kind == "updated" && f.Status == task.Todo:
 		what = "put it back"
 	case kind == "updated" && f.Priority != "":

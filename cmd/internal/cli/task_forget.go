@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"mesh/engine"
+	"mesh/engine/guard"
+)
+
+func (a *app) taskForgetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "forget ID",
+		Short:      "Erase a task or goal and its history for good",
+		SuggestFor: []string{"delete", "remove"},
+		Example:    "  mesh task forget task-3",
+		Args:       takes(1, 1),
+		RunE: a.action(func(ctx context.Context, args []string) error {
+			return a.forgetTask(ctx, args[0])
+		}),
+	}
+	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func (a *app) forgetTask(ctx context.Context, name string) error {
+	project, err := a.engine.Project(ctx, a.caller, engine.Reads)
+	if err != nil {
+		return err
+	}
+	item, err := project.Tasks.ToForget(project.Caller, name)
+	if err != nil {
+		return err
+	}
+	question := fmt.Sprintf("Erase %s %q for good?", item.ShortID, guard.OneLine(item.Title))
+	if err := a.mustInsist(question); err != nil {
+		return err
+	}
+	out, err := a.engine.ForgetTask(ctx, a.caller, item.ID)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		a.printf("Forgot %s in %s\n", out.ShortID, out.Namespace)
+		a.warn(out.Warnings)
+	})
+}
