@@ -19,7 +19,7 @@ func FuzzPayload(f *testing.F) {
 	}
 	f.Add([]byte(`{"prompt":"<hook_context>a</hook_context> b","toolArgs":"{}"}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		p := decodePayload(bytes.NewReader(text))
+		p := readPayload(bytes.NewReader(text))
 		if strings.HasPrefix(p.prompt(), "<hook_context>") || len(p.edited()) > maxEdited {
 			t.Errorf("the prompt is %q, and the files are %q", p.prompt(), p.edited())
 		}

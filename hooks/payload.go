@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"io"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"mesh/engine/abridge"
 )
 
 // payload is what a host says of an event. Every field is optional, and hosts spell some of them differently.
@@ -62,27 +65,51 @@ func (in *toolInput) UnmarshalJSON(data []byte) error {
 }
 
 const (
-	// payloadWait is how long a host gets to send it: some never close stdin.
-	payloadWait = 500 * time.Millisecond
-	// maxPayload leaves room for a whole file in a tool's arguments.
-	maxPayload = 16 << 20
+	// A host may pause for payloadPause, and take payloadWait in all: some never close stdin.
+	payloadPause = 500 * time.Millisecond
+	payloadWait  = time.Second
+
+	// A string is cut well past the limit of a request, so no tool is handed shortened arguments that it would accept.
+	maxPayloadString = 2 << 20
+	maxPayload       = 8 << 20
 )
 
+// readPayload never refuses. Of a payload that is huge or breaks off, it uses what fits and has come.
 func readPayload(stdin io.Reader) payload {
-	read := make(chan payload, 1)
-	go func() { read <- decodePayload(stdin) }()
-	select {
-	case p := <-read:
-		return p
-	case <-time.After(payloadWait):
-		return payload{}
+	ctx, cancel := context.WithTimeout(context.Background(), payloadWait)
+	defer cancel()
+	pieces := make(chan []byte)
+	go sendPieces(ctx, transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)), pieces)
+
+	object := abridge.New(maxPayloadString, maxPayload)
+	for more := true; more && !object.Complete(); {
+		var piece []byte
+		select {
+		case piece, more = <-pieces:
+			object.Add(piece)
+		case <-time.After(payloadPause):
+			more = false
+		}
 	}
+	var p payload
+	_ = json.Unmarshal(object.JSON(), &p) // a field of another type is skipped, and the rest still read
+	return p
 }
 
-func decodePayload(stdin io.Reader) (p payload) {
-	text := transform.NewReader(io.LimitReader(stdin, maxPayload), unicode.BOMOverride(transform.Nop))
-	_ = json.NewDecoder(text).Decode(&p) // a field of another type is skipped, and the rest still read
-	return p
+// sendPieces closes the channel when the input or ctx ends.
+func sendPieces(ctx context.Context, input io.Reader, pieces chan<- []byte) {
+	defer close(pieces)
+	buffer := make([]byte, 32<<10)
+	for ctx.Err() == nil {
+		n, err := input.Read(buffer)
+		select {
+		case pieces <- slices.Clone(buffer[:n]):
+		case <-ctx.Done():
+		}
+		if err != nil {
+			return
+		}
+	}
 }
 
 func (p payload) session() string {

@@ -18,7 +18,7 @@ func TestRecordedPayloads(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := decodePayload(strings.NewReader("\ufeff" + string(text)))
+		p := readPayload(strings.NewReader("\ufeff" + string(text)))
 		if p.session() == "" || p.dir() != "/home/user/project" {
 			t.Errorf("%s: session %q in %q", name, p.session(), p.dir())
 		}
@@ -33,8 +33,16 @@ func TestRecordedPayloads(t *testing.T) {
 }
 
 func TestAFieldOfAnotherTypeSpoilsNothingElse(t *testing.T) {
-	p := decodePayload(strings.NewReader(`{"tool_input":"text","prompt":7,"session_id":"s"}`))
+	p := readPayload(strings.NewReader(`{"tool_input":"text","prompt":7,"session_id":"s"}`))
 	if p.session() != "s" {
 		t.Errorf("session %q", p.session())
+	}
+}
+
+func TestAHugePayloadIsUsedInPart(t *testing.T) {
+	huge := strings.Repeat("x", 2*maxPayload+1)
+	p := readPayload(strings.NewReader(`{"tool_input":{"content":"` + huge + `","file_path":"a.go"},"tool_name":"Write","session_id":"s"}`))
+	if files := p.edited(); p.session() != "s" || len(files) != 1 || files[0] != "a.go" {
+		t.Errorf("got the session %q and the files %q", p.session(), files)
 	}
 }

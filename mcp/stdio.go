@@ -24,7 +24,8 @@ func ServeStdio(ctx context.Context, e *engine.Engine, process Process, stdin io
 	defer e.Hangup()                //nolint:errcheck // silence retires them too
 	stdio := server.NewStdioServer(newServer(ctx, e, process, func(context.Context) *identity { return who }, keepWorkersSpare()))
 	server.WithWorkerPoolSize(workers)(stdio)
-	if err := stdio.Listen(ctx, stdin, stdout); !errors.Is(err, context.Canceled) {
+	replies := &lockedWriter{to: stdout}
+	if err := stdio.Listen(ctx, limitRequests(stdin, replies), replies); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
