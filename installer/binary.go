@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"mesh/installer/internal/disk"
 )
 
 // StableBinary is a path of this program that outlives upgrades. Package managers keep
@@ -52,6 +54,21 @@ func onPath(program string, getenv func(string) string) []string {
 func isProgram(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && runnable(info)
+}
+
+// isGone reports whether a file calls a program by a path at which there is none.
+func isGone(program string) bool { return filepath.IsAbs(program) && !isProgram(program) }
+
+// goneBinary is the mesh that a piece's file calls, if that is no longer there.
+func (p piece) goneBinary(file disk.File) string {
+	if p.binary == nil {
+		return ""
+	}
+	binary := p.binary(file.Data)
+	if !isGone(binary) {
+		return ""
+	}
+	return binary
 }
 
 // binaryChoice says which mesh a hook should call, given the one that it calls now.

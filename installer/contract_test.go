@@ -134,17 +134,32 @@ func TestEveryHookCommandOutlivesTheBinary(t *testing.T) {
 		}
 	}
 	w.equal(w.get("../calls"), calls.String())
-	silent := func() {
-		for _, command := range commands {
-			w.equal(string(must(exec.Command("sh", "-c", command).CombinedOutput())), "")
-		}
+	run := func(command string) string {
+		shell := exec.Command("sh", "-c", command)
+		shell.Env = []string{"PATH=" + w.at("../path")}
+		return string(must(shell.CombinedOutput()))
 	}
 	if err := os.WriteFile(w.Binary, []byte("#!/bin/sh\necho panic >&2\nexit 2\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	silent()
+	w.script("../path/grep", "#!/bin/sh\nexit 1\n")
+	for _, command := range commands {
+		w.equal(run(command), "")
+	}
 	w.remove(w.Binary)
-	silent()
+	for _, command := range commands {
+		if strings.Contains(command, "session-start") || strings.Contains(command, "TaskStart") {
+			w.contains(run(command), "its program has been moved or removed")
+		} else {
+			w.equal(run(command), "")
+		}
+	}
+	w.put("../calls", "")
+	w.script("../path/mesh", "#!/bin/sh\necho \"$*\" >> "+quote(w.at("../calls"))+"\n")
+	for _, command := range commands {
+		w.equal(run(command), "")
+	}
+	w.equal(w.get("../calls"), calls.String())
 }
 
 func TestTheTwinThatAHostReadsIsTheOneEdited(t *testing.T) {

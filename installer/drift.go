@@ -41,7 +41,7 @@ func (r reconciler) rulesDrift(ctx context.Context) (drifts []drift, err error) 
 		}
 	}
 	for _, h := range host.All() {
-		if d, ok := r.hidden(files, h); ok {
+		if d, ok := r.hidden(ctx, files, h); ok {
 			drifts = append(drifts, d)
 		}
 	}
@@ -53,13 +53,15 @@ func (r reconciler) judge(ctx context.Context, p piece, file *rulesFile) (drift,
 	c, err := p.change(file.File)
 	d := drift{change: c, name: r.name(p), held: true, young: file.err == nil && r.young(file.File) || r.mode == Auto && r.gitAtWork()}
 	d.what = "the Mesh block is " + map[block.State]string{block.Absent: "missing", block.Edited: "edited", block.Outdated: "outdated"}[file.found.State]
-	switch err = cmp.Or(file.err, err); {
+	err = cmp.Or(file.err, err)
+	waitForGit := r.waitForGit(ctx)
+	switch {
 	case file.found.State == block.Newer:
 		d.what, d.byHand = err.Error(), "upgrade mesh"
 	case err != nil:
 		d.what, d.byHand = err.Error(), mendByHand
-	case r.operation() != "":
-		d.byHand = r.afterGit()
+	case waitForGit != "":
+		d.byHand = waitForGit
 	case !file.Exists():
 		d.what = "the file with the Mesh block is gone"
 	case len(bytes.TrimSpace(bytes.TrimPrefix(file.Data, []byte("\ufeff")))) == 0:
@@ -110,12 +112,23 @@ func (r reconciler) gitAtWork() bool {
 	return err == nil && time.Since(info.ModTime()).Abs() < time.Minute
 }
 
-func (r reconciler) afterGit() string {
-	return "run `mesh reconcile` after git's " + r.operation()
+// waitForGit says what to do if git is in the middle of something that a repair would disturb, or is "".
+func (r reconciler) waitForGit(ctx context.Context) string {
+	if r.Repo == nil {
+		return ""
+	}
+	operation, err := r.Repo.Unfinished(ctx)
+	switch {
+	case err != nil:
+		return fmt.Sprintf("%v; %s", err, mendByHand)
+	case operation != "":
+		return "run `mesh reconcile` after git's " + operation
+	}
+	return ""
 }
 
 // hidden finds a host that no longer reads the file with the block.
-func (r reconciler) hidden(files rulesFiles, h host.Host) (drift, bool) {
+func (r reconciler) hidden(ctx context.Context, files rulesFiles, h host.Host) (drift, bool) {
 	i := slices.IndexFunc(h.Rules, func(own host.RulesFile) bool {
 		file, hider := files[own.Path], files.hider(own)
 		return file.taken() && !file.released && hider != "" && !files[hider].released
@@ -134,9 +147,7 @@ func (r reconciler) hidden(files rulesFiles, h host.Host) (drift, bool) {
 		d.change, _ = files.piece(names[0], h.ID).change(files[names[0]].File) // cover has tried it
 		d.alias, d.byHand = hider, ""
 	}
-	if r.operation() != "" {
-		d.byHand = r.afterGit()
-	}
+	d.byHand = cmp.Or(r.waitForGit(ctx), d.byHand)
 	return d, true
 }
 
@@ -162,6 +173,9 @@ func (r reconciler) hookDrift(ctx context.Context) (drifts []drift, err error) {
 			continue
 		}
 		d := drift{change: c, name: r.name(p), young: r.young(c.file), what: "Mesh's hook is missing or changed"}
+		if gone := p.goneBinary(c.file); gone != "" {
+			d.what = "it calls " + gone + ", which is gone"
+		}
 		if isRefusal(why) {
 			d.what, d.byHand, d.advice = why.Error(), "add the line that `mesh reconcile` shows", p.byHand
 		} else if why != nil {
@@ -170,6 +184,27 @@ func (r reconciler) hookDrift(ctx context.Context) (drifts []drift, err error) {
 		drifts = append(drifts, d)
 	}
 	return drifts, err
+}
+
+// serverDrift finds the user's MCP entries that start a mesh which is gone. An entry that was removed stays so.
+func (r reconciler) serverDrift() (drifts []drift) {
+	var pieces []piece
+	for _, install := range r.manifest {
+		h, known := host.Lookup(install.Host)
+		if known && install.Base == atUser && install.Kind == string(MCP) && install.Alias == h.Server.User {
+			pieces = append(pieces, listed(install, []piece{r.serverBinary(h)})...)
+		}
+	}
+	for _, file := range r.byFile(pieces) {
+		p := merge(file)
+		c, err := r.examine(p)
+		if err != nil || !c.needed() || isReleased(r.project, p.alias) {
+			continue // Survey reports a file that cannot be read
+		}
+		what := "its MCP entry starts " + p.goneBinary(c.file) + ", which is gone"
+		drifts = append(drifts, drift{change: c, name: r.name(p), young: r.young(c.file), what: what})
+	}
+	return drifts
 }
 
 // hooks are the hook pieces of the manifest. Only git knows where its hooks live: any of its config files may move them.

@@ -41,7 +41,22 @@ const (
 // Git sets GIT_DIR for a hook wherever that is not ".git".
 const unlessRebasing = `[ -d "${GIT_DIR:-.git}/rebase-merge" ] || `
 
+// sayIfGone is the one thing that a hook prints: without a mesh, nothing else could tell.
+const sayIfGone = `[ -x "$mesh_bin" ] || command -v mesh >/dev/null || ` +
+	`echo "mesh: $mesh_bin is gone; put mesh on PATH, or run 'mesh reconcile' with the one that you have" >&2 || :` + "\n"
+
 func hookBlock(event, binary string) block.Block {
+	if event != "post-commit" {
+		return silentHookBlock(event, binary)
+	}
+	b := silentHookBlock(event, binary)
+	b.Version++
+	b.Body += unlessRebasing + sayIfGone
+	return b
+}
+
+// silentHookBlock only calls Mesh. The first release wrote it for post-commit too.
+func silentHookBlock(event, binary string) block.Block {
 	call := fmt.Sprintf(hookCall, "", event)
 	switch event {
 	case "post-commit":
@@ -53,6 +68,13 @@ func hookBlock(event, binary string) block.Block {
 		Syntax: block.Shell(), Version: 2, Remark: "(to opt out: mesh reconcile --release " + gitHookAlias(event) + ")",
 		Body: binaryLine + quote(binary) + "\n" + call,
 	}
+}
+
+// gitHookBinary is the mesh that a hook's block calls, or "".
+func gitHookBinary(script []byte) string {
+	_, rest, _ := strings.Cut(string(script), "\n"+binaryLine)
+	line, _, _ := strings.Cut(rest, "\n")
+	return firstWord(line)
 }
 
 func gitHookAlias(event string) string { return ".git/hooks/" + event }
@@ -79,10 +101,14 @@ func (s Site) gitHook(dir, event string, choose binaryChoice) piece {
 	}
 	foreign := s.foreignHook(script, event)
 	p.byHand = foreign.advice()
+	p.binary = gitHookBinary
 	p.edit = func(file disk.File) ([]byte, error) {
-		_, current, _ := strings.Cut(string(file.Data), "\n"+binaryLine)
-		current, _, _ = strings.Cut(current, "\n")
-		ours := hookBlock(event, choose(firstWord(current)))
+		binary := choose(gitHookBinary(file.Data))
+		ours := hookBlock(event, binary)
+		earlier := silentHookBlock(event, binary)
+		if !s.renewsHooks && earlier.Find(file.Data).State == block.Intact {
+			ours = earlier
+		}
 		found := ours.Find(file.Data)
 		if runnable(file.Info) && (found.State == block.Intact || !found.Marked && (foreign.callsMesh(event) || foreign.chained(script, ours))) {
 			return file.Data, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -65,7 +66,26 @@ func TestCommitOutlivesMesh(t *testing.T) {
 
 	hook := exec.Command(w.at(".git/hooks/post-commit"))
 	hook.Env = []string{"PATH=" + w.at("../nowhere")}
-	w.equal(string(must(hook.CombinedOutput())), "ran\n")
+	w.equal(string(must(hook.CombinedOutput())),
+		"mesh: "+w.Binary+" is gone; put mesh on PATH, or run 'mesh reconcile' with the one that you have\nran\n")
+}
+
+func TestHooksOfTheFirstReleaseAreNoDrift(t *testing.T) {
+	w := setUp(t)
+	w.script(".git/hooks/post-commit", shebang+silentHookBlock("post-commit", w.Binary).String()+"\n")
+	fallback := regexp.MustCompile(`(?m); test -x .* \|\| exit 0"`)
+	for _, file := range []string{"~/.codex/hooks.json", "~/.claude/settings.json"} {
+		w.put(file, fallback.ReplaceAllString(w.get(file), ` || exit 0"`))
+	}
+	approved := w.get("~/.codex/hooks.json")
+	if found := w.reconcile(Check); len(found) > 0 || strings.Contains(approved, "test -x") {
+		t.Fatalf("got %+v for %s", found, approved)
+	}
+
+	w.init(Options{})
+	w.contains(w.get(".git/hooks/post-commit"), "is gone")
+	w.contains(w.get("~/.claude/settings.json"), "test -x")
+	w.equal(w.get("~/.codex/hooks.json"), approved)
 }
 
 func TestHooksThatAreNotOursToEdit(t *testing.T) {

@@ -48,6 +48,7 @@ func PlanInstall(ctx context.Context, site Site, options Options) (*Plan, error)
 			return nil, err
 		}
 	}
+	site.renewsHooks = true
 	project, err := config.DefaultProject(), error(nil)
 	if site.Root != "" {
 		project, err = config.LoadProject(site.Root)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,31 @@ import (
 	"mesh/installer/splice"
 )
 
-func hookCommand(binary string, call host.Call) string {
+// plainHookCommand only calls the binary. The first release wrote it, and it is all that every shell on Windows can run.
+func plainHookCommand(binary string, call host.Call) string {
 	return quote(binary) + " " + call.Args + cmp.Or(call.Ending, neverFail)
+}
+
+// hookCommand calls the binary or, once that is gone, the mesh on PATH. Without either, a starting session is told.
+// It has no braces or variables, since some hosts run it in the user's shell, which may be fish.
+func hookCommand(binary string, call host.Call) string {
+	plain := plainHookCommand(binary, call)
+	if runtime.GOOS == "windows" {
+		return plain
+	}
+	fallback := plainHookCommand("mesh", call)
+	if call.IfMissing != "" {
+		fallback = strings.TrimSuffix(fallback, orSucceed) + " || echo '" + call.IfMissing + "'" + orSucceed
+	}
+	return strings.TrimSuffix(plain, orSucceed) + "; test -x " + quote(binary) + " && exit 0; " + fallback
+}
+
+const orSucceed = " || exit 0"
+
+// isOwnCommand reports whether Mesh wrote a command, for whichever binary.
+func isOwnCommand(command string, call host.Call) bool {
+	binary := firstWord(command)
+	return command == hookCommand(binary, call) || command == plainHookCommand(binary, call)
 }
 
 // hostHooks are a host's pieces of the kind SessionHook or GuardHook.
@@ -34,37 +58,44 @@ func (s Site) hostHooks(h host.Host, kind Kind, choose binaryChoice) (pieces []p
 	if len(pieces) > 0 {
 		return pieces
 	}
-	return []piece{hookEntries(s.hookPiece(h, kind, h.Hooks.File, calls[0]), h, calls, choose)}
+	return []piece{s.hookEntries(s.hookPiece(h, kind, h.Hooks.File, calls[0]), h, calls, choose)}
 }
 
 func (s Site) hookPiece(h host.Host, kind Kind, file string, first host.Call) piece {
 	p := s.hostPiece(h, kind, file, map[Kind]string{SessionHook: "hooks", GuardHook: "command guard"}[kind])
-	p.signed, p.byHand = true, "add a "+first.Name+" hook that runs: "+hookCommand(s.Binary, first)
+	p.signed, p.byHand = true, "add a "+first.Name+" hook that runs: "+plainHookCommand(s.Binary, first)
 	return p
 }
 
 // hookEntries are appended and then never moved, because Codex ties its trust to a hook's position.
 // A command that makes the call in any other form is the person's own.
-func hookEntries(p piece, h host.Host, calls []host.Call, choose binaryChoice) piece {
+func (s Site) hookEntries(p piece, h host.Host, calls []host.Call, choose binaryChoice) piece {
+	p.binary = func(data []byte) string {
+		doc, err := splice.Parse(p.alias, data)
+		if err != nil {
+			return ""
+		}
+		list, _ := h.HookEntry(calls[0], "")
+		_, command := findString(doc, list, func(command string) bool { return isOwnCommand(command, calls[0]) })
+		return firstWord(command)
+	}
 	p.edit = editConfig(p.alias, func(doc *splice.Doc) error {
-		err := fill(doc, nil, h.Hooks.Top)
+		if err := fill(doc, nil, h.Hooks.Top); err != nil {
+			return err
+		}
 		for _, call := range calls {
-			list, item := h.HookEntry(call, hookCommand(choose(""), call))
-			key, current := findString(doc, list, makes(call))
-			if binary := firstWord(current); key == nil {
-				err = cmp.Or(err, doc.Append(list, item))
-			} else if current == hookCommand(binary, call) && current != hookCommand(choose(binary), call) {
-				err = cmp.Or(err, doc.Set(key, hookCommand(choose(binary), call)))
+			if err := s.putHookEntry(doc, h, call, choose); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 	p.undo = undoConfig(p.alias, func(doc, was *splice.Doc) (err error) {
 		list, _ := h.HookEntry(calls[0], "")
 		had := doc.Get(list[0]) != nil
 		for _, call := range calls {
 			list, _ := h.HookEntry(call, "")
-			err = cmp.Or(err, dropHooks(doc, was, list, func(command string) bool { return command == hookCommand(firstWord(command), call) }))
+			err = cmp.Or(err, dropHooks(doc, was, list, func(command string) bool { return isOwnCommand(command, call) }))
 		}
 		if had && doc.Get(list[0]) == nil {
 			err = cmp.Or(err, unfill(doc, was, nil, h.Hooks.Top))
@@ -72,6 +103,24 @@ func hookEntries(p piece, h host.Host, calls []host.Call, choose binaryChoice) p
 		return err
 	})
 	return p
+}
+
+func (s Site) putHookEntry(doc *splice.Doc, h host.Host, call host.Call, choose binaryChoice) error {
+	list, item := h.HookEntry(call, hookCommand(choose(""), call))
+	key, current := findString(doc, list, makes(call))
+	if key == nil {
+		return doc.Append(list, item)
+	}
+	binary := choose(firstWord(current))
+	if !isOwnCommand(current, call) || current == hookCommand(binary, call) {
+		return nil
+	}
+	// A host that has the person approve each command would skip a renewed one until they do.
+	mayRenew := s.renewsHooks && h.Trust.Hooks == ""
+	if current == plainHookCommand(binary, call) && !mayRenew {
+		return nil
+	}
+	return doc.Set(key, hookCommand(binary, call))
 }
 
 // makes tells the guard's call from the plain one, with which it starts.
@@ -124,18 +173,24 @@ func dropHooks(doc, was *splice.Doc, list []string, match func(string) bool) err
 
 const scriptRemark = "calls "
 
+// scriptBinary is the mesh that a script's marker names, or "".
+func scriptBinary(script []byte) string {
+	_, rest, _ := strings.Cut(string(script), " "+scriptRemark)
+	binary, _, _ := strings.Cut(rest, "\n")
+	return binary
+}
+
 // hookScript is a file that is all Mesh's. Its marker names the binary.
 func hookScript(p piece, script func(binary string) host.Script, choose binaryChoice) piece {
 	blockFor := func(binary string) block.Block {
 		s := script(binary)
-		return block.Block{Syntax: block.Script(s.Comment), Version: 1, Remark: scriptRemark + binary, Body: s.Body}
+		return block.Block{Syntax: block.Script(s.Comment), Version: 2, Remark: scriptRemark + binary, Body: s.Body}
 	}
 	head := script("").Head
 	p.executable = head != ""
+	p.binary = scriptBinary
 	p.edit = func(file disk.File) ([]byte, error) {
-		_, current, _ := strings.Cut(string(file.Data), " "+scriptRemark)
-		current, _, _ = strings.Cut(current, "\n")
-		ours := blockFor(choose(current))
+		ours := blockFor(choose(scriptBinary(file.Data)))
 		switch {
 		case len(bytes.TrimSpace(file.Data)) == 0:
 			return ours.Put([]byte(head))

@@ -48,6 +48,8 @@ type piece struct {
 	undo func(data, was []byte) ([]byte, error)
 	// adopted, if set, reports that undo leaves it because someone has edited it.
 	adopted func(data []byte) bool
+	// binary, if set, finds the mesh that the file calls now.
+	binary func(data []byte) string
 
 	executable bool
 	signed     bool   // it is plainly this machine's Mesh that wrote it, with or without a manifest
@@ -101,7 +103,10 @@ func (c change) needed() bool {
 	return !bytes.Equal(c.data, c.file.Data) || c.executable && !runnable(c.file.Info)
 }
 
-func (c change) deletes() bool { return c.vanishes && len(c.data) == 0 && len(c.file.Data) > 0 }
+// deletes spares a file with other names, under which Mesh's part would stay.
+func (c change) deletes() bool {
+	return c.vanishes && len(c.data) == 0 && len(c.file.Data) > 0 && !c.file.HardLinked()
+}
 
 func (c change) mode() fs.FileMode {
 	switch {
@@ -136,15 +141,18 @@ func merge(pieces []piece) piece {
 	return all
 }
 
-// byFile groups pieces by the file that they lead to.
+// byFile groups pieces by the file that they lead to, through symbolic or hard links.
 func (s Site) byFile(pieces []piece) (files [][]piece) {
-	index := map[string]int{}
+	var paths []string
 	for _, p := range pieces {
 		path := disk.Resolve(s.locate(p))
-		if _, seen := index[path]; !seen {
-			index[path], files = len(files), append(files, nil)
+		i := slices.IndexFunc(paths, func(other string) bool { return disk.Same(path, other) })
+		if i < 0 {
+			i = len(files)
+			paths = append(paths, path)
+			files = append(files, nil)
 		}
-		files[index[path]] = append(files[index[path]], p)
+		files[i] = append(files[i], p)
 	}
 	return files
 }

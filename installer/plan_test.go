@@ -217,8 +217,6 @@ func TestSessionHookCommand(t *testing.T) {
 	w.equal(w.get("../calls"), "hook codex session-start\n")
 	w.script(w.Binary, "#!/bin/sh\necho panic >&2; exit 2\n")
 	w.equal(run(), "")
-	w.remove(w.Binary)
-	w.equal(run(), "")
 }
 
 func TestStablePath(t *testing.T) {

@@ -123,6 +123,9 @@ func userAliases() []string {
 	aliases := slices.DeleteFunc(rulesPaths(), func(name string) bool { return !host.IsUser(name) })
 	nowhere := Site{Getenv: func(string) string { return "" }}
 	for _, h := range host.All() {
+		if h.Server.User != "" {
+			aliases = append(aliases, h.Server.User)
+		}
 		for _, p := range slices.Concat(nowhere.hostHooks(h, SessionHook, nowhere.thisBinary), nowhere.hostHooks(h, GuardHook, nowhere.thisBinary)) {
 			aliases = append(aliases, p.alias)
 		}

@@ -74,7 +74,7 @@ func Reconcile(ctx context.Context, site Site, project config.Project, mode Mode
 	rules, rulesErr := r.rulesDrift(ctx)
 	hooks, hooksErr := r.hookDrift(ctx)
 	findings, errs := []Finding{}, []error{rulesErr, hooksErr}
-	for _, d := range append(rules, hooks...) {
+	for _, d := range slices.Concat(rules, hooks, r.serverDrift()) {
 		finding, err := r.settle(ctx, d)
 		if errs = append(errs, err); finding.Message != "" {
 			finding.Path, finding.Kind, finding.Message = d.name, d.kind, d.name+": "+finding.Message

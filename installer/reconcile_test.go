@@ -276,7 +276,7 @@ func TestAnotherBinaryTakesOverOnlyFromAMissingOne(t *testing.T) {
 	if found := w.reconcile(Auto); len(found) != 5 {
 		t.Fatalf("got %+v", found)
 	}
-	w.equal(fmt.Sprint(strings.Count(w.get("~/.codex/hooks.json"), "session-start")), "1")
+	w.equal(fmt.Sprint(strings.Count(w.get("~/.codex/hooks.json"), "/mesh hook codex session-start")), "1")
 	w.contains(w.get("~/.codex/hooks.json"), w.Binary)
 }
 
@@ -297,7 +297,7 @@ func TestSidecarsShareAUserFile(t *testing.T) {
 	}
 	all.Wait()
 	repairs := must(w.Registry.Repairs(w.at("~/.claude/settings.json"), repairPeriod))
-	w.equal(fmt.Sprint(repairs, strings.Count(w.get("~/.claude/settings.json"), "session-start")), "1 1")
+	w.equal(fmt.Sprint(repairs, strings.Count(w.get("~/.claude/settings.json"), "; mesh hook claude-code session-start")), "1 1")
 }
 
 func TestFreshCloneWithoutARegistry(t *testing.T) {

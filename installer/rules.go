@@ -76,7 +76,8 @@ func (f *rulesFile) taken() bool { return f.found.Marked || f.managed || f.relea
 type rulesFiles map[string]*rulesFile
 
 func (s Site) readRules(project config.Project) rulesFiles {
-	files, byPath := rulesFiles{}, map[string]*rulesFile{}
+	files := rulesFiles{}
+	var distinct []*rulesFile
 	for _, h := range host.All() {
 		for _, own := range h.Rules {
 			for _, name := range append([]string{own.Path}, own.HiddenBy...) {
@@ -84,16 +85,23 @@ func (s Site) readRules(project config.Project) rulesFiles {
 					continue
 				}
 				file := s.readRulesFile(s.hostPiece(h, Rules, name, ""))
-				if byPath[file.Path] == nil {
-					byPath[file.Path] = file
+				i := slices.IndexFunc(distinct, file.isSame)
+				if i < 0 {
+					distinct = append(distinct, file)
+				} else {
+					distinct[i].at[name] = file.at[name]
+					file = distinct[i]
 				}
-				files[name] = byPath[file.Path]
-				files[name].at[name] = file.at[name]
-				files[name].released = files[name].released || isReleased(project, name)
+				file.released = file.released || isReleased(project, name)
+				files[name] = file
 			}
 		}
 	}
 	return files
+}
+
+func (f *rulesFile) isSame(other *rulesFile) bool {
+	return f.Path == other.Path || os.SameFile(f.Info, other.Info)
 }
 
 func (s Site) readRulesFile(p piece) *rulesFile {

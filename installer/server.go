@@ -108,6 +108,31 @@ func (s Site) server(h host.Host, file string, force bool) piece {
 	return p
 }
 
+// serverBinary points the user's MCP entry at this mesh if the one that it starts is gone. It changes nothing else.
+func (s Site) serverBinary(h host.Host) piece {
+	file := h.Server.User
+	p := s.hostPiece(h, MCP, file, "MCP entry")
+	p.binary = func(data []byte) string {
+		doc, err := splice.Parse(file, data)
+		if err != nil {
+			return ""
+		}
+		return tableIn(doc, h.Server).command()[0]
+	}
+	p.edit = editConfig(file, func(doc *splice.Doc) error {
+		t := tableIn(doc, h.Server)
+		current := t.command()[0]
+		if !t.startsMesh() || t.isPython() || !isGone(current) || !isProgram(s.Binary) {
+			return nil
+		}
+		if strings.Contains(filepath.Base(current), "-server") {
+			return nil // its arguments would not suit mesh
+		}
+		return t.setProgram(s.Binary)
+	})
+	return p
+}
+
 // launch makes the entry start program.
 func (t table) launch(program string, shared, force bool) error {
 	switch current := t.command()[0]; {

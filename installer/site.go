@@ -31,6 +31,8 @@ type Site struct {
 	UserHome string
 	Binary   string // from StableBinary
 	Getenv   func(string) string
+
+	renewsHooks bool // an install rewrites hooks of an earlier form, which are no drift while they work
 }
 
 func (s Site) locate(p piece) string {

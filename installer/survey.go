@@ -62,6 +62,8 @@ func Survey(ctx context.Context, site Site) (Setup, error) {
 		switch c, err := site.examine(p); {
 		case err != nil:
 			hook.Problem = fmt.Sprintf("%v; %s", err, p.byHand)
+		case c.needed() && p.goneBinary(c.file) != "":
+			hook.Problem = fmt.Sprintf("it calls %s, which is gone; run `mesh reconcile`", p.goneBinary(c.file))
 		case c.needed():
 			hook.Problem = "it does not call Mesh; run `mesh init`"
 		default:
@@ -91,6 +93,9 @@ func (s Site) surveyHost(h host.Host, rules rulesFiles) HostSetup {
 			if note(s.name(p), err); isRefusal(err) && p.kind == SessionHook { // which `mesh init` alone would not mend
 				setup.Problem = fmt.Sprintf("no hooks, since %s is left alone: %v; mend that and run `mesh init --agents %s`", s.name(p), err, h.ID)
 			}
+			if gone := p.goneBinary(c.file); err == nil && gone != "" {
+				setup.Problem = fmt.Sprintf("its hooks call %s, which is gone; run `mesh init`, or outside a project `mesh install --hooks`", gone)
+			}
 			return err != nil || c.needed()
 		})
 	}
@@ -99,6 +104,9 @@ func (s Site) surveyHost(h host.Host, rules rulesFiles) HostSetup {
 		server, err := s.serverIn(h, file)
 		note(file, err)
 		setup.Server = cmp.Or(server, setup.Server)
+	}
+	if setup.Server != nil && !setup.Server.shared && isGone(setup.Server.Command[0]) {
+		setup.Problem = fmt.Sprintf("its MCP entry starts %s, which is gone; run `mesh install --agents %s`", setup.Server.Command[0], h.ID)
 	}
 	want("MCP entry", inReach(h.Server.User) || inReach(h.Server.Project), setup.Server != nil)
 	want("skill", slices.ContainsFunc(h.Skills, inReach), slices.ContainsFunc(h.Skills, func(folder string) bool {

@@ -108,7 +108,7 @@ func (r *Repo) Config(ctx context.Context, key string) (string, error) {
 // Operation names the rebase, merge or the like that is under way in this work tree, or is "".
 func (r *Repo) Operation() string {
 	for _, marker := range []struct{ file, name string }{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"BISECT_LOG", "bisect"},
+		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"BISECT_LOG", "bisect"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
 		if _, err := os.Stat(filepath.Join(r.GitDir, marker.file)); err == nil {

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -72,7 +73,13 @@ type Call struct {
 	Event  Event
 	Args   string // mesh's arguments
 	Ending string // of the shell command, in place of the usual one that hides every failure
+
+	IfMissing string // what to print when no mesh is found
 }
+
+// missingNotice goes between single quotes in a shell, and into JSON as it is.
+const missingNotice = "Mesh has no brief, because its program has been moved or removed. " +
+	"Tell the user to run mesh init with the mesh that they have now, or to take out its hooks."
 
 // Script is a file of code that calls Mesh, for a host that has no list of commands.
 type Script struct {
@@ -88,7 +95,10 @@ func (h Host) Caller() string { return cmp.Or(h.Hooks.as, h.ID) }
 func (h Host) Calls(guard bool) (calls []Call) {
 	for _, event := range Events() {
 		hook, has := h.Hooks.On[event]
-		call := Call{hook, event, "hook " + h.Caller() + " " + string(event), ""}
+		call := Call{Hook: hook, Event: event, Args: "hook " + h.Caller() + " " + string(event)}
+		if event == SessionStart {
+			call.IfMissing = strings.TrimSpace(string(h.Output(event, missingNotice)))
+		}
 		if event == Idle {
 			call.Args, call.Ending = call.Args+" $PPID", h.Hooks.Waking.ending
 		}

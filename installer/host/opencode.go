@@ -62,5 +62,5 @@ func plugin(h Host, binary string, _ func(Call) string, guard bool) []Script {
 	}
 	path, _ := json.Marshal(binary) // strings and numbers always marshal
 	table, _ := json.Marshal(hooks)
-	return []Script{{Name: name, Comment: "//", Body: fmt.Sprintf("const mesh = %s\nconst hooks = %s\nconst sessionTools = /^mesh_(%s)$/\n\n%s\n%s", path, table, sessionTools, pluginCall, handlers)}}
+	return []Script{{Name: name, Comment: "//", Body: fmt.Sprintf("const mesh = %s\nconst missing = %q\nconst hooks = %s\nconst sessionTools = /^mesh_(%s)$/\n\n%s\n%s", path, missingNotice, table, sessionTools, pluginCall, handlers)}}
 }

@@ -67,6 +67,16 @@ func Read(path string) (File, error) {
 	return File{path, data, info}, err
 }
 
+// Same reports whether two resolved paths name one file, which need not exist.
+func Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // Exists reports whether the file was there.
 func (f File) Exists() bool { return f.Info != nil }
 
@@ -87,6 +97,9 @@ func (f File) ChangedWithin(d time.Duration) bool {
 // but makes the file executable if mode is; a new file gets mode. The old content is
 // saved in the folder backups, unless that is "".
 func (f File) Replace(data []byte, mode fs.FileMode, backups string) (backup string, err error) {
+	if f.HardLinked() {
+		return f.overwrite(data, mode, backups)
+	}
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
 		return "", err
 	}
