@@ -1,13 +1,18 @@
 package guard
 
 import (
+	_ "embed"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
-	"github.com/zricethezav/gitleaks/v8/config"
 )
+
+// gitleaksConfig is a copy of gitleaks' rule set. Its Go package would link viper and its dependencies into Mesh.
+//
+//go:embed gitleaks/gitleaks.toml
+var gitleaksConfig string
 
 // Two pieces that gitleaks' generator puts in most of its patterns.
 const (
@@ -37,7 +42,7 @@ type allowlist struct{ Regexes, Stopwords []string }
 // vendorRules indexes the rule set by its generated layout, which takes a small part of the time
 // that decoding it would. A test holds the index to what the decoder sees.
 var vendorRules = sync.OnceValue(func() []vendorRule {
-	sections := strings.Split(config.DefaultConfig, "\n[[rules]]\n")
+	sections := strings.Split(gitleaksConfig, "\n[[rules]]\n")
 	global := sync.OnceValue(func() allowlist { return decode[struct{ Allowlist allowlist }](sections[0]).Allowlist })
 	rules := make([]vendorRule, 0, len(sections))
 	for _, section := range sections[1:] {

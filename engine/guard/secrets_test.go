@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/zricethezav/gitleaks/v8/config"
 )
 
 const (
@@ -122,7 +120,7 @@ func TestVendorIndexAgreesWithTheRuleSet(t *testing.T) {
 		Keywords   []string
 		Allowlists []struct{ RegexTarget, Condition string }
 	}
-	want := slices.DeleteFunc(decode[struct{ Rules []rule }](config.DefaultConfig).Rules, func(r rule) bool { return r.Path != "" || unsuited(r.ID) })
+	want := slices.DeleteFunc(decode[struct{ Rules []rule }](gitleaksConfig).Rules, func(r rule) bool { return r.Path != "" || unsuited(r.ID) })
 	if len(want) != len(vendorRules()) || len(want) < 150 {
 		t.Fatalf("indexed %d rules of %d", len(vendorRules()), len(want))
 	}
