@@ -19,8 +19,9 @@ type mention struct {
 }
 
 var (
-	shortName = lazy.Regexp(`(?:\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+|(,[ \t]*|,?[ \t]+and[ \t]+)|^|[^a-z0-9])((?:task|goal)-[0-9]{1,9})([a-z0-9]*)`)
-	trailer   = lazy.Regexp(`(?m)^mesh-task:[ \t]*([0-9a-f]{20})[ \t\r]*$`)
+	shortName        = lazy.Regexp(`(?:^|[^a-z0-9])((?:task|goal)-[0-9]{1,9})([a-z0-9]*)`)
+	squashedMessages = lazy.Regexp(`(?i)squashed commit of the following:`)
+	trailer          = lazy.Regexp(`(?m)^mesh-task:[ \t]*([0-9a-f]{20})[ \t\r]*$`)
 )
 
 const maxMentions = 50
@@ -28,19 +29,24 @@ const maxMentions = 50
 // mentionsIn reads a commit message. Short names are local, so they count only in
 // a message that the user wrote here, and not in one that quotes another commit's.
 func mentionsIn(message string, writtenHere bool) []mention {
-	message = strings.ToLower(message)
+	lower := strings.ToLower(message)
 	var mentions []mention
-	if strings.Contains(message, "mesh-task:") {
-		for _, match := range trailer().FindAllStringSubmatch(message, maxMentions) {
+	if strings.Contains(lower, "mesh-task:") {
+		for _, match := range trailer().FindAllStringSubmatch(lower, maxMentions) {
 			mentions = append(mentions, mention{name: match[1], global: true})
 		}
 	}
 	for _, quoting := range []string{`revert "`, `reapply "`, "fixup!", "squash!", "amend!"} {
-		writtenHere = writtenHere && !strings.HasPrefix(message, quoting)
+		writtenHere = writtenHere && !strings.HasPrefix(lower, quoting)
 	}
-	if writtenHere {
-		own, _, _ := strings.Cut(message, "squashed commit of the following:")
-		mentions = append(mentions, shortNames(own)...)
+	if !writtenHere || len(shortNames(lower)) == 0 {
+		return mentions
+	}
+	own := squashedMessages().Split(message, 2)[0]
+	closed := closedNames(own)
+	for _, named := range shortNames(own) {
+		named.closes = slices.Contains(closed, named.name)
+		mentions = append(mentions, named)
 	}
 	return mentions
 }
@@ -51,17 +57,10 @@ func shortNames(text string) []mention {
 		return nil
 	}
 	var mentions []mention
-	closingEnd := -1
-	for _, at := range shortName().FindAllStringSubmatchIndex(text, maxMentions) {
-		if at[9] > at[8] { // only the start of some other name, such as task-3f2a
-			continue
+	for _, match := range shortName().FindAllStringSubmatch(text, maxMentions) {
+		if match[2] == "" { // or it is only the start of some other name, such as task-3f2a
+			mentions = append(mentions, mention{name: match[1]})
 		}
-		// "closes task-1, task-2 and task-3" closes all three.
-		closes := at[2] >= 0 || at[4] >= 0 && at[0] == closingEnd
-		if closes {
-			closingEnd = at[1]
-		}
-		mentions = append(mentions, mention{name: text[at[6]:at[7]], closes: closes})
 	}
 	return mentions
 }

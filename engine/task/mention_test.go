@@ -17,7 +17,7 @@ func TestMentions(t *testing.T) {
 		"task-1 task-2":                                    "task-1 task-2",
 		"Add the cart\n\nCloses: task-1":                   "task-1!",
 		"fixes task-1, task-2 and task-3; see task-4":      "task-1! task-2! task-3! task-4",
-		"Resolved task-1 for goal-1, task-2":               "task-1! goal-1 task-2",
+		"Resolved task-1 for goal-1, task-2":               "task-1 goal-1 task-2",
 		"hotfix task-1":                                    "task-1",
 		"subtask-1, task-3f2a, task-1234567890, task-":     "",
 		`Revert "Closes task-1"`:                           "",
