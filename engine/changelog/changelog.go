@@ -4,6 +4,7 @@ package changelog
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,6 +37,7 @@ type Request struct {
 type Log struct {
 	Changelog      string          `json:"changelog,omitempty"`
 	CompletedItems []task.Item     `json:"completed_items,omitzero"`
+	ReopenedItems  []task.Item     `json:"reopened_items,omitempty"` // finished in the period, and now open or cancelled
 	Decisions      []memory.Memory `json:"decisions,omitzero"`
 	Commits        []task.Commit   `json:"commits,omitzero"` // those that no completed item accounts for
 }
@@ -50,14 +52,26 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 	if err != nil {
 		return log, err
 	}
-	if log.CompletedItems, log.Commits, err = since.work(ctx, c, repo, tasks.Finished, tasks.Commits); err != nil {
+	log.CompletedItems, log.Commits, err = since.work(ctx, c, repo, tasks.Finished, tasks.Commits)
+	if err != nil {
 		return log, err
 	}
-	if log.Decisions, err = memories.Decisions(c, store.At(since.start)); err != nil || request.Format == JSON {
+	log.ReopenedItems, err = tasks.NoLongerFinished(c, store.At(since.start))
+	if err != nil {
 		return log, err
+	}
+	log.Decisions, err = memories.Decisions(c, store.At(since.start))
+	if err != nil {
+		return log, fmt.Errorf("listing the decisions: %w", err)
+	}
+	if request.Format == JSON {
+		return log, nil
 	}
 	goals, err := tasks.Parents(c, log.CompletedItems)
-	return Log{Changelog: render(log, since, goals)}, err
+	if err != nil {
+		return log, fmt.Errorf("reading the goals: %w", err)
+	}
+	return Log{Changelog: render(log, since, goals)}, nil
 }
 
 // work is the period's completions, and the commits that none of them accounts for.

@@ -12,10 +12,11 @@ import (
 func render(log Log, since period, goals map[string]task.Item) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Changes since %s\n", markdown.Inline(since.label))
-	if len(log.CompletedItems)+len(log.Decisions)+len(log.Commits) == 0 {
+	if len(log.CompletedItems)+len(log.ReopenedItems)+len(log.Decisions)+len(log.Commits) == 0 {
 		out.WriteString("\nNothing was finished, decided or committed.\n")
 	}
 	renderFinished(&out, log.CompletedItems, since, goals)
+	renderReopened(&out, log.ReopenedItems)
 	if len(log.Decisions) > 0 {
 		out.WriteString("\n## Decisions\n\n")
 	}
@@ -58,6 +59,19 @@ func renderFinished(out *strings.Builder, items []task.Item, since period, goals
 		for _, item := range groups[goal] {
 			renderItem(out, item, since)
 		}
+	}
+}
+
+func renderReopened(out *strings.Builder, items []task.Item) {
+	if len(items) > 0 {
+		out.WriteString("\n## No longer finished\n\n")
+	}
+	for _, item := range items {
+		state := task.Reopened
+		if item.Status == task.Cancelled {
+			state = task.Cancelled
+		}
+		fmt.Fprintf(out, "- %s %s (%s)\n", item.ShortID, markdown.Inline(item.Title), state)
 	}
 }
 

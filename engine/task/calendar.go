@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
@@ -18,34 +19,22 @@ func (l *Ledger) ByDay(c caller.Caller, days store.Days) (finished, commits []in
 // Outlines is Finished with only each item's id, time and commits, for a reader that will Flesh few of them.
 // It may leave out those before bareSince that have no commit.
 func (l *Ledger) Outlines(c caller.Caller, since, bareSince store.Time) ([]Item, error) {
-	type completion struct {
-		id     string
-		at     store.Time
-		linked bool
+	scan := func(row store.Row) (item Item, err error) {
+		err = row.Scan(&item.ID, &item.CompletedAt)
+		return item, err
 	}
-	completions, err := store.All(l.db, func(row store.Row) (e completion, err error) {
-		err = row.Scan(&e.id, &e.at, &e.linked)
-		return e, err
-	},
-		`SELECT entity, at, entity IN (SELECT item FROM links) AS linked FROM events WHERE type = 'completed' AND at >= ? AND (at >= ? OR linked)
-		AND entity NOT IN (SELECT id FROM items WHERE (private OR quarantined) AND NOT (`+store.Visible(c)+")) ORDER BY at", since, bareSince)
+	items, err := store.All(l.db, scan, `SELECT id, completed_at FROM items WHERE status = 'done' AND completed_at >= ?
+		AND (completed_at >= ? OR id IN (SELECT item FROM links)) AND `+store.Visible(c)+" ORDER BY completed_at, rowid", since, bareSince)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("listing the finished tasks: %w", err)
 	}
-	items, byID := make([]Item, len(completions)), map[string]*Item{}
-	var linked []string
-	for i, e := range completions {
-		if items[i].ID, items[i].CompletedAt = e.id, e.at; e.linked {
-			linked, byID[e.id] = append(linked, e.id), &items[i]
-		}
+	ids := make([]string, len(items))
+	byID := make(map[string]*Item, len(items))
+	for i, item := range items {
+		ids[i] = item.ID
+		byID[item.ID] = &items[i]
 	}
-	reopened, err := l.reopened(linked)
-	if err := cmp.Or(err, l.attachCommits(l.db, c, store.List(linked), byID, maxListed)); err != nil {
-		return nil, err
-	}
-	// Only its history tells which commits belong to each round of an item that was reopened.
-	rounds, err := l.completions(c, "entity IN (SELECT value FROM json_each(?)) AND +at >= ?", store.List(reopened), since)
-	return append(slices.DeleteFunc(items, func(item Item) bool { return slices.Contains(reopened, item.ID) }), rounds...), err
+	return items, l.attachCommits(l.db, c, store.List(ids), byID, maxListed)
 }
 
 // Flesh turns some of Outlines' items into Finished's, oldest first.
@@ -54,10 +43,7 @@ func (l *Ledger) Flesh(c caller.Caller, outlines []Item) ([]Item, error) {
 	for _, outline := range outlines {
 		ids = append(ids, outline.ID)
 	}
-	items, err := l.completions(c, "entity IN (SELECT value FROM json_each(?))", store.List(ids))
-	return slices.DeleteFunc(items, func(item Item) bool {
-		return !slices.ContainsFunc(outlines, func(o Item) bool { return o.ID == item.ID && o.CompletedAt == item.CompletedAt })
-	}), err
+	return l.finished(c, "id IN (SELECT value FROM json_each(?))", store.List(ids))
 }
 
 // CommitOutlines is Commits with only each one's hash, time and copy, for a reader that will FleshCommits few of them.
