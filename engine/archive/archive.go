@@ -22,7 +22,16 @@ type Batch struct {
 	said     map[string]string // by id
 }
 
-func (b *Batch) addMemory(r memory.Record) error { return add(b, &b.memories, r.Check) }
+func (b *Batch) addMemory(r memory.Record) error {
+	return add(b, &b.memories, func() (*memory.Checked, error) {
+		record, err := r.Check()
+		if err != nil {
+			return nil, err
+		}
+		record.StandApartFrom(b.said[record.ID()])
+		return record, nil
+	})
+}
 
 func (b *Batch) addTask(r task.Record) error { return add(b, &b.tasks, r.Check) }
 

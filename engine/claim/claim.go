@@ -25,7 +25,10 @@ const (
 )
 
 // Statement is a text made ready for comparing.
-type Statement struct{ clauses []clause }
+type Statement struct {
+	text    string
+	clauses []clause
+}
 
 // Parse reads a text. A document or a block of code is Distinct from every other.
 func Parse(text string) Statement {
@@ -36,7 +39,7 @@ func Parse(text string) Statement {
 	if len(clauses) > maxClauses || slices.ContainsFunc(clauses, func(c clause) bool { return len(c.terms) > maxTerms }) {
 		return Statement{}
 	}
-	return Statement{clauses}
+	return Statement{text, clauses}
 }
 
 // Displaces lists the tools that a statement as bare as "we moved to Vitest" may put out of use.
@@ -56,8 +59,10 @@ func Relate(older, newer Statement, cosine float32) Relation {
 	switch {
 	case len(older.clauses) == 0 || len(newer.clauses) == 0:
 		return Distinct
-	case rewords(older, newer):
+	case rewords(older, newer) && SameCode(older.text, newer.text):
 		return Rewording
+	case rewords(older, newer), strings.EqualFold(older.text, newer.text): // two spellings, such as -d and -D, may both be right
+		return Distinct
 	case conflicts(older, newer, cosine):
 		return Conflict
 	}

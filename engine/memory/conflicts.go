@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
+	"mesh/engine/claim"
 	"mesh/engine/internal/store"
 )
 
@@ -173,21 +174,33 @@ func takeTwinsAlong(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) e
 	ids, err := store.All(tx, store.Column[string],
 		`SELECT memories.id FROM relations CROSS JOIN memories ON memories.id = iif(older = ?1, newer, older)
 		WHERE (older = ?1 OR newer = ?1) AND kind = ?2`, m.ID, rewording)
-	for i := 0; i < len(ids) && err == nil; i++ {
-		var twin Memory
-		if twin, err = find(tx, ids[i], store.MinPrefix); err != nil || twin.ID == rival.ID || twin.mayBeChangedBy(c) != nil {
+	if err != nil {
+		return fmt.Errorf("listing the rewordings of %s: %w", m.ID, err)
+	}
+	for _, id := range ids {
+		twin, err := find(tx, id, store.MinPrefix)
+		if err != nil {
+			return err
+		}
+		if twin.ID == rival.ID || twin.mayBeChangedBy(c) != nil {
 			continue
 		}
 		// When the winner only rewords m, it says what the twins say too.
-		agrees, _ := store.Value[bool](tx, "SELECT kind = ? FROM relations WHERE id = ?", rewording, relationID(twin.ID, rival.ID))
+		agrees, err := store.Value[bool](tx, "SELECT kind = ? FROM relations WHERE id = ?", rewording, relationID(twin.ID, rival.ID))
+		if err != nil {
+			return fmt.Errorf("comparing %s with %s: %w", twin.ID, rival.ID, err)
+		}
 		switch {
-		case lost && twin.SupersededBy == "" && !agrees:
+		case lost && twin.SupersededBy == "" && !agrees && claim.SameCode(m.Content, twin.Content):
 			err = supersede(tx, c, twin, rival)
 		case !lost && twin.SupersededBy == rival.ID:
 			err = settle(tx, c, relationID(twin.ID, rival.ID), unsettled)
 		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // supersede retires old in favour of m, as a settled conflict, so that it can be undone like one.

@@ -2,21 +2,35 @@ package memory
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
+	"mesh/engine/claim"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
 
 func twinOf(r store.Reader, content string, privacy store.Privacy) (Memory, bool, error) {
-	candidates, err := store.All(r, scanMemory, selectMemory+"WHERE fingerprint = ?", fingerprint(r, content))
-	for _, m := range candidates {
-		if m.Privacy == privacy && m.SupersededBy == "" && normalised(m.Content) == normalised(content) {
-			return m, true, err
+	twins, err := withSameText(r, content)
+	if err != nil {
+		return Memory{}, false, err
+	}
+	for _, m := range twins {
+		if m.Privacy == privacy && m.SupersededBy == "" {
+			return m, true, nil
 		}
 	}
-	return Memory{}, false, err
+	return Memory{}, false, nil
+}
+
+// withSameText lists the memories that a text repeats, whoever may see them and whether or not they hold.
+func withSameText(r store.Reader, content string) ([]Memory, error) {
+	candidates, err := store.All(r, scanMemory, selectMemory+"WHERE fingerprint = ?", fingerprint(r, content))
+	if err != nil {
+		return nil, fmt.Errorf("looking for a duplicate: %w", err)
+	}
+	return slices.DeleteFunc(candidates, func(m Memory) bool { return !claim.SameText(m.Content, content) }), nil
 }
 
 // isTrunk reports whether what is learned on a branch is everyone's, and so needs no label.

@@ -44,21 +44,26 @@ func (im *Import) settle(ctx context.Context, tx *store.Tx, rest, all []*Checked
 
 // Preview counts what Write would do, and writes nothing.
 func (im *Import) Preview(arrivals []*Checked) error {
+	if err := standApartFromStored(im.Store.db, arrivals); err != nil {
+		return err
+	}
 	type statement struct {
 		fingerprint int64
 		store.Privacy
 	}
-	seen := map[statement]bool{}
+	seen := map[statement][]string{}
 	for _, a := range arrivals {
 		fate, _, err := im.judge(im.Store.db, a)
 		if err != nil {
 			return err
 		}
-		if said := (statement{fingerprint(im.Store.db, a.Content()), a.privacy}); fate == store.Added && a.latest().supersededBy == "" {
-			if seen[said] {
+		if fate == store.Added && a.latest().supersededBy == "" {
+			said := statement{fingerprint(im.Store.db, a.Content()), a.privacy}
+			if slices.ContainsFunc(seen[said], func(text string) bool { return SaySame(text, a.Content()) }) {
 				fate = store.Present
+			} else {
+				seen[said] = append(seen[said], a.Content())
 			}
-			seen[said] = true
 		}
 		im.Count(fate, a.privacy)
 	}

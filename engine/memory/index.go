@@ -26,8 +26,11 @@ func (m Memory) tokens() []rank.Token {
 func tagTerm(r store.Reader, tag string) string { return r.Term("#" + hex.EncodeToString([]byte(tag))) }
 
 // fingerprint is the same for texts that differ only in case, spacing and end punctuation.
-func fingerprint(r store.Reader, content string) int64 {
-	sum := sha256.Sum256([]byte(r.Term(normalised(content))))
+// It finds what may be a duplicate, and claim.SameText decides.
+func fingerprint(r store.Reader, content string) int64 { return hashOf(r, normalised(content)) }
+
+func hashOf(r store.Reader, text string) int64 {
+	sum := sha256.Sum256([]byte(r.Term(text)))
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 16)
 }
 

@@ -73,14 +73,21 @@ func (s *Store) Sift(h Harvest, sources ...Source) (fresh []Proposal, overLimit 
 	return fresh, false, nil
 }
 
+// wasProposed also looks for the looser fingerprint, which is all that format 1 kept of a proposal.
 func wasProposed(r store.Reader, p Proposal) (bool, error) {
-	return store.Value[bool](r, "SELECT TRUE FROM proposed WHERE fingerprint = ?", fingerprint(r, p.Content))
+	return store.Value[bool](r, "SELECT TRUE FROM proposed WHERE fingerprint IN (?, ?)", p.hash(r), fingerprint(r, p.Content))
 }
+
+func (p Proposal) hash(r store.Reader) int64 { return hashOf(r, "Proposal: "+claim.Tidy(p.Content)) }
 
 // knows reports whether a memory, even one that waits in quarantine or was superseded, says what a text does.
 func (s *Store) knows(content string, includePrivate bool) (bool, error) {
-	if twin, err := store.Value[bool](s.db, "SELECT TRUE FROM memories WHERE fingerprint = ? AND (? OR NOT private)", fingerprint(s.db, content), includePrivate); twin || err != nil {
-		return twin, err
+	twins, err := withSameText(s.db, content)
+	if err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(twins, func(m Memory) bool { return includePrivate || !m.LocalOnly }) {
+		return true, nil
 	}
 	reviewer := caller.Caller{Reviewing: true, IncludePrivate: includePrivate}
 	v, err := s.view(reviewer, filter{})
@@ -99,6 +106,9 @@ func (s *Store) knows(content string, includePrivate bool) (bool, error) {
 func repeats(text, other string) bool {
 	if relation := claim.Relate(claim.Parse(other), claim.Parse(text), 0); relation != claim.Distinct {
 		return relation == claim.Rewording
+	}
+	if !claim.KeepsSpelling(text, other) {
+		return false
 	}
 	known := map[string]bool{}
 	for _, token := range rank.Tokens(other) {
@@ -153,6 +163,6 @@ func (s *Store) quarantine(tx *store.Tx, c caller.Caller, p Proposal, branch str
 		source = guard.Bounded("a file with a suspect name", guard.MaxText)
 	}
 	return m.ID, errors.Join(tx.Exec("UPDATE memories SET source = ? WHERE num = ?", source, m.num),
-		tx.Exec("INSERT INTO proposed VALUES (?)", fingerprint(tx, p.Content)),
+		tx.Exec("INSERT INTO proposed VALUES (?)", p.hash(tx)),
 		s.putOrAwaitVectors(tx, m.num, nil), setAnchors(tx, m.ID, p.anchors))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mesh/engine/choice"
+	"mesh/engine/claim"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
@@ -169,7 +170,7 @@ func (v *version) changeTo(m *Memory) *store.Change {
 }
 
 // SaySame reports whether one text would be stored as a repetition of the other.
-func SaySame(a, b string) bool { return normalised(a) == normalised(b) }
+func SaySame(a, b string) bool { return claim.SameText(a, b) }
 
 // IDOf is the id of a record that comes without one. It is made from the text once its secrets are out.
 func IDOf(content string) string { return idOf(guard.Bounded(content, guard.MaxText)) }

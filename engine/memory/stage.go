@@ -16,6 +16,9 @@ var errOvertaken = errors.New("overtaken")
 // the store, which in a large import are nearly all, are made ready before other writers have to wait.
 func (im *Import) Write(ctx context.Context, arrivals []*Checked, also func(*store.Tx) error) error {
 	db := im.Store.db
+	if err := standApartFromStored(db, arrivals); err != nil {
+		return err
+	}
 	for {
 		fresh, rest, err := sift(db, arrivals)
 		if err != nil {

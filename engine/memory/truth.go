@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mesh/engine/caller"
+	"mesh/engine/claim"
 	"mesh/engine/internal/store"
 )
 
@@ -16,8 +17,10 @@ type tie struct {
 // ties finds, for each of some memories, the current ones that it conflicts with or rewords.
 func (s *Store) ties(c caller.Caller, memories []Memory) (map[string][]tie, error) {
 	var ids []string
+	contents := map[string]string{}
 	for _, m := range memories {
 		ids = append(ids, m.ID)
+		contents[m.ID] = m.Content
 	}
 	type link struct{ kind, own, other string }
 	links, err := store.All(s.db, func(row store.Row) (l link, err error) {
@@ -31,7 +34,8 @@ func (s *Store) ties(c caller.Caller, memories []Memory) (map[string][]tie, erro
 		if err != nil {
 			return nil, err
 		}
-		if found {
+		// Format 1 took texts for rewordings that differ in their code, and a teammate's Mesh may still.
+		if found && (l.kind != rewording || claim.SameCode(contents[l.own], other.Content)) {
 			ties[l.own] = append(ties[l.own], tie{l.kind, other})
 		}
 	}
