@@ -48,7 +48,7 @@ func (e *Engine) Import(ctx context.Context, c caller.Caller, batch *archive.Bat
 	}
 	return audited(ctx, e.Project, c, "import", effect, func(p *Project) (Imported, error) {
 		imported, err := p.archive().Import(ctx, p.Caller, batch, o)
-		if err == nil && !o.DryRun && p.Repo != nil && imported.Memories.Added+imported.Memories.Overwritten > 0 {
+		if err == nil && !o.DryRun && p.Repo != nil && imported.Memories.Added+imported.Memories.Corrected+imported.Memories.Overwritten > 0 {
 			_ = p.Memories.AnchorArrivals(ctx, p.Repo) // they are stored, with anchors or without
 		}
 		return Imported{imported, p.scope()}, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
@@ -19,37 +20,98 @@ type Batch struct {
 
 	memories []*memory.Checked
 	tasks    []*task.Checked
-	said     map[string]string // by id
+	omitted  omissions
+
+	byID        map[string]position
+	idsGiven    map[string]string // the ids of tasks that came without one, by what they say
+	titleCounts map[string]int
 }
 
-func (b *Batch) addMemory(r memory.Record) error {
-	return add(b, &b.memories, func() (*memory.Checked, error) {
-		record, err := r.Check()
+// position is where a record is in its list.
+type position struct {
+	index   int
+	content string
+}
+
+func newBatch() *Batch {
+	return &Batch{byID: map[string]position{}, idsGiven: map[string]string{}, titleCounts: map[string]int{}}
+}
+
+func (b *Batch) addMemory(r memory.Record) error { return b.addMemoryIn("", r) }
+
+// addMemoryIn takes the context that each part must repeat, should the record be too long for one memory.
+func (b *Batch) addMemoryIn(context string, r memory.Record) error {
+	whole, err := r.Check()
+	if err == nil {
+		return b.addChecked(whole)
+	}
+	// If its length was not the fault, the first part has the same one.
+	for _, part := range memoryInParts(r, context) {
+		checked, err := part.Check()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		record.StandApartFrom(b.said[record.ID()])
-		return record, nil
-	})
+		if err := b.addChecked(checked); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (b *Batch) addTask(r task.Record) error { return add(b, &b.tasks, r.Check) }
+func (b *Batch) addChecked(record *memory.Checked) error {
+	record.StandApartFrom(b.byID[record.ID()].content)
+	return add(b, &b.memories, record)
+}
+
+func (b *Batch) addTask(r task.Record) error {
+	if r.ID == "" {
+		r.ID = b.tellApart(r)
+	}
+	checked, err := r.Check()
+	if err != nil {
+		checked, err = taskInParts(r).Check()
+	}
+	if err != nil {
+		return err
+	}
+	return add(b, &b.tasks, checked)
+}
+
+// tellApart gives an id to a task that has the title of an earlier one and differs from it. The first is known by its title.
+func (b *Batch) tellApart(r task.Record) string {
+	said := fmt.Sprintf("%q", []string{r.Title, r.Description, r.ParentID, string(r.Kind), string(r.Status), strings.Join(r.Tags, ",")})
+	if id, seen := b.idsGiven[said]; seen {
+		return id
+	}
+	b.titleCounts[r.Title]++
+	id := ""
+	if count := b.titleCounts[r.Title]; count > 1 {
+		id = fmt.Sprintf("task %d titled %s", count, new(splitter).redact(r.Title))
+	}
+	b.idsGiven[said] = id
+	return id
+}
 
 type checked interface {
 	ID() string
 	Content() string
+	IsPrivate() bool
 }
 
-func add[T checked](b *Batch, list *[]T, check func() (T, error)) error {
-	record, err := check()
-	if err != nil {
-		return err
+// add keeps one of the records that have the same id, and a private one if there is any.
+func add[T checked](b *Batch, list *[]T, record T) error {
+	earlier, seen := b.byID[record.ID()]
+	if !seen {
+		b.byID[record.ID()] = position{len(*list), record.Content()}
+		*list = append(*list, record)
+		return nil
 	}
-	switch said, seen := b.said[record.ID()]; {
-	case !seen:
-		b.said[record.ID()], *list = record.Content(), append(*list, record)
-	case !memory.SaySame(said, record.Content()):
+	isSameKind := earlier.index < len(*list) && (*list)[earlier.index].ID() == record.ID()
+	if !isSameKind || !memory.SaySame(earlier.content, record.Content()) {
 		return errors.New("an earlier record has the same id and another text: change or clear one id")
+	}
+	if record.IsPrivate() {
+		(*list)[earlier.index] = record
 	}
 	return nil
 }
@@ -75,6 +137,7 @@ type Imported struct {
 	Memories store.Counts `json:"memories"`
 	Tasks    store.Counts `json:"tasks"`
 	LeftOut  int          `json:"left_out"`
+	Omitted  []Omission   `json:"omitted,omitempty"`
 }
 
 // Counts tells what an import did with the records of one kind.
@@ -84,13 +147,27 @@ type Counts = store.Counts
 func (t Target) Import(ctx context.Context, by caller.Caller, b *Batch, o Options) (Imported, error) {
 	memories := memory.Import{Store: t.Memories, By: by, Overwrite: o.Overwrite}
 	tasks := task.Import{Ledger: t.Tasks, By: by, Overwrite: o.Overwrite}
-	var err error
 	if o.DryRun {
-		if err = memories.Preview(b.memories); err == nil {
-			err = tasks.Preview(b.tasks)
+		if err := memories.Preview(b.memories); err != nil {
+			return Imported{}, fmt.Errorf("previewing the memories: %w", err)
 		}
-	} else if err = memories.Write(ctx, b.memories, func(tx *store.Tx) error { return tasks.Write(ctx, tx, b.tasks) }); err != nil {
-		return Imported{}, fmt.Errorf("nothing was imported: %w", err)
+		if err := tasks.Preview(b.tasks); err != nil {
+			return Imported{}, fmt.Errorf("previewing the tasks: %w", err)
+		}
+	} else {
+		writeTasks := func(tx *store.Tx) error { return tasks.Write(ctx, tx, b.tasks) }
+		if err := memories.Write(ctx, b.memories, writeTasks); err != nil {
+			return Imported{}, fmt.Errorf("nothing was imported: %w", err)
+		}
 	}
-	return Imported{b.Source, o.DryRun, memories.Counts, tasks.Counts, b.LeftOut}, err
+	for _, unlinked := range tasks.Unlinked {
+		name := unlinked.Content()
+		if unlinked.IsPrivate() {
+			name = unlinked.ID()
+		}
+		b.omitted.add("a parent or dependency that is missing or circular, of", name)
+	}
+	return Imported{
+		Source: b.Source, DryRun: o.DryRun, Memories: memories.Counts, Tasks: tasks.Counts, LeftOut: b.LeftOut, Omitted: b.omitted.list,
+	}, nil
 }

@@ -36,15 +36,22 @@ type bead struct {
 
 func (b *Batch) readBeads(d *decoder) error {
 	b.Source = "a beads export"
-	return each(d.lines, func(issue bead) error {
+	return each(b, d.lines, func(issue bead, private bool) error {
 		switch {
 		case issue.Kind == "memory":
-			return b.addMemory(memory.Record{Content: issue.Value, Author: "beads"})
+			return b.addMemory(memory.Record{Content: issue.Value, Author: "beads", Privacy: store.Privacy{LocalOnly: private}})
 		case issue.Status == "tombstone" || bool(issue.Ephemeral) || issue.Kind != "" && issue.Kind != "issue":
 			b.LeftOut++
 			return nil
 		}
-		return b.addTask(issue.record())
+		for _, d := range issue.Dependencies {
+			if !isOneOf(d.Type, "parent-child blocks blocked-by") {
+				b.omitted.add("kinds of dependency that Mesh does not have", d.Type)
+			}
+		}
+		r := issue.record()
+		r.LocalOnly = private
+		return b.addTask(r)
 	})
 }
 

@@ -16,36 +16,53 @@ import (
 
 // layout is how a CSV file is arranged.
 type layout struct {
-	comma   rune
-	line    int   // of the headings
-	columns []int // for each of the file's, its place in row.columns, or -1
-	known   int
+	comma    rune
+	line     int // of the headings
+	size     int // in bytes, up to the end of that line
+	headings []string
+	columns  []int // for each of the file's, its place in row.columns, or -1
+	known    int
 }
 
 // findHeader looks for the row that heads a column "content", below any title.
 func findHeader(start []byte) (layout, bool) {
 	const mostTitleRows = 20
-	columns, number := new(row).columns(), 0
+	number, size := 0, 0
 	for line := range bytes.Lines(start) {
-		if number++; number > mostTitleRows {
+		number++
+		size += len(line)
+		if number > mostTitleRows || size == sniffed {
 			break
 		}
 		for _, comma := range ",;\t|" {
-			l, found := layout{comma: comma, line: number}, false
-			cells, _ := l.reader(bytes.NewReader(line)).Read() // one that is not CSV has no headings
-			for _, cell := range cells {
-				name := headingOf(cell)
-				place := slices.IndexFunc(columns, func(c column) bool { return c.name == name })
-				if l.columns, found = append(l.columns, place), found || name == "content"; place >= 0 {
-					l.known++
-				}
-			}
-			if found && (comma != '|' || line[0] != '|') { // not a Markdown table
+			l := layout{comma: comma, line: number, size: size}
+			isMarkdownTable := comma == '|' && line[0] == '|'
+			if !isMarkdownTable && l.readHeadings(line) {
 				return l, true
 			}
 		}
 	}
 	return layout{}, false
+}
+
+// readHeadings reports whether a line has the heading "content".
+func (l *layout) readHeadings(line []byte) bool {
+	l.headings, _ = l.reader(bytes.NewReader(line)).Read() // one that is not CSV has no headings
+	columns := new(row).columns()
+	hasContent := false
+	for _, heading := range l.headings {
+		name := headingOf(heading)
+		hasContent = hasContent || name == "content"
+		place := slices.IndexFunc(columns, func(c column) bool { return c.name == name })
+		if place >= 0 && slices.Contains(l.columns, place) {
+			place = -1 // the second of two would replace the first
+		}
+		if place >= 0 {
+			l.known++
+		}
+		l.columns = append(l.columns, place)
+	}
+	return hasContent
 }
 
 func headingOf(cell string) string {
@@ -61,42 +78,80 @@ func (l layout) reader(in io.Reader) *csv.Reader {
 
 func (b *Batch) readCSV(in *bufio.Reader, l layout) error {
 	b.Source = "a CSV table"
-	for range l.line {
-		_, _ = in.ReadBytes('\n') // findHeader has seen these
+	if _, err := in.Discard(l.size); err != nil {
+		return atLine(l.line, err)
 	}
-	reader, line := l.reader(in), l.line
+	limiter := &recordLimiter{in: in}
+	reader, line := l.reader(limiter), l.line
 	for {
 		cells, err := reader.Read()
+		if limiter.isExceeded {
+			return atLine(line+1, errRecordTooLarge)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
 		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
 			return atLine(l.line+malformed.StartLine, fmt.Errorf(`%w: put the cell in quotes, and double each " in it`, malformed.Err))
-		} else if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return atLine(line+1, err)
 		}
+		limiter.endRecord()
 		line, _ = reader.FieldPos(0)
-		if line += l.line; joined("", cells...) != "" {
-			if err := b.addRow(l, cells); err != nil {
-				return atLine(line, err)
-			}
+		line += l.line
+		if joined("", cells...) == "" || slices.Equal(cells, l.headings) { // joined exports repeat their headings
+			continue
+		}
+		if err := b.addRow(l, cells); err != nil {
+			return atLine(line, err)
 		}
 	}
 }
 
-func (b *Batch) addRow(l layout, cells []string) error {
+func (b *Batch) readRow(l layout, cells []string) (*row, error) {
 	if len(cells) < len(l.columns) || joined("", cells[len(l.columns):]...) != "" {
-		return fmt.Errorf("the row has %d cells under %d headings: it is cut short, or a cell needs quotes", len(cells), len(l.columns))
+		return nil, fmt.Errorf("the row has %d cells under %d headings: it is cut short, or a cell needs quotes", len(cells), len(l.columns))
 	}
-	var r row
+	r := new(row)
 	columns := r.columns()
 	for i, place := range l.columns {
-		if place >= 0 {
+		private, isPrivacy := readPrivacy(l.headings[i], cells[i])
+		switch {
+		case isPrivacy:
+			r.privacy.LocalOnly = r.privacy.LocalOnly || private
+		case place >= 0:
 			if err := columns[place].set(cells[i]); err != nil {
-				return err
+				return nil, err
 			}
+		case strings.TrimSpace(cells[i]) != "":
+			b.omitted.add("columns that Mesh does not read", cmp.Or(strings.TrimSpace(l.headings[i]), fmt.Sprint("number ", i+1)))
 		}
 	}
+	return r, nil
+}
+
+// nameUnusedColumns notes the cells of a row that only the other kind of record has, such as a memory's status.
+func (b *Batch) nameUnusedColumns(l layout, cells []string, kind, unused string) {
+	for i, heading := range l.headings {
+		if l.columns[i] >= 0 && strings.TrimSpace(cells[i]) != "" && isOneOf(headingOf(heading), unused) {
+			b.omitted.add("columns that a "+kind+" does not have", heading)
+		}
+	}
+}
+
+const (
+	memoryColumns = "memory_type confidence pinned files branch secret_ref ttl_days confirmed_at superseded_by"
+	taskColumns   = "short_id status priority parent_id depends_on description note summary evidence started_at completed_at completed_by"
+)
+
+func (b *Batch) addRow(l layout, cells []string) error {
+	r, err := b.readRow(l, cells)
+	if err != nil {
+		return err
+	}
 	if r.kind == "" || strings.EqualFold(r.kind, "memory") {
+		b.nameUnusedColumns(l, cells, "memory", taskColumns)
 		m := r.memory
 		m.ID, m.Content, m.Author, m.Tags, m.CreatedAt, m.Privacy = r.id, r.content, r.author, r.tags, r.createdAt, r.privacy
 		return b.addMemory(m)
@@ -104,6 +159,7 @@ func (b *Batch) addRow(l layout, cells []string) error {
 	if kind := task.Kind(strings.ToLower(r.kind)); !slices.Contains(kind.Choices(), kind) {
 		return fmt.Errorf("kind %.40q is not known: use memory, task or goal", r.kind)
 	}
+	b.nameUnusedColumns(l, cells, "task", memoryColumns)
 	t := r.task
 	t.ID, t.Kind, t.Title, t.CreatedBy, t.Tags, t.CreatedAt, t.Privacy = r.id, task.Kind(r.kind), r.content, r.author, r.tags, r.createdAt, r.privacy
 	return b.addTask(t)

@@ -59,8 +59,8 @@ func (b *Batch) readTables(db database) error {
 	case python:
 		b.Source = "a Python Mesh database"
 		var work ledger
-		return cmp.Or(each(db.table("memories"), b.addJSONMemory),
-			gather(db.table("work_items"), &work.items), gather(db.table("work_events"), &work.events), b.addLedger(work))
+		return cmp.Or(each(b, db.table("memories"), b.addJSONMemory),
+			gather(b, db.table("work_items"), &work.items), gather(b, db.table("work_events"), &work.events), b.addLedger(work))
 	case memesh:
 		b.Source = "a MeMesh database"
 		return b.readMeMesh(db)
@@ -88,7 +88,11 @@ func (db database) table(name string) records {
 			if err := rows.Scan(&rowid, &record); err != nil {
 				return err
 			}
-			if err := visit(record, func(err error) error { return within(fmt.Sprintf("row %d of %s", rowid, name), err) }); err != nil {
+			place := func(err error) error { return within(fmt.Sprintf("row %d of %s", rowid, name), err) }
+			if len(record) > maxRecord {
+				return place(errRecordTooLarge)
+			}
+			if err := visit(record, place); err != nil {
 				return err
 			}
 		}

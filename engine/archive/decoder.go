@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
+
+	"github.com/tidwall/gjson"
 )
 
 // decoder streams JSON, and knows which line it is on.
 type decoder struct {
 	*json.Decoder
-	read lineCount
+	read    lineCount
+	limiter recordLimiter
 }
 
 type lineCount int
@@ -24,8 +28,8 @@ func (n *lineCount) Write(data []byte) (int, error) {
 func countLines(data []byte) int { return bytes.Count(data, []byte{'\n'}) }
 
 func newDecoder(in io.Reader) *decoder {
-	d := &decoder{}
-	d.Decoder = json.NewDecoder(io.TeeReader(in, &d.read))
+	d := &decoder{limiter: recordLimiter{in: in}}
+	d.Decoder = json.NewDecoder(io.TeeReader(&d.limiter, &d.read))
 	return d
 }
 
@@ -69,6 +73,7 @@ func (d *decoder) values(visit func([]byte, func(error) error) error) error {
 		if err := d.Decode(&raw); err != nil {
 			return d.fault(err)
 		}
+		d.limiter.endRecord()
 		line := d.line() - countLines(raw)
 		if err := visit(raw, func(err error) error { return atLine(line, err) }); err != nil {
 			return err
@@ -108,27 +113,35 @@ func (d *decoder) end() error {
 
 // located is a record, with the means to say where an error in it is.
 type located[T any] struct {
-	record T
-	place  func(error) error
+	record  T
+	place   func(error) error
+	private bool // one of its fields says so
 }
 
-func scan[T any](from records, visit func(located[T]) error) error {
+// scan decodes each record, and tells the batch of the fields that T has no place for.
+func scan[T any](b *Batch, from records, visit func(located[T]) error) error {
+	read := fieldsOf(reflect.TypeFor[T]())
 	return from(func(raw []byte, place func(error) error) error {
 		l := located[T]{place: place}
 		if err := unmarshal(raw, &l.record); err != nil {
 			return place(err)
 		}
+		object := gjson.ParseBytes(raw)
+		l.private = isMarkedPrivate(object, 0)
+		if read != nil {
+			b.nameUnreadFields(object, read)
+		}
 		return visit(l)
 	})
 }
 
-func each[T any](from records, visit func(T) error) error {
-	return scan(from, func(l located[T]) error { return l.place(visit(l.record)) })
+func each[T any](b *Batch, from records, visit func(record T, private bool) error) error {
+	return scan(b, from, func(l located[T]) error { return l.place(visit(l.record, l.private)) })
 }
 
 // gather keeps records that can be used only once others are known.
-func gather[T any](from records, into *[]located[T]) error {
-	return scan(from, func(l located[T]) error {
+func gather[T any](b *Batch, from records, into *[]located[T]) error {
+	return scan(b, from, func(l located[T]) error {
 		*into = append(*into, l)
 		return nil
 	})

@@ -38,6 +38,40 @@ func write(t testing.TB, name, content string) string {
 	return path
 }
 
+func writeFolder(t *testing.T, files map[string]string) string {
+	folder := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(folder, name)
+		check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		check(t, os.WriteFile(path, []byte(content), 0o600))
+	}
+	return folder
+}
+
+func mustRead(t *testing.T, path string) *Batch {
+	t.Helper()
+	batch, err := Read(path, nil)
+	check(t, err)
+	return batch
+}
+
+func contentsOf[T checked](records []T) []string {
+	var contents []string
+	for _, record := range records {
+		contents = append(contents, record.Content())
+	}
+	return contents
+}
+
+func mustContain(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
+}
+
 // liveDatabase runs a script in a database that stays open, so that its rows are only in the WAL.
 func liveDatabase(t *testing.T, script string) string {
 	text, err := os.ReadFile(script)
@@ -81,5 +115,21 @@ func BenchmarkImport(b *testing.B) {
 	path := write(b, "many.csv", table.String())
 	for b.Loop() {
 		importInto(b, newTarget(b), path, Options{})
+	}
+}
+
+func BenchmarkImportChainedTasks(b *testing.B) {
+	for _, count := range []int{1000, 10000, 100000} {
+		var table strings.Builder
+		table.WriteString("id,kind,content,depends_on\nt0,task,Step 0,\n")
+		for i := 1; i < count; i++ {
+			fmt.Fprintf(&table, "t%d,task,Step %d,t%d\n", i, i, i-1)
+		}
+		path := write(b, "chain.csv", table.String())
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				importInto(b, newTarget(b), path, Options{})
+			}
+		})
 	}
 }

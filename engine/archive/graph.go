@@ -33,7 +33,10 @@ func (m *metadata) UnmarshalJSON(raw []byte) error {
 	})
 }
 
-type relation struct{ To, Type string }
+type relation struct {
+	To, Type string
+	private  bool
+}
 
 func (e entity) label() string { return cmp.Or(e.Title, strings.ReplaceAll(e.Name, "_", " ")) }
 
@@ -58,8 +61,10 @@ func (e entity) statements() (texts []string) {
 func (b *Batch) addEntities(entities []located[entity], tool string) error {
 	const supersedes = "supersedes"
 	labels, heirs := map[string]string{}, map[string]string{}
+	private := map[string]bool{}
 	for _, located := range entities {
 		e := located.record
+		private[e.Name] = located.private
 		labels[e.Name] = e.label()
 		for _, r := range e.Relations {
 			if r.Type == supersedes && r.To != e.Name {
@@ -73,16 +78,22 @@ func (b *Batch) addEntities(entities []located[entity], tool string) error {
 			b.LeftOut++
 			continue
 		}
-		texts := e.statements()
-		for _, r := range e.Relations {
-			if r.Type != supersedes {
-				texts = append(texts, joined(" ", e.label(), strings.ReplaceAll(r.Type, "_", " "), cmp.Or(labels[r.To], r.To)))
+		r := memory.Record{Type: typeOf(e.Type), Tags: append([]string{e.Type}, e.Tags...), Author: tool,
+			Pinned: e.Metadata.pinned, CreatedAt: store.Time(e.CreatedAt), SupersededBy: heirs[e.Name]}
+		r.LocalOnly = located.private
+		for _, text := range e.statements() {
+			r.Content = text
+			if err := b.addMemory(r); err != nil {
+				return located.place(err)
 			}
 		}
-		for _, text := range texts {
-			err := b.addMemory(memory.Record{Content: text, Type: typeOf(e.Type), Tags: append([]string{e.Type}, e.Tags...),
-				Author: tool, Pinned: e.Metadata.pinned, CreatedAt: store.Time(e.CreatedAt), SupersededBy: heirs[e.Name]})
-			if err != nil {
+		for _, relation := range e.Relations {
+			if relation.Type == supersedes {
+				continue
+			}
+			r.Content = joined(" ", e.label(), strings.ReplaceAll(relation.Type, "_", " "), cmp.Or(labels[relation.To], relation.To))
+			r.LocalOnly = located.private || relation.private || private[relation.To]
+			if err := b.addMemory(r); err != nil {
 				return located.place(err)
 			}
 		}
@@ -94,17 +105,17 @@ func (b *Batch) addEntities(entities []located[entity], tool string) error {
 func (b *Batch) readGraph(d *decoder) error {
 	b.Source = "a server-memory graph"
 	type line struct {
-		Name, EntityType       string
+		Type, Name, EntityType string
 		Observations           []string
 		From, To, RelationType string
 	}
 	var entities []located[entity]
 	var relations []located[line]
-	err := scan(d.lines, func(l located[line]) error {
+	err := scan(b, d.lines, func(l located[line]) error {
 		if r := l.record; r.From != "" {
 			relations = append(relations, l)
 		} else {
-			entities = append(entities, located[entity]{entity{Name: r.Name, Type: r.EntityType, Observations: r.Observations}, l.place})
+			entities = append(entities, located[entity]{entity{Name: r.Name, Type: r.EntityType, Observations: r.Observations}, l.place, l.private})
 		}
 		return nil
 	})
@@ -114,17 +125,17 @@ func (b *Batch) readGraph(d *decoder) error {
 	}
 	for _, l := range relations {
 		if _, known := places[l.record.From]; !known {
-			places[l.record.From], entities = len(entities), append(entities, located[entity]{entity{Name: l.record.From}, l.place})
+			places[l.record.From], entities = len(entities), append(entities, located[entity]{entity{Name: l.record.From}, l.place, l.private})
 		}
 		from := &entities[places[l.record.From]].record
-		from.Relations = append(from.Relations, relation{l.record.To, l.record.RelationType})
+		from.Relations = append(from.Relations, relation{l.record.To, l.record.RelationType, l.private})
 	}
 	return cmp.Or(err, b.addEntities(entities, "server-memory"))
 }
 
 func (b *Batch) readMeMesh(db database) error {
 	var entities []located[entity]
-	if err := gather(db.table("entities"), &entities); err != nil {
+	if err := gather(b, db.table("entities"), &entities); err != nil {
 		return err
 	}
 	byID := map[word]*entity{}
@@ -139,7 +150,7 @@ func (b *Batch) readMeMesh(db database) error {
 		Content, Tag string
 	}
 	for _, table := range []string{"observations", "tags", "relations"} {
-		err := each(db.table(table), func(d detail) error {
+		err := each(b, db.table(table), func(d detail, _ bool) error {
 			switch e := byID[cmp.Or(d.Entity, d.From)]; {
 			case e == nil:
 			case d.Content != "":
@@ -147,7 +158,7 @@ func (b *Batch) readMeMesh(db database) error {
 			case d.Tag != "":
 				e.Tags = append(e.Tags, d.Tag)
 			case byID[d.To] != nil:
-				e.Relations = append(e.Relations, relation{byID[d.To].Name, d.Relation})
+				e.Relations = append(e.Relations, relation{To: byID[d.To].Name, Type: d.Relation})
 			}
 			return nil
 		})

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/task"
@@ -47,13 +49,13 @@ var errPythonEncrypted = errors.New("the Python Mesh encrypted this: run its `me
 
 const pythonCiphertext = "enc:v1:"
 
-func (b *Batch) addJSONMemory(m jsonMemory) error {
+func (b *Batch) addJSONMemory(m jsonMemory, private bool) error {
 	r := m.Record
 	if strings.HasPrefix(r.Content, pythonCiphertext) {
 		return errPythonEncrypted
 	}
 	r.ID, r.Tags, r.SecretRef, r.CreatedAt, r.ConfirmedAt = string(m.ID), m.Tags, string(m.SecretRef), store.Time(m.CreatedAt), store.Time(m.ConfirmedAt)
-	r.Type, r.LocalOnly, r.Quarantined = typeOf(string(r.Type)), bool(m.LocalOnly), bool(m.Quarantined)
+	r.Type, r.LocalOnly, r.Quarantined = typeOf(string(r.Type)), private, bool(m.Quarantined)
 	if scheme, _, _ := strings.Cut(r.SecretRef, "://"); scheme != "" && !memory.IsPointer(scheme+"://") {
 		r.Content, r.SecretRef = r.Content+" ("+r.SecretRef+")", "" // a vault that only the Python Mesh resolves
 	}
@@ -96,7 +98,7 @@ func (b *Batch) addLedger(l ledger) error {
 		if strings.HasPrefix(r.Title, pythonCiphertext) {
 			return errPythonEncrypted
 		}
-		r.Tags, r.Evidence, r.LocalOnly = item.Tags, item.Evidence, bool(item.LocalOnly)
+		r.Tags, r.Evidence, r.LocalOnly = item.Tags, item.Evidence, located.private
 		r.CreatedAt, r.StartedAt, r.CompletedAt = store.Time(item.CreatedAt), store.Time(item.StartedAt), store.Time(item.CompletedAt)
 		if r.History == nil {
 			takeHistory(&r, events[r.ID])
@@ -142,19 +144,17 @@ func (b *Batch) readDocument(d *decoder) error {
 		}
 		switch key {
 		case "memories", "superseded_memories":
-			b.Source, err = "a Mesh export", each(d.list, b.addJSONMemory)
+			b.Source, err = "a Mesh export", each(b, d.list, b.addJSONMemory)
 		case "work_items":
-			b.Source, err = "a Mesh export", gather(d.list, &work.items)
+			b.Source, err = "a Mesh export", gather(b, d.list, &work.items)
 		case "work_events":
-			err = gather(d.list, &work.events)
+			err = gather(b, d.list, &work.events)
 		case "entities":
-			b.Source, err = "a MeMesh export", gather(d.list, &entities)
+			b.Source, err = "a MeMesh export", gather(b, d.list, &entities)
 		case "mesh_encrypted_export":
 			return errPythonEncrypted
 		default:
-			if err = d.Decode(new(json.RawMessage)); err != nil {
-				return d.fault(err)
-			}
+			err = b.skipValue(d, fmt.Sprint(key))
 		}
 	}
 	if err == nil {
@@ -167,6 +167,19 @@ func (b *Batch) readDocument(d *decoder) error {
 		return err
 	}
 	return cmp.Or(d.end(), b.addLedger(work), b.addEntities(entities, "memesh"))
+}
+
+// skipValue passes over a part of a document that is not imported, and names it if it is a list.
+func (b *Batch) skipValue(d *decoder, key string) error {
+	var value json.RawMessage
+	if err := d.Decode(&value); err != nil {
+		return d.fault(err)
+	}
+	d.limiter.endRecord()
+	if value[0] == '[' && gjson.GetBytes(value, "0").Exists() {
+		b.omitted.add("lists that Mesh does not read", key)
+	}
+	return nil
 }
 
 // writeJSON puts a record on a line. Superseded memories get a list of their own, or the Python Mesh would take them for true.

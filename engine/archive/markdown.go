@@ -68,7 +68,7 @@ func (b *Batch) readMarkdown(in io.Reader) error {
 	b.Source = "a Mesh export"
 	_, unescape := escapes()
 	var entry []string
-	var start, last int
+	var start, last, size int
 	ended := false
 	flush := func(comment string) error {
 		text := unescape.Replace(strings.TrimSpace(strings.Join(entry, "\n")))
@@ -90,7 +90,11 @@ func (b *Batch) readMarkdown(in io.Reader) error {
 			err, line = flush(""), text
 		}
 		if len(entry) == 0 {
-			start = number
+			start, size = number, 0
+		}
+		size += len(line) + 1
+		if size > maxRecord {
+			return atLine(start, errRecordTooLarge)
 		}
 		entry = append(entry, strings.TrimPrefix(line, "  "))
 		return err

@@ -69,7 +69,7 @@ func (b *Batch) readMnemo(dir string) error {
 
 func (b *Batch) readMnemoNotes(d *decoder, file, category string) error {
 	var notes []located[mnemoNote]
-	if err := gather(d.list, &notes); err != nil {
+	if err := gather(b, d.list, &notes); err != nil {
 		return err
 	}
 	// Mnemo counts from 1 in every repository, so the time is part of an id.
@@ -84,6 +84,7 @@ func (b *Batch) readMnemoNotes(d *decoder, file, category string) error {
 		r := memory.Record{ID: ids[n.ID], Content: joined("\n", n.Content, n.Insight, n.Decision, labelled("Because", n.Reasoning)),
 			Type: typeOf(cmp.Or(n.Category, n.Type, category)), Confidence: n.Confidence, Tags: n.Tags, Files: n.Files, Branch: n.Branch,
 			Author: "mnemo", CreatedAt: store.Time(cmp.Or(n.Timestamp, n.CreatedAt))}
+		r.LocalOnly = l.private
 		if n.Insight != "" && n.Confidence != nil { // a learning's is out of 10
 			r.Confidence = new(*n.Confidence / 10)
 		}
@@ -100,7 +101,7 @@ func (b *Batch) readMnemoNotes(d *decoder, file, category string) error {
 }
 
 func (b *Batch) readMnemoContext(d *decoder) error {
-	return each(d.lines, func(context map[string]word) (err error) {
+	return each(b, d.lines, func(context map[string]word, _ bool) (err error) {
 		delete(context, "last_updated")
 		for _, key := range slices.Sorted(maps.Keys(context)) {
 			if text := labelled(key, string(context[key])); text != "" {
@@ -112,9 +113,10 @@ func (b *Batch) readMnemoContext(d *decoder) error {
 }
 
 func (b *Batch) readMnemoPlans(d *decoder) error {
-	return each(d.list, func(plan mnemoPlan) error {
+	return each(b, d.list, func(plan mnemoPlan, private bool) error {
 		goal := task.Item{ID: fmt.Sprintf("mnemo plan %d %s", plan.Created, plan.Title), Kind: task.Goal, Title: plan.Title,
 			CreatedBy: "mnemo", CreatedAt: store.Time(plan.Created)}
+		goal.LocalOnly = private
 		if priority := task.Priority(plan.Priority); slices.Contains(priority.Choices(), priority) {
 			goal.Priority = priority
 		}

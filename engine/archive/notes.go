@@ -1,148 +1,122 @@
 package archive
 
 import (
-	"io"
-	"os"
-	"path/filepath"
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
-	"unicode"
 
 	"mesh/engine/guard"
+	"mesh/engine/internal/store"
 	"mesh/engine/memory"
-	"mesh/engine/task"
 )
 
-// notesIndex is the file in which Claude Code keeps its notes, or lists the files that have them.
-const notesIndex = "MEMORY.md"
+const notesAuthor = "notes"
 
-// notes splits Markdown into what can stand alone: a paragraph, or a list item with all that is under it.
-type notes struct {
-	batch   *Batch
-	dir     string // of the files that an index may list; empty within those
-	heading string
-	entry   []string
-	start   int
-	listed  bool   // the entry is a list item
-	gap     bool   // a blank line came last
-	fence   string // the open one
+// note is one Markdown file, as it is turned into memories and tasks.
+type note struct {
+	noteFile
+	reader  *notesReader
+	earlier earlierEntries
+	tasks   map[string]int // how often each title has come
 }
 
-func (b *Batch) readNotes(in io.Reader, path string) error {
-	b.Source = "Markdown notes"
-	n := notes{batch: b}
-	if filepath.Base(path) == notesIndex {
-		n.dir = filepath.Dir(path)
+func (n *note) read(lines []string) error {
+	front, bodyStart := frontMatter(lines)
+	n.earlier = splitAsFormat1(lines)
+	n.readFrontMatter(front)
+
+	// Claude Code keeps one memory to a file that has a name.
+	body := strings.TrimSpace(strings.Join(lines[bodyStart:], "\n"))
+	root := &section{title: cmp.Or(front["title"], front["name"])}
+	root.noteStatus(front["status"])
+	if front["name"] != "" && body != "" {
+		whole := entry{line: bodyStart + 1, text: body, section: root}
+		n.followLinks(whole)
+		return atLine(whole.line, n.addMemory(whole, typeOf(front["type"]), tagOf(front["name"])))
 	}
-	var lines []string
-	if err := eachLine(in, func(_ int, line string) error { lines = append(lines, line); return nil }); err != nil {
-		return err
+
+	outline := parseOutline(lines, bodyStart, root)
+	if root.title == "" && !outline.hasTitle {
+		root.title = n.name
 	}
-	front, body := frontMatter(lines)
-	if text := joined("\n", strings.Join(lines[body:], "\n")); front["name"] != "" && text != "" { // Claude Code keeps one memory to such a file
-		return atLine(body+1, b.addMemory(memory.Record{Content: text, Type: typeOf(front["type"]), Tags: tagOf(front["name"]), Author: "notes"}))
+	for _, omitted := range outline.omitted {
+		n.omit(omitted.what, omitted.line)
 	}
-	for i, line := range lines[body:] {
-		if err := n.take(body+i+1, line); err != nil {
-			return err
+	for _, e := range outline.entries {
+		if err := n.addEntry(e, typeOf(front["type"])); err != nil {
+			return atLine(e.line, err)
 		}
 	}
-	return n.flush()
+	return nil
 }
 
-// frontMatter returns a file's plain keys, and the index of the line after them.
-func frontMatter(lines []string) (map[string]string, int) {
-	keys := map[string]string{}
-	for i, line := range lines {
-		switch key, value, _ := strings.Cut(line, ":"); {
-		case i == 0 && strings.TrimSpace(line) != "---":
-			return nil, 0
-		case i > 0 && strings.TrimSpace(line) == "---":
-			return keys, i + 1
-		default:
-			keys[strings.TrimSpace(key)] = strings.Trim(value, ` "'`)
-		}
-	}
-	return nil, 0
+func (n *note) omit(what string, line int) {
+	n.reader.batch.omitted.add(what, fmt.Sprintf("%s:%d", n.path, line))
 }
 
-func tagOf(heading string) []string { return []string{guard.Bounded(heading, guard.MaxTag/2).String()} }
-
-// listItem returns what follows a bullet or a number.
-func listItem(line string) (string, bool) {
-	end := strings.IndexFunc(line+" ", unicode.IsSpace)
-	marker, text := line[:end], strings.TrimLeftFunc(line[end:], unicode.IsSpace)
-	digits := strings.TrimRight(marker, ".)")
-	numbered := digits != "" && len(digits) == len(marker)-1 && strings.Trim(digits, "0123456789") == ""
-	return text, numbered || marker == "-" || marker == "*" || marker == "+"
-}
-
-func (n *notes) take(number int, line string) (err error) {
-	trimmed := strings.TrimSpace(line)
-	text, isItem := listItem(line)
-	marks, title, _ := strings.Cut(line, " ")
-	introduced := !n.listed && strings.HasSuffix(strings.TrimRight(strings.Join(n.entry[:min(len(n.entry), 1)], ""), "* "), ":")
-	switch {
-	case n.fence != "":
-		if strings.HasPrefix(trimmed, n.fence) {
-			n.fence = ""
-		}
-	case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
-		if strings.Count(trimmed, trimmed[:3]) == 1 {
-			n.fence = trimmed[:3]
-		}
-	case trimmed == "":
-		n.gap = true
-		return nil
-	case marks != "" && strings.Trim(marks, "#") == "":
-		err, n.heading = n.flush(), title
-		return err
-	case strings.Trim(trimmed, "-*_= ") == "" || strings.HasPrefix(trimmed, "<!--") && strings.HasSuffix(trimmed, "-->"):
-		return n.flush()
-	case isItem && introduced:
-	case isItem:
-		err = n.flush()
-		line, n.listed = text, true
-	case n.gap && line[0] != ' ' && line[0] != '\t':
-		err = n.flush()
-	}
-	if len(n.entry) == 0 {
-		n.start = number
-	}
-	n.entry, n.gap = append(n.entry, line), false
-	return err
-}
-
-func (n *notes) flush() error {
-	text, listed := strings.TrimSpace(strings.Join(n.entry, "\n")), n.listed
-	if n.entry, n.listed = nil, false; text == "" {
+func (n *note) addEntry(e entry, kind memory.Type) error {
+	if n.followLinks(e) && n.isIndexEntry(e) {
+		n.omit("index entries, whose notes were read instead", e.line)
 		return nil
 	}
-	if name := n.linkedFile(text); name != "" {
-		file, err := os.Open(filepath.Join(n.dir, name))
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if err := n.batch.readNotes(asText(file), ""); err != nil || strings.HasPrefix(text, "[") { // a mere entry of the index
-			return within(name, err)
-		}
+	e, err := n.addCheckboxes(e)
+	if err != nil || e.text == "" {
+		return err
 	}
-	if box, rest, _ := strings.Cut(strings.Replace(text, "[ ]", "[]", 1), " "); listed && (box == "[]" || strings.EqualFold(box, "[x]")) {
-		item := task.Item{Tags: tagOf(n.heading), CreatedBy: "notes"}
-		if item.Title, item.Description, _ = strings.Cut(rest, "\n"); box != "[]" {
-			item.Status, item.Summary = task.Done, item.Title
-		}
-		return atLine(n.start, n.batch.addTask(task.Record{Item: item}))
+	if isStruckOut(e.text) {
+		n.omit("struck-out entries", e.line)
+		return nil
 	}
-	return atLine(n.start, n.batch.addMemory(memory.Record{Content: text, Tags: tagOf(n.heading), Author: "notes"}))
+	return n.addMemory(e, kind, tagOf(e.section.heading()))
 }
 
-// linkedFile is the Markdown file beside an index that one of its entries links to, or "".
-func (n *notes) linkedFile(text string) string {
-	_, link, _ := strings.Cut(text, "](")
-	name, _, _ := strings.Cut(strings.TrimPrefix(link, "./"), ")")
-	if n.dir == "" || name != filepath.Base(name) || filepath.Ext(name) != ".md" || name == notesIndex || !isFile(filepath.Join(n.dir, name)) {
-		return ""
+// contextOf is all that stands above an entry, from the outside in.
+func (n *note) contextOf(e entry) []string {
+	return slices.Concat(n.context, e.section.path(), []string{e.leadIn})
+}
+
+func (n *note) addMemory(e entry, kind memory.Type, tags []string) error {
+	if err := n.reader.countEntry(); err != nil {
+		return err
 	}
-	return name
+	context := joinContext(n.contextOf(e), saysNothing)
+	// The text passes the guard alone too, since a heading before it could hide how it starts.
+	s := splitter{privacy: store.Privacy{LocalOnly: n.private}}
+	text := s.redact(e.text)
+	if text == "" {
+		return nil
+	}
+	r := memory.Record{
+		Content: joinWithContext(context, markStruckOut(text)),
+		Type:    kind,
+		Tags:    tags,
+		Author:  notesAuthor,
+		Privacy: s.privacy,
+	}
+	earlier := n.earlier.at(e.line)
+	if earlier.text != r.Content {
+		r.Earlier = earlier.asMemory()
+		r.EarlierText = earlier.text
+	}
+	return n.reader.batch.addMemoryIn(joinWithContext(context, openingOf(text)), r)
+}
+
+// openingOf is what the rest of a long entry depends on: its first line, and the header of its table.
+func openingOf(text string) string {
+	opening, previous := firstLine(text), ""
+	for line := range strings.SplitSeq(text, "\n") {
+		if strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: ") == "" {
+			if strings.HasPrefix(text, previous) {
+				opening = ""
+			}
+			return joined("\n", opening, previous, line)
+		}
+		previous = line
+	}
+	return opening
+}
+
+func tagOf(heading string) []string {
+	return []string{guard.Bounded(heading, guard.MaxTag/2).String()}
 }

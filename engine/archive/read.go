@@ -3,7 +3,6 @@ package archive
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
@@ -26,7 +26,7 @@ const knownSources = "`mesh import --help` lists what it reads"
 
 // Read recognises a file or folder by its content, and reads all of it.
 func Read(path string, passphrase Passphrase) (*Batch, error) {
-	b := &Batch{said: map[string]string{}}
+	b := newBatch()
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -50,12 +50,12 @@ func (b *Batch) readFolder(dir string, passphrase Passphrase) error {
 			return b.readMnemo(mnemo)
 		}
 	}
-	for _, name := range []string{"issues.jsonl", "knowledge-graph.db", notesIndex} {
+	for _, name := range []string{"issues.jsonl", "knowledge-graph.db"} {
 		if path := filepath.Join(dir, name); isFile(path) {
 			return within(name, b.readFile(path, passphrase))
 		}
 	}
-	return errors.New("the folder is not Mnemo's, MeMesh's or beads', and has no " + notesIndex + ": name a file in it")
+	return b.readNotesFolder(dir)
 }
 
 func (b *Batch) readFile(path string, passphrase Passphrase) error {
@@ -86,17 +86,18 @@ func (b *Batch) readFile(path string, passphrase Passphrase) error {
 	}
 	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".age")))
 	text := bytes.TrimSpace(start)
-	switch first, _, _ := bytes.Cut(text, []byte{'\n'}); {
+	switch {
 	case len(text) == 0:
 		return errors.New("the file is empty")
 	case bytes.HasPrefix(text, []byte(markdownStart)):
 		return b.readMarkdown(in)
 	case text[0] == '{':
-		return b.readJSON(in, first)
+		return b.readJSON(in, text)
 	case text[0] == '[' && isMnemo(filepath.Dir(path)) && slices.Contains(mnemoFiles(), filepath.Base(path)):
 		return b.readMnemo(filepath.Dir(path))
 	}
-	if layout, found := findHeader(start); found && (layout.known > 1 || extension == ".csv") {
+	layout, found := findHeader(start)
+	if found && (layout.known > 1 || extension == ".csv" || extension == ".tsv") {
 		return b.readCSV(in, layout)
 	}
 	switch {
@@ -109,16 +110,15 @@ func (b *Batch) readFile(path string, passphrase Passphrase) error {
 }
 
 // readJSON tells one document from a record to a line.
-func (b *Batch) readJSON(in io.Reader, firstLine []byte) error {
-	var first struct {
-		Type, Title string
-		BeadType    string `json:"_type"`
-	}
-	_ = json.Unmarshal(firstLine, &first) // of a document, it is seldom whole
+func (b *Batch) readJSON(in io.Reader, start []byte) error {
+	// The first record may be longer than the start, and gjson reads as much of it as there is.
+	first := gjson.ParseBytes(start)
+	isDocument := slices.ContainsFunc([]string{"memories", "work_items", "entities"}, func(key string) bool { return first.Get(key).IsArray() })
 	switch {
-	case first.Type == "entity" || first.Type == "relation":
+	case isDocument:
+	case isOneOf(first.Get("type").Str, "entity relation"):
 		return b.readGraph(newDecoder(in))
-	case first.Title != "" || first.BeadType != "":
+	case first.Get("title").Exists(), first.Get("_type").Exists(), first.Get("id").Exists() && len(start) > sniffed/2:
 		return b.readBeads(newDecoder(in))
 	}
 	return b.readDocument(newDecoder(in))
@@ -144,6 +144,8 @@ func atLine(line int, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, bufio.ErrTooLong):
+		err = errRecordTooLarge
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		err = errors.New("the text is not UTF-8: save the file as UTF-8")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
@@ -162,7 +164,7 @@ func within(place string, err error) error {
 // eachLine visits a text's lines, counted from 1, without their ends.
 func eachLine(in io.Reader, visit func(number int, line string) error) error {
 	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, 64*sniffed)
+	lines.Buffer(nil, maxRecord)
 	number := 1
 	for ; lines.Scan(); number++ {
 		if err := visit(number, lines.Text()); err != nil {

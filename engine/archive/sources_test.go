@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func TestOtherTools(t *testing.T) {
 		{"memesh/export.json", 12, 0, []string{`"content":"Staging is reset every Monday"`, `"cache-b contradicts cache-a"`}},
 		{"server-memory.jsonl", 4, 0, []string{`"Billing API: Listens on port 8443"`, `"Billing API writes to Ledger"`}},
 		{"beads.jsonl", 1, 3, []string{`"kind":"goal"`, `"parent_id"`, `"depends_on"`, `"priority":"high"`, `"note":"Needs the ledger first"`, `"summary":"Invoices are live"`}},
-		{"notes", 4, 1, []string{`broken migration.","memory_type":"preference"`, `5433\n  - production on 5432"`, `"tags":["database"]`, `"title":"Move to pgbouncer"`, "reset it:\\n```sh\\n# drops all\\n\\nmake"}},
+		{"notes", 4, 1, []string{`broken migration.","memory_type":"preference"`, `5433\n  - production on 5432"`, `"tags":["database"]`, `"title":"Database: Move to pgbouncer"`, "reset it:\\n```sh\\n# drops all\\n\\nmake"}},
 	} {
 		t.Run(c.path, func(t *testing.T) {
 			path, target := filepath.Join("testdata", c.path), newTarget(t)
@@ -34,7 +35,7 @@ func TestOtherTools(t *testing.T) {
 				path = liveDatabase(t, path)
 			}
 			preview, got := importInto(t, target, path, Options{DryRun: true}), importInto(t, target, path, Options{})
-			if preview.DryRun = false; got.Memories.Added != c.memories || got.Tasks.Added != c.tasks || preview != got {
+			if preview.DryRun = false; got.Memories.Added != c.memories || got.Tasks.Added != c.tasks || !reflect.DeepEqual(preview, got) {
 				t.Errorf("imported %+v after a preview of %+v", got, preview)
 			}
 			first := exported(t, target, JSON)

@@ -40,9 +40,9 @@ func (f *flag) UnmarshalJSON(raw []byte) error { return parsed(raw, (*bool)(f), 
 
 func parseFlag(text string) (bool, error) {
 	switch strings.ToLower(text) {
-	case "", "0", "false", "no", "n":
+	case "", "0", "false", "no", "n", "f", "off", "null":
 		return false, nil
-	case "1", "true", "yes", "y", "x":
+	case "1", "true", "yes", "y", "t", "on", "x":
 		return true, nil
 	}
 	return false, fmt.Errorf("%.40q is neither true nor false", text)

@@ -47,6 +47,9 @@ func (im *Import) Preview(arrivals []*Checked) error {
 	if err := standApartFromStored(im.Store.db, arrivals); err != nil {
 		return err
 	}
+	if _, err := matchEarlier(im.Store.db, arrivals); err != nil {
+		return err
+	}
 	type statement struct {
 		fingerprint int64
 		store.Privacy
@@ -80,14 +83,7 @@ func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, Memory, error) 
 		return 0, Memory{}, err
 	}
 	if known == a.id {
-		old, found, err := stored(r, a.id)
-		switch probe := old; {
-		case !found:
-			return store.Forgotten, old, err
-		case im.Overwrite && !old.LocalOnly && !a.over(&probe).Empty():
-			return store.Overwritten, old, err
-		}
-		return store.Present, old, err
+		return im.judgeKnown(r, a)
 	}
 	if a.latest().supersededBy == "" {
 		if twin, found, err := twinOf(r, a.Content(), a.privacy); err != nil || found {
@@ -100,6 +96,23 @@ func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, Memory, error) 
 	return store.Added, Memory{}, nil
 }
 
+// judgeKnown is judge for an arrival whose id the store has had.
+func (im *Import) judgeKnown(r store.Reader, a *Checked) (store.Fate, Memory, error) {
+	old, found, err := stored(r, a.id)
+	if err != nil || !found {
+		return store.Forgotten, old, err
+	}
+	probe := old
+	if im.Overwrite && !old.LocalOnly && !a.over(&probe).Empty() {
+		return store.Overwritten, old, nil
+	}
+	correction, err := im.correction(r, a, old)
+	if err != nil || correction.Empty() {
+		return store.Present, old, err
+	}
+	return store.Corrected, old, nil
+}
+
 // take indexes after it has written all the rows, because FTS5 flushes whenever another table's trigger runs.
 func (im *Import) take(tx *store.Tx, arrivals []*Checked) error {
 	var added []Memory
@@ -110,6 +123,8 @@ func (im *Import) take(tx *store.Tx, arrivals []*Checked) error {
 		case fate == store.Added:
 			m, err = a.create(tx)
 			added = append(added, m)
+		case fate == store.Corrected:
+			err = im.correct(tx, a, m)
 		case fate == store.Overwritten:
 			err = im.overwrite(tx, a, m)
 		case fate == store.Present && m.ID != a.id:
@@ -178,19 +193,34 @@ func (im *Import) overwrite(tx *store.Tx, a *Checked, old Memory) error {
 	change.SetIfChanged("private", old.LocalOnly, m.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, m.Quarantined)
 	change.Local("verified", false)
-	var err error
-	if im.Overwritten < piece {
-		m, err = save(tx, old, change)
-	} else { // so many are quicker to index together
-		im.outdated = append(im.outdated, m.num)
-		if err = tx.Update(change); err == nil {
-			m, err = reread(tx, m.ID)
-		}
-	}
+	return im.change(tx, old, change)
+}
+
+// change applies a change to a stored memory, and drops what was derived from its old text.
+func (im *Import) change(tx *store.Tx, old Memory, change *store.Change) error {
+	m, err := im.save(tx, old, change)
 	if err != nil || m.Content == old.Content {
 		return err
 	}
-	return errors.Join(im.Store.putOrAwaitVectors(tx, m.num, nil), unrelate(tx, im.By, m, false), setAnchors(tx, m.ID, nil))
+	if err := im.Store.putOrAwaitVectors(tx, m.num, nil); err != nil {
+		return err
+	}
+	if err := unrelate(tx, im.By, m, false); err != nil {
+		return err
+	}
+	return setAnchors(tx, m.ID, nil)
+}
+
+// save indexes the first few changes one by one. Many are quicker to index together.
+func (im *Import) save(tx *store.Tx, old Memory, change *store.Change) (Memory, error) {
+	if im.Overwritten+im.Corrected < piece {
+		return save(tx, old, change)
+	}
+	im.outdated = append(im.outdated, old.num)
+	if err := tx.Update(change); err != nil {
+		return old, err
+	}
+	return reread(tx, old.ID)
 }
 
 func (im *Import) fold(tx *store.Tx, a *Checked, twin Memory) error {

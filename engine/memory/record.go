@@ -30,6 +30,10 @@ type Record struct {
 	SupersededBy string     `json:"superseded_by,omitempty"`
 	store.Privacy
 	History []store.Event[Fields] `json:"history,omitempty"`
+
+	// For a note, how format 1 stored it.
+	Earlier     store.Earlier `json:"-"`
+	EarlierText string        `json:"-"`
 }
 
 // Export visits the memories that may leave this machine, oldest first: those that hold, or else the superseded.
@@ -78,6 +82,8 @@ type Checked struct {
 	repeats     int
 	confirmedAt store.Time
 	privacy     store.Privacy
+	earlier     store.Earlier
+	earlierText string
 }
 
 // ID is the id that the memory will have.
@@ -85,6 +91,9 @@ func (a *Checked) ID() string { return a.id }
 
 // Content is what the memory says.
 func (a *Checked) Content() string { return a.latest().content.String() }
+
+// IsPrivate reports whether the record is marked so, or held a secret.
+func (a *Checked) IsPrivate() bool { return a.privacy.LocalOnly }
 
 func (a *Checked) latest() *version { return &a.versions[len(a.versions)-1] }
 
@@ -115,6 +124,7 @@ func (r Record) Check() (*Checked, error) {
 		a.latest().supersededBy = ""
 	}
 	a.branch = branchLabel(r.Branch)
+	a.earlier, a.earlierText = r.Earlier, r.EarlierText
 	return a, nil
 }
 

@@ -19,6 +19,10 @@ func (im *Import) Write(ctx context.Context, arrivals []*Checked, also func(*sto
 	if err := standApartFromStored(db, arrivals); err != nil {
 		return err
 	}
+	heirs, err := matchEarlier(db, arrivals)
+	if err != nil {
+		return err
+	}
 	for {
 		fresh, rest, err := sift(db, arrivals)
 		if err != nil {
@@ -31,6 +35,9 @@ func (im *Import) Write(ctx context.Context, arrivals []*Checked, also func(*sto
 					return err
 				}
 				if err := im.settle(ctx, tx, rest, arrivals); err != nil {
+					return err
+				}
+				if err := heirs.Save(tx, im.By); err != nil {
 					return err
 				}
 				return also(tx)

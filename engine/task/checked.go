@@ -34,6 +34,7 @@ type Checked struct {
 	startedAt  store.Time
 	versions   []version // from its creation to how it stands
 	privacy    store.Privacy
+	earlier    store.Earlier
 }
 
 // ID is the id that the item will have.
@@ -42,14 +43,18 @@ func (a *Checked) ID() string { return a.id }
 // Content is the item's title.
 func (a *Checked) Content() string { return a.latest().title.String() }
 
+// IsPrivate reports whether the record is marked so, or held a secret.
+func (a *Checked) IsPrivate() bool { return a.privacy.LocalOnly }
+
 func (a *Checked) latest() version { return a.versions[len(a.versions)-1] }
 
 // Check passes a record, with its history, through the guard.
 func (r Record) Check() (*Checked, error) {
-	if err := cmp.Or(choice.Pick("kind", &r.Kind, Task), checkDependencyCount(r.DependsOn)); err != nil {
+	if err := choice.Pick("kind", &r.Kind, Task); err != nil {
 		return nil, err
 	}
 	a := &Checked{parent: store.ImportedID(r.ParentID), kind: r.Kind, startedAt: store.ImportedTime(r.StartedAt, 0), privacy: r.Privacy}
+	a.earlier = r.Earlier
 	if number, err := strconv.ParseUint(strings.TrimPrefix(r.ShortID, string(r.Kind)+"-"), 10, 20); err == nil {
 		a.short = int(number)
 	}

@@ -9,6 +9,7 @@ type Record struct {
 	Item
 	History []store.Event[Fields] `json:"history,omitempty"`
 	Links   []CommitLink          `json:"commit_links,omitempty"`
+	Earlier store.Earlier         `json:"-"`
 }
 
 // CommitLink ties an item to a commit. The rest of the commit is git's to tell.

@@ -1,10 +1,9 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"fmt"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
@@ -16,81 +15,89 @@ type Import struct {
 	Ledger    *Ledger
 	By        caller.Caller
 	Overwrite bool
+
+	// Unlinked lists the arrivals with a parent or a dependency that is missing, or would close a cycle.
+	Unlinked []*Checked
 }
 
 // Write stores the arrivals, and then their dependencies.
 func (im *Import) Write(ctx context.Context, tx *store.Tx, arrivals []*Checked) error {
-	if err := markPrivateArrivals(tx, arrivals); err != nil {
+	plan, err := im.plan(tx, arrivals)
+	if err != nil {
 		return err
 	}
-	parents := map[string]string{}
-	for _, a := range arrivals {
-		parents[a.id] = a.parent
-	}
-	for _, a := range arrivals {
-		above := a.parent
-		for hops := 0; above != "" && above != a.id && hops < len(parents); hops++ {
-			above = parents[above]
-		}
-		if _, arrives := parents[a.parent]; !arrives || above == a.id { // left out of the file, or its own ancestor
-			a.parent, parents[a.id] = "", ""
-		}
-		if err := cmp.Or(ctx.Err(), im.take(tx, a)); err != nil {
+	for i, a := range arrivals {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-	}
-	for _, a := range arrivals {
-		if len(a.needs) > 0 {
-			if err := a.depend(tx); err != nil {
-				return err
-			}
+		if err := im.take(tx, a, plan.fates[i]); err != nil {
+			return fmt.Errorf("storing a task: %w", err)
 		}
+	}
+	for _, e := range plan.dependencies {
+		if err := plan.rows[e.item].depend(tx, e.needs); err != nil {
+			return fmt.Errorf("storing a dependency: %w", err)
+		}
+	}
+	if err := plan.heirs.Save(tx, im.By); err != nil {
+		return err
 	}
 	return InheritPrivacy(tx, im.By) // a goal may have been overwritten by a private one
 }
 
 // Preview counts what Write would do, and writes nothing.
 func (im *Import) Preview(arrivals []*Checked) error {
-	if err := markPrivateArrivals(im.Ledger.db, arrivals); err != nil {
-		return err
-	}
-	for _, a := range arrivals {
-		fate, _, err := im.judge(im.Ledger.db, a)
-		if err != nil {
-			return err
-		}
-		im.Count(fate, a.privacy)
-	}
-	return nil
+	_, err := im.plan(im.Ledger.db, arrivals)
+	return err
 }
 
 func itemByID(r store.Reader, id string) (Item, bool, error) {
 	return store.First(r, scanItem, selectItem+"WHERE id = ?", id)
 }
 
-func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, Item, error) {
-	if known, err := store.HasHistory(r, a.id); err != nil || !known {
-		return store.Added, Item{}, err
+func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, error) {
+	known, err := store.HasHistory(r, a.id)
+	if err != nil || !known {
+		return store.Added, err
 	}
 	old, found, err := itemByID(r, a.id)
-	switch probe := old; {
-	case !found:
-		return store.Forgotten, old, err
-	case im.Overwrite && !old.LocalOnly && !a.latest().changeTo(&probe).Empty():
-		return store.Overwritten, old, nil
+	if err != nil || !found {
+		return store.Forgotten, err
 	}
-	return store.Present, old, nil
+	if old.LocalOnly {
+		return store.Present, nil
+	}
+	if im.Overwrite && !a.latest().changeTo(&old).Empty() {
+		return store.Overwritten, nil
+	}
+	if !a.privacy.LocalOnly {
+		return store.Present, nil
+	}
+	madePublic, err := store.WasEverPrivate(r, a.id)
+	if err != nil || madePublic {
+		return store.Present, err
+	}
+	return store.Corrected, nil
 }
 
-func (im *Import) take(tx *store.Tx, a *Checked) error {
-	fate, old, err := im.judge(tx, a)
-	im.Count(fate, a.privacy)
-	switch {
-	case err != nil || fate > store.Overwritten:
-		return err
-	case fate == store.Added:
+func (im *Import) take(tx *store.Tx, a *Checked, fate store.Fate) error {
+	switch fate {
+	case store.Added:
 		return a.create(tx)
+	case store.Present, store.Forgotten:
+		return nil
 	}
+	old, _, err := itemByID(tx, a.id)
+	if err != nil {
+		return err
+	}
+	if fate == store.Corrected {
+		return tx.Update(old.privacyChange(im.By, true))
+	}
+	return im.overwrite(tx, a, old)
+}
+
+func (im *Import) overwrite(tx *store.Tx, a *Checked, old Item) error {
 	item, v := old, a.latest()
 	item.LocalOnly, item.Quarantined = a.privacy.LocalOnly, old.Quarantined || a.privacy.Quarantined
 	if v.status != Done || old.Status == Done {
@@ -100,9 +107,12 @@ func (im *Import) take(tx *store.Tx, a *Checked) error {
 	change.SetIfChanged("private", old.LocalOnly, item.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, item.Quarantined)
 	if item.Status != old.Status {
-		err = tx.Exec("UPDATE spans SET ended_at = ? WHERE item = ? AND ended_at IS NULL", store.Now(), item.ID)
+		err := tx.Exec("UPDATE spans SET ended_at = ? WHERE item = ? AND ended_at IS NULL", store.Now(), item.ID)
+		if err != nil {
+			return err
+		}
 	}
-	return errors.Join(err, tx.Update(change))
+	return tx.Update(change)
 }
 
 // create keeps the item's number if no item here ever had it or a later one.
@@ -133,21 +143,11 @@ func (a *Checked) create(tx *store.Tx) error {
 	return err
 }
 
-// depend adds the dependencies that this ledger has never had, but for those that lead nowhere or in a circle.
-func (a *Checked) depend(tx *store.Tx) error {
-	item, found, err := itemByID(tx, a.id)
-	if err != nil || !found {
+func (a *Checked) depend(tx *store.Tx, needs string) error {
+	// The stored row says whether the event may be shared.
+	item, _, err := itemByID(tx, a.id)
+	if err != nil {
 		return err
 	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(a.needs))) {
-		needed, found, err := itemByID(tx, id)
-		known, knownErr := store.HasHistory(tx, pairID(a.id, id))
-		if err = errors.Join(err, knownErr); err == nil && found && !known && refuseCycle(tx, item, needed) == nil {
-			err = setDependency(tx, a.versions[0].by, item, id, false)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return setDependency(tx, a.versions[0].by, item, needs, false)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +27,7 @@ func (a *app) importCommand() *cobra.Command {
   MeMesh         knowledge-graph.db, or an export
   server-memory  memory.jsonl
   beads          issues.jsonl, or an export
-  notes          Markdown, such as Claude Code's MEMORY.md
+  notes          a Markdown file with those it links to, or a folder of them
 
 Importing again adds nothing, and what was forgotten stays forgotten.`,
 		Args: takes(1, 1),
@@ -74,6 +75,7 @@ func (a *app) printImported(out engine.Imported) {
 		text  string
 	}{
 		{m.Overwritten + t.Overwritten, "overwritten"},
+		{m.Corrected + t.Corrected, "corrected: given their headings, or made private"},
 		{m.Present + t.Present, "here already"},
 		{m.Forgotten + t.Forgotten, "forgotten here, and left out"},
 		{out.LeftOut, "left out as deleted, or as mere activity"},
@@ -84,4 +86,15 @@ func (a *app) printImported(out engine.Imported) {
 			a.printf("  %d %s\n", detail.count, detail.text)
 		}
 	}
+	for _, omission := range out.Omitted {
+		a.printf("  %s\n", describeOmission(omission))
+	}
+}
+
+func describeOmission(omission archive.Omission) string {
+	names := strings.Join(omission.Names, ", ")
+	if omission.More > 0 {
+		names += fmt.Sprintf(" and %d more", omission.More)
+	}
+	return fmt.Sprintf("left out %s: %s", omission.What, names)
 }

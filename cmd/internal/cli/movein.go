@@ -51,10 +51,16 @@ func (a *app) offerImports(ctx context.Context, root string, offer func(question
 	for _, data := range a.findElsewhere(ctx, root) {
 		if data.Shared || data.amount == "" || !offer(fmt.Sprintf("Import %s from %s (%s)?", data.amount, data.Tool, data.Path)) {
 			notes = append(notes, data.advice())
-		} else if _, err := a.importPath(ctx, data.into, data.Path, archive.Options{}); err != nil {
+			continue
+		}
+		out, err := a.importPath(ctx, data.into, data.Path, archive.Options{})
+		if err != nil {
 			notes = append(notes, fmt.Sprintf("the import from %s failed: %v", data.Tool, err))
-		} else {
-			a.say("Imported %s from %s.", data.amount, data.Tool)
+			continue
+		}
+		a.say("Imported %s from %s.", data.amount, data.Tool)
+		for _, omission := range out.Omitted {
+			a.say("  %s", describeOmission(omission))
 		}
 	}
 	return notes

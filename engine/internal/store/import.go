@@ -55,7 +55,8 @@ func ImportedTime(at, fallback Time) Time {
 type Fate int
 
 const (
-	Added Fate = iota
+	Added     Fate = iota
+	Corrected      // it gets the headings or the privacy that an earlier import dropped
 	Overwritten
 	Present
 	Forgotten
@@ -64,16 +65,28 @@ const (
 // Counts tells what an import did with the records of one kind.
 type Counts struct {
 	Added       int `json:"added"`
+	Corrected   int `json:"corrected,omitempty"`
 	Overwritten int `json:"overwritten"`
 	Present     int `json:"already_present"`
 	Forgotten   int `json:"forgotten"`
-	Private     int `json:"private"` // of those added or overwritten
+	Private     int `json:"private"` // of those added, corrected or overwritten
 	Quarantined int `json:"quarantined"`
 }
 
 // Count notes one record's fate.
 func (c *Counts) Count(fate Fate, p Privacy) {
-	*[...]*int{Added: &c.Added, Overwritten: &c.Overwritten, Present: &c.Present, Forgotten: &c.Forgotten}[fate]++
+	switch fate {
+	case Added:
+		c.Added++
+	case Corrected:
+		c.Corrected++
+	case Overwritten:
+		c.Overwritten++
+	case Present:
+		c.Present++
+	case Forgotten:
+		c.Forgotten++
+	}
 	if fate <= Overwritten && p.LocalOnly {
 		c.Private++
 	}

@@ -1,0 +1,321 @@
+package archive
+
+import (
+	"strings"
+	"unicode"
+
+	"mesh/engine/lazy"
+)
+
+// entry is what becomes one memory: a paragraph, a table, a list item with all that is
+// under it, or a list with the line that introduces it.
+type entry struct {
+	line    int
+	text    string
+	isItem  bool // the text followed a bullet or a number
+	section *section
+	leadIn  string // of the paragraph before it
+}
+
+// outline is a note's entries, each in its section.
+type outline struct {
+	entries  []entry
+	omitted  []omittedLine
+	hasTitle bool
+}
+
+type omittedLine struct {
+	what string
+	line int
+}
+
+// Lines that act as headings rank below the six levels of real ones.
+const (
+	summaryLevel = 7 + iota // of an HTML details element
+	boldLevel
+	labelLevel // such as "Staging:" above paragraphs
+)
+
+// outlineParser reads a note line by line. A CommonMark parser would not do: people
+// mean a bold line as a heading, and an entry must keep its text as it was written.
+type outlineParser struct {
+	outline
+	section    *section
+	open       entry    // the entry being read
+	lines      []string // its text so far
+	leadIn     string   // for the entries that come next
+	afterGap   bool
+	fence      string // that opened the code being read
+	inComment  bool
+	itemIndent int // of the list that the open item is in
+}
+
+func parseOutline(lines []string, start int, root *section) outline {
+	p := outlineParser{section: root}
+	for i := start; i < len(lines); i++ {
+		p.readLine(i+1, lines[i])
+	}
+	p.endEntry()
+	p.closeSections(1)
+	return p.outline
+}
+
+var (
+	hashHeading = lazy.Regexp(`^ {0,3}(#{1,6})(?:[ \t]+(.*?))?(?:[ \t]+#+)?[ \t]*$`)
+	htmlHeading = lazy.Regexp(`(?i)^\s*(?:<details[^>]*>\s*)?<(?:h([1-6])|summary)[^>]*>(.*)</(?:h[1-6]|summary)>\s*$`)
+)
+
+func (p *outlineParser) readLine(number int, line string) {
+	trimmed := strings.TrimSpace(line)
+	switch {
+	case p.fence != "":
+		if strings.HasPrefix(trimmed, p.fence) && strings.Trim(trimmed, p.fence[:1]) == "" {
+			p.fence = ""
+		}
+		p.addLine(number, line)
+	case p.inComment || strings.HasPrefix(trimmed, "<!--"):
+		p.skipComment(number, trimmed)
+	case trimmed == "":
+		p.afterGap = true
+	case fenceOf(trimmed) != "":
+		p.fence = fenceOf(trimmed)
+		p.addLine(number, line)
+	case strings.Trim(trimmed, "-*_= ") == "":
+		p.readRule(trimmed)
+	case !p.readHeading(number, line):
+		p.readText(number, line)
+	}
+}
+
+// fenceOf returns the backticks or tildes with which a line opens a block of code, or "".
+func fenceOf(line string) string {
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	if strings.Contains(rest, line[:3]) {
+		return ""
+	}
+	return line[:len(line)-len(rest)]
+}
+
+func (p *outlineParser) skipComment(number int, line string) {
+	if !p.inComment {
+		p.omitted = append(p.omitted, omittedLine{"HTML comments", number})
+	}
+	_, rest, closed := strings.Cut(line, "-->")
+	p.inComment = !closed
+	if rest = strings.TrimSpace(rest); rest != "" {
+		p.readText(number, rest)
+	}
+}
+
+// readRule takes a line of dashes or the like, which underlines a heading or ends a passage.
+func (p *outlineParser) readRule(rule string) {
+	isUnderline := strings.Trim(rule, "=") == "" || strings.Trim(rule, "-") == ""
+	if !isUnderline || p.afterGap || p.open.isItem || len(p.lines) != 1 || endsSentence(p.lines[0]) {
+		p.endEntry()
+		p.leadIn = ""
+		p.closeSections(boldLevel)
+		return
+	}
+	level := 2
+	if rule[0] == '=' {
+		level = 1
+	}
+	title, line := p.lines[0], p.open.line
+	p.lines = nil
+	p.openSection(level, line, title)
+}
+
+// readHeading reports whether the line was a heading, or the end of a details element.
+func (p *outlineParser) readHeading(number int, line string) bool {
+	trimmed := strings.TrimSpace(line)
+	if !strings.ContainsAny(trimmed[:1], "#<*_") || indentOf(line) > 0 && p.open.isItem {
+		return false
+	}
+	if match := hashHeading().FindStringSubmatch(line); match != nil {
+		p.openSection(len(match[1]), number, match[2])
+		return true
+	}
+	if match := htmlHeading().FindStringSubmatch(line); match != nil {
+		level := summaryLevel
+		if match[1] != "" {
+			level = int(match[1][0] - '0')
+		}
+		p.openSection(level, number, match[2])
+		return true
+	}
+	if isOneOf(trimmed, "<details> </details>") {
+		p.endEntry()
+		p.closeSections(summaryLevel)
+		return true
+	}
+	title, isBold := boldLine(strings.TrimSuffix(trimmed, ":"))
+	if !isBold || indentOf(line) > 0 || endsSentence(title) || statusLine().MatchString(title) {
+		return false
+	}
+	p.openSection(boldLevel, number, trimmed)
+	return true
+}
+
+// boldLine returns the text of a line that is bold from end to end.
+func boldLine(line string) (string, bool) {
+	for _, mark := range []string{"***", "**", "__"} {
+		inner, opened := strings.CutPrefix(line, mark)
+		inner, closed := strings.CutSuffix(inner, mark)
+		if opened && closed && !strings.Contains(inner, mark) {
+			return inner, true
+		}
+	}
+	return "", false
+}
+
+func (p *outlineParser) readText(number int, line string) {
+	// A list may be indented as a whole.
+	indent := indentOf(line)
+	text, isItem := listItem(strings.TrimSpace(line))
+	inParagraph := len(p.lines) > 0 && !p.open.isItem
+
+	switch {
+	case isItem && inParagraph && endsWithColon(p.lines[0]):
+		// The items may be steps, or conditions that hold only together.
+	case isItem && (indent == 0 || len(p.lines) == 0 || p.open.isItem && indent <= p.itemIndent):
+		p.startItem()
+		p.itemIndent = indent
+		line = text
+	case indent == 0 && p.afterGap:
+		p.startParagraph()
+	case indent == 0 && p.open.isItem && endsWithColon(line) && unicode.IsUpper([]rune(line)[0]):
+		p.startParagraph()
+	}
+	p.addLine(number, line)
+}
+
+func (p *outlineParser) startItem() {
+	if len(p.lines) > 0 && !p.open.isItem && p.introducesList() {
+		p.endAsLeadIn()
+	} else {
+		p.endEntry()
+	}
+	p.open.isItem = true
+}
+
+// introducesList reports whether the open paragraph is about the list that follows it.
+func (p *outlineParser) introducesList() bool {
+	last := strings.TrimSpace(p.lines[len(p.lines)-1])
+	if strings.ContainsAny(firstChars(last, 1), "|`~<@[") && !endsWithColon(last) || statusLine().MatchString(last) {
+		return false
+	}
+	for _, word := range wordsOf(last) {
+		if isOneOf(word, "following these below") {
+			return true
+		}
+	}
+	return !endsSentence(last) || !p.afterGap
+}
+
+func (p *outlineParser) startParagraph() {
+	const longestLabel = 4 // words
+	switch {
+	case len(p.lines) == 0:
+	case p.open.isItem || !endsWithColon(p.lines[len(p.lines)-1]):
+		p.endEntry()
+		p.leadIn = ""
+	case len(p.lines) == 1 && len(strings.Fields(p.lines[0])) <= longestLabel:
+		title, line := p.lines[0], p.open.line
+		p.lines = nil
+		p.openSection(labelLevel, line, title)
+	default:
+		p.endAsLeadIn()
+	}
+}
+
+// endAsLeadIn makes the open paragraph the context of what follows. It is an entry too, if it says more than that.
+func (p *outlineParser) endAsLeadIn() {
+	text := strings.Join(p.lines, " ")
+	leadIn := text
+	if len(text) > maxHeading {
+		start := strings.LastIndex(strings.TrimSpace(text), ". ") + 1
+		leadIn = text[start:]
+	} else if !endsSentence(text) && !strings.Contains(text, ". ") && !strings.Contains(text, "](") {
+		p.lines = nil
+	}
+	p.endEntry()
+	p.leadIn = strings.TrimSuffix(plainLabel(leadIn), ".")
+}
+
+func (p *outlineParser) addLine(number int, line string) {
+	if len(p.lines) == 0 {
+		p.open.line = number
+		if !p.open.isItem && endsWithColon(line) {
+			p.closeSections(labelLevel)
+		}
+	}
+	p.lines = append(p.lines, line)
+	p.afterGap = false
+}
+
+func (p *outlineParser) endEntry() {
+	e := p.open
+	e.text = strings.TrimSpace(strings.Join(p.lines, "\n"))
+	e.section = p.section
+	e.leadIn = p.leadIn
+	p.open, p.lines = entry{}, nil
+	if e.text == "" {
+		return
+	}
+	p.entries = append(p.entries, e)
+	p.section.isEmpty = false
+	p.section.readStatus(e.text)
+}
+
+func (p *outlineParser) openSection(level, line int, title string) {
+	p.endEntry()
+	p.leadIn = ""
+	p.closeSections(level)
+	p.hasTitle = p.hasTitle || level == 1
+	p.section.isEmpty = false
+	if statusLine().MatchString(title) { // as in "## Status: rejected"
+		p.section.readStatus(title)
+	}
+	p.section = &section{parent: p.section, level: level, line: line, title: strings.TrimSpace(title), isEmpty: true}
+}
+
+// closeSections leaves the sections of a level and below. No heading's text is lost in silence.
+func (p *outlineParser) closeSections(level int) {
+	for ; p.section.level >= level; p.section = p.section.parent {
+		s := p.section
+		switch {
+		case len(s.title) > maxHeading, s.isEmpty && s.level >= boldLevel:
+			p.entries = append(p.entries, entry{line: s.line, text: s.title, section: s.parent})
+		case s.isEmpty && !saysNothing(s.title):
+			p.omitted = append(p.omitted, omittedLine{"headings with nothing under them", s.line})
+		}
+	}
+}
+
+// listItem returns what follows a bullet or a number.
+func listItem(line string) (string, bool) {
+	end := strings.IndexFunc(line+" ", unicode.IsSpace)
+	marker, text := line[:end], strings.TrimLeftFunc(line[end:], unicode.IsSpace)
+	digits := strings.TrimRight(marker, ".)")
+	numbered := digits != "" && len(digits) == len(marker)-1 && strings.Trim(digits, "0123456789") == ""
+	return text, numbered || marker == "-" || marker == "*" || marker == "+"
+}
+
+func indentOf(line string) int {
+	const tabWidth = 4
+	space := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(space) + (tabWidth-1)*strings.Count(space, "\t")
+}
+
+func endsWithColon(line string) bool {
+	line = strings.TrimRight(line, "*_ \t")
+	return strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
+}
+
+func endsSentence(line string) bool {
+	line = strings.TrimRight(line, "*_ \t")
+	return strings.HasSuffix(line, ".") || strings.HasSuffix(line, "。")
+}
