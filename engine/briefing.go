@@ -47,6 +47,13 @@ func (e *Engine) brief(ctx context.Context, p *Project, request brief.Request, s
 			from.LastSeen = h.OKAt.Local()
 		}
 	}
+	apart, err := e.ApartNote(p.Place)
+	if err != nil {
+		return out, err
+	}
+	if apart != "" {
+		problems = append(problems, apart)
+	}
 	from.Problems, request.MaxTokens = problems, cmp.Or(request.MaxTokens, settings.Brief.MaxTokens)
 	if seat != nil {
 		from.Post = seat.post()

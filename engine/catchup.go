@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
@@ -65,12 +64,9 @@ func (e *Engine) catchUpOtherClones(ctx context.Context, p *Project) {
 		if clone.ID == p.Clone.ID || !clone.HasGit {
 			continue
 		}
-		if filepath.Base(clone.GitDir) == ".git" {
-			clone.Root = filepath.Dir(clone.GitDir) // this one follows a move
-		}
-		place, err := e.Locate(ctx, clone.Root)
+		place, err := e.Locate(ctx, clone.Folder())
 		other := &Project{Place: place, Caller: p.Caller, Namespace: p.Namespace}
-		if err == nil && place.Repo != nil && place.Clone.ID == clone.ID && e.open(other, Reads) == nil {
+		if err == nil && place.Repo != nil && place.Clone.ID == clone.ID && place.Clone.Namespace == p.Namespace && e.open(other, Reads) == nil {
 			_ = e.catchUp(ctx, other)
 		}
 	}

@@ -21,7 +21,7 @@ func (e *Engine) Locate(ctx context.Context, dir string) (Place, error) {
 	return e.locate(ctx, dir, !e.Settings.ReadOnly)
 }
 
-// locate writes down that a clone has moved or is a copy only if it may.
+// locate writes down that a clone has moved or changed its origin only if it may.
 func (e *Engine) locate(ctx context.Context, dir string, mayWrite bool) (Place, error) {
 	var place Place
 	if dir == "" {
@@ -49,20 +49,7 @@ func (e *Engine) locate(ctx context.Context, dir string, mayWrite bool) (Place, 
 		place.Root = place.Clone.Root
 		return place, err
 	}
-	var bound bool
-	place.Clone, bound, err = reg.CloneOf(place.Repo)
-	if bound && place.Clone.GitDir != place.Repo.CommonDir && mayWrite {
-		if relocated, err := reg.Relocate(place.Clone, place.Repo); err == nil { // a copy that cannot be written to is only read
-			place.Clone = relocated
-		}
-	}
-	if err != nil || bound {
-		return place, err
-	}
-	origin, err := place.Repo.Origin(ctx)
-	if err == nil {
-		place.Clone.Namespace, err = reg.NamespaceFor(place.Root, origin)
-	}
+	place.Clone, err = reg.Identify(ctx, place.Repo, mayWrite)
 	return place, err
 }
 
@@ -102,12 +89,13 @@ func (e *Engine) bind(ctx context.Context, place *Place) error {
 	if err != nil {
 		return err
 	}
-	origin := ""
+	var proposal registry.Clone
 	if place.Repo != nil {
-		if origin, err = place.Repo.Origin(ctx); err != nil {
+		proposal, err = reg.Identify(ctx, place.Repo, true)
+		if err != nil {
 			return err
 		}
 	}
-	place.Clone, err = reg.Bind(place.Repo, place.Root, origin)
+	place.Clone, err = reg.Bind(place.Repo, place.Root, proposal)
 	return err
 }

@@ -60,6 +60,7 @@ func (e *Engine) Project(ctx context.Context, c caller.Caller, effect Effect) (*
 	if p.Root == "" {
 		own = cmp.Or(own, config.Shared)
 	}
+	p.Caller.Unfiled = p.Root == "" && chosen == "" && c.Namespace == ""
 	if p.Namespace = cmp.Or(c.Namespace, own); p.Namespace != own {
 		if err := e.mayReach(c, place, own, effect); err != nil {
 			return nil, err

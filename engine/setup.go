@@ -23,14 +23,21 @@ func (e *Engine) ChooseNamespace(c caller.Caller, place Place, wished string) (n
 	own := cmp.Or(place.Clone.Namespace, registry.NewNamespace(place.Root))
 	asked := cmp.Or(c.Namespace, e.Settings.Namespace)
 	namespace = cmp.Or(asked, wished, own)
-	if err := config.CheckNamespace(namespace); err != nil || namespace == own {
-		return namespace, "", err
+	if err := config.CheckNamespace(namespace); err != nil {
+		return "", "", err
+	}
+	if namespace == own {
+		if asked == "" {
+			note, err = e.sharingNote(place)
+		}
+		return namespace, note, err
 	}
 	taken, err := e.isTaken(namespace)
-	settled := place.Clone.SetUp || e.teamOf(own).Joined
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", "", err
+	}
+	settled := place.Clone.SetUp || place.Clone.Matched || e.teamOf(own).Joined
+	switch {
 	case asked == "" && (taken || settled):
 		return own, fmt.Sprintf("%s names the namespace %s, but this repository keeps %s. To switch, run `mesh init --namespace %[2]s`.",
 			config.ProjectFile, wished, own), nil
@@ -52,7 +59,7 @@ func (e *Engine) isTaken(namespace string) (bool, error) {
 
 // SetUp binds a place to a namespace, and marks it as one where hooks and the sidecar work.
 // What was stored before the place was first set up comes along.
-func (e *Engine) SetUp(ctx context.Context, place Place, namespace string, consent registry.Consent) (Place, error) {
+func (e *Engine) SetUp(ctx context.Context, c caller.Caller, place Place, namespace string, consent registry.Consent) (Place, error) {
 	if e.Settings.ReadOnly {
 		return place, errReadOnly
 	}
@@ -66,13 +73,21 @@ func (e *Engine) SetUp(ctx context.Context, place Place, namespace string, conse
 	if _, err := e.storeFor(namespace, true); err != nil {
 		return place, err
 	}
-	if old := place.Clone.Namespace; old != namespace {
-		if err := e.bringAlong(reg, old, namespace); err != nil {
+	clone := place.Clone
+	switches := clone.Namespace != namespace
+	if switches && !clone.Matched { // a matched clone's namespace is another clone's
+		if err := e.bringAlong(reg, clone.Namespace, namespace); err != nil {
 			return place, err
 		}
 	}
-	clone := place.Clone
-	clone.Namespace, clone.Root, clone.SetUp, clone.Consent = namespace, place.Root, true, consent
+	if switches || c.Namespace != "" && !c.IsAgent() {
+		clone.Matched = false // what a person chose holds whatever becomes of the origin
+	}
+	clone.Namespace = namespace
+	clone.Root = place.Root
+	clone.SetUp = true
+	clone.ApartFrom = ""
+	clone.Consent = consent
 	if clone == place.Clone {
 		return place, nil
 	}

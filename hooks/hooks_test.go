@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"mesh/engine"
+	"mesh/engine/caller"
 	"mesh/engine/config"
 	"mesh/engine/registry"
 )
@@ -26,7 +27,7 @@ func setUp(t *testing.T, catchUp engine.CatchUp) (*engine.Engine, engine.Place, 
 	t.Cleanup(func() { e.Close() })
 	place, err := e.Locate(t.Context(), repo)
 	if err == nil {
-		place, err = e.SetUp(t.Context(), place, "shop", registry.Consent{})
+		place, err = e.SetUp(t.Context(), caller.Caller{}, place, "shop", registry.Consent{})
 	}
 	if err != nil {
 		t.Fatal(err)

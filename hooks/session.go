@@ -46,7 +46,7 @@ func newMoment(e *engine.Engine, h host.Host, call Call) *moment {
 // handle acts only in a project where something was stored: hooks at user scope fire in every folder.
 func (m *moment) handle(ctx context.Context, place engine.Place) (err error) {
 	if !m.engine.HasStore(cmp.Or(m.engine.Settings.Namespace, place.Clone.Namespace)) {
-		return nil
+		return m.tellIfApart(place)
 	}
 	event := host.Event(m.Event)
 	if m.project, err = m.engine.Project(ctx, m.caller, engine.Reads); err != nil {
@@ -84,6 +84,18 @@ func (m *moment) handle(ctx context.Context, place engine.Place) (err error) {
 		return m.idle(ctx)
 	}
 	return nil
+}
+
+// tellIfApart tells a starting session why a folder that seems to be a known project has no memory.
+func (m *moment) tellIfApart(place engine.Place) error {
+	if host.Event(m.Event) != host.SessionStart || m.Invocation > 0 {
+		return nil
+	}
+	note, err := m.engine.ApartNote(place)
+	if note != "" {
+		m.tell("Mesh: " + note + "\n")
+	}
+	return err
 }
 
 // act writes the session's activity. If the store is busy, the agent is still told what it should be.

@@ -148,7 +148,7 @@ func (w *world) bind() {
 		opened := w.Registry
 		w.Cleanup(func() { opened.Close() })
 	}
-	w.CloneID = must(w.Registry.Bind(w.Repo, w.Root, "")).ID
+	w.CloneID = must(w.Registry.Bind(w.Repo, w.Root, registry.Clone{})).ID
 }
 
 func (w *world) init(options Options) *Plan {

@@ -25,6 +25,7 @@ type Caller struct {
 	// Only the engine sets these.
 	Reviewing bool   // may read what waits in quarantine
 	Worktree  string // which work tree of which clone Dir is in
+	Unfiled   bool   // is in no project and named no namespace, so what it stores is meant for no project
 	ReadOnly  bool   // may change nothing
 	OwnOnly   bool   // may change only the memories that it wrote
 }

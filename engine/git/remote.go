@@ -17,7 +17,7 @@ func (r *Repo) Origin(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if strings.HasPrefix(url, ".") {
-		url = filepath.Join(r.Root, url)
+		url = filepath.Join(r.mainFolder(), url)
 	}
 	return canonicalRemote(url), nil
 }
@@ -41,4 +41,12 @@ func canonicalRemote(url string) string {
 		host += ":" + strconv.Itoa(port)
 	}
 	return host + "/" + strings.TrimLeft(path, "/")
+}
+
+// mainFolder is what a relative remote starts from, the same in every work tree.
+func (r *Repo) mainFolder() string {
+	if filepath.Base(r.CommonDir) == ".git" {
+		return filepath.Dir(r.CommonDir)
+	}
+	return r.CommonDir
 }

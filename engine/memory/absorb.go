@@ -28,6 +28,9 @@ func absorb(tx *store.Tx, from store.Reader, id string) error {
 	if err := tx.Copy(from, "memories WHERE ? IN (id, '')", "num", fmt.Sprintf("row_number() OVER (ORDER BY num) + %d", last), id); err != nil {
 		return err
 	}
+	if err := tx.Exec("UPDATE memories SET unfiled = FALSE WHERE num > ? AND unfiled", last); err != nil {
+		return err
+	}
 	arrived, err := store.All(tx, scanMemory, selectMemory+"WHERE num > ?", last)
 	for i := 0; i < len(arrived) && err == nil; i++ {
 		err = errors.Join(rerank(tx, arrived[i]), index(tx, arrived[i])) // each store has its own terms

@@ -53,6 +53,7 @@ func create(tx *store.Tx, c caller.Caller, d Draft, t texts, privacy store.Priva
 	change.Local("created_at", change.At)
 	change.Local("confirmed_at", change.At)
 	change.Local("verified", !c.IsAgent() && !privacy.Quarantined)
+	change.Local("unfiled", c.Unfiled)
 	change.TextIfAny("tags", t.tags)
 	change.TextIfAny("files", t.files)
 	change.TextIfAny("secret_ref", t.secretRef)
@@ -89,6 +90,9 @@ func reinforce(tx *store.Tx, c caller.Caller, m Memory, d Draft) (Memory, error)
 		return m, err
 	}
 	change := m.change(c, "reinforced")
+	if !c.Unfiled {
+		change.Local("unfiled", false)
+	}
 	if !c.IsAgent() || !m.Verified {
 		change.Set("repeats", m.Repeats+1)
 		change.SetIfChanged("confidence", m.confidence, max(m.confidence, *d.Confidence))

@@ -59,7 +59,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add("NOT "+outdatedByCode, f.freshIn)
 	}
 	if f.personal {
-		add("(standing = ? OR type = ?)", pinned, Preference)
+		add("(standing = ? OR type = ?) AND NOT unfiled", pinned, Preference)
 	}
 	if f.only.Pinned {
 		add("standing = ?", pinned)

@@ -161,6 +161,7 @@ func (a *Checked) create(tx *store.Tx) (m Memory, err error) {
 		}
 		change.Local("author", change.By.Author())
 		change.Local("created_at", change.At)
+		change.Local("unfiled", a.unfiled)
 		if a.confirmedAt == change.At {
 			change.Local("confirmed_at", change.At)
 		} else {

@@ -99,6 +99,11 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 		if err != nil {
 			return err
 		}
+		reach, err := unfiledWarnings(tx, m)
+		if err != nil {
+			return err
+		}
+		notes = append(notes, reach...)
 		if err := around.record(tx, c, m); err != nil {
 			return err
 		}
@@ -133,6 +138,9 @@ func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learne
 		return nil, err
 	case !m.Shareable() && m.Privacy != old.Privacy:
 		return []string{"memory " + old.ID + " still holds: one that is private or in quarantine cannot replace it"}, nil
+	}
+	if err := inheritReach(tx, old, m); err != nil {
+		return nil, err
 	}
 	out.Superseded = old.ID
 	return nil, supersede(tx, c, old, m)

@@ -23,6 +23,9 @@ func (im *Import) Write(ctx context.Context, arrivals []*Checked, also func(*sto
 	if err != nil {
 		return err
 	}
+	for _, a := range arrivals {
+		a.unfiled = im.By.Unfiled
+	}
 	for {
 		fresh, rest, err := sift(db, arrivals)
 		if err != nil {

@@ -169,8 +169,16 @@ func save(tx *store.Tx, old Memory, change *store.Change) (Memory, error) {
 		return old, err
 	}
 	m, err := reread(tx, old.ID)
-	if err != nil || m.Content == old.Content && slices.Equal(m.Tags, old.Tags) && slices.Equal(m.Files, old.Files) {
+	if err != nil {
 		return m, err
+	}
+	if m.isPersonal() && !old.isPersonal() {
+		if err := setUnfiled(tx, m.ID, change.By.Unfiled); err != nil {
+			return m, err
+		}
+	}
+	if m.Content == old.Content && slices.Equal(m.Tags, old.Tags) && slices.Equal(m.Files, old.Files) {
+		return m, nil
 	}
 	if err := unindex(tx, old); err != nil {
 		return m, err

@@ -47,7 +47,7 @@ func (w world) refused(err error, want string) {
 
 func (w world) agent(name, group string, mode ResponseMode) Agent {
 	w.Helper()
-	clone, err := w.registry.Bind(nil, w.TempDir(), "")
+	clone, err := w.registry.Bind(nil, w.TempDir(), registry.Clone{})
 	w.check(err)
 	a, err := w.Register(Agent{Profile: Profile{Name: name, ResponseMode: mode}, Group: group, Root: clone.Root, Clone: clone.ID})
 	w.check(err)
@@ -154,7 +154,7 @@ func TestARuleOrAnIDDoesNotPassToANewcomer(t *testing.T) {
 	kept, gone := w.agent("kept", "a", ""), w.agent("gone", "b", "")
 	_, err := w.SetRule("b", "a", true)
 	w.check(errors.Join(err, w.Remove(gone)))
-	clone, err := w.registry.Bind(nil, t.TempDir(), "")
+	clone, err := w.registry.Bind(nil, t.TempDir(), registry.Clone{})
 	w.check(err)
 	newcomer, err := w.Register(Agent{Profile: kept.Profile, Group: "a", GroupOrigin: "/elsewhere/a", Root: clone.Root, Clone: clone.ID})
 	w.check(err)

@@ -1,13 +1,8 @@
 package registry
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"mesh/engine/config"
 	"mesh/engine/git"
@@ -18,12 +13,17 @@ import (
 type Clone struct {
 	ID        string // empty until something is stored or set up here
 	Namespace string
-	Origin    string
+	Origin    string // as last seen
 	Root      string
 	GitDir    string
 	HasGit    bool
-	SetUp     bool // `mesh init` has run
+	SetUp     bool   // `mesh init` has run
+	Matched   bool   // nobody chose its namespace: it has that of a clone with the same origin
+	ApartFrom string // the id of a clone that may be the same project, though their memories are kept apart
 	Consent
+
+	configSum string // of git's config when Origin was read
+	gitDirID  string // which folder on the disk GitDir was
 }
 
 // Consent is what the user agreed that sessions do unasked.
@@ -32,65 +32,28 @@ type Consent struct {
 	CaptureAtStop bool `json:"capture_at_stop"`
 }
 
-const selectClone = "SELECT id, namespace, origin, root, git_dir, has_git, set_up, auto_watch, capture FROM clones "
+const selectClone = `SELECT id, namespace, origin, root, git_dir, has_git, set_up, auto_watch, capture,
+	matched, apart_from, config_sum, git_dir_id FROM clones `
 
 func scanClone(row store.Row) (c Clone, err error) {
-	err = row.Scan(&c.ID, &c.Namespace, &c.Origin, &c.Root, &c.GitDir, &c.HasGit, &c.SetUp, &c.AutoWatch, &c.CaptureAtStop)
+	err = row.Scan(&c.ID, &c.Namespace, &c.Origin, &c.Root, &c.GitDir, &c.HasGit, &c.SetUp, &c.AutoWatch, &c.CaptureAtStop,
+		&c.Matched, &c.ApartFrom, &c.configSum, &c.gitDirID)
 	return c, err
 }
 
-func readID(repo *git.Repo) (string, error) {
-	id, err := os.ReadFile(repo.IDFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
+// Folder is the clone's main work tree, which unlike Root follows a move.
+func (c Clone) Folder() string {
+	if filepath.Base(c.GitDir) == ".git" {
+		return filepath.Dir(c.GitDir)
 	}
-	// An unpacked archive can bring its own .git, so the file is not trusted to hold a plain id.
-	if text := strings.TrimSpace(string(id)); len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == "" {
-		return text, err
-	}
-	return "", err
+	return c.Root
 }
 
-// CloneOf finds a repository by the id in its git directory.
-func (r *Registry) CloneOf(repo *git.Repo) (Clone, bool, error) {
-	id, err := readID(repo)
-	if err != nil || id == "" {
-		return Clone{}, false, err
-	}
-	return store.First(r.db, scanClone, selectClone+"WHERE id = ?", id)
-}
+// Clone finds a clone by its id.
+func (r *Registry) Clone(id string) (Clone, bool, error) { return cloneByID(r.db, id) }
 
-// Relocate follows a clone whose git directory has turned up elsewhere. If the old one is still
-// there, this is a copy: it shares the namespace, but has commits and a sidecar of its own.
-func (r *Registry) Relocate(clone Clone, repo *git.Repo) (Clone, error) {
-	old := &git.Repo{CommonDir: clone.GitDir}
-	oldID, _ := readID(old) // unreadable is as good as gone
-	if sameDir(clone.GitDir, repo.CommonDir) {
-		return clone, nil // one folder under two names
-	}
-	err := r.db.Write(func(tx *store.Tx) error {
-		id, err := readID(repo)
-		switch {
-		case err != nil || id != clone.ID: // another process was first
-			return err
-		case oldID != clone.ID:
-			return tx.Exec("UPDATE clones SET git_dir = ? WHERE id = ?", repo.CommonDir, id)
-		}
-		fresh := store.NewID()
-		return errors.Join(writeID(repo, fresh), tx.Exec(
-			"INSERT INTO clones SELECT ?, namespace, origin, ?, ?, has_git, set_up, auto_watch, capture FROM clones WHERE id = ?", fresh, repo.Root, repo.CommonDir, id))
-	})
-	if err != nil {
-		return clone, err
-	}
-	clone, _, err = r.CloneOf(repo)
-	return clone, err
-}
-
-func sameDir(a, b string) bool {
-	infoA, _ := os.Stat(a) // nil is the same as nothing
-	infoB, _ := os.Stat(b)
-	return os.SameFile(infoA, infoB)
+func cloneByID(db store.Reader, id string) (Clone, bool, error) {
+	return store.First(db, scanClone, selectClone+"WHERE id = ?", id)
 }
 
 // FolderAround finds the nearest folder, from dir upwards, that was set up without git.
@@ -100,69 +63,65 @@ func (r *Registry) FolderAround(dir string) (Clone, bool, error) {
 		dir, string(filepath.Separator))
 }
 
-// NamespaceFor is the namespace that a clone not seen before belongs to, or "" if it is a new project.
-func (r *Registry) NamespaceFor(root, origin string) (string, error) {
-	return namespaceFor(r.db, root, origin)
+func folderAt(db store.Reader, root string) (Clone, bool, error) {
+	return store.First(db, scanClone, selectClone+"WHERE NOT has_git AND root = ?", root)
 }
 
-func namespaceFor(db store.Reader, root, origin string) (string, error) {
-	// The first case is a folder that has had `git init` since it was set up.
-	return store.Value[string](db, `SELECT namespace FROM clones WHERE NOT has_git AND root = ?1 OR origin = ?2 AND origin != ''
-		ORDER BY has_git, set_up DESC LIMIT 1`, root, origin)
-}
-
-// Bind gives a repository, or with a nil repo the folder root, its id and namespace for good.
-func (r *Registry) Bind(repo *git.Repo, root, origin string) (clone Clone, err error) {
+// Bind gives a repository, or with a nil repo the folder root, its id and namespace.
+// The proposal is what Identify made of the repository.
+func (r *Registry) Bind(repo *git.Repo, root string, proposal Clone) (clone Clone, err error) {
 	err = r.db.Write(func(tx *store.Tx) error {
-		id, err := cloneID(tx, repo, root)
+		id, err := bind(tx, repo, root, proposal)
 		if err != nil {
 			return err
 		}
-		known, err := namespaceFor(tx, root, origin)
-		if err != nil {
-			return err
-		}
-		err = tx.Exec(`INSERT INTO clones (id, namespace, origin, root, has_git, set_up, auto_watch, capture) VALUES (?, ?, ?, ?, ?, FALSE, FALSE, FALSE)
-			ON CONFLICT DO UPDATE SET has_git = excluded.has_git, origin = iif(has_git, origin, excluded.origin)`,
-			id, cmp.Or(known, NewNamespace(root)), origin, root, repo != nil)
-		if err != nil {
-			return err
-		}
-		if repo != nil {
-			if err := tx.Exec("UPDATE clones SET git_dir = ? WHERE id = ?", repo.CommonDir, id); err != nil {
-				return err
-			}
-		}
-		clone, _, err = store.First(tx, scanClone, selectClone+"WHERE id = ?", id)
+		clone, _, err = cloneByID(tx, id)
 		return err
 	})
 	return clone, err
 }
 
-// cloneID reads or makes the id. The registry's write lock keeps two processes from making two.
-func cloneID(tx *store.Tx, repo *git.Repo, root string) (string, error) {
-	folder, err := store.Value[string](tx, "SELECT id FROM clones WHERE NOT has_git AND root = ?", root)
-	fresh := cmp.Or(folder, store.NewID())
-	if err != nil || repo == nil {
-		return fresh, err
+// bind returns the id. The registry's write lock keeps two processes from making two.
+func bind(tx *store.Tx, repo *git.Repo, root string, proposal Clone) (string, error) {
+	id := ""
+	if repo != nil {
+		marked, err := readID(repo)
+		if err != nil {
+			return "", err
+		}
+		owner, known, err := cloneByID(tx, marked)
+		switch {
+		case err != nil:
+			return "", err
+		case !known:
+			id = marked
+		case !isCopy(repo, owner):
+			return marked, nil // another process was first
+		}
 	}
-	if id, err := readID(repo); err != nil || id != "" {
+	folder, wasSetUp, err := folderAt(tx, root)
+	if err != nil {
+		return "", err
+	}
+	if wasSetUp {
+		id = folder.ID
+	}
+	if id == "" {
+		id = store.NewID()
+	}
+	if proposal.Namespace == "" {
+		proposal.Namespace = NewNamespace(root)
+	}
+	err = tx.Exec(`INSERT OR IGNORE INTO clones (id, namespace, origin, root, has_git, set_up, auto_watch, capture, matched, apart_from)
+		VALUES (?, ?, '', ?, FALSE, FALSE, FALSE, FALSE, ?, ?)`, id, proposal.Namespace, root, proposal.Matched, proposal.ApartFrom)
+	if err != nil || repo == nil {
 		return id, err
 	}
-	return fresh, writeID(repo, fresh)
-}
-
-// writeID replaces the file rather than its content, which a copy made with hard links would share.
-func writeID(repo *git.Repo, id string) error {
-	file, err := os.Create(repo.IDFile() + ".new")
-	if err != nil {
-		return fmt.Errorf("cannot mark this repository as a project: %w", err)
+	if err := writeID(repo, id); err != nil {
+		return "", fmt.Errorf("cannot mark this repository as a project: %w", err)
 	}
-	_, err = fmt.Fprintln(file, id)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), repo.IDFile())
+	return id, tx.Exec("UPDATE clones SET has_git = TRUE, origin = ?, config_sum = ?, git_dir = ?, git_dir_id = ? WHERE id = ?",
+		proposal.Origin, proposal.configSum, repo.CommonDir, dirID(repo.CommonDir), id)
 }
 
 // NewNamespace is the folder's name plus a random hash, so that two unrelated "api"
@@ -174,8 +133,8 @@ func NewNamespace(root string) string {
 // Save stores what `mesh init` settled about a bound clone.
 func (r *Registry) Save(c Clone) error {
 	return r.db.Write(func(tx *store.Tx) error {
-		return tx.Exec("UPDATE clones SET namespace = ?, root = ?, set_up = ?, auto_watch = ?, capture = ? WHERE id = ?",
-			c.Namespace, c.Root, c.SetUp, c.AutoWatch, c.CaptureAtStop, c.ID)
+		return tx.Exec("UPDATE clones SET namespace = ?, root = ?, set_up = ?, auto_watch = ?, capture = ?, matched = ?, apart_from = ? WHERE id = ?",
+			c.Namespace, c.Root, c.SetUp, c.AutoWatch, c.CaptureAtStop, c.Matched, c.ApartFrom, c.ID)
 	})
 }
 

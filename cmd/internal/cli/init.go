@@ -202,7 +202,7 @@ func (a *app) setWake(options initOptions) error {
 }
 
 func (a *app) applyPlan(ctx context.Context, place engine.Place, report initReport) error {
-	place, err := a.engine.SetUp(ctx, place, report.Namespace, report.Consent)
+	place, err := a.engine.SetUp(ctx, a.caller, place, report.Namespace, report.Consent)
 	if err != nil {
 		return err
 	}

@@ -85,6 +85,13 @@ func (a *app) gatherStatus(ctx context.Context, c caller.Caller) (status, error)
 	}
 	settings, problems := p.Config()
 	s.Problems = append(s.Problems, problems...)
+	apart, err := a.engine.ApartNote(p.Place)
+	if err != nil {
+		return s, err
+	}
+	if apart != "" {
+		s.Problems = append(s.Problems, apart)
+	}
 	if !s.SetUp {
 		return s, nil
 	}
