@@ -82,12 +82,9 @@ type Checked struct {
 	repeats     int
 	confirmedAt store.Time
 	privacy     store.Privacy
-<<<<<<< HEAD
 	earlier     store.Earlier
 	earlierText string
-=======
 	unfiled     bool
->>>>>>> 7c5a325 (Keep one project's memory out of another)
 }
 
 // ID is the id that the memory will have.
