@@ -93,7 +93,8 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // drain reads on past the limit, since a client that is cut off while it sends sees a broken pipe and not the reason.
-func drain(body io.Reader) { _, _ = io.CopyN(io.Discard, body, 32*engine.MaxRequest) }
+// It keeps nothing, and the server's read timeout ends it.
+func drain(body io.Reader) { _, _ = io.Copy(io.Discard, body) }
 
 func (api *API) serveIfRoom(w http.ResponseWriter, r *http.Request) {
 	select {

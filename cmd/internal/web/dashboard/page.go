@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"mesh/cmd/internal/web"
+
+	"mesh/engine"
 )
 
 // page is one screen. It is drawn by templates/<name>.html, which defines "main", and has static/<name>.css and .js if those exist.
@@ -59,11 +61,11 @@ func (d *Dashboard) add(p page) {
 // answer replies in plain text. A refusal is an answer too, so it has a header and not a status, which browsers log as a fault.
 func answer(w http.ResponseWriter, r *request, act func(*request) (string, error)) {
 	if err := r.ParseForm(); err != nil {
-		status := http.StatusBadRequest
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			status = http.StatusRequestEntityTooLarge
+			http.Error(w, engine.ErrTooLarge.Error(), http.StatusRequestEntityTooLarge)
+			return
 		}
-		http.Error(w, "that is too large or malformed: "+err.Error(), status)
+		http.Error(w, "the form is malformed: "+err.Error(), http.StatusBadRequest)
 		return
 	}
 	notice, err := act(r)
