@@ -136,7 +136,7 @@ func (b *builder) facts(total int) *section {
 		for i := range personal {
 			personal[i].Namespace = config.Shared
 		}
-		afterPinned := len(slices.DeleteFunc(slices.Clone(key), func(m memory.Memory) bool { return !m.Pinned }))
+		afterPinned := len(slices.DeleteFunc(slices.Clone(key), func(m memory.Memory) bool { return !m.IsPersonsPin() }))
 		key = slices.Insert(key, min(len(key), afterPinned+2), personal...)
 	}
 	for _, m := range key {

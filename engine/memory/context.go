@@ -32,7 +32,7 @@ type Selection struct {
 	Branch string `json:"-"`
 }
 
-// Select writes out the memories that answer a query, or the key ones. Of a conflict it gives only the newer side.
+// Select writes out the memories that answer a query, or the key ones. Of a conflict it gives the sides that the brief would.
 func Select(ctx context.Context, c caller.Caller, sel Selection, sources ...Source) (string, error) {
 	count := valueOr(sel.Count, 10)
 	if count < 1 || count > maxHits {
@@ -104,7 +104,7 @@ func (f Format) write(memories []Memory) (string, error) {
 			Elements []element `xml:"memory"`
 		}
 		for _, m := range memories {
-			document.Elements = append(document.Elements, element{m.ID, m.Type, m.Contradicts != "", m.Content})
+			document.Elements = append(document.Elements, element{m.ID, m.Type, m.Contradicts != "" || m.ContradictedBy != "", m.Content})
 		}
 		data, err := xml.MarshalIndent(document, "", "  ")
 		return string(data), err

@@ -98,7 +98,12 @@ func reinforce(tx *store.Tx, c caller.Caller, m Memory, d Draft) (Memory, error)
 		change.SetIfChanged("confidence", m.confidence, max(m.confidence, *d.Confidence))
 		change.Local("verified", !c.IsAgent() && !m.Quarantined)
 	}
-	if !c.IsAgent() || !m.Verified || m.TTLDays == 0 {
+	// Stating it again would make it the newer side, which is not for an agent to decide between a person's facts.
+	disputed, err := isDisputedByUser(tx, m)
+	if err != nil {
+		return m, fmt.Errorf("reading the conflicts of %s: %w", m.ID, err)
+	}
+	if !c.IsAgent() || !m.Verified || m.TTLDays == 0 && !disputed {
 		change.Set("confirmed_at", change.At)
 	}
 	if m.mayBeChangedBy(c) == nil {

@@ -138,6 +138,9 @@ func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learne
 		return nil, err
 	case !m.Shareable() && m.Privacy != old.Privacy:
 		return []string{"memory " + old.ID + " still holds: one that is private or in quarantine cannot replace it"}, nil
+	case c.IsAgent() && old.IsPersonsPin():
+		note := "memory " + old.ID + " is a person's and is pinned, so it holds until they settle this: ask them to run `mesh review`"
+		return []string{note}, relate(tx, c, conflict, old, m)
 	}
 	if err := inheritReach(tx, old, m); err != nil {
 		return nil, err

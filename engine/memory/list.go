@@ -94,15 +94,18 @@ func (s *Store) key(c caller.Caller, n int, f filter, branch string) ([]Memory, 
 	conditions, args := f.sql(s.db)
 	var byStanding [pinned + 1][]Memory
 	for standing := range byStanding {
-		var err error
-		byStanding[standing], err = store.All(s.db, scanMemory, selectMemory+"INDEXED BY memories_by_retention WHERE "+current(c)+conditions+
-			" AND standing = ? ORDER BY warmth DESC, num DESC LIMIT ?", append(args, standing, n)...)
-		if err != nil {
-			return nil, err
+		order := "warmth DESC, num DESC"
+		if standing == pinned {
+			order = authoritySQL + " DESC, " + order
 		}
+		list, err := store.All(s.db, scanMemory, selectMemory+"INDEXED BY memories_by_retention WHERE "+current(c)+conditions+
+			" AND standing = ? ORDER BY "+order+" LIMIT ?", append(args, standing, n)...)
+		if err != nil {
+			return nil, fmt.Errorf("listing the key memories: %w", err)
+		}
+		byStanding[standing] = list
 	}
-	key := byStanding[pinned]
-	var afterthoughts []Memory
+	var key, afterthoughts []Memory
 	for i := range n {
 		for _, list := range byStanding[:pinned] {
 			switch {
@@ -114,11 +117,15 @@ func (s *Store) key(c caller.Caller, n int, f filter, branch string) ([]Memory, 
 			}
 		}
 	}
-	key = append(key, afterthoughts...)
+	key = append(pinsFirst(byStanding[pinned], key), afterthoughts...)
 	key, _, err := s.oneTruth(c, key[:min(len(key), n)], func(m Memory) bool {
 		admitted, _ := store.Value[bool](s.db, "SELECT TRUE FROM memories WHERE num = ?"+conditions, append([]any{m.num}, args...)...) // in doubt, out
 		return admitted
 	})
+	if err != nil {
+		return nil, err
+	}
+	key, err = s.personsSideFirst(c, withoutOutdated(key), f)
 	return withoutOutdated(key), err
 }
 

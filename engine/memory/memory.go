@@ -58,6 +58,8 @@ type Memory struct {
 	confidence  float64
 	uses        int
 	confirmedAt store.Time
+	overruled   bool   // a newer memory contradicts it, and takes its place in the brief
+	withstoodBy string // an older memory that it contradicts, and that keeps its place
 }
 
 const selectMemory = `SELECT num, id, content, type, tags, files, secret_ref, branch, source, author, confidence, ttl_days,

@@ -49,11 +49,16 @@ func (m *Memory) mark(ties []tie) (latest Memory) {
 		switch {
 		case t.kind != conflict || t.other.IsStale:
 		case m.IsStale || t.other.statedAfter(*m):
+			m.overruled = m.overruled || m.IsStale || !m.withstands(t.other)
 			if t.other.statedAfter(latest) {
-				latest, m.ContradictedBy = t.other, t.other.ID
+				latest = t.other
+				m.ContradictedBy = t.other.ID
 			}
 		default:
 			m.Contradicts = t.other.ID
+			if t.other.withstands(*m) {
+				m.withstoodBy = t.other.ID
+			}
 		}
 	}
 	return latest
@@ -73,10 +78,15 @@ func (s *Store) latest(c caller.Caller, m Memory) (Memory, error) {
 
 // yieldsTo reports whether a reader needs only twin, of two memories that say the same.
 func (m Memory) yieldsTo(twin Memory) bool {
-	for _, merit := range [][2]bool{{!m.IsStale, !twin.IsStale}, {m.Pinned, twin.Pinned}, {m.Verified, twin.Verified}} {
-		if merit[0] != merit[1] {
-			return merit[1]
-		}
+	switch {
+	case m.IsStale != twin.IsStale:
+		return m.IsStale
+	case m.IsPersonsPin() != twin.IsPersonsPin():
+		return twin.IsPersonsPin()
+	case m.authority() != twin.authority():
+		return m.authority() < twin.authority()
+	case m.Pinned != twin.Pinned:
+		return twin.Pinned
 	}
 	return twin.statedAfter(m)
 }
@@ -122,7 +132,7 @@ func (s *Store) oneTruth(c caller.Caller, ranked []Memory, admit func(Memory) bo
 	return settled, from, s.annotate(c, settled) // last, so that what the code says never brings an older value back
 }
 
-// withoutOutdated drops the memories that a newer one contradicts, for places with room for one truth only.
+// withoutOutdated drops the memories that a newer one overrules, for places with room for one truth only.
 func withoutOutdated(memories []Memory) []Memory {
-	return slices.DeleteFunc(memories, func(m Memory) bool { return m.ContradictedBy != "" })
+	return slices.DeleteFunc(memories, func(m Memory) bool { return m.overruled })
 }

@@ -190,7 +190,7 @@ func TestAnAgentDoesNotStrengthenOrDisplaceAPersonsWords(t *testing.T) {
 
 func TestFiltersHoldForTheNewerSideToo(t *testing.T) {
 	f := byKeyword(t)
-	f.learn(person, Draft{Content: port(5432), Pinned: true})
+	f.learn(agent, Draft{Content: port(5432), Pinned: true})
 	f.add(port(5433))
 	if key, err := f.Key(agent, 5, Focus{Personal: true}); err != nil || len(key) > 0 {
 		t.Errorf("got %+v, %v", key, err)

@@ -67,6 +67,16 @@ func (e *Edit) onlyLabels() bool {
 		(e.Type != "" || e.Tags != nil || e.Pinned != nil || e.LocalOnly != nil)
 }
 
+// isAllowed lets an agent confirm or tag even a memory that it may not otherwise change.
+func (e *Edit) isAllowed(c caller.Caller, m Memory) error {
+	changes := e.Content != nil || e.Type != "" || e.Confidence != nil || e.TTLDays != nil ||
+		e.LocalOnly != nil || e.SecretRef != nil || e.Files != nil || e.Pinned != nil
+	if changes {
+		return m.mayBeChangedBy(c)
+	}
+	return m.mayBeConfirmedBy(c)
+}
+
 // Update edits a memory. Its earlier text stays in its history. An edit of its
 // text, confidence or TTL, or of nothing at all, confirms it: its TTL starts again.
 func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, error) {
@@ -75,8 +85,11 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 	if err != nil {
 		return Updated{}, err
 	}
-	before, err := findOwn(s.db, c, e.MemoryID, store.MinPrefix)
+	before, err := find(s.db, e.MemoryID, store.MinPrefix)
 	if err != nil {
+		return Updated{}, err
+	}
+	if err := e.isAllowed(c, before); err != nil {
 		return Updated{}, err
 	}
 	files := before.Files
@@ -106,6 +119,9 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 			return err
 		}
 		all := t.all()
+		if old.IsPersonsPin() && c.IsAgent() && (len(all.Secrets()) > 0 || all.GivesOrders()) { // such a tag would hide the memory
+			return old.mayBeChangedBy(c)
+		}
 		madePrivate := len(all.Secrets()) > 0 && !old.LocalOnly
 		privacy := store.Privacy{LocalOnly: valueOr(e.LocalOnly, old.LocalOnly) || madePrivate, Quarantined: old.Quarantined || all.GivesOrders()}
 		if old.LocalOnly && !privacy.LocalOnly && c.IsAgent() && !c.IncludePrivate {
@@ -157,7 +173,8 @@ func (e *Edit) changeTo(old Memory, c caller.Caller, t texts, privacy store.Priv
 	if change.Empty() || e.Content != nil || e.Confidence != nil || e.TTLDays != nil {
 		change.Set("confirmed_at", change.At)
 	}
-	if e.Content != nil && (t.content.String() != old.Content || !c.IsAgent()) {
+	vouches := !c.IsAgent() && (e.Content != nil || valueOr(e.Pinned, false))
+	if vouches || e.Content != nil && t.content.String() != old.Content {
 		change.Local("verified", !c.IsAgent() && !privacy.Quarantined)
 	}
 	return change
@@ -193,13 +210,6 @@ func findOwn(r store.Reader, c caller.Caller, prefix string, shortest int) (Memo
 		return m, err
 	}
 	return m, m.mayBeChangedBy(c)
-}
-
-func (m Memory) mayBeChangedBy(c caller.Caller) error {
-	if c.OwnOnly && m.SourceAgent != c.Author() {
-		return caller.Refuse("memory %s belongs to %s, and the user's settings let an agent change only its own", m.ID, m.SourceAgent)
-	}
-	return nil
 }
 
 // Approve lets a memory out of quarantine. From a person, it also vouches for the text.

@@ -42,6 +42,6 @@ func (s Source) hasMemories() bool {
 	return count > 0 || err != nil // the search reports it
 }
 
-// Holds reports whether the memory is fit to be shown unasked: it has not faded, and nothing newer contradicts it.
+// Holds reports whether the memory is fit to be shown unasked: it has not faded, and nothing newer overrules it.
 // One that a commit has made stale still is, with its mark, since it is about to be relied on.
-func (m Memory) Holds() bool { return m.EffectiveConfidence >= staleBelow && m.ContradictedBy == "" }
+func (m Memory) Holds() bool { return m.EffectiveConfidence >= staleBelow && !m.overruled }

@@ -1,0 +1,117 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mesh/engine/caller"
+	"mesh/engine/internal/store"
+)
+
+// authority is whose word a memory rests on. A newer memory hides an older one only if it has as much.
+type authority int
+
+const (
+	byAgent authority = iota
+	// byPerson is a person's memory that nobody has verified here, such as a teammate's.
+	byPerson
+	byUser
+)
+
+// authoritySQL is Memory.authority in SQL.
+const authoritySQL = "iif(verified, 2, author = '" + caller.Person + "' OR author GLOB '" + caller.Person + caller.At + "*')"
+
+func (m Memory) authority() authority {
+	author, _, _ := strings.Cut(m.SourceAgent, caller.At)
+	switch {
+	case m.Verified:
+		return byUser
+	case author == caller.Person:
+		return byPerson
+	}
+	return byAgent
+}
+
+// IsPersonsPin reports whether the memory is pinned, and a person wrote, approved or pinned it.
+func (m Memory) IsPersonsPin() bool { return m.Pinned && m.authority() > byAgent }
+
+// withstands reports whether m stays in the brief beside a newer memory that contradicts it.
+func (m Memory) withstands(newer Memory) bool {
+	return m.IsPersonsPin() || m.authority() > newer.authority()
+}
+
+// mayBeChangedBy refuses an agent a person's pinned memory, and whatever the user's settings refuse it.
+func (m Memory) mayBeChangedBy(c caller.Caller) error {
+	if c.IsAgent() && m.IsPersonsPin() {
+		return caller.Refuse("memory %s is a person's and is pinned, so only a person can change it: ask them, or learn the correction with supersedes", m.ID)
+	}
+	return m.mayBeConfirmedBy(c)
+}
+
+func (m Memory) mayBeConfirmedBy(c caller.Caller) error {
+	if c.OwnOnly && m.SourceAgent != c.Author() {
+		return caller.Refuse("memory %s belongs to %s, and the user's settings let an agent change only its own", m.ID, m.SourceAgent)
+	}
+	return nil
+}
+
+// isDisputedByUser reports whether a memory has an open conflict with a verified one.
+func isDisputedByUser(r store.Reader, m Memory) (bool, error) {
+	return store.Value[bool](r, `SELECT TRUE FROM relations CROSS JOIN memories ON memories.id = iif(older = ?1, newer, older)
+		WHERE (older = ?1 OR newer = ?1) AND +kind = 'conflict' AND resolution = '' AND verified AND superseded_by = '' LIMIT 1`, m.ID)
+}
+
+// leadingAgentPins is how many of agents' pins come before a person's other memories.
+const leadingAgentPins = 3
+
+// pinsFirst puts the pins, which come ordered by authority, ahead of the other key memories.
+// However much agents pin, only their first few get ahead of a person's memories.
+func pinsFirst(pins, others []Memory) []Memory {
+	firstOfAgents := slices.IndexFunc(pins, func(m Memory) bool { return !m.IsPersonsPin() })
+	lead := firstOfAgents + leadingAgentPins
+	if firstOfAgents < 0 || lead >= len(pins) {
+		return slices.Concat(pins, others)
+	}
+	var persons, agents []Memory
+	for _, m := range others {
+		if m.authority() > byAgent {
+			persons = append(persons, m)
+		} else {
+			agents = append(agents, m)
+		}
+	}
+	return slices.Concat(pins[:lead], persons, pins[lead:], agents)
+}
+
+// personsSideFirst reorders key memories so that no claim takes the room of a person's fact: a person's pins
+// lead, and a claim follows the fact that withstands it. That fact is fetched if the filter admits it.
+func (s *Store) personsSideFirst(c caller.Caller, key []Memory, f filter) ([]Memory, error) {
+	var ordered []Memory
+	placed := map[string]bool{}
+	place := func(m Memory) {
+		if !placed[m.ID] {
+			placed[m.ID] = true
+			ordered = append(ordered, m)
+		}
+	}
+	for _, m := range key {
+		if m.IsPersonsPin() {
+			place(m)
+		}
+	}
+	conditions, args := f.sql(s.db)
+	for _, m := range key {
+		if m.withstoodBy != "" && !placed[m.withstoodBy] {
+			facts, err := s.marked(c, "WHERE id = ?"+conditions, append([]any{m.withstoodBy}, args...)...)
+			if err != nil {
+				return nil, fmt.Errorf("reading the memory that %s contradicts: %w", m.ID, err)
+			}
+			for _, fact := range facts {
+				place(fact)
+			}
+		}
+		place(m)
+	}
+	return ordered, nil
+}
