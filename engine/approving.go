@@ -66,7 +66,7 @@ func (e *Engine) ApproveAgent(ctx context.Context, c caller.Caller, in Approval,
 	if out, err = e.register(ctx, &place, dir, a, known, in.ScanRoot); err != nil {
 		return out, err
 	}
-	out.Notes = m.Unknown
+	out.Notes = append(out.Notes, m.Unknown...)
 	if m.Wished != "" && m.Wished != out.Namespace && out.Folder == "" && !known {
 		out.Notes = append(out.Notes, fmt.Sprintf("%s names the namespace %s, which %s gets only by `mesh init --namespace %[2]s`", config.ProjectFile, m.Wished, out.Name))
 	}
@@ -181,14 +181,31 @@ func (e *Engine) register(ctx context.Context, place *Place, dir string, a netwo
 	if !known {
 		a.Clone = place.Clone.ID
 	}
-	if a, err = net.Register(a); err == nil {
-		a, err = settle(net, a, *place, dir)
+	rules, err := net.Rules()
+	if err != nil {
+		return out, fmt.Errorf("reading the rules: %w", err)
 	}
-	if err == nil && scanRoot != "" {
-		err = net.RememberScanRoot(scanRoot)
-	}
+	before, _, err := agentOf(net, *place, dir)
 	if err != nil {
 		return out, err
 	}
-	return approved(net, a, !known)
+	a, err = net.Register(a)
+	if err != nil {
+		return out, err
+	}
+	a, err = settle(net, a, *place, dir)
+	if err != nil {
+		return out, err
+	}
+	if scanRoot != "" {
+		if err := net.RememberScanRoot(scanRoot); err != nil {
+			return out, fmt.Errorf("remembering the scan's root: %w", err)
+		}
+	}
+	out, err = approved(net, a, !known)
+	if err != nil {
+		return out, err
+	}
+	out.Notes, err = net.RulesAfterMove(rules, before.Group, a)
+	return out, err
 }

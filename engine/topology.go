@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
@@ -95,6 +96,7 @@ type AgentDetail struct {
 	OpenMail int               `json:"open_mail"`
 	Pending  *PersonaOffer     `json:"pending_persona,omitempty"`
 	Problem  string            `json:"problem,omitempty"` // with its manifest
+	Notes    []string          `json:"notes,omitempty"`   // of its removal
 }
 
 // ShowAgent finds an agent by name or id. Without one it takes that of the caller's folder.
@@ -141,13 +143,20 @@ func (e *Engine) namedAgent(ctx context.Context, c caller.Caller, net *network.N
 func (e *Engine) RemoveAgent(ctx context.Context, c caller.Caller, name string, confirm func(AgentDetail) error) (AgentDetail, error) {
 	return manage(e, c, Erases, func(net *network.Network) (AgentDetail, error) {
 		out, err := e.detail(ctx, c, net, name)
-		if err == nil {
-			err = confirm(out)
+		if err != nil {
+			return out, err
 		}
-		if err == nil {
-			err = net.Remove(out.Agent)
+		if err := confirm(out); err != nil {
+			return out, err
 		}
-		return out, err
+		rules, err := net.RulesOnlyFor(out.Agent)
+		if err != nil {
+			return out, fmt.Errorf("reading the rules: %w", err)
+		}
+		for _, rule := range rules {
+			out.Notes = append(out.Notes, fmt.Sprintf("the rule from %s to %s was removed, since %s is empty", rule.From, rule.To, out.Group))
+		}
+		return out, net.Remove(out.Agent)
 	})
 }
 

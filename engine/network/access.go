@@ -19,10 +19,12 @@ type Rule struct {
 
 // Rules lists them.
 func (n *Network) Rules() ([]Rule, error) {
-	return store.All(n.db, func(row store.Row) (r Rule, err error) {
-		err = row.Scan(&r.From, &r.To)
-		return r, err
-	}, "SELECT source, target FROM allowed ORDER BY source, target")
+	return store.All(n.db, scanRule, "SELECT source, target FROM allowed ORDER BY source, target")
+}
+
+func scanRule(row store.Row) (r Rule, err error) {
+	err = row.Scan(&r.From, &r.To)
+	return r, err
 }
 
 // SetRule allows or denies mail from one group to another. An agent's name stands for its group.
@@ -54,6 +56,54 @@ func groupOf(all []Agent, name string) (string, error) {
 	}
 	a, err := pick(all, "group or agent", name)
 	return a.Group, err
+}
+
+// takeRulesAlong renames a group in the rules when its only agent is about to move to a new one, so that who reaches whom stays the same.
+// A group that has members gets none of them, since they would open those members to others.
+func takeRulesAlong(tx *store.Tx, a Agent) error {
+	old, err := store.Value[string](tx, `SELECT grp FROM agents AS mover WHERE id = ?1
+		AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?2 OR grp = mover.grp AND id != ?1)`, a.ID, a.Group)
+	if err != nil || old == "" {
+		return err
+	}
+	return tx.Exec("UPDATE allowed SET source = iif(source = ?1, ?2, source), target = iif(target = ?1, ?2, target) WHERE ?1 IN (source, target)", old, a.Group)
+}
+
+// RulesAfterMove tells a person what became of each rule that an agent's old group had before the agent moved.
+func (n *Network) RulesAfterMove(before []Rule, oldGroup string, a Agent) ([]string, error) {
+	now, err := n.Rules()
+	if err != nil {
+		return nil, fmt.Errorf("reading the rules: %w", err)
+	}
+	var notes []string
+	for _, rule := range before {
+		moved := rule
+		if moved.From == oldGroup {
+			moved.From = a.Group
+		}
+		if moved.To == oldGroup {
+			moved.To = a.Group
+		}
+		switch {
+		case moved == rule || moved.From == moved.To: // mail always flows within a group
+		case slices.Contains(now, moved) && slices.Contains(now, rule):
+		case slices.Contains(now, moved):
+			notes = append(notes, fmt.Sprintf("the rule from %s to %s is now from %s to %s", rule.From, rule.To, moved.From, moved.To))
+		case slices.Contains(now, rule):
+			notes = append(notes, fmt.Sprintf("the rule from %s to %s no longer covers %s; `mesh agents allow %s %s` gives its new group the same",
+				rule.From, rule.To, a.Name, moved.From, moved.To))
+		default:
+			notes = append(notes, fmt.Sprintf("the rule from %s to %s was removed, since %s is empty; `mesh agents allow %s %s` gives all of %s the same",
+				rule.From, rule.To, oldGroup, moved.From, moved.To, a.Group))
+		}
+	}
+	return notes, nil
+}
+
+// RulesOnlyFor lists the rules that would go with an agent, because it is the last of its group.
+func (n *Network) RulesOnlyFor(a Agent) ([]Rule, error) {
+	return store.All(n.db, scanRule, `SELECT source, target FROM allowed WHERE ?1 IN (source, target)
+		AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND id != ?2) ORDER BY source, target`, a.Group, a.ID)
 }
 
 // dropIdleRules keeps a rule from passing to whichever group next gets the name.

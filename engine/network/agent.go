@@ -1,8 +1,8 @@
 package network
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,13 +75,22 @@ func (n *Network) Register(a Agent) (Agent, error) {
 		return a, err
 	}
 	err = n.db.Write(func(tx *store.Tx) error {
-		err := cmp.Or(a.distinguish(tx), tx.Exec(`INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT (id) DO UPDATE SET
-			name = ?2, clone = ?3, folder = ?4, root = ?5, grp = ?6, grp_origin = ?7, description = ?8, runtime = ?9, capabilities = ?10, response_mode = ?11, persona = ?12`,
-			a.ID, a.Name, a.Clone, a.Folder, a.Root, a.Group, a.GroupOrigin, text.description, a.Runtime, text.capabilities, a.ResponseMode, text.persona, store.Now()),
-			dropIdleRules(tx))
-		if err == nil {
-			a, _, err = store.First(tx, scanAgent, selectAgent+"WHERE agents.id = ?", a.ID)
+		if err := a.distinguish(tx); err != nil {
+			return fmt.Errorf("naming the agent: %w", err)
 		}
+		if err := takeRulesAlong(tx, a); err != nil {
+			return fmt.Errorf("moving the group's rules: %w", err)
+		}
+		err := tx.Exec(`INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT (id) DO UPDATE SET
+			name = ?2, clone = ?3, folder = ?4, root = ?5, grp = ?6, grp_origin = ?7, description = ?8, runtime = ?9, capabilities = ?10, response_mode = ?11, persona = ?12`,
+			a.ID, a.Name, a.Clone, a.Folder, a.Root, a.Group, a.GroupOrigin, text.description, a.Runtime, text.capabilities, a.ResponseMode, text.persona, store.Now())
+		if err != nil {
+			return fmt.Errorf("storing the agent: %w", err)
+		}
+		if err := dropIdleRules(tx); err != nil {
+			return fmt.Errorf("removing the rules of empty groups: %w", err)
+		}
+		a, _, err = store.First(tx, scanAgent, selectAgent+"WHERE agents.id = ?", a.ID)
 		return err
 	})
 	return a, err

@@ -142,6 +142,7 @@ func (a *app) removeAgent(ctx context.Context, args []string) error {
 	}
 	return a.print(out, func() {
 		a.printf("Removed %s\n", out.Name)
+		a.warn(out.Notes)
 		a.say("Its files and memories stay. A scan offers its folder again, unless you run `mesh agents skip` on that.")
 	})
 }

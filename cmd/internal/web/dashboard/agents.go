@@ -151,11 +151,11 @@ func removeAgent(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = r.engine.RemoveAgent(r.ctx, r.caller, agent.ID, func(now engine.AgentDetail) error {
+	out, err := r.engine.RemoveAgent(r.ctx, r.caller, agent.ID, func(now engine.AgentDetail) error {
 		if now.OpenMail > r.number("open") {
 			return fmt.Errorf("%s has got mail since you were asked: look at it, or remove it again", now.Name)
 		}
 		return nil
 	})
-	return "Removed " + agent.Name + ". Its files and memories stay", err
+	return withNotes("Removed "+agent.Name+". Its files and memories stay", out.Notes), err
 }
