@@ -3,8 +3,11 @@ package memory
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 
 	"mesh/engine/caller"
+	"mesh/engine/internal/erasure"
 	"mesh/engine/internal/store"
 )
 
@@ -55,7 +58,6 @@ func (s *Store) ForgetTagged(c caller.Caller, tag string) (Forgotten, error) {
 }
 
 func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, error)) (out Forgotten, err error) {
-	s.usage.dropGaps()
 	var doomed []Memory
 	err = s.db.Write(func(tx *store.Tx) (err error) {
 		doomed, err = choose(tx)
@@ -64,10 +66,8 @@ func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, err
 				err = s.erase(tx, doomed[i], doomed[i].change(c, "forgotten"))
 			}
 		}
-		if out.Count = len(doomed); err != nil || out.Count == 0 {
-			return err
-		}
-		return tx.Exec("DELETE FROM gaps") // a question may quote what is being forgotten
+		out.Count = len(doomed)
+		return err
 	})
 	if err != nil || out.Count == 0 {
 		return Forgotten{Status: "not_found"}, err
@@ -87,5 +87,30 @@ func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, err
 }
 
 func (s *Store) erase(tx *store.Tx, m Memory, tombstone *store.Change) error {
-	return errors.Join(unindex(tx, m), s.putVectors(tx, m.num, nil), unrelate(tx, tombstone.By, m, true), setAnchors(tx, m.ID, nil), tx.Erase(tombstone))
+	if err := s.dropQuotes(tx, m); err != nil {
+		return err
+	}
+	if err := unindex(tx, m); err != nil {
+		return fmt.Errorf("taking %s out of the index: %w", m.ID, err)
+	}
+	if err := s.putVectors(tx, m.num, nil); err != nil {
+		return fmt.Errorf("removing the vectors of %s: %w", m.ID, err)
+	}
+	if err := unrelate(tx, tombstone.By, m, true); err != nil {
+		return fmt.Errorf("removing the conflicts of %s: %w", m.ID, err)
+	}
+	if err := setAnchors(tx, m.ID, nil); err != nil {
+		return fmt.Errorf("removing the anchors of %s: %w", m.ID, err)
+	}
+	return tx.Erase(tombstone)
+}
+
+// dropQuotes deletes the unanswered questions and sessions' last words that may quote a memory, in any wording that its history still has.
+func (s *Store) dropQuotes(tx *store.Tx, m Memory) error {
+	text, err := erasure.Read(tx, m.ID, slices.Concat([]string{m.Content}, m.Tags, m.Files)...)
+	if err != nil {
+		return err
+	}
+	s.usage.dropGaps(text.MayBeQuotedBy)
+	return text.DropQuotes(tx)
 }

@@ -2,15 +2,18 @@ package memory
 
 import (
 	"errors"
+	"fmt"
 
 	"mesh/engine/internal/store"
 )
 
 // Reindex makes anew all that holds a term, after the store's codec has changed.
-// Unanswered questions are dropped, since most are known only by their fingerprint.
 func Reindex(tx *store.Tx) error {
+	if err := rekeyGaps(tx); err != nil {
+		return fmt.Errorf("rewriting the unanswered questions: %w", err)
+	}
 	// Secure deletion is slow row by row, and the rebuild leaves nothing of the old index.
-	err := tx.Exec(`DELETE FROM gaps; DELETE FROM words;
+	err := tx.Exec(`DELETE FROM words;
 		INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', 0);
 		DELETE FROM memory_index;
 		INSERT INTO memory_index (memory_index) VALUES ('rebuild');
@@ -30,4 +33,28 @@ func Reindex(tx *store.Tx) error {
 			last = m.num
 		}
 	}
+}
+
+// rekeyGaps gives the unanswered questions their new fingerprints. One that was asked only once has no text to make it from.
+func rekeyGaps(tx *store.Tx) error {
+	if err := tx.Exec("DELETE FROM gaps WHERE query IS NULL"); err != nil {
+		return err
+	}
+	questions := map[int64]string{}
+	err := store.Each(tx, func(row store.Row) error {
+		var key int64
+		var question string
+		err := row.Scan(&key, store.Text(&question))
+		questions[key] = question
+		return err
+	}, "SELECT fingerprint, query FROM gaps")
+	if err != nil {
+		return err
+	}
+	for key, question := range questions {
+		if err := tx.Exec("UPDATE OR REPLACE gaps SET fingerprint = ? WHERE fingerprint = ?", gapKey(tx, question), key); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -42,7 +42,10 @@ func (s *Store) Rewrite(tx *store.Tx, id string, write func() error) (finish fun
 	}
 	if !exists {
 		reindexed = false
-		return finish, errors.Join(err, tx.Exec("DELETE FROM gaps WHERE ?", existed))
+		if err != nil || !existed {
+			return finish, err
+		}
+		return finish, s.dropQuotes(tx, old)
 	}
 	if reworded {
 		err = errors.Join(err, tx.Exec("INSERT INTO unembedded VALUES (?)", m.num))

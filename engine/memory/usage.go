@@ -2,6 +2,7 @@ package memory
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -50,10 +51,10 @@ func (u *usageLog) take() (uses map[string]int, gaps []string) {
 	return uses, gaps
 }
 
-func (u *usageLog) dropGaps() {
+func (u *usageLog) dropGaps(matches func(question string) bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.gaps = nil
+	u.gaps = slices.DeleteFunc(u.gaps, matches)
 }
 
 // FlushUsage writes what NoteAnswer gathered. If the store is busy, that is lost.
@@ -69,7 +70,7 @@ func (s *Store) FlushUsage() error {
 		for _, query := range gaps {
 			if text := guard.Bounded(query, maxGapLength); len(text.Secrets()) == 0 && !text.GivesOrders() {
 				err = errors.Join(err, tx.Exec(`INSERT INTO gaps VALUES (?1, NULL, 1, ?3)
-					ON CONFLICT DO UPDATE SET query = ?2, asks = asks + 1, asked_at = ?3`, fingerprint(tx, strings.TrimRight(query, "? ")), text, store.Now()))
+					ON CONFLICT DO UPDATE SET query = ?2, asks = asks + 1, asked_at = ?3`, gapKey(tx, query), text, store.Now()))
 			}
 		}
 		if err != nil || len(gaps) == 0 {
@@ -77,6 +78,10 @@ func (s *Store) FlushUsage() error {
 		}
 		return tx.Exec("DELETE FROM gaps WHERE fingerprint IN (SELECT fingerprint FROM gaps ORDER BY asks > 1 DESC, asked_at DESC LIMIT -1 OFFSET ?)", maxGaps)
 	})
+}
+
+func gapKey(r store.Reader, question string) int64 {
+	return fingerprint(r, strings.TrimRight(question, "? "))
 }
 
 func countUse(tx *store.Tx, id string, count int) error {

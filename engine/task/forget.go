@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mesh/engine/caller"
+	"mesh/engine/internal/erasure"
 	"mesh/engine/internal/store"
 )
 
@@ -61,6 +62,13 @@ func findToForget(r store.Reader, c caller.Caller, name string) (Item, error) {
 }
 
 func erase(tx *store.Tx, c caller.Caller, item Item) error {
+	text, err := erasure.Read(tx, item.ID, item.Title)
+	if err != nil {
+		return err
+	}
+	if err := text.DropQuotes(tx); err != nil {
+		return err
+	}
 	if err := detachChildren(tx, c, item); err != nil {
 		return fmt.Errorf("taking the tasks out of %s: %w", item.ShortID, err)
 	}
