@@ -30,7 +30,7 @@ func busyTarget(t *testing.T) Target {
 		}
 		learned, err := target.Memories.Learn(t.Context(), person, draft)
 		check(t, err)
-		if last = learned.MemoryID; i%4 == 0 {
+		if last = learned.MemoryID; i%4 == 0 && !draft.Pinned {
 			_, err = target.Memories.Update(t.Context(), agent, memory.Edit{MemoryID: last, Content: new(awkward()), Confidence: new(0.5)})
 			check(t, err)
 		}

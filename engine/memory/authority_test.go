@@ -92,3 +92,11 @@ func TestAnAgentsPinnedRewordingShowsAsThePersonsWords(t *testing.T) {
 	f.learn(agent, Draft{Content: "The PostgreSQL port is 5432", Pinned: true})
 	want(t, f.briefed(), port(5432))
 }
+
+func TestSupersedingARewordingSparesThePersonsWords(t *testing.T) {
+	f := byKeyword(t)
+	f.learn(person, Draft{Content: port(5432)})
+	twin := f.add("The PostgreSQL port is 5432")
+	f.learn(agent, Draft{Content: port(5433), Supersedes: twin.MemoryID})
+	want(t, f.briefed(), port(5432), port(5433))
+}

@@ -185,6 +185,9 @@ func takeTwinsAlong(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) e
 		if twin.ID == rival.ID || twin.mayBeChangedBy(c) != nil {
 			continue
 		}
+		if lost && c.IsAgent() && twin.authority() > m.authority() { // the agent named only its own wording
+			continue
+		}
 		// When the winner only rewords m, it says what the twins say too.
 		agrees, err := store.Value[bool](tx, "SELECT kind = ? FROM relations WHERE id = ?", rewording, relationID(twin.ID, rival.ID))
 		if err != nil {

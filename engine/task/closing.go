@@ -47,6 +47,9 @@ func closedNames(message string) []string {
 	var names []string
 	inList := false
 	for _, line := range ownLines(message) {
+		if len(line) > maxLine {
+			continue
+		}
 		text := bullet().ReplaceAllString(quotation().ReplaceAllString(line, "_"), "")
 		inList = inList || bullet().MatchString(line)
 		for _, sentence := range sentences(text) {
@@ -78,13 +81,13 @@ func ownLines(message string) []string {
 		} else {
 			lines = append(lines, line)
 		}
-		midSentence = !strings.ContainsAny(line[len(line)-1:], ".!?") && len(lines[len(lines)-1]) < maxSentence
+		midSentence = !strings.ContainsAny(line[len(line)-1:], ".!?") && len(lines[len(lines)-1]) < maxLine
 	}
 	return lines
 }
 
-// maxSentence bounds the work on a message that has no full stops.
-const maxSentence = 2000
+// maxLine bounds the work on a line, which closes nothing if it is longer.
+const maxLine = 10_000
 
 // continues reports whether a line goes on with the sentence of the line before it.
 func continues(previous, line string) bool {
