@@ -100,6 +100,7 @@ linters:
             - mesh/engine/embed
             - mesh/engine/git
             - mesh/engine/guard
+            - mesh/engine/internal/erasure
             - mesh/engine/internal/store
             - mesh/engine/lazy
             - mesh/engine/lexicon
