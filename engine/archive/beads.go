@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"strings"
 
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
@@ -44,12 +45,7 @@ func (b *Batch) readBeads(d *decoder) error {
 			b.LeftOut++
 			return nil
 		}
-		for _, d := range issue.Dependencies {
-			if !isOneOf(d.Type, "parent-child blocks blocked-by") {
-				b.omitted.add("kinds of dependency that Mesh does not have", d.Type)
-			}
-		}
-		r := issue.record()
+		r := issue.record(&b.omitted)
 		r.LocalOnly = private
 		return b.addTask(r)
 	})
@@ -62,13 +58,44 @@ func beadID(id string) string {
 	return "beads " + id
 }
 
+func beadStatus(status string, omitted *omissions) task.Status {
+	switch strings.ToLower(strings.TrimSpace(status)) {
+	case "", "open":
+	case "in_progress", "in-progress", "hooked":
+		return task.InProgress
+	case "blocked", "deferred":
+		return task.Blocked
+	case "closed", "done":
+		return task.Done
+	default:
+		omitted.add("statuses that Mesh does not have, and takes as todo", status)
+	}
+	return task.Todo
+}
+
+// beadPriority reads 1, 1.0 and "P1" alike.
+func beadPriority(priority word, omitted *omissions) task.Priority {
+	switch strings.TrimSuffix(strings.TrimLeft(string(priority), "Pp"), ".0") {
+	case "0":
+		return "critical"
+	case "1":
+		return "high"
+	case "", "2":
+	case "3", "4":
+		return "low"
+	default:
+		omitted.add("priorities that Mesh does not have, and takes as medium", string(priority))
+	}
+	return task.Medium
+}
+
 // record keeps the issue's own id as a tag, since commits and other issues cite it.
-func (issue bead) record() task.Record {
+func (issue bead) record(omitted *omissions) task.Record {
 	r := task.Record{Item: task.Item{
 		ID: beadID(issue.ID), Title: issue.Title, Note: issue.Notes, Tags: append([]string{issue.ID, issue.IssueType}, issue.Labels...),
 		Description: joined("\n\n", issue.Description, labelled("Design", issue.Design), labelled("Acceptance criteria", issue.AcceptanceCriteria)),
-		Status:      map[string]task.Status{"in_progress": task.InProgress, "hooked": task.InProgress, "blocked": task.Blocked, "deferred": task.Blocked, "closed": task.Done}[issue.Status],
-		Priority:    map[word]task.Priority{"0": "critical", "1": "high", "3": "low", "4": "low"}[issue.Priority],
+		Status:      beadStatus(issue.Status, omitted),
+		Priority:    beadPriority(issue.Priority, omitted),
 		CreatedBy:   cmp.Or(issue.CreatedBy, "beads"), CreatedAt: store.Time(issue.CreatedAt), StartedAt: store.Time(issue.StartedAt),
 	}}
 	if issue.IssueType == "epic" {
@@ -78,11 +105,13 @@ func (issue bead) record() task.Record {
 		r.Summary, r.CompletedAt, r.CompletedBy = cmp.Or(issue.CloseReason, issue.Title), store.Time(issue.ClosedAt), issue.Assignee
 	}
 	for _, d := range issue.Dependencies {
-		switch d.Type {
+		switch strings.ReplaceAll(d.Type, "_", "-") {
 		case "parent-child":
 			r.ParentID = beadID(d.On)
 		case "blocks", "blocked-by":
 			r.DependsOn = append(r.DependsOn, beadID(d.On))
+		default:
+			omitted.add("kinds of dependency that Mesh does not have", d.Type)
 		}
 	}
 	for _, c := range issue.Comments {

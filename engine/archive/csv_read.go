@@ -18,7 +18,6 @@ import (
 type layout struct {
 	comma    rune
 	line     int // of the headings
-	size     int // in bytes, up to the end of that line
 	headings []string
 	columns  []int // for each of the file's, its place in row.columns, or -1
 	known    int
@@ -35,7 +34,7 @@ func findHeader(start []byte) (layout, bool) {
 			break
 		}
 		for _, comma := range ",;\t|" {
-			l := layout{comma: comma, line: number, size: size}
+			l := layout{comma: comma, line: number}
 			isMarkdownTable := comma == '|' && line[0] == '|'
 			if !isMarkdownTable && l.readHeadings(line) {
 				return l, true
@@ -78,15 +77,15 @@ func (l layout) reader(in io.Reader) *csv.Reader {
 
 func (b *Batch) readCSV(in *bufio.Reader, l layout) error {
 	b.Source = "a CSV table"
-	if _, err := in.Discard(l.size); err != nil {
+	if err := b.skipHeader(in, l); err != nil {
 		return atLine(l.line, err)
 	}
-	limiter := &recordLimiter{in: in}
+	limiter := &recordLimiter{in: in, separator: string(l.comma)}
 	reader, line := l.reader(limiter), l.line
 	for {
 		cells, err := reader.Read()
-		if limiter.isExceeded {
-			return atLine(line+1, errRecordTooLarge)
+		if limiter.refusal != nil {
+			return atLine(line+1, limiter.refusal)
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -107,6 +106,20 @@ func (b *Batch) readCSV(in *bufio.Reader, l layout) error {
 			return atLine(line, err)
 		}
 	}
+}
+
+// skipHeader passes over the headings, and names any title above them.
+func (b *Batch) skipHeader(in *bufio.Reader, l layout) error {
+	for number := 1; number <= l.line; number++ {
+		line, err := in.ReadString('\n') // findHeader has seen its end
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if number < l.line && len(wordsOf(line)) > 0 {
+			b.omitted.add("rows above the headings", fmt.Sprint("line ", number))
+		}
+	}
+	return nil
 }
 
 func (b *Batch) readRow(l layout, cells []string) (*row, error) {

@@ -70,12 +70,13 @@ func (b *Batch) readMarkdown(in io.Reader) error {
 	var entry []string
 	var start, last, size int
 	ended := false
+	heading := ""
 	flush := func(comment string) error {
 		text := unescape.Replace(strings.TrimSpace(strings.Join(entry, "\n")))
 		if entry = nil; text == "" {
 			return nil
 		}
-		return atLine(start, b.addEntry(text, comment))
+		return atLine(start, b.addEntry(text, comment, heading))
 	}
 	err := eachLine(in, func(number int, line string) (err error) {
 		last = number
@@ -85,7 +86,9 @@ func (b *Batch) readMarkdown(in io.Reader) error {
 			return flush(trimmed)
 		case trimmed == markdownStart || trimmed == markdownEnd || strings.HasPrefix(line, "#"):
 			ended = ended || trimmed == markdownEnd
-			return flush("")
+			err = flush("")
+			heading = addedHeading(line)
+			return err
 		case isItem:
 			err, line = flush(""), text
 		}
@@ -105,8 +108,19 @@ func (b *Batch) readMarkdown(in io.Reader) error {
 	return cmp.Or(err, flush(""))
 }
 
+// addedHeading is the text of a heading that someone has added to an export, or "".
+func addedHeading(line string) string {
+	if !strings.HasPrefix(line, "##") || line == "## Memories" || line == "## Tasks" {
+		return ""
+	}
+	return plainLabel(strings.TrimLeft(line, "#"))
+}
+
 // addEntry also takes an entry without a comment, which someone has added by hand.
-func (b *Batch) addEntry(text, comment string) error {
+func (b *Batch) addEntry(text, comment, heading string) error {
+	if comment != "" {
+		heading = "" // an exported text stands alone already
+	}
 	_, fields, _ := strings.Cut(cmp.Or(comment, "{}-->"), "{")
 	fields, closed := strings.CutSuffix("{"+fields, "-->")
 	if !closed {
@@ -115,10 +129,10 @@ func (b *Batch) addEntry(text, comment string) error {
 	box := strings.ToLower(text[:min(len(text), len("[x] "))])
 	if strings.HasPrefix(comment, memoryComment) || comment == "" && box != "[ ] " && box != "[x] " {
 		var r memory.Record
-		err := unmarshal([]byte(fields), &r)
-		if r.Content = text; err != nil {
+		if err := unmarshal([]byte(fields), &r); err != nil {
 			return err
 		}
+		r.Content = joinWithContext(heading, text)
 		return b.addMemory(r)
 	}
 	var r task.Record
@@ -134,5 +148,6 @@ func (b *Batch) addEntry(text, comment string) error {
 		box = ""
 	}
 	r.Title, r.Description, _ = strings.Cut(text[len(box):], "\n")
+	r.Title = joinWithContext(heading, r.Title)
 	return b.addTask(r)
 }

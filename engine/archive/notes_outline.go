@@ -44,6 +44,7 @@ type outlineParser struct {
 	open       entry    // the entry being read
 	lines      []string // its text so far
 	leadIn     string   // for the entries that come next
+	itemLabel  string   // for the rest of the list
 	afterGap   bool
 	fence      string // that opened the code being read
 	inComment  bool
@@ -61,7 +62,7 @@ func parseOutline(lines []string, start int, root *section) outline {
 }
 
 var (
-	hashHeading = lazy.Regexp(`^ {0,3}(#{1,6})(?:[ \t]+(.*?))?(?:[ \t]+#+)?[ \t]*$`)
+	hashHeading = lazy.Regexp(`^ {0,3}(#{1,6})(?:[ \t\x{a0}]+(.*?))?(?:[ \t]+#+)?[ \t]*$`)
 	htmlHeading = lazy.Regexp(`(?i)^\s*(?:<details[^>]*>\s*)?<(?:h([1-6])|summary)[^>]*>(.*)</(?:h[1-6]|summary)>\s*$`)
 )
 
@@ -87,18 +88,6 @@ func (p *outlineParser) readLine(number int, line string) {
 	}
 }
 
-// fenceOf returns the backticks or tildes with which a line opens a block of code, or "".
-func fenceOf(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	rest := strings.TrimLeft(line, line[:1])
-	if strings.Contains(rest, line[:3]) {
-		return ""
-	}
-	return line[:len(line)-len(rest)]
-}
-
 func (p *outlineParser) skipComment(number int, line string) {
 	if !p.inComment {
 		p.omitted = append(p.omitted, omittedLine{"HTML comments", number})
@@ -115,7 +104,7 @@ func (p *outlineParser) readRule(rule string) {
 	isUnderline := strings.Trim(rule, "=") == "" || strings.Trim(rule, "-") == ""
 	if !isUnderline || p.afterGap || p.open.isItem || len(p.lines) != 1 || endsSentence(p.lines[0]) {
 		p.endEntry()
-		p.leadIn = ""
+		p.leadIn, p.itemLabel = "", ""
 		p.closeSections(boldLevel)
 		return
 	}
@@ -159,18 +148,6 @@ func (p *outlineParser) readHeading(number int, line string) bool {
 	return true
 }
 
-// boldLine returns the text of a line that is bold from end to end.
-func boldLine(line string) (string, bool) {
-	for _, mark := range []string{"***", "**", "__"} {
-		inner, opened := strings.CutPrefix(line, mark)
-		inner, closed := strings.CutSuffix(inner, mark)
-		if opened && closed && !strings.Contains(inner, mark) {
-			return inner, true
-		}
-	}
-	return "", false
-}
-
 func (p *outlineParser) readText(number int, line string) {
 	// A list may be indented as a whole.
 	indent := indentOf(line)
@@ -193,9 +170,16 @@ func (p *outlineParser) readText(number int, line string) {
 }
 
 func (p *outlineParser) startItem() {
-	if len(p.lines) > 0 && !p.open.isItem && p.introducesList() {
+	switch {
+	case len(p.lines) > 0 && !p.open.isItem && p.introducesList():
 		p.endAsLeadIn()
-	} else {
+	case len(p.lines) == 1 && p.open.isItem && isLabelItem(p.lines[0]):
+		// It is an entry too, since it may only be a field that was left blank.
+		label := plainLabel(p.lines[0])
+		p.itemLabel = ""
+		p.endEntry()
+		p.itemLabel = label
+	default:
 		p.endEntry()
 	}
 	p.open.isItem = true
@@ -260,7 +244,10 @@ func (p *outlineParser) endEntry() {
 	e := p.open
 	e.text = strings.TrimSpace(strings.Join(p.lines, "\n"))
 	e.section = p.section
-	e.leadIn = p.leadIn
+	if !e.isItem {
+		p.itemLabel = ""
+	}
+	e.leadIn = joined(" > ", p.leadIn, p.itemLabel)
 	p.open, p.lines = entry{}, nil
 	if e.text == "" {
 		return
@@ -272,7 +259,7 @@ func (p *outlineParser) endEntry() {
 
 func (p *outlineParser) openSection(level, line int, title string) {
 	p.endEntry()
-	p.leadIn = ""
+	p.leadIn, p.itemLabel = "", ""
 	p.closeSections(level)
 	p.hasTitle = p.hasTitle || level == 1
 	p.section.isEmpty = false
@@ -293,29 +280,4 @@ func (p *outlineParser) closeSections(level int) {
 			p.omitted = append(p.omitted, omittedLine{"headings with nothing under them", s.line})
 		}
 	}
-}
-
-// listItem returns what follows a bullet or a number.
-func listItem(line string) (string, bool) {
-	end := strings.IndexFunc(line+" ", unicode.IsSpace)
-	marker, text := line[:end], strings.TrimLeftFunc(line[end:], unicode.IsSpace)
-	digits := strings.TrimRight(marker, ".)")
-	numbered := digits != "" && len(digits) == len(marker)-1 && strings.Trim(digits, "0123456789") == ""
-	return text, numbered || marker == "-" || marker == "*" || marker == "+"
-}
-
-func indentOf(line string) int {
-	const tabWidth = 4
-	space := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(space) + (tabWidth-1)*strings.Count(space, "\t")
-}
-
-func endsWithColon(line string) bool {
-	line = strings.TrimRight(line, "*_ \t")
-	return strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
-}
-
-func endsSentence(line string) bool {
-	line = strings.TrimRight(line, "*_ \t")
-	return strings.HasSuffix(line, ".") || strings.HasSuffix(line, "。")
 }

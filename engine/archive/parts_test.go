@@ -64,6 +64,13 @@ func TestLongRecordsAreStoredWhole(t *testing.T) {
 	}
 }
 
+func TestOverwritingKeepsALongTaskWhole(t *testing.T) {
+	target := newTarget(t)
+	importInto(t, target, write(t, "a.csv", "kind,content,description\ntask,Ship,Soon\n"), Options{})
+	importInto(t, target, write(t, "a.csv", "kind,content,description\ntask,Ship,"+longText("body")), Options{Overwrite: true})
+	mustHoldAll(t, exported(t, target, JSON), "body")
+}
+
 func TestEachPartHasItsContext(t *testing.T) {
 	table := "## Retired\n\n| host | port |\n|---|---|\n" + strings.Repeat("| a | 1 |\n", 4000)
 	parts := contentsOf(mustRead(t, write(t, "a.md", table)).memories)
@@ -98,6 +105,9 @@ func TestHugeRecordsAreRefused(t *testing.T) {
 		if _, err := Read(write(t, c[0], c[1]), nil); !errors.Is(err, errRecordTooLarge) {
 			t.Errorf("%.30q gave %v", c[1], err)
 		}
+	}
+	if _, err := Read(write(t, "a.csv", "content\n"+strings.Repeat(",", 2*maxSeparators)), nil); !errors.Is(err, errRowTooWide) {
+		t.Errorf("an endless row gave %v", err)
 	}
 	if _, err := Read(write(t, "a.md", strings.Repeat("- a\n", maxNotesLines+1)), nil); !errors.Is(err, errNotesTooLarge) {
 		t.Errorf("endless notes gave %v", err)

@@ -97,7 +97,8 @@ func (b *Batch) readFile(path string, passphrase Passphrase) error {
 		return b.readMnemo(filepath.Dir(path))
 	}
 	layout, found := findHeader(start)
-	if found && (layout.known > 1 || extension == ".csv" || extension == ".tsv") {
+	isProse := isMarkdown(extension) && layout.line > 1 // which may mention "content, tags" anywhere
+	if found && !isProse && (layout.known > 1 || extension == ".csv" || extension == ".tsv") {
 		return b.readCSV(in, layout)
 	}
 	switch {

@@ -55,6 +55,8 @@ func TestOtherTools(t *testing.T) {
 func TestWhatOnlyLongUseLeavesInOtherTools(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.json", `{"entities": [{"name": "n", "title": "Staging is…", "observations": ["Staging is reset"], "metadata": {"pin": true}}]}`, `"content":"Staging is reset"`},
+		{"a.jsonl", `{"id": "a-1", "title": "One", "priority": 1.0}`, `"priority":"high"`},
+		{"a.jsonl", `{"id": "a-1", "title": "One"} {"id": "a-2", "title": "Two", "dependencies": [{"depends_on_id": "a-1", "type": "parent_child"}]}`, `"parent_id"`},
 		{"a.jsonl", `{"id": "a-1", "title": "One", "status": "hooked"}`, `"status":"in_progress"`},
 		{"a.jsonl", `{"id": "a-1", "title": "One"}` + "\n" + `{"id": "a-2", "title": "Two", "dependencies": [{"depends_on_id": "a-1", "type": "blocked-by"}]}`, `"depends_on"`},
 	} {

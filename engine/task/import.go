@@ -103,6 +103,9 @@ func (im *Import) overwrite(tx *store.Tx, a *Checked, old Item) error {
 	if v.status != Done || old.Status == Done {
 		v.by, v.at = im.By, store.Now()
 	}
+	if err := im.addNewNotes(tx, a, &item); err != nil {
+		return fmt.Errorf("adding the notes: %w", err)
+	}
 	change := v.changeTo(&item)
 	change.SetIfChanged("private", old.LocalOnly, item.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, item.Quarantined)
@@ -113,6 +116,31 @@ func (im *Import) overwrite(tx *store.Tx, a *Checked, old Item) error {
 		}
 	}
 	return tx.Update(change)
+}
+
+// addNewNotes adds the notes in a record's history that the item's lacks. They may hold the rest of a long text.
+func (im *Import) addNewNotes(tx *store.Tx, a *Checked, item *Item) error {
+	history, err := store.Events[Fields](tx, "entity = ?", item.ID)
+	if err != nil {
+		return err
+	}
+	known := map[string]bool{"": true}
+	for _, event := range history {
+		known[event.Fields.Note] = true
+	}
+	for _, v := range a.versions[:len(a.versions)-1] {
+		if known[v.note.String()] {
+			continue
+		}
+		known[v.note.String()] = true
+		item.Note = v.note.String()
+		change := item.change(im.By, "updated")
+		change.Text("note", v.note)
+		if err := tx.Update(change); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // create keeps the item's number if no item here ever had it or a later one.
@@ -145,8 +173,9 @@ func (a *Checked) create(tx *store.Tx) error {
 
 func (a *Checked) depend(tx *store.Tx, needs string) error {
 	// The stored row says whether the event may be shared.
-	item, _, err := itemByID(tx, a.id)
-	if err != nil {
+	item := Item{ID: a.id}
+	scanPrivacy := func(row store.Row) error { return row.Scan(&item.LocalOnly, &item.Quarantined) }
+	if err := store.Each(tx, scanPrivacy, "SELECT private, quarantined FROM items WHERE id = ?", a.id); err != nil {
 		return err
 	}
 	return setDependency(tx, a.versions[0].by, item, needs, false)
