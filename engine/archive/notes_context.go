@@ -127,7 +127,7 @@ func joinWithContext(context, text string) string {
 }
 
 // codeOrStruckOut matches code too, so that tildes within it are passed over.
-var codeOrStruckOut = lazy.Regexp("(?s)```.*?```|~~~.*?~~~|`[^`\n]*`|~~[^~\\s].*?~~|<(?:del|s|strike)>.*?</(?:del|s|strike)>")
+var codeOrStruckOut = lazy.Regexp("(?s)```.*?```|~~~.*?~~~|`[^`\n]*`|~~[^~\\s].*?~~|<(?:del|s|strike)>[^<]*</(?:del|s|strike)>")
 
 func replaceStruckOut(text string, replace func(string) string) string {
 	if !strings.Contains(text, "~~") && !strings.Contains(text, "</") {

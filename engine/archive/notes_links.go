@@ -13,7 +13,7 @@ import (
 // codeOrLink matches code too, so that what looks like a link within it is passed over.
 var codeOrLink = lazy.Regexp("(?s:```.*?```)|`[^`\n]*`" +
 	`|\[\[([^\]\[|#\n]+)[^\]\[\n]*\]\]` + // [[note|label]]
-	`|\[[^\]\[\n]*\]\((?:<([^>\n]+)>|([^)"\n]+))[^)\n]*\)` + // [label](note.md "title")
+	`|\[[^\]\[\n]*\]\((?:<([^>\[\n]+)>|([^)"\[\n]+))[^)\[\n]*\)` + // [label](note.md "title")
 	`|(?m:^\[[^\]\n]+\]: +(\S+))` + // [label]: note.md
 	`|(?:^|\s)@([\w~./-]+\.\w+)`) // @note.md
 

@@ -38,7 +38,7 @@ func TestNotesKeepTheirContext(t *testing.T) {
 		{"a status in front matter", "---\nstatus: superseded by 7\n---\nOrders go in Mongo.", []string{"(status: superseded by 7): Orders go in Mongo."}},
 		{"a log of decisions", "## A\n- **Status:** deprecated\n- Use FTP\n## B\nStatus: accepted\n\n### Rejected options\n- Use mail",
 			[]string{"A (status: deprecated): **Status:** deprecated", "A (status: deprecated): Use FTP", "B: Status: accepted", "B > Rejected options: Use mail"}},
-		{"struck-out text", "- ~~Use MySQL~~\n- The port is ~~1~~ 2\n- `~~a~~` is markup", []string{"The port is ~~1~~ (struck out) 2", "`~~a~~` is markup"}},
+		{"struck-out text", "- ~~Use MySQL~~\n- <del>Use FTP</del>\n- The port is ~~1~~ 2\n- `~~a~~` is markup", []string{"The port is ~~1~~ (struck out) 2", "`~~a~~` is markup"}},
 		{"comments and code", "<!--\n- Old rule\n-->\nRun\n````\n```\n# no heading\n````", []string{"Run\n````\n```\n# no heading\n````"}},
 		{"text between rules", "---\nThe cache is Redis\n\n---\n", []string{"The cache is Redis"}},
 	} {

@@ -204,7 +204,8 @@ func taskInParts(r task.Record) task.Record {
 	r.Tags, otherTags = s.fitTags(r.Tags)
 	s.note("Tags", split(otherTags), 0)
 
-	r.History = append(history, s.takeNotes(r.CreatedBy, 0)...)
+	history = append(history, s.takeNotes(r.CreatedBy, 0)...)
+	r.History = history
 	r.Privacy = s.privacy
 	return r
 }
