@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	bom       = "\uFEFF"
-	zwj       = '\u200D'
-	keycap    = '\u20E3'
-	blackFlag = '\U0001F3F4'
+	byteOrderMark   = "\uFEFF"
+	zeroWidthJoiner = '\u200D'
+	emojiStyle      = '\uFE0F'
+	keycap          = '\u20E3'
+	blackFlag       = '\U0001F3F4'
 )
 
 var (
@@ -27,36 +28,44 @@ var (
 // clean trims s, gives it LF line endings, and removes what can hide text or drive a terminal.
 // Only the last counts as removed.
 func clean(s string) (text string, removed bool) {
-	s = strings.ReplaceAll(strings.TrimPrefix(s, bom), "\r\n", "\n")
-	if !strings.ContainsFunc(s, invisible) {
+	s = strings.TrimPrefix(s, byteOrderMark)
+	s = strings.ReplaceAll(s, "\r\n", "\n")
+	if !strings.ContainsFunc(s, isInvisible) {
 		return strings.TrimSpace(s), false
 	}
-	original := s
-	if strings.ContainsAny(s, "\x1b\u0090\u0098\u009b\u009d\u009e\u009f") {
-		s = escapeSequence().ReplaceAllString(s, "")
+	text = s
+	if strings.ContainsAny(text, "\x1b\u0090\u0098\u009b\u009d\u009e\u009f") {
+		text = escapeSequence().ReplaceAllString(text, "")
 	}
+	text = removeInvisible(text)
+	return strings.TrimSpace(text), text != s
+}
+
+func removeInvisible(s string) string {
 	var out strings.Builder
-	prev := ' '
+	previous := ' '
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
 		s = s[size:]
 		if strings.ContainsRune("\r\v\f\u0085", r) {
 			r = '\n' // dropping a line break would glue two words together
 		}
-		if invisible(r) && !needed(prev, r, s) {
+		next, _ := utf8.DecodeRuneInString(s)
+		if isInvisible(r) && !isNeeded(previous, r, next) {
 			continue
 		}
 		out.WriteRune(r)
-		if prev = r; r == blackFlag {
+		previous = r
+		if r == blackFlag {
 			region := subdivision().FindString(s)
 			out.WriteString(region)
 			s = s[len(region):]
 		}
 	}
-	return strings.TrimSpace(out.String()), out.String() != original
+	return out.String()
 }
 
-func invisible(r rune) bool {
+func isInvisible(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsControl(r) && r != '\n' && r != '\t'
 	}
@@ -64,29 +73,34 @@ func invisible(r rune) bool {
 		!unicode.Is(unicode.Prepended_Concatenation_Mark, r)
 }
 
-// needed reports whether real writing has a use for the invisible r between prev and rest.
+// isNeeded reports whether real writing has a use for the invisible r between its neighbours.
 // It allows no runs, because a run can spell a hidden message.
-func needed(prev, r rune, rest string) bool {
-	next, _ := utf8.DecodeRuneInString(rest)
+func isNeeded(previous, r, next rune) bool {
 	switch {
-	case r == zwj && (pictograph(prev) || prev == '\uFE0F') && pictograph(next):
+	case r == zeroWidthJoiner && (isPictograph(previous) || previous == emojiStyle) && isPictograph(next):
 		return true
-	case invisible(prev):
+	case isInvisible(previous):
 		return false
 	case unicode.Is(unicode.Variation_Selector, r):
-		return next == keycap || prev >= utf8.RuneSelf && !unicode.IsSpace(prev)
+		return next == keycap || previous >= utf8.RuneSelf && !unicode.IsSpace(previous)
 	case r >= '\u200B' && r <= '\u200F', r == '\u061C', r == '\u180E': // word breaks, joiners, direction marks
-		return shaped(prev) || shaped(next)
+		return usesJoiners(previous) || usesJoiners(next)
 	}
 	return false
 }
 
-func pictograph(r rune) bool {
+func isPictograph(r rune) bool {
 	return r >= 0x2190 && r <= 0x2BFF || r >= 0x1F000 && r <= 0x1FAFF
 }
 
-// shaped covers the right-to-left, Indic and South-East Asian scripts, and Mongolian.
-func shaped(r rune) bool {
-	return (r >= 0x0590 && r <= 0x109F || r >= 0x1780 && r <= 0x18AF || r >= 0xFB1D && r <= 0xFDFF || r >= 0xFE70 && r <= 0xFEFC) &&
-		!invisible(r)
+// usesJoiners reports whether r is of a script that is written with joiners or direction marks.
+func usesJoiners(r rune) bool {
+	switch {
+	case r >= 0x0590 && r <= 0x109F, // Hebrew, Arabic, the Indic scripts, Thai and Burmese
+		r >= 0x1780 && r <= 0x18AF, // Khmer and Mongolian
+		r >= 0xFB1D && r <= 0xFDFF, // presentation forms of Hebrew and Arabic
+		r >= 0xFE70 && r <= 0xFEFC:
+		return !isInvisible(r)
+	}
+	return false
 }

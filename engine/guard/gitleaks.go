@@ -2,7 +2,9 @@ package guard
 
 import (
 	_ "embed"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,79 +16,104 @@ import (
 //go:embed gitleaks/gitleaks.toml
 var gitleaksConfig string
 
-// Two pieces that gitleaks' generator puts in most of its patterns.
-const (
-	nearName = `[\w.-]{0,50}?`            // opens a rule that knows a value only by the vendor's name before it
-	tokenEnd = `(?:[\x60'"\s;]|\\[nr]|$)` // suits code, but misses a token before a full stop or a bracket
-)
-
-// A vendorRule is decoded and compiled only once one of its keywords has occurred.
+// A vendorRule is one of gitleaks' rules. It is decoded and compiled only once one of its keywords has occurred.
 type vendorRule struct {
 	id       string
 	keywords []string
-	load     func() vendorFormat
+	format   func() vendorFormat
 }
 
+// A vendorFormat is a compiled rule.
 type vendorFormat struct {
-	Regex       string
-	SecretGroup int
-	Entropy     float64
-	Allowlists  []allowlist
+	pattern     *regexp.Regexp
+	secretGroup int
+	minEntropy  float64
+	exceptions  func() *regexp.Regexp
+}
 
-	pattern *regexp.Regexp
-	allowed func(value string) bool
+// gitleaksSection is what Mesh reads from a part of the rule set.
+type gitleaksSection struct {
+	Allowlist allowlist
+	Rules     []struct {
+		Regex       string
+		SecretGroup int
+		Entropy     float64
+		Allowlists  []allowlist
+	}
 }
 
 type allowlist struct{ Regexes, Stopwords []string }
 
-// vendorRules indexes the rule set by its generated layout, which takes a small part of the time
-// that decoding it would. A test holds the index to what the decoder sees.
+const ruleHeader = "\n[[rules]]\n"
+
+// vendorRules indexes the rule set by its generated layout, which is much quicker than decoding it.
+// A test checks the index against the decoder.
 var vendorRules = sync.OnceValue(func() []vendorRule {
-	sections := strings.Split(gitleaksConfig, "\n[[rules]]\n")
-	global := sync.OnceValue(func() allowlist { return decode[struct{ Allowlist allowlist }](sections[0]).Allowlist })
+	sections := strings.Split(gitleaksConfig, ruleHeader)
+	globalAllowlist := sync.OnceValue(func() allowlist { return decodeSection(sections[0]).Allowlist })
 	rules := make([]vendorRule, 0, len(sections))
 	for _, section := range sections[1:] {
 		id := between(section, `id = "`, `"`)
-		if unsuited(id) || strings.Contains(section, "\npath = ") {
+		isForNamedFiles := strings.Contains(section, "\npath = ")
+		if isForNamedFiles || isUnusedRule(id) {
 			continue
 		}
-		keywords := strings.FieldsFunc(between(section, "\nkeywords = [", "]"), func(r rune) bool { return r <= ' ' || r == '"' || r == ',' })
-		rules = append(rules, vendorRule{id, keywords, sync.OnceValue(func() vendorFormat { return compile(section, global) })})
+		rules = append(rules, vendorRule{
+			id:       id,
+			keywords: splitAt(between(section, "\nkeywords = [", "]"), " \t\n\","),
+			format:   sync.OnceValue(func() vendorFormat { return compileRule(section, globalAllowlist) }),
+		})
 	}
 	return rules
 })
 
-// unsuited names the rules for public identifiers, and those whose job is done here with more care for prose.
-func unsuited(id string) bool {
-	return id == "generic-api-key" || id == "private-key" || strings.HasPrefix(id, "curl-") ||
-		strings.HasSuffix(id, "-id") && id != "alibaba-access-key-id" || strings.Contains(id, "-pub")
+// isUnusedRule names the rules for public identifiers, and those whose job the other detectors do with more care for prose.
+func isUnusedRule(id string) bool {
+	isReplaced := id == "generic-api-key" || id == "private-key" || strings.HasPrefix(id, "curl-")
+	isPublic := strings.Contains(id, "-pub") || strings.HasSuffix(id, "-id") && id != "alibaba-access-key-id"
+	return isReplaced || isPublic
 }
 
-func compile(section string, global func() allowlist) vendorFormat {
-	f := decode[struct{ Rules []vendorFormat }]("[[rules]]\n" + section).Rules[0]
-	f.pattern = regexp.MustCompile(strings.NewReplacer(nearName, "", tokenEnd, `(?:\W|$)`).Replace(f.Regex))
-	exceptions := sync.OnceValue(func() *regexp.Regexp {
-		var patterns []string
-		for _, list := range append(f.Allowlists, global()) {
-			for _, pattern := range list.Regexes {
-				patterns = append(patterns, "(?:"+pattern+")")
-			}
-			for _, word := range list.Stopwords {
-				patterns = append(patterns, "(?i:"+regexp.QuoteMeta(word)+")")
-			}
-		}
-		return regexp.MustCompile(strings.Join(patterns, "|"))
-	})
-	f.allowed = func(value string) bool { return exceptions().MatchString(value) }
-	return f
-}
-
-// decode reads part of the rule set. That is a constant, all of which the tests load, so failure is a bug.
-func decode[T any](section string) (v T) {
-	if _, err := toml.Decode(section, &v); err != nil {
-		panic(err)
+func compileRule(section string, globalAllowlist func() allowlist) vendorFormat {
+	// Two pieces that gitleaks' generator puts in most of its patterns.
+	const (
+		nameStart = `[\w.-]{0,50}?`            // comes before the vendor's name, and only slows the search
+		tokenEnd  = `(?:[\x60'"\s;]|\\[nr]|$)` // suits code, but misses a token before a full stop or a bracket
+	)
+	rule := decodeSection(ruleHeader + section).Rules[0]
+	pattern := strings.ReplaceAll(rule.Regex, nameStart, "")
+	pattern = strings.ReplaceAll(pattern, tokenEnd, `(?:\W|$)`)
+	return vendorFormat{
+		pattern:     regexp.MustCompile(pattern),
+		secretGroup: max(1, rule.SecretGroup),
+		minEntropy:  rule.Entropy,
+		exceptions: sync.OnceValue(func() *regexp.Regexp {
+			return compileAllowlists(slices.Concat(rule.Allowlists, []allowlist{globalAllowlist()}))
+		}),
 	}
-	return v
+}
+
+func compileAllowlists(lists []allowlist) *regexp.Regexp {
+	var patterns []string
+	for _, list := range lists {
+		for _, pattern := range list.Regexes {
+			patterns = append(patterns, "(?:"+pattern+")")
+		}
+		for _, word := range list.Stopwords {
+			patterns = append(patterns, "(?i:"+regexp.QuoteMeta(word)+")")
+		}
+	}
+	return regexp.MustCompile(strings.Join(patterns, "|"))
+}
+
+// decodeSection panics on failure: the rule set is a constant, and the tests load all of it.
+func decodeSection(text string) gitleaksSection {
+	var section gitleaksSection
+	_, err := toml.Decode(text, &section)
+	if err != nil {
+		panic(fmt.Errorf("decoding gitleaks' rules: %w", err))
+	}
+	return section
 }
 
 func between(s, opening, closing string) string {
@@ -95,43 +122,44 @@ func between(s, opening, closing string) string {
 	return s
 }
 
-// vendorSecrets finds the formats that gitleaks knows. lower is s in lower case.
-func vendorSecrets(s, lower string) []secret {
+// findVendorTokens finds the formats that gitleaks knows. lower is s in lower case.
+func findVendorTokens(s, lower string) []span {
 	if !hasLongToken(s) {
 		return nil
 	}
-	var found []secret
+	var found []span
 	for _, rule := range vendorRules() {
-		if !containsAny(lower, rule.keywords...) {
-			continue
-		}
-		f := rule.load()
-		for _, m := range f.pattern.FindAllStringSubmatchIndex(s, -1) {
-			start, end := f.secretIn(rule.id, m)
-			if f.accepts(s[m[0]:start], s[start:end]) {
-				found = append(found, secret{start, end + prefixLen(s[end:], alphanumeric), rule.id})
-			}
+		if containsAny(lower, rule.keywords...) {
+			found = append(found, rule.find(s)...)
 		}
 	}
 	return found
 }
 
-// secretIn picks the rule's secret group, else the first group that matched, else the whole match.
-func (f vendorFormat) secretIn(id string, m []int) (start, end int) {
-	if id == "jwt-base64" || id == "microsoft-teams-webhook" { // their groups only spell out parts of the secret
-		return m[0], m[1]
+func (r vendorRule) find(s string) []span {
+	format := r.format()
+	var found []span
+	for _, match := range format.pattern.FindAllStringSubmatchIndex(s, -1) {
+		start, end := firstGroup(match, format.secretGroup)
+		if r.id == "jwt-base64" || r.id == "microsoft-teams-webhook" { // their groups are only parts of the secret
+			start, end = match[0], match[1]
+		}
+		if format.accepts(s[match[0]:start], s[start:end]) {
+			end += prefixLen(s[end:], isAlphanumeric) // the token may be longer than the rule knows
+			found = append(found, span{start: start, end: end, kind: r.id})
+		}
 	}
-	return firstGroup(m, max(1, f.SecretGroup))
+	return found
 }
 
 // accepts adds two cautions to gitleaks' own: words are not tokens, and a hash or
 // a UUID is not a secret merely because a vendor's name stands near it.
-func (f vendorFormat) accepts(before, value string) bool {
-	switch {
-	case entropy(value) <= f.Entropy, !opaque(value), masked(value):
-		return false
-	case digest(value) && !containsAny(strings.ToLower(before), "key", "token", "secret", "auth"):
+func (f vendorFormat) accepts(before, token string) bool {
+	if entropy(token) <= f.minEntropy || !looksRandom(token) || isMasked(token) {
 		return false
 	}
-	return !f.allowed(value)
+	if isDigest(token) && !containsAny(strings.ToLower(before), "key", "token", "secret", "auth") {
+		return false
+	}
+	return !f.exceptions().MatchString(token)
 }

@@ -1,15 +1,16 @@
 // Package guard is the one gate that text passes before it is stored. It refuses
 // what is too long or not UTF-8, removes what can hide text or drive a terminal,
 // redacts secrets, and notices text that tries to give its reader orders.
+//
+// redact.go lists the detectors of secrets. The largest starts in label.go: it finds a name such
+// as "password", follows the syntax or the sentence to a value, and judges that in candidate.go.
 package guard
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -41,19 +42,28 @@ func (t Text) Cleaned() bool { return t.cleaned }
 
 // Check passes an optional field through the gate. It never cuts, and its errors never echo s.
 func Check(field, s string) (Text, error) {
-	if err := admit(field, s, MaxText); err != nil {
+	return checkWithLimit(field, s, MaxText)
+}
+
+func checkWithLimit(field, s string, maxChars int) (Text, error) {
+	err := validate(field, s, maxChars)
+	if err != nil {
 		return Text{}, err
 	}
-	return Text{text: s}.scrubbed().within(field, MaxText)
+	t, _ := scrub(Text{text: s})
+	return finish(field, t, maxChars)
 }
 
 // Require is Check for a field that may not be blank.
 func Require(field, s string) (Text, error) {
 	t, err := Check(field, s)
-	if err == nil && t.text == "" {
+	if err != nil {
+		return Text{}, err
+	}
+	if t.text == "" {
 		return Text{}, errBlank(field)
 	}
-	return t, err
+	return t, nil
 }
 
 // Verbatim is Require for text such as a diff, in which white space counts. Its limit is in bytes, and may be above MaxText.
@@ -62,86 +72,75 @@ func Verbatim(field, s string, limit int) (Text, error) {
 	if len(s) > limit {
 		return Text{}, fmt.Errorf("%s has %d bytes, over the limit of %d KiB: send less, or the path of a file", field, len(s), limit>>10)
 	}
-	if err := admit(field, s, limit); err != nil {
+	t, err := checkWithLimit(field, s, limit)
+	if err != nil {
 		return Text{}, err
 	}
-	t, err := Text{text: s}.scrubbed().within(field, limit)
-	switch blank := " \t\n"; {
-	case err != nil || t.text == "":
-		return Text{}, cmp.Or(err, errBlank(field))
-	case t.cleaned || len(t.secrets) > 0:
-		t.text = s[:len(s)-len(strings.TrimLeft(s, blank))] + t.text + s[len(strings.TrimRight(s, blank)):]
-	default:
-		t.text = s
+	if t.text == "" {
+		return Text{}, errBlank(field)
 	}
+	if !t.cleaned && len(t.secrets) == 0 {
+		t.text = s
+		return t, nil
+	}
+	whiteSpace := oneOf(" \t\n")
+	t.text = leading(s, whiteSpace) + t.text + trailing(s, whiteSpace)
 	return t, nil
 }
 
 // Query checks and cleans a search query. It is never stored, so it is not scanned for secrets.
 func Query(s string) (string, error) {
-	if err := admit("query", s, MaxText); err != nil {
+	err := validate("query", s, MaxText)
+	if err != nil {
 		return "", err
 	}
-	if s, _ = clean(s); s == "" {
+	query, _ := clean(s)
+	if query == "" {
 		return "", errBlank("query")
 	}
-	return s, nil
+	return query, nil
 }
 
 // Bounded passes text that Mesh did not ask for, and keeps at most maxChars of it. It never refuses.
 func Bounded(s string, maxChars int) Text {
-	t := bounded(s, maxChars)
+	t := scrubAndCut(s, maxChars)
 	t.orders = givesOrders(t.text)
 	return t
 }
 
-// Quoted is Bounded for a repository's own text, which its agents can read anyway, and which so has no quarantine.
+// Quoted is Bounded for a repository's own text. Agents can read that anyway, so it is not checked for orders.
 func Quoted(s string, maxChars int) string {
 	if s == "" {
 		return ""
 	}
-	return bounded(s, maxChars).text
+	return scrubAndCut(s, maxChars).text
 }
 
-func bounded(s string, maxChars int) Text {
+func scrubAndCut(s string, maxChars int) Text {
 	// Reading past the cut lets a secret that straddles it be seen whole.
 	const lookahead = 2048
 	maxChars = max(0, min(maxChars, math.MaxInt-lookahead))
 	s = strings.TrimSpace(s)
-	if read := head(s, maxChars+lookahead); read != s {
-		s = read[:len(read)-min(suffixLen(read, tokenChar), judged)] // the stub of a token would not be recognised
+	if isLonger(s, maxChars+lookahead) {
+		s = firstChars(s, maxChars+lookahead)
+		stub := min(suffixLen(s, isTokenChar), windowSize) // part of a token would not be recognised
+		s = s[:len(s)-stub]
 	}
-	t := Text{text: strings.ToValidUTF8(s, "\uFFFD")}.scrubbed()
-	if kept := head(t.text, maxChars); kept != t.text {
-		if i := strings.LastIndexByte(kept, '['); i >= 0 && len(kept) < i+markerLen(t.text[i:]) {
-			kept = kept[:i]
-		}
-		t.text, _ = clean(kept)
-		t.secrets = slices.DeleteFunc(t.secrets, func(kind string) bool { return !strings.Contains(kept, marker(kind)) })
+	t, _ := scrub(Text{text: strings.ToValidUTF8(s, "\uFFFD")})
+	if !isLonger(t.text, maxChars) {
+		return t
 	}
+	kept := dropCutMarker(firstChars(t.text, maxChars), t.text)
+	t.text, _ = clean(kept)
+	t.secrets = slices.DeleteFunc(t.secrets, func(kind string) bool { return !strings.Contains(kept, marker(kind)) })
 	return t
 }
 
-// OneLine makes stored text fit inside one line of a brief, a changelog or a terminal.
-func OneLine(s string) string {
-	plain := !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' })
-	if plain && !strings.Contains(s, "  ") { // as nearly all text is
-		return strings.TrimSpace(s)
-	}
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
-// Abridged cuts stored text to some characters, and marks the cut.
-func Abridged(s string, maxChars int) string {
-	if kept := head(s, maxChars); kept != s {
-		return kept + "…"
-	}
-	return s
-}
-
-func admit(field, s string, limit int) error {
-	if s = strings.TrimSpace(s); head(s, limit) != s {
-		return fmt.Errorf("%s is longer than the limit of %d characters: shorten or split it", field, limit)
+// validate refuses text that is too long or not UTF-8.
+func validate(field, s string, maxChars int) error {
+	s = strings.TrimSpace(s)
+	if isLonger(s, maxChars) {
+		return fmt.Errorf("%s is longer than the limit of %d characters: shorten or split it", field, maxChars)
 	}
 	if !utf8.ValidString(s) {
 		return fmt.Errorf("%s is not valid UTF-8: convert it to UTF-8", field)
@@ -151,52 +150,42 @@ func admit(field, s string, limit int) error {
 
 func errBlank(field string) error { return fmt.Errorf("%s is empty: give it some text", field) }
 
-// scrubbed cleans and redacts until nothing changes, since a redaction gives its neighbours a new context.
-func (t Text) scrubbed() Text { return t.scrubbedInto(func(Secret) {}) }
-
-func (t Text) scrubbedInto(keep func(Secret)) Text {
+// scrub cleans and redacts t, and returns the secrets that it took out.
+// It repeats until nothing changes, since a redaction gives its neighbours a new context.
+func scrub(t Text) (Text, []Secret) {
 	const maxRounds = 8 // keeps the time linear
+	var all []Secret
 	for range maxRounds {
-		text, removed := clean(t.text)
-		text, secrets := redact(text)
-		if t.text, t.cleaned = text, t.cleaned || removed; len(secrets) == 0 {
+		cleaned, removed := clean(t.text)
+		t.cleaned = t.cleaned || removed
+		redacted, secrets := redact(cleaned)
+		t.text = redacted
+		if len(secrets) == 0 {
 			break
 		}
-		for _, found := range secrets {
-			t.secrets = union(t.secrets, found.Kind)
-			keep(found)
-		}
+		all = append(all, secrets...)
 	}
-	return t
+	for _, secret := range all {
+		t.secrets = appendNew(t.secrets, secret.Kind)
+	}
+	return t, all
 }
 
-// within finishes scrubbed text. A marker can be longer than its secret, so the limit is checked again.
-func (t Text) within(field string, limit int) (Text, error) {
-	if head(t.text, limit) != t.text {
-		return Text{}, fmt.Errorf("%s is longer than the limit of %d characters once its secrets are redacted: take them out", field, limit)
+// finish checks scrubbed text for orders. A marker can be longer than its secret, so it checks the limit again too.
+func finish(field string, t Text, maxChars int) (Text, error) {
+	if isLonger(t.text, maxChars) {
+		return Text{}, fmt.Errorf("%s is longer than the limit of %d characters once its secrets are redacted: take them out", field, maxChars)
 	}
 	t.orders = givesOrders(t.text)
 	return t, nil
 }
 
-// head returns the first n characters of s.
-func head(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for i := range s {
-		if n--; n < 0 {
-			return s[:i]
-		}
-	}
-	return s
-}
-
-func union(set []string, items ...string) []string {
+// appendNew appends the items that list does not have yet.
+func appendNew(list []string, items ...string) []string {
 	for _, item := range items {
-		if !slices.Contains(set, item) {
-			set = append(set, item)
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
-	return set
+	return list
 }

@@ -10,36 +10,47 @@ import (
 func Tags(tags []string) ([]Text, error) {
 	var kept []Text
 	for _, tag := range tags {
-		if err := admit("a tag", tag, MaxTag); err != nil {
-			return nil, err
-		}
-		// Token formats are case-sensitive, so the scan comes before lower-casing too.
-		t := line(tag).scrubbed()
-		t.text = strings.ReplaceAll(strings.ToLower(t.text), strings.ToLower(markerOpen), markerOpen)
-		t, err := t.scrubbed().within("a tag", MaxTag)
+		t, err := checkTag(tag)
 		if err != nil {
 			return nil, err
 		}
-		if t.text == "" || slices.ContainsFunc(kept, func(k Text) bool { return k.text == t.text }) {
+		isRepeat := slices.ContainsFunc(kept, func(other Text) bool { return other.text == t.text })
+		if t.text == "" || isRepeat {
 			continue
 		}
-		if kept = append(kept, t); len(kept) > MaxTags {
+		kept = append(kept, t)
+		if len(kept) > MaxTags {
 			return nil, fmt.Errorf("there are more tags than the limit of %d: drop some", MaxTags)
 		}
 	}
 	return kept, nil
 }
 
+func checkTag(tag string) (Text, error) {
+	err := validate("a tag", tag, MaxTag)
+	if err != nil {
+		return Text{}, err
+	}
+	// Token formats are case-sensitive, so the tag is scanned both before and after lower-casing.
+	t, _ := scrub(cleanLine(tag))
+	t.text = strings.ToLower(t.text)
+	t.text = strings.ReplaceAll(t.text, strings.ToLower(markerOpen), markerOpen)
+	t, _ = scrub(t)
+	return finish("a tag", t, MaxTag)
+}
+
 // List passes items through the gate as one text, an item to a line, without blanks.
 func List(field string, items []string) (Text, error) {
-	if err := admit(field, strings.Join(items, "\n"), MaxText); err != nil {
+	err := validate(field, strings.Join(items, "\n"), MaxText)
+	if err != nil {
 		return Text{}, err
 	}
 	lines := make([]Text, len(items))
 	for i, item := range items {
-		lines[i] = line(item)
+		lines[i] = cleanLine(item)
 	}
-	return Lines(lines...).scrubbed().within(field, MaxText)
+	t, _ := scrub(Lines(lines...))
+	return finish(field, t, MaxText)
 }
 
 // Lines joins the texts that are not empty with newlines, and keeps the findings of all.
@@ -50,7 +61,7 @@ func Lines(texts ...Text) Text {
 		if t.text != "" {
 			lines = append(lines, t.text)
 		}
-		all.secrets = union(all.secrets, t.secrets...)
+		all.secrets = appendNew(all.secrets, t.secrets...)
 		all.orders = all.orders || t.orders
 		all.cleaned = all.cleaned || t.cleaned
 	}
@@ -58,7 +69,7 @@ func Lines(texts ...Text) Text {
 	return all
 }
 
-func line(s string) Text {
+func cleanLine(s string) Text {
 	s, removed := clean(s)
 	return Text{text: OneLine(s), cleaned: removed}
 }

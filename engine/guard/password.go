@@ -3,96 +3,208 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"mesh/engine/lazy"
 )
 
-func (l label) isPassword(s string, v value, how link) bool {
-	inQuotes, words := v.inQuotes(), strings.Fields(v.text)
-	switch {
-	case !literal(v.text):
+// passwordSymbols are common in passwords and rare in names.
+const passwordSymbols = "!@#$%^&*"
+
+var (
+	// publicReference is an e-mail address, a ticket, or a package and its version.
+	publicReference = lazy.Regexp(`^(?:[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[A-Z]{2,6}-\d+|[\w-]+@v?\d+\.[\d.]+)$`)
+	// quantity is a number with its unit.
+	quantity = lazy.Regexp(`^[\d.+-]+(?:(?i:char|bit|byte|digit|day|hour|min|sec|word|round|plus|to|or)[\w-]*|[kKMG]?i?[Bb]|m?s|[dhmx]|st|nd|rd|th)$`)
+)
+
+// looksLikePassword reports whether s mixes letters with digits or symbols, as passwords do and words do not.
+func looksLikePassword(s string) bool {
+	s = window(s, 0)
+	if len(s) < 5 || !has(s, isLetter) || !has(s, or(isDigit, passwordSymbols)) || !isLiteral(s) {
 		return false
-	case len(words) > 1:
-		return l.isQuotedPhrase(s, v, how, words)
-	case mixed(v.text):
-		return l.isMixedPassword(v, how)
-	case l.vague:
+	}
+	isMarkdownLink := strings.Contains(s, "](")
+	isHexNumber := strings.HasPrefix(s, "0x") && len(s) <= 10 && consistsOf(s[2:], isHex)
+	if isMarkdownLink || isHexNumber || strings.HasPrefix(s, "--") {
 		return false
-	case all(v.text, digit):
-		return len(v.text) >= 4 && how > beside && (how == bound || endsClause(s[v.next:]))
-	case how >= remotely && len(v.text) >= 12 && all(v.text, letter) && opaque(v.text) && has(v.text[1:], upper):
+	}
+	if strings.ContainsAny(s, "@-") && publicReference().MatchString(s) {
+		return false
+	}
+	if has(strings.TrimRight(s, "!"), oneOf(passwordSymbols)) {
 		return true
-	case !all(strings.TrimRight(v.text, "!"), func(c byte) bool { return nameChar(c) || c >= 0x80 && inQuotes }), how != said && placeholderWord(v.text):
-		return false
-	case l.capitals() && (how == bound || how == assigned && s[l.end] == ':' && all(v.text, small) && endsLine(s[v.next:])):
-		return !among(settingWords, strings.ToLower(v.text))
-	case inQuotes && how >= said:
-		return !among(descriptions, strings.ToLower(v.text)) && !strings.HasSuffix(v.text, "ed") && (!strings.Contains(strings.ToLower(v.text), "passw") || small(v.text[0]) && all(v.text, small))
-	case how == beside:
-		return !ordinary(v.text) && (inQuotes && l.before == "with" || strings.HasSuffix(v.text, "!") || among(" with and ", l.before) && strings.Count(v.text, "-") >= 2)
 	}
-	return l.isPlainPassword(s, v, how)
-}
-
-// isQuotedPhrase tells a passphrase from a caption or a message.
-func (l label) isQuotedPhrase(s string, v value, how link, words []string) bool {
-	if l.vague || !v.inQuotes() || slices.ContainsFunc(words, variable) {
+	if isDigit(s[0]) && quantity().MatchString(s) {
 		return false
 	}
-	isSentence, endsOddly := hasFunctionWord(words), !ordinary(words[len(words)-1])
-	announced := how > beside || !isSentence && len(words) > 2 && endsClause(s[v.next:]) && endsOddly
-	return announced && (small(v.text[0]) && endsOddly || !isSentence && !mentionsLabel(v.text) && !ordinary(words[0]))
+	for _, piece := range splitAt(s, "-_/+,") {
+		isNumbering := len(piece) == 1 && isLower(s[0]) // us-east-1
+		if has(piece, isDigit) && !isNumbering && !isTechnicalTerm(piece) {
+			return true
+		}
+	}
+	return false
 }
 
-// isMixedPassword judges letters with digits or symbols, which may also be a hash, a variable, a path or a test's name.
-func (l label) isMixedPassword(v value, how link) bool {
+// isUnmistakable reports whether s could hardly be anything but a password or a token.
+func isUnmistakable(s string) bool {
+	if len(s) < 8 || !hasAllThreeClasses(s) || has(s, oneOf("=:(")) || !looksLikePassword(s) {
+		return false
+	}
+	if has(s[1:], oneOf(passwordSymbols)) { // one at the start makes a pointer, a mention or an anchor
+		return true
+	}
+	if containsTechnicalTerm(s) || !looksRandom(s) || len(splitName(s)) <= 4 {
+		return false
+	}
+	return consistsOf(s, isAlphanumeric) || consistsOf(s, or(isAlphanumeric, "./+")) && isJumbled(s)
+}
+
+// isPassword judges a value by what it is made of. The less it looks like a password, the firmer its link must be.
+func (c candidate) isPassword() bool {
+	text := c.value.text
 	switch {
-	case how <= remotely && (len(v.text) < 6 || digest(v.text)), identifier(v, how):
+	case !isLiteral(text):
 		return false
-	case l.vague:
-		return len(v.text) >= 7 && !strings.ContainsAny(v.text, "/_") && !strings.HasPrefix(v.text, "Test")
+	case len(strings.Fields(text)) > 1:
+		return c.isQuotedPassphrase()
+	case looksLikePassword(text):
+		return c.isMixedPassword()
+	case c.label.ambiguous, c.link == adjacent:
+		return false
+	case consistsOf(text, isDigit):
+		return len(text) >= 4 && c.link > beside && (c.link == bound || c.endsClause())
+	case c.link >= distant && isRandomLetters(text):
+		return true
+	case c.link != stated && isSamplePassword(text):
+		return false
+	case has(text, oneOf("./+")):
+		return c.isJoinedWordsPassword()
 	}
-	return true
+	return c.isWordPassword()
 }
 
-// standsInCode reports whether the punctuation around a label and its value is that of a call, a field or a statement.
-func (l label) standsInCode(s string, v value, how link) bool {
-	before, after := s[:l.start], s[v.next:]
-	inList := strings.HasSuffix(before, "(") || prefixLen(after, oneOf(",)}")) > 0
-	inStatement := strings.HasSuffix(before, ".") || strings.HasPrefix(after, ";")
-	return how >= assigned && inList || how == assigned && inStatement
+func isRandomLetters(s string) bool {
+	return len(s) >= 12 && consistsOf(s, isLetter) && has(s[1:], isUpper) && looksRandom(s)
 }
 
-// isPlainPassword judges bare letters, which are a password only if they can be neither a description nor a variable.
-func (l label) isPlainPassword(s string, v value, how link) bool {
-	pieces := strings.Split(v.text, "-")
-	camel := len(parts(v.text)) > len(pieces)
+// isMixedPassword judges letters with digits or symbols, which may also be a hash, a path or a test's name.
+func (c candidate) isMixedPassword() bool {
+	text := c.value.text
+	if c.link <= distant && (len(text) < 6 || isDigest(text)) {
+		return false
+	}
+	if !c.label.ambiguous {
+		return true
+	}
+	isPathOrName := strings.ContainsAny(text, "/_.") && !hasDigitsForLetters(text) && !hasAllThreeClasses(text)
+	return len(text) >= 7 && !isPathOrName && !strings.HasPrefix(text, "Test")
+}
+
+// isJoinedWordsPassword judges words joined by dots, slashes or plus signs, such as blue.falcon and "encrypted/hashed".
+func (c candidate) isJoinedWordsPassword() bool {
+	text := c.value.text
+	words := splitAt(text, "./+-_")
+	if c.link < distant || len(text) < 6 || !has(text, isLower) || !consistsOf(text, or(isNameChar, "./+!=")) {
+		return false
+	}
+	if c.isEnvSetting() {
+		return true
+	}
+	if isDescription(words[len(words)-1]) || mentionsSecret(words[len(words)-1]) || hasFunctionWord(words) {
+		return false
+	}
+	if c.value.isString() {
+		return true
+	}
+	isStatement := c.link == assigned && strings.Contains(c.source[c.label.end:c.value.start], "=") && memberNames(text) != nil
+	return !isStatement && !c.standsInCode() && (c.link == bound || c.endsClause())
+}
+
+// isWordPassword judges letters, which are a password only if they can be neither a description nor a variable.
+func (c candidate) isWordPassword() bool {
+	text := c.value.text
+	lower := strings.ToLower(text)
+	inWord := func(b byte) bool { return isNameChar(b) || b >= 0x80 && c.value.isString() }
+	isYAMLSetting := c.link == assigned && c.source[c.label.end] == ':' && consistsOf(text, isLower) && restOfLine(c.source, c.value.next) == ""
 	switch {
-	case len(v.text) < 4, strings.Contains(v.text, "_"), !has(v.text, small), l.name[0] != '-' && l.standsInCode(s, v, how):
+	case !consistsOf(strings.TrimRight(text, "!"), inWord):
 		return false
-	case len(pieces) >= 3:
-		return !hasFunctionWord(pieces) && !mentionsLabel(v.text) && !ordinary(pieces[len(pieces)-1])
-	case camel && small(v.text[0]) && how != bound, mentionsLabel(v.text) && how == assigned, ordinary(v.text):
-		return false
+	case c.label.isEnvName() && (c.link == bound || isYAMLSetting):
+		return !inList(lower, settingWords)
+	case c.value.isString() && c.link >= stated:
+		isCaption := strings.Contains(lower, "passw") && !consistsOf(text, isLower)
+		return !isCaption && !inList(lower, descriptionWords) && !strings.HasSuffix(text, "ed")
+	case c.link == beside:
+		isOffered := c.value.isString() && c.label.qualifier == "with" // log in with password "swordfish"
+		isHyphenated := inList(c.label.qualifier, "with and") && strings.Count(text, "-") >= 2
+		return !isDescription(text) && (isOffered || isHyphenated || strings.HasSuffix(text, "!"))
 	}
-	return how == bound || v.quote != "" || endsClause(s[v.next:])
+	return c.isBareWordPassword()
 }
 
-func placeholderWord(s string) bool {
-	return among(" changeme change-me change_me example ", strings.ToLower(s))
+func (c candidate) isBareWordPassword() bool {
+	text := c.value.text
+	if len(text) < 4 || strings.Contains(text, "_") || !has(text, isLower) {
+		return false
+	}
+	if !c.label.isFlag() && c.standsInCode() {
+		return false
+	}
+	pieces := strings.Split(text, "-")
+	if len(pieces) >= 3 {
+		return !hasFunctionWord(pieces) && !mentionsSecret(text) && !isDescription(pieces[len(pieces)-1])
+	}
+	isCamelCase := isLower(text[0]) && len(splitName(text)) > len(pieces)
+	isVariableName := isCamelCase && c.link != bound || mentionsSecret(text) && c.link == assigned
+	if isVariableName || isDescription(text) {
+		return false
+	}
+	return c.link == bound || c.value.quote != "" || c.endsClause()
 }
 
-// passphraseAt finds several bare words that end their clause and make no sentence.
-func (l label) passphraseAt(s string, v value) (value, bool) {
-	rest := s[v.start:min(len(s), v.start+judged)]
-	words := strings.Split(rest[:prefixLen(rest, func(c byte) bool { return small(c) || c == ' ' })], " ")
-	if i := slices.IndexFunc(words, func(w string) bool { return w == "" || among(functionWords, w) }); i >= 0 {
-		words = words[:i]
+// isQuotedPassphrase tells a passphrase from a caption or a message.
+func (c candidate) isQuotedPassphrase() bool {
+	text := c.value.text
+	words := strings.Fields(text)
+	if c.label.ambiguous || c.link == adjacent || !c.value.isString() || slices.ContainsFunc(words, isVariable) {
+		return false
 	}
-	v.text = strings.Join(words, " ")
-	v.next = v.start + len(v.text)
-	described := len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !ordinary(w) }))
+	isSentence := hasFunctionWord(words)
+	endsUnusually := !isDescription(words[len(words)-1])
+	if c.link == beside && (isSentence || len(words) <= 2 || !endsUnusually || !c.endsClause()) {
+		return false
+	}
+	if isLower(text[0]) && endsUnusually {
+		return true
+	}
+	return !isSentence && !mentionsSecret(text) && !isDescription(words[0])
+}
+
+// passphrase returns several bare words that end their clause and make no sentence.
+func (c candidate) passphrase() (value, bool) {
+	var words []string
+	descriptions := 0
+	for word := range strings.SplitSeq(leading(window(c.source, c.value.start), or(isLower, " ")), " ") {
+		if word == "" || isFunctionWord(word) {
+			break
+		}
+		words = append(words, word)
+		if isDescription(word) {
+			descriptions++
+		}
+	}
 	fewest := 4
-	if described == 0 && strings.HasSuffix(strings.ToLower(l.name), "phrase") {
+	if descriptions == 0 && strings.HasSuffix(strings.ToLower(c.label.name), "phrase") {
 		fewest = 3
 	}
-	return v, len(words) >= fewest && described <= 1 && (!ordinary(words[0]) || words[0] == "correct") && endsClause(s[v.next:])
+	if len(words) < fewest || descriptions > 1 {
+		return value{}, false
+	}
+	// "Correct horse battery staple" is the best-known passphrase.
+	if isDescription(words[0]) && words[0] != "correct" {
+		return value{}, false
+	}
+	c.value = bareValue(strings.Join(words, " "), c.value.start)
+	return c.value, c.endsClause()
 }

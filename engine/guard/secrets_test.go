@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/BurntSushi/toml"
 )
 
 const (
@@ -120,7 +122,12 @@ func TestVendorIndexAgreesWithTheRuleSet(t *testing.T) {
 		Keywords   []string
 		Allowlists []struct{ RegexTarget, Condition string }
 	}
-	want := slices.DeleteFunc(decode[struct{ Rules []rule }](gitleaksConfig).Rules, func(r rule) bool { return r.Path != "" || unsuited(r.ID) })
+	var decoded struct{ Rules []rule }
+	_, err := toml.Decode(gitleaksConfig, &decoded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := slices.DeleteFunc(decoded.Rules, func(r rule) bool { return r.Path != "" || isUnusedRule(r.ID) })
 	if len(want) != len(vendorRules()) || len(want) < 150 {
 		t.Fatalf("indexed %d rules of %d", len(vendorRules()), len(want))
 	}
@@ -128,7 +135,8 @@ func TestVendorIndexAgreesWithTheRuleSet(t *testing.T) {
 		if got.id != want[i].ID || !slices.Equal(got.keywords, want[i].Keywords) {
 			t.Errorf("indexed %s %q, want %+v", got.id, got.keywords, want[i])
 		}
-		if f := got.load(); f.pattern.MatchString("") || !f.allowed("$NAME") {
+		format := got.format()
+		if format.pattern.MatchString("") || !format.exceptions().MatchString("$NAME") {
 			t.Errorf("%s lacks its pattern or the global allowlist", got.id)
 		}
 		if m := marker(got.id); markerLen(m) != len(m) {

@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// The lists that tell "the password is swordfish" from "the password is wrong".
+// The lists that tell "the password is swordfish" from "the password is wrong". Spaces separate their words.
 const (
-	functionWords = " a an the is are was were be been not no never in on at to of for from by with without and or but if when as it its" +
+	functionWords = "a an the is are was were be been not no never in on at to of for from by with without and or but if when as it its" +
 		" this that these those your our their his her we you they too very so than then must should can cannot will may has have" +
-		" only also same via per each every any all up out off over under what which who where there here "
+		" only also same via per each every any all up out off over under what which who where there here"
 
-	// What is said of a password, beyond what an ending gives away.
-	descriptions = " wrong right correct incorrect invalid valid empty blank weak weaker strong stronger short shorter long longer" +
+	// descriptionWords are said of a password, and have no ending that shows it.
+	descriptionWords = "wrong right correct incorrect invalid valid empty blank weak weaker strong stronger short shorter long longer" +
 		" unique random secret private public plain plaintext cleartext clear text safe unsafe fine good bad okay ready stale" +
 		" known unknown hidden given chosen taken stolen broken forgotten written rewritten overwritten shown kept held sent set unset reset read lost gone built" +
 		" simple complex easy hard same other another default custom local remote global shared common fixed first second last next new old" +
@@ -23,42 +23,130 @@ const (
 		" data form hash salt digest cipher flag name type var env config file stdin stdout header body cookie parameter variable property" +
 		" bcrypt scrypt argon vault keychain keyring keystore bitwarden lastpass keepass doppler kerberos ldap peer trust ident" +
 		" yes no ok off done todo fix add remove update change rotate refactor cleanup check test tests docs error errors bug issue problem mismatch" +
-		" ask see n/a na min max minimum maximum characters chars letters digits words length policy rules manager login logout auth page screen flow email match matches works fails redis "
+		" ask see n/a na min max minimum maximum characters chars letters digits words length policy rules manager login logout auth page screen flow" +
+		" email match matches works fails redis"
 
-	// What an environment variable that names a password may hold instead of one.
-	settingWords = " yes off auto prompt stdin env file string str value required optional empty unset enabled disabled hidden random generated "
+	// settingWords are what an environment variable that names a password may hold instead of one.
+	settingWords = "yes off auto prompt stdin env file string str value required optional empty unset enabled disabled hidden random generated"
 
-	// Names that mix letters and digits and often follow the word "password".
-	technicalStems = " sha md aes rsa des hs rs es ed argon pbkdf base utf oauth auth saml fido x ec s k i l v ipv http tls ssl rfc iso" +
-		" pkcs p int uint float u chacha blake crc log web win python cve gpt route h b "
+	// formatWords follow the name of a format, as in "base64url encoded".
+	formatWords = "encoded encoding encrypted hashed signed sealed compressed formatted format derived wrapped escaped" +
+		" serialized serialised normalized normalised padded salted prefixed compatible compliant"
+
+	// A technical term is a stem, a number and an optional ending: sha256, argon2id, k8s.
+	technicalStems = "sha md aes rsa des hs rs es ps ed argon pbkdf base utf oauth auth saml fido x ec s k i l v ipv http tls ssl rfc iso" +
+		" pkcs p int uint float u chacha blake crc log web win python cve gpt route h b latin cp ucs bip secp curve poly salsa murmur xxh fips uuid uuidv"
+	technicalEndings = "id i d s n b j k r v mb sum le be encode decode url hex"
 )
 
-// ordinary guesses whether a word, or each word of a hyphenated pair, describes a password instead of being one.
-func ordinary(word string) bool {
-	word = strings.ToLower(strings.TrimRight(word, "!"))
-	if first, second, ok := strings.Cut(word, "-"); ok && !strings.Contains(second, "-") {
-		return ordinary(first) || ordinary(second)
+// inList reports whether word is one of the words in list.
+func inList(word, list string) bool {
+	if word == "" {
+		return false
 	}
-	return among(descriptions, word) || among(functionWords, word) || technical(word) || strings.ContainsAny(word, "'’") ||
-		slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	for from := 0; ; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			return false
+		}
+		start := from + i
+		end := start + len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
 }
 
-var endings = []string{"ed", "ing", "ly", "able", "ible", "ive", "al", "ent", "ant", "ous", "ful", "less", "ory", "ary", "ic", "ion", "ity", "ness", "ure", "est", "ate", "wide"}
+// isDescription guesses whether a word, or either word of a hyphenated pair, describes a password instead of being one.
+func isDescription(word string) bool {
+	word = strings.ToLower(strings.TrimRight(word, "!"))
+	pair := strings.Split(word, "-")
+	if len(pair) == 2 {
+		return isDescription(pair[0]) || isDescription(pair[1])
+	}
+	isListed := inList(word, descriptionWords) || inList(word, functionWords)
+	isContraction := strings.ContainsAny(word, "'’")
+	return isListed || isContraction || isTechnicalTerm(word) || hasDescriptiveEnding(word)
+}
 
-// technical recognises sha256, argon2id, k8s, 1Password and the like.
-func technical(word string) bool {
+// hasDescriptiveEnding recognises participles, adjectives, adverbs and abstract nouns.
+func hasDescriptiveEnding(word string) bool {
+	return hasAnySuffix(word, "ed", "ing", "ly", "able", "ible", "ive", "al", "ent", "ant", "ous", "ful", "less",
+		"ory", "ary", "ic", "ion", "ity", "ness", "ure", "est", "ate", "wide")
+}
+
+// isTechnicalTerm recognises sha256, base64url, utf8mb4, 1Password and the like.
+func isTechnicalTerm(word string) bool {
 	word = strings.ToLower(word)
-	stem := word[:prefixLen(word, letter)]
-	number := prefixLen(word[len(stem):], func(c byte) bool { return digit(c) || c == '.' })
-	tail := word[len(stem)+number:]
-	return among(" 1password 2fa 3des e2e ", word) || number > 0 && among(technicalStems, stem) && (tail == "" || among(" id i d s n b j sum le be encode decode ", tail))
+	if inList(word, "1password 2fa 3des e2e") {
+		return true
+	}
+	stem := leading(word, isLetter)
+	number := leading(word[len(stem):], or(isDigit, "."))
+	if !has(number, isDigit) || strings.HasPrefix(number, "123") || !inList(stem, technicalStems) {
+		return false
+	}
+	ending := word[len(stem)+len(number):]
+	if len(stem) >= 3 { // secp256k1
+		ending = strings.TrimRight(ending, "0123456789")
+	}
+	return ending == "" || inList(ending, technicalEndings)
 }
 
-func hasFunctionWord(words []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return among(functionWords, strings.ToLower(w)) })
+// containsTechnicalTerm recognises names such as PBKDF2WithHmacSHA256 and base64Prefix.
+func containsTechnicalTerm(name string) bool {
+	words := splitName(name)
+	for i := 1; i < len(words); i++ {
+		if len(words[i-1]) >= 3 && isTechnicalTerm(words[i-1]+words[i]) {
+			return true
+		}
+	}
+	return false
 }
 
-// mentionsLabel reports whether s speaks of a secret, as the name of a variable or a form's caption does.
-func mentionsLabel(s string) bool {
+func isFunctionWord(word string) bool { return inList(strings.ToLower(word), functionWords) }
+
+func hasFunctionWord(words []string) bool { return slices.ContainsFunc(words, isFunctionWord) }
+
+// mentionsSecret reports whether s speaks of a secret, as the name of a variable or a form's caption does.
+func mentionsSecret(s string) bool {
 	return containsAny(strings.ToLower(s), "pass", "pw", "secret", "token", "key", "cred", "hash")
+}
+
+// splitName splits a name into its words and numbers: "newHTTPClient_v2" into new, HTTP, Client, v, 2.
+func splitName(name string) []string {
+	var words []string
+	for name != "" {
+		n := firstWordLen(name)
+		if n > 0 {
+			words = append(words, name[:n])
+		}
+		name = name[max(n, 1):]
+	}
+	return words
+}
+
+func firstWordLen(name string) int {
+	if isDigit(name[0]) {
+		return prefixLen(name, isDigit)
+	}
+	capitals := prefixLen(name, isUpper)
+	lower := prefixLen(name[capitals:], isLower)
+	switch {
+	case capitals <= 1:
+		return capitals + lower
+	case lower > 0:
+		return capitals - 1 // the last capital starts the next word
+	}
+	return capitals
+}
+
+// lowerWords is splitName in lower case.
+func lowerWords(name string) []string {
+	words := splitName(name)
+	for i, word := range words {
+		words[i] = strings.ToLower(word)
+	}
+	return words
 }

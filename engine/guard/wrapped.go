@@ -5,68 +5,90 @@ import (
 	"strings"
 )
 
-// findWrapped finds the secrets that run over a line break, by searching a copy of s without
+// findWrapped finds the secrets that run over a line break. It searches a copy of s without
 // the breaks that seem to fall inside a token.
-func findWrapped(s string) []secret {
-	var joined strings.Builder
-	var seams, skipped []int // where joined lacks a break, and how many bytes it lacks up to there
-	done := 0
-	for i := 0; i < len(s); i++ {
-		if s[i] != '\n' {
-			continue
+func findWrapped(s string) []span {
+	joined := joinWrappedLines(s)
+	var found []span
+	for _, f := range findPlain(joined.text) {
+		seamsBeforeStart, _ := slices.BinarySearch(joined.seams, f.start+1)
+		seamsBeforeEnd, _ := slices.BinarySearch(joined.seams, f.end)
+		if seamsBeforeStart == seamsBeforeEnd {
+			continue // it is on one line, where findPlain sees it anyway
 		}
-		// A break may come with a backslash, an indent, a quote or comment sign, or string concatenation.
-		start := i - suffixLen(s[:i], oneOf(" \t\\\"'+"))
-		end := i + 1 + prefixLen(s[i+1:], oneOf(" \t>#\"'"))
-		if strings.HasPrefix(s[start:], "+") {
-			start += prefixLen(s[start:], oneOf("+")) // base64, not concatenation
+		if seamsBeforeStart > 0 {
+			f.start += joined.removed[seamsBeforeStart-1]
 		}
-		if start > done && continues(s[done:start], s[end:]) {
-			joined.WriteString(s[done:start])
-			seams, skipped = append(seams, joined.Len()), append(skipped, end-joined.Len())
-			done = end
-		}
-	}
-	if done == 0 {
-		return nil
-	}
-	var found []secret
-	for _, f := range find(joined.String() + s[done:]) {
-		first, _ := slices.BinarySearch(seams, f.start+1)
-		last, _ := slices.BinarySearch(seams, f.end)
-		if first == last {
-			continue
-		}
-		if first > 0 {
-			f.start += skipped[first-1]
-		}
-		f.end += skipped[last-1]
+		f.end += joined.removed[seamsBeforeEnd-1]
 		found = append(found, f)
 	}
 	return found
 }
 
-// continues guesses whether after starts with the rest of a token that before ends with.
-func continues(before, after string) bool {
-	tail := before[len(before)-suffixLen(before, func(c byte) bool { return tokenChar(c) || c == '.' }):]
-	n := prefixLen(after, tokenChar)
-	next, rest := after[:n], after[n:]
-	switch {
-	case len(tail) < 3, n < 4, len(tail)+n < 20, strings.HasSuffix(tail, ".") && n < 20:
+// joinedText is text from which line breaks were removed.
+type joinedText struct {
+	text    string
+	seams   []int // the positions in text where a break was
+	removed []int // for each seam, how many bytes were removed up to and at it
+}
+
+// joinWrappedLines returns the zero value if no token in s seems to be wrapped.
+func joinWrappedLines(s string) joinedText {
+	var joined joinedText
+	var out strings.Builder
+	copied := 0
+	for i := range len(s) {
+		if s[i] != '\n' {
+			continue
+		}
+		start, end := lineBreakAround(s, i)
+		if start <= copied || !continuesToken(s[copied:start], s[end:]) {
+			continue
+		}
+		out.WriteString(s[copied:start])
+		joined.seams = append(joined.seams, out.Len())
+		joined.removed = append(joined.removed, end-out.Len())
+		copied = end
+	}
+	if copied > 0 {
+		joined.text = out.String() + s[copied:]
+	}
+	return joined
+}
+
+// lineBreakAround widens the break at s[i] by what may come with it: a backslash, an indent, a quote or comment sign, or string concatenation.
+func lineBreakAround(s string, i int) (start, end int) {
+	start = i - suffixLen(s[:i], oneOf(" \t\\\"'+"))
+	start += prefixLen(s[start:], oneOf("+")) // a plus right after the token is base64
+	end = i + 1 + prefixLen(s[i+1:], oneOf(" \t>#\"'"))
+	return start, end
+}
+
+// continuesToken guesses whether after starts with the rest of a token that before ends with.
+func continuesToken(before, after string) bool {
+	first := trailing(before, or(isTokenChar, "."))
+	second := leading(after, isTokenChar)
+	endsSentence := strings.HasSuffix(first, ".") && len(second) < 20
+	if len(first) < 3 || len(second) < 4 || len(first)+len(second) < 20 || endsSentence || startsAssignment(after[len(second):]) {
 		return false
-	case strings.HasPrefix(rest, ":"), strings.HasPrefix(rest, "=") && prefixLen(rest[1:], oneOf("\"'$"))+prefixLen(rest[1:], tokenChar) > 0:
-		return false // the next line sets a name
-	case digest(next):
-		return all(tail[len(tail)-3:], hex) || n >= 12 && n < 32
 	}
-	if _, _, another := knownPrefix(after); another {
-		return false
+	if isDigest(second) {
+		return consistsOf(first[len(first)-3:], isHex) || len(second) >= 12 && len(second) < 32
 	}
-	if _, _, begun := knownPrefix(tail); begun && len(tail) < 20 && has(next[1:], upper) {
-		return true // too short to be whole
+	if hasTokenPrefix(after) {
+		return false // another token
 	}
-	if n >= 12 {
-		return opaque(next) || all(next, alphanumeric) && has(next, digit)
+	if hasTokenPrefix(first) && len(first) < 20 && has(second[1:], isUpper) {
+		return true // the first part is too short to be whole
 	}
-	return opaque(next) && (has(next, digit) || has(next[1:], upper) && has(next, small))
+	if len(second) >= 12 {
+		return looksRandom(second) || consistsOf(second, isAlphanumeric) && has(second, isDigit)
+	}
+	isMixedCase := has(second[1:], isUpper) && has(second, isLower)
+	return looksRandom(second) && (has(second, isDigit) || isMixedCase)
+}
+
+// startsAssignment tells ": value" and "=value" from base64's padding.
+func startsAssignment(s string) bool {
+	return strings.HasPrefix(s, ":") || strings.HasPrefix(s, "=") && startsWith(s[1:], or(isTokenChar, `"'$`))
 }
