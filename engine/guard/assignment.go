@@ -18,10 +18,14 @@ func (l label) findAssignment(s string) (at int, how link, ok bool) {
 	switch {
 	case strings.HasSuffix(before, "${"): // findExpansions reads this
 		return 0, 0, false
+	case strings.HasSuffix(before, "://"): // a user name, as in https://x-access-token:...@host
+		return 0, 0, false
 	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, ":") && strings.HasSuffix(before, ":"): // Password::new, a:password:b
 		return 0, 0, false
 	case !isQuoted && strings.HasSuffix(before, "<") && strings.HasPrefix(rest, ">"): // <password>value
 		return next + 1, bound, true
+	case isQuoted && strings.HasPrefix(rest, ">") && containsAny(before, `key="`, `name="`): // <entry key="password">value
+		return next + 1, assigned, startsWith(rest[1:], or(isAlphanumeric, passwordSymbols))
 	case !isSpaced && strings.HasPrefix(rest, "=") && !startsWith(rest[1:], oneOf("=> \t\n")): // password=value
 		return next + 1, bound, true
 	case strings.HasPrefix(rest, "?="): // make's assignment of a default
@@ -41,7 +45,7 @@ func (l label) findAssignment(s string) (at int, how link, ok bool) {
 		return next, bound, !isProse && !isHelpColumn
 	}
 	fieldLen := valueFieldLen(rest)
-	if fieldLen > 0 && containsAny(strings.ToLower(before), "name", "key") {
+	if fieldLen > 0 && containsAny(strings.ToLower(before), "name", "key", "type") {
 		return skipBlanks(s, next+fieldLen), assigned, true
 	}
 	return 0, 0, false
@@ -94,26 +98,4 @@ func skipToValue(s string, i int) int {
 		return nextLine
 	}
 	return i
-}
-
-// findArgument finds the secret in setPassword("value") and in set("password", "value").
-func (l label) findArgument(s string) (value, bool) {
-	rest := s[l.end:]
-	if strings.HasPrefix(rest, `("`) || strings.HasPrefix(rest, `('`) {
-		return l.judge(s, l.end+1, adjacent)
-	}
-	if !strings.HasPrefix(rest, `",`) && !strings.HasPrefix(rest, `',`) {
-		return value{}, false
-	}
-	before := strings.TrimRightFunc(lookBehind(s, l.start, 64), func(r rune) bool { return r != '"' && r != '\'' && r != ' ' })
-	call, isFirstArgument := strings.CutSuffix(before, "("+rest[:1])
-	at := skipBlanks(s, l.end+2)
-	if !isFirstArgument || !startsWith(s[at:], oneOf(`"'`)) {
-		return value{}, false
-	}
-	function := strings.ToLower(trailing(call, or(isWordChar, ".")))
-	if l.isEnvName() && containsAny(function, "env", "get", "set", "put", "define", "config") {
-		return l.judge(s, at, bound)
-	}
-	return l.judge(s, at, adjacent)
 }

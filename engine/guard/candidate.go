@@ -56,8 +56,14 @@ func (c candidate) secret() (value, bool) {
 // after returns the text that follows the value.
 func (c candidate) after() string { return window(c.source, c.value.next) }
 
-// isEnvSetting recognises NAME=value, where the value cannot be code.
-func (c candidate) isEnvSetting() bool { return c.link == bound && c.label.isEnvName() }
+// isEnvSetting recognises NAME=value, and YAML's NAME: value, where the value cannot be code.
+func (c candidate) isEnvSetting() bool {
+	if !c.label.isEnvName() {
+		return false
+	}
+	isYAML := c.link == assigned && c.source[c.label.end] == ':' && restOfLine(c.source, c.value.next) == ""
+	return c.link == bound || isYAML
+}
 
 // endsClause reports whether nothing after the value goes on to say more about it.
 func (c candidate) endsClause() bool {
@@ -80,14 +86,21 @@ func (c candidate) namesFormat() bool {
 		return true
 	}
 	hyphen := strings.LastIndexByte(text, '-')
-	if hyphen >= 0 && inList(text[hyphen+1:], formatWords) {
+	if hyphen >= 0 && (inList(text[hyphen+1:], formatWords) || isParticiple(text[hyphen+1:])) {
 		return true
 	}
 	rest, isSpaced := strings.CutPrefix(c.after(), " ")
+	if !isSpaced {
+		return false
+	}
 	next := leading(rest, isLower)
-	// In "hunter2 hashed with bcrypt" the format has a name of its own.
-	isNamedLater := strings.HasPrefix(rest[len(next):], " with ") && c.label.kind == kindPassword
-	return isSpaced && inList(next, formatWords) && !isNamedLater
+	if c.label.kind != kindPassword {
+		return inList(next, formatWords) || isParticiple(next) && !looksRandom(text)
+	}
+	// Passwords look much like the names of formats. "Hunter2 hashed with bcrypt" goes on about the value.
+	rest = rest[len(next):]
+	goesOn := strings.HasPrefix(rest, " with ") || strings.HasPrefix(rest, " in ")
+	return inList(next, formatWords) && (!goesOn || containsTechnicalTerm(text))
 }
 
 // isVariableInCode recognises the name of a variable or field in a statement: password2, user1.password, f(password=a.b).
@@ -102,16 +115,23 @@ func (c candidate) isVariableInCode() bool {
 		return false
 	}
 	if len(names) == 1 {
-		stem := strings.TrimRight(text, "0123456789")
-		isNumbered := len(text)-len(stem) == 1 && !has(stem, isDigit)
-		isName := isNumbered && mentionsSecret(stem) || containsTechnicalTerm(text) && !looksRandom(text)
+		isName := isNumberedVariable(text) && mentionsSecret(text) || containsTechnicalTerm(text) && !looksRandom(text)
 		return isName && c.link == assigned && c.value.quote == "" && isLower(text[0])
+	}
+	if has(last, isDigit) && !containsTechnicalTerm(last) && !isNameOfKeyType(last) {
+		isField := isNumberedVariable(strings.ToLower(last)) && isLower(text[0])
+		return isField && (c.standsInCode() || inList(names[0], receivers) && len(names) == 2)
 	}
 	if c.standsInCode() && memberNames(text) != nil {
 		return true
 	}
-	isShortReceiver := len(names[0]) <= 2 && !has(last, isDigit)
-	return isLower(text[0]) && (isShortReceiver || mentionsSecret(last) && !has(last, isDigit))
+	hasShortReceiver := c.link >= assigned && len(names) == 2 && len(names[0]) <= 2
+	return isLower(text[0]) && (hasShortReceiver || mentionsSecret(last))
+}
+
+// isNumberedVariable recognises names such as address2.
+func isNumberedVariable(s string) bool {
+	return startsWith(s, isLower) && endsWith(s, isDigit) && consistsOf(s[:len(s)-1], or(isLetter, "_"))
 }
 
 // standsInCode reports whether the punctuation around a label and its value is that of a call, a field or a statement.
@@ -119,6 +139,6 @@ func (c candidate) standsInCode() bool {
 	before := c.source[:c.label.start]
 	inList := strings.HasSuffix(before, "(") || startsWith(c.after(), oneOf(",)}"))
 	inStatement := strings.HasSuffix(before, ".") || strings.HasPrefix(c.after(), ";")
-	inExpansion := endsWith(c.source[:c.value.start], oneOf(":-")) && strings.HasPrefix(c.after(), "}")
+	inExpansion := strings.Contains(lookBehind(c.source, c.value.start, 64), "${") && strings.HasPrefix(c.after(), "}")
 	return !inExpansion && (c.link >= assigned && inList || c.link == assigned && inStatement)
 }

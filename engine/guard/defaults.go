@@ -17,12 +17,13 @@ const (
 	defaultFilter  = `\)?\s*\|\s*d(?:efault)?[( ]\s*`                                                          // Jinja and Helm
 	fetchBlock     = `\) ?\{ ?`                                                                                // Ruby's ENV.fetch("A") { "x" }
 	secondArgument = `[\w.:]*(?i:env|get|fetch|config)\w*\(\s*["'][^"'\n]*["'],\s*(?:default=)?`               // getenv("A", "x")
+	firstNonEmpty  = `[\w.]*(?i:\bor|coalesce|firstNon\w+|IfBlank|IfEmpty)\(` + operand + `,\s*`               // cmp.Or(a, "x")
 	namedDefault   = `(?:["'],[^()\n]*?|"\s*\{[^{}]*?|[\w.]+\()\b(?:default(?:Value|_value)?|fallback)\s*[=:]\s*`
 )
 
 // defaultInCode matches from an expression up to the quote that opens its default.
 var defaultInCode = lazy.Regexp(`^(?:(?:["']?\{\{ ?)?` + operand + `(?:` + orElse + `|` + orElseMethod + `|` + defaultFilter + `|` + fetchBlock + `)` +
-	`|` + secondArgument + `|` + namedDefault + `)["'\x60]`)
+	`|` + secondArgument + `|` + firstNonEmpty + `|` + namedDefault + `)["'\x60]`)
 
 // findDefault finds the default of the expression at s[at], which is the label's value or goes on from the label.
 func (l label) findDefault(s string, at int) (value, bool) {
@@ -103,15 +104,17 @@ func parseExpansion(s string) (name string, offset int, ok bool) {
 func expansionDefault(s string, at int) value {
 	line, _, _ := strings.Cut(s[at:min(len(s), at+longestValue)], "\n")
 	text, _, _ := strings.Cut(line, "}")
-	v := readValue(s, at, len(text))
-	if v.quote != "" || strings.Contains(text, " ") {
-		return v
+	if startsWith(text, oneOf(`"'`)) || strings.Contains(text, " ") {
+		return readValue(s, at, min(len(text), windowSize))
 	}
 	return bareValue(text, at)
 }
 
 func (l label) judgeExpansion(s string, at int) (value, bool) {
 	v := expansionDefault(s, at)
+	if strings.Contains(v.text, "${") {
+		return value{}, false
+	}
 	isSubstring := len(v.text) <= 5 && consistsOf(v.text, or(isDigit, ":")) && strings.Contains(v.text, ":") // ${TOKEN:0:4}
 	if isSubstring {
 		return value{}, false

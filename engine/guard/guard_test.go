@@ -93,8 +93,12 @@ func TestCheckingTwiceChangesNothing(t *testing.T) {
 		var b strings.Builder
 		for range 1 + rng.IntN(4) {
 			piece := []rune(unlabel.Replace(fill(pieces[rng.IntN(len(pieces))], rng)))
-			if cut := rng.IntN(len(piece)); rng.IntN(2) == 0 {
-				piece = [][]rune{piece[:cut], piece[cut:]}[rng.IntN(2)]
+			cut := rng.IntN(len(piece))
+			switch rng.IntN(4) {
+			case 0:
+				piece = piece[:cut]
+			case 1:
+				piece = piece[cut:]
 			}
 			b.WriteString(string(piece))
 			for range rng.IntN(4) {

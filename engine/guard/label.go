@@ -69,7 +69,11 @@ func (l label) findValue(s, lower string) (value, bool) {
 	if ok {
 		return v, true
 	}
-	return l.findNearby(s, lower)
+	v, ok = l.findNearby(s, lower)
+	if ok {
+		return v, true
+	}
+	return l.findLaterArgument(s)
 }
 
 // isOtherSubject recognises "the owner of the password is ..." and "invalid password: ...", which go on about something else.
@@ -122,7 +126,8 @@ func kindOfLabel(word, qualifier string) string {
 	)
 	switch {
 	case hasAnySuffix(word, "password", "passwd", "passphrase"),
-		inList(word, "pass pw pwd psk passcode requirepass masterauth storepass keypass sshpass dbpass"):
+		inList(word, "pass pw pwd psk passcode requirepass masterauth storepass keypass sshpass dbpass bindpw rootpw"),
+		word == "key" && inList(qualifier, "wifi wi-fi wpa wpa2 wireless"):
 		return kindPassword
 	case inList(word, "pin pincode") && !inList(qualifier, notPINs),
 		word == "code" && inList(qualifier, pinCodes):
@@ -152,7 +157,7 @@ func (l label) isAmbiguous(word string, isCompound bool) bool {
 		return l.name != "PIN" && !inList(l.qualifier, "sim card door phone device admin user unlock security alarm voicemail yubikey access my")
 	case "key":
 		const secretKeys = "api access secret private auth app application account master encryption license licence client subscription service admin hmac aes write shared"
-		return !l.isEnvName() && !inList(l.qualifier, secretKeys)
+		return l.kind == kindAPIKey && !l.isEnvName() && !inList(l.qualifier, secretKeys)
 	case "auth", "authorization":
 		return true
 	}

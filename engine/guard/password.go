@@ -24,24 +24,27 @@ func looksLikePassword(s string) bool {
 		return false
 	}
 	isMarkdownLink := strings.Contains(s, "](")
-	isHexNumber := strings.HasPrefix(s, "0x") && len(s) <= 10 && consistsOf(s[2:], isHex)
-	if isMarkdownLink || isHexNumber || strings.HasPrefix(s, "--") {
+	if isMarkdownLink || strings.HasPrefix(s, "--") {
 		return false
 	}
 	if strings.ContainsAny(s, "@-") && publicReference().MatchString(s) {
 		return false
 	}
-	if has(strings.TrimRight(s, "!"), oneOf(passwordSymbols)) {
+	unstressed := strings.TrimRight(strings.TrimSuffix(s, "**"), "!") // without the end of Markdown's bold, or of an exclamation
+	if has(unstressed, oneOf(passwordSymbols)) {
 		return true
 	}
 	if isDigit(s[0]) && quantity().MatchString(s) {
 		return false
 	}
+	previous := ""
 	for _, piece := range splitAt(s, "-_/+,") {
-		isNumbering := len(piece) == 1 && isLower(s[0]) // us-east-1
-		if has(piece, isDigit) && !isNumbering && !isTechnicalTerm(piece) {
+		isNumbering := len(piece) == 1 && isLower(s[0])                                                // us-east-1
+		isStandard := len(previous) >= 3 && !has(previous, isLower) && isTechnicalTerm(previous+piece) // SCRAM-SHA-256
+		if has(piece, isDigit) && !isNumbering && !isStandard && !isTechnicalTerm(piece) {
 			return true
 		}
+		previous = piece
 	}
 	return false
 }
@@ -54,7 +57,7 @@ func isUnmistakable(s string) bool {
 	if has(s[1:], oneOf(passwordSymbols)) { // one at the start makes a pointer, a mention or an anchor
 		return true
 	}
-	if containsTechnicalTerm(s) || !looksRandom(s) || len(splitName(s)) <= 4 {
+	if containsTechnicalTerm(s) || !looksRandom(s) {
 		return false
 	}
 	return consistsOf(s, isAlphanumeric) || consistsOf(s, or(isAlphanumeric, "./+")) && isJumbled(s)
@@ -72,8 +75,8 @@ func (c candidate) isPassword() bool {
 		return c.isMixedPassword()
 	case c.label.ambiguous, c.link == adjacent:
 		return false
-	case consistsOf(text, isDigit):
-		return len(text) >= 4 && c.link > beside && (c.link == bound || c.endsClause())
+	case isNumericCode(text):
+		return c.link > beside && (c.link == bound || c.endsClause())
 	case c.link >= distant && isRandomLetters(text):
 		return true
 	case c.link != stated && isSamplePassword(text):
@@ -82,6 +85,11 @@ func (c candidate) isPassword() bool {
 		return c.isJoinedWordsPassword()
 	}
 	return c.isWordPassword()
+}
+
+// isNumericCode recognises four digits or more, and groups of digits that are too long for a date or a version.
+func isNumericCode(s string) bool {
+	return len(s) >= 4 && consistsOf(s, isDigit) || len(s) > len("2006-01-02") && consistsOf(s, or(isDigit, "-./"))
 }
 
 func isRandomLetters(s string) bool {
@@ -98,7 +106,8 @@ func (c candidate) isMixedPassword() bool {
 		return true
 	}
 	isPathOrName := strings.ContainsAny(text, "/_.") && !hasDigitsForLetters(text) && !hasAllThreeClasses(text)
-	return len(text) >= 7 && !isPathOrName && !strings.HasPrefix(text, "Test")
+	isSetting := c.link == bound && c.label.name != "PWD"
+	return len(text) >= 7 && (isSetting || !isPathOrName) && !strings.HasPrefix(text, "Test")
 }
 
 // isJoinedWordsPassword judges words joined by dots, slashes or plus signs, such as blue.falcon and "encrypted/hashed".
@@ -111,7 +120,10 @@ func (c candidate) isJoinedWordsPassword() bool {
 	if c.isEnvSetting() {
 		return true
 	}
-	if isDescription(words[len(words)-1]) || mentionsSecret(words[len(words)-1]) || hasFunctionWord(words) {
+	last := words[len(words)-1]
+	namesSetting := strings.EqualFold(last, "password") || mentionsSecret(last) && !c.value.isString() // "db.password"
+	isProse := len(words) == 2 && isDescription(last) || c.link <= stated && hasFunctionWord(words)
+	if namesSetting || isProse {
 		return false
 	}
 	if c.value.isString() {
@@ -126,11 +138,10 @@ func (c candidate) isWordPassword() bool {
 	text := c.value.text
 	lower := strings.ToLower(text)
 	inWord := func(b byte) bool { return isNameChar(b) || b >= 0x80 && c.value.isString() }
-	isYAMLSetting := c.link == assigned && c.source[c.label.end] == ':' && consistsOf(text, isLower) && restOfLine(c.source, c.value.next) == ""
 	switch {
 	case !consistsOf(strings.TrimRight(text, "!"), inWord):
 		return false
-	case c.label.isEnvName() && (c.link == bound || isYAMLSetting):
+	case c.isEnvSetting() && (c.link == bound || !isDescription(text)):
 		return !inList(lower, settingWords)
 	case c.value.isString() && c.link >= stated:
 		isCaption := strings.Contains(lower, "passw") && !consistsOf(text, isLower)
@@ -157,10 +168,14 @@ func (c candidate) isBareWordPassword() bool {
 	}
 	isCamelCase := isLower(text[0]) && len(splitName(text)) > len(pieces)
 	isVariableName := isCamelCase && c.link != bound || mentionsSecret(text) && c.link == assigned
-	if isVariableName || isDescription(text) {
+	if isVariableName {
 		return false
 	}
-	return c.link == bound || c.value.quote != "" || c.endsClause()
+	if c.link == bound && !c.label.isFlag() && len(pieces) == 1 { // no sentence goes password=tigerlily, so its ending says nothing
+		lower := strings.ToLower(text)
+		return !inList(lower, descriptionWords) && !inList(lower, settingWords) && !isFunctionWord(lower) && !isParticiple(lower)
+	}
+	return !isDescription(text) && (c.link == bound || c.value.quote != "" || c.endsClause())
 }
 
 // isQuotedPassphrase tells a passphrase from a caption or a message.

@@ -36,7 +36,7 @@ func isPlaceholder(s string) bool {
 	return slices.Contains(words, "your") ||
 		inList(words[0], "yourpassword yourtoken insert replace todo tbd xxx xxxx redacted placeholder") ||
 		inList(words[len(words)-1], "here placeholder redacted") ||
-		len(words) == 1 && inList(strings.ToLower(s), "password pass passwd pwd pw token null nil none true false undefined")
+		len(words) == 1 && inList(strings.ToLower(s), "password pass passwd pwd pw token apikey null nil none true false undefined")
 }
 
 // isSamplePassword recognises the words that a sample settings file asks its reader to replace.

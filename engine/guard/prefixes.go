@@ -34,7 +34,7 @@ var tokenFamilies = [...]tokenFamily{
 	{kind: "age-secret-key", prefixes: []string{"AGE-SECRET-KEY-"}},
 	{kind: "api-key", prefixes: []string{
 		"lin_api_", "pplx-", "tskey-", "nvapi-", "lsv2_", "xkeysib-", "pscale_", "PMAK-", "NRAK-", "HRKU-", "sq0atp-", "sq0csp-",
-		"CCIPAT_", "bkua_", "figd_", "pcsk_", "tvly-", "ops_eyJ", "rubygems_", "sgp_", "pypi-Ag",
+		"CCIPAT_", "bkua_", "figd_", "pcsk_", "tvly-", "ops_eyJ", "sgp_", "pypi-Ag",
 	}},
 	{kind: "aws-access-token", alsoStartsNames: true, prefixes: []string{"AKIA", "ASIA"}},
 	{kind: "huggingface-access-token", alsoStartsNames: true, prefixes: []string{"hf_"}},
@@ -42,7 +42,7 @@ var tokenFamilies = [...]tokenFamily{
 	{kind: "sendgrid-api-token", alsoStartsNames: true, prefixes: []string{"SG."}},
 	{kind: "api-key", alsoStartsNames: true, prefixes: []string{
 		"sk-", "sk_", "sk.", "gsk_", "xai-", "r8_", "re_", "ntn_", "nfp_", "rnd_", "phx_", "napi_", "pypi-", "pul-", "dapi",
-		"squ_", "sqp_", "sqa_", "fo1_", "fm2_", "vcp_", "pat-na1-", "pat-eu1-",
+		"squ_", "sqp_", "sqa_", "fo1_", "fm2_", "vcp_", "pat-na1-", "pat-eu1-", "rubygems_",
 	}},
 }
 

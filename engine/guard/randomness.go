@@ -45,7 +45,7 @@ func looksGenerated(s string) bool {
 	if len(s) < 16 || !consistsOf(s, or(isTokenChar, ".=~:|%")) {
 		return false
 	}
-	if !looksRandom(s) || entropy(s) <= 2.5 || isMasked(s) || isNumberedName(s) {
+	if !looksRandom(s) || entropy(s) <= 2.5 || isMasked(s) || isNumberedName(s) || isNameOfKeyType(s) {
 		return false
 	}
 	run := len(longestRun(s))

@@ -8,7 +8,7 @@ import (
 // A slash or a dot does not make a value a path or code, since passwords have them too.
 // The value must also start or end as a path or code does, by these lists.
 const (
-	pathRoots = "secret secrets prod production staging dev vault kv projects config configs etc run var tmp src app apps alias auth certs keys"
+	pathRoots = "secret secrets prod production staging dev vault kv projects config configs src apps alias auth certs keys"
 
 	fileExtensions = "txt md json yml yaml toml ini conf cfg env properties xml csv log pdf html pem crt cer pub p12 pfx jks kdbx gpg asc age enc" +
 		" go py js ts tsx jsx rb rs java kt cs php sh sql tf tfvars"
@@ -48,7 +48,8 @@ func startsLikePath(s string) bool {
 	case root[0] == '.' || root == "~":
 		return true
 	}
-	return inList(root, pathRoots) && !consistsOf(rest, isDigit) && !hasDigitsForLetters(rest)
+	endsInNumber := suffixLen(rest, isDigit) >= 2 && !strings.Contains(rest, "/")
+	return inList(root, pathRoots) && !endsInNumber && !hasDigitsForLetters(rest) && !hasAllThreeClasses(rest)
 }
 
 func endsLikeFileOrHost(s string) bool {
@@ -58,15 +59,24 @@ func endsLikeFileOrHost(s string) bool {
 		return false
 	}
 	ending := name[dot+1:]
-	return inList(ending, fileExtensions) && !isJumbled(name) || inList(ending, domainEndings) && !has(name, isUpper)
+	if inList(ending, domainEndings) {
+		return !has(name, isUpper)
+	}
+	isDisguised := !strings.Contains(name, "/") && hasDigitsForLetters(name[:dot]) || isJumbled(name)
+	return inList(ending, fileExtensions) && !isDisguised
 }
 
 // isCode recognises calls, indexing, and the members of the usual receivers: getpass(), form["pw"], cfg.DB.Password.
 func isCode(s string) bool {
+	isHexNumber := strings.HasPrefix(s, "0x") && len(s) <= 10 && consistsOf(s[2:], isHex)
+	if isHexNumber {
+		return true
+	}
+	s = strings.TrimLeft(s, "&!*") // unary operators
 	chain := leading(s, or(isWordChar, ".:?>-"))
 	rest := strings.TrimPrefix(s[len(chain):], "!") // a Rust macro
 	dot := strings.LastIndexByte(chain, '.')
-	isMethodCall := dot > 0 && strings.HasPrefix(rest, "(") && isIdentifier(chain[dot+1:])
+	isMethodCall := dot > 0 && strings.HasPrefix(rest, "(") && consistsOf(chain[dot+1:], or(isLetter, "_"))
 	if isMethodCall {
 		return true
 	}
@@ -80,12 +90,20 @@ func isCode(s string) bool {
 	if len(names) == 1 || rest != "" && !startsWith(rest, oneOf("|&+,)")) {
 		return false
 	}
+	last := names[len(names)-1]
+	if endsWith(last, isDigit) && !isTechnicalTerm(last) {
+		return false // candidate.isVariableInCode decides, from the context
+	}
 	return inList(names[0], receivers) || inList(names[0], "ENV Rails System") || containsAny(chain, "::", "->", "?.")
 }
 
 // isArgumentList tells the brackets of a call or an index from those in a password.
 func isArgumentList(name, brackets string) bool {
-	isFunctionName := len(name) > 2 && !has(name, isUpper)
+	closing := strings.IndexAny(brackets, ")]")
+	if closing >= 0 && startsWith(brackets[closing+1:], isAlphanumeric) {
+		return false
+	}
+	isFunctionName := len(name) > 2 && isLower(name[0])
 	isSlice := consistsOf(brackets[1:], oneOf("0123456789:)]"))
 	return isFunctionName || isSlice || !has(brackets, isDigit) || has(brackets, oneOf(`'"`))
 }
@@ -108,17 +126,23 @@ func isIdentifier(name string) bool {
 	}
 	isMixedCase := has(name[1:], isUpper) && has(name, isLower)
 	isOdd := has(name, isDigit) && !isTechnicalTerm(name) || isMixedCase && len(name) > 2
-	return !isOdd || !looksRandom(name)
+	return !isOdd || !looksRandom(name) || isNameOfKeyType(name)
+}
+
+// isNameOfKeyType recognises names such as Ed25519PrivateKey, whose long number makes them look random.
+func isNameOfKeyType(name string) bool {
+	return containsAny(name, "25519", "Ed448") && strings.Contains(name, "Key")
 }
 
 // hasDigitsForLetters recognises spellings such as s3cr3t, in which small letters follow a digit inside a word.
 func hasDigitsForLetters(s string) bool {
 	for _, word := range splitAt(s, "./-_:#") {
-		if isTechnicalTerm(word) {
+		isQuantity := isDigit(word[0]) && len(word) <= 4 // 10ms
+		if isQuantity || isTechnicalTerm(word) || isDigest(word) {
 			continue
 		}
-		for i := 2; i < len(word); i++ {
-			if isDigit(word[i-1]) && isLower(word[i]) && !isDigest(word) {
+		for i := 1; i < len(word); i++ {
+			if isDigit(word[i-1]) && isLower(word[i]) {
 				return true
 			}
 		}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -15,14 +16,14 @@ import (
 const (
 	digits   = "0123456789"
 	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	minors   = "abcdefghijklmnopqrstuvwxyz"
-	base62   = digits + capitals + minors
+	lowers   = "abcdefghijklmnopqrstuvwxyz"
+	base62   = digits + capitals + lowers
 )
 
 var (
 	alphabets = map[string]string{
 		"a": base62, "b": base62 + "+/", "w": base62 + "-_", "p": base62 + "!#%^*", "d": digits, "B": capitals + "234567",
-		"h": digits + "abcdef", "H": digits + "ABCDEF", "l": digits + minors, "u": digits + capitals,
+		"h": digits + "abcdef", "H": digits + "ABCDEF", "l": digits + lowers, "u": digits + capitals,
 	}
 	slot      = regexp.MustCompile(`‹(\w)(\d+)›`)
 	labelled  = regexp.MustCompile(`(?s)⟦.*?⟧`)
@@ -30,26 +31,31 @@ var (
 	unlabel   = strings.NewReplacer("⟦", "", "⟧", "")
 )
 
+// samples returns the lines of a file in testdata, without comments.
 func samples(t testing.TB, name string) []string {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + name + ".txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(strings.Split(string(data), "\n"), func(line string) bool { return line == "" || strings.HasPrefix(line, "# ") })
+	lines := strings.Split(string(data), "\n")
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" || strings.HasPrefix(line, "# ") })
 }
 
-// fill generates a sample's token bodies, so that nothing shaped like a token is committed.
+// fill generates a sample's token bodies, so that nothing shaped like a vendor's token is committed.
 func fill(sample string, rng *rand.Rand) string {
-	return slot.ReplaceAllStringFunc(strings.ReplaceAll(sample, "⏎", "\n"), func(spec string) string {
-		m := slot.FindStringSubmatch(spec)
-		n, _ := strconv.Atoi(m[2])
-		body := make([]byte, n)
+	sample = strings.ReplaceAll(sample, "⏎", "\n")
+	return slot.ReplaceAllStringFunc(sample, func(spec string) string {
+		match := slot.FindStringSubmatch(spec)
+		alphabet := alphabets[match[1]]
+		length, _ := strconv.Atoi(match[2])
+		body := make([]byte, length)
 		for i := range body {
-			body[i] = alphabets[m[1]][rng.IntN(len(alphabets[m[1]]))]
+			body[i] = alphabet[rng.IntN(len(alphabet))]
 		}
-		if m[1] == "p" { // a password as a policy would have it
-			body[0], body[n/2] = capitals[rng.IntN(26)], digits[rng.IntN(10)]
+		if match[1] == "p" { // a password that meets the usual policy
+			body[0] = capitals[rng.IntN(len(capitals))]
+			body[length/2] = digits[rng.IntN(len(digits))]
 		}
 		return string(body)
 	})
@@ -66,39 +72,87 @@ func mustCheck(t testing.TB, s string) Text {
 	return text
 }
 
-const draws = 40
+// draws is how often a sample is tried. Once is enough if nothing in it is generated.
+func draws(sample string) int {
+	if slot.MatchString(sample) {
+		return 40
+	}
+	return 1
+}
+
+// isRedactedExactly reports whether got has a marker for each ⟦secret⟧ of the sample, and is otherwise the same.
+func isRedactedExactly(got Text, sample string) bool {
+	want := labelled.ReplaceAllString(strings.TrimSpace(sample), "█")
+	return anyMarker.ReplaceAllString(got.String(), "█") == want && len(got.Secrets()) > 0
+}
 
 // A generated body can happen to look like a word, so each form may miss one draw in twenty.
 func TestSecretsAreRedactedExactly(t *testing.T) {
-	rng, all, missed := seeded(), samples(t, "secrets"), 0
-	for _, sample := range all {
+	rng := seeded()
+	forms := samples(t, "secrets")
+	tried, missed := 0, 0
+	for _, form := range forms {
 		var misses []string
-		for range draws {
-			s := fill(sample, rng)
-			got := mustCheck(t, unlabel.Replace(s))
-			if anyMarker.ReplaceAllString(got.String(), "█") != labelled.ReplaceAllString(s, "█") || len(got.Secrets()) == 0 {
+		for range draws(form) {
+			sample := fill(form, rng)
+			got := mustCheck(t, unlabel.Replace(sample))
+			if !isRedactedExactly(got, sample) {
 				misses = append(misses, got.String())
 			}
 		}
-		if missed += len(misses); len(misses) > draws/20 {
-			t.Errorf("%s\nmissed %d of %d, as in %q", sample, len(misses), draws, misses[0])
+		if len(misses) > draws(form)/20 {
+			t.Errorf("%s\nmissed %d of %d, as in %q", form, len(misses), draws(form), misses[0])
+		}
+		tried += draws(form)
+		missed += len(misses)
+	}
+	t.Logf("%d forms, %d of %d draws redacted exactly", len(forms), tried-missed, tried)
+}
+
+// Whether a secret is found must not depend on which punctuation happens to be in it.
+func TestPunctuationDoesNotHideASecret(t *testing.T) {
+	places := []string{
+		"DB_PASSWORD=⟦%s⟧",
+		"password: ⟦%s⟧",
+		"The password is ⟦%s⟧.",
+		"${DB_PASSWORD:-⟦%s⟧}",
+		`process.env.DB_PASSWORD || "⟦%s⟧"`,
+		"| user | password |\n|---|---|\n| admin | ⟦%s⟧ |",
+		"amqp://svc:⟦%s⟧@mq.example.com/jobs",
+	}
+	const tries = 500
+	rng := seeded()
+	for _, place := range places {
+		var misses []string
+		for range tries {
+			punctuation := "./+_-~!"
+			first := string(punctuation[rng.IntN(len(punctuation))])
+			second := string(punctuation[rng.IntN(len(punctuation))])
+			sample := fill(fmt.Sprintf(place, "‹a4›"+first+"‹a3›‹d1›"+second+"‹a4›"), rng)
+			if !isRedactedExactly(mustCheck(t, unlabel.Replace(sample)), sample) {
+				misses = append(misses, sample)
+			}
+		}
+		if len(misses) > tries/200 {
+			t.Errorf("missed %d of %d: %q", len(misses), tries, misses)
 		}
 	}
-	t.Logf("%d forms, %d of %d draws redacted exactly", len(all), len(all)*draws-missed, len(all)*draws)
 }
 
 func TestLookalikesSurvive(t *testing.T) {
-	rng, all := seeded(), samples(t, "lookalikes")
-	for _, sample := range all {
-		for range draws {
-			s := fill(sample, rng)
-			if got := mustCheck(t, s); got.String() != s || got.Secrets() != nil || got.GivesOrders() {
-				t.Errorf("%q became %q, orders %v", s, got, got.GivesOrders())
+	rng := seeded()
+	forms := samples(t, "lookalikes")
+	for _, form := range forms {
+		for range draws(form) {
+			sample := fill(form, rng)
+			got := mustCheck(t, sample)
+			if got.String() != sample || got.Secrets() != nil || got.GivesOrders() {
+				t.Errorf("%q became %q, orders %v", sample, got, got.GivesOrders())
 				break
 			}
 		}
 	}
-	t.Logf("%d look-alikes", len(all))
+	t.Logf("%d look-alikes", len(forms))
 }
 
 func TestSecretsNamesEachKindOnce(t *testing.T) {

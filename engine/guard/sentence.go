@@ -22,6 +22,7 @@ func (l label) findInSentence(s, lower string) (value, bool) {
 		i++
 		how = stated
 	}
+	i += relativeClauseLen(restOfLine(lower, i))
 	for range maxWordsToValue {
 		start := skipBlanks(s, i)
 		if start == i {
@@ -55,6 +56,18 @@ func (l label) findInSentence(s, lower string) (value, bool) {
 		}
 	}
 	return value{}, false
+}
+
+// relativeClauseLen measures the ", which I just rotated," that s starts with, if any.
+func relativeClauseLen(s string) int {
+	if !strings.HasPrefix(s, ", which ") {
+		return 0
+	}
+	clause, _, isClosed := strings.Cut(s[1:], ",")
+	if !isClosed {
+		return 0
+	}
+	return len(clause) + len(",,")
 }
 
 // findNearby finds a value in the rest of the sentence that could hardly be anything but the secret.

@@ -90,8 +90,8 @@ func isKeyBody(s string) bool {
 
 func urlRules() []syntaxRule {
 	const (
-		user = `://[^\s:/"'<>]*:`
-		char = `[^\s"'<>\x60]`
+		user = `://[^\s:/"'<>\[]*:`
+		char = `(?:[^\s"'<>\x60:]|:/?[^\s"'<>\x60/])` // of a password, which does not run into the next "://"
 		// A password may hold "@" and "/". It ends at the first "@" that a clear host name follows, or else at the last.
 		clearHost = `(?:[\w-]+(?:\.[\w-]+)+|[\w-]+:\d+|localhost)(?:[/?,;)\s"'\x60]|:\d|\.?$|\.\s)`
 	)
@@ -100,7 +100,7 @@ func urlRules() []syntaxRule {
 		pattern: lazy.Regexp(user + `(?:(` + char + `+?)@` + clearHost + `|(` + char + `+)@[\w\[$<{])`),
 	}, { // a token as the user name
 		kind: kindToken, keywords: "://&@", accepts: looksGenerated,
-		pattern: lazy.Regexp(`://([\w.~%+=-]+)(?::|:x-oauth-basic)?@\w`),
+		pattern: lazy.Regexp(`://([\w.~%+-]+|[\w+/]+=+)(?::|:x-oauth-basic)?@\w`),
 	}, { // Go's MySQL driver
 		kind: kindPassword, keywords: "@tcp(|@unix(", accepts: isFilledIn,
 		pattern: lazy.Regexp(`\w:([^\s"']+)@(?:tcp|unix)\(`),
@@ -108,7 +108,7 @@ func urlRules() []syntaxRule {
 		kind: kindPassword, keywords: "@&:", accepts: looksLikePassword,
 		pattern: lazy.Regexp(`(?:^|[\s"'\x60=(])[A-Za-z][\w.-]*:([^\s/:"'][^\s:"']*)@(?:[a-z][\w-]*(?:\.[\w-]+|:\d{2,5}\b)|(?:\d+\.){3}\d)`),
 	}, { // In a query these names are not ambiguous.
-		kind: kindToken, keywords: "?|#&key=|sig=|signature=|appid=|app_id=|auth=|code=|hmac=|jwt=|session=|sid=", accepts: looksGenerated,
+		kind: kindToken, keywords: "?|#&key=|sig=|signature=|appid=|app_id=|auth=|code=|hmac=|jwt=|session=|sid=", accepts: isQueryCredential,
 		pattern: lazy.Regexp(`(?i)[?&;#](?:key|sig|(?:x-amz-|x-goog-)?signature|app_?id|auth|code|hmac|jwt|session|sid)=([\w%+/=.~-]+)`),
 	}, {
 		kind: "webhook", keywords: "hooks.slack.com/", accepts: looksGenerated,
@@ -119,12 +119,19 @@ func urlRules() []syntaxRule {
 	}}
 }
 
+// isQueryCredential accepts shorter keys than a label does.
+func isQueryCredential(s string) bool {
+	isShortKey := len(s) >= 10 && consistsOf(s, isAlphanumeric) && len(splitName(s)) > 4 && looksRandom(s)
+	return isShortKey || looksGenerated(s)
+}
+
 // isURLPassword tells a password from a port and a path with an "@" in it, as in host:8080/users/@me.
 func isURLPassword(s string) bool {
 	port := leading(s, isDigit)
 	rest := s[len(port):]
-	isPortAndPath := len(port) >= 2 && len(port) <= 5 && startsWith(rest, oneOf("/?,")) && !isJumbled(rest)
-	return !isPortAndPath && !strings.Contains(s, "://") && isFilledIn(s)
+	isBase64 := strings.HasSuffix(rest, "=") || isJumbled(rest)
+	isPortAndPath := len(port) >= 2 && len(port) <= 5 && startsWith(rest, oneOf("/?,")) && !isBase64
+	return !isPortAndPath && isFilledIn(s)
 }
 
 func headerRules() []syntaxRule {
@@ -160,13 +167,22 @@ func commandRules() []syntaxRule {
 		password("sshpass| login |mongo& -p",
 			`\b(?:sshpass[ \t]+|(?:(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore))`+arguments+`)-p[ \t]*`+argument),
 		password("redis-cli", `\bredis-cli`+arguments+`-a[ \t]+`+argument),
-		password("sqlcmd|zip & -p", `\b(?:sqlcmd|zip|unzip)`+arguments+`-P[ \t]*`+argument),
+		password("7z& -p", `\b7za?`+arguments+`-p`+argument),
+		password("ssh-keygen", `\bssh-keygen`+arguments+`-N[ \t]+`+argument),
+		password("smbclient|rpcclient", `\b(?:smb|rpc)client`+arguments+`-U[ \t]*["']?[^\s%]+%([^\s"'\x60]+)`),
+		password("rabbitmqctl", `\brabbitmqctl (?:add_user|change_password) \S+ `+argument),
+		password("net user & /add", `\bnet user \S+ `+argument+` /add`),
+		password("sqlcmd|zip |mosquitto_& -p", `\b(?:sqlcmd|zip|unzip|mosquitto_[ps]ub)`+arguments+`-P[ \t]*`+argument), //nolint:misspell // the MQTT broker's name
 		password("ldap& -w", `\bldap[a-z]+`+arguments+`-w[ \t]+`+argument),
 		password("htpasswd", `\bhtpasswd +-[a-zA-Z]*b[a-zA-Z]* +(?:\S*[./]\S* +)?[\w-]+ +`+argument),
 		password("sudo -s|-stdin|chpasswd", `\becho +(?:-n +)?(?:["']?\w+:)?`+argument+`["']? *\|[^\n|]*(?:sudo -S|--password-stdin|chpasswd)`),
 		password("sqlplus ", `\bsqlplus +(?:-\w+ +)*\w+/([^\s@]+)`),
 		password("convertto-securestring ", `(?i)ConvertTo-SecureString (?:-String )?("[^"\n]+"|'[^'\n]+')`),
 		password(":5432:", `(?m):5432:[\w*-]+:[\w*-]+:(\S+)`), // a line of .pgpass
+		{ // Redis's command
+			kind: kindPassword, keywords: "auth ", accepts: looksLikePassword,
+			pattern: lazy.Regexp(`(?m)(?:^|> )AUTH (\S+)$`),
+		},
 		{ // a token as the user name
 			kind: kindToken, keywords: "curl & -", accepts: looksGenerated,
 			pattern: lazy.Regexp(`\bcurl` + arguments + `(?:-u|--user)[ =]?["']?([\w-]+):["'\s]`),
@@ -188,6 +204,12 @@ func codeRules() []syntaxRule {
 		kind: kindPassword, keywords: "auth|credential|login&(",
 		accepts: func(s string) bool { return isLiteral(s) && !mentionsSecret(s) || looksLikePassword(s) },
 		pattern: lazy.Regexp(`(?i)(?:auth ?= ?|basic_?auth\w*|credentials?|\.login)\(["'][^"'\n]*["'], *` + quoted + `\)`),
+	}, { // JDBC's getConnection(url, "user", "password")
+		kind: kindPassword, keywords: "getconnection(", accepts: isLiteral,
+		pattern: lazy.Regexp(`getConnection\([^,\n]+, *[^,\n]+, *` + quoted + `\)`),
+	}, {
+		kind: kindPassword, keywords: "bcrypt.|argon2.", accepts: looksLikePassword,
+		pattern: lazy.Regexp(`(?:bcrypt|argon2)\.(?:hash|compare|check|Generate)\w*\((?:b|\[\]byte\()?` + quoted),
 	}}
 }
 
@@ -210,7 +232,7 @@ func phraseRules() []syntaxRule {
 		pattern: lazy.Regexp(`(?i)password (?:was |has been )?(?:changed |rotated )?from \S+ to (\S+)`),
 	}, { // "use s3cret! as the password", "s3cret! is the admin password"
 		kind: kindPassword, keywords: "password|passphrase& as | is the | for the ", accepts: looksLikePassword,
-		pattern: lazy.Regexp(`(?i)(?:(?:use|using|enter|type|with|try) (\S+) (?:as|for)|(\S+) is) (?:the|its|your|our|my)(?: [\w-]+){0,2} pass(?:word|phrase)` +
+		pattern: lazy.Regexp(`(?i)(?:(?:use|using|enter|type|with|try) (\S+) (?:as|for)|(\S+) is) (?:the|its|your|our|my)(?: [\w'-]+){0,2} pass(?:word|phrase)` +
 			`(?:[.,;:]|$|\n| (?:for|on|to|when|and|everywhere|here|there|in|at|if)\b)`),
 	}, { // Keywords are lower-cased in ASCII only, so the Russian one lacks its first letter.
 		kind: kindPassword, keywords: otherLanguages + "|ароль", accepts: looksLikePassword,

@@ -1,11 +1,6 @@
 package guard
 
-import (
-	"strings"
-	"unicode"
-
-	"mesh/engine/lazy"
-)
+import "strings"
 
 // In a table, a label in the header announces the cells below it. A label in a row announces the
 // next cell, and the cell under a header such as "Value".
@@ -16,42 +11,81 @@ type cell struct {
 	start int
 }
 
-// findInTables finds secrets in Markdown and HTML tables, in CSV and TSV, and in columns aligned by spaces.
+// findInTables finds secrets in Markdown, HTML and drawn tables, in CSV and TSV, and in columns aligned by spaces.
 func findInTables(s, lower string) []span {
 	if !containsAny(lower, "pas", "pw", "psk", "pin", "secret", "token", "key", "cred") {
 		return nil
 	}
 	var found []span
-	for _, separator := range []string{"|", "\t", ",", ";", "  "} {
-		if strings.Contains(s, separator) {
-			found = append(found, findInRows(s, textRows(s, separator), separator == "|" || separator == "\t")...)
-		}
+	for _, separator := range []string{"|", "│", "\t"} {
+		found = append(found, findInTable(textRows(s, separator))...)
 	}
 	if strings.Contains(lower, "<td") {
-		found = append(found, findInRows(s, htmlRows(s, lower), true)...)
+		found = append(found, findInTable(htmlRows(s, lower))...)
+	}
+	if strings.Contains(s, "\n") {
+		for _, separator := range []string{",", ";", "  "} {
+			found = append(found, findInColumns(textRows(s, separator))...)
+		}
 	}
 	return found
 }
 
-// findInRows takes each run of rows of one width for a table. Commas and spaces also occur in prose and code,
-// so only a sure table has labels in its rows, and only there can a plain word be a password.
-func findInRows(s string, rows [][]cell, isSureTable bool) []span {
+// findInTable searches rows whose separator leaves no doubt that they form tables. A line without cells ends a table.
+func findInTable(rows [][]cell) []span {
 	var found []span
-	var header []cell
+	var columns []label
+	valueColumn := -1
+	for _, row := range rows {
+		switch {
+		case len(row) < 2:
+			columns = nil
+			continue
+		case columns == nil:
+			columns = columnLabels(row)
+			valueColumn = indexOfValueColumn(row)
+		default:
+			found = append(found, findUnderLabels(columns, row)...)
+		}
+		found = append(found, findBesideLabels(row, valueColumn)...)
+	}
+	return found
+}
+
+func findUnderLabels(columns []label, row []cell) []span {
+	found := row[0].secretOf(columns[0], adjacent) // the first column usually names things, even under "Token"
+	for i := 1; i < min(len(columns), len(row)); i++ {
+		found = append(found, row[i].secretOf(columns[i], stated)...)
+	}
+	return found
+}
+
+func findBesideLabels(row []cell, valueColumn int) []span {
+	var found []span
+	for i, c := range row[:len(row)-1] {
+		l := cellLabel(c.text)
+		if i < valueColumn && valueColumn < len(row) {
+			found = append(found, row[valueColumn].secretOf(l, stated)...)
+		}
+		found = append(found, row[i+1].secretOf(l, adjacent)...)
+	}
+	return found
+}
+
+// findInColumns searches rows that are split at commas or spaces. Prose and code have those too, so the rows
+// must be equally wide, only the header has labels, and a plain word is no password.
+func findInColumns(rows [][]cell) []span {
+	var found []span
 	var columns []label
 	for _, row := range rows {
-		if len(row) < 2 {
-			header = nil
+		if len(row) != len(columns) {
+			columns = columnLabels(row)
 			continue
 		}
-		if len(row) != len(header) {
-			header = row
-			columns = columnLabels(header)
-		} else {
-			found = append(found, findUnderLabels(s, columns, row, isSureTable)...)
-		}
-		if isSureTable {
-			found = append(found, findBesideLabels(s, header, row)...)
+		for i, c := range row {
+			if i > 0 || isUnmistakable(c.text) {
+				found = append(found, c.secretOf(columns[i], adjacent)...)
+			}
 		}
 	}
 	return found
@@ -61,143 +95,80 @@ func findInRows(s string, rows [][]cell, isSureTable bool) []span {
 func columnLabels(header []cell) []label {
 	columns := make([]label, len(header))
 	for i, c := range header {
-		if strings.ContainsAny(c.text, "=:{") { // code, and no header
+		if strings.ContainsAny(c.text, "={") { // code, and no header
 			return make([]label, len(header))
 		}
-		columns[i] = c.label()
+		columns[i] = cellLabel(c.text)
 	}
 	return columns
 }
 
-func findUnderLabels(s string, columns []label, row []cell, isSureTable bool) []span {
-	var found []span
-	for i, l := range columns {
-		how := adjacent
-		if isSureTable && i > 0 { // the first column names things, as under "Token" or "Secret"
-			how = stated
-		}
-		if i == 0 && !isSureTable {
-			continue
-		}
-		found = append(found, row[i].secretOf(s, l, how)...)
-	}
-	return found
-}
-
-func findBesideLabels(s string, header, row []cell) []span {
-	valueColumn := -1
+func indexOfValueColumn(header []cell) int {
 	for i, c := range header {
 		if inList(strings.ToLower(strings.Trim(c.text, "*")), "value default example") {
-			valueColumn = i
-			break
+			return i
 		}
 	}
-	var found []span
-	for i, c := range row[:len(row)-1] {
-		l := c.label()
-		if valueColumn > i {
-			found = append(found, row[valueColumn].secretOf(s, l, stated)...)
-		}
-		found = append(found, row[i+1].secretOf(s, l, adjacent)...)
-	}
-	return found
+	return -1
 }
 
-// label reads a short cell such as "**Admin password** (prod)" as a label. The result has no kind if it is none.
-func (c cell) label() label {
+// cellLabel reads a short caption such as "**Admin password** (prod)" as a label. The result has no kind if it is none.
+func cellLabel(text string) label {
 	const mostWords = 4
-	caption, _, _ := strings.Cut(c.text, " (")
-	words := splitAt(window(caption, 0), " *`\"':.")
+	if !mentionsSecret(text) && !containsAny(text, "PIN", "PSK") {
+		return label{}
+	}
+	caption, _, _ := strings.Cut(window(text, 0), " (")
+	caption, _, _ = strings.Cut(caption, " for ")
+	words := splitAt(caption, " *`\"':.")
 	if len(words) == 0 || len(words) > mostWords {
 		return label{}
 	}
 	name := words[len(words)-1]
+	if !consistsOf(name, isNameChar) {
+		return label{}
+	}
+	if strings.EqualFold(name, "passwords") {
+		name = "password"
+	}
 	previous := ""
 	if len(words) > 1 {
 		previous = strings.ToLower(words[len(words)-2])
 	}
-	if !consistsOf(name, isNameChar) {
-		return label{}
-	}
 	l, _ := parseLabel(name, asciiLower(name), previous)
-	l.start = c.start + strings.LastIndex(caption, name)
-	l.end = l.start + len(name)
+	l.end = len(name)
 	return l
 }
 
-// secretOf returns the cell's value if it is the label's secret. Only a remark in brackets may follow the value.
-func (c cell) secretOf(s string, l label, how link) []span {
+// secretOf returns the value that the cell starts with, if it is the label's secret.
+func (c cell) secretOf(l label, how link) []span {
 	if l.kind == "" || c.text == "" {
 		return nil
 	}
-	v := readValue(s, c.start, len(c.text))
-	cellEnd := c.start + len(c.text)
-	remark := strings.TrimLeft(s[v.next:cellEnd], " .,;:?)]}")
-	if remark != "" && !strings.HasPrefix(remark, "(") {
-		return nil
+	text := c.text
+	_, password, isPair := strings.Cut(text, " / ") // user / password
+	if !isPair && strings.HasPrefix(strings.ToLower(l.name), "cred") {
+		_, password, isPair = strings.Cut(text, ":")
+	}
+	if isPair {
+		text = password
+		l.kind = kindPassword
+		how = adjacent
 	}
 	// The cell is judged in a text of its own, so that neither the next cell nor the rows above count as its context.
-	source := l.name + " " + c.text
-	shift := c.start - len(l.name) - 1
-	l.start, l.end = 0, len(l.name)
-	v.start -= shift
-	v.next -= shift
+	source := l.name + " " + text
+	v := readValue(source, l.end+1, longestValue)
+	remark := strings.TrimLeft(source[v.next:], " .,;:?)]}")
+	if remark != "" && !strings.HasPrefix(remark, "(") {
+		if how == adjacent {
+			return nil
+		}
+		how = adjacent
+	}
 	v, ok := candidate{label: l, value: v, link: how, source: source}.secret()
 	if !ok {
 		return nil
 	}
-	v.start += shift
+	v.start += c.start + len(c.text) - len(source) // both texts end at the same place
 	return []span{v.span(l.kind)}
-}
-
-// textRows splits each line of s into cells.
-func textRows(s, separator string) [][]cell {
-	var rows [][]cell
-	start := 0
-	for line := range strings.Lines(s) {
-		rows = append(rows, splitRow(line, start, separator))
-		start += len(line)
-	}
-	return rows
-}
-
-// splitRow splits the line at position start into cells. An indent or a border makes no cell.
-func splitRow(line string, start int, separator string) []cell {
-	if !strings.Contains(line, separator) {
-		return nil
-	}
-	padding := or(isBlank, "\n"+separator)
-	indent := prefixLen(line, isBlank)
-	if separator == "|" && strings.HasPrefix(line[indent:], "|") {
-		indent++
-	}
-	line = strings.TrimSuffix(strings.TrimRight(line[indent:], " \n"), "|")
-	start += indent
-
-	var row []cell
-	for text := range strings.SplitSeq(line, separator) {
-		isGap := separator == "  " && (text == "" || consistsOf(text, padding))
-		if !isGap {
-			row = append(row, cell{text: strings.TrimSpace(text), start: start + len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))})
-		}
-		start += len(text) + len(separator)
-	}
-	return row
-}
-
-var htmlCell = lazy.Regexp(`<tr\b|<t[dh]\b[^<>]*>\s*(?:<\w+>)*([^<\n]*)`)
-
-// htmlRows returns the cells of each <tr>.
-func htmlRows(s, lower string) [][]cell {
-	rows := [][]cell{nil}
-	for _, match := range htmlCell().FindAllStringSubmatchIndex(lower, -1) {
-		start, end := match[2], match[3]
-		if start < 0 {
-			rows = append(rows, nil)
-			continue
-		}
-		last := len(rows) - 1
-		rows[last] = append(rows[last], cell{text: strings.TrimRight(s[start:end], " \t"), start: start})
-	}
-	return rows
 }

@@ -8,6 +8,8 @@ func (c candidate) isToken() bool {
 	switch {
 	case looksGenerated(text):
 		return !isDigest(text) || c.claimsDigest()
+	case c.label.ambiguous && c.isEnvSetting(): // DB_AUTH=user/password
+		return hasDigitsForLetters(text) && looksLikePassword(text)
 	case c.label.ambiguous, c.link < stated, len(text) < 6, !has(text, isLetter):
 		return false
 	case c.isChosenLikePassword():
@@ -22,7 +24,7 @@ func (c candidate) isToken() bool {
 // isChosenLikePassword recognises settings such as JWT_SECRET, whose value people make up themselves.
 func (c candidate) isChosenLikePassword() bool {
 	l := c.label
-	if l.isEnvName() && (c.link == bound || c.link == assigned && c.source[l.end] == ':') {
+	if c.isEnvSetting() {
 		return l.kind == kindSecret || inList(l.qualifier, "secret api")
 	}
 	return c.link >= assigned && c.value.isString() && c.isSigningSecret() && !strings.Contains(c.value.text, " ")
@@ -42,7 +44,8 @@ func (c candidate) isNameOfSecret() bool {
 	if strings.ContainsAny(text, "./") && (hasAllThreeClasses(text) || hasDigitsForLetters(text)) {
 		return false
 	}
-	if looksRandom(run) && !isNumberedName(text) {
+	isAbbreviation := len(run) <= 4 && !has(text, isUpper)
+	if looksRandom(run) && !isAbbreviation && !isNumberedName(text) {
 		return false
 	}
 	return !c.isSigningSecret() || mentionsSecret(text)

@@ -31,11 +31,11 @@ const (
 
 	// formatWords follow the name of a format, as in "base64url encoded".
 	formatWords = "encoded encoding encrypted hashed signed sealed compressed formatted format derived wrapped escaped" +
-		" serialized serialised normalized normalised padded salted prefixed compatible compliant"
+		" serialized serialised normalized normalised padded salted prefixed compatible compliant characters chars digits bytes bits"
 
 	// A technical term is a stem, a number and an optional ending: sha256, argon2id, k8s.
 	technicalStems = "sha md aes rsa des hs rs es ps ed argon pbkdf base utf oauth auth saml fido x ec s k i l v ipv http tls ssl rfc iso" +
-		" pkcs p int uint float u chacha blake crc log web win python cve gpt route h b latin cp ucs bip secp curve poly salsa murmur xxh fips uuid uuidv"
+		" pkcs p int uint float u chacha blake crc log web win python cve gpt route h b latin cp ucs bip secp curve poly salsa murmur xxh fips uuid uuidv rot"
 	technicalEndings = "id i d s n b j k r v mb sum le be encode decode url hex"
 )
 
@@ -76,10 +76,14 @@ func hasDescriptiveEnding(word string) bool {
 		"ory", "ary", "ic", "ion", "ity", "ness", "ure", "est", "ate", "wide")
 }
 
+func isParticiple(word string) bool {
+	return len(word) > 4 && consistsOf(word, isLower) && strings.HasSuffix(word, "ed")
+}
+
 // isTechnicalTerm recognises sha256, base64url, utf8mb4, 1Password and the like.
 func isTechnicalTerm(word string) bool {
 	word = strings.ToLower(word)
-	if inList(word, "1password 2fa 3des e2e") {
+	if inList(word, "1password 2fa 3des e2e k8s k3s i18n l10n a11y x25519 b64encode b64decode b64url") {
 		return true
 	}
 	stem := leading(word, isLetter)
@@ -88,6 +92,9 @@ func isTechnicalTerm(word string) bool {
 		return false
 	}
 	ending := word[len(stem)+len(number):]
+	if len(stem) == 1 { // s3 and v1.24, but not s33d or k98765
+		return ending == "" && len(longestRun(number)) <= 3
+	}
 	if len(stem) >= 3 { // secp256k1
 		ending = strings.TrimRight(ending, "0123456789")
 	}
