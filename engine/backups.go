@@ -11,6 +11,7 @@ import (
 	"mesh/engine/config"
 	"mesh/engine/internal/store"
 	"mesh/engine/registry"
+	"mesh/engine/team"
 )
 
 // Backup writes a copy of a namespace's whole store.
@@ -49,19 +50,38 @@ func (e *Engine) Restore(ctx context.Context, c caller.Caller, backup io.Reader,
 			return out, err
 		}
 	}
-	shared := e.teamOf(p.Namespace)
-	if out.Snapshot, err = store.Restore(e.StorePath(p.Namespace), e.schema(p.Namespace), backup); err != nil {
+	out.Snapshot, out.Left, err = e.replaceStore(ctx, p.Namespace, backup)
+	if err != nil {
 		return out, fmt.Errorf("nothing was restored: %w", err)
 	}
 	if err := e.open(p, Writes); err != nil {
 		return out, err
 	}
-	if out.Left, err = e.team(p).Restored(ctx, shared); err != nil {
-		return out, err
-	}
 	out.NamespaceStats, err = e.statsOf(p.Namespace)
 	out.Decrypted = wasEncrypted && !out.Encrypted
 	return out, err
+}
+
+// replaceStore puts a backup in a store's place. What was made private or withdrawn from the team since stays so.
+// It returns where it kept the old store, and the remote that the namespace is no longer shared through.
+func (e *Engine) replaceStore(ctx context.Context, namespace string, backup io.Reader) (kept, left string, err error) {
+	replace := func() (err error) {
+		var consent team.Consent
+		if old, err := e.storeFor(namespace, false); err == nil {
+			consent, _ = team.ReadConsent(old.db) // a damaged store is a reason to restore, and then nothing stays shared
+		}
+		kept, err = store.Restore(e.StorePath(namespace), e.schema(namespace), backup, func(staged *store.DB) (err error) {
+			left, err = consent.CarryInto(staged)
+			return err
+		})
+		return err
+	}
+	if e.HasStore(namespace) {
+		err = team.Exclusively(ctx, e.projectDir(namespace), replace)
+	} else {
+		err = replace()
+	}
+	return kept, left, err
 }
 
 // KeepSnapshots renews, where that is due, the copies to go back to after damage: of a namespace, of shared and of the registry.

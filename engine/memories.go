@@ -82,7 +82,7 @@ func (e *Engine) Forget(ctx context.Context, c caller.Caller, ref memory.Ref) (F
 		forgotten, err := p.Memories.Forget(p.Caller, ref)
 		if forgotten.Status == "deleted" {
 			p.touched(ref.MemoryID)
-			forgotten.Warnings = append(forgotten.Warnings, e.teamCopies(p, ref.MemoryID)...)
+			forgotten.Warnings = append(forgotten.Warnings, e.teamCopies(p, forgotten.IDs...)...)
 		}
 		return Forgotten{forgotten, p.scope()}, err
 	})

@@ -118,6 +118,15 @@ func (e *Engine) History(ctx context.Context, c caller.Caller, ref memory.Ref) (
 	return audited(ctx, e.Project, c, "history", Reads, func(p *Project) (Recounted, error) {
 		p.Caller.Reviewing = !c.IsAgent()
 		history, err := p.Memories.History(p.Caller, ref)
+		if err != nil {
+			return Recounted{}, err
+		}
+		// Its author did not make it private, and must be able to see what was withdrawn.
+		setAside, err := e.team(p).IsSetAside(history.Memory.ID)
+		if err == nil && setAside && !c.IsAgent() {
+			p.Caller.IncludePrivate = true
+			history, err = p.Memories.History(p.Caller, ref)
+		}
 		p.touched(history.Memory.ID)
 		return Recounted{history, p.quoting()}, err
 	})

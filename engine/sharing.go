@@ -5,8 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"path/filepath"
 
 	"mesh/engine/caller"
 	"mesh/engine/git"
@@ -14,7 +13,11 @@ import (
 )
 
 func (e *Engine) team(p *Project) *team.Team {
-	return team.New(p.store.db, p.Memories, e.projectDir(p.Namespace))
+	project := team.Project{Repo: p.Repo, Name: p.Namespace}
+	if p.Root != "" {
+		project.Name = filepath.Base(p.Root)
+	}
+	return team.New(p.store.db, p.Memories, e.projectDir(p.Namespace), project)
 }
 
 // TeamStanding is TeamStatus's reply.
@@ -41,11 +44,12 @@ type Synced struct {
 
 // Joining is a request to share the namespace.
 type Joining struct {
-	Remote string
-	Name   string // if empty, the one from an earlier join, or else git's
-	Auto   bool
-	Agree  func(team.Offer) error    // to what would be shared
-	IsMe   func(member string) error // asked when the team has a member of that name already
+	Remote      string
+	Name        string // if empty, the one from an earlier join, or else git's
+	Auto        bool
+	SameProject bool                      // the log is this project's, though it looks like another's
+	Agree       func(team.Offer) error    // to what would be shared
+	IsMe        func(member string) error // asked when the team has a member of that name already
 }
 
 // JoinTeam shares the namespace through a git remote.
@@ -71,7 +75,8 @@ func (e *Engine) JoinTeam(ctx context.Context, c caller.Caller, j Joining) (Sync
 		return Synced{}, err
 	}
 	return e.withTeam(ctx, c, "team_join", func(t *team.Team) error {
-		return t.Join(ctx, url, offer.Member, j.Auto, func() error { return j.IsMe(offer.Member) })
+		isMe := func() error { return j.IsMe(offer.Member) }
+		return t.Join(ctx, team.JoinOptions{Remote: url, Member: offer.Member, Auto: j.Auto, SameProject: j.SameProject, IsMe: isMe})
 	})
 }
 
@@ -105,12 +110,28 @@ func (e *Engine) withTeam(ctx context.Context, c caller.Caller, action string, f
 		if err == nil && synced.Received > 0 && p.Repo != nil {
 			err = p.Memories.AnchorArrivals(ctx, p.Repo)
 		}
-		problems := map[string]string{}
-		if err != nil && ctx.Err() == nil {
-			problems[""] = "the last team sync failed: " + err.Error()
-		}
-		return Synced{synced, p.scope()}, errors.Join(err, e.ReportProblems(p.Place, "team", problems))
+		return Synced{synced, p.scope()}, errors.Join(err, e.reportTeamProblems(ctx, p, err))
 	})
+}
+
+// reportTeamProblems has the brief and `mesh status` tell of a sync that failed, and of what teammates withdrew.
+// The sidecar's syncs have no other way to reach the person.
+func (e *Engine) reportTeamProblems(ctx context.Context, p *Project, syncErr error) error {
+	problems := map[string]string{}
+	if syncErr != nil && ctx.Err() == nil {
+		problems[""] = "the last team sync failed: " + syncErr.Error()
+	}
+	status, err := e.team(p).Status()
+	if err != nil {
+		return err
+	}
+	switch count := len(status.Withdrawn); {
+	case count == 1:
+		problems["withdrawn"] = status.Withdrawn[0].Notice()
+	case count > 1:
+		problems["withdrawn"] = fmt.Sprintf("teammates withdrew %d of your memories and tasks, which are kept here as private: `mesh team status` lists them", count)
+	}
+	return e.ReportProblems(p.Place, "team", problems)
 }
 
 // LeaveTeam stops sharing the namespace.
@@ -141,24 +162,32 @@ func (e *Engine) SyncIfAuto(ctx context.Context, dir string) error {
 // teamOf is how a namespace stands with its team. One that has no store, or does not open, has none.
 func (e *Engine) teamOf(namespace string) (status team.Status) {
 	if s, err := e.storeFor(namespace, false); err == nil {
-		status, _ = team.New(s.db, nil, "").Status()
+		status, _ = team.New(s.db, nil, "", team.Project{}).Status()
 	}
 	return status
 }
 
-// teamCopies warns that taking memories away does so for teammates too, but does not reach into a git log.
+// teamCopies says what taking some memories or tasks away means for the team.
 func (e *Engine) teamCopies(p *Project, ids ...string) []string {
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		shared, _ := e.team(p).Has(id) // a remark is not worth a failure
-		return !shared
-	})
-	if len(ids) == 0 {
-		return nil
+	var own, teammates []string
+	for _, id := range ids {
+		switch share, _ := e.team(p).ShareOf(id); share { // a remark is not worth a failure
+		case team.Own:
+			own = append(own, id)
+		case team.Teammates:
+			teammates = append(teammates, id)
+		}
 	}
-	const named = 10
-	warning := "teammates lose it at their next sync, but its text stays in the team's log until a person runs `mesh team purge " + ids[0] + "`"
-	if len(ids) > 1 {
-		warning += fmt.Sprintf("; the same goes for %d more: %s", len(ids)-1, strings.Join(ids[1:min(len(ids), named)], ", "))
+	var notes []string
+	if len(own) > 0 {
+		notes = append(notes, "the next `mesh team sync` takes it out of the team's log, and teammates lose it at theirs")
 	}
-	return []string{warning}
+	if len(teammates) > 0 {
+		notes = append(notes, "the next `mesh team sync` withdraws "+teammates[0]+" from the team's use; a teammate wrote it, keeps it and is told. "+
+			"A person can erase it for them too, with `mesh team purge "+teammates[0]+"`")
+	}
+	if len(teammates) > 1 {
+		notes = append(notes, fmt.Sprintf("the same goes for %d more that teammates wrote", len(teammates)-1))
+	}
+	return notes
 }

@@ -127,6 +127,16 @@ func (a *Archive) Batch(hash string) ([]byte, error) {
 	return io.ReadAll(reader)
 }
 
+// BatchID names what a commit holds, so a batch is known again after the commits before it were rewritten.
+// For a commit that cannot be read it is the commit's own hash.
+func (a *Archive) BatchID(hash string) string {
+	commit, err := object.GetCommit(a.storage, plumbing.NewHash(hash))
+	if err != nil {
+		return hash
+	}
+	return commit.TreeHash.String()
+}
+
 // Commit stores a batch after parent, which may be empty. The same batch after the same parent is the same commit.
 func (a *Archive) Commit(parent string, batch []byte) (string, error) {
 	blob := &plumbing.MemoryObject{}

@@ -83,7 +83,7 @@ func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []st
 // Update is a change to a remote's ref.
 type Update struct {
 	Ref, Commit string
-	Over        string // if set, the commit that it replaces though it does not descend from it
+	Over        string // the commit that the ref must be at, which Commit need not descend from; empty for a new ref
 }
 
 // Push makes all the updates or none.
@@ -100,8 +100,22 @@ func (a *Archive) Push(ctx context.Context, remote string, updates []Update) err
 	return a.git(ctx, append(options, specs...)...)
 }
 
-// Sweep deletes whatever no ref reaches.
-func (a *Archive) Sweep(ctx context.Context) error { return a.git(ctx, "gc", "--quiet", "--prune=now") }
+// Sweep deletes whatever the refs under a prefix do not reach.
+func (a *Archive) Sweep(ctx context.Context, prefix string) error {
+	refs, err := a.Refs()
+	if err != nil {
+		return err
+	}
+	for name := range refs {
+		if strings.HasPrefix(name, prefix) {
+			continue
+		}
+		if err := a.SetRef(name, ""); err != nil {
+			return err
+		}
+	}
+	return a.git(ctx, "gc", "--quiet", "--prune=now")
+}
 
 func (a *Archive) git(ctx context.Context, args ...string) error {
 	_, err := a.run(ctx, nil, args...)

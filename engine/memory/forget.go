@@ -57,28 +57,38 @@ func (s *Store) ForgetTagged(c caller.Caller, tag string) (Forgotten, error) {
 	return s.forget(c, func(r store.Reader) ([]Memory, error) { return tagged(r, c, tag) })
 }
 
-func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, error)) (out Forgotten, err error) {
-	var doomed []Memory
-	err = s.db.Write(func(tx *store.Tx) (err error) {
-		doomed, err = choose(tx)
-		for i := 0; i < len(doomed) && err == nil; i++ {
-			if err = doomed[i].mayBeChangedBy(c); err == nil {
-				err = s.erase(tx, doomed[i], doomed[i].change(c, "forgotten"))
+func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, error)) (Forgotten, error) {
+	out := Forgotten{Status: "deleted"}
+	err := s.db.Write(func(tx *store.Tx) error {
+		chosen, err := choose(tx)
+		if err != nil {
+			return err
+		}
+		doomed, notes, err := withRivals(tx, c, chosen)
+		if err != nil {
+			return err
+		}
+		for _, m := range doomed {
+			if err := m.mayBeChangedBy(c); err != nil {
+				return err
 			}
+			if err := s.erase(tx, m, m.change(c, "forgotten")); err != nil {
+				return err
+			}
+			out.IDs = append(out.IDs, m.ID)
 		}
 		out.Count = len(doomed)
-		return err
+		out.Warnings = notes
+		return nil
 	})
 	if err != nil || out.Count == 0 {
 		return Forgotten{Status: "not_found"}, err
 	}
-	out.Status = "deleted"
-	if leftover := s.db.Scrub(); leftover != nil {
-		out.Warnings = []string{"a copy may remain: " + leftover.Error()}
+	if err := s.db.Scrub(); err != nil {
+		out.Warnings = append(out.Warnings, "a copy may remain: "+err.Error())
 	}
-	for _, m := range doomed {
-		out.IDs = append(out.IDs, m.ID)
-		replaced, _ := replacedBy(s.db, m.ID) // a remark is not worth a failure
+	for _, id := range out.IDs {
+		replaced, _ := replacedBy(s.db, id) // a remark is not worth a failure
 		for _, old := range replaced {
 			out.Warnings = append(out.Warnings, "memory "+old.ID+", which it replaced, stays superseded and keeps its text; forget it too if need be")
 		}

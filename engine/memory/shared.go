@@ -8,7 +8,6 @@ import (
 	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/git"
-	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
 
@@ -53,31 +52,6 @@ func (s *Store) Rewrite(tx *store.Tx, id string, write func() error) (finish fun
 	return finish, errors.Join(err, rerank(tx, m))
 }
 
-// KeepRival stores, as a memory in conflict with another, an edit of that one which lost to a concurrent edit.
-func (s *Store) KeepRival(tx *store.Tx, by caller.Caller, winnerID, id string, content guard.Text, at store.Time) error {
-	winner, found, err := byID(tx, caller.Caller{}, winnerID)
-	if err != nil || !found {
-		return err
-	}
-	change := Memory{ID: id, Privacy: store.Privacy{Quarantined: content.GivesOrders()}}.change(by, store.Created)
-	change.At = min(at, winner.confirmedAt-1) // the text that won reads as the newer
-	change.Text("content", content)
-	change.Set("type", winner.Type)
-	change.Set("quarantined", content.GivesOrders())
-	change.Local("author", by.Author())
-	change.Local("created_at", change.At)
-	change.Local("confirmed_at", change.At)
-	finish, err := s.Rewrite(tx, id, func() error { return tx.Create(change) })
-	if err := errors.Join(err, finish()); err != nil {
-		return err
-	}
-	rival, err := find(tx, id, store.MinPrefix)
-	if err != nil {
-		return err
-	}
-	return relate(tx, by, conflict, rival, winner)
-}
-
 // FollowResolutions makes memories agree with how their conflicts stand. Two people can
 // settle one conflict in opposite ways at once, which would leave both of its sides superseded.
 func FollowResolutions(tx *store.Tx) error {
@@ -104,9 +78,6 @@ func FollowResolutions(tx *store.Tx) error {
 	}
 	return nil
 }
-
-// Scrub clears away what erased text has left behind in the store's files.
-func (s *Store) Scrub() error { return s.db.Scrub() }
 
 // maxArrivals bounds AnchorArrivals, which reads files.
 const maxArrivals = 2000

@@ -33,7 +33,7 @@ func IsSnapshot(home string, file fs.FileInfo) bool {
 
 // Restore replaces the registry under home, and returns where it kept what was there.
 func Restore(home string, snapshot io.Reader) (kept string, err error) {
-	return store.Restore(Path(home), schema(), snapshot)
+	return store.Restore(Path(home), schema(), snapshot, nil)
 }
 
 // Exists reports whether Mesh has ever recorded anything under home.

@@ -34,6 +34,36 @@ func EvidenceOf(r store.Reader, sha string) (e Evidence, err error) {
 	return e, err
 }
 
+// CommitsWithSubject lists an item's commits that have a subject. A commit that closes an item leaves its subject as the note.
+func CommitsWithSubject(r store.Reader, item, subject string) ([]string, error) {
+	var hashes []string
+	err := store.Each(r, func(row store.Row) error {
+		var sha, candidate string
+		if err := row.Scan(&sha, store.Text(&candidate)); err != nil {
+			return err
+		}
+		if candidate == subject {
+			hashes = append(hashes, sha)
+		}
+		return nil
+	}, "SELECT sha, subject FROM links CROSS JOIN commits USING (sha) WHERE item = ?", item)
+	return hashes, err
+}
+
+// QuotesCommit reports whether an item's note or summary is the subject of a commit.
+func QuotesCommit(r store.Reader, item, sha string) (bool, error) {
+	quotes := false
+	err := store.Each(r, func(row store.Row) error {
+		var note, summary, subject string
+		if err := row.Scan(store.Text(&note), store.Text(&summary), store.Text(&subject)); err != nil {
+			return err
+		}
+		quotes = subject != "" && (subject == note || subject == summary)
+		return nil
+	}, "SELECT note, summary, subject FROM items, commits WHERE id = ? AND sha = ?", item, sha)
+	return quotes, err
+}
+
 // TakeEvidence records a commit on a teammate's word. It counts as live only once this clone reaches it.
 func TakeEvidence(tx *store.Tx, sha string, subject, files guard.Text, at store.Time, replaces []string) error {
 	count := len(store.SplitLines(files.String()))

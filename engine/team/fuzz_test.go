@@ -25,10 +25,7 @@ func FuzzBatch(f *testing.F) {
 			return
 		}
 		reader.t = t
-		must[any](t)(nil, reader.merge(func(m *merger) error {
-			_, _, err := m.receive(events)
-			return err
-		}))
+		reader.take(events)
 		reader.state() // which reads every row
 	})
 }

@@ -2,9 +2,12 @@ package team
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"mesh/engine/caller"
 	"mesh/engine/git"
@@ -14,116 +17,176 @@ import (
 
 // Offer is what joining would share.
 type Offer struct {
-	Remote    string `json:"remote"`
-	Member    string `json:"member"`
-	Memories  int    `json:"memories"`
-	Tasks     int    `json:"tasks"`
-	Commits   int    `json:"commits"`
-	Withheld  int    `json:"withheld"`  // private or in quarantine
-	Forgotten int    `json:"forgotten"` // which teammates who share the same ones lose
+	Remote   string `json:"remote"`
+	Member   string `json:"member"`
+	Memories int    `json:"memories"`
+	Tasks    int    `json:"tasks"`
+	Commits  int    `json:"commits"`  // each once it is pushed
+	Withheld int    `json:"withheld"` // private or in quarantine
 }
 
 // Offer counts what would leave this machine.
-func (t *Team) Offer() (o Offer, err error) {
-	visible := store.Visible(caller.Caller{})
-	err = store.Each(t.db, func(row store.Row) error {
-		return row.Scan(&o.Memories, &o.Tasks, &o.Commits, &o.Withheld, &o.Forgotten)
-	},
-		fmt.Sprintf(`SELECT (SELECT count(*) FROM memories WHERE %[1]s), (SELECT count(*) FROM items WHERE %[1]s),
-			(SELECT count(DISTINCT sha) FROM links CROSS JOIN items ON items.id = item WHERE %[1]s),
-			(SELECT count(*) FROM memories WHERE NOT (%[1]s)) + (SELECT count(*) FROM items WHERE NOT (%[1]s)),
-			(SELECT count(DISTINCT entity) FROM events WHERE type = 'forgotten' AND shareable)`, visible))
-	return o, err
+func (t *Team) Offer() (Offer, error) {
+	scan := func(row store.Row) (o Offer, err error) {
+		err = row.Scan(&o.Memories, &o.Tasks, &o.Commits, &o.Withheld)
+		return o, err
+	}
+	query := fmt.Sprintf(`SELECT (SELECT count(*) FROM memories WHERE %[1]s), (SELECT count(*) FROM items WHERE %[1]s),
+		(SELECT count(DISTINCT sha) FROM links CROSS JOIN items ON items.id = item WHERE %[1]s),
+		(SELECT count(*) FROM memories WHERE NOT (%[1]s)) + (SELECT count(*) FROM items WHERE NOT (%[1]s))`, store.Visible(caller.Caller{}))
+	offer, _, err := store.First(t.db, scan, query)
+	if err != nil {
+		return Offer{}, fmt.Errorf("counting what would be shared: %w", err)
+	}
+	return offer, nil
 }
 
-// Join shares the namespace through a remote, once that has answered. Joining the same one again only changes auto,
-// and the MemberName on what is sent from then on. If the team knows that name from elsewhere, isMe must agree.
-func (t *Team) Join(ctx context.Context, remote, member string, auto bool, isMe func() error) error {
-	address, err := guard.Require("the remote", remote)
-	if err != nil || address.String() != remote {
-		return errors.Join(err, errors.New("the remote's address holds a secret or an odd character, which Mesh will not store"))
+// JoinOptions says how to share a namespace.
+type JoinOptions struct {
+	Remote      string
+	Member      string // a MemberName
+	Auto        bool
+	SameProject bool         // the person says that the log is this project's, whatever it looks like
+	IsMe        func() error // asked when the team has a member of that name already
+}
+
+// ErrOtherProject means that a remote's log is about another project.
+var ErrOtherProject = errors.New("that remote holds the memory of another project, so nothing was shared: " +
+	"give this one a remote of its own, or add --same-project if the two are one")
+
+// Join shares the namespace through a remote, once that has answered.
+// Joining the same log again goes on from where the store left it, under the name that is given now.
+func (t *Team) Join(ctx context.Context, options JoinOptions) error {
+	address, err := guard.Require("the remote", options.Remote)
+	if err != nil {
+		return err
 	}
-	return t.exclusively(ctx, func() error {
-		s, err := t.Status()
+	if address.String() != options.Remote {
+		return errors.New("the remote's address holds a secret or an odd character, which Mesh will not store")
+	}
+	return Exclusively(ctx, t.dir, func() error {
+		before, err := readStatus(t.db)
 		if err != nil {
 			return err
 		}
-		if s.Joined && s.Remote != remote {
-			return fmt.Errorf("this namespace is shared through %s already: run `mesh team leave` first", s.Remote)
+		if before.Joined && before.Remote != options.Remote {
+			return fmt.Errorf("this namespace is shared through %s already: run `mesh team leave` first", before.Remote)
 		}
-		switch same, err := t.isSameLog(ctx, s, remote, member, isMe); {
-		case err != nil:
+		sameLog, err := t.checkLog(ctx, before, options)
+		if err != nil {
 			return err
-		case same:
-			return t.db.Write(func(tx *store.Tx) error {
-				return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?", address, member, auto)
-			})
 		}
 		return t.db.Write(func(tx *store.Tx) error {
-			return errors.Join(tx.Exec("DELETE FROM team; DELETE FROM team_entities; DELETE FROM team_outbox; DELETE FROM team_batches; DELETE FROM team_purges"),
-				tx.Exec("INSERT INTO team VALUES (?, ?, TRUE, ?, '', '', 0, 0)", address, member, auto))
+			if !sameLog {
+				if err := forgetLog(tx); err != nil {
+					return err
+				}
+			}
+			if options.Member != before.Member { // a replica speaks for one member, and this store may be a copy of another's
+				if err := tx.Exec("UPDATE replica SET id = ?", store.NewID()); err != nil {
+					return err
+				}
+			}
+			return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?", address, options.Member, options.Auto)
 		})
 	})
 }
 
-// isSameLog reports whether a remote has the log that this store last shared, at whatever address.
-// If it has another, that takes the archive's place: nothing of one team's log may reach the next.
-func (t *Team) isSameLog(ctx context.Context, s Status, remote, member string, isMe func() error) (same bool, err error) {
-	if same = s.Remote == remote; same && s.Member == member {
+// forgetLog starts afresh, so that nothing of one team's log reaches the next.
+func forgetLog(tx *store.Tx) error {
+	return tx.Exec(`DELETE FROM team; DELETE FROM team_entities; DELETE FROM team_outbox; DELETE FROM team_batches; DELETE FROM team_refs;
+		INSERT INTO team (remote, member, joined, auto, staged, synced_at) VALUES (x'', '', FALSE, FALSE, 0, 0)`)
+}
+
+// checkLog fetches a remote's log and makes sure that it may be joined.
+// It reports whether that is the log that this store last shared, at whatever address.
+func (t *Team) checkLog(ctx context.Context, before Status, options JoinOptions) (sameLog bool, err error) {
+	if before.Joined && before.Member == options.Member {
 		return true, nil
 	}
-	trial := t.archiveDir() + ".new"
-	defer os.RemoveAll(trial)
-	archive, err := git.OpenArchive(trial)
-	if err == nil {
-		err = archive.Fetch(ctx, remote, writerRefs, fetchedRefs)
+	trialDir := t.archiveDir() + ".new"
+	defer os.RemoveAll(trialDir)
+	archive, err := git.OpenArchive(trialDir)
+	if err != nil {
+		return false, fmt.Errorf("making room for the team's log: %w", err)
 	}
+	tips, err := fetch(ctx, archive, options.Remote)
 	if err != nil {
 		return false, err
 	}
-	refs, err := archive.Refs()
-	for _, tip := range refs {
-		_, _ = archive.Chain(tip, func(commit string) bool { same = same || t.known(commit); return same }) // the sync reports a broken one
+	sameLog, err = t.hasReadFrom(archive, tips)
+	if err != nil {
+		return false, err
 	}
-	if err == nil && (!same || s.Member != member) && hasMember(archive, refs, member) {
-		err = isMe()
+	hasMember, projects := survey(archive, tips, options.Member)
+	if !sameLog && !options.SameProject {
+		if err := t.checkProject(ctx, projects); err != nil {
+			return false, err
+		}
 	}
-	if err != nil || same {
-		return same, err
+	sameLog = sameLog || before.Remote == options.Remote
+	if hasMember && (!sameLog || before.Member != options.Member) {
+		if err := options.IsMe(); err != nil {
+			return false, err
+		}
 	}
 	if err := os.RemoveAll(t.archiveDir()); err != nil {
 		return false, err
 	}
-	return false, os.Rename(trial, t.archiveDir())
+	return sameLog, os.Rename(trialDir, t.archiveDir())
 }
 
-// Restored keeps a restore from starting to share: a backup's remote stays joined only if it was joined before the restore.
-// It returns the remote that the store, or else the backup, was shared through and is no longer.
-func (t *Team) Restored(ctx context.Context, before Status) (left string, err error) {
-	err = t.exclusively(ctx, func() error {
-		s, err := t.Status()
-		if err != nil {
-			return err
+// hasReadFrom reports whether this store has written or read any batch of a log.
+func (t *Team) hasReadFrom(archive *git.Archive, tips map[string]string) (bool, error) {
+	for _, tip := range tips {
+		for _, commit := range wholeChain(archive, tip) {
+			if data, _ := archive.Batch(commit); len(data) == 0 { // a batch that was emptied is the same in every log
+				continue
+			}
+			known, err := t.hasRead(commit, archive.BatchID(commit))
+			if err != nil || known {
+				return known, err
+			}
 		}
-		same := s.Remote == before.Remote
-		if !same && before.Remote != "" {
-			err = os.RemoveAll(t.archiveDir())
+	}
+	return false, nil
+}
+
+// survey finds whether anything in a log was written under a member's name, and which projects its writers work on.
+func survey(archive *git.Archive, tips map[string]string, member string) (hasMember bool, projects []identity) {
+	eachLine(archive, tips, func(_ string, line []byte) {
+		head := readHead(line)
+		hasMember = hasMember || strings.HasSuffix(head.author, caller.At+member)
+		var marker event
+		if head.table == projectsTable && json.Unmarshal(line, &marker) == nil {
+			projects = append(projects, identityIn(marker.Fields))
 		}
-		if before.Joined && !same {
-			left = before.Remote
-		} else if s.Joined && !before.Joined {
-			left = s.Remote
-		}
-		return errors.Join(err, t.db.Write(func(tx *store.Tx) error {
-			return tx.Exec("UPDATE team SET joined = ?, auto = ?", same && before.Joined, same && before.Auto)
-		}))
 	})
-	return left, err
+	return hasMember, projects
+}
+
+func (t *Team) checkProject(ctx context.Context, projects []identity) error {
+	if len(projects) == 0 {
+		return nil
+	}
+	mine, err := t.project.identify(ctx)
+	if err != nil {
+		return fmt.Errorf("identifying the project: %w", err)
+	}
+	// A writer without a history matches nearly anything, so it is asked only if there is no other.
+	hasRoots := func(id identity) bool { return len(id.roots) > 0 }
+	if slices.ContainsFunc(projects, hasRoots) {
+		projects = slices.DeleteFunc(projects, func(id identity) bool { return id.isRepo && !hasRoots(id) })
+	}
+	if !slices.ContainsFunc(projects, mine.matches) {
+		return ErrOtherProject
+	}
+	return nil
 }
 
 // Leave stops sharing. Everything that is here stays here, and what was shared stays with the team.
 func (t *Team) Leave(ctx context.Context) error {
-	return t.exclusively(ctx, func() error {
+	return Exclusively(ctx, t.dir, func() error {
 		return t.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET joined = FALSE, auto = FALSE") })
 	})
 }

@@ -3,11 +3,9 @@ package team
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"mesh/engine/caller"
-	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
@@ -33,21 +31,8 @@ func MemberName(name string) (string, error) {
 }
 
 func isHarmless(name string) bool {
-	return len(guard.Bounded(name, guard.MaxTag).Secrets()) == 0 && !guard.Bounded(strings.ReplaceAll(name, "-", " "), guard.MaxTag).GivesOrders()
-}
-
-// hasMember reports whether anything in a log was written under a member's name. What is damaged is for the sync to report.
-func hasMember(archive *git.Archive, refs map[string]string, member string) bool {
-	author := regexp.MustCompile(`"author":"[^"]*` + regexp.QuoteMeta(caller.At+member) + `"`)
-	for _, tip := range refs {
-		chain, _ := archive.Chain(tip, func(string) bool { return false })
-		for _, commit := range chain {
-			if data, _ := archive.Batch(commit); author.Match(data) {
-				return true
-			}
-		}
-	}
-	return false
+	asWords := strings.ReplaceAll(name, "-", " ")
+	return len(guard.Bounded(name, guard.MaxTag).Secrets()) == 0 && !guard.Bounded(asWords, guard.MaxTag).GivesOrders()
 }
 
 // authors remembers what the guard made of each name in a batch, which has few.
@@ -72,11 +57,15 @@ func (e *event) rename(to func(author string) string) {
 	}
 }
 
-func (m *merger) inLog(author string) string {
+// inLog is an author's name as the log has it.
+func (s *syncer) inLog(author string) string {
 	if strings.Contains(author, caller.At) {
 		return author
 	}
-	return author + caller.At + m.member
+	return author + caller.At + s.status.Member
 }
 
-func (m *merger) inStore(author string) string { return strings.TrimSuffix(author, caller.At+m.member) }
+// inStore is an author's name as this store has it.
+func (s *syncer) inStore(author string) string {
+	return strings.TrimSuffix(author, caller.At+s.status.Member)
+}

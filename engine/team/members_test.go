@@ -39,7 +39,7 @@ func TestANameThatIsTakenMustBeClaimed(t *testing.T) {
 	first.learn("Orders close at noon")
 	first.sync()
 	join := func(r replica, member string) error {
-		return r.Join(t.Context(), remote, member, false, func() error { return notMe })
+		return r.join(remote, member, func() error { return notMe })
 	}
 	must[any](t)(nil, second.Leave(t.Context()))
 	if err := join(second, "one"); !errors.Is(err, notMe) || must[Status](t)(second.Status()).Joined {

@@ -1,70 +1,104 @@
 package team
 
 import (
-	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
 	"mesh/engine/caller"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/memory"
 )
 
-// after is the field in which a shared edit of a memory's text names the edits that its writer had seen.
-const after = "after"
+// When two people reword a memory at once, the later edit wins. The other becomes a rival:
+// a memory of its own, in conflict with the first, so that nobody's text is lost.
 
-// heads lists the edits that no other was made after. More than one means that they were made at once.
-// whole is false while an edit that another names has not arrived.
-func heads(history []event) (edits []event, whole bool) {
+// latestEdits lists the edits of a memory's text that no other was made after. More than one were made at once.
+func latestEdits(past history) history {
+	edits := past.sinceWithdrawal()
+	if _, wasWithdrawn := past.lastWithdrawal(); wasWithdrawn { // what came before its return is not in the log
+		edits = edits.fromBase(table{name: memoriesTable, authored: true})
+	}
 	seen := map[string]bool{}
-	for _, e := range history {
-		for id := range strings.FieldsSeq(e.Fields.text(after)) {
+	for _, e := range edits {
+		for id := range strings.FieldsSeq(e.Fields.text(fieldAfter)) {
 			seen[id] = true
 		}
 	}
-	for _, e := range history {
-		if _, shared := e.Fields[after]; shared && !seen[e.ID] {
-			edits = append(edits, e)
-		}
-		delete(seen, e.ID)
-	}
-	return edits, len(seen) == 0
+	return edits.where(func(e event) bool { return e.Fields.has(fieldAfter) && !seen[e.ID] })
 }
 
-// noteAncestry writes into an edit, and so into the history that shares its fields, what it was made after.
-func (m *merger) noteAncestry(e event, history []event) error {
-	earlier, _ := heads(history)
+// noteAncestry writes into an edit which edits it was made after. The entity's history shares its fields, and so sees that too.
+func (m *merger) noteAncestry(e event, past history) error {
 	var ids []string
-	for _, head := range earlier {
-		ids = append(ids, head.ID)
+	for _, earlier := range latestEdits(past) {
+		ids = append(ids, earlier.ID)
 	}
-	e.Fields.set(after, strings.Join(ids, " "))
-	body, err := json.Marshal(e.Fields)
+	e.Fields.set(fieldAfter, strings.Join(ids, " "))
+	return e.saveFields(m.tx)
+}
+
+// keepRivals makes a rival of each edit of a memory that lost to another.
+func (m *merger) keepRivals(entity string) error {
+	past, err := readHistory(m.tx, entity)
 	if err != nil {
 		return err
 	}
-	return m.tx.Exec("UPDATE events SET body = ? WHERE entity = ? AND id = ?", store.Derived(body), e.Entity, e.ID)
-}
-
-// keepRivals turns each edit that lost to a concurrent one into a memory that conflicts with the
-// winner, so that no one's text is lost. Its id comes from the edit's, so replicas make the same one.
-func (m *merger) keepRivals(entity string) error {
-	history, err := eventsOf(m.tx, entity)
-	edits, whole := heads(history)
-	if err != nil || !whole || len(edits) < 2 {
-		return err
+	edits := latestEdits(past)
+	if len(edits) < 2 {
+		return nil
 	}
 	winner := slices.MaxFunc(edits, inOrder)
 	for _, e := range edits {
-		id := store.IDOf(e.ID)
-		known, err := store.HasHistory(m.tx, id)
-		if content := e.Fields.text("content"); err == nil && !known && content != winner.Fields.text("content") {
-			by := caller.Caller{Agent: e.Author}
-			err = m.memories.KeepRival(m.tx, by, entity, id, guard.Bounded(content, guard.MaxText), store.Time(e.At))
+		content := e.Fields.text("content")
+		if content == "" || content == winner.Fields.text("content") {
+			continue
 		}
+		id := memory.RivalID(e.ID)
+		known, err := store.HasHistory(m.tx, id)
 		if err != nil {
 			return err
 		}
+		if known {
+			continue
+		}
+		by := caller.Caller{Agent: e.Author}
+		if err := m.memories.KeepRival(m.tx, by, entity, id, guard.Bounded(content, guard.MaxText), store.Time(e.At)); err != nil {
+			return fmt.Errorf("keeping the other wording of %s: %w", entity, err)
+		}
+	}
+	return nil
+}
+
+// withdrawRivals lets the rivals of a memory that this member withdrew go with it, also those that arrive only afterwards.
+func (m *merger) withdrawRivals() error {
+	reviewDue, err := store.Value[bool](m.tx, "SELECT review_due FROM team")
+	if err != nil {
+		return err
+	}
+	if !reviewDue && m.result.Received == 0 { // nothing was withdrawn, and no rival has come
+		return nil
+	}
+	entities, err := store.All(m.tx, store.Column[string], `SELECT entity FROM team_entities AS known WHERE standing = 'withdrawn'
+		AND (SELECT count(*) FROM events WHERE entity = known.entity AND entity_table = 'memories' AND shareable AND type IN ('shared', 'updated')) > 1`)
+	if err != nil {
+		return fmt.Errorf("listing the withdrawn memories that were edited: %w", err)
+	}
+	for _, entity := range entities {
+		past, err := readHistory(m.tx, entity)
+		if err != nil {
+			return err
+		}
+		forget := past.isGoneForGood()
+		if !past.isOnlyBy(thisMember) || !forget && !past.openWithdrawals().any(event.isOwn) {
+			continue
+		}
+		some, err := m.memories.WithdrawRivals(m.tx, entity, forget)
+		if err != nil {
+			return fmt.Errorf("withdrawing the other wordings of %s: %w", entity, err)
+		}
+		m.mustScrub = m.mustScrub || some && forget
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ func newLog(b *testing.B, memories int) string {
 		for w := range words {
 			words[w] = strings.Map(func(digit rune) rune { return digit - '0' + 'k' }, fmt.Sprint(1000+vocabulary.Uint64()))
 		}
-		e := event{ID: store.NewID(), Replica: "aaaaaaaa", Clock: int64(i + 1), Table: "memories", Entity: store.NewID(), Type: snapshot, Format: format, Fields: fieldValues{}}
+		e := event{ID: store.NewID(), Replica: "aaaaaaaa", Clock: int64(i + 1), Table: "memories", Entity: store.NewID(), Type: typeSnapshot, Format: format, Fields: fieldValues{}}
 		e.Fields.set("content", strings.Join(words, " "))
 		if batch = append(append(batch, must[[]byte](b)(json.Marshal(e))...), '\n'); (i+1)%batchEvents == 0 {
 			tip, batch = must[string](b)(archive.Commit(tip, batch)), nil

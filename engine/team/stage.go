@@ -1,197 +1,243 @@
 package team
 
 import (
-	"encoding/json"
-	"errors"
-	"maps"
-	"slices"
-	"strings"
+	"fmt"
 
+	"mesh/engine/caller"
 	"mesh/engine/internal/store"
-	"mesh/engine/task"
 )
 
-// standing is what the team's log has of an entity.
-type standing string
-
-const (
-	unshared  standing = ""
-	level     standing = "level"
-	behind    standing = "behind" // it was changed here while it was withheld
-	withdrawn standing = "withdrawn"
-)
-
-// A merger does one transaction's share of a sync.
-type merger struct {
-	*Team
-	tx      *store.Tx
-	replica string
-	member  string
-	staged  int64
-
-	unfinished []func() error
+// stageChanges puts in the outbox what may leave this machine, of all that happened since the last time.
+func (m *merger) stageChanges() error {
+	entities, err := store.All(m.tx, store.Column[string],
+		"SELECT entity FROM events INDEXED BY events_by_clock WHERE clock > ? GROUP BY entity ORDER BY min(clock)", m.staged)
+	if err != nil {
+		return fmt.Errorf("listing what has changed: %w", err)
+	}
+	return m.stageAll(entities)
 }
 
-func (t *Team) merge(work func(*merger) error) error {
-	return t.db.Write(func(tx *store.Tx) error {
-		m := &merger{Team: t, tx: tx}
-		err := store.Each(tx, func(row store.Row) error { return row.Scan(&m.replica, &m.member, &m.staged) }, "SELECT id, member, staged FROM replica, team")
-		if err != nil {
-			return err
-		}
-		// Staging first keeps what was done here apart from what arrives.
-		if err := errors.Join(m.stage(), work(m)); err != nil {
-			return err
-		}
-		for _, finish := range m.unfinished {
-			if err := finish(); err != nil {
-				return err
-			}
-		}
-		return m.markStaged()
-	})
-}
-
-func (m *merger) markStaged() (err error) {
-	m.staged, err = store.Value[int64](m.tx, "UPDATE team SET staged = (SELECT ifnull(max(clock), 0) FROM events) RETURNING staged")
-	return err
-}
-
-// stage puts what may leave this machine, of all that happened since the last time, in the outbox.
-func (m *merger) stage() error {
-	entities, err := store.All(m.tx, store.Column[string], "SELECT entity FROM events INDEXED BY events_by_clock WHERE clock > ? GROUP BY entity ORDER BY min(clock)", m.staged)
+// stageAll stages some entities, and the links that were held back along with them.
+func (m *merger) stageAll(entities []string) error {
 	done := map[string]bool{}
-	for i := 0; i < len(entities) && err == nil; i++ {
-		if entity := entities[i]; !done[entity] {
-			var more []string
-			more, err = m.stageOne(entity)
-			entities, done[entity] = append(entities, more...), true
+	for next := 0; next < len(entities); next++ {
+		entity := entities[next]
+		if done[entity] {
+			continue
+		}
+		done[entity] = true
+		released, err := m.stage(entity)
+		if err != nil {
+			return fmt.Errorf("preparing %s for the team: %w", entity, err)
+		}
+		entities = append(entities, released...)
+	}
+	return m.markStaged()
+}
+
+// stage returns the entities that have become shareable along with this one.
+func (m *merger) stage(entity string) (released []string, err error) {
+	past, err := readHistory(m.tx, entity)
+	if err != nil {
+		return nil, err
+	}
+	s, found, err := m.load(past)
+	if err != nil || !found {
+		return nil, err
+	}
+	if s.standing == unsent { // nobody has seen it, so it is sent as it is now, if at all
+		if err := m.unstage(s); err != nil {
+			return nil, err
 		}
 	}
-	return errors.Join(err, m.markStaged())
-}
-
-func (m *merger) standing(entity string) (standing, error) {
-	return store.Value[standing](m.tx, "SELECT standing FROM team_entities WHERE entity = ?", entity)
-}
-
-func (m *merger) setStanding(entity string, s standing) error {
-	return m.tx.Exec("REPLACE INTO team_entities VALUES (?, ?)", entity, s)
-}
-
-// stageOne returns the entities that have become shareable along with this one.
-func (m *merger) stageOne(entity string) (dependants []string, err error) {
-	history, err := eventsOf(m.tx, entity)
-	if err != nil || len(history) == 0 {
+	if !s.row.present {
+		return nil, m.stageRemoval(s)
+	}
+	if err := m.prepareRow(s); err != nil {
 		return nil, err
 	}
-	name := history[0].Table
-	t, known := m.tables[name]
-	was, err := m.standing(entity)
-	if err != nil || !known {
-		return nil, err
+	if m.wasMadePrivate(s) {
+		if err := m.withdraw(s, typeRetracted, caller.Person); err != nil {
+			return nil, err
+		}
 	}
-	recent := slices.DeleteFunc(slices.Clone(history), func(e event) bool { return e.Clock <= m.staged })
-	present, private, hidden, err := t.look(m.tx, entity)
-	wentPrivate := private && slices.ContainsFunc(recent, func(e event) bool { return string(e.Fields["private"]) == "true" })
+	held, err := m.isHeldBack(s)
 	switch {
 	case err != nil:
 		return nil, err
-	case !present:
-		return nil, m.stageRemoval(recent, was)
-	case hidden && was != unshared && was != withdrawn && wentPrivate:
-		return nil, errors.Join(m.announce(event{Table: name, Entity: entity, Type: retracted, Author: recent[0].Author, At: recent[0].At}, history), m.setStanding(entity, withdrawn))
-	case hidden && was == level:
-		return nil, m.setStanding(entity, behind)
-	case hidden:
+	case held && s.standing == level:
+		return nil, m.setStanding(s, behind)
+	case held:
 		return nil, nil
-	case was == level && !slices.ContainsFunc(recent, func(e event) bool { return !e.shareable || t.authored && e.withdraws() }):
-		return nil, m.send(recent, history)
+	case s.standing == level && !m.recent(s).any(func(e event) bool { return !e.shareable || e.Type == typeVoid }):
+		return nil, m.send(s, m.recent(s)...)
 	}
-	// A task's history is its story. A memory's is what its writer corrected, or once kept private.
-	if name != "memories" {
-		err = m.send(history, history)
-	}
-	if gaps := slices.ContainsFunc(history, func(e event) bool { return !e.shareable }); t.authored || gaps {
-		whole, readErr := t.read(m.tx, name, entity, was == unshared && !gaps)
-		err = errors.Join(err, readErr, m.announce(whole, history))
-	}
-	if err == nil && t.dependants != "" {
-		dependants, err = store.All(m.tx, store.Column[string], t.dependants, entity)
-	}
-	return dependants, errors.Join(err, m.setStanding(entity, level))
+	return m.stageWholeRow(s)
 }
 
-// stageRemoval tells of a removal only if the team has heard of what was removed.
-func (m *merger) stageRemoval(recent []event, was standing) error {
-	recent = slices.DeleteFunc(recent, func(e event) bool { return !e.isTombstone() && !e.withdraws() })
-	switch {
-	case len(recent) == 0:
-		return nil
-	case was == unshared && recent[0].Type == "dropped": // a teammate may make the same link, and it must then stand here too
-		return m.tx.Exec("UPDATE events SET type = 'void' WHERE entity = ?", recent[0].Entity)
-	case was == unshared:
-		return nil
-	}
-	return errors.Join(m.send(recent, nil), m.setStanding(recent[0].Entity, withdrawn))
+// recent lists what happened to an entity since it was last staged.
+func (m *merger) recent(s *subject) history {
+	return s.history.where(func(e event) bool { return e.Clock > m.staged })
 }
 
-// owedTombstone finds the forgetting that the team was not told of, because it had not heard of the entity. It is owed once a
-// teammate shares the same one, as those who imported one file do. Sent any sooner, it would give away an id that may be a
-// hash of the text. What was forgotten while it was withheld is never owed.
-func (m *merger) owedTombstone(history []event) (owed []event, err error) {
-	i := slices.IndexFunc(history, func(e event) bool { return e.isTombstone() && e.shareable && m.tables[e.Table].authored })
-	if i < 0 {
-		return nil, nil
-	}
-	if was, err := m.standing(history[i].Entity); err != nil || was != unshared {
-		return nil, err
-	}
-	tombstone := history[i]
-	tombstone.Type = forgotten // a purge was of another team's log
-	return []event{tombstone}, nil
-}
-
-// announce logs an event that only sharing calls for, and sends it.
-func (m *merger) announce(e event, history []event) (err error) {
-	if e.Clock, err = store.Value[int64](m.tx, "SELECT max(clock) + 1 FROM events"); err != nil {
+// unstage takes back an entity that waits for its first push.
+func (m *merger) unstage(s *subject) error {
+	if _, err := m.discardUnsent(s); err != nil {
 		return err
 	}
-	e.ID, e.Replica, e.Format = store.NewID(), m.replica, format
-	if e.Fields == nil {
-		e.Fields = fieldValues{}
-	}
-	return errors.Join(e.insert(m.tx), m.send([]event{e}, history))
-}
-
-// send puts events in the outbox. history is their entity's.
-func (m *merger) send(events, history []event) error {
-	for _, e := range events {
-		if e.Type == "approved" {
-			continue
-		}
-		if _, edits := e.Fields["content"]; edits {
-			if err := m.noteAncestry(e, history); err != nil {
-				return err
-			}
-		}
-		e.Fields = maps.Clone(e.Fields)
-		e.rename(m.inLog)
-		maps.DeleteFunc(e.Fields, func(name string, _ json.RawMessage) bool { return isLocalField(name) })
-		if sha := e.Fields.text("sha"); e.Table == "links" {
-			evidence, err := task.EvidenceOf(m.tx, sha)
-			if err != nil {
-				return err
-			}
-			e.Fields.set("subject", evidence.Subject)
-			e.Fields.set("files", strings.Join(evidence.Files, "\n"))
-			e.Fields.set("committed_at", int64(evidence.At))
-			e.Fields.set("replaces", strings.Join(evidence.Replaces, " "))
-		}
-		line, err := json.Marshal(e)
-		if err := errors.Join(err, m.tx.Exec("INSERT INTO team_outbox VALUES (NULL, ?, ?)", e.Entity, store.Derived(line))); err != nil {
+	if s.table.authored && (!s.row.present || s.row.private) { // a push that was refused left the text in team.git
+		if err := m.askForReview(); err != nil {
 			return err
 		}
 	}
-	return nil
+	return m.setStanding(s, unshared)
+}
+
+// prepareRow deals with a row that has come back, from another namespace or from a backup.
+func (m *merger) prepareRow(s *subject) error {
+	if !s.table.authored {
+		return nil
+	}
+	if err := m.void(s, m.recent(s).where(event.withdraws)); err != nil {
+		return err
+	}
+	if !s.history.isRevived() || s.row.private {
+		return nil
+	}
+	m.revived = append(m.revived, s.id)
+	if err := makePrivate(m.tx, s.table.name, s.id); err != nil {
+		return err
+	}
+	s.row = rowState{present: true, private: true, hidden: true}
+	return s.reread(m.tx)
+}
+
+// void makes some withdrawals count for nothing on this machine.
+func (m *merger) void(s *subject, withdrawals history) error {
+	if len(withdrawals) == 0 {
+		return nil
+	}
+	for _, e := range withdrawals {
+		if err := m.tx.Exec("UPDATE events SET type = ? WHERE entity = ? AND id = ?", typeVoid, s.id, e.ID); err != nil {
+			return err
+		}
+	}
+	return s.reread(m.tx)
+}
+
+func (s *subject) reread(r store.Reader) (err error) {
+	s.history, err = readHistory(r, s.id)
+	return err
+}
+
+// makePrivate changes a row as its owner would.
+func makePrivate(tx *store.Tx, tableName, entity string) error {
+	change := &store.Change{Table: tableName, ID: entity, Type: "updated", At: store.Now()}
+	change.Set("private", true)
+	return tx.Update(change)
+}
+
+// wasMadePrivate reports whether the team must now be told that a row went private.
+func (m *merger) wasMadePrivate(s *subject) bool {
+	recent := m.recent(s)
+	if s.standing == aside { // the person has seen it, and chose to leave it private
+		return s.row.private && recent.any(func(e event) bool { return e.Type == "updated" && e.Author == caller.Person })
+	}
+	if !s.table.authored || !s.standing.isInUse() || !recent.any(event.makesPrivate) {
+		return false
+	}
+	// An author who has made it public again still took back what it said before.
+	return s.row.private || s.history.isOnlyBy(thisMember)
+}
+
+// isHeldBack reports whether a row must stay on this machine for now.
+func (m *merger) isHeldBack(s *subject) (bool, error) {
+	switch {
+	case s.row.hidden:
+		return true, nil
+	case s.table.name == linksTable && !s.standing.isInLog():
+		pushed, err := m.isLinkPushed(s.id)
+		return !pushed, err
+	case s.table.authored && !s.history.isBy(thisMember): // only an author undoes what someone else withdrew
+		return s.history.openWithdrawals().any(func(e event) bool { return !e.isOwn() }), nil
+	}
+	return false, nil
+}
+
+// stageWholeRow shares a row that the team lacks, or has an old state of.
+func (m *merger) stageWholeRow(s *subject) (released []string, err error) {
+	was := s.standing
+	// A task's history is its story. A memory's is what its writer corrected, so that stays here.
+	story := s.history.sinceWithdrawal().where(func(e event) bool { return e.shareable && e.Type != typeSnapshot })
+	if s.table.name != memoriesTable && was != behind {
+		if err := m.send(s, story...); err != nil {
+			return nil, err
+		}
+	}
+	isWholeStory := !was.isInLog() && len(story) == len(s.history)
+	if s.table.authored || !isWholeStory {
+		if err := m.sendSnapshot(s); err != nil {
+			return nil, err
+		}
+	}
+	now := level
+	if !was.isInLog() {
+		now = unsent
+	}
+	if err := m.setStanding(s, now); err != nil {
+		return nil, err
+	}
+	return m.releaseDependants(s, was)
+}
+
+func (m *merger) sendSnapshot(s *subject) error {
+	// Defaults are left out only where no earlier event can have set another value.
+	isFirst := !s.standing.isInLog() && !s.history.any(func(e event) bool { return !e.shareable })
+	snapshot, err := s.table.snapshot(m.tx, s.id, isFirst)
+	if err != nil {
+		return err
+	}
+	ownBases := s.history.where(func(e event) bool { return e.isBase() && e.isOwn() })
+	if s.table.authored && len(ownBases) > 0 && (s.standing == withdrawn || s.standing == aside) {
+		snapshot.Author = ownBases[0].Author // of several who imported it, it is now this member's
+		snapshot.Fields.set(fieldReturns, true)
+	}
+	return m.announce(s, snapshot)
+}
+
+// releaseDependants lists the links of a row. If the row was withdrawn, whoever did that lost them, so they are sent again.
+func (m *merger) releaseDependants(s *subject, was standing) ([]string, error) {
+	if s.table.dependants == "" {
+		return nil, nil
+	}
+	dependants, err := store.All(m.tx, store.Column[string], s.table.dependants, s.id)
+	if err != nil {
+		return nil, fmt.Errorf("listing its links: %w", err)
+	}
+	if was != withdrawn && was != aside {
+		return dependants, nil
+	}
+	const resend = "UPDATE team_entities SET standing = 'behind' WHERE standing = 'level' AND entity IN (SELECT value FROM json_each(?))"
+	return dependants, m.tx.Exec(resend, store.List(dependants))
+}
+
+// stageRemoval tells of a removal only if the team has heard of what was removed.
+func (m *merger) stageRemoval(s *subject) error {
+	removal, found := m.recent(s).lastWithdrawal()
+	switch {
+	case !found:
+		return nil
+	case s.table.authored && !s.standing.isInLog():
+		return nil
+	case s.table.authored:
+		return m.sendWithdrawal(s, removal)
+	case s.table.name == relationsTable && s.standing.isInLog():
+		return m.sendWithdrawal(s, removal)
+	}
+	// A link goes only with its task, whose author may bring it back. And a teammate may make
+	// a relation that was never shared. Either must then stand here too.
+	if _, err := m.discardUnsent(s); err != nil {
+		return err
+	}
+	return m.void(s, history{removal})
 }

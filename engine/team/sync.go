@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"mesh/engine/caller"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
@@ -18,11 +18,8 @@ import (
 )
 
 const (
-	writerRefs  = "refs/mesh/v1/" // on the remote, and here for this replica's own
-	fetchedRefs = "refs/fetched/"
-
-	batchEvents = 2000
-	batchBytes  = git.MaxBatch / 8
+	writerRefs  = "refs/mesh/v1/" // on the remote
+	fetchedRefs = "refs/fetched/" // in team.git
 )
 
 // Synced is the outcome of a sync.
@@ -33,189 +30,278 @@ type Synced struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// A session is one sync under way.
-type session struct {
+// A syncer is one sync under way.
+type syncer struct {
 	*Team
-	Synced
-	status  Status
-	archive *git.Archive
-	refs    map[string]string
+	status        Status
+	archive       *git.Archive
+	tips          map[string]string // each writer's latest commit on the remote
+	pushedCommits []string          // of the project's code, sorted
+
+	result      Synced
+	mustMarkRef bool     // this replica's ref has lost its project marker
+	reworded    []string // the memories whose text teammates edited
+	revived     []string // the rows that were made private because a restore brought them back
+	mustScrub   bool     // some text was erased
+}
+
+// asSyncer runs work on a namespace that is shared, while no other sync is under way.
+func (t *Team) asSyncer(ctx context.Context, work func(*syncer) error) (Synced, error) {
+	s := &syncer{Team: t}
+	err := Exclusively(ctx, t.dir, func() (err error) {
+		s.status, err = t.Status()
+		if err != nil {
+			return err
+		}
+		if !s.status.Joined {
+			return ErrNotJoined
+		}
+		return work(s)
+	})
+	if s.mustScrub { // also after a failure, since what was erased stays so
+		err = errors.Join(err, t.db.Scrub())
+	}
+	return s.result, err
 }
 
 // Sync takes in the team's events and sends this replica's. With nothing new, it only fetches.
 func (t *Team) Sync(ctx context.Context) (Synced, error) {
-	s := &session{Team: t}
-	err := t.exclusively(ctx, func() (err error) {
-		if s.status, err = t.Status(); err != nil || !s.status.Joined {
-			return cmp.Or(err, ErrNotJoined)
-		}
-		if s.archive, err = git.OpenArchive(t.archiveDir()); err != nil {
-			return err
-		}
-		if err := s.archive.Fetch(ctx, s.status.Remote, writerRefs, fetchedRefs); err != nil {
-			return err
-		}
-		if s.refs, err = s.archive.Refs(); err != nil {
-			return err
-		}
-		for _, step := range []func(context.Context) error{s.takeIn, s.claimRef, s.writeOut, s.push} {
-			if err := step(ctx); err != nil {
-				return err
-			}
-		}
-		return t.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET synced_at = ?", store.Now()) })
-	})
-	if t.erased {
-		t.erased, err = false, errors.Join(err, t.memories.Scrub())
-	}
-	return s.Synced, err
+	return t.asSyncer(ctx, func(s *syncer) error { return s.run(ctx) })
 }
 
-func (t *Team) known(commit string) bool {
-	known, _ := store.Value[bool](t.db, "SELECT TRUE FROM team_batches WHERE hash = ?", commit) // to read it again does no harm
-	return known
-}
-
-// takeIn reads every ref, this replica's own too: the store may have been restored from before it wrote them.
-func (s *session) takeIn(ctx context.Context) error {
-	var edited []string
-	for _, ref := range slices.Sorted(maps.Keys(s.refs)) {
-		if strings.HasPrefix(ref, fetchedRefs) {
-			s.Writers++
-		}
-		chain, err := s.archive.Chain(s.refs[ref], s.known)
-		if err != nil {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("a writer's log was skipped: %v", err))
-		}
-		for _, commit := range chain {
-			more, err := s.takeBatch(commit)
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			edited = append(edited, more...)
-		}
+func (s *syncer) run(ctx context.Context) (err error) {
+	s.archive, err = git.OpenArchive(s.archiveDir())
+	if err != nil {
+		return fmt.Errorf("opening the copy of the team's log: %w", err)
 	}
-	if s.Received == 0 {
-		return s.merge(func(*merger) error { return nil })
-	}
-	if err := s.merge(func(m *merger) error { return m.conclude(edited) }); err != nil {
+	s.tips, err = fetch(ctx, s.archive, s.status.Remote)
+	if err != nil {
 		return err
 	}
-	deadlocked, err := task.Deadlocked(s.db)
-	if len(deadlocked) > 0 {
-		s.Warnings = append(s.Warnings, "there is a cycle of dependencies through "+english.WordSeries(deadlocked, "and")+": drop one")
+	if err := s.findPushedCommits(ctx); err != nil {
+		return err
 	}
-	return err
+	if err := s.exchange(ctx); err != nil {
+		return err
+	}
+	s.result.Writers = len(s.tips)
+	if err := s.addNotices(); err != nil {
+		return err
+	}
+	return s.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET synced_at = ?", store.Now()) })
 }
 
-func (s *session) takeBatch(commit string) (edited []string, err error) {
-	data, damage := s.archive.Batch(commit)
-	events, parseErr := parseBatch(data)
-	if damage = cmp.Or(damage, parseErr); damage != nil {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("the batch %.7s is damaged, and nothing of it was taken: %v", commit, damage))
+// fetch brings an archive up to date, and returns each writer's latest commit.
+func fetch(ctx context.Context, archive *git.Archive, remote string) (map[string]string, error) {
+	if err := archive.Fetch(ctx, remote, writerRefs, fetchedRefs); err != nil {
+		return nil, err
 	}
-	var fresh int
-	err = s.merge(func(m *merger) (err error) {
-		fresh, edited, err = m.receive(events)
-		return errors.Join(err, m.tx.Exec("INSERT OR IGNORE INTO team_batches VALUES (?, ?)", commit, damage != nil))
+	refs, err := archive.Refs()
+	if err != nil {
+		return nil, fmt.Errorf("listing the team's refs: %w", err)
+	}
+	tips := map[string]string{}
+	for ref, tip := range refs {
+		if writer, fetched := strings.CutPrefix(ref, fetchedRefs); fetched {
+			tips[writer] = tip
+		}
+	}
+	return tips, nil
+}
+
+// exchange takes in and pushes. If someone else pushed in between, it starts again from what they sent.
+func (s *syncer) exchange(ctx context.Context) error {
+	const attempts = 4
+	for attempt := 1; ; attempt++ {
+		if err := s.takeIn(ctx); err != nil {
+			return err
+		}
+		err := s.push(ctx)
+		refusal, refused := errors.AsType[*refusedPush](err)
+		if !refused {
+			return err
+		}
+		tips, err := fetch(ctx, s.archive, s.status.Remote)
+		if err != nil {
+			return refusal
+		}
+		if attempt == attempts || maps.Equal(tips, s.tips) {
+			return s.pushAfterRefusal(ctx, refusal)
+		}
+		s.tips = tips
+	}
+}
+
+// takeIn reads every writer's ref. That includes this replica's own, which a copy of the store may have written.
+func (s *syncer) takeIn(ctx context.Context) error {
+	read, err := readTips(s.db)
+	if err != nil {
+		return err
+	}
+	for _, writer := range slices.Sorted(maps.Keys(s.tips)) {
+		if s.tips[writer] == read[writer] {
+			continue
+		}
+		if err := s.takeInRef(ctx, writer, read[writer]); err != nil {
+			return err
+		}
+	}
+	return s.merge(func(m *merger) error {
+		for writer := range read {
+			if s.tips[writer] == "" {
+				if err := m.noteTip(writer, "", true); err != nil {
+					return err
+				}
+			}
+		}
+		return m.conclude()
 	})
-	s.Received += fresh
-	return edited, err
 }
 
-// conclude does what takes the whole picture, and stages what comes of that.
-func (m *merger) conclude(edited []string) error {
-	err := errors.Join(memory.FollowResolutions(m.tx), task.EndOutrunWork(m.tx))
-	for _, entity := range slices.Compact(slices.Sorted(slices.Values(edited))) {
-		err = errors.Join(err, m.keepRivals(entity))
-	}
-	return errors.Join(err, m.stage())
-}
-
-// claimRef makes sure that no other store writes this one's ref. A store that was copied or restored
-// becomes a new replica, whose ref goes on from where the old one stood here, so that nothing unsent is lost.
-func (s *session) claimRef(context.Context) error {
-	old, home := s.status.writer, s.db.Identity()
-	if old == s.status.Replica && home == s.status.home && (s.descends(old) || s.purgeIsDue()) {
+// takeInRef reads the batches that a writer has added since the commit that was read last.
+func (s *syncer) takeInRef(ctx context.Context, writer, lastRead string) error {
+	grew := lastRead == ""
+	chain, err := s.archive.Chain(s.tips[writer], func(commit string) bool {
+		grew = grew || commit == lastRead
+		return commit == lastRead
+	})
+	if err != nil {
+		s.warn("a writer's log was skipped: %v", err)
 		return nil
 	}
-	replica := s.status.Replica
-	if old == replica {
-		replica = store.NewID()
-	}
-	if tip := s.refs[writerRefs+old]; tip != "" {
-		s.refs[writerRefs+replica] = tip
-		delete(s.refs, writerRefs+old)
-		if err := errors.Join(s.archive.SetRef(writerRefs+replica, tip), s.archive.SetRef(writerRefs+old, "")); err != nil {
+	for _, commit := range chain {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-	} else if s.refs[writerRefs+replica] == "" && s.refs[fetchedRefs+replica] != "" {
-		replica = store.NewID() // that ref is from an earlier time on this remote
+		if err := s.takeInBatch(commit); err != nil {
+			return err
+		}
 	}
-	s.status.Replica = replica
-	return s.db.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("UPDATE replica SET id = ?", replica), tx.Exec("UPDATE team SET writer = ?, home = ?", replica, home))
+	return s.merge(func(m *merger) error { return m.noteTip(writer, s.tips[writer], !grew) })
+}
+
+// noteTip records how far a ref has been read. One that was rewritten or removed may have lost what this store sent.
+func (m *merger) noteTip(writer, tip string, rewritten bool) error {
+	if rewritten {
+		if err := m.askForReview(); err != nil {
+			return err
+		}
+	}
+	if tip == "" {
+		return m.tx.Exec("DELETE FROM team_refs WHERE writer = ?", writer)
+	}
+	return m.tx.Exec("REPLACE INTO team_refs VALUES (?, ?)", writer, tip)
+}
+
+func readTips(r store.Reader) (map[string]string, error) {
+	tips := map[string]string{}
+	err := store.Each(r, func(row store.Row) error {
+		var writer, tip string
+		if err := row.Scan(&writer, &tip); err != nil {
+			return err
+		}
+		tips[writer] = tip
+		return nil
+	}, "SELECT writer, tip FROM team_refs")
+	if err != nil {
+		return nil, fmt.Errorf("reading how far the log was read: %w", err)
+	}
+	return tips, nil
+}
+
+func (s *syncer) takeInBatch(commit string) error {
+	batchID := s.archive.BatchID(commit)
+	known, err := s.hasRead(commit, batchID)
+	if err != nil || known {
+		return err
+	}
+	events, damage := readBatch(s.archive, commit)
+	if damage != nil {
+		s.warn("the batch %.7s is damaged, and nothing of it was taken: %v", commit, damage)
+	}
+	return s.merge(func(m *merger) error {
+		if err := m.receive(events); err != nil {
+			return err
+		}
+		return m.tx.Exec("INSERT OR IGNORE INTO team_batches VALUES (?, ?)", batchID, damage != nil)
 	})
 }
 
-// descends reports whether a push of a writer's ref from here would fast-forward.
-func (s *session) descends(writer string) bool {
-	theirs, reached := s.refs[fetchedRefs+writer], false
-	_, err := s.archive.Chain(s.refs[writerRefs+writer], func(commit string) bool {
-		reached = commit == theirs
-		return reached
-	})
-	return theirs == "" || reached && err == nil
+// hasRead reports whether a batch was taken in. A store of format 1 knew batches by their commits.
+func (t *Team) hasRead(commit, batchID string) (bool, error) {
+	return store.Value[bool](t.db, "SELECT TRUE FROM team_batches WHERE hash IN (?, ?) LIMIT 1", commit, batchID)
 }
 
-// writeOut turns the outbox into batches. After a crash it may write one twice, which readers do not mind.
-func (s *session) writeOut(context.Context) error {
-	ref := writerRefs + s.status.Replica
-	for {
-		var batch []byte
-		var last int64
-		err := store.Each(s.db, func(row store.Row) error {
-			if len(batch) >= batchBytes {
-				return nil
-			}
-			var line []byte
-			err := row.Scan(&last, store.Bytes(&line))
-			batch, s.Sent = append(append(batch, line...), '\n'), s.Sent+1
-			return err
-		}, "SELECT num, line FROM team_outbox ORDER BY num LIMIT ?", batchEvents)
-		if err != nil || last == 0 {
-			return err
+func readBatch(archive *git.Archive, commit string) ([]event, error) {
+	data, err := archive.Batch(commit)
+	if err != nil {
+		return nil, err
+	}
+	return parseBatch(data)
+}
+
+// conclude does what needs every writer's events, and stages what comes of that.
+func (m *merger) conclude() error {
+	if m.result.Received > 0 {
+		if err := memory.FollowResolutions(m.tx); err != nil {
+			return fmt.Errorf("following settled conflicts: %w", err)
 		}
-		commit, err := s.archive.Commit(s.refs[ref], batch)
-		if err == nil {
-			s.refs[ref], err = commit, s.archive.SetRef(ref, commit)
-		}
-		if err != nil {
+		if err := task.InheritPrivacy(m.tx, caller.Caller{}); err != nil {
 			return err
 		}
-		err = s.db.Write(func(tx *store.Tx) error {
-			return errors.Join(tx.Exec("DELETE FROM team_outbox WHERE num <= ?", last), tx.Exec("INSERT OR IGNORE INTO team_batches VALUES (?, FALSE)", commit))
-		})
-		if err != nil {
+		if err := task.EndOutrunWork(m.tx); err != nil {
+			return fmt.Errorf("ending claims on closed tasks: %w", err)
+		}
+	}
+	slices.Sort(m.reworded)
+	for _, entity := range slices.Compact(m.reworded) {
+		if err := m.keepRivals(entity); err != nil {
 			return err
 		}
 	}
+	m.reworded = nil
+	if err := m.withdrawRivals(); err != nil {
+		return err
+	}
+	if err := m.stageChanges(); err != nil {
+		return err
+	}
+	return m.stagePushedCommits()
 }
 
-// push also puts back a ref that has gone missing from the remote.
-func (s *session) push(ctx context.Context) error {
-	if s.purgeIsDue() {
-		return s.pushPurged(ctx)
+// addNotices tells the person what the sync did that needs them.
+func (s *syncer) addNotices() error {
+	revived, err := store.Value[int](s.db, `SELECT count(*) FROM json_each(?)
+		WHERE value IN (SELECT id FROM memories) OR value IN (SELECT id FROM items)`, store.List(s.revived))
+	if err != nil {
+		return err
 	}
-	me := s.status.Replica
-	if tip := s.refs[writerRefs+me]; tip != "" && tip != s.refs[fetchedRefs+me] {
-		if err := s.archive.Push(ctx, s.status.Remote, []git.Update{{Ref: writerRefs + me, Commit: tip}}); err != nil {
-			return fmt.Errorf("%w; nothing is lost, and the next sync sends it again", err)
+	if revived > 0 {
+		s.warn("a restore brought back %s that had been forgotten; what it brought back is now private, so it is not shared",
+			english.Plural(revived, "memory or task", "memories or tasks"))
+	}
+	if s.result.Received == 0 {
+		return nil
+	}
+	withdrawn, err := s.withdrawnByTeammates()
+	if err != nil {
+		return err
+	}
+	for _, w := range withdrawn {
+		if !slices.Contains(s.status.Withdrawn, w) {
+			s.warn("%s", w.Notice())
 		}
-		if s.refs[fetchedRefs+me] == "" {
-			s.Writers++
-		}
-		return s.archive.SetRef(fetchedRefs+me, tip)
+	}
+	deadlocked, err := task.Deadlocked(s.db)
+	if err != nil {
+		return fmt.Errorf("looking for cycles of dependencies: %w", err)
+	}
+	if len(deadlocked) > 0 {
+		s.warn("there is a cycle of dependencies through %s: drop one", english.WordSeries(deadlocked, "and"))
 	}
 	return nil
+}
+
+func (s *syncer) warn(format string, args ...any) {
+	s.result.Warnings = append(s.result.Warnings, fmt.Sprintf(format, args...))
 }

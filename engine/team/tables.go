@@ -1,14 +1,11 @@
 package team
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"mesh/engine/choice"
 	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
@@ -16,164 +13,181 @@ import (
 	"mesh/engine/task"
 )
 
+// The tables whose rows are shared.
+const (
+	memoriesTable     = "memories"
+	itemsTable        = "items"
+	relationsTable    = "relations"
+	linksTable        = "links"
+	dependenciesTable = "dependencies"
+)
+
 // table is what of one kind of entity is shared.
 type table struct {
+	name    string
 	columns []column
-	// hidden selects whether the row with the id ?1 is private, and whether it or what it belongs to is withheld in any way.
-	hidden string
-	// dependants selects the ids of the rows that were held back along with this one.
+	// privacy selects whether the row with the id ?1 is private, and whether it or what it belongs to is withheld in any way.
+	privacy string
+	// dependants selects the ids of the rows that are held back along with the row ?1.
 	dependants string
-	authored   bool // it has an author and a time of creation, and can be quarantined
-}
-
-// column is a shared field. Its zero is also the value that it has until an event sets it.
-type column struct {
-	name     string
-	zero     any
-	required bool
-	valid    func(string) bool // nil for free text and numbers
-	most     float64
-}
-
-const maxTime = 1e14 // in the year 5138
-
-func text(name string) column { return column{name: name, zero: guard.Text{}} }
-func flag(name string) column { return column{name: name, zero: false} }
-func when(name string) column { return column{name: name, zero: int64(0), most: maxTime} }
-func id(name string) column   { return column{name: name, zero: "", valid: isRowID} }
-
-// list is a text of at most so many lines, none longer than a tag.
-func list(name string, most int) column {
-	return column{name: name, zero: guard.Text{}, valid: func(text string) bool {
-		lines := strings.Split(text, "\n")
-		return len(lines) <= most && !slices.ContainsFunc(lines, func(line string) bool { return utf8.RuneCountInString(line) > guard.MaxTag })
-	}}
-}
-
-func word(name, zero string, words ...string) column {
-	return column{name: name, zero: zero, valid: func(w string) bool { return w == zero || slices.Contains(words, w) }}
-}
-
-func enum[T choice.Enum[T]](name string, zero T) column {
-	return word(name, string(zero), strings.Split(choice.Join[T](), ", ")...)
-}
-
-func (c column) needed() column {
-	c.required = true
-	return c
+	authored   bool // it has an author and a time of creation, and can be private or in quarantine
 }
 
 func tables() map[string]table {
-	const hiddenItem = "SELECT FALSE, private OR quarantined FROM items WHERE id = (SELECT item FROM %s WHERE id = ?1)"
-	return map[string]table{
-		"memories": {
-			columns: []column{
-				text("content").needed(), enum("type", memory.Fact), list("tags", guard.MaxTags), text("files"), list("branch", 1),
-				{name: "secret_ref", zero: guard.Text{}, valid: memory.IsPointer},
-				{name: "confidence", zero: 1.0, most: 1}, {name: "ttl_days", zero: 0.0, most: memory.MaxTTLDays}, flag("pinned"), id("superseded_by"),
-				{name: "repeats", zero: int64(0), most: math.MaxInt32}, when("confirmed_at"),
-			},
-			hidden: "SELECT private, private OR quarantined FROM memories WHERE id = ?1", authored: true,
-			dependants: "SELECT id FROM relations WHERE older = ?1 OR newer = ?1",
+	byName := map[string]table{}
+	for _, t := range []table{sharedMemories(), sharedItems(), sharedRelations(), sharedLinks(), sharedDependencies()} {
+		byName[t.name] = t
+	}
+	return byName
+}
+
+func sharedMemories() table {
+	return table{
+		name:     memoriesTable,
+		authored: true,
+		columns: []column{
+			required(textColumn("content")),
+			enumColumn("type", memory.Fact),
+			listColumn("tags", guard.MaxTags),
+			textColumn("files"),
+			listColumn("branch", 1),
+			{name: "secret_ref", zero: guard.Text{}, valid: memory.IsPointer},
+			{name: "confidence", zero: 1.0, most: 1},
+			{name: "ttl_days", zero: 0.0, most: memory.MaxTTLDays},
+			flagColumn("pinned"),
+			idColumn("superseded_by"),
+			{name: "repeats", zero: int64(0), most: math.MaxInt32},
+			timeColumn("confirmed_at"),
 		},
-		"items": {
-			columns: []column{
-				enum("kind", task.Task), text("title").needed(), id("parent_id"), text("description"), list("tags", guard.MaxTags), text("note"), text("summary"),
-				text("evidence"), word("status", "todo", "in_progress", "blocked", "done", "cancelled"), enum("priority", task.Medium),
-				{name: "completed_by", zero: "", valid: func(string) bool { return true }}, // it is admitted as an author is
-				when("started_at"), when("completed_at"),
-			},
-			hidden: "SELECT private, private OR quarantined FROM items WHERE id = ?1", authored: true,
-			dependants: "SELECT id FROM links WHERE item = ?1 UNION SELECT id FROM dependencies WHERE item = ?1 AND NOT dropped",
-		},
-		"relations": {
-			columns: []column{word("kind", "conflict", "rewording"), id("older").needed(), id("newer").needed(), enum[memory.Keep]("resolution", "")},
-			hidden:  "SELECT FALSE, max(private OR quarantined) FROM relations CROSS JOIN memories ON memories.id IN (older, newer) WHERE relations.id = ?1 GROUP BY 1",
-		},
-		"links": {
-			columns: []column{id("item").needed(), {name: "sha", zero: "", valid: git.IsHash, required: true}, {name: "reason", zero: "", valid: isWord, required: true}},
-			hidden:  fmt.Sprintf(hiddenItem, "links"),
-		},
-		"dependencies": {
-			columns: []column{id("item").needed(), id("needs").needed(), flag("dropped")},
-			hidden:  fmt.Sprintf(hiddenItem, "dependencies"),
-		},
+		privacy:    "SELECT private, private OR quarantined FROM memories WHERE id = ?1",
+		dependants: "SELECT id FROM relations WHERE older = ?1 OR newer = ?1",
 	}
 }
 
-// value is what to store for a field. One that is missing or makes no sense gets the zero.
-func (c column) value(raw json.RawMessage) (value any, given bool) {
-	var decoded any
-	if json.Unmarshal(raw, &decoded) != nil {
-		return c.zero, false
+func sharedItems() table {
+	return table{
+		name:     itemsTable,
+		authored: true,
+		columns: []column{
+			enumColumn("kind", task.Task),
+			required(textColumn("title")),
+			idColumn("parent_id"),
+			textColumn("description"),
+			listColumn("tags", guard.MaxTags),
+			textColumn("note"),
+			textColumn("summary"),
+			textColumn("evidence"),
+			wordColumn("status", "todo", "in_progress", "blocked", "done", "cancelled"),
+			enumColumn("priority", task.Medium),
+			{name: "completed_by", zero: "", valid: func(string) bool { return true }}, // it is checked as an author is
+			timeColumn("started_at"),
+			timeColumn("completed_at"),
+		},
+		privacy:    "SELECT private, private OR quarantined FROM items WHERE id = ?1",
+		dependants: "SELECT id FROM links WHERE item = ?1 UNION SELECT id FROM dependencies WHERE item = ?1 AND NOT dropped",
 	}
-	switch v := decoded.(type) {
-	case string:
-		if c.isText() && v != "" && (c.valid == nil || c.valid(v)) {
-			return store.Derived(v), true // the guard saw it on its way into the log
-		}
-		if !c.isText() && c.valid != nil && c.valid(v) {
-			return v, true
-		}
-	case bool:
-		if _, isFlag := c.zero.(bool); isFlag {
-			return v, true
-		}
-	case float64:
-		if _, whole := c.zero.(int64); whole && v >= 0 && v <= c.most {
-			return int64(v), true
-		} else if c.most > 0 && v >= 0 && v <= c.most {
-			return v, true
-		}
-	}
-	return c.zero, false
 }
 
-// accepts reports whether a field holds a value for the column, or empties one that may be empty.
-func (c column) accepts(raw json.RawMessage) bool {
-	_, given := c.value(raw)
-	return given || !c.required && string(raw) == `""` && (c.isText() || c.zero == "")
+func sharedRelations() table {
+	return table{
+		name: relationsTable,
+		columns: []column{
+			wordColumn("kind", "conflict", "rewording"),
+			required(idColumn("older")),
+			required(idColumn("newer")),
+			enumColumn[memory.Keep]("resolution", ""),
+		},
+		privacy: `SELECT FALSE, EXISTS (SELECT 1 FROM memories WHERE memories.id IN (older, newer) AND (private OR quarantined))
+			FROM relations WHERE id = ?1`,
+	}
 }
 
-func (t table) makeARow(fields fieldValues) bool {
+// privacyOfTask is the privacy of a row that belongs to a task.
+const privacyOfTask = "SELECT FALSE, NOT EXISTS (SELECT 1 FROM items WHERE items.id = item AND NOT private AND NOT quarantined) FROM %s WHERE id = ?1"
+
+func sharedLinks() table {
+	return table{
+		name: linksTable,
+		columns: []column{
+			required(idColumn("item")),
+			required(column{name: "sha", zero: "", valid: git.IsHash}),
+			required(column{name: "reason", zero: "", valid: isWord}),
+		},
+		privacy: fmt.Sprintf(privacyOfTask, linksTable),
+	}
+}
+
+func sharedDependencies() table {
+	return table{
+		name:    dependenciesTable,
+		columns: []column{required(idColumn("item")), required(idColumn("needs")), flagColumn("dropped")},
+		privacy: fmt.Sprintf(privacyOfTask, dependenciesTable),
+	}
+}
+
+// isWhole reports whether some events give every field that a row needs.
+func (t table) isWhole(events history) bool {
+	fields := events.fold()
 	return !slices.ContainsFunc(t.columns, func(c column) bool { return c.required && !c.accepts(fields[c.name]) })
 }
 
-func (c column) isText() bool {
-	_, isText := c.zero.(guard.Text)
-	return isText
+// rowState tells whether an entity has a row, and who may see that.
+type rowState struct {
+	present bool
+	private bool
+	hidden  bool // it is private or in quarantine, or belongs to a row that is
 }
 
-// look tells whether an entity has a row, and whether that is private or withheld in any way.
-func (t table) look(r store.Reader, entity string) (present, private, hidden bool, err error) {
-	err = store.Each(r, func(row store.Row) error { present = true; return row.Scan(&private, &hidden) }, t.hidden, entity)
-	return present, private, hidden, err
+func (t table) state(r store.Reader, entity string) (rowState, error) {
+	scan := func(row store.Row) (rowState, error) {
+		state := rowState{present: true}
+		err := row.Scan(&state.private, &state.hidden)
+		return state, err
+	}
+	state, _, err := store.First(r, scan, t.privacy, entity)
+	if err != nil {
+		return rowState{}, fmt.Errorf("reading the privacy of %s: %w", entity, err)
+	}
+	return state, nil
 }
 
-// read takes a snapshot of a row. A sparse one leaves out what has its zero.
-func (t table) read(r store.Reader, name, entity string, sparse bool) (e event, err error) {
-	e = event{Table: name, Entity: entity, Type: snapshot, Author: "mesh", At: int64(store.Now()), Fields: fieldValues{}}
+// snapshot describes a row as it stands. A sparse one leaves out the fields that have their zero.
+func (t table) snapshot(r store.Reader, entity string, sparse bool) (event, error) {
+	e := event{Table: t.name, Entity: entity, Type: typeSnapshot, Author: "mesh", At: int64(store.Now()), Fields: fieldValues{}}
+	values := make([]any, len(t.columns))
+	texts := make([]string, len(t.columns))
 	var names []string
-	values, texts, targets := make([]any, len(t.columns)), make([]string, len(t.columns)), make([]any, len(t.columns))
+	var targets []any
 	for i, c := range t.columns {
-		if names, targets[i] = append(names, c.name), &values[i]; c.isText() {
-			targets[i] = store.Text(&texts[i])
+		names = append(names, c.name)
+		if c.isText() {
+			targets = append(targets, store.Text(&texts[i]))
+		} else {
+			targets = append(targets, &values[i])
 		}
 	}
 	if t.authored {
-		names, targets = append(names, "author", "created_at"), append(targets, &e.Author, &e.At)
+		names = append(names, "author", "created_at")
+		targets = append(targets, &e.Author, &e.At)
 	}
-	err = store.Each(r, func(row store.Row) error { return row.Scan(targets...) }, "SELECT "+strings.Join(names, ", ")+" FROM "+name+" WHERE id = ?", entity)
+	query := "SELECT " + strings.Join(names, ", ") + " FROM " + t.name + " WHERE id = ?"
+	if err := store.Each(r, func(row store.Row) error { return row.Scan(targets...) }, query, entity); err != nil {
+		return event{}, fmt.Errorf("reading %s: %w", entity, err)
+	}
 	for i, c := range t.columns {
-		value, zero := values[i], c.zero
-		if c.isText() {
-			value, zero = texts[i], ""
-		} else if _, isFlag := zero.(bool); isFlag {
-			value = value == int64(1)
+		value := values[i]
+		isZero := value == c.zero
+		switch {
+		case c.isText():
+			value = texts[i]
+			isZero = texts[i] == ""
+		case c.isFlag():
+			isZero = value != int64(1)
+			value = !isZero
 		}
-		if !sparse || value != zero {
+		if !sparse || !isZero {
 			e.Fields.set(c.name, value)
 		}
 	}
-	return e, err
+	return e, nil
 }

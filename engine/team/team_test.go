@@ -52,12 +52,27 @@ func newReplica(t testing.TB, remote string) replica {
 }
 
 func newMember(t testing.TB, remote, member string) replica {
-	dir := t.TempDir()
+	r := openReplica(t, t.TempDir(), member)
+	must[any](t)(nil, r.join(remote, member, itIsMe))
+	return r
+}
+
+func (r replica) join(remote, member string, isMe func() error) error {
+	return r.Join(r.t.Context(), JoinOptions{Remote: remote, Member: member, IsMe: isMe})
+}
+
+func openReplica(t testing.TB, dir, member string) replica {
 	db := must[*store.DB](t)(store.Open(filepath.Join(dir, "mesh.db"), store.Project()))
 	t.Cleanup(func() { db.Close() })
-	r := replica{New(db, memory.NewStore(db, embed.New(embed.Options{Home: dir})), dir), t, task.NewLedger(db, "", ""), member}
-	must[any](t)(nil, r.Join(t.Context(), remote, member, false, itIsMe))
-	return r
+	memories := memory.NewStore(db, embed.New(embed.Options{Home: dir}))
+	return replica{New(db, memories, dir, Project{Name: "shop"}), t, task.NewLedger(db, "", ""), member}
+}
+
+// take merges events as a sync would.
+func (r replica) take(events []event) {
+	must[Synced](r.t)(r.asSyncer(r.t.Context(), func(s *syncer) error {
+		return s.merge(func(m *merger) error { return m.receive(events) })
+	}))
 }
 
 func (r replica) sync() Synced { return must[Synced](r.t)(r.Sync(r.t.Context())) }
@@ -71,14 +86,13 @@ func (r replica) state() string {
 	var lines []string
 	for name, t := range r.tables {
 		for _, id := range r.ids(name) {
-			_, _, hidden, err := t.look(r.db, id)
-			must[any](r.t)(nil, err)
+			hidden := must[rowState](r.t)(t.state(r.db, id)).hidden
 			if name == "relations" {
 				hidden = hidden || must[int](r.t)(store.Value[int](r.db, "SELECT count(*) FROM relations CROSS JOIN memories ON memories.id IN (older, newer) WHERE relations.id = ?", id)) < 2
 			}
-			if e := must[event](r.t)(t.read(r.db, name, id, false)); !hidden {
+			if e := must[event](r.t)(t.snapshot(r.db, id, false)); !hidden {
 				if t.authored {
-					e.rename((&merger{member: r.member}).inLog)
+					e.rename((&syncer{status: Status{Member: r.member}}).inLog)
 				}
 				lines = append(lines, fmt.Sprintf("%s %s %s %s", name, id, e.Author, e.Fields))
 			}
@@ -118,7 +132,8 @@ func (r replica) act(random *rand.Rand, step int, forgot map[string]bool) {
 	case 5:
 		_, _ = r.memories.Update(ctx, c, memory.Edit{MemoryID: id, Content: &fact, LocalOnly: new(random.IntN(2) == 0)})
 	case 6:
-		if out, _ := r.memories.Forget(c, memory.Ref{MemoryID: id}); out.Status == "deleted" {
+		isOwn := must[history](r.t)(readHistory(r.db, id)).isOnlyBy(thisMember)
+		if out, _ := r.memories.Forget(c, memory.Ref{MemoryID: id}); out.Status == "deleted" && isOwn {
 			forgot[id] = true
 		}
 	case 7:
@@ -135,7 +150,7 @@ func (r replica) act(random *rand.Rand, step int, forgot map[string]bool) {
 }
 
 func TestReplicasConverge(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random, remote, forgot := rand.New(rand.NewPCG(seed, 0)), newRemote(t), map[string]bool{}
 			team := []replica{newMember(t, remote, "one"), newMember(t, remote, "two"), newMember(t, remote, []string{"one", "three"}[seed%2])}
@@ -162,10 +177,7 @@ func TestReplicasConverge(t *testing.T) {
 			events = append(events, must[[]event](t)(parseBatch(text))[:len(events)/3]...)
 			random.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
 			for some := range slices.Chunk(events, 7) {
-				must[any](t)(nil, late.merge(func(m *merger) error {
-					_, _, err := m.receive(some)
-					return err
-				}))
+				late.take(some)
 			}
 			want := team[0].state()
 			for i, r := range append(team, late) {

@@ -46,17 +46,15 @@ func (a *app) teamJoinCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&joining.Name, "name", "", "what teammates know you by, the same on each of your machines (default: git's user.name)")
 	cmd.Flags().BoolVar(&joining.Auto, "auto", false, "let the sidecar sync every few minutes")
+	cmd.Flags().BoolVar(&joining.SameProject, "same-project", false, "join although the remote's memory looks like another project's")
 	return cmd
 }
 
 func (a *app) agreeToShare(offer team.Offer) error {
-	a.say("Whoever can read %s will be able to read\n  %s, %s and the subjects and files of %s,\nand all that is stored here from now on. "+
+	a.say("Whoever can read %s will be able to read\n  %s, %s and the subjects and files of %s once pushed,\nand all that is stored here from now on. "+
 		"What is private or in quarantine (%d now) never leaves.", offer.Remote, english.Plural(offer.Memories, "memory", ""),
 		english.Plural(offer.Tasks, "task", ""), english.Plural(offer.Commits, "commit", ""), offer.Withheld)
 	a.say("You will appear as user@%[1]s, and your agents as codex@%[1]s and so on; --name changes that.", offer.Member)
-	if offer.Forgotten > 0 {
-		a.say("What was forgotten here (%s) is also forgotten for teammates who share the same, say from one import.", english.Plural(offer.Forgotten, "memory", ""))
-	}
 	return a.mustInsist("Share them?")
 }
 
@@ -113,6 +111,9 @@ func (a *app) teamStatus(ctx context.Context, _ []string) error {
 			rows = append(rows, []string{"Skipped", english.Plural(out.Damaged, "damaged batch", "")})
 		}
 		a.table(a.stdout, rows, labelled)
+		for _, withdrawn := range out.Withdrawn {
+			a.printf("%s\n", withdrawn.Notice())
+		}
 	})
 }
 

@@ -62,9 +62,10 @@ var ErrNotBackup = errors.New("it is cut short, damaged, or not from `mesh backu
 
 // Restore makes the database at path what a backup holds, and returns where it kept what was there, if anything was.
 // It goes through SQLite, in one transaction, so processes that have the store open take no harm.
-func Restore(path string, schema Schema, backup io.Reader) (kept string, err error) {
+// prepare, if not nil, may change the copy of a project's backup first.
+func Restore(path string, schema Schema, backup io.Reader, prepare func(*DB) error) (kept string, err error) {
 	err = withScratch(path, func(scratch string) error {
-		staged, err := stage(scratch, schema, backup)
+		staged, err := stage(scratch, schema, backup, prepare)
 		if err != nil {
 			return err
 		}
@@ -89,7 +90,7 @@ func Restore(path string, schema Schema, backup io.Reader) (kept string, err err
 }
 
 // stage checks a backup, and makes it a new replica in a new epoch, so that every process drops its caches.
-func stage(scratch string, schema Schema, backup io.Reader) (*DB, error) {
+func stage(scratch string, schema Schema, backup io.Reader, prepare func(*DB) error) (*DB, error) {
 	file, err := os.OpenFile(scratch, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
@@ -110,6 +111,11 @@ func stage(scratch string, schema Schema, backup io.Reader) (*DB, error) {
 	}
 	if db, err = Open(scratch, schema); err != nil || !schema.isProject() {
 		return db, err
+	}
+	if prepare != nil {
+		if err := prepare(db); err != nil {
+			return nil, errors.Join(err, db.Close())
+		}
 	}
 	_, err = db.pool.Exec(fmt.Sprintf("UPDATE replica SET id = '%s'; %s = %d", NewID(), epochPragma, 1+rand.Int32N(math.MaxInt32)))
 	if err != nil {

@@ -43,10 +43,10 @@ func TestBackupAndRestoreBesideAWriter(t *testing.T) {
 	if err := db.Backup(&backup); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Restore(path, Project(), bytes.NewReader(backup.Bytes()[:backup.Len()-100])); !errors.Is(err, ErrNotBackup) {
+	if _, err := Restore(path, Project(), bytes.NewReader(backup.Bytes()[:backup.Len()-100]), nil); !errors.Is(err, ErrNotBackup) {
 		t.Fatalf("a backup that is cut short gave %v", err)
 	}
-	kept, err := Restore(path, Project(), &backup)
+	kept, err := Restore(path, Project(), &backup, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
