@@ -33,9 +33,15 @@ var (
 
 	// These can only keep a task open. They catch doubt that is itself set apart, as in "Fixes task-2: first half".
 	unfinishedSubject = lazy.Regexp(`(?i)^\W*(?:wip|draft|rfc|revert|undo|do not merge)\b|\bwip\b|work in progress`)
-	doubt             = lazy.Regexp(`(?i)\[ \]|\b(?:wip|todo|part|partly|partial(?:ly)?|half|halfway|step|phase|[0-9]+(?:/| of )[0-9]+|mostly|almost|` +
+	doubt             = lazy.Regexp(`(?i)\[ \]|\b(?:wip|todo|partly|partial(?:ly)?|half|halfway|[0-9]+(?:/| of )[0-9]+|mostly|almost|nearly|` +
+		`(?:in|a|one|first|second|third|next|another|initial) (?:part|step|phase)|(?:part|step|phase)(?: (?:[0-9]+|[a-z]|i+|one|two|three|of|towards?)\b|:)|` +
 		`maybe|perhaps|possibly|probably|hopefully|hope|think|might|may|should|will|would|attempts?|try|trying|tentative(?:ly)?|` +
 		`untested|incomplete|unfinished|temporar(?:y|ily)|workaround|yet|still|except|but|not really|later)\b|^(?:if|once|when|not?)\b`)
+	// These limit a statement that they follow, and are harmless before one, as in "Retry only once (fixes task-2)".
+	reservation = lazy.Regexp(`(?i)\b(?:part|step|phase|follow[- ]?ups?|remain(?:s|ing)?|pending|unless|for now|to come|to do|failing test|` +
+		`only (?:for|on|in|when|if))\b|\bonly\W*$`)
+	// A line that ends so goes on in the next, however that begins.
+	danglingEnd = lazy.Regexp(`(?i)(?:\b(?:not|never|cannot|to|will|would|may|might|should|partially|partly)|n['’]t)$`)
 )
 
 // closedNames lists, in lower case, the short names that a commit message unmistakably closes.
@@ -93,7 +99,8 @@ const maxLine = 10_000
 func continues(previous, line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
 	listsStatements := startsWithWord().MatchString(previous) && startsWithWord().MatchString(line)
-	return (unicode.IsLower(first) || first == '(') && !listsStatements
+	lastWord := previous[strings.LastIndexByte(previous, ' ')+1:]
+	return (unicode.IsLower(first) || first == '(') && !listsStatements || danglingEnd().MatchString(lastWord)
 }
 
 // sentences splits a line. A word or two after a full stop, as in "Fixes task-2. Mostly.", stay with what they qualify.
@@ -129,7 +136,7 @@ func closedBySentence(sentence string, inList bool) []string {
 			setApart = !inList && beforeOrder().MatchString(before)
 		}
 		followsAnother := previousEnd >= 0 && slices.Contains([]string{",", ";", "and", ", and"}, strings.TrimSpace(before[previousEnd:]))
-		if !setApart && !followsAnother || !afterStatement().MatchString(after) {
+		if !setApart && !followsAnother || !afterStatement().MatchString(after) || reservation().MatchString(after) {
 			continue
 		}
 		previousEnd = at[1]

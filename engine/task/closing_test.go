@@ -17,6 +17,7 @@ func TestPlainStatementsClose(t *testing.T) {
 		"Escape it\n\nThis fixes task-7.", "Escape it\n\nIt may be slower.\nCloses task-7\nSigned-off-by: A <a@example.com>",
 		"Escape it\n\nfixes task-6\nfixes task-7", "Escape it\n\n- Fixes task-7", "Fix task-6, fix task-7", "Closes task-6 and\ntask-7",
 		"Escape it\r\n\r\nCloses task-7\r\n", "Closes task-7. Does not fix task-8",
+		"Add a retry step (fixes task-7)", "Add the part picker, closes task-7", "Retry only on timeouts (fixes task-7)",
 	} {
 		if !closes(message) {
 			t.Errorf("%q leaves the task open", message)
@@ -33,6 +34,8 @@ func TestAnythingLessOnlyLinks(t *testing.T) {
 		"Escape it\n\nThis does not\nfix task-7.", "Escape it\n\nFixes task-7\nonly for guests", "Escape it\n\nLeft to do:\n- fix task-7", "Escape it\n\n- [ ] Fixes task-7",
 		`Explain "Done. Closes task-7. Bye" in the guide`, "Explain `closes task-7`", "Explain '(closes task-7)'", "Escape it\n\n> Closes task-7",
 		"Escape it\n\n```\nCloses task-7\n```", "Escape it\n\n    Closes task-7", "Escape it\n\nThe next commit closes task-7",
+		"Escape it\n\nThis does not\nFix task-7", "Fixes task-7; needs a follow-up", "Fixes task-7 - only for admins", "Fixes task-7: backend only",
+		"Fix task-7: add a failing test", "Nearly, fixes task-7", "Part 1: fixes task-7", "In part, fixes task-7", "Fix task-7: the server part",
 	} {
 		if !slices.Contains(mentionsIn(message, true), mention{name: "task-7"}) || closes(message) {
 			t.Errorf("%q gives %v", message, mentionsIn(message, true))
