@@ -35,9 +35,17 @@ type bead struct {
 	}
 }
 
-func (b *Batch) readBeads(d *decoder) error {
+// readBeadsList reads issues that are in one JSON list, and not one to a line.
+func (b *Batch) readBeadsList(d *decoder) error {
+	if err := b.readBeads(d.list); err != nil {
+		return err
+	}
+	return d.end()
+}
+
+func (b *Batch) readBeads(issues records) error {
 	b.Source = "a beads export"
-	return each(b, d.lines, func(issue bead, private bool) error {
+	return each(b, issues, func(issue bead, private bool) error {
 		switch {
 		case issue.Kind == "memory":
 			return b.addMemory(memory.Record{Content: issue.Value, Author: "beads", Privacy: store.Privacy{LocalOnly: private}})

@@ -151,6 +151,7 @@ func writeCSV(w *bufio.Writer, x *export) error {
 	}
 	err := cmp.Or(put(row{}, func(c column) string { return c.name }), x.memories(false, memories), x.memories(true, memories),
 		x.tasks(func(t task.Record) error {
+			t = wholeTask(t)
 			return put(row{id: t.ID, kind: string(t.Kind), content: t.Title, author: t.CreatedBy, tags: t.Tags, createdAt: t.CreatedAt, task: t}, column.cell)
 		}))
 	out.Flush()

@@ -129,7 +129,7 @@ func scan[T any](b *Batch, from records, visit func(located[T]) error) error {
 		object := gjson.ParseBytes(raw)
 		l.private = isMarkedPrivate(object, 0)
 		if read != nil {
-			b.nameUnreadFields(object, read)
+			b.nameUnreadFields(object, read, "")
 		}
 		return visit(l)
 	})

@@ -49,6 +49,7 @@ func writeMarkdown(w *bufio.Writer, x *export) error {
 	err := x.memories(false, memories)
 	heading = "\n## Tasks\n\n"
 	err = cmp.Or(err, x.tasks(func(r task.Record) error {
+		r = wholeTask(r)
 		box := "[ ] "
 		if r.Status.Closed() {
 			box = "[x] "

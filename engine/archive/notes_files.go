@@ -136,7 +136,12 @@ func (r *notesReader) listFolder() (notes, others []string, err error) {
 }
 
 func isMarkdown(path string) bool {
-	return isOneOf(strings.ToLower(filepath.Ext(path)), ".md .markdown .mdc")
+	return isOneOf(strings.ToLower(filepath.Ext(path)), ".md .markdown .mdown .mkd .mdc .mdx")
+}
+
+// isOtherNote reports whether a file holds prose in a form that Mesh does not read.
+func isOtherNote(path string) bool {
+	return isOneOf(strings.ToLower(filepath.Ext(path)), ".txt .text .rst .adoc .asciidoc .org .html .pdf .doc .docx .odt .rtf")
 }
 
 func stemOf(path string) string {

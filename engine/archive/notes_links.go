@@ -34,6 +34,8 @@ func (n *note) followLinks(e entry) bool {
 		if !isMarkdown(target) {
 			if imported != "" {
 				n.reader.batch.omitted.add("imported files that are not Markdown", imported)
+			} else if isOtherNote(target) {
+				n.reader.batch.omitted.add("linked notes that are not Markdown", target)
 			}
 			continue
 		}

@@ -141,7 +141,7 @@ type taskSplitter struct {
 // note adds a text to the notes, from one of its parts on.
 func (s *taskSplitter) note(field string, parts []string, from int) {
 	for i := from; i < len(parts); i++ {
-		s.notes = append(s.notes, fmt.Sprintf("%s (part %d of %d):\n%s", field, i+1, len(parts), parts[i]))
+		s.notes = append(s.notes, partLabel(field, i+1, len(parts))+parts[i])
 	}
 }
 

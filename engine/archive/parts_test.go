@@ -64,6 +64,18 @@ func TestLongRecordsAreStoredWhole(t *testing.T) {
 	}
 }
 
+func TestEveryFormatExportsALongTaskWhole(t *testing.T) {
+	issue := fmt.Sprintf(`{"id":"a-1","title":"Ship","description":%q,"notes":%q,"status":"closed","close_reason":%q}`,
+		longText("body"), longText("note"), longText("reason"))
+	target := newTarget(t)
+	importInto(t, target, write(t, "a.jsonl", issue), Options{})
+	for _, format := range []Format{Markdown, CSV} {
+		second := newTarget(t)
+		importInto(t, second, write(t, "export", exported(t, target, format)), Options{})
+		mustHoldAll(t, exported(t, second, format), "body", "note", "reason")
+	}
+}
+
 func TestOverwritingKeepsALongTaskWhole(t *testing.T) {
 	target := newTarget(t)
 	importInto(t, target, write(t, "a.csv", "kind,content,description\ntask,Ship,Soon\n"), Options{})

@@ -13,9 +13,10 @@ func readPrivacy(field, value string) (private, isPrivacy bool) {
 	isSet, err := parseFlag(value)
 	isYes, isNo := err == nil && isSet, err == nil && !isSet
 
-	switch strings.TrimPrefix(lettersOf(field), "is") {
-	case "private", "privateflag", "keepprivate", "localonly", "local", "confidential", "sensitive", "secret", "personal",
-		"hidden", "internal", "internalonly", "restricted", "donotshare", "dontshare", "noshare", "nosync",
+	switch privacyWord(field) {
+	case "private", "local", "confidential", "sensitive", "secret", "personal", "personaldata", "pii", "nda",
+		"hidden", "internal", "restricted", "donotshare", "dontshare", "noshare", "nosync", "donotsync", "donotpublish",
+		"notpublic", "nonpublic", "notshared", "notforsharing",
 		"privacy", "privacylevel", "sensitivity", "confidentiality":
 		return !isNo && !isOpenLevel(value), true
 	case "public", "shared", "share", "shareable", "sharable", "sharing", "sync", "publish", "visible", "visibility":
@@ -26,6 +27,18 @@ func readPrivacy(field, value string) (private, isPrivacy bool) {
 		return private, private
 	}
 	return false, false
+}
+
+// privacyWord is a field's name without the words around it that add nothing, as in marked_as_private or internal_use_only.
+func privacyWord(field string) string {
+	name := lettersOf(field)
+	for _, prefix := range []string{"is", "has", "contains", "keep", "marked", "mark", "as", "for", "can"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	for _, suffix := range []string{"yn", "yesno", "flag", "only", "use"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return name
 }
 
 func isOpenLevel(value string) bool {

@@ -10,6 +10,11 @@ import (
 func TestPrivacyInItsUsualSpellings(t *testing.T) {
 	for _, c := range [][2]string{
 		{"a.csv", "content,Is Private?\nHidden,TRUE\nOpen,no\n"},
+		{"a.csv", "content,Private (Y/N)\nHidden,Y\nOpen,N\n"},
+		{"a.csv", "content,internal_use_only\nHidden,yes\nOpen,\n"},
+		{"a.csv", "content,not_public\nHidden,true\nOpen,false\n"},
+		{"a.csv", "content,Contains PII\nHidden,1\nOpen,0\n"},
+		{"a.csv", "content,can_share\nHidden,no\nOpen,yes\n"},
 		{"a.csv", "content,visibility\nHidden,only me\nOpen,team\n"},
 		{"a.csv", "content,shared\nHidden,0\nOpen,\n"},
 		{"a.csv", "content,private,confidential\nHidden,yes,no\nOpen,,\n"},

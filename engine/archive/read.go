@@ -95,6 +95,8 @@ func (b *Batch) readFile(path string, passphrase Passphrase) error {
 		return b.readJSON(in, text)
 	case text[0] == '[' && isMnemo(filepath.Dir(path)) && slices.Contains(mnemoFiles(), filepath.Base(path)):
 		return b.readMnemo(filepath.Dir(path))
+	case text[0] == '[' && gjson.GetBytes(text, "0.issue_type").Exists():
+		return b.readBeadsList(newDecoder(in))
 	}
 	layout, found := findHeader(start)
 	isProse := isMarkdown(extension) && layout.line > 1 // which may mention "content, tags" anywhere
@@ -104,7 +106,7 @@ func (b *Batch) readFile(path string, passphrase Passphrase) error {
 	switch {
 	case extension == ".csv" || extension == ".tsv":
 		return errors.New("no column is headed content: add a row of headings")
-	case slices.Contains([]string{".md", ".markdown", ".mdc", ".txt"}, extension) || bytes.ContainsAny(text[:1], "#-*"):
+	case isMarkdown(extension) || extension == ".txt" || bytes.ContainsAny(text[:1], "#-*"):
 		return b.readNotes(in, path)
 	}
 	return errors.New("its format is not known: " + knownSources)
@@ -120,7 +122,7 @@ func (b *Batch) readJSON(in io.Reader, start []byte) error {
 	case isOneOf(first.Get("type").Str, "entity relation"):
 		return b.readGraph(newDecoder(in))
 	case first.Get("title").Exists(), first.Get("_type").Exists(), first.Get("id").Exists() && len(start) > sniffed/2:
-		return b.readBeads(newDecoder(in))
+		return b.readBeads(newDecoder(in).lines)
 	}
 	return b.readDocument(newDecoder(in))
 }

@@ -124,3 +124,10 @@ func TestDiscover(t *testing.T) {
 		t.Errorf("found %v", got)
 	}
 }
+
+func TestBeadsInOneList(t *testing.T) {
+	const issues = `[{"id":"a-1","title":"One","issue_type":"epic"},` + "\n" + `{"id":"a-2","title":"Two","issue_type":"bug"}]`
+	if got := importInto(t, newTarget(t), write(t, "issues.json", issues), Options{}); got.Tasks.Added != 2 {
+		t.Errorf("imported %+v", got)
+	}
+}

@@ -3,6 +3,7 @@ package archive
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ type instant store.Time
 
 func (i *instant) UnmarshalJSON(raw []byte) error { return parsed(raw, (*store.Time)(i), parseTime) }
 
-// parseTime reads ISO 8601, in UTC unless it says otherwise, or Unix seconds.
+// parseTime reads ISO 8601, in UTC unless it says otherwise, Unix seconds, or a spreadsheet's date that has one meaning.
 func parseTime(text string) (store.Time, error) {
 	if text == "" {
 		return 0, nil
@@ -62,11 +63,28 @@ func parseTime(text string) (store.Time, error) {
 			return store.At(at), nil
 		}
 	}
+	if readings := spreadsheetTimes(text); len(readings) == 1 {
+		return readings[0], nil
+	}
 	const earliest, latest = 1e8, 1e11 // which rules out a spreadsheet's day numbers
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil && (seconds == 0 || seconds > earliest && seconds < latest) {
 		return store.Time(seconds * 1000), nil
 	}
 	return 0, fmt.Errorf("%.40q is not a time: write it like 2026-03-31 or 2026-03-31T14:05:00Z", text)
+}
+
+// spreadsheetTimes gives each time that a text may mean: one for 14/03/2026, and two for 01/02/2026.
+func spreadsheetTimes(text string) []store.Time {
+	var readings []store.Time
+	for _, date := range []string{"2006/1/2", "2.1.2006", "2/1/2006", "1/2/2006", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
+		for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04:05 PM"} {
+			at, err := time.Parse(date+clock, text)
+			if err == nil && !slices.Contains(readings, store.At(at)) {
+				readings = append(readings, store.At(at))
+			}
+		}
+	}
+	return readings
 }
 
 type list []string
