@@ -45,7 +45,7 @@ func (e *Engine) locate(ctx context.Context, dir string, mayWrite bool) (Place, 
 		return place, err
 	}
 	if place.Repo == nil {
-		place.Clone, _, err = reg.FolderAround(dir)
+		place.Clone, err = reg.IdentifyFolder(dir, mayWrite)
 		place.Root = place.Clone.Root
 		return place, err
 	}

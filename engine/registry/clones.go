@@ -23,7 +23,7 @@ type Clone struct {
 	Consent
 
 	configSum string // of git's config when Origin was read
-	gitDirID  string // which folder on the disk GitDir was
+	gitDirID  string // which folder on the disk GitDir was, or without git Root
 }
 
 // Consent is what the user agreed that sessions do unasked.
@@ -56,8 +56,8 @@ func cloneByID(db store.Reader, id string) (Clone, bool, error) {
 	return store.First(db, scanClone, selectClone+"WHERE id = ?", id)
 }
 
-// FolderAround finds the nearest folder, from dir upwards, that was set up without git.
-func (r *Registry) FolderAround(dir string) (Clone, bool, error) {
+// folderAround finds the nearest folder, from dir upwards, that was set up without git.
+func (r *Registry) folderAround(dir string) (Clone, bool, error) {
 	return store.First(r.db, scanClone, selectClone+
 		"WHERE NOT has_git AND substr(?1 || ?2, 1, length(root) + 1) = root || ?2 ORDER BY length(root) DESC LIMIT 1",
 		dir, string(filepath.Separator))
@@ -112,8 +112,8 @@ func bind(tx *store.Tx, repo *git.Repo, root string, proposal Clone) (string, er
 	if proposal.Namespace == "" {
 		proposal.Namespace = NewNamespace(root)
 	}
-	err = tx.Exec(`INSERT OR IGNORE INTO clones (id, namespace, origin, root, has_git, set_up, auto_watch, capture, matched, apart_from)
-		VALUES (?, ?, '', ?, FALSE, FALSE, FALSE, FALSE, ?, ?)`, id, proposal.Namespace, root, proposal.Matched, proposal.ApartFrom)
+	err = tx.Exec(`INSERT OR IGNORE INTO clones (id, namespace, origin, root, has_git, set_up, auto_watch, capture, matched, apart_from, git_dir_id)
+		VALUES (?, ?, '', ?, FALSE, FALSE, FALSE, FALSE, ?, ?, ?)`, id, proposal.Namespace, root, proposal.Matched, proposal.ApartFrom, dirID(root))
 	if err != nil || repo == nil {
 		return id, err
 	}

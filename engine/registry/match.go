@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
@@ -58,9 +57,12 @@ func (r *Registry) propose(ctx context.Context, repo *git.Repo, mayWrite bool) (
 	return proposal, nil
 }
 
-// isSameProject judges a clone that has the same origin as repo. It is false for what looks like
-// a project begun from a starter: a folder with a name of its own, and commits that the origin lacks.
+// isSameProject judges a clone that has the same origin as repo. It is false for what looks like a project begun
+// from a starter: the origin calls itself one, or the folder has a name of its own and commits that the origin lacks.
 func isSameProject(ctx context.Context, repo *git.Repo, other Clone, otherRepo *git.Repo) bool {
+	if isStarter(other.Origin) {
+		return isSecondCloneOfStarter(other, repo.Root)
+	}
 	if namesAgree(other.Folder(), other.Origin) || namesAgree(other.Folder(), repo.Root) {
 		return true
 	}
@@ -72,13 +74,6 @@ func isSameProject(ctx context.Context, repo *git.Repo, other Clone, otherRepo *
 		return false
 	}
 	return commit == "" || repo.HasCommit(ctx, commit)
-}
-
-// namesAgree reports whether the last name in one path starts with that in the other, as "api-2" does with "api".
-func namesAgree(a, b string) bool {
-	a = strings.ToLower(filepath.Base(a))
-	b = strings.ToLower(filepath.Base(b))
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
 // reviewMatch gives a matched clone a namespace of its own, once it no longer has the origin of the clone that it joined.
