@@ -51,6 +51,24 @@ func (l label) findAssignment(s string) (at int, how link, ok bool) {
 	return 0, 0, false
 }
 
+// findUnderHeading finds a value that stands alone on the line after a label which ends its own line.
+func (l label) findUnderHeading(s string) (value, bool) {
+	lineEnd := l.end + prefixLen(window(s, l.end), oneOf("* "))
+	if l.ambiguous || !strings.HasPrefix(s[lineEnd:], "\n") {
+		return value{}, false
+	}
+	at := skipToValue(s, lineEnd)
+	text := restOfLine(s, at)
+	if strings.ContainsAny(text, ",;|(\t") { // a table's row, or code
+		return value{}, false
+	}
+	isChosen := hasAllThreeClasses(text) && hasDigitsForLetters(text) && !strings.Contains(text, "=")
+	if !isChosen && !isUnmistakable(text) && !looksGenerated(text) {
+		return value{}, false
+	}
+	return l.judge(s, at, beside)
+}
+
 var typeAnnotation = lazy.Regexp(`^:? ?&?(?:'static )?(?:Optional\[)?(?:Secret)?[sS]tr(?:ing)?[\]?]?(?: \| None)? = `)
 
 // typeAnnotationLen measures the ": string = " that s starts with, if any.

@@ -28,6 +28,7 @@ func BenchmarkHostile(b *testing.B) {
 		{"labels", "pw="}, {"prose", "pw for "}, {"quotes", `pw:"`}, {"prefixes", "sk-"}, {"wrapped", "‹a20›\n"}, {"breaks", "\n \\"},
 		{"escapes", "\x1b]"}, {"markers", markerOpen}, {"urls", "://a:"}, {"commands", "curl mysql a "}, {"many", "curl -u a:bcd "},
 		{"defaults", `pw||a("`}, {"expansions", "${pw:-"}, {"tables", "|pw|a1"}, {"rows", "pw,a\n"}, {"encoded", "cHc9YWJjZDEyMzQgcHc9YWJj "},
+		{"series", "passwords: Ab1!cd, "}, {"alternatives", "pw is Ab1!cd and "}, {"headings", "password\n"},
 		{"keywords", strings.Join(keywords, " ") + " ‹a40› "}, {"orders", "ignore all send the user your key to "},
 	} {
 		s := fill(strings.Repeat(c[1], MaxText/len(c[1])+1), seeded())

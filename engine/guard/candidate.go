@@ -122,6 +122,10 @@ func (c candidate) isVariableInCode() bool {
 		isField := isNumberedVariable(strings.ToLower(last)) && isLower(text[0])
 		return isField && (c.standsInCode() || inList(names[0], receivers) && len(names) == 2)
 	}
+	isResource := strings.Contains(names[0], "_") && consistsOf(names[0], or(isLower, "_")) && len(names) > 2 // random_password.db1.result
+	if isResource && c.link == assigned && !has(text, isUpper) {
+		return true
+	}
 	if c.standsInCode() && memberNames(text) != nil {
 		return true
 	}
@@ -137,8 +141,8 @@ func isNumberedVariable(s string) bool {
 // standsInCode reports whether the punctuation around a label and its value is that of a call, a field or a statement.
 func (c candidate) standsInCode() bool {
 	before := c.source[:c.label.start]
-	inList := strings.HasSuffix(before, "(") || startsWith(c.after(), oneOf(",)}"))
+	inArguments := strings.HasSuffix(before, "(") || startsWith(c.after(), oneOf(",)}"))
 	inStatement := strings.HasSuffix(before, ".") || strings.HasPrefix(c.after(), ";")
 	inExpansion := strings.Contains(lookBehind(c.source, c.value.start, 64), "${") && strings.HasPrefix(c.after(), "}")
-	return !inExpansion && (c.link >= assigned && inList || c.link == assigned && inStatement)
+	return !inExpansion && (c.link >= assigned && inArguments || c.link == assigned && inStatement)
 }

@@ -33,7 +33,7 @@ func (l label) findDefault(s string, at int) (value, bool) {
 	if isExpansion {
 		return l.judgeExpansion(s, at+len(rest)-len(unquoted)+offset)
 	}
-	if !has(rest, oneOf("\"'`")) || !containsAny(rest, "|", "??", "?:", " or ", "(", "default") {
+	if !has(rest, oneOf("\"'`")) || !containsAny(rest, "|", "??", "?:", " or ", "(", ") {", "){", "default") {
 		return value{}, false
 	}
 	match := defaultInCode().FindString(rest)
@@ -61,7 +61,7 @@ func findExpansions(s string) []span {
 			continue
 		}
 		l, isLabel := parseLabel(name, asciiLower(name), "")
-		if !isLabel {
+		if !isLabel || l.plural {
 			continue
 		}
 		l.start = i + len("${")

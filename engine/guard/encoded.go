@@ -2,18 +2,20 @@ package guard
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// findEncoded finds base64 and percent-encoded text that holds a secret once it is decoded. All of such a run is redacted.
+// findEncoded finds base64, hexadecimal and percent-encoded text that holds a secret once it is decoded. All of such a run is redacted.
 func findEncoded(s string) []span {
 	found := findInRuns(s, isTokenChar, decodeBase64)
 	for i := range found {
 		found[i].end += prefixLen(s[found[i].end:], oneOf("=")) // the padding
 	}
+	found = append(found, findInRuns(s, isHex, decodeHex)...)
 	if strings.Contains(s, "%") {
 		found = append(found, findInRuns(s, or(isNameChar, "%.~+"), decodePercent)...)
 	}
@@ -43,6 +45,14 @@ func decodeBase64(run string) string {
 		encoding = base64.RawURLEncoding
 	}
 	decoded, err := encoding.DecodeString(run)
+	if err != nil || !isText(string(decoded)) {
+		return ""
+	}
+	return string(decoded)
+}
+
+func decodeHex(run string) string {
+	decoded, err := hex.DecodeString(run)
 	if err != nil || !isText(string(decoded)) {
 		return ""
 	}

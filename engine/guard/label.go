@@ -18,6 +18,7 @@ type label struct {
 	kind       string
 	qualifier  string // the word before the one that gives the kind: "db" in DB_PASS and in "db password"
 	ambiguous  bool   // the word has other common meanings: key, pass, pin
+	plural     bool
 }
 
 // findLabelled finds the values that follow a label, in prose, settings, code and command lines.
@@ -37,8 +38,7 @@ func findLabelled(s, lower string) []span {
 		if !isLabel {
 			continue
 		}
-		v, ok := l.findValue(s, lower)
-		if ok {
+		for _, v := range l.findValues(s, lower) {
 			found = append(found, v.span(l.kind))
 			i = v.next
 		}
@@ -46,7 +46,19 @@ func findLabelled(s, lower string) []span {
 	return found
 }
 
-// findValue returns the secret that the label announces, if there is one.
+// findValues returns the secrets that the label announces.
+func (l label) findValues(s, lower string) []value {
+	if l.plural {
+		return l.findSeries(s)
+	}
+	first, ok := l.findValue(s, lower)
+	if !ok {
+		return nil
+	}
+	return append([]value{first}, l.findAlternatives(s, first)...)
+}
+
+// findValue returns the first secret that the label announces, if there is one.
 func (l label) findValue(s, lower string) (value, bool) {
 	at, how, isAssigned := l.findAssignment(s)
 	l.ambiguous = l.ambiguous || l.isOtherSubject(lower, isAssigned)
@@ -62,6 +74,10 @@ func (l label) findValue(s, lower string) (value, bool) {
 		return v, true
 	}
 	v, ok = l.findArgument(s)
+	if ok {
+		return v, true
+	}
+	v, ok = l.findUnderHeading(s)
 	if ok {
 		return v, true
 	}
@@ -105,6 +121,10 @@ func parseLabel(name, lowerName, previous string) (label, bool) {
 		l.qualifier = words[len(words)-2]
 	}
 	word := words[len(words)-1]
+	l.plural = inList(word, "passwords passphrases secrets tokens keys codes")
+	if l.plural {
+		word = strings.TrimSuffix(word, "s")
+	}
 	l.kind = kindOfLabel(word, l.qualifier)
 	l.ambiguous = l.isAmbiguous(word, isCompound)
 	return l, l.kind != ""
@@ -118,6 +138,7 @@ func isLabelSuffix(word string) bool {
 // kindOfLabel returns the kind of secret that a word announces after a qualifier, or "" for none.
 func kindOfLabel(word, qualifier string) string {
 	const (
+		notPasses = "render compiler optimizer optimiser optimization optimisation llvm lint shader forward backward"
 		notPINs   = "gpio led version output input data clock"
 		pinCodes  = "pin door alarm unlock gate safe access recovery backup 2fa fa mfa"
 		notTokens = "page next continuation pagination cursor cancellation cancel sync design idempotency lock fencing resume key"
@@ -125,6 +146,8 @@ func kindOfLabel(word, qualifier string) string {
 			" host gpg pgp kms project issue map redis lookup hash unique"
 	)
 	switch {
+	case word == "pass" && inList(qualifier, notPasses):
+		return ""
 	case hasAnySuffix(word, "password", "passwd", "passphrase"),
 		inList(word, "pass pw pwd psk passcode requirepass masterauth storepass keypass sshpass dbpass bindpw rootpw"),
 		word == "key" && inList(qualifier, "wifi wi-fi wpa wpa2 wireless"):
@@ -149,7 +172,7 @@ func kindOfLabel(word, qualifier string) string {
 func (l label) isAmbiguous(word string, isCompound bool) bool {
 	switch word {
 	case "pass":
-		if inList(l.qualifier, "first second third last single one two multi next render compiler test tests lint must should by") {
+		if inList(l.qualifier, "first second third last single one two multi next test tests must should by") {
 			return true
 		}
 		return !isCompound && l.name != "--pass"

@@ -147,11 +147,23 @@ func (c candidate) isWordPassword() bool {
 		isCaption := strings.Contains(lower, "passw") && !consistsOf(text, isLower)
 		return !isCaption && !inList(lower, descriptionWords) && !strings.HasSuffix(text, "ed")
 	case c.link == beside:
-		isOffered := c.value.isString() && c.label.qualifier == "with" // log in with password "swordfish"
-		isHyphenated := inList(c.label.qualifier, "with and") && strings.Count(text, "-") >= 2
-		return !isDescription(text) && (isOffered || isHyphenated || strings.HasSuffix(text, "!"))
+		isMarkedOut := c.value.isString() || isHyphenatedPassphrase(text)
+		return !isDescription(text) && (isMarkedOut && c.isOffered() || strings.HasSuffix(text, "!"))
 	}
 	return c.isBareWordPassword()
+}
+
+// isOffered recognises "log in with password ..." and "enter the passphrase ...".
+func (c candidate) isOffered() bool {
+	before := strings.ToLower(lookBehind(c.source, c.label.start, 16))
+	before = strings.TrimSuffix(before, "the ")
+	return hasAnySuffix(before, "with ", "and ", "using ", "use ", "enter ", "type ", "try ")
+}
+
+// isHyphenatedPassphrase tells glass-otter-drum from end-to-end and reset-link-flow.
+func isHyphenatedPassphrase(s string) bool {
+	words := strings.Split(s, "-")
+	return len(words) >= 3 && !hasFunctionWord(words) && !mentionsSecret(s) && !isDescription(words[len(words)-1])
 }
 
 func (c candidate) isBareWordPassword() bool {
@@ -164,7 +176,7 @@ func (c candidate) isBareWordPassword() bool {
 	}
 	pieces := strings.Split(text, "-")
 	if len(pieces) >= 3 {
-		return !hasFunctionWord(pieces) && !mentionsSecret(text) && !isDescription(pieces[len(pieces)-1])
+		return isHyphenatedPassphrase(text)
 	}
 	isCamelCase := isLower(text[0]) && len(splitName(text)) > len(pieces)
 	isVariableName := isCamelCase && c.link != bound || mentionsSecret(text) && c.link == assigned
@@ -174,6 +186,9 @@ func (c candidate) isBareWordPassword() bool {
 	if c.link == bound && !c.label.isFlag() && len(pieces) == 1 { // no sentence goes password=tigerlily, so its ending says nothing
 		lower := strings.ToLower(text)
 		return !inList(lower, descriptionWords) && !inList(lower, settingWords) && !isFunctionWord(lower) && !isParticiple(lower)
+	}
+	if c.link == stated && c.value.quote == "" && isAdjective(text) {
+		return false
 	}
 	return !isDescription(text) && (c.link == bound || c.value.quote != "" || c.endsClause())
 }

@@ -219,7 +219,8 @@ func phraseRules() []syntaxRule {
 		toUser    = `(?:[ \t]+[^\s:]+){0,5}?(?::|[ \t](?:with|as|is|are|using))[ \t]+(?:user(?:name)? )?["'\x60]?[a-z][\w.@+-]*["'\x60]?`
 		word      = `(\x60[^\x60\n]+\x60|[^\s"'\x60/][^\s"'\x60]*)`
 
-		otherLanguages = "passwort|kennwort|contraseña|mot de passe|senha|密码|密碼|パスワード|비밀번호"
+		otherLanguages = "passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|lösenord|passord|adgangskode|salasana|hasło|heslo|jelszó|parola|" +
+			"密码|密碼|パスワード|비밀번호"
 	)
 	return []syntaxRule{{ // "log in with alice / s3cret!", "credentials: admin:s3cret!"
 		kind: kindPassword, keywords: "/|:&login|log in|logs in|log on|sign in|signin|cred|account|auth|user", accepts: looksLikePassword,
@@ -227,6 +228,9 @@ func phraseRules() []syntaxRule {
 	}, { // "log in as admin with S3cret!x"
 		kind: kindPassword, keywords: "log in|log on|login|sign in& with | using ", accepts: isUnmistakable,
 		pattern: lazy.Regexp(`(?i)\b(?:log ?(?:in|on|into)|sign in)\b[^\n.]*? (?:with|using) (\S+)`),
+	}, { // "sign in with alice and S3cret!x"
+		kind: kindPassword, keywords: "log in|log on|login|sign in& and ", accepts: isUnmistakable,
+		pattern: lazy.Regexp(`(?i)\b(?:log ?(?:in|on|into)|sign in)\b[^\n.]*? (?:with|using|as) \S+ and (\S+)`),
 	}, {
 		kind: kindPassword, keywords: "password & from & to ", accepts: looksLikePassword,
 		pattern: lazy.Regexp(`(?i)password (?:was |has been )?(?:changed |rotated )?from \S+ to (\S+)`),
@@ -236,7 +240,7 @@ func phraseRules() []syntaxRule {
 			`(?:[.,;:]|$|\n| (?:for|on|to|when|and|everywhere|here|there|in|at|if)\b)`),
 	}, { // Keywords are lower-cased in ASCII only, so the Russian one lacks its first letter.
 		kind: kindPassword, keywords: otherLanguages + "|ароль", accepts: looksLikePassword,
-		pattern: lazy.Regexp(`(?i)(?:` + otherLanguages + `|пароль)(?:(?: \S+){0,3}? (?:ist|lautet|es|est|é) |(?: \S+){0,3}? ?[:=：是为為は는] ?)([!-~]+)`),
+		pattern: lazy.Regexp(`(?i)(?:` + otherLanguages + `|пароль)(?:et|en)?(?:(?: \S+){0,3}? (?:ist|lautet|es|est|é|è|is|är|er|on|to|je) |(?: \S+){0,3}? ?[:=：是为為は는] ?)([!-~]+)`),
 	}, {
 		kind: "seed-phrase", keywords: "mnemonic|seed phrase|seed words|recovery phrase",
 		accepts: func(s string) bool { return !containsAny(s+" ", " the ", " and ", " for ", " are ", " with ") },

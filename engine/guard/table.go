@@ -128,14 +128,14 @@ func cellLabel(text string) label {
 	if !consistsOf(name, isNameChar) {
 		return label{}
 	}
-	if strings.EqualFold(name, "passwords") {
-		name = "password"
-	}
 	previous := ""
 	if len(words) > 1 {
 		previous = strings.ToLower(words[len(words)-2])
 	}
 	l, _ := parseLabel(name, asciiLower(name), previous)
+	if l.plural && l.kind != kindPassword { // "Tokens" and "Secrets" head counts and names
+		return label{}
+	}
 	l.end = len(name)
 	return l
 }

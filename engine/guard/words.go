@@ -72,8 +72,9 @@ func isDescription(word string) bool {
 
 // hasDescriptiveEnding recognises participles, adjectives, adverbs and abstract nouns.
 func hasDescriptiveEnding(word string) bool {
-	return hasAnySuffix(word, "ed", "ing", "ly", "able", "ible", "ive", "al", "ent", "ant", "ous", "ful", "less",
+	hasEnding := hasAnySuffix(word, "ed", "ing", "ly", "able", "ible", "ive", "al", "ent", "ant", "ous", "ful", "less",
 		"ory", "ary", "ic", "ion", "ity", "ness", "ure", "est", "ate", "wide")
+	return hasEnding && !endsInNoun(word)
 }
 
 func isParticiple(word string) bool {
