@@ -25,6 +25,8 @@ type Call struct {
 	Stdout io.Writer
 	// Wake starts the place's sidecar, if the user agreed to that.
 	Wake func(engine.Place) error
+	// GoneBinary is the path of mesh in the host's settings, if the program has moved from there.
+	GoneBinary func(engine.Place, host.Host) (string, error)
 }
 
 // A commit waits for its hook with a person watching; a session's start can spare more.

@@ -157,7 +157,19 @@ func (m *moment) brief(ctx context.Context) error {
 		m.tell(noBrief(err))
 		return err
 	}
-	return m.tellOnce(m.payload.Source+m.Subagent+briefed.Markdown, briefed.Markdown)
+	return m.tellOnce(m.payload.Source+m.Subagent+briefed.Markdown, briefed.Markdown+m.movedNotice())
+}
+
+// movedNotice tells a session that starts through the mesh on PATH why it may have no tools.
+func (m *moment) movedNotice() string {
+	if m.GoneBinary == nil || host.Event(m.Event) != host.SessionStart {
+		return ""
+	}
+	gone, err := m.GoneBinary(m.project.Place, m.host)
+	if err != nil || gone == "" { // `mesh status` reports settings that cannot be read
+		return ""
+	}
+	return "\nMesh's program has moved from " + markdown.Inline(gone) + ", so its tools may not start. Tell the user to run `mesh doctor`.\n"
 }
 
 // guard denies a catastrophic shell command. It needs no project, since the person asked for it everywhere.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"mesh/installer/host"
 	"mesh/installer/internal/disk"
 )
 
@@ -69,6 +70,30 @@ func (p piece) goneBinary(file disk.File) string {
 		return ""
 	}
 	return binary
+}
+
+// GoneBinary is the mesh that a host's session hooks were set up to call, if that is no longer there.
+// They then run the one on PATH, but an MCP entry with the old path starts nothing.
+func (s Site) GoneBinary(h host.Host) (string, error) {
+	manifest, err := s.manifest()
+	if err != nil {
+		return "", err
+	}
+	for _, install := range manifest {
+		if install.Host != h.ID || install.Kind != string(SessionHook) {
+			continue
+		}
+		for _, p := range listed(install, s.hostHooks(h, SessionHook, s.workingBinary)) {
+			file, err := s.read(p)
+			if err != nil {
+				return "", err
+			}
+			if gone := p.goneBinary(file); gone != "" {
+				return gone, nil
+			}
+		}
+	}
+	return "", nil
 }
 
 // binaryChoice says which mesh a hook should call, given the one that it calls now.

@@ -10,6 +10,7 @@ import (
 
 	"mesh/engine"
 	"mesh/hooks"
+	"mesh/installer/host"
 	"mesh/watcher"
 )
 
@@ -35,6 +36,13 @@ func (a *app) hookCommand() *cobra.Command {
 			e := a.engine
 			call := hooks.Call{Source: args[0], Event: args[1], Args: args[2:], Dir: a.caller.Dir, Getenv: a.getenv, Stdin: a.stdin, Stdout: a.stdout,
 				Wake: func(place engine.Place) error { return watcher.Wake(e, place) }}
+			call.GoneBinary = func(place engine.Place, h host.Host) (string, error) {
+				site, err := watcher.Site(e, place, "", a.getenv)
+				if err != nil {
+					return "", err
+				}
+				return site.GoneBinary(h)
+			}
 			if !hooks.Run(e, call) {
 				a.engine = nil // closing would wait for the work
 			}
