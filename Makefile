@@ -11,12 +11,15 @@ GIT ?= git
 RELEASE_GO := go1.26.11
 GORELEASER_VERSION := 2.11.2
 GORELEASER ?= $(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+# The last release, whose binary `make test-release` builds from this repository's history.
+RELEASED_COMMIT := 80e51cd22c9f6045cfbe7fbb3bbc0866c0b8e88f
+RELEASED := $(TEST_CACHE)/release-$(RELEASED_COMMIT)
 
 # A path as the user typed it, made absolute. Make's own abspath would split it at spaces.
 absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ~/,$(HOME)/,$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
 bindir = $(call absolute,$(BINDIR))
 
-.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-faults soak lint bench bench-peers
+.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-release released test-faults soak lint bench bench-peers
 
 build:
 	go build -tags $(TAGS) -o bin/ ./cmd/mesh
@@ -59,6 +62,18 @@ test-web: model
 test-git: model
 	PATH="$$(dirname "$$(command -v "$(GIT)")"):$$PATH" MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),newgit -count=1 -run 'Shape|Partial|Histories' $(TESTFLAGS) ./cmd/mesh
 
+# Teammates who run the last release, and their upgrades. A shallow clone or a source archive lacks its commit.
+test-release: model released
+	MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),release -count=1 -run '^TestRelease' $(TESTFLAGS) ./cmd/mesh -args -released "$(RELEASED)/mesh"
+
+released:
+	test -x "$(RELEASED)/mesh" || { \
+		mkdir -p "$(RELEASED)/source" && \
+		git archive --output "$(RELEASED)/source/source.tar" $(RELEASED_COMMIT) && \
+		cd "$(RELEASED)/source" && tar -xf source.tar && \
+		go build -tags $(TAGS) -buildvcs=false -o mesh ./cmd/mesh && \
+		mv mesh .. && cd .. && rm -rf source; }
+
 # The packages, and `make install` from a clone of the last commit, as a user who is not root.
 test-dist: dist model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags dist -timeout 30m -count=1 $(TESTFLAGS) ./cmd/disttest
@@ -73,7 +88,7 @@ soak: model
 
 lint:
 	"$(GOLANGCI_LINT)" run --allow-parallel-runners ./...
-	go vet -tags $(TAGS),dist,faults,hosts,newgit,web ./...
+	go vet -tags $(TAGS),dist,faults,hosts,newgit,release,web ./...
 
 bench: model
 	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench speed --mesh bin/mesh $(BENCHFLAGS)
