@@ -1,6 +1,8 @@
-// Package guard is the one gate that text passes before it is stored. It refuses
+// Package guard checks all text before it is stored. It refuses
 // what is too long or not UTF-8, removes what can hide text or drive a terminal,
 // redacts secrets, and notices text that tries to give its reader orders.
+//
+// The store accepts only a [Text], which no other package can fill.
 //
 // redact.go lists the detectors of secrets. The largest starts in label.go: it finds a name such
 // as "password", follows the syntax or the sentence to a value, and judges that in candidate.go.
@@ -21,7 +23,7 @@ const (
 	MaxTag  = 128
 )
 
-// Text has passed the gate. The zero value is empty text.
+// Text has passed the guard. The zero value is empty text.
 type Text struct {
 	text    string
 	secrets []string
@@ -40,7 +42,7 @@ func (t Text) GivesOrders() bool { return t.orders }
 // Cleaned reports that control or invisible characters were removed.
 func (t Text) Cleaned() bool { return t.cleaned }
 
-// Check passes an optional field through the gate. It never cuts, and its errors never echo s.
+// Check passes an optional field through the guard. It never cuts, and its errors never echo s.
 func Check(field, s string) (Text, error) {
 	return checkWithLimit(field, s, MaxText)
 }

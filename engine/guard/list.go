@@ -39,7 +39,7 @@ func checkTag(tag string) (Text, error) {
 	return finish("a tag", t, MaxTag)
 }
 
-// List passes items through the gate as one text, an item to a line, without blanks.
+// List passes items through the guard as one text, an item to a line, without blanks.
 func List(field string, items []string) (Text, error) {
 	err := validate(field, strings.Join(items, "\n"), MaxText)
 	if err != nil {
