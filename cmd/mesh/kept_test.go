@@ -123,7 +123,7 @@ func TestKeptTeamGoesOnSharing(t *testing.T) {
 			wantNone(t, "the store", memories, "medlar", "kumquat", "quince")
 		}
 		log := run(t, a, "git", "--git-dir", origin, "log", "--all", "--patch")
-		wantNone(t, "the remote", log, "kumquat", "quince", "door code", "the rent", "previous instructions")
+		wantNone(t, "the remote", log, "kumquat", "medlar", "quince", "door code", "the rent", "previous instructions")
 	})
 }
 
