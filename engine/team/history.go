@@ -83,6 +83,15 @@ func (h history) sinceWithdrawal() history {
 	return h[start:]
 }
 
+// sincePrivate is what came after the entity was last made private, or everything if it never was.
+func (h history) sincePrivate() history {
+	start := len(h)
+	for start > 0 && !h[start-1].makesPrivate() {
+		start--
+	}
+	return h[start:]
+}
+
 func (h history) lastWithdrawal() (last event, found bool) {
 	end := len(h) - len(h.sinceWithdrawal())
 	if end == 0 {

@@ -14,6 +14,8 @@ type merger struct {
 
 	// indexing finishes the memories that changed. The keyword index is faster when its writes come together.
 	indexing []func() error
+	// regrouped puts tasks back under the goals that have returned, once those are staged.
+	regrouped []*store.Change
 }
 
 // merge stages what changed here, and then runs work in the same transaction.

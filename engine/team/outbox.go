@@ -23,7 +23,7 @@ func (m *merger) send(s *subject, events ...event) error {
 				return err
 			}
 		}
-		line, err := m.encode(e)
+		line, err := m.encode(e, s.history)
 		if err != nil {
 			return err
 		}
@@ -35,12 +35,14 @@ func (m *merger) send(s *subject, events ...event) error {
 }
 
 // encode makes an event's line in the log.
-func (m *merger) encode(e event) ([]byte, error) {
+func (m *merger) encode(e event, past history) ([]byte, error) {
 	e.Fields = maps.Clone(e.Fields)
 	maps.DeleteFunc(e.Fields, func(name string, _ json.RawMessage) bool { return isLocalField(name) })
 	e.rename(m.inLog)
 	var err error
 	switch e.Table {
+	case memoriesTable:
+		err = m.hideUnpushedBranch(e, past)
 	case linksTable:
 		err = m.addEvidence(e)
 	case itemsTable:

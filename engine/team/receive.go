@@ -50,7 +50,7 @@ func (m *merger) receiveOne(entity string, arrivals history) error {
 	if err != nil || !found {
 		return err
 	}
-	if err := m.meet(s, before, fresh); err != nil {
+	if err := m.meet(s, before, arrivals, fresh); err != nil {
 		return err
 	}
 	if len(fresh) == 0 {
@@ -68,8 +68,8 @@ func (m *merger) receiveOne(entity string, arrivals history) error {
 }
 
 // meet deals with finding in the log an entity that this store has too, but never sent or received.
-// Either a copy of the store sent it, or a teammate imported the same file.
-func (m *merger) meet(s *subject, before, fresh history) error {
+// A copy of the store sent it, or this one did before it shared through another log, or a teammate imported the same file.
+func (m *merger) meet(s *subject, before, arrivals, fresh history) error {
 	if len(before) == 0 || s.standing.isInLog() {
 		return nil
 	}
@@ -91,7 +91,7 @@ func (m *merger) meet(s *subject, before, fresh history) error {
 		return nil
 	}
 	switch {
-	case kind != typePurged && fresh.isBy(thisMember): // what its author withdrew here must leave the log
+	case kind != typePurged && arrivals.isBy(thisMember): // what its author withdrew here must leave the log
 		return m.withdraw(s, kind, caller.Person)
 	case !s.row.present: // that was nobody else's business, and still is not
 		return m.setStanding(s, declined)

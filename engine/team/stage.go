@@ -32,7 +32,10 @@ func (m *merger) stageAll(entities []string) error {
 		}
 		entities = append(entities, released...)
 	}
-	return m.markStaged()
+	if err := m.markStaged(); err != nil {
+		return err
+	}
+	return m.regroup()
 }
 
 // stage returns the entities that have become shareable along with this one.
@@ -168,7 +171,7 @@ func (m *merger) isHeldBack(s *subject) (bool, error) {
 func (m *merger) stageWholeRow(s *subject) (released []string, err error) {
 	was := s.standing
 	// A task's history is its story. A memory's is what its writer corrected, so that stays here.
-	story := s.history.sinceWithdrawal().where(func(e event) bool { return e.shareable && e.Type != typeSnapshot })
+	story := s.history.sinceWithdrawal().sincePrivate().where(func(e event) bool { return e.shareable && e.Type != typeSnapshot })
 	if s.table.name != memoriesTable && was != behind {
 		if err := m.send(s, story...); err != nil {
 			return nil, err
@@ -217,6 +220,11 @@ func (m *merger) releaseDependants(s *subject, was standing) ([]string, error) {
 	if was != withdrawn && was != aside {
 		return dependants, nil
 	}
+	ties, err := m.restoreTies(s)
+	if err != nil {
+		return nil, err
+	}
+	dependants = append(dependants, ties...)
 	const resend = "UPDATE team_entities SET standing = 'behind' WHERE standing = 'level' AND entity IN (SELECT value FROM json_each(?))"
 	return dependants, m.tx.Exec(resend, store.List(dependants))
 }

@@ -33,10 +33,11 @@ type Synced struct {
 // A syncer is one sync under way.
 type syncer struct {
 	*Team
-	status        Status
-	archive       *git.Archive
-	tips          map[string]string // each writer's latest commit on the remote
-	pushedCommits []string          // of the project's code, sorted
+	status         Status
+	archive        *git.Archive
+	tips           map[string]string // each writer's latest commit on the remote
+	pushedCommits  []string          // of the project's code, sorted
+	pushedBranches []string
 
 	result      Synced
 	mustMarkRef bool     // this replica's ref has lost its project marker
@@ -79,6 +80,9 @@ func (s *syncer) run(ctx context.Context) (err error) {
 		return err
 	}
 	if err := s.findPushedCommits(ctx); err != nil {
+		return err
+	}
+	if err := s.findPushedBranches(ctx); err != nil {
 		return err
 	}
 	if err := s.exchange(ctx); err != nil {
@@ -264,6 +268,9 @@ func (m *merger) conclude() error {
 		return err
 	}
 	if err := m.stageChanges(); err != nil {
+		return err
+	}
+	if err := m.namePushedBranches(); err != nil {
 		return err
 	}
 	return m.stagePushedCommits()
