@@ -58,7 +58,8 @@ func (m *merger) eraseText(s *subject, through event) error {
 
 // putInUse writes a row that the team has in use.
 func (m *merger) putInUse(s *subject, current, fresh history) error {
-	if last, found := s.history.lastWithdrawal(); found && !(s.table.authored && s.history.isBy(thisMember)) {
+	isAuthor := s.table.authored && s.history.isBy(thisMember)
+	if last, found := s.history.lastWithdrawal(); found && !isAuthor {
 		if err := m.eraseText(s, last); err != nil {
 			return err
 		}

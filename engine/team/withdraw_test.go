@@ -53,8 +53,8 @@ func (r replica) setPrivate(id string, private bool) {
 	r.edit(memory.Edit{MemoryID: id, LocalOnly: &private})
 }
 
-func (r replica) forget(id string) memory.Forgotten {
-	return must[memory.Forgotten](r.t)(r.memories.Forget(owner, memory.Ref{MemoryID: id}))
+func (r replica) forget(id string) {
+	must[memory.Forgotten](r.t)(r.memories.Forget(owner, memory.Ref{MemoryID: id}))
 }
 
 // texts joins the texts of the memories that meet a condition.
