@@ -78,10 +78,9 @@ func (s *Store) WithdrawRivals(tx *store.Tx, id string, forget bool) (bool, erro
 		return false, err
 	}
 	for _, rival := range rivals {
-		switch {
-		case forget:
+		if forget {
 			err = s.erase(tx, rival, rival.change(caller.Caller{}, "forgotten"))
-		case !rival.LocalOnly:
+		} else { // also one that is private already, since that may be only a teammate's withdrawal
 			rival.LocalOnly = true
 			change := rival.change(caller.Caller{}, "updated")
 			change.Set("private", true)

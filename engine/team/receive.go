@@ -135,8 +135,8 @@ func (m *merger) upholdWithdrawals(s *subject, fresh history) error {
 			return err
 		}
 	}
-	if m.isOvertaken(s, last) {
-		return m.withdraw(s, last.Type, last.Author)
+	if own, found := s.history.where(event.isOwn).lastWithdrawal(); found && m.isOvertaken(s, own) {
+		return m.withdraw(s, own.Type, own.Author)
 	}
 	return nil
 }
@@ -144,8 +144,14 @@ func (m *merger) upholdWithdrawals(s *subject, fresh history) error {
 // giveWay keeps back what was about to be sent, now that the entity has been withdrawn. An author keeps their edits.
 func (m *merger) giveWay(s *subject) error {
 	edits, err := m.discardUnsent(s)
-	if err != nil || len(edits) == 0 || s.history.isBy(thisMember) {
+	if err != nil || len(edits) == 0 {
 		return err
+	}
+	if err := m.holdBackRivals(edits); err != nil {
+		return err
+	}
+	if s.history.isBy(thisMember) {
+		return nil
 	}
 	for _, e := range edits {
 		if err := m.tx.Exec("UPDATE events SET body = NULL, shareable = FALSE WHERE entity = ? AND id = ?", s.id, e.ID); err != nil {
@@ -155,12 +161,13 @@ func (m *merger) giveWay(s *subject) error {
 	return s.reread(m.tx)
 }
 
-// isOvertaken reports whether the author withdrew an entity here, and a snapshot that its author did not mean to undo that has.
-func (m *merger) isOvertaken(s *subject, last event) bool {
-	wasWithdrawnHere := s.standing == withdrawn && last.isOwn() && (s.row.private || last.Replica == m.status.Replica)
+// isOvertaken reports whether an author's withdrawal on this machine was undone by a snapshot that was not meant to.
+func (m *merger) isOvertaken(s *subject, withdrawal event) bool {
+	wasWithdrawnHere := s.standing == withdrawn && (s.row.private || withdrawal.Replica == m.status.Replica)
 	if !wasWithdrawnHere || !s.history.isBy(thisMember) || s.history.isGoneForGood() {
 		return false
 	}
-	snapshots := s.history.sinceWithdrawal().where(event.isBase)
-	return len(snapshots) > 0 && !snapshots.any(func(e event) bool { return e.Fields.flag(fieldReturns) })
+	isInUse := s.history.sinceWithdrawal().any(event.isBase)
+	wasBroughtBack := s.history.any(func(e event) bool { return e.Fields.flag(fieldReturns) && inOrder(e, withdrawal) > 0 })
+	return isInUse && !wasBroughtBack
 }

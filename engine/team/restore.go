@@ -12,6 +12,7 @@ import (
 type Consent struct {
 	status    Status
 	withdrawn []withdrawnRow
+	clock     int64 // of its latest event
 }
 
 // withdrawnRow is a memory or task that is private, or that was forgotten or moved away.
@@ -61,7 +62,11 @@ func ReadConsent(db *store.DB) (Consent, error) {
 	if err != nil {
 		return Consent{}, fmt.Errorf("listing what is private or forgotten: %w", err)
 	}
-	return Consent{status: status, withdrawn: withdrawn}, nil
+	clock, err := store.Value[int64](db, "SELECT ifnull(max(clock), 0) FROM events")
+	if err != nil {
+		return Consent{}, fmt.Errorf("reading the clock: %w", err)
+	}
+	return Consent{status: status, withdrawn: withdrawn, clock: clock}, nil
 }
 
 // CarryInto applies the consent to a backup, before that becomes the store.
@@ -80,6 +85,9 @@ func (c Consent) CarryInto(backup *store.DB) (left string, err error) {
 		left = restored.Remote
 	}
 	err = backup.Write(func(tx *store.Tx) error {
+		if err := c.carryClock(tx); err != nil {
+			return err
+		}
 		for _, row := range c.withdrawn {
 			if err := row.carryInto(tx); err != nil {
 				return fmt.Errorf("keeping %s withdrawn: %w", row.id, err)
@@ -93,6 +101,17 @@ func (c Consent) CarryInto(backup *store.DB) (left string, err error) {
 	return left, err
 }
 
+// carryClock keeps the clock from going back. A withdrawal must come after all that this machine has sent, or that would undo it.
+func (c Consent) carryClock(tx *store.Tx) error {
+	if c.status.Remote == "" {
+		return nil
+	}
+	id := store.NewID()
+	tick := event{ID: id, Replica: c.status.Replica, Clock: c.clock, Table: projectsTable, Entity: id, Type: typeVoid,
+		Author: caller.Person, At: int64(store.Now()), Format: format, Fields: fieldValues{}}
+	return tick.insert(tx)
+}
+
 func (w withdrawnRow) carryInto(tx *store.Tx) error {
 	row, err := tables()[w.table].state(tx, w.id)
 	if err != nil {
@@ -100,7 +119,7 @@ func (w withdrawnRow) carryInto(tx *store.Tx) error {
 	}
 	switch {
 	case row.private:
-		return nil
+		return w.withdrawAgain(tx)
 	case row.present && w.kind == typeRetracted:
 		return makePrivate(tx, w.table, w.id)
 	case row.present: // the restore brings it back for use here, and a sync makes it private rather than share it
@@ -115,4 +134,19 @@ func (w withdrawnRow) carryInto(tx *store.Tx) error {
 	}
 	_, err = record(tx, event{Table: w.table, Entity: w.id, Type: w.kind, Author: caller.Person, At: int64(store.Now())})
 	return err
+}
+
+// withdrawAgain deals with a row that is private in the backup too. Its author may have shared it in between.
+func (w withdrawnRow) withdrawAgain(tx *store.Tx) error {
+	now, err := readStanding(tx, w.id)
+	if err != nil {
+		return err
+	}
+	if !w.own || !now.isInLog() {
+		return nil
+	}
+	if err := setStanding(tx, w.id, behind); err != nil {
+		return err
+	}
+	return makePrivate(tx, w.table, w.id)
 }

@@ -102,3 +102,25 @@ func (m *merger) withdrawRivals() error {
 	}
 	return nil
 }
+
+// holdBackRivals makes private the rivals of some edits that will not be sent after all.
+// Without its edit in the log, no other machine could tell which memory a rival goes with.
+func (m *merger) holdBackRivals(edits history) error {
+	for _, edit := range edits {
+		id := memory.RivalID(edit.ID)
+		now, err := readStanding(m.tx, id)
+		if err != nil {
+			return err
+		}
+		if now != unsent {
+			continue
+		}
+		if err := makePrivate(m.tx, memoriesTable, id); err != nil {
+			return err
+		}
+		if _, err := m.stage(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -15,4 +15,6 @@ DROP TABLE exposed;
 
 -- The text of an erased item is also in what waits to be sent, and may be in an agent's last words.
 CREATE TRIGGER unsent_item_forgotten AFTER DELETE ON items BEGIN DELETE FROM team_outbox WHERE entity = old.id; END;
-CREATE TRIGGER item_forgotten AFTER DELETE ON items BEGIN INSERT INTO hush VALUES (NULL); END;
+CREATE TRIGGER item_forgotten AFTER DELETE ON items BEGIN
+  UPDATE tallies SET n = CAST(round(unixepoch('subsec') * 1000) AS INTEGER) WHERE name = 'hushed_at';
+END;
