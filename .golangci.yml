@@ -75,21 +75,26 @@ linters:
         engine:
           list-mode: lax
           files: ["${base-path}/engine/**"]
-          allow: [mesh/engine]
+          allow: [mesh/engine, mesh/capture/commits]
           deny: *module
-        # Inside the engine: views import domains, domains import leaves, and leaves each other.
-        views:
-          files: ["${base-path}/engine/{archive,brief,changelog,health,network/discover,team}/**", "!$test"]
+        # Inside the engine, each layer imports only those below it: operations, views, the project, domains, leaves.
+        operations:
+          files: ["${base-path}/engine/ops/**", "!$test"]
           deny:
-            - { pkg: mesh/engine$, desc: &view a view imports only domains and leaves }
+            - { pkg: mesh/engine$, desc: &operations an area's operations import neither the engine's root nor each other }
+            - { pkg: mesh/engine/ops, desc: *operations }
+        views-and-project:
+          files: ["${base-path}/engine/{archive,brief,changelog,network/discover,project,team}/**", "${base-path}/capture/commits/**", "!$test"]
+          deny:
+            - { pkg: mesh/engine$, desc: &view "a view imports only the project, domains and leaves" }
+            - { pkg: mesh/engine/ops, desc: *view }
             - { pkg: mesh/engine/archive$, desc: *view }
             - { pkg: mesh/engine/brief$, desc: *view }
             - { pkg: mesh/engine/changelog$, desc: *view }
-            - { pkg: mesh/engine/health$, desc: *view }
             - { pkg: mesh/engine/team$, desc: *view }
         domains-and-leaves:
           list-mode: lax
-          files: ["${base-path}/engine/*/**", "!${base-path}/engine/{archive,brief,changelog,health,network/discover,team}/**", "!$test"]
+          files: ["${base-path}/engine/*/**", "!${base-path}/engine/{archive,brief,changelog,network/discover,ops,project,team}/**", "!$test"]
           allow:
             - mesh/engine/anchor
             - mesh/engine/audit

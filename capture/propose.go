@@ -1,3 +1,4 @@
+// Package capture turns agents' transcripts into proposed memories. Below it, commits turns git's history into evidence.
 package capture
 
 import (
@@ -17,6 +18,8 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/config"
 	"mesh/engine/memory"
+	"mesh/engine/ops/memories"
+	"mesh/engine/project"
 )
 
 // How many statements one run proposes.
@@ -43,7 +46,7 @@ type Reading struct {
 
 // Report is what a Reading gave.
 type Report struct {
-	engine.Proposed
+	memories.ProposeReply
 	Transcripts int      `json:"transcripts"`
 	DryRun      bool     `json:"dry_run,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
@@ -105,7 +108,7 @@ type run struct {
 	Reading
 	engine   *engine.Engine
 	caller   caller.Caller
-	project  *engine.Project
+	project  *project.Project
 	settings config.Project
 	finder   transcript.Finder
 	atStop   bool
@@ -114,10 +117,10 @@ type run struct {
 
 func begin(ctx context.Context, e *engine.Engine, c caller.Caller, reading Reading) (r *run, err error) {
 	r = &run{Reading: reading, engine: e, caller: c, settings: config.DefaultProject()}
-	if r.project, err = e.Project(ctx, c, engine.Reads); err != nil {
+	if r.project, err = e.Projects.Open(ctx, c, project.Reads); err != nil {
 		return r, err
 	}
-	place, err := e.Locate(ctx, c.Dir) // the folder's, whatever namespace was named
+	place, err := e.Projects.Places.Locate(ctx, c.Dir) // the folder's, whatever namespace was named
 	if err != nil {
 		return r, err
 	}
@@ -125,7 +128,7 @@ func begin(ctx context.Context, e *engine.Engine, c caller.Caller, reading Readi
 		if resolved, err := filepath.EvalSymlinks(dir); err != nil || place.Root == "" || !strings.HasPrefix(resolved, place.Root) {
 			return false
 		}
-		other, err := e.Locate(ctx, dir)
+		other, err := e.Projects.Places.Locate(ctx, dir)
 		return err == nil && (other.Root == place.Root || other.Repo != nil && place.Repo != nil && other.Repo.CommonDir == place.Repo.CommonDir)
 	}}
 	var broken error
@@ -140,11 +143,11 @@ func begin(ctx context.Context, e *engine.Engine, c caller.Caller, reading Readi
 
 func (r *run) propose(ctx context.Context, transcripts []transcript.Transcript) (Report, error) {
 	report := Report{Transcripts: len(transcripts), DryRun: r.DryRun}
-	effect := engine.Writes
+	effect := project.Writes
 	if r.DryRun {
-		effect = engine.Reads
+		effect = project.Reads
 	} else if r.engine.Settings.ReadOnly { // before anything is sent
-		_, err := r.engine.Project(ctx, r.caller, effect)
+		_, err := r.engine.Projects.Open(ctx, r.caller, effect)
 		return report, err
 	}
 	harvest, err := r.harvest(ctx, transcripts)
@@ -152,9 +155,9 @@ func (r *run) propose(ctx context.Context, transcripts []transcript.Transcript) 
 		return report, err
 	}
 	if len(harvest.Candidates)+len(harvest.Bookmarks) == 0 {
-		effect = engine.Reads
+		effect = project.Reads
 	}
-	report.Proposed, err = r.engine.Propose(ctx, r.caller, harvest, effect)
+	report.ProposeReply, err = r.engine.Memories.Propose(ctx, r.caller, harvest, effect)
 	report.Warnings = r.warnings
 	return report, err
 }

@@ -30,7 +30,7 @@ func newStopping(t testing.TB) stopping {
 	if err != nil || exec.Command("git", "init", "--quiet", dir).Run() != nil {
 		t.Fatal("no scratch repository", err)
 	}
-	e := engine.Open(settings, CatchUp)
+	e := engine.Open(settings)
 	t.Cleanup(func() { e.Close() })
 	return stopping{t, e, caller.Caller{Agent: "claude-code", Dir: dir}, filepath.Join(home, "session.jsonl")}
 }

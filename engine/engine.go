@@ -1,88 +1,73 @@
-// Package engine is Mesh's operations, each written once as a typed method, and the
-// table that names them. The work itself is done by the packages below it.
+// Package engine puts Mesh together, and has the table that names its operations for MCP and HTTP.
+// Each area's operations are in a package under ops.
 package engine
 
 import (
-	"context"
 	"errors"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/config"
 	"mesh/engine/embed"
-	"mesh/engine/git"
-	"mesh/engine/registry"
+	"mesh/engine/ops/agents"
+	"mesh/engine/ops/codemap"
+	"mesh/engine/ops/data"
+	"mesh/engine/ops/memories"
+	"mesh/engine/ops/reports"
+	"mesh/engine/ops/review"
+	"mesh/engine/ops/sharing"
+	"mesh/engine/ops/tasks"
+	"mesh/engine/project"
 	"mesh/engine/secret"
 )
-
-// CatchUp brings a project's ledger level with git. The capture package provides it.
-type CatchUp func(context.Context, *Project) error
 
 // Engine serves any number of callers and projects, concurrently.
 type Engine struct {
 	Settings config.Settings
 	Embedder *embed.Embedder
-	Keys     secret.Keeper
-	// Indexing hears of each source file that is read for the code map. It may be nil.
-	Indexing func(done, total int)
-	// Lasting says that the process serves many calls, so that work in the background pays.
-	Lasting bool
+	Keys     *secret.Keeper
+	Projects *project.Projects
 
-	catchUp  CatchUp
-	attended sessionSet // those that have called
-
-	mu       sync.Mutex
-	registry *registry.Registry
-	repos    map[string]*git.Repo  // by the folder that holds .git
-	stores   map[string]*openStore // by namespace
-	indexes  map[string]*openIndex // by namespace and work tree
+	Memories *memories.Ops
+	Review   *review.Ops
+	Tasks    *tasks.Ops
+	Code     *codemap.Ops
+	Agents   *agents.Ops
+	Sharing  *sharing.Ops
+	Data     *data.Ops
+	Reports  *reports.Ops
 }
 
 // Open returns an engine. It touches nothing until it is asked for something.
-func Open(settings config.Settings, catchUp CatchUp) *Engine {
-	e := &Engine{Settings: settings, catchUp: catchUp, repos: map[string]*git.Repo{}, stores: map[string]*openStore{}, indexes: map[string]*openIndex{}}
-	e.Embedder = embed.New(e.ModelOptions())
-	e.Keys.Passphrase = settings.Passphrase
-	return e
+func Open(settings config.Settings) *Engine {
+	embedder := embed.New(ModelOptions(settings))
+	keys := &secret.Keeper{Passphrase: settings.Passphrase}
+	projects := project.New(settings, embedder, keys)
+	return &Engine{
+		Settings: settings,
+		Embedder: embedder,
+		Keys:     keys,
+		Projects: projects,
+		Memories: memories.New(projects, embedder),
+		Review:   review.New(projects),
+		Tasks:    tasks.New(projects),
+		Code:     codemap.New(projects, embedder),
+		Agents:   agents.New(projects),
+		Sharing:  sharing.New(projects),
+		Data:     data.New(projects, keys),
+		Reports:  reports.New(projects),
+	}
+}
+
+// Unopened returns an engine whose operations can be listed and described, but not called.
+func Unopened() *Engine {
+	return &Engine{}
 }
 
 // ModelOptions says where the model lives.
-func (e *Engine) ModelOptions() embed.Options {
-	s := e.Settings
+func ModelOptions(s config.Settings) embed.Options {
 	return embed.Options{Home: s.Home, Models: s.Models, ModelSHA256: s.ModelSHA256, TokenizerSHA256: s.TokenizerSHA256}
 }
 
-// Registry opens the registry, creating it if need be.
-func (e *Engine) Registry() (*registry.Registry, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.registry != nil && e.registry.Replaced() {
-		_ = e.registry.Close() // its file is gone
-		e.registry = nil
-	}
-	if e.registry != nil {
-		return e.registry, nil
-	}
-	var err error
-	e.registry, err = registry.Open(e.Settings.Home)
-	return e.registry, err
-}
-
-// Close closes whatever was opened.
+// Close closes whatever was opened. The model goes last, since work in the background may be using it.
 func (e *Engine) Close() error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	var err error
-	for _, x := range e.indexes {
-		err = errors.Join(err, x.close())
-	}
-	var closing errgroup.Group // the last to leave a database waits for the disk
-	for _, s := range e.stores {
-		closing.Go(s.close)
-	}
-	if e.registry != nil {
-		closing.Go(e.registry.Close)
-	}
-	return errors.Join(err, e.Embedder.Close(), closing.Wait())
+	return errors.Join(e.Projects.Close(), e.Embedder.Close())
 }

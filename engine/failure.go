@@ -11,8 +11,18 @@ import (
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/network"
+	"mesh/engine/project"
 	"mesh/engine/task"
 )
+
+// ErrBusy is wrapped by the error of a write that gave up waiting for another process.
+var ErrBusy = store.ErrBusy
+
+// ErrNewer is wrapped by the error for a database that a later Mesh has migrated.
+var ErrNewer = store.ErrNewer
+
+// errPanic is wrapped by the error of an operation that met a bug.
+var errPanic = errors.New("failed inside Mesh")
 
 // Failure is the kind of an error, for an interface that has more to say than its text.
 type Failure int
@@ -26,29 +36,30 @@ const (
 	Fault // of the store, the disk, git or Mesh itself
 )
 
-// fault marks an error that no other input would avoid.
-type fault struct{ error }
-
-func (f fault) Unwrap() error { return f.error }
-
 // FailureOf classifies an operation's error.
 func FailureOf(err error) Failure {
-	isAny := func(targets ...error) bool {
-		return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
-	}
 	switch {
-	case isAny(ErrTooLarge):
+	case errors.Is(err, ErrTooLarge):
 		return TooLarge
-	case wraps[caller.Refusal](err):
+	case hasType[caller.Refusal](err):
 		return Refused
-	case isAny(memory.ErrNotFound, memory.ErrNoConflict, task.ErrNotFound, code.ErrUnknown, network.ErrUnknown):
+	case isAny(err, memory.ErrNotFound, memory.ErrNoConflict, task.ErrNotFound, code.ErrUnknown, network.ErrUnknown):
 		return NotFound
-	case isAny(ErrBusy, store.ErrConverted):
+	case isAny(err, ErrBusy, store.ErrConverted):
 		return Busy
-	case wraps[fault](err), isAny(ErrNewer), store.Failed(err), wraps[*fs.PathError](err), wraps[*exec.ExitError](err):
+	case isAny(err, ErrNewer, errPanic), store.Failed(err):
+		return Fault
+	case hasType[project.OpenError](err), hasType[*fs.PathError](err), hasType[*exec.ExitError](err):
 		return Fault
 	}
 	return BadInput
 }
 
-func wraps[E error](err error) bool { return errors.As(err, new(E)) }
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
+
+func hasType[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
+}

@@ -23,7 +23,7 @@ func withKeyring(t *testing.T) (start func() *engine.Engine, person caller.Calle
 	settings, err := config.Load(func(name string) string { return map[string]string{"HOME": home}[name] })
 	succeeds(t, err)
 	return func() *engine.Engine {
-		e := engine.Open(settings, nil)
+		e := engine.Open(settings)
 		t.Cleanup(func() { e.Close() })
 		return e
 	}, caller.Caller{Dir: home, Namespace: "shop", IncludePrivate: true}
@@ -41,9 +41,9 @@ func TestVaultedSecretsComeBackWhole(t *testing.T) {
 	e := start()
 	first, second := "Xk29!vLq83mZ", "Tr7pQz41wNb8"
 	draft := memory.Draft{Vault: true, Content: "Grafana password: " + first + "\nReports read postgres://app:" + second + "@db.internal/shop"}
-	learned, err := e.Learn(t.Context(), person, draft)
+	learned, err := e.Memories.Learn(t.Context(), person, draft)
 	succeeds(t, err)
-	recalled, err := e.Recall(t.Context(), person, memory.Query{Query: "grafana"})
+	recalled, err := e.Memories.Recall(t.Context(), person, memory.Query{Query: "grafana"})
 	if err != nil || len(recalled.Results) != 1 || len(learned.Vaulted) != 2 {
 		t.Fatalf("learned %+v, then recalled %+v and %v", learned, recalled, err)
 	}
@@ -51,7 +51,7 @@ func TestVaultedSecretsComeBackWhole(t *testing.T) {
 	for i, want := range []string{first, second} {
 		pointer, err := secret.Parse(learned.Vaulted[i])
 		succeeds(t, err)
-		if got, err := e.Reveal(t.Context(), person, []secret.Pointer{pointer}); err != nil || got[0] != want {
+		if got, err := e.Memories.ResolveSecrets(t.Context(), person, []secret.Pointer{pointer}); err != nil || got[0] != want {
 			t.Errorf("%s gave %q and %v", pointer, got, err)
 		}
 		if strings.Contains(m.Content, want) || !strings.Contains(m.Content, pointer.String()) || m.SecretRef != learned.Vaulted[0] || !m.LocalOnly {
@@ -60,7 +60,7 @@ func TestVaultedSecretsComeBackWhole(t *testing.T) {
 	}
 
 	draft.Type = "nonsense"
-	_, err = e.Learn(t.Context(), person, draft)
+	_, err = e.Memories.Learn(t.Context(), person, draft)
 	if entries, _ := keyring.ListUsers("mesh"); err == nil || len(entries) != 2 {
 		t.Errorf("a refused memory gave %v, and left the entries %q", err, entries)
 	}
@@ -71,16 +71,16 @@ func TestAKeyInTheKeyringOpensTheStoreForEveryProcess(t *testing.T) {
 	running := start()
 	learnAndFind := func(word string) {
 		t.Helper()
-		_, err := running.Learn(t.Context(), person, memory.Draft{Content: "Beware of the " + word})
+		_, err := running.Memories.Learn(t.Context(), person, memory.Draft{Content: "Beware of the " + word})
 		succeeds(t, err)
 		for _, e := range []*engine.Engine{running, start()} {
-			if recalled, err := e.Recall(t.Context(), person, memory.Query{Query: word}); err != nil || len(recalled.Results) != 1 {
+			if recalled, err := e.Memories.Recall(t.Context(), person, memory.Query{Query: word}); err != nil || len(recalled.Results) != 1 {
 				t.Errorf("%s gave %+v and %v", word, recalled, err)
 			}
 		}
 	}
 	learnAndFind("quokka")
-	out, err := start().Encrypt(t.Context(), person, func() (string, error) { return "", nil })
+	out, err := start().Data.Encrypt(t.Context(), person, func() (string, error) { return "", nil })
 	succeeds(t, err)
 	learnAndFind("wombat")
 
@@ -89,7 +89,7 @@ func TestAKeyInTheKeyringOpensTheStoreForEveryProcess(t *testing.T) {
 	succeeds(t, err)
 	refuses := func(cause string) {
 		t.Helper()
-		if _, err := start().Recall(t.Context(), person, memory.Query{Query: "quokka"}); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := start().Memories.Recall(t.Context(), person, memory.Query{Query: "quokka"}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}
@@ -99,7 +99,7 @@ func TestAKeyInTheKeyringOpensTheStoreForEveryProcess(t *testing.T) {
 	refuses("is not its key")
 	succeeds(t, keyring.Set(service, name, key))
 
-	_, err = start().Decrypt(t.Context(), person)
+	_, err = start().Data.Decrypt(t.Context(), person)
 	succeeds(t, err)
 	learnAndFind("tapir")
 }

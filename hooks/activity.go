@@ -58,7 +58,7 @@ func (m *moment) witnessShell(ctx context.Context) error {
 
 func (m *moment) stop(ctx context.Context) error {
 	answer, path := cmp.Or(m.LastMessage, m.Response), m.transcript()
-	if m.engine.MayReadPrivate(m.caller) {
+	if m.engine.Projects.Policy.MayReadPrivate(m.caller) {
 		answer = "" // it may quote what other agents get only by asking
 	} else if answer == "" {
 		answer = transcript.LastAnswer(path)

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"sync"
 
-	"mesh/capture"
+	"mesh/capture/commits"
 	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/project"
 	"mesh/engine/task"
 )
 
 // afterGit does what cannot wait. A person is watching a commit, so its hook only notes who made it and
 // where: the sidecar or the next reader of the ledger takes the rest from git, with the same result.
-func afterGit(ctx context.Context, e *engine.Engine, place engine.Place, call Call) error {
+func afterGit(ctx context.Context, e *engine.Engine, place project.Place, call Call) error {
 	if e.Settings.ReadOnly || place.Repo == nil {
 		return nil
 	}
@@ -37,20 +38,20 @@ func afterGit(ctx context.Context, e *engine.Engine, place engine.Place, call Ca
 		}
 	case "post-rewrite":
 		witness = func(ledger *task.Ledger) error {
-			rewrites, err := capture.ReadRewrites(ctx, place.Repo, call.Stdin, slices.Contains(call.Args, "amend"))
+			rewrites, err := commits.ReadRewrites(ctx, place.Repo, call.Stdin, slices.Contains(call.Args, "amend"))
 			if err != nil {
 				return err
 			}
 			return ledger.WitnessRewrites(by, rewrites)
 		}
 	}
-	p, err := e.Project(ctx, by, engine.Writes)
+	p, err := e.Projects.Open(ctx, by, project.Writes)
 	if err == nil {
 		err = witness(p.Tasks)
 	}
 	// After a rebase, the old commits may be pruned before anyone reads them.
 	if err == nil && slices.Contains(call.Args, "rebase") {
-		_ = e.CatchUp(ctx, p) // it reports its own failures
+		_ = p.CatchUp(ctx) // it reports its own failures
 	}
 	if errors.Is(err, engine.ErrBusy) || ctx.Err() != nil {
 		return nil //nolint:nilerr // the next reader catches up

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/installer/host"
 )
 
@@ -24,9 +25,9 @@ type Call struct {
 	Stdin  io.Reader
 	Stdout io.Writer
 	// Wake starts the place's sidecar, if the user agreed to that.
-	Wake func(engine.Place) error
+	Wake func(project.Place) error
 	// GoneBinary is the path of mesh in the host's settings, if the program has moved from there.
-	GoneBinary func(engine.Place, host.Host) (string, error)
+	GoneBinary func(project.Place, host.Host) (string, error)
 }
 
 // A commit waits for its hook with a person watching; a session's start can spare more.
@@ -38,7 +39,7 @@ const (
 // Run does a hook's work, within its budget. It reports whether the work ended; if not,
 // the caller should exit without closing the engine, which SQLite takes as it would a crash.
 func Run(e *engine.Engine, call Call) (ended bool) {
-	if e.Settings.Disable || e.Paused() {
+	if e.Settings.Disable || e.Settings.Paused() {
 		return true
 	}
 	budget := min(sessionBudget, host.Event(call.Event).Timeout()/2)
@@ -63,7 +64,7 @@ func Run(e *engine.Engine, call Call) (ended bool) {
 }
 
 func run(ctx context.Context, e *engine.Engine, call Call) {
-	var place engine.Place
+	var place project.Place
 	var failure error
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -74,7 +75,7 @@ func run(ctx context.Context, e *engine.Engine, call Call) {
 
 	if call.Source == "git" {
 		// A hook that is left after an uninstall does nothing.
-		if place, failure = e.Locate(ctx, call.Dir); failure == nil && place.Clone.SetUp {
+		if place, failure = e.Projects.Places.Locate(ctx, call.Dir); failure == nil && place.Clone.SetUp {
 			failure = afterGit(ctx, e, place, call)
 		}
 		return
@@ -92,21 +93,21 @@ func run(ctx context.Context, e *engine.Engine, call Call) {
 	if event == host.Idle && !m.mayWake() {
 		return
 	}
-	if place, failure = e.Locate(ctx, m.caller.Dir); failure == nil {
+	if place, failure = e.Projects.Places.Locate(ctx, m.caller.Dir); failure == nil {
 		failure = m.handle(ctx, place)
 	} else if event == host.SessionStart && place.Root != "" { // git found the project, so it is Mesh's own record that fails
 		m.tell(noBrief(failure))
 	}
 }
 
-func record(e *engine.Engine, place engine.Place, call Call, failure error) {
+func record(e *engine.Engine, place project.Place, call Call, failure error) {
 	if place.Clone.ID == "" || e.Settings.ReadOnly {
 		return
 	}
 	if failure != nil {
 		failure = fmt.Errorf("the %s %s hook failed: %w; run `mesh doctor`", call.Source, call.Event, failure)
 	}
-	if reg, err := e.Registry(); err == nil {
-		_ = reg.Record(place.Clone.ID, engine.HookSubject(call.Source, call.Event), failure) // there is nowhere else to tell
+	if reg, err := e.Projects.Places.Registry(); err == nil {
+		_ = reg.Record(place.Clone.ID, project.HookSubject(call.Source, call.Event), failure) // there is nowhere else to tell
 	}
 }

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"context"
 	"io"
 	"os/exec"
 	"strings"
@@ -10,11 +9,12 @@ import (
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/config"
+	"mesh/engine/project"
 	"mesh/engine/registry"
 )
 
-// setUp returns an engine that catches up as given, and a hook's call in a repository that is set up.
-func setUp(t *testing.T, catchUp engine.CatchUp) (*engine.Engine, engine.Place, Call) {
+// setUp returns an engine, and a hook's call in a repository that is set up.
+func setUp(t *testing.T) (*engine.Engine, project.Place, Call) {
 	t.Helper()
 	home, repo := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)
@@ -23,40 +23,41 @@ func setUp(t *testing.T, catchUp engine.CatchUp) (*engine.Engine, engine.Place, 
 	if err := create.Run(); err != nil {
 		t.Fatal(err)
 	}
-	e := engine.Open(config.Settings{UserHome: home, Home: t.TempDir()}, catchUp)
+	e := engine.Open(config.Settings{UserHome: home, Home: t.TempDir()})
 	t.Cleanup(func() { e.Close() })
-	place, err := e.Locate(t.Context(), repo)
+	place, err := e.Projects.Places.Locate(t.Context(), repo)
 	if err == nil {
-		place, err = e.SetUp(t.Context(), caller.Caller{}, place, "shop", registry.Consent{})
+		place, err = e.Data.AssignNamespace(t.Context(), caller.Caller{}, place, "shop", registry.Consent{})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	return e, place, Call{Source: "claude-code", Event: "session-start", Dir: repo, Getenv: func(string) string { return "" },
-		Stdin: strings.NewReader(""), Stdout: io.Discard, Wake: func(engine.Place) error { return nil }}
+		Stdin: strings.NewReader(""), Stdout: io.Discard, Wake: func(project.Place) error { return nil }}
 }
 
 func TestPanicIsRecordedUntilTheHookWorks(t *testing.T) {
 	broken := true
-	e, place, call := setUp(t, func(context.Context, *engine.Project) error {
+	e, place, call := setUp(t)
+	call.Wake = func(project.Place) error {
 		if broken {
 			panic("out of range")
 		}
 		return nil
-	})
+	}
 	run(t.Context(), e, call)
-	if health, err := e.Health(place); err != nil || len(health) != 1 || !strings.Contains(health[0].Problem, "panic: out of range") {
+	if health, err := e.Projects.Places.Health(place); err != nil || len(health) != 1 || !strings.Contains(health[0].Problem, "panic: out of range") {
 		t.Fatalf("after a panic: %+v, %v", health, err)
 	}
 	broken = false
 	run(t.Context(), e, call)
-	if health, err := e.Health(place); err != nil || len(health) != 1 || health[0].Problem != "" || health[0].OKAt == 0 {
+	if health, err := e.Projects.Places.Health(place); err != nil || len(health) != 1 || health[0].Problem != "" || health[0].OKAt == 0 {
 		t.Errorf("after a success: %+v, %v", health, err)
 	}
 }
 
 func TestHookLeavesWorkThatHangs(t *testing.T) {
-	e, _, call := setUp(t, nil)
+	e, _, call := setUp(t)
 	call.Source, call.Event, call.Getenv = "git", "post-merge", func(string) string { select {} }
 	if Run(e, call) {
 		t.Error("work that never ends was reported as ended")

@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"mesh/engine"
 	"mesh/engine/brief"
 	"mesh/engine/network"
+	"mesh/engine/project"
 	"mesh/engine/session"
 	"mesh/installer/host"
 )
@@ -14,7 +14,7 @@ import (
 // attend is the session's sign of life. A fault in the network never keeps a hook from its other work.
 func (m *moment) attend(ctx context.Context) {
 	sign := m.sign()
-	m.seat, _ = m.engine.Seat(ctx, m.project)
+	m.seat, _ = m.project.Mailbox(ctx)
 	if seat, dir := m.launchSeat(ctx); seat != nil && (m.seat == nil || m.seat.Me.Agent.ID != seat.Me.Agent.ID) {
 		m.seat, m.launchDir = seat, dir
 	}
@@ -25,16 +25,16 @@ func (m *moment) attend(ctx context.Context) {
 
 // launchSeat is that of the folder where the session began, if it has left it. Claude Code's hooks follow
 // its shell from folder to folder, but its server stays behind, and can fetch no other agent's mail.
-func (m *moment) launchSeat(ctx context.Context) (*engine.Seat, string) {
+func (m *moment) launchSeat(ctx context.Context) (*project.Mailbox, string) {
 	c := m.caller
 	if c.Dir = m.Getenv("CLAUDE_PROJECT_DIR"); m.host.ID != "claude-code" || c.Dir == "" || c.Dir == m.caller.Dir {
 		return nil, ""
 	}
-	p, err := m.engine.Project(ctx, c, engine.Reads)
+	p, err := m.engine.Projects.Open(ctx, c, project.Reads)
 	if err != nil {
 		return nil, ""
 	}
-	seat, _ := m.engine.Seat(ctx, p)
+	seat, _ := p.Mailbox(ctx)
 	return seat, c.Dir
 }
 
@@ -43,7 +43,7 @@ func (m *moment) retire() error {
 	if m.project.Caller.ReadOnly {
 		return nil
 	}
-	net, err := m.engine.Network()
+	net, err := m.engine.Projects.Places.Network()
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ const (
 )
 
 func (m *moment) remindOfPrompt(ctx context.Context) (string, error) {
-	memories, err := m.engine.Relevant(ctx, m.caller, m.prompt())
+	memories, err := m.engine.Memories.ForPrompt(ctx, m.caller, m.prompt())
 	if err != nil {
 		return "", err
 	}
@@ -36,7 +36,7 @@ func (m *moment) beforeEdit(ctx context.Context) error {
 }
 
 func (m *moment) remindOfFiles(ctx context.Context, paths []string) (string, error) {
-	memories, err := m.engine.Anchored(ctx, m.caller, paths)
+	memories, err := m.engine.Memories.ForFiles(ctx, m.caller, paths)
 	if err != nil || len(memories) == 0 {
 		return "", err
 	}

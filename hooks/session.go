@@ -12,6 +12,7 @@ import (
 	"mesh/engine/brief"
 	"mesh/engine/caller"
 	"mesh/engine/markdown"
+	"mesh/engine/project"
 	"mesh/engine/session"
 	"mesh/hooks/shellguard"
 	"mesh/installer/host"
@@ -24,8 +25,8 @@ type moment struct {
 	engine  *engine.Engine
 	host    host.Host
 	caller  caller.Caller
-	project *engine.Project
-	seat    *engine.Seat // nil if the project is no agent
+	project *project.Project
+	seat    *project.Mailbox // nil if the project is no agent
 
 	launchDir string // where the session began, if it has since gone into another agent's folder
 }
@@ -44,19 +45,19 @@ func newMoment(e *engine.Engine, h host.Host, call Call) *moment {
 }
 
 // handle acts only in a project where something was stored: hooks at user scope fire in every folder.
-func (m *moment) handle(ctx context.Context, place engine.Place) (err error) {
-	if !m.engine.HasStore(cmp.Or(m.engine.Settings.Namespace, place.Clone.Namespace)) {
+func (m *moment) handle(ctx context.Context, place project.Place) (err error) {
+	if !m.engine.Projects.Stores.Has(cmp.Or(m.engine.Settings.Namespace, place.Clone.Namespace)) {
 		return m.tellIfApart(place)
 	}
 	event := host.Event(m.Event)
-	if m.project, err = m.engine.Project(ctx, m.caller, engine.Reads); err != nil {
+	if m.project, err = m.engine.Projects.Open(ctx, m.caller, project.Reads); err != nil {
 		if event == host.SessionStart {
 			m.tell(noBrief(err))
 		}
 		return err
 	}
 	if event == host.SessionEnd {
-		return errors.Join(m.retire(), m.act((*session.Step).End), m.engine.EndSession(m.caller.Session))
+		return errors.Join(m.retire(), m.act((*session.Step).End), m.engine.Projects.ReleaseClaims(m.caller.Session))
 	}
 	if event != host.PreTool { // an edit waits for that hook, and the next one follows at once
 		m.attend(ctx)
@@ -87,11 +88,11 @@ func (m *moment) handle(ctx context.Context, place engine.Place) (err error) {
 }
 
 // tellIfApart tells a starting session why a folder that seems to be a known project has no memory.
-func (m *moment) tellIfApart(place engine.Place) error {
+func (m *moment) tellIfApart(place project.Place) error {
 	if host.Event(m.Event) != host.SessionStart || m.Invocation > 0 {
 		return nil
 	}
-	note, err := m.engine.ApartNote(place)
+	note, err := m.engine.Projects.Places.ApartNote(place)
 	if note != "" {
 		m.tell("Mesh: " + note + "\n")
 	}
@@ -100,7 +101,7 @@ func (m *moment) tellIfApart(place engine.Place) error {
 
 // act writes the session's activity. If the store is busy, the agent is still told what it should be.
 func (m *moment) act(work func(*session.Step)) error {
-	err := m.project.Act(work)
+	err := m.project.RecordActivity(work)
 	if errors.Is(err, engine.ErrBusy) {
 		work(nil)
 		return nil
@@ -146,9 +147,9 @@ func (m *moment) brief(ctx context.Context) error {
 	// A long catch-up must leave time for the brief itself.
 	catchingUp, cancel := context.WithTimeout(ctx, sessionBudget/2)
 	defer cancel()
-	compose := m.engine.Brief
+	compose := m.engine.Reports.Brief
 	if m.Subagent != "" || host.Event(m.Event) == host.SubagentStart {
-		compose = m.engine.BriefSubagent
+		compose = m.engine.Reports.SubagentBrief
 	}
 	c := m.caller
 	c.Dir = cmp.Or(m.launchDir, c.Dir)

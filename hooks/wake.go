@@ -26,7 +26,7 @@ func (m *moment) hostProcess() string { return strings.Join(m.Call.Args, " ") }
 // stillWanted looks again, since a waiter can be hours old.
 func (m *moment) stillWanted() bool {
 	now, err := config.Load(m.Getenv)
-	return err == nil && now.WakeIdleSessions && !now.Disable && !m.engine.Paused()
+	return err == nil && now.WakeIdleSessions && !now.Disable && !m.engine.Settings.Paused()
 }
 
 // idle waits for mail and wakes the session with a notice. It runs in the session's own environment, so a sender runs nothing.

@@ -56,7 +56,7 @@ func endWithRequest(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 // Close ends every session.
 func (h *Handler) Close() {
 	_ = h.transport.Shutdown(context.Background()) // it fails only for a listener of its own
-	_ = h.sessions.engine.Hangup()                 // silence retires them too
+	_ = h.sessions.engine.Projects.MarkAllAbsent() // silence retires them too
 }
 
 // unheard is a reply that nobody waits for.

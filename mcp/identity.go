@@ -81,7 +81,7 @@ func (who *identity) workingDir(ctx context.Context, hasRoots bool) string {
 
 // inProject is also true where git fails, so that the call reports that and does not land elsewhere.
 func (who *identity) inProject(ctx context.Context, dir string) bool {
-	place, err := who.engine.Locate(context.WithoutCancel(ctx), dir)
+	place, err := who.engine.Projects.Places.Locate(context.WithoutCancel(ctx), dir)
 	return place.Root != "" || err != nil && !errors.Is(err, fs.ErrNotExist)
 }
 

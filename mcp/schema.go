@@ -6,6 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"mesh/engine"
+	"mesh/engine/project"
 )
 
 // Schema is the flat subset of JSON Schema that every host accepts.
@@ -39,8 +40,8 @@ func toolFor(op engine.Operation) mcp.Tool {
 	tool := mcp.NewToolWithRawSchema(op.Name, op.Description, raw)
 	// Hosts decide by these whether to ask the user before each call.
 	tool.Annotations = mcp.ToolAnnotation{
-		ReadOnlyHint:    new(op.Effect == engine.Reads),
-		DestructiveHint: new(op.Effect == engine.Erases),
+		ReadOnlyHint:    new(op.Effect == project.Reads),
+		DestructiveHint: new(op.Effect == project.Erases),
 		OpenWorldHint:   new(false),
 	}
 	return tool

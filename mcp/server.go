@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"mesh/engine"
+	"mesh/engine/project"
 )
 
 // Some hosts show the model only the first 250 characters, so those stand alone.
@@ -39,9 +40,9 @@ func newServer(ctx context.Context, e *engine.Engine, process Process, identify 
 	s.AddNotificationHandler(string(mcp.MethodNotificationRootsListChanged), func(ctx context.Context, _ mcp.JSONRPCNotification) { identify(ctx).dir.Store(nil) })
 	// The handshake need not wait for the schemas.
 	addTools := sync.OnceFunc(func() {
-		place, _ := e.Locate(ctx, process.Dir) // the calls report what is wrong
+		place, _ := e.Projects.Places.Locate(ctx, process.Dir) // the calls report what is wrong
 		settings, _ := place.Config()
-		for _, op := range engine.Tools() {
+		for _, op := range e.Tools() {
 			if !slices.Contains(settings.MCP.Toolsets, op.Toolset) {
 				continue
 			}
@@ -50,7 +51,7 @@ func newServer(ctx context.Context, e *engine.Engine, process Process, identify 
 				c := who.of(ctx, request)
 				defer who.noteActivity(c.Dir)
 				// A client that goes cancels ctx, and a call that was already sent should still be carried out.
-				return reply(op.Call(engine.Detached(ctx), e, c, request.Params.RawArguments, nil)), nil
+				return reply(op.Call(project.Uninterrupted(ctx), c, request.Params.RawArguments, nil)), nil
 			})
 		}
 	})

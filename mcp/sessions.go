@@ -57,7 +57,7 @@ func (s *sessions) Terminate(id string) (refused bool, _ error) {
 	delete(s.live, id)
 	s.mu.Unlock()
 	if found != nil {
-		_ = s.engine.Leave(found.who.session) // silence does the same
+		_ = s.engine.Projects.EndSession(found.who.session) // silence does the same
 	}
 	return false, nil
 }

@@ -20,8 +20,8 @@ const workers, spareWorkers = 64, 8
 // ServeStdio answers one client until it closes stdin or ctx ends.
 func ServeStdio(ctx context.Context, e *engine.Engine, process Process, stdin io.Reader, stdout io.Writer) error {
 	who := &identity{engine: e, process: process, session: caller.Handle(rand.Text())}
-	defer e.EndSession(who.session) //nolint:errcheck // the leases run out by themselves
-	defer e.Hangup()                //nolint:errcheck // silence retires them too
+	defer e.Projects.ReleaseClaims(who.session) //nolint:errcheck // the leases run out by themselves
+	defer e.Projects.MarkAllAbsent()            //nolint:errcheck // silence retires them too
 	stdio := server.NewStdioServer(newServer(ctx, e, process, func(context.Context) *identity { return who }, keepWorkersSpare()))
 	server.WithWorkerPoolSize(workers)(stdio)
 	replies := &lockedWriter{to: stdout}

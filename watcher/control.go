@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"mesh/engine"
+	"mesh/engine/project"
 )
 
 // Control reaches a repository's sidecar from another process. An OS lock tells whether it
@@ -25,7 +26,7 @@ type Control struct {
 }
 
 // ControlOf returns the control of a place that was set up.
-func ControlOf(e *engine.Engine, place engine.Place) Control {
+func ControlOf(e *engine.Engine, place project.Place) Control {
 	home, id := e.Settings.Home, place.Clone.ID
 	return Control{dir: filepath.Join(home, "run", id), LogPath: filepath.Join(home, "logs", "watch-"+id+".log"),
 		env: []string{"MESH_HOME=" + home, "MESH_MODELS=" + e.Settings.Models}}
@@ -166,7 +167,7 @@ func (c Control) Start(ctx context.Context, root string, idleTimeout time.Durati
 const DefaultIdleTimeout = 2 * time.Hour
 
 // Wake starts a place's sidecar on a session's behalf, if the user agreed to that.
-func Wake(e *engine.Engine, place engine.Place) error {
+func Wake(e *engine.Engine, place project.Place) error {
 	if !place.Clone.AutoWatch || e.Settings.NoAutoDaemon || e.Settings.ReadOnly || e.Settings.Disable {
 		return nil
 	}

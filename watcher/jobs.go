@@ -13,6 +13,7 @@ import (
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/config"
+	"mesh/engine/project"
 	"mesh/installer"
 )
 
@@ -28,7 +29,7 @@ type jobs struct {
 	said     map[string]bool           // the problems of the last pass, which the log has already
 }
 
-func newJobs(e *engine.Engine, place engine.Place, getenv func(string) string, logger *log.Logger) (*jobs, error) {
+func newJobs(e *engine.Engine, place project.Place, getenv func(string) string, logger *log.Logger) (*jobs, error) {
 	binary, err := installer.StableBinary(getenv)
 	return &jobs{engine: e, getenv: getenv, binary: binary, log: logger, clone: place.Clone.ID,
 		roots: []string{place.Root}, settings: map[string]config.Project{}}, err
@@ -36,7 +37,7 @@ func newJobs(e *engine.Engine, place engine.Place, getenv func(string) string, l
 
 // pass is the outcome of running the jobs once.
 type pass struct {
-	places    []engine.Place
+	places    []project.Place
 	paths     []string // whose change calls for another pass
 	unsettled bool     // a file was still being written
 	problems  []string
@@ -54,10 +55,10 @@ func (j *jobs) run(ctx context.Context) (pass, error) {
 	for _, place := range places {
 		failures = append(failures, j.keep(ctx, place, &result))
 	}
-	p, err := j.engine.Project(ctx, caller.Caller{Dir: places[0].Root}, engine.Reads)
+	p, err := j.engine.Projects.Open(ctx, caller.Caller{Dir: places[0].Root}, project.Reads)
 	if err == nil && p.Repo != nil {
 		result.paths = append(result.paths, p.Repo.RefPaths()...)
-		if err = j.engine.CatchUp(ctx, p); errors.Is(err, engine.ErrBusy) {
+		if err = p.CatchUp(ctx); errors.Is(err, engine.ErrBusy) {
 			result.unsettled, err = true, nil
 		}
 	}
@@ -65,12 +66,12 @@ func (j *jobs) run(ctx context.Context) (pass, error) {
 }
 
 // places finds the clone's work trees through any one of them that is left.
-func (j *jobs) places(ctx context.Context) ([]engine.Place, error) {
+func (j *jobs) places(ctx context.Context) ([]project.Place, error) {
 	for _, root := range j.roots {
 		if _, err := os.Stat(root); err != nil {
 			continue
 		}
-		place, err := j.engine.Locate(ctx, root)
+		place, err := j.engine.Projects.Places.Locate(ctx, root)
 		if err != nil {
 			return nil, err
 		}
@@ -78,16 +79,16 @@ func (j *jobs) places(ctx context.Context) ([]engine.Place, error) {
 			continue
 		}
 		if place.Repo == nil {
-			return []engine.Place{place}, nil
+			return []project.Place{place}, nil
 		}
 		trees, err := place.Repo.Worktrees(ctx)
 		if err != nil {
 			return nil, err
 		}
-		var places []engine.Place
+		var places []project.Place
 		j.roots = nil
 		for _, tree := range trees {
-			places, j.roots = append(places, engine.Place{Root: tree.Root, Repo: tree, Clone: place.Clone}), append(j.roots, tree.Root)
+			places, j.roots = append(places, project.Place{Root: tree.Root, Repo: tree, Clone: place.Clone}), append(j.roots, tree.Root)
 		}
 		return places, nil
 	}
@@ -95,7 +96,7 @@ func (j *jobs) places(ctx context.Context) ([]engine.Place, error) {
 }
 
 // keep reloads one work tree's settings, and repairs its rules blocks and hooks.
-func (j *jobs) keep(ctx context.Context, place engine.Place, result *pass) error {
+func (j *jobs) keep(ctx context.Context, place project.Place, result *pass) error {
 	settings, problems := place.Config()
 	result.problems = append(result.problems, problems...)
 	if good, known := j.settings[place.Root]; known && settings.Broken {
@@ -138,42 +139,42 @@ func (j *jobs) report(problems []string) {
 	j.said = now
 }
 
-func (j *jobs) fillVectors(ctx context.Context, places []engine.Place) error {
+func (j *jobs) fillVectors(ctx context.Context, places []project.Place) error {
 	if len(places) == 0 {
 		return nil
 	}
-	return errors.Join(j.engine.FillVectors(ctx, places[0].Clone.Namespace, nil), j.engine.FillVectors(ctx, config.Shared, nil))
+	return errors.Join(j.engine.Memories.FillVectors(ctx, places[0].Clone.Namespace, nil), j.engine.Memories.FillVectors(ctx, config.Shared, nil))
 }
 
-func (j *jobs) keepSnapshots(ctx context.Context, places []engine.Place) error {
+func (j *jobs) keepSnapshots(ctx context.Context, places []project.Place) error {
 	if len(places) == 0 {
 		return nil
 	}
-	return j.engine.KeepSnapshots(ctx, places[0].Clone.Namespace)
+	return j.engine.Data.KeepSnapshots(ctx, places[0].Clone.Namespace)
 }
 
 // indexCode refreshes each work tree's code index, and then fills in its vectors until fill ends.
 // It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
-func (j *jobs) indexCode(ctx, fill context.Context, places []engine.Place) (err error) {
+func (j *jobs) indexCode(ctx, fill context.Context, places []project.Place) (err error) {
 	if j.engine.Settings.ReadOnly {
 		return nil
 	}
 	defer debug.FreeOSMemory()
 	for _, place := range places {
-		_, failure := j.engine.IndexCode(ctx, place)
+		_, failure := j.engine.Code.Index(ctx, place)
 		err = errors.Join(err, failure)
 	}
 	for _, place := range places {
-		if failure := j.engine.FillCodeVectors(fill, place, nil); fill.Err() == nil {
+		if failure := j.engine.Code.FillVectors(fill, place, nil); fill.Err() == nil {
 			err = errors.Join(err, failure)
 		}
-		err = errors.Join(err, j.engine.ReleaseCode(place))
+		err = errors.Join(err, j.engine.Projects.Indexes.Release(place))
 	}
 	return err
 }
 
 // Once runs every job one time, without a sidecar.
-func Once(ctx context.Context, e *engine.Engine, place engine.Place, getenv func(string) string, logger *log.Logger) error {
+func Once(ctx context.Context, e *engine.Engine, place project.Place, getenv func(string) string, logger *log.Logger) error {
 	j, err := newJobs(e, place, getenv, logger)
 	if err != nil {
 		return err

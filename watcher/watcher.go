@@ -17,6 +17,7 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/installer"
 )
 
@@ -43,11 +44,11 @@ type sidecar struct {
 	watched watchList
 	idle    time.Duration
 	// The work trees whose memories may need vectors, whose code may need indexing, and whose store a snapshot.
-	fill, index, snapshot chan []engine.Place
+	fill, index, snapshot chan []project.Place
 }
 
 // Run watches a place that was set up, until ctx ends or there is no more reason to.
-func Run(ctx context.Context, e *engine.Engine, place engine.Place, options Options) error {
+func Run(ctx context.Context, e *engine.Engine, place project.Place, options Options) error {
 	control := ControlOf(e, place)
 	if !options.Background && control.State().Background {
 		if err := control.Stop(ctx); err != nil {
@@ -73,7 +74,7 @@ func Run(ctx context.Context, e *engine.Engine, place engine.Place, options Opti
 	}
 	defer events.Close()
 	s := sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, idle: options.IdleTimeout,
-		fill: make(chan []engine.Place, 1), index: make(chan []engine.Place, 1), snapshot: make(chan []engine.Place, 1)}
+		fill: make(chan []project.Place, 1), index: make(chan []project.Place, 1), snapshot: make(chan []project.Place, 1)}
 
 	ctx, cancel := context.WithCancel(ctx)
 	var helpers sync.WaitGroup
@@ -155,7 +156,7 @@ func (s *sidecar) pass(ctx context.Context) (again bool, err error) {
 		result.problems = append(result.problems, err.Error())
 	}
 	s.report(result.problems)
-	for _, queue := range []chan []engine.Place{s.fill, s.index, s.snapshot} {
+	for _, queue := range []chan []project.Place{s.fill, s.index, s.snapshot} {
 		select {
 		case queue <- result.places:
 		default:
@@ -182,7 +183,7 @@ func (s *sidecar) keepSynced(ctx context.Context, dir string) {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
-			if err := s.engine.SyncIfAuto(ctx, dir); err != nil && ctx.Err() == nil {
+			if err := s.engine.Sharing.SyncIfAuto(ctx, dir); err != nil && ctx.Err() == nil {
 				s.log.Printf("cannot sync with the team: %v", err)
 			}
 		}
@@ -190,14 +191,14 @@ func (s *sidecar) keepSynced(ctx context.Context, dir string) {
 }
 
 // indexForAWhile leaves off a long fill in time for the next pass, so that changed files do not wait for it.
-func (s *sidecar) indexForAWhile(ctx context.Context, places []engine.Place) error {
+func (s *sidecar) indexForAWhile(ctx context.Context, places []project.Place) error {
 	fill, cancel := context.WithTimeout(ctx, rescan)
 	defer cancel()
 	return s.indexCode(ctx, fill, places)
 }
 
 // keepUp does a job apart from the loop, since a long one must not delay a repair.
-func (s *sidecar) keepUp(ctx context.Context, queue <-chan []engine.Place, what string, job func(context.Context, []engine.Place) error) {
+func (s *sidecar) keepUp(ctx context.Context, queue <-chan []project.Place, what string, job func(context.Context, []project.Place) error) {
 	var lastFailure string
 	for {
 		select {

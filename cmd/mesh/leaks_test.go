@@ -10,6 +10,7 @@ import (
 
 	"mesh/cmd/internal/scratch"
 	"mesh/engine"
+	"mesh/engine/project"
 )
 
 // canary is in every hidden field, and in nothing that the agent sends.
@@ -133,8 +134,8 @@ func TestHiddenTextReachesNoAgent(t *testing.T) {
 	wantClean("the hook", hook)
 
 	client := dial(t, w.With("MESH_MODELS="+os.Getenv("MESH_MODELS")).Command("mesh", "server")).greet("{}")
-	for _, effect := range []engine.Effect{engine.Reads, engine.Writes, engine.Reads, engine.Erases} {
-		for _, op := range engine.Tools() {
+	for _, effect := range []project.Effect{project.Reads, project.Writes, project.Reads, project.Erases} {
+		for _, op := range engine.Unopened().Tools() {
 			for _, arguments := range h.toolCalls() {
 				if op.Effect == effect {
 					wantClean(op.Name+" "+arguments, string(client.ask(toolCall(op.Name, arguments)).Result))

@@ -85,19 +85,42 @@ func (q *Query) check() (filter, error) {
 	return f, nil
 }
 
-// Recall searches the sources by keyword and by meaning.
-func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (Recalled, error) {
+// Search is a query that has passed the guard, and whose vectors are being made.
+type Search struct {
+	Query
+	filter filter
+}
+
+// Start checks a query, and sets the model to work on it.
+func (q Query) Start(ctx context.Context, embedder *embed.Embedder) (Search, error) {
 	f, err := q.check()
+	if err != nil {
+		return Search{}, err
+	}
+	if q.Meaning == nil {
+		q.Meaning = embedder.Begin(ctx, q.Query)
+	}
+	return Search{Query: q, filter: f}, nil
+}
+
+// Recall is Start and Run in one step.
+func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (Recalled, error) {
+	search, err := q.Start(ctx, sources[0].Store.embedder)
 	if err != nil {
 		return Recalled{}, err
 	}
+	return search.Run(ctx, c, sources...)
+}
+
+// Run searches the sources by keyword and by meaning.
+func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Recalled, error) {
+	q := s.Query
+	meaning := q.Meaning
+	f := s.filter
+	f.only = q.only
+	f.worktree = c.Worktree
 	if !valueOr(q.IncludeStale, true) {
 		f.freshIn = c.Worktree
-	}
-	f.only, f.worktree = q.only, c.Worktree
-	meaning := q.Meaning
-	if meaning == nil {
-		meaning = sources[0].Store.embedder.Begin(ctx, q.Query)
 	}
 	var hits []Hit
 	for _, source := range sources {

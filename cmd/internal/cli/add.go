@@ -16,6 +16,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/memory"
 	"mesh/engine/network"
+	"mesh/engine/ops/memories"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func (a *app) addCommand() *cobra.Command {
 			if draft.Type == "" && !a.caller.IsAgent() {
 				draft.Type = memory.InferType(draft.Content)
 			}
-			out, err := a.engine.Learn(ctx, a.caller, draft)
+			out, err := a.engine.Memories.Learn(ctx, a.caller, draft)
 			if err != nil {
 				return err
 			}
@@ -55,7 +56,7 @@ func (a *app) addCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printLearned(out engine.Learned) {
+func (a *app) printLearned(out memories.LearnReply) {
 	verb := "Stored"
 	if out.Deduplicated {
 		verb = "Already known; reinforced"

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/guard"
 	"mesh/engine/network"
+	"mesh/engine/ops/agents"
 )
 
 const noAgents = "There is no agent yet: run `mesh init` in a project, or `mesh agents scan FOLDER`."
@@ -29,8 +29,8 @@ func (a *app) agentsCommand() *cobra.Command {
   mesh agents skip ~/code/old
   mesh agents unskip ~/code/old
   mesh agents remove backend`, Args: takes(0, 0),
-		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, engine.AgentQuery{}) })}
-	var query engine.AgentQuery
+		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, agents.PeersRequest{}) })}
+	var query agents.PeersRequest
 	list := &cobra.Command{Use: "list", Short: "List the agents, their health and their live sessions", Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error { return a.listAgents(ctx, query) })}
 	list.Flags().StringVar(&query.Runtime, "runtime", "", "only those that this host works for")
@@ -46,19 +46,19 @@ func (a *app) agentsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listAgents(ctx context.Context, query engine.AgentQuery) error {
-	out, err := a.engine.ListAgents(ctx, a.caller, query)
+func (a *app) listAgents(ctx context.Context, query agents.PeersRequest) error {
+	out, err := a.engine.Agents.List(ctx, a.caller, query)
 	if err != nil {
 		return err
 	}
 	return a.print(out, func() {
 		switch {
-		case len(out.Agents) == 0 && query == engine.AgentQuery{}:
+		case len(out.Agents) == 0 && query == agents.PeersRequest{}:
 			a.say(noAgents)
 		case len(out.Agents) == 0:
 			a.say("No agent matches.")
 		default:
-			a.table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p engine.Peer) []string {
+			a.table(a.stdout, append([][]string{{"NAME", "GROUP", "RUNTIME", "HEALTH", "SESSIONS", "DESCRIPTION"}}, rowsOf(out.Agents, func(p agents.Peer) []string {
 				return []string{p.Name, p.Group, cmp.Or(p.Runtime, "-"), string(words.Health(p.Health, p.Unseen)), strconv.Itoa(len(p.Sessions) + p.MoreSessions), gist(p.Description)}
 			})...), headed(stateIn(3)))
 			a.printSessions(out.Agents)
@@ -67,7 +67,7 @@ func (a *app) listAgents(ctx context.Context, query engine.AgentQuery) error {
 	})
 }
 
-func (a *app) printSessions(agents []engine.Peer) {
+func (a *app) printSessions(agents []agents.Peer) {
 	var rows [][]string
 	for _, p := range agents {
 		rows = append(rows, rowsOf(p.Sessions, func(s network.Session) []string { return []string{p.Name, sessionLine(s)} })...)
@@ -88,7 +88,7 @@ func gist(description string) string {
 }
 
 func (a *app) showAgent(ctx context.Context, args []string) error {
-	out, err := a.engine.ShowAgent(ctx, a.caller, strings.Join(args, ""))
+	out, err := a.engine.Agents.Show(ctx, a.caller, strings.Join(args, ""))
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (a *app) removeAgent(ctx context.Context, args []string) error {
 	if strings.TrimSpace(args[0]) == "" {
 		return errors.New("the name is empty: give one that `mesh agents list` shows")
 	}
-	out, err := a.engine.RemoveAgent(ctx, a.caller, args[0], func(agent engine.AgentDetail) error {
+	out, err := a.engine.Agents.Remove(ctx, a.caller, args[0], func(agent agents.Detail) error {
 		if agent.OpenMail == 0 {
 			return nil
 		}
@@ -149,7 +149,7 @@ func (a *app) removeAgent(ctx context.Context, args []string) error {
 
 func (a *app) skipFolder(skipped bool) func(context.Context, []string) error {
 	return func(_ context.Context, args []string) error {
-		out, err := a.engine.SkipFolder(a.caller, engine.Skip{Path: args[0], Skipped: skipped})
+		out, err := a.engine.Agents.SetSkipped(a.caller, agents.Skip{Path: args[0], Skipped: skipped})
 		if err != nil {
 			return err
 		}
@@ -161,7 +161,7 @@ func (a *app) skipFolder(skipped bool) func(context.Context, []string) error {
 
 func (a *app) setAccess(allowed bool) func(context.Context, []string) error {
 	return func(_ context.Context, args []string) error {
-		out, err := a.engine.SetAccess(a.caller, engine.Access{Rule: network.Rule{From: args[0], To: args[1]}, Allowed: allowed})
+		out, err := a.engine.Agents.SetAccess(a.caller, agents.Access{Rule: network.Rule{From: args[0], To: args[1]}, Allowed: allowed})
 		if err != nil {
 			return err
 		}

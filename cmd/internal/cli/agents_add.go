@@ -6,15 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/config"
 	"mesh/engine/guard"
+	"mesh/engine/ops/agents"
+	"mesh/engine/project"
 	"mesh/installer"
 	"mesh/watcher"
 )
 
 func (a *app) addAgentCommand() *cobra.Command {
-	var approval engine.Approval
+	var approval agents.Approval
 	var name, description, runtime, mode, persona string
 	var capabilities []string
 	cmd := &cobra.Command{
@@ -27,7 +28,7 @@ func (a *app) addAgentCommand() *cobra.Command {
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
 		approval.Path = strings.Join(args, "")
-		approval.Edits = engine.Edits{
+		approval.Edits = agents.Edits{
 			Name: given(cmd, "name", name), Description: given(cmd, "description", description), Runtime: given(cmd, "runtime", runtime),
 			Capabilities: given(cmd, "capabilities", capabilities), ResponseMode: given(cmd, "response-mode", mode), Persona: given(cmd, "persona", persona),
 		}
@@ -53,18 +54,18 @@ func (a *app) addAgentCommand() *cobra.Command {
 }
 
 // approveAgent also asks about a persona that waits.
-func (a *app) approveAgent(ctx context.Context, approval engine.Approval) (engine.Approved, error) {
-	out, err := a.engine.ApproveAgent(ctx, a.caller, approval, a.writeManifest)
+func (a *app) approveAgent(ctx context.Context, approval agents.Approval) (agents.Approved, error) {
+	out, err := a.engine.Agents.Approve(ctx, a.caller, approval, a.writeManifest)
 	if a.warnOf(out); err != nil || !a.agreePersona(out.Name, out.Pending) {
 		return out, err
 	}
-	second, err := a.engine.ApproveAgent(ctx, a.caller, engine.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, a.writeManifest)
+	second, err := a.engine.Agents.Approve(ctx, a.caller, agents.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, a.writeManifest)
 	second.New = out.New
 	return second, err
 }
 
 // agreePersona takes only an answer that was typed under the text.
-func (a *app) agreePersona(name string, offer *engine.PersonaOffer) bool {
+func (a *app) agreePersona(name string, offer *agents.PersonaOffer) bool {
 	if offer == nil || offer.Text == "" || a.yes || a.caller.IsAgent() || !isTerminal(a.stdin) {
 		return false
 	}
@@ -75,7 +76,7 @@ func (a *app) agreePersona(name string, offer *engine.PersonaOffer) bool {
 // quoted marks every line of a stranger's text, so that none can pass for Mesh's own.
 func quoted(text string) string { return "  | " + strings.ReplaceAll(text, "\n", "\n  | ") }
 
-func (a *app) writeManifest(ctx context.Context, place engine.Place, folder string, table config.Agent) error {
+func (a *app) writeManifest(ctx context.Context, place project.Place, folder string, table config.Agent) error {
 	site, err := watcher.Site(a.engine, place, "", a.getenv)
 	if err != nil {
 		return err
@@ -84,7 +85,7 @@ func (a *app) writeManifest(ctx context.Context, place engine.Place, folder stri
 }
 
 // sayStanding tells what an agent is called, and what is left for the person to do.
-func (a *app) sayStanding(agent engine.Approved) {
+func (a *app) sayStanding(agent agents.Approved) {
 	if agent.Alone && agent.HasDefaultGroup() {
 		a.printf("Sessions here get mail as %s. To let them mail another project, run `mesh agents add --group NAME` in both.\n", agent.Name)
 	} else {
@@ -95,17 +96,17 @@ func (a *app) sayStanding(agent engine.Approved) {
 	}
 }
 
-func (a *app) sayPending(name string, offer *engine.PersonaOffer) {
+func (a *app) sayPending(name string, offer *agents.PersonaOffer) {
 	a.note(name + ": " + personaState(offer) + "; see `mesh agents show " + name + "`")
 }
 
-func (a *app) warnOf(agent engine.Approved) {
+func (a *app) warnOf(agent agents.Approved) {
 	for _, note := range agent.Notes {
 		a.note(guard.OneLine(note))
 	}
 }
 
-func personaState(offer *engine.PersonaOffer) string {
+func personaState(offer *agents.PersonaOffer) string {
 	switch {
 	case offer.Text == "":
 		return "the approved persona is no longer in its manifest, so the brief has none"

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/guard"
 	"mesh/engine/network"
+	"mesh/engine/ops/agents"
 )
 
 func (a *app) topologyCommand() *cobra.Command {
@@ -21,11 +21,11 @@ func (a *app) topologyCommand() *cobra.Command {
 		Example: "  mesh agents topology --format dot | dot -Tsvg > network.svg",
 		Args:    takes(0, 0),
 		RunE: a.action(func(context.Context, []string) error {
-			draw, known := map[string]func(engine.Topology){"text": a.drawText, "dot": a.drawDOT, "json": nil}[format]
+			draw, known := map[string]func(agents.Topology){"text": a.drawText, "dot": a.drawDOT, "json": nil}[format]
 			if !known {
 				return fmt.Errorf("--format is %.40q: give text, json or dot", format)
 			}
-			out, err := a.engine.Topology(a.caller)
+			out, err := a.engine.Agents.Topology(a.caller)
 			if err != nil {
 				return err
 			}
@@ -37,12 +37,12 @@ func (a *app) topologyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) drawText(t engine.Topology) {
+func (a *app) drawText(t agents.Topology) {
 	if len(t.Groups) == 0 {
 		a.say(noAgents)
 		return
 	}
-	var all []engine.Peer
+	var all []agents.Peer
 	for _, group := range t.Groups {
 		a.printf("%s\n", group.Name)
 		for i, agent := range group.Agents {
@@ -70,12 +70,12 @@ func (a *app) drawText(t engine.Topology) {
 	a.printf("%s\n", words.HealthCounts(all))
 }
 
-func runtimeAndHealth(agent engine.Node) string {
+func runtimeAndHealth(agent agents.Node) string {
 	return cmp.Or(agent.Runtime, "any host") + ", " + string(words.Health(agent.Health, agent.Unseen))
 }
 
 // drawDOT uses only names and runtimes. Those are plain words, which Go and DOT quote alike.
-func (a *app) drawDOT(t engine.Topology) {
+func (a *app) drawDOT(t agents.Topology) {
 	colours := map[network.Health]string{network.Active: "palegreen", network.Inactive: "khaki", network.Stale: "gray90", network.Unreachable: "lightpink"}
 	a.printf("digraph mesh {\n  compound=true;\n  node [shape=box, style=\"rounded,filled\"];\n")
 	anchors := map[string]string{} // an edge between clusters needs a node in each

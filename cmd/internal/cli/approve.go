@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/memory"
+	"mesh/engine/ops/memories"
+	"mesh/engine/project"
 )
 
 func (a *app) approveCommand() *cobra.Command {
@@ -27,11 +28,11 @@ func (a *app) approveCommand() *cobra.Command {
 				}
 			}
 			out := struct {
-				engine.Done
+				project.StatusReply
 				IDs []string `json:"ids"`
-			}{engine.Done{Status: "approved"}, append([]string{}, ids...)}
+			}{project.StatusReply{Status: "approved"}, append([]string{}, ids...)}
 			for _, id := range ids {
-				if out.Done, err = a.engine.Approve(ctx, a.caller, memory.Ref{MemoryID: id}); err != nil {
+				if out.StatusReply, err = a.engine.Review.Approve(ctx, a.caller, memory.Ref{MemoryID: id}); err != nil {
 					return err
 				}
 			}
@@ -49,8 +50,8 @@ func (a *app) approveCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) quarantine(ctx context.Context) (engine.Inspected, error) {
-	return a.engine.Inspect(ctx, a.caller, memory.Listing{QuarantinedOnly: true, Limit: new(memory.MaxListed)})
+func (a *app) quarantine(ctx context.Context) (memories.InspectReply, error) {
+	return a.engine.Memories.Inspect(ctx, a.caller, memory.Listing{QuarantinedOnly: true, Limit: new(memory.MaxListed)})
 }
 
 func (a *app) quarantinedIDs(ctx context.Context) (ids []string, err error) {

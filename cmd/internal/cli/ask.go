@@ -9,9 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/guard"
 	"mesh/engine/memory"
+	"mesh/engine/ops/memories"
+	"mesh/engine/project"
 	"mesh/engine/task"
 )
 
@@ -26,7 +27,7 @@ func (a *app) askCommand() *cobra.Command {
 		Args:       takes(1, -1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			query.Query, query.IncludeStale = strings.Join(args, " "), new(!noStale)
-			out, err := a.engine.Recall(ctx, a.caller, query)
+			out, err := a.engine.Memories.Recall(ctx, a.caller, query)
 			if err != nil {
 				return err
 			}
@@ -42,7 +43,7 @@ func (a *app) askCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printRecalled(out engine.Recalled) {
+func (a *app) printRecalled(out memories.RecallReply) {
 	if out.DidYouMean != "" {
 		a.say("Did you mean: %s", out.DidYouMean)
 	}
@@ -88,7 +89,7 @@ func (a *app) printMemory(bullet string, m memory.Memory, remarks ...string) {
 func memoryRow(m memory.Memory) []string { return alone("[" + m.Labels() + "] " + m.Content) }
 
 func (a *app) sayHiddenMemories(ctx context.Context) {
-	if p, err := a.engine.Project(ctx, a.caller, engine.Reads); err == nil {
+	if p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads); err == nil {
 		counts, _ := p.Memories.Count(p.Caller) // a remark is not worth a failure
 		a.sayHidden(counts.Private, "memory")
 	}

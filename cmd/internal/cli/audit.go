@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/engine/audit"
+	"mesh/engine/ops/reports"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -26,7 +27,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Short: "Write out the audit log, oldest call first",
 		Args:  takes(0, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := a.engine.Audit(ctx, a.caller, "", audit.Kept)
+			out, err := a.engine.Reports.Audit(ctx, a.caller, reports.AuditRequest{Limit: new(audit.Kept)})
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/project"
 )
 
 func (a *app) backupCommand() *cobra.Command {
@@ -18,9 +18,9 @@ func (a *app) backupCommand() *cobra.Command {
 		Long:    "Copy a namespace's whole store, private rows too; - is standard output.\n\nAgents may go on writing meanwhile.",
 		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			var out engine.Done
+			var out project.StatusReply
 			err := a.writeOut(args[0], encrypt, func(to io.Writer) (err error) {
-				out, err = a.engine.Backup(ctx, a.caller, to)
+				out, err = a.engine.Data.Backup(ctx, a.caller, to)
 				return err
 			})
 			if err != nil {

@@ -22,7 +22,7 @@ func (a *app) briefCommand() *cobra.Command {
 			if err := choice.Pick("format", &format, changelog.Markdown); err != nil {
 				return err
 			}
-			out, err := a.engine.Brief(ctx, a.caller, request)
+			out, err := a.engine.Reports.Brief(ctx, a.caller, request)
 			if err != nil {
 				return err
 			}

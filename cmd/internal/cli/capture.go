@@ -51,7 +51,7 @@ func (a *app) captureCommand() *cobra.Command {
 		}
 		if len(report.Proposals) > 0 && !report.DryRun {
 			// With vectors, two proposals are seen to conflict as soon as both are approved. The sidecar or a search fills in any that fail.
-			_ = a.engine.FillVectors(ctx, report.Namespace, nil)
+			_ = a.engine.Memories.FillVectors(ctx, report.Namespace, nil)
 		}
 		return a.print(report, func() { a.printCaptured(report, reading) })
 	})

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/code/index"
+	"mesh/engine/project"
 	"mesh/watcher"
 )
 
@@ -30,7 +30,7 @@ func (a *app) codeCommand() *cobra.Command {
 // codeAction is action for work that may have to index first.
 func (a *app) codeAction(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return a.action(func(ctx context.Context, args []string) error {
-		a.engine.Indexing = a.progressOf("Indexing", "files")
+		a.engine.Projects.Indexes.Progress = a.progressOf("Indexing", "files")
 		return work(ctx, args)
 	})
 }
@@ -49,12 +49,12 @@ func (a *app) progressOf(label, noun string) func(done, total int) {
 	}
 }
 
-func (a *app) indexHere(ctx context.Context) (engine.Place, *index.Graph, error) {
-	place, err := a.engine.Locate(ctx, a.caller.Dir)
+func (a *app) indexHere(ctx context.Context) (project.Place, *index.Graph, error) {
+	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil {
 		return place, nil, err
 	}
-	g, err := a.engine.IndexCode(ctx, place)
+	g, err := a.engine.Code.Index(ctx, place)
 	return place, g, err
 }
 
@@ -94,7 +94,7 @@ func (a *app) codeIndexCommand() *cobra.Command {
 				_ = watcher.Wake(a.engine, place) // to make the vectors, which a search does not depend on
 				return err
 			}
-			return a.engine.FillCodeVectors(ctx, place, a.progressOf("Embedding", "symbols"))
+			return a.engine.Code.FillVectors(ctx, place, a.progressOf("Embedding", "symbols"))
 		}),
 	}
 	cmd.Flags().BoolVar(&vectors, "vectors", false, "wait for the vectors too, which otherwise follow in the background")

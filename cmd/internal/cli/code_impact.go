@@ -8,20 +8,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/choice"
 	"mesh/engine/code"
+	"mesh/engine/ops/codemap"
 )
 
 func (a *app) codeImpactCommand() *cobra.Command {
-	request := engine.ImpactRequest{Depth: new(int)}
+	request := codemap.ImpactRequest{Depth: new(int)}
 	cmd := &cobra.Command{
 		Use:     "impact [SYMBOL]",
 		Short:   "Show what depends on a symbol; without one, what the uncommitted changes may break",
 		Example: "  mesh code impact Store.Open --depth 3\n  mesh code impact\n  mesh code impact --base main",
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Symbol = strings.Join(args, " ")
-			out, err := a.engine.Impact(ctx, a.caller, request)
+			out, err := a.engine.Code.Impact(ctx, a.caller, request)
 			if err != nil {
 				return err
 			}

@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/code"
 	"mesh/engine/guard"
+	"mesh/engine/ops/codemap"
 	"mesh/engine/task"
 )
 
 func (a *app) codeLookupCommand() *cobra.Command {
-	var ref engine.SymbolRef
+	var ref codemap.LookupRequest
 	cmd := &cobra.Command{
 		Use:     "lookup SYMBOL",
 		Short:   "Show a symbol with its callers, callees, memories and tasks, or outline a file or folder",
@@ -24,7 +24,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 		Args:    takes(1, -1),
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			ref.Symbol = strings.Join(args, " ")
-			out, err := a.engine.Lookup(ctx, a.caller, ref)
+			out, err := a.engine.Code.Lookup(ctx, a.caller, ref)
 			if err != nil {
 				return err
 			}

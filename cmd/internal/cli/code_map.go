@@ -22,7 +22,7 @@ func (a *app) codeMapCommand() *cobra.Command {
 		Args:    takes(0, 1),
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Path = strings.Join(args, "")
-			out, err := a.engine.Map(ctx, a.caller, request)
+			out, err := a.engine.Code.Map(ctx, a.caller, request)
 			if err != nil {
 				return err
 			}

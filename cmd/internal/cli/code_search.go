@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/choice"
 	"mesh/engine/code"
 	"mesh/engine/guard"
+	"mesh/engine/ops/codemap"
 )
 
 func (a *app) codeSearchCommand() *cobra.Command {
-	request := engine.SearchRequest{N: new(int), Linked: new(bool)}
+	request := codemap.SearchRequest{N: new(int), Linked: new(bool)}
 	cmd := &cobra.Command{
 		Use:     "search QUERY",
 		Short:   "Search symbols, docs, API routes and memories by meaning and keyword",
@@ -22,7 +22,7 @@ func (a *app) codeSearchCommand() *cobra.Command {
 		Args:    takes(1, -1),
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Query = strings.Join(args, " ")
-			out, err := a.engine.Search(ctx, a.caller, request)
+			out, err := a.engine.Code.Search(ctx, a.caller, request)
 			if err != nil {
 				return err
 			}
@@ -36,7 +36,7 @@ func (a *app) codeSearchCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printSearched(out engine.Searched) {
+func (a *app) printSearched(out codemap.SearchReply) {
 	if len(out.Results)+len(out.Memories) == 0 {
 		a.printf("Nothing in %s plainly matches that.\n", out.Namespace)
 	}

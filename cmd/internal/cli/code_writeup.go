@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/guard"
+	"mesh/engine/ops/codemap"
 )
 
 func (a *app) codePRCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func (a *app) codePRCommand() *cobra.Command {
 		Example: "  mesh code pr | gh pr create --title \"$(mesh code pr --json | jq -r .subject)\" --body-file -",
 		Args:    takes(0, 0),
 		RunE: a.codeAction(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.PullRequest(ctx, a.caller, base)
+			out, err := a.engine.Code.PullRequest(ctx, a.caller, base)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (a *app) codeCommitMsgCommand() *cobra.Command {
 		Example: "  git commit -e -F <(mesh code commit-msg)",
 		Args:    takes(0, 0),
 		RunE: a.codeAction(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.CommitMessage(ctx, a.caller)
+			out, err := a.engine.Code.CommitMessage(ctx, a.caller)
 			if err != nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func (a *app) codeCommitMsgCommand() *cobra.Command {
 }
 
 // printWrittenUp warns last, where it is seen.
-func (a *app) printWrittenUp(out engine.WrittenUp, text string) error {
+func (a *app) printWrittenUp(out codemap.WriteUpReply, text string) error {
 	const shown = 20
 	err := a.print(out, func() { a.printf("%s\n", strings.TrimSpace(text)) })
 	a.warn(out.Notes)

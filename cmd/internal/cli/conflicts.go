@@ -26,13 +26,13 @@ func (a *app) conflictsCommand() *cobra.Command {
 				return errors.New("--keep goes with --resolve ID")
 			}
 			if id := cmp.Or(resolve, undo); id != "" {
-				out, err := a.engine.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: id, Keep: keep, Undo: undo != ""})
+				out, err := a.engine.Review.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: id, Keep: keep, Undo: undo != ""})
 				if err != nil {
 					return err
 				}
 				return a.print(out, func() { a.printf("Conflict %s is %s in %s\n", id, out.Status, out.Namespace) })
 			}
-			out, err := a.engine.Contradictions(ctx, a.caller, listing)
+			out, err := a.engine.Review.Conflicts(ctx, a.caller, listing)
 			if err != nil {
 				return err
 			}

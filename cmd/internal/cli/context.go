@@ -18,7 +18,7 @@ func (a *app) contextCommand() *cobra.Command {
 		Example: `  mesh context "deploying" --format xml`,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			selection.Query = strings.TrimSpace(selection.Query + " " + strings.Join(args, " "))
-			out, err := a.engine.Context(ctx, a.caller, selection)
+			out, err := a.engine.Memories.Context(ctx, a.caller, selection)
 			if err != nil {
 				return err
 			}

@@ -10,8 +10,8 @@ import (
 
 	"mesh/cmd/internal/web"
 	"mesh/cmd/internal/web/dashboard"
-	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/project"
 )
 
 func (a *app) dashboardCommand() *cobra.Command {
@@ -28,14 +28,14 @@ func (a *app) dashboardCommand() *cobra.Command {
 			if byAgent && noBrowser {
 				return errors.New("the dashboard's link is not shown to agents: leave out --no-browser, or ask the user to run this")
 			}
-			if _, err := a.engine.Project(ctx, a.caller, engine.Reads); err != nil { // such as a missing passphrase, which no page could ask for
+			if _, err := a.engine.Projects.Open(ctx, a.caller, project.Reads); err != nil { // such as a missing passphrase, which no page could ask for
 				return err
 			}
 			listener, err := web.Listen("127.0.0.1", port, nil)
 			if err != nil {
 				return err
 			}
-			a.engine.Lasting = true
+			a.engine.Projects.Indexes.LongLived = true
 			person := caller.Caller{Dir: a.caller.Dir, Namespace: a.caller.Namespace, IncludePrivate: a.caller.IncludePrivate}
 			d := dashboard.New(dashboard.Options{Engine: a.engine, Caller: person, WriteManifest: a.writeManifest, Survey: a.surveyHealth})
 			link := fmt.Sprintf("http://%s/?token=%s", listener.Addr(), d.Token)

@@ -17,7 +17,7 @@ func (a *app) digestCommand() *cobra.Command {
 		Example: "  mesh digest --hours 72",
 		Args:    takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.Digest(ctx, a.caller, hours)
+			out, err := a.engine.Reports.Digest(ctx, a.caller, hours)
 			if err != nil {
 				return err
 			}

@@ -12,6 +12,7 @@ import (
 	"mesh/engine/config"
 	"mesh/engine/embed"
 	"mesh/engine/git"
+	"mesh/engine/ops/data"
 )
 
 // verdict grades a check. Only a fault makes `mesh doctor` fail.
@@ -67,10 +68,10 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) examine(ctx context.Context) (x examination) {
-	sqlite, fts5 := engine.SQLite()
+	sqlite, fts5 := data.SQLiteVersion()
 	x.add("SQLite", true, fine, sqlite)
 	x.try("FTS5", fts5, fault, "built in")
-	x.add("MCP tools", true, fine, fmt.Sprint(len(engine.Tools())))
+	x.add("MCP tools", true, fine, fmt.Sprint(len(engine.Unopened().Tools())))
 	gitVersion, err := git.Version(ctx)
 	x.try("git", err, warning, gitVersion)
 	if err := a.open(); err != nil {
@@ -79,10 +80,10 @@ func (a *app) examine(ctx context.Context) (x examination) {
 	}
 	if a.engine.Settings.Disable {
 		x.add("Hooks", false, warning, "switched off; unset MESH_DISABLE, or take disable out of config.toml")
-	} else if a.engine.Paused() {
+	} else if a.engine.Settings.Paused() {
 		x.add("Hooks", false, warning, "paused; run `mesh resume`")
 	}
-	x.try("Data folder", a.engine.CheckHome(), fault, a.engine.Settings.Home)
+	x.try("Data folder", a.engine.Data.CheckHome(), fault, a.engine.Settings.Home)
 	if _, err := a.engine.Embedder.Embed(ctx, "a check"); errors.Is(err, embed.ErrUnavailable) {
 		x.add("Model", false, warning, "not installed, so search is by keyword only; run `mesh setup`")
 	} else {
@@ -99,7 +100,7 @@ func (a *app) examine(ctx context.Context) (x examination) {
 func (a *app) examineProject(ctx context.Context, x *examination, s status) {
 	x.add("Project", s.SetUp, warning, s.describeProject())
 	if s.Store != "" {
-		x.try("Store", a.engine.CheckStore(s.Namespace), fault, s.Store)
+		x.try("Store", a.engine.Data.CheckStore(s.Namespace), fault, s.Store)
 	}
 	x.add("Sidecar", true, fine, describeSidecar(s.Sidecar))
 	if lines, whole := s.describeGitHooks(); s.SetUp {

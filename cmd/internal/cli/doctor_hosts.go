@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 
-	"mesh/engine"
 	"mesh/engine/config"
+	"mesh/engine/project"
 	"mesh/installer"
 )
 
 func (a *app) examineHosts(ctx context.Context, x *examination, s status) {
-	site, err := a.site(engine.Place{})
+	site, err := a.site(project.Place{})
 	if err != nil {
 		x.try("Hosts", err, fault, "")
 		return

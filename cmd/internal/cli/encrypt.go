@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/ops/data"
 )
 
 func (a *app) encryptCommand() *cobra.Command {
@@ -23,11 +23,11 @@ The key goes in the OS keyring, unless MESH_PASSPHRASE is set or --passphrase is
 If this is interrupted, run it again.`,
 		Args: takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) (err error) {
-			var out engine.Encryption
+			var out data.EncryptionReply
 			if undo {
-				out, err = a.engine.Decrypt(ctx, a.caller)
+				out, err = a.engine.Data.Decrypt(ctx, a.caller)
 			} else {
-				out, err = a.engine.Encrypt(ctx, a.caller, func() (string, error) { return a.chooseStorePassphrase(byPassphrase) })
+				out, err = a.engine.Data.Encrypt(ctx, a.caller, func() (string, error) { return a.chooseStorePassphrase(byPassphrase) })
 			}
 			if err != nil {
 				return err
@@ -40,7 +40,7 @@ If this is interrupted, run it again.`,
 	return cmd
 }
 
-func (a *app) printEncryption(out engine.Encryption) {
+func (a *app) printEncryption(out data.EncryptionReply) {
 	switch {
 	case !out.Encrypted && !out.Changed:
 		a.printf("%s is not encrypted\n", out.Namespace)

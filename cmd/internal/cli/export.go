@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/archive"
+	"mesh/engine/ops/data"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -28,9 +28,9 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var out engine.Exported
+			var out data.ExportReply
 			err = a.writeOut(args[0], encrypt, func(to io.Writer) (err error) {
-				out, err = a.engine.Export(ctx, a.caller, to, chosen)
+				out, err = a.engine.Data.Export(ctx, a.caller, to, chosen)
 				return err
 			})
 			if err != nil {
@@ -81,7 +81,7 @@ func (a *app) writeOut(path string, encrypt bool, write func(io.Writer) error) (
 
 // mayWrite asks before a file is replaced: it may be the notes, or the backup, that someone meant to read from.
 func (a *app) mayWrite(path string) error {
-	if err := a.engine.CheckOutside(path); err != nil {
+	if err := a.engine.Data.CheckNotAStore(path); err != nil {
 		return err
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !a.insist("Replace "+path+"?") {

@@ -8,8 +8,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/memory"
+	"mesh/engine/ops/memories"
+	"mesh/engine/project"
 )
 
 func (a *app) forgetCommand() *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) forgetCommand() *cobra.Command {
 			case tag != "":
 				return a.forgetTagged(ctx, tag)
 			}
-			out, err := a.engine.Forget(ctx, a.caller, memory.Ref{MemoryID: args[0]})
+			out, err := a.engine.Memories.Forget(ctx, a.caller, memory.Ref{MemoryID: args[0]})
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,7 @@ func (a *app) forgetCommand() *cobra.Command {
 }
 
 func (a *app) forgetTagged(ctx context.Context, tag string) error {
-	p, err := a.engine.Project(ctx, a.caller, engine.Reads)
+	p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads)
 	if err != nil {
 		return err
 	}
@@ -59,14 +60,14 @@ func (a *app) forgetTagged(ctx context.Context, tag string) error {
 	if err := a.mustInsist(fmt.Sprintf("Erase %s for good?", english.Plural(len(doomed), "memory", ""))); err != nil {
 		return err
 	}
-	out, err := a.engine.ForgetTagged(ctx, a.caller, tag)
+	out, err := a.engine.Memories.ForgetTagged(ctx, a.caller, tag)
 	if err != nil {
 		return err
 	}
 	return a.printForgotten(out, english.Plural(out.Count, "memory", ""))
 }
 
-func (a *app) printForgotten(out engine.Forgotten, what string) error {
+func (a *app) printForgotten(out memories.ForgetReply, what string) error {
 	return a.print(out, func() {
 		a.printf("Forgot %s in %s\n", what, out.Namespace)
 		a.warn(out.Warnings)

@@ -18,7 +18,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Example: "  mesh history 3f9a",
 		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := a.engine.History(ctx, a.caller, memory.Ref{MemoryID: args[0]})
+			out, err := a.engine.Memories.History(ctx, a.caller, memory.Ref{MemoryID: args[0]})
 			if err != nil {
 				return err
 			}

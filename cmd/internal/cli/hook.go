@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/hooks"
 	"mesh/installer/host"
 	"mesh/watcher"
@@ -35,8 +35,8 @@ func (a *app) hookCommand() *cobra.Command {
 			}
 			e := a.engine
 			call := hooks.Call{Source: args[0], Event: args[1], Args: args[2:], Dir: a.caller.Dir, Getenv: a.getenv, Stdin: a.stdin, Stdout: a.stdout,
-				Wake: func(place engine.Place) error { return watcher.Wake(e, place) }}
-			call.GoneBinary = func(place engine.Place, h host.Host) (string, error) {
+				Wake: func(place project.Place) error { return watcher.Wake(e, place) }}
+			call.GoneBinary = func(place project.Place, h host.Host) (string, error) {
 				site, err := watcher.Site(e, place, "", a.getenv)
 				if err != nil {
 					return "", err

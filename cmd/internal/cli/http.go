@@ -31,7 +31,7 @@ func (a *app) httpCommand() *cobra.Command {
 			}
 			a.printf("%s\n", web.Address(listener))
 			a.say("The API runs until you press Ctrl-C. Its token is in %s.", web.TokenIn(a.engine.Settings.Home))
-			a.engine.Lasting = true
+			a.engine.Projects.Indexes.LongLived = true
 			api := web.NewAPI(ctx, a.engine, a.caller, a.process(a.wakeSidecar(ctx)))
 			defer api.Close()
 			return web.Serve(ctx, listener, api)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/archive"
 	"mesh/engine/caller"
+	"mesh/engine/ops/data"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -53,18 +53,18 @@ Importing again adds nothing, and what was forgotten stays forgotten.`,
 	return cmd
 }
 
-func (a *app) importPath(ctx context.Context, c caller.Caller, path string, options archive.Options) (engine.Imported, error) {
-	if err := a.engine.CheckOutside(path); err != nil {
-		return engine.Imported{}, err
+func (a *app) importPath(ctx context.Context, c caller.Caller, path string, options archive.Options) (data.ImportReply, error) {
+	if err := a.engine.Data.CheckNotAStore(path); err != nil {
+		return data.ImportReply{}, err
 	}
 	batch, err := archive.Read(path, a.filePassphrase)
 	if err != nil {
-		return engine.Imported{}, err
+		return data.ImportReply{}, err
 	}
-	return a.engine.Import(ctx, c, batch, options)
+	return a.engine.Data.Import(ctx, c, batch, options)
 }
 
-func (a *app) printImported(out engine.Imported) {
+func (a *app) printImported(out data.ImportReply) {
 	verb, m, t := "Imported", out.Memories, out.Tasks
 	if out.DryRun {
 		verb = "Would import"

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/config"
+	"mesh/engine/ops/agents"
+	"mesh/engine/project"
 	"mesh/engine/registry"
 	"mesh/installer"
 	"mesh/installer/host"
@@ -50,7 +51,7 @@ func (a *app) installFlags(cmd *cobra.Command, options *initOptions) {
 type initReport struct {
 	Root      string           `json:"root,omitempty"`
 	Namespace string           `json:"namespace,omitempty"`
-	Agent     *engine.Approved `json:"agent,omitempty"`
+	Agent     *agents.Approved `json:"agent,omitempty"`
 	*installer.Plan
 	Applied bool `json:"applied"`
 	registry.Consent
@@ -98,7 +99,7 @@ func (a *app) printInit(report initReport, err error) error {
 }
 
 // site describes a place to the installer.
-func (a *app) site(place engine.Place) (installer.Site, error) {
+func (a *app) site(place project.Place) (installer.Site, error) {
 	binary, err := installer.StableBinary(a.getenv)
 	if err != nil {
 		return installer.Site{}, err
@@ -107,12 +108,12 @@ func (a *app) site(place engine.Place) (installer.Site, error) {
 }
 
 // placeToSetUp is the project around the working directory, or else that folder itself.
-func (a *app) placeToSetUp(ctx context.Context) (engine.Place, error) {
-	place, err := a.engine.Locate(ctx, a.caller.Dir)
+func (a *app) placeToSetUp(ctx context.Context) (project.Place, error) {
+	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil || place.Root != "" {
 		return place, err
 	}
-	if place.Root, err = filepath.EvalSymlinks(a.caller.Dir); err == nil && !a.engine.CanBeProject(place.Root) {
+	if place.Root, err = filepath.EvalSymlinks(a.caller.Dir); err == nil && !a.engine.Projects.Places.CanBeProject(place.Root) {
 		err = fmt.Errorf("%s cannot be a project: change to a repository first", place.Root)
 	}
 	return place, err
@@ -127,7 +128,7 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 	if err != nil {
 		return report, err
 	}
-	namespace, note, err := a.engine.ChooseNamespace(a.caller, place, settings.Namespace)
+	namespace, note, err := a.engine.Data.ChooseNamespace(a.caller, place, settings.Namespace)
 	if err != nil {
 		return report, err
 	}
@@ -138,7 +139,7 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 	if settings.Namespace == "" || a.namespace != "" {
 		options.Namespace = namespace
 	}
-	enrolment, err := a.engine.PlanEnrolment(a.caller, place, namespace)
+	enrolment, err := a.engine.Agents.PlanRegistration(a.caller, place, namespace)
 	if err != nil {
 		return report, err
 	}
@@ -176,7 +177,7 @@ func (a *app) initialise(ctx context.Context, options initOptions) (report initR
 	if err := a.applyPlan(ctx, place, report); err != nil {
 		return report, err
 	}
-	agent, err := a.engine.Enrol(ctx, enrolment)
+	agent, err := a.engine.Agents.Register(ctx, enrolment)
 	if err != nil {
 		return report, err
 	}
@@ -201,8 +202,8 @@ func (a *app) setWake(options initOptions) error {
 	return installer.SetSwitch(a.engine.Settings.Home, "wake_idle_sessions", *options.wake)
 }
 
-func (a *app) applyPlan(ctx context.Context, place engine.Place, report initReport) error {
-	place, err := a.engine.SetUp(ctx, a.caller, place, report.Namespace, report.Consent)
+func (a *app) applyPlan(ctx context.Context, place project.Place, report initReport) error {
+	place, err := a.engine.Data.AssignNamespace(ctx, a.caller, place, report.Namespace, report.Consent)
 	if err != nil {
 		return err
 	}
@@ -217,8 +218,12 @@ func (a *app) applyPlan(ctx context.Context, place engine.Place, report initRepo
 	if _, err := watcher.Reconcile(ctx, a.engine, place, site, settings, installer.Auto); err != nil {
 		return err
 	}
-	_, err = a.engine.Ledger(ctx, a.caller, engine.Reads) // takes in the recent history
-	return err
+	p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads)
+	if err != nil {
+		return err
+	}
+	p.Refresh(ctx) // takes in the recent history
+	return nil
 }
 
 // offerModel never fails `mesh init`: everything works by keyword without it.

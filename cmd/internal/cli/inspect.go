@@ -17,7 +17,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Example:    "  mesh inspect --type decision --limit 20\n  mesh inspect --quarantined",
 		Args:       takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.Inspect(ctx, a.caller, listing)
+			out, err := a.engine.Memories.Inspect(ctx, a.caller, listing)
 			if err != nil {
 				return err
 			}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/installer"
 )
 
@@ -72,7 +72,7 @@ func (a *app) installCommand() *cobra.Command {
 
 func (a *app) installForUser(ctx context.Context, options initOptions) (report initReport, err error) {
 	options.Scope = installer.User
-	site, err := a.site(engine.Place{})
+	site, err := a.site(project.Place{})
 	if err != nil {
 		return report, err
 	}
@@ -80,7 +80,7 @@ func (a *app) installForUser(ctx context.Context, options initOptions) (report i
 		return report, err
 	}
 	if !options.dryRun {
-		if site.Registry, err = a.engine.Registry(); err == nil {
+		if site.Registry, err = a.engine.Projects.Places.Registry(); err == nil {
 			err = report.Apply(ctx, site)
 		}
 		if err == nil {
@@ -96,7 +96,7 @@ func (a *app) installForUser(ctx context.Context, options initOptions) (report i
 
 // offerInit takes only an answer typed at a terminal: nobody who installs for the user expects a repository to change.
 func (a *app) offerInit(ctx context.Context, options initOptions) error {
-	place, err := a.engine.Locate(ctx, a.caller.Dir)
+	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil || place.Repo == nil || place.Clone.SetUp {
 		return nil //nolint:nilerr // the install is done, whatever is wrong with this folder
 	}

@@ -19,7 +19,7 @@ func (a *app) linkCommand() *cobra.Command {
 			if len(args) == 0 {
 				return a.listLinks(ctx)
 			}
-			link, err := a.engine.Link(ctx, a.caller, a.absolute(args[0]))
+			link, err := a.engine.Code.Link(ctx, a.caller, a.absolute(args[0]))
 			if err != nil {
 				return err
 			}
@@ -32,11 +32,11 @@ func (a *app) linkCommand() *cobra.Command {
 }
 
 func (a *app) listLinks(ctx context.Context) error {
-	place, err := a.engine.Locate(ctx, a.caller.Dir)
+	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil {
 		return err
 	}
-	links, err := a.engine.Links(place)
+	links, err := a.engine.Projects.Places.Links(place)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (a *app) unlinkCommand() *cobra.Command {
 		Example: "  mesh unlink ../frontend",
 		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			link, err := a.engine.Unlink(ctx, a.caller, a.absolute(args[0]))
+			link, err := a.engine.Code.Unlink(ctx, a.caller, a.absolute(args[0]))
 			if err != nil {
 				return err
 			}

@@ -21,7 +21,7 @@ func (a *app) logCommand() *cobra.Command {
 			if a.json {
 				request.Format = changelog.JSON
 			}
-			out, err := a.engine.Log(ctx, a.caller, request)
+			out, err := a.engine.Tasks.Log(ctx, a.caller, request)
 			if err != nil {
 				return err
 			}

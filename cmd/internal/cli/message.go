@@ -44,7 +44,7 @@ func (a *app) sendCommand() *cobra.Command {
 			if draft.Payload, err = a.text(args[1:]); err != nil {
 				return err
 			}
-			out, err := a.engine.Send(ctx, a.caller, draft)
+			out, err := a.engine.Agents.Send(ctx, a.caller, draft)
 			if err != nil {
 				return cmp.Or(a.outOfReach(ctx, draft.Recipient, err), err)
 			}
@@ -73,8 +73,8 @@ func (a *app) outOfReach(ctx context.Context, recipient string, err error) error
 		return nil
 	}
 	name, _, _ := strings.Cut(recipient, "/")
-	from, fromErr := a.engine.ShowAgent(ctx, a.caller, "")
-	to, toErr := a.engine.ShowAgent(ctx, a.caller, name)
+	from, fromErr := a.engine.Agents.Show(ctx, a.caller, "")
+	to, toErr := a.engine.Agents.Show(ctx, a.caller, name)
 	if fromErr == nil && toErr == nil && from.ID != to.ID && !slices.Contains(from.Reaches, to.Name) {
 		return fmt.Errorf("%s is in another group, out of reach: run `mesh agents allow %s %s`, or `mesh agents add --group %[3]s` here to join it", to.Name, from.Group, to.Group)
 	}
@@ -90,7 +90,7 @@ func (a *app) pollCommand() *cobra.Command {
 		Short: "List the mail that nobody has acknowledged",
 		Args:  takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.Poll(ctx, a.caller, cursor, limit, wait)
+			out, err := a.engine.Agents.Poll(ctx, a.caller, cursor, limit, wait)
 			if err != nil {
 				return err
 			}
@@ -123,7 +123,7 @@ func (a *app) watchMailCommand() *cobra.Command {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
 			for cursor := ""; ; {
-				out, err := a.engine.Poll(ctx, a.caller, cursor, page, network.MaxWait)
+				out, err := a.engine.Agents.Poll(ctx, a.caller, cursor, page, network.MaxWait)
 				if ctx.Err() != nil {
 					return nil // that is how it ends
 				}
@@ -150,13 +150,13 @@ func (a *app) fetchCommand() *cobra.Command {
 		Args:  takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			if thread {
-				out, err := a.engine.Thread(ctx, a.caller, args[0])
+				out, err := a.engine.Agents.Thread(ctx, a.caller, args[0])
 				if err != nil {
 					return err
 				}
 				return a.print(out, func() { a.printMessages(out.Messages...) })
 			}
-			out, err := a.engine.Fetch(ctx, a.caller, args[0])
+			out, err := a.engine.Agents.Fetch(ctx, a.caller, args[0])
 			if err != nil {
 				return err
 			}
@@ -205,7 +205,7 @@ func (a *app) ackCommand() *cobra.Command {
 			} else if disposition != "" {
 				kind = network.Disposed
 			}
-			out, err := a.engine.Mark(ctx, a.caller, args[0], kind, network.Disposition(disposition), detail)
+			out, err := a.engine.Agents.Mark(ctx, a.caller, args[0], kind, network.Disposition(disposition), detail)
 			if err != nil {
 				return err
 			}
@@ -225,7 +225,7 @@ func (a *app) receiptsCommand() *cobra.Command {
 		Short: "Show what has become of a message",
 		Args:  takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := a.engine.Receipts(ctx, a.caller, args[0])
+			out, err := a.engine.Agents.Receipts(ctx, a.caller, args[0])
 			if err != nil {
 				return err
 			}

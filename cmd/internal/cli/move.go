@@ -15,7 +15,7 @@ func (a *app) moveCommand() *cobra.Command {
 		Example: "  mesh move 3f9a shared",
 		Args:    takes(2, 2),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := a.engine.Move(ctx, a.caller, memory.Ref{MemoryID: args[0]}, args[1])
+			out, err := a.engine.Memories.Move(ctx, a.caller, memory.Ref{MemoryID: args[0]}, args[1])
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/ops/data"
 )
 
 func (a *app) namespacesCommand() *cobra.Command {
@@ -29,7 +29,7 @@ func (a *app) namespacesCommand() *cobra.Command {
 }
 
 func (a *app) listNamespaces(ctx context.Context, _ []string) error {
-	list, err := a.engine.ListNamespaces(ctx, a.caller)
+	list, err := a.engine.Data.ListNamespaces(ctx, a.caller)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (a *app) listNamespaces(ctx context.Context, _ []string) error {
 			a.say("Nothing is stored yet.")
 			return
 		}
-		a.table(a.stdout, append([][]string{{"NAMESPACE", "MEMORIES", "TASKS", "SIZE", "USED BY"}}, rowsOf(list, func(s engine.NamespaceStats) []string {
+		a.table(a.stdout, append([][]string{{"NAMESPACE", "MEMORIES", "TASKS", "SIZE", "USED BY"}}, rowsOf(list, func(s data.NamespaceStats) []string {
 			if s.Problem != "" {
 				return []string{s.Namespace, "?", "?", "?", s.Problem}
 			}
@@ -50,7 +50,7 @@ func (a *app) listNamespaces(ctx context.Context, _ []string) error {
 func (a *app) namespaceStats(ctx context.Context, args []string) error {
 	c := a.caller
 	c.Namespace = cmp.Or(strings.Join(args, ""), c.Namespace)
-	s, err := a.engine.NamespaceStats(ctx, c)
+	s, err := a.engine.Data.Stats(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (a *app) namespaceStats(ctx context.Context, args []string) error {
 }
 
 func (a *app) renameNamespace(_ context.Context, args []string) error {
-	s, err := a.engine.RenameNamespace(a.caller, args[0], args[1])
+	s, err := a.engine.Data.RenameNamespace(a.caller, args[0], args[1])
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (a *app) renameNamespace(_ context.Context, args []string) error {
 }
 
 func (a *app) deleteNamespace(_ context.Context, args []string) error {
-	s, err := a.engine.DeleteNamespace(a.caller, args[0], func(s engine.NamespaceStats) error {
+	s, err := a.engine.Data.DeleteNamespace(a.caller, args[0], func(s data.NamespaceStats) error {
 		holding := memoriesAndTasks(s.Memories, s.Tasks)
 		if s.Problem != "" {
 			holding = "a store that cannot be read"

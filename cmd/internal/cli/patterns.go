@@ -16,7 +16,7 @@ func (a *app) patternsCommand() *cobra.Command {
 		Short: "Show the main topics, unanswered questions, and unused and stale memories",
 		Args:  takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.Patterns(ctx, a.caller, struct{}{})
+			out, err := a.engine.Memories.Patterns(ctx, a.caller, struct{}{})
 			if err != nil {
 				return err
 			}

@@ -16,7 +16,7 @@ func (a *app) pauseCommand(paused bool) *cobra.Command {
 		if paused && a.caller.IsAgent() {
 			return errors.New("only a person can pause Mesh: ask them to run `mesh pause`")
 		}
-		if err := a.engine.Pause(paused); err != nil {
+		if err := a.engine.Settings.SetPaused(paused); err != nil {
 			return err
 		}
 		return a.print(struct {

@@ -40,7 +40,7 @@ func (a *app) reconcileCommand() *cobra.Command {
 }
 
 func (a *app) reconcile(ctx context.Context, mode installer.Mode, release string) error {
-	place, err := a.engine.Locate(ctx, a.caller.Dir)
+	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil {
 		return err
 	}

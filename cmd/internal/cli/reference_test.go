@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"mesh/engine"
+	"mesh/engine/project"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/reference")
@@ -128,7 +129,7 @@ func mcpReference(p *page) {
 	p.line("# MCP tools\n\n[MCP](../mcp.md) has what holds for them all. Besides the arguments here, each takes `namespace`; one that only reads takes")
 	p.line("`include_private`, and the others take `session`. Arguments in bold are required.")
 	var last engine.Operation
-	for _, op := range engine.Tools() {
+	for _, op := range engine.Unopened().Tools() {
 		if op.Toolset != last.Toolset {
 			p.line("\n## The toolset %s", op.Toolset)
 		}
@@ -142,7 +143,7 @@ func httpReference(p *page) {
 	p.line("`GET /health` needs no token, and `/mcp` is MCP by URL.")
 	var rows [][]string
 	var own []engine.Operation
-	for _, op := range engine.Operations() {
+	for _, op := range engine.Unopened().Operations() {
 		file := "mcp.md"
 		if op.Toolset == "" {
 			file, own = "", append(own, op)
@@ -157,7 +158,7 @@ func httpReference(p *page) {
 }
 
 func (p *page) operation(op engine.Operation) {
-	effect := map[engine.Effect]string{engine.Reads: "Reads", engine.Writes: "Writes", engine.Erases: "Erases"}[op.Effect]
+	effect := map[project.Effect]string{project.Reads: "Reads", project.Writes: "Writes", project.Erases: "Erases"}[op.Effect]
 	p.line("\n### %s\n\n%s *%s.*", op.Name, op.Description, effect)
 	var rows [][]string
 	for _, parameter := range op.Parameters() {
@@ -176,7 +177,7 @@ func (p *page) operation(op engine.Operation) {
 	p.table([]string{"Argument", "Takes", "Notes"}, rows)
 	lead := "\nReply:"
 	for _, reply := range op.Replies {
-		p.line("%s %s.", lead, literals(fieldsOf(reply)...))
+		p.line("%s %s.", lead, literals(fieldsOf(reply.Type)...))
 		lead = "Or:"
 	}
 }

@@ -18,7 +18,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		Long:    "Replace a namespace's store with a backup, keeping a snapshot of what was there.\n\nRunning agents need no restart.",
 		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			if err := a.engine.CheckOutside(args[0]); err != nil {
+			if err := a.engine.Data.CheckNotAStore(args[0]); err != nil {
 				return err
 			}
 			file, err := os.Open(args[0])
@@ -26,14 +26,14 @@ func (a *app) restoreCommand() *cobra.Command {
 				return fmt.Errorf("nothing was restored: %w; name a file that `mesh backup` wrote", err)
 			}
 			defer file.Close()
-			if a.engine.IsRegistrySnapshot(args[0]) {
+			if a.engine.Data.IsRegistrySnapshot(args[0]) {
 				return a.restoreRegistry(file)
 			}
 			backup, err := archive.Decrypt(file, a.filePassphrase)
 			if err != nil {
 				return fmt.Errorf("nothing was restored: %s: %w", args[0], err)
 			}
-			out, err := a.engine.Restore(ctx, a.caller, backup, func(namespace string) error {
+			out, err := a.engine.Data.Restore(ctx, a.caller, backup, func(namespace string) error {
 				return a.mustInsist(fmt.Sprintf("Replace all that is in %s with %s?", namespace, args[0]))
 			})
 			if err != nil {
@@ -58,7 +58,7 @@ func (a *app) restoreCommand() *cobra.Command {
 }
 
 func (a *app) restoreRegistry(snapshot *os.File) error {
-	kept, err := a.engine.RestoreRegistry(a.caller, snapshot, func() error {
+	kept, err := a.engine.Data.RestoreRegistry(a.caller, snapshot, func() error {
 		return a.mustInsist("Replace the registry, with its projects, agents and mail, by its snapshot?")
 	})
 	if err != nil {

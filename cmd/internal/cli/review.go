@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/engine/memory"
+	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
 )
 
@@ -65,7 +66,7 @@ func (a *app) decide(lead string, words ...string) (string, error) {
 func (a *app) reviewConflicts(ctx context.Context) error {
 	seen := map[string]bool{}
 	for {
-		open, err := a.engine.Contradictions(ctx, a.caller, memory.ContradictionListing{})
+		open, err := a.engine.Review.Conflicts(ctx, a.caller, memory.ContradictionListing{})
 		conflicts := slices.DeleteFunc(open.Contradictions, func(c memory.Contradiction) bool { return seen[c.ID] })
 		if err != nil || len(conflicts) == 0 {
 			return err
@@ -76,7 +77,7 @@ func (a *app) reviewConflicts(ctx context.Context) error {
 		a.printConflict(conflict)
 		keep, err := a.decide("Keep ", "new", "existing", "both")
 		if keep != "" {
-			_, err = a.engine.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: conflict.ID, Keep: memory.Keep(keep)})
+			_, err = a.engine.Review.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: conflict.ID, Keep: memory.Keep(keep)})
 		}
 		if err != nil {
 			return err
@@ -101,15 +102,15 @@ func (a *app) reviewMemory(ctx context.Context, m memory.Memory) error {
 	answer, err := a.decide("", "approve", "forget")
 	switch answer {
 	case "approve":
-		_, err = a.engine.Approve(ctx, a.caller, memory.Ref{MemoryID: m.ID})
+		_, err = a.engine.Review.Approve(ctx, a.caller, memory.Ref{MemoryID: m.ID})
 	case "forget":
-		_, err = a.engine.Forget(ctx, a.caller, memory.Ref{MemoryID: m.ID})
+		_, err = a.engine.Memories.Forget(ctx, a.caller, memory.Ref{MemoryID: m.ID})
 	}
 	return err
 }
 
 func (a *app) reviewItem(ctx context.Context, item task.Item) error {
-	shown, err := a.engine.ShowTask(ctx, a.caller, item.ID) // its history comes out of quarantine with it
+	shown, err := a.engine.Tasks.Show(ctx, a.caller, tasks.Ref{ItemID: item.ID}) // its history comes out of quarantine with it
 	if err != nil {
 		return err
 	}
@@ -122,9 +123,9 @@ func (a *app) reviewItem(ctx context.Context, item task.Item) error {
 	answer, err := a.decide("", choices...)
 	switch answer {
 	case "approve":
-		_, err = a.engine.Approve(ctx, a.caller, memory.Ref{MemoryID: item.ID})
+		_, err = a.engine.Review.Approve(ctx, a.caller, memory.Ref{MemoryID: item.ID})
 	case "cancel":
-		_, err = a.engine.UpdateTask(ctx, a.caller, task.Edit{ItemID: item.ID, Status: task.Cancelled})
+		_, err = a.engine.Tasks.Update(ctx, a.caller, task.Edit{ItemID: item.ID, Status: task.Cancelled})
 	}
 	return err
 }

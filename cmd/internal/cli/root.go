@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/capture"
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/config"
@@ -124,10 +123,10 @@ func (a *app) open() error {
 	if err != nil {
 		return fmt.Errorf("the working directory is gone (%w): change to another", err)
 	}
-	a.engine = engine.Open(settings, capture.CatchUp)
+	a.engine = engine.Open(settings)
 	a.caller = caller.FromShell(a.getenv, dir)
 	a.caller.Namespace, a.caller.IncludePrivate = a.namespace, a.includePrivate && !a.noPrivate
-	if a.caller.IncludePrivate && !a.engine.MayReadPrivate(a.caller) {
+	if a.caller.IncludePrivate && !a.engine.Projects.Policy.MayReadPrivate(a.caller) {
 		return errors.New("private rows are not shown to agents: leave out --include-private, or ask a person to run this")
 	}
 	return nil

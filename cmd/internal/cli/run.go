@@ -30,7 +30,7 @@ func (a *app) runCommand() *cobra.Command {
 				return fmt.Errorf("cannot run %s: %w", args[0], errors.Unwrap(err))
 			}
 			child.Env = os.Environ()
-			values, err := a.engine.Reveal(ctx, a.caller, pointers)
+			values, err := a.engine.Memories.ResolveSecrets(ctx, a.caller, pointers)
 			if err != nil {
 				return err
 			}

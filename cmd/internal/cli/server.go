@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/mcp"
 	"mesh/watcher"
 )
@@ -25,7 +24,7 @@ func (a *app) serverCommand() *cobra.Command {
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
-			a.engine.Lasting = true
+			a.engine.Projects.Indexes.LongLived = true
 			return a.serveMCP(ctx, a.wakeSidecar(ctx))
 		}),
 	}
@@ -34,7 +33,7 @@ func (a *app) serverCommand() *cobra.Command {
 // wakeSidecar is for when a tool is called, and no sooner: hosts also start a server just to probe it.
 func (a *app) wakeSidecar(ctx context.Context) func(dir string) {
 	return func(dir string) {
-		if place, err := a.engine.Locate(ctx, dir); err == nil {
+		if place, err := a.engine.Projects.Places.Locate(ctx, dir); err == nil {
 			_ = watcher.Wake(a.engine, place) // everything works without it
 		}
 	}
@@ -60,11 +59,11 @@ func (a *app) toolCommand() *cobra.Command {
 		Args:    takes(1, 2),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			var names []string
-			for _, op := range engine.Tools() {
+			for _, op := range a.engine.Tools() {
 				if names = append(names, op.Name); op.Name != args[0] && op.Name != "mesh_"+args[0] {
 					continue
 				}
-				out, err := op.Call(ctx, a.engine, a.caller, json.RawMessage(strings.Join(args[1:], "")), nil)
+				out, err := op.Call(ctx, a.caller, json.RawMessage(strings.Join(args[1:], "")), nil)
 				if err != nil {
 					return err
 				}

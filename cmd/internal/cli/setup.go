@@ -12,6 +12,7 @@ import (
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/embed"
+	"mesh/engine/project"
 )
 
 func (a *app) setupCommand() *cobra.Command {
@@ -26,7 +27,7 @@ func (a *app) setupCommand() *cobra.Command {
 			if err := a.installModel(ctx); err != nil {
 				return err
 			}
-			installed := embed.Locate(a.engine.ModelOptions())
+			installed := embed.Locate(engine.ModelOptions(a.engine.Settings))
 			return a.print(installed, func() { a.printf("The model is ready in %s\n", a.engine.Settings.Models) })
 		}),
 	}
@@ -42,7 +43,7 @@ func (a *app) modelSource() embed.InstallOptions {
 
 // installModel gets what is missing of the model, after asking, and embeds what was stored without it.
 func (a *app) installModel(ctx context.Context) error {
-	options := a.engine.ModelOptions()
+	options := engine.ModelOptions(a.engine.Settings)
 	downloads, err := embed.Downloads(options, a.modelSource())
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func (a *app) installModel(ctx context.Context) error {
 			return err
 		}
 	}
-	namespaces, err := a.engine.Namespaces()
+	namespaces, err := a.engine.Projects.Stores.Namespaces()
 	for _, namespace := range namespaces {
 		err = errors.Join(err, a.fillVectors(ctx, namespace))
 	}
@@ -71,7 +72,7 @@ func (a *app) installModel(ctx context.Context) error {
 }
 
 func (a *app) fillVectors(ctx context.Context, namespace string) error {
-	p, err := a.engine.Project(ctx, caller.Caller{Namespace: namespace}, engine.Reads)
+	p, err := a.engine.Projects.Open(ctx, caller.Caller{Namespace: namespace}, project.Reads)
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func (a *app) fillVectors(ctx context.Context, namespace string) error {
 		return err
 	}
 	done := 0
-	return a.engine.FillVectors(ctx, namespace, func(filled int) {
+	return a.engine.Memories.FillVectors(ctx, namespace, func(filled int) {
 		if done += filled; filled > 0 && done <= waiting {
 			a.progressBar(namespace, int64(done), int64(waiting), fmt.Sprintf("%d memories embedded", done))
 		}

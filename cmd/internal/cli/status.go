@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/code/index"
 	"mesh/engine/memory"
+	"mesh/engine/project"
 	"mesh/engine/registry"
 	"mesh/engine/task"
 	"mesh/installer"
@@ -54,13 +54,13 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (a *app) gatherStatus(ctx context.Context, c caller.Caller) (status, error) {
-	p, err := a.engine.Project(ctx, c, engine.Reads)
+	p, err := a.engine.Projects.Open(ctx, c, project.Reads)
 	if err != nil {
 		return status{}, err
 	}
-	s := status{Root: p.Root, Namespace: p.Name(), SetUp: p.Clone.SetUp, Paused: a.engine.Paused(), Backend: "keyword", Problems: []string{}}
-	if a.engine.HasStore(p.Namespace) {
-		s.Store = a.engine.StorePath(p.Namespace)
+	s := status{Root: p.Root, Namespace: p.Name(), SetUp: p.Clone.SetUp, Paused: a.engine.Settings.Paused(), Backend: "keyword", Problems: []string{}}
+	if a.engine.Projects.Stores.Has(p.Namespace) {
+		s.Store = a.engine.Projects.Stores.Path(p.Namespace)
 	}
 	if a.engine.Embedder.Available() {
 		s.Backend = "onnx"
@@ -74,18 +74,18 @@ func (a *app) gatherStatus(ctx context.Context, c caller.Caller) (status, error)
 	s.Unembedded, errs[1] = p.Memories.Unembedded()
 	s.Tasks, errs[2] = p.Tasks.Count(p.Caller)
 	s.Setup, errs[3] = installer.Survey(ctx, site)
-	s.Seen, errs[4] = a.engine.Health(p.Place)
-	s.Links, errs[5] = a.engine.Links(p.Place)
-	s.Code, errs[6] = a.engine.CodeCensus(ctx, p.Place)
+	s.Seen, errs[4] = a.engine.Projects.Places.Health(p.Place)
+	s.Links, errs[5] = a.engine.Projects.Places.Links(p.Place)
+	s.Code, errs[6] = a.engine.Code.Census(ctx, p.Place)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return s, err
 	}
-	if seat, _ := a.engine.Seat(ctx, p); seat != nil && !c.IsAgent() {
+	if seat, _ := p.Mailbox(ctx); seat != nil && !c.IsAgent() {
 		s.Mail, _ = seat.ForPerson(seat.Me.Agent) // a poll reports what is wrong
 	}
 	settings, problems := p.Config()
 	s.Problems = append(s.Problems, problems...)
-	apart, err := a.engine.ApartNote(p.Place)
+	apart, err := a.engine.Projects.Places.ApartNote(p.Place)
 	if err != nil {
 		return s, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"mesh/cmd/internal/web/dashboard"
 	"mesh/cmd/internal/words"
-	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/installer"
 )
 
@@ -17,7 +17,7 @@ const notYetFiring = "configured, not yet seen firing"
 // firing tells a hook that is configured from one that was seen to run.
 func (s status) firing(source, event string) string {
 	for _, h := range s.Seen {
-		if h.Subject == engine.HookSubject(source, event) && h.OKAt != 0 {
+		if h.Subject == project.HookSubject(source, event) && h.OKAt != 0 {
 			return "configured, seen firing " + humanize.Time(h.OKAt.Local())
 		}
 	}

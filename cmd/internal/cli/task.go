@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/guard"
+	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
 )
 
@@ -35,8 +35,8 @@ func (a *app) taskCommand() *cobra.Command {
   mesh task forget task-1 --yes`,
 	}
 	cmd.AddCommand(a.taskAddCommand(), a.taskListCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskEditCommand(), a.taskForgetCommand(),
-		a.taskCommitCommand("link", "Tie a commit to a task, in place of any guess", (*engine.Engine).LinkCommit),
-		a.taskCommitCommand("unlink", "Part a commit from a task, for good", (*engine.Engine).UnlinkCommit),
+		a.taskCommitCommand("link", "Tie a commit to a task, in place of any guess", (*tasks.Ops).LinkCommit),
+		a.taskCommitCommand("unlink", "Part a commit from a task, for good", (*tasks.Ops).UnlinkCommit),
 		a.taskMoveCommand("start", task.InProgress, "Start and claim a task; commits made here now link to it"),
 		a.taskMoveCommand("release", task.Todo, "Put a task back for someone else to take"),
 		a.taskMoveCommand("block", task.Blocked, "Mark a task as blocked"),
@@ -45,7 +45,7 @@ func (a *app) taskCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printChanged(out engine.ChangedItem, err error) error {
+func (a *app) printChanged(out tasks.ChangeReply, err error) error {
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (a *app) taskAddCommand() *cobra.Command {
 		Args:       takes(1, -1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			draft.Title = strings.Join(args, " ")
-			return a.printChanged(a.engine.CreateTask(ctx, a.caller, draft))
+			return a.printChanged(a.engine.Tasks.Create(ctx, a.caller, draft))
 		}),
 	}
 	flags := cmd.Flags()
@@ -88,7 +88,7 @@ func (a *app) taskMoveCommand(verb string, status task.Status, short string) *co
 		Args:  takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			edit.ItemID = args[0]
-			return a.printChanged(a.engine.UpdateTask(ctx, a.caller, edit))
+			return a.printChanged(a.engine.Tasks.Update(ctx, a.caller, edit))
 		}),
 	}
 	cmd.Flags().StringVar(&edit.Note, "note", "", "why, or what the next one should know")
@@ -106,7 +106,7 @@ func (a *app) taskEditCommand() *cobra.Command {
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
 		edit.ItemID, edit.Description = args[0], given(cmd, "desc", description)
 		edit.Private = cmp.Or(given(cmd, "private", private), given(cmd, "public", !public))
-		return a.printChanged(a.engine.UpdateTask(ctx, a.caller, edit))
+		return a.printChanged(a.engine.Tasks.Update(ctx, a.caller, edit))
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&edit.Title, "title", "", "the new title")
@@ -121,14 +121,14 @@ func (a *app) taskEditCommand() *cobra.Command {
 }
 
 func (a *app) taskCommitCommand(verb, short string,
-	correct func(*engine.Engine, context.Context, caller.Caller, string, string) (engine.ChangedItem, error),
+	correct func(*tasks.Ops, context.Context, caller.Caller, string, string) (tasks.ChangeReply, error),
 ) *cobra.Command {
 	return &cobra.Command{
 		Use:   verb + " ID [COMMIT]",
 		Short: short + "; COMMIT is HEAD by default",
 		Args:  takes(1, 2),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := correct(a.engine, ctx, a.caller, args[0], append(args, "HEAD")[1])
+			out, err := correct(a.engine.Tasks, ctx, a.caller, args[0], append(args, "HEAD")[1])
 			if err := a.printChanged(out, err); err != nil || a.json {
 				return err
 			}
@@ -150,7 +150,7 @@ func (a *app) taskDoneCommand() *cobra.Command {
 			if done.ItemID = args[0]; done.Summary == "" {
 				return errors.New(`the summary is empty: say what was done, with --summary "TEXT"`)
 			}
-			return a.printChanged(a.engine.CompleteTask(ctx, a.caller, done))
+			return a.printChanged(a.engine.Tasks.Complete(ctx, a.caller, done))
 		}),
 	}
 	cmd.Flags().StringVar(&done.Summary, "summary", "", "what was done; it goes in the changelog")

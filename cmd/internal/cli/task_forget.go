@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/guard"
+	"mesh/engine/project"
 )
 
 func (a *app) taskForgetCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) taskForgetCommand() *cobra.Command {
 }
 
 func (a *app) forgetTask(ctx context.Context, name string) error {
-	project, err := a.engine.Project(ctx, a.caller, engine.Reads)
+	project, err := a.engine.Projects.Open(ctx, a.caller, project.Reads)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (a *app) forgetTask(ctx context.Context, name string) error {
 	if err := a.mustInsist(question); err != nil {
 		return err
 	}
-	out, err := a.engine.ForgetTask(ctx, a.caller, item.ID)
+	out, err := a.engine.Tasks.Forget(ctx, a.caller, item.ID)
 	if err != nil {
 		return err
 	}

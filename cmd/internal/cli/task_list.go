@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/choice"
+	"mesh/engine/project"
 	"mesh/engine/task"
 )
 
@@ -21,7 +21,7 @@ func (a *app) taskListCommand() *cobra.Command {
 		Short: "List tasks and goals",
 		Args:  takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.ListTasks(ctx, a.caller, listing)
+			out, err := a.engine.Tasks.List(ctx, a.caller, listing)
 			if err != nil {
 				return err
 			}
@@ -48,7 +48,7 @@ func (a *app) taskListCommand() *cobra.Command {
 }
 
 func (a *app) sayHiddenTasks(ctx context.Context) {
-	if p, err := a.engine.Project(ctx, a.caller, engine.Reads); err == nil {
+	if p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads); err == nil {
 		counts, _ := p.Tasks.Count(p.Caller) // a remark is not worth a failure
 		a.sayHidden(counts.Private, "task")
 	}

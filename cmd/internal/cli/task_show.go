@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/guard"
+	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
 )
 
@@ -20,13 +20,13 @@ func (a *app) taskShowCommand() *cobra.Command {
 		Short: "Show a task with its commits and history, or a goal with its tasks",
 		Args:  takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := a.engine.ShowTask(ctx, a.caller, args[0])
+			out, err := a.engine.Tasks.Show(ctx, a.caller, tasks.Ref{ItemID: args[0]})
 			if err != nil {
 				return err
 			}
-			var parts engine.ListedItems
+			var parts tasks.ListReply
 			if !a.json && out.Item.Progress.Total > 0 {
-				if parts, err = a.engine.ListTasks(ctx, a.caller, task.Listing{Status: "all", ParentID: out.Item.ID, Limit: new(listed)}); err != nil {
+				if parts, err = a.engine.Tasks.List(ctx, a.caller, task.Listing{Status: "all", ParentID: out.Item.ID, Limit: new(listed)}); err != nil {
 					return err
 				}
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/ops/sharing"
 	"mesh/engine/team"
 )
 
@@ -24,7 +24,7 @@ func (a *app) teamCommand() *cobra.Command {
 	cmd.AddCommand(a.teamJoinCommand(),
 		&cobra.Command{Use: "sync", Short: "Take in the team's changes, and send yours", Args: takes(0, 0),
 			RunE: a.action(func(ctx context.Context, _ []string) error {
-				return a.printSynced(ctx)(a.engine.SyncTeam(ctx, a.caller))
+				return a.printSynced(ctx)(a.engine.Sharing.Sync(ctx, a.caller))
 			})},
 		&cobra.Command{Use: "status", Short: "Tell where this namespace is shared", Args: takes(0, 0), RunE: a.action(a.teamStatus)},
 		&cobra.Command{Use: "purge ID", Short: "Erase a memory or task everywhere, the remote's log included", Args: takes(1, 1), RunE: a.action(a.teamPurge)},
@@ -33,7 +33,7 @@ func (a *app) teamCommand() *cobra.Command {
 }
 
 func (a *app) teamJoinCommand() *cobra.Command {
-	joining := engine.Joining{Agree: a.agreeToShare, IsMe: a.claimMember}
+	joining := sharing.JoinRequest{Agree: a.agreeToShare, IsMe: a.claimMember}
 	cmd := &cobra.Command{
 		Use:     "join REMOTE",
 		Short:   "Start sharing through a remote: a URL, a path, or a name such as origin",
@@ -41,7 +41,7 @@ func (a *app) teamJoinCommand() *cobra.Command {
 		Args:    takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			joining.Remote = args[0]
-			return a.printSynced(ctx)(a.engine.JoinTeam(ctx, a.caller, joining))
+			return a.printSynced(ctx)(a.engine.Sharing.Join(ctx, a.caller, joining))
 		}),
 	}
 	cmd.Flags().StringVar(&joining.Name, "name", "", "what teammates know you by, the same on each of your machines (default: git's user.name)")
@@ -67,8 +67,8 @@ func (a *app) claimMember(member string) error {
 }
 
 // printSynced also embeds what has arrived, since vectors do not travel.
-func (a *app) printSynced(ctx context.Context) func(engine.Synced, error) error {
-	return func(out engine.Synced, err error) error {
+func (a *app) printSynced(ctx context.Context) func(sharing.SyncReply, error) error {
+	return func(out sharing.SyncReply, err error) error {
 		if err != nil {
 			return err
 		}
@@ -84,12 +84,12 @@ func (a *app) printSynced(ctx context.Context) func(engine.Synced, error) error 
 			a.say("They are found by keyword now. `mesh watch` or `mesh setup` adds search by meaning.")
 			return nil
 		}
-		return a.engine.FillVectors(ctx, out.Namespace, nil)
+		return a.engine.Memories.FillVectors(ctx, out.Namespace, nil)
 	}
 }
 
 func (a *app) teamStatus(ctx context.Context, _ []string) error {
-	out, err := a.engine.TeamStatus(ctx, a.caller)
+	out, err := a.engine.Sharing.Status(ctx, a.caller)
 	if err != nil {
 		return err
 	}
@@ -121,13 +121,13 @@ func (a *app) teamPurge(ctx context.Context, args []string) error {
 	if err := a.mustInsist("Erase it on every machine, and rewrite Mesh's refs on the remote?"); err != nil {
 		return err
 	}
-	out, err := a.engine.PurgeFromTeam(ctx, a.caller, args[0])
+	out, err := a.engine.Sharing.Purge(ctx, a.caller, args[0])
 	out.Warnings = append(out.Warnings, "the server keeps unreachable objects until it collects them, and teammates theirs until they sync; change any secret that leaked")
 	return a.printSynced(ctx)(out, err)
 }
 
 func (a *app) teamLeave(ctx context.Context, _ []string) error {
-	out, err := a.engine.LeaveTeam(ctx, a.caller)
+	out, err := a.engine.Sharing.Leave(ctx, a.caller)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
 	"mesh/engine/network"
+	"mesh/engine/project"
 	"mesh/engine/registry"
 	"mesh/installer"
 	"mesh/watcher"
@@ -50,9 +50,9 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 	if a.engine.Settings.ReadOnly && !dryRun {
 		return errInstallReadOnly
 	}
-	var place engine.Place
+	var place project.Place
 	if !removal.User {
-		if place, err = a.engine.Locate(ctx, a.caller.Dir); err != nil {
+		if place, err = a.engine.Projects.Places.Locate(ctx, a.caller.Dir); err != nil {
 			return err
 		}
 	}
@@ -75,7 +75,7 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 	ending := removal.EndsProject() && place.Clone.SetUp
 	var agents []network.Agent
 	if removal.EndsProject() {
-		if agents, err = a.engine.AgentsOf(place); err != nil {
+		if agents, err = a.engine.Agents.RegisteredAt(place); err != nil {
 			return err
 		}
 	}
@@ -92,7 +92,7 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 		if err := a.refusal(idle || a.agree("Go ahead?")); err != nil {
 			return err
 		}
-		if err := errors.Join(a.carryOut(ctx, plan, site, place, ending), a.engine.Withdraw(agents)); err != nil {
+		if err := errors.Join(a.carryOut(ctx, plan, site, place, ending), a.engine.Agents.Unregister(agents)); err != nil {
 			return err
 		}
 	}
@@ -110,7 +110,7 @@ func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun b
 }
 
 // carryOut first ends repairs, or the sidecar would put back what is being removed.
-func (a *app) carryOut(ctx context.Context, plan *installer.Plan, site installer.Site, place engine.Place, ending bool) error {
+func (a *app) carryOut(ctx context.Context, plan *installer.Plan, site installer.Site, place project.Place, ending bool) error {
 	if ending {
 		place.Clone.SetUp, place.Clone.Consent = false, registry.Consent{}
 		if err := site.Registry.Save(place.Clone); err != nil {
@@ -123,7 +123,7 @@ func (a *app) carryOut(ctx context.Context, plan *installer.Plan, site installer
 	if len(plan.Steps) == 0 && site.Registry == nil {
 		return nil // and so no data folder is made for the lock
 	}
-	return errors.Join(plan.Apply(ctx, site), a.engine.ReportProblems(place, place.DriftJob(), nil))
+	return errors.Join(plan.Apply(ctx, site), a.engine.Projects.Places.ReportProblems(place, place.DriftJob(), nil))
 }
 
 // otherProjects warns of those that may have relied on the user's files.

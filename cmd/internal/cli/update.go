@@ -32,7 +32,7 @@ func (a *app) updateCommand() *cobra.Command {
 			}
 			edit.Content = &text
 		}
-		out, err := a.engine.Update(ctx, a.caller, edit)
+		out, err := a.engine.Memories.Update(ctx, a.caller, edit)
 		if err != nil {
 			return err
 		}

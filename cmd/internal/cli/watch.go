@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/watcher"
 )
 
@@ -42,7 +42,7 @@ func (a *app) watchCommand() *cobra.Command {
 			case cmd.Flags().Changed("port"):
 				return a.watchOnPort(ctx, place, options, port, withMCP)
 			case withMCP:
-				a.engine.Lasting = true
+				a.engine.Projects.Indexes.LongLived = true
 				return a.watchAndServe(ctx, place, options)
 			}
 			return a.watch(ctx, place, options)
@@ -81,11 +81,11 @@ func (a *app) watchCommand() *cobra.Command {
 }
 
 // placeToWatch first sets the repository up, if nobody has.
-func (a *app) placeToWatch(ctx context.Context) (engine.Place, error) {
+func (a *app) placeToWatch(ctx context.Context) (project.Place, error) {
 	if a.engine.Settings.ReadOnly {
-		return engine.Place{}, errors.New("the sidecar writes, and Mesh is read-only here (MESH_READ_ONLY, or read_only in config.toml)")
+		return project.Place{}, errors.New("the sidecar writes, and Mesh is read-only here (MESH_READ_ONLY, or read_only in config.toml)")
 	}
-	place, err := a.engine.Locate(ctx, a.caller.Dir)
+	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil || place.Clone.SetUp {
 		return place, err
 	}
@@ -95,12 +95,12 @@ func (a *app) placeToWatch(ctx context.Context) (engine.Place, error) {
 	if _, err := a.initialise(ctx, initOptions{}); err != nil {
 		return place, err
 	}
-	return a.engine.Locate(ctx, a.caller.Dir)
+	return a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 }
 
 var errNotSetUp = errors.New("this folder is in no project that was set up: change to a repository, and run `mesh init`")
 
-func (a *app) watch(ctx context.Context, place engine.Place, options watcher.Options) error {
+func (a *app) watch(ctx context.Context, place project.Place, options watcher.Options) error {
 	err := watcher.Run(ctx, a.engine, place, options)
 	if errors.Is(err, watcher.ErrRunning) {
 		a.say("%v; `mesh watch stop` ends it", err)
@@ -110,7 +110,7 @@ func (a *app) watch(ctx context.Context, place engine.Place, options watcher.Opt
 }
 
 // watchAndServe serves MCP for as long as its client stays, whatever becomes of the watching.
-func (a *app) watchAndServe(ctx context.Context, place engine.Place, options watcher.Options) error {
+func (a *app) watchAndServe(ctx context.Context, place project.Place, options watcher.Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	watching := make(chan error, 1)
 	go func() { watching <- a.watch(ctx, place, options) }()
@@ -152,7 +152,7 @@ func (a *app) watchStartCommand() *cobra.Command {
 
 func (a *app) controlCommand(name, short string, work func(context.Context, watcher.Control) error) *cobra.Command {
 	return &cobra.Command{Use: name, Short: short, Args: takes(0, 0), RunE: a.action(func(ctx context.Context, _ []string) error {
-		place, err := a.engine.Locate(ctx, a.caller.Dir)
+		place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"mesh/cmd/internal/web"
-	"mesh/engine"
+	"mesh/engine/project"
 	"mesh/watcher"
 )
 
@@ -19,7 +19,7 @@ const portUsage = "also serve the HTTP API on this port, such as 7701; 0 takes a
 var errSidecarRuns = errors.New("a sidecar runs already, so no port was opened: end it with `mesh watch stop`, or serve beside it with `mesh http`")
 
 // watchOnPort serves the API for as long as it watches.
-func (a *app) watchOnPort(ctx context.Context, place engine.Place, options watcher.Options, port int, withMCP bool) error {
+func (a *app) watchOnPort(ctx context.Context, place project.Place, options watcher.Options, port int, withMCP bool) error {
 	control := watcher.ControlOf(a.engine, place)
 	if state := control.State(); state.Running && !state.Background && !withMCP {
 		return errSidecarRuns
@@ -33,7 +33,7 @@ func (a *app) watchOnPort(ctx context.Context, place engine.Place, options watch
 		watch, announce = a.watchAndServe, a.stderr // stdout is the protocol's
 	}
 	fmt.Fprintln(announce, web.Address(listener))
-	a.engine.Lasting = true
+	a.engine.Projects.Indexes.LongLived = true
 	ctx, cancel := context.WithCancel(ctx)
 	api := web.NewAPI(ctx, a.engine, a.caller, a.process(func(string) {}))
 	defer api.Close()

@@ -10,6 +10,7 @@ import (
 
 	"mesh/cmd/internal/words"
 	"mesh/engine/audit"
+	"mesh/engine/ops/reports"
 	"mesh/engine/task"
 )
 
@@ -25,7 +26,7 @@ func (a *app) whyCommand() *cobra.Command {
 			if len(args) > 0 {
 				return a.explain(ctx, args[0], limit)
 			}
-			out, err := a.engine.Audit(ctx, a.caller, action, limit)
+			out, err := a.engine.Reports.Audit(ctx, a.caller, reports.AuditRequest{Action: action, Limit: new(limit)})
 			if err != nil {
 				return err
 			}
@@ -43,7 +44,7 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func (a *app) explain(ctx context.Context, path string, limit int) error {
-	out, err := a.engine.Why(ctx, a.caller, path, limit)
+	out, err := a.engine.Code.Why(ctx, a.caller, path, limit)
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func NewAPI(ctx context.Context, e *engine.Engine, starter caller.Caller, proces
 		// With nothing to send unasked, there is no stream to GET.
 		"/mcp": {http.MethodPost: api.mcp.ServeHTTP, http.MethodDelete: api.mcp.ServeHTTP},
 	}
-	for _, r := range routes() {
+	for _, r := range routes(api.engine) {
 		if paths[r.path] == nil {
 			paths[r.path] = methods{}
 		}

@@ -72,9 +72,9 @@ func describe(version string) (document, error) {
 		Components: components{Schemas: map[string]*jsonschema.Schema{}, SecuritySchemes: map[string]securityScheme{
 			"bearer": {Type: "http", Scheme: "bearer"}, "token": {Type: "apiKey", In: "header", Name: tokenHeader},
 		}}}
-	alive, err := d.responses(reflect.TypeFor[health]())
+	alive, err := d.responses(engine.ReplyOf[health]("health"))
 	d.Paths[healthPath] = map[string]endpoint{"get": {OperationID: "health", Description: "Whether the server runs.", Responses: alive, Security: []map[string][]string{}}}
-	for _, r := range routes() {
+	for _, r := range routes(engine.Unopened()) {
 		e := endpointOf(r)
 		var failure error
 		e.Responses, failure = d.responses(r.Replies...)
@@ -112,9 +112,9 @@ func endpointOf(r route) endpoint {
 	return e
 }
 
-func (d document) responses(replies ...reflect.Type) (map[string]message, error) {
+func (d document) responses(replies ...engine.Reply) (map[string]message, error) {
 	success, err := d.refer(replies...)
-	failure, failureErr := d.refer(reflect.TypeFor[mcp.Failure]())
+	failure, failureErr := d.refer(engine.ReplyOf[mcp.Failure]("Failure"))
 	responses := map[string]message{"200": {Description: http.StatusText(http.StatusOK), Content: jsonOf(success)}}
 	for _, status := range []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound,
 		http.StatusRequestEntityTooLarge, http.StatusInternalServerError, http.StatusServiceUnavailable} {
@@ -124,11 +124,12 @@ func (d document) responses(replies ...reflect.Type) (map[string]message, error)
 }
 
 // refer adds the types to the components, and gives a schema for any one of them.
-func (d document) refer(types ...reflect.Type) (*jsonschema.Schema, error) {
+func (d document) refer(replies ...engine.Reply) (*jsonschema.Schema, error) {
 	instant, _ := reflect.TypeFor[audit.Call]().FieldByName("At") // a number in Go, and text in JSON
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{instant.Type: {Type: "string", Format: "date-time"}}}
 	var choices []*jsonschema.Schema
-	for _, t := range types {
+	for _, reply := range replies {
+		t := reply.Type
 		schema, err := jsonschema.ForType(t, options)
 		if err != nil {
 			return nil, fmt.Errorf("cannot describe a reply: %w", err)
@@ -138,8 +139,8 @@ func (d document) refer(types ...reflect.Type) (*jsonschema.Schema, error) {
 				schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return name == field.Tag.Get("json") })
 			}
 		}
-		d.Components.Schemas[t.Name()] = schema
-		choices = append(choices, &jsonschema.Schema{Ref: "#/components/schemas/" + t.Name()})
+		d.Components.Schemas[reply.Name] = schema
+		choices = append(choices, &jsonschema.Schema{Ref: "#/components/schemas/" + reply.Name})
 	}
 	if len(choices) == 1 {
 		return choices[0], nil

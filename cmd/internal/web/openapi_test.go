@@ -3,6 +3,8 @@ package web
 import (
 	"reflect"
 	"testing"
+
+	"mesh/engine"
 )
 
 // The schema library goes by Go's names, so it misses a field that is called like another, or like the struct that is embedded for it.
@@ -29,9 +31,9 @@ func TestNoFieldOfAReplyIsHiddenFromTheDocument(t *testing.T) {
 			}
 		}
 	}
-	for _, r := range routes() {
+	for _, r := range routes(engine.Unopened()) {
 		for _, reply := range r.Replies {
-			visit(reply, reply)
+			visit(reply.Type, reply.Type)
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/memory"
+	"mesh/engine/ops/memories"
+	"mesh/engine/project"
 	"mesh/mcp"
 )
 
@@ -22,8 +24,8 @@ type route struct {
 	wildcards    []string
 }
 
-func routes() (all []route) {
-	for _, op := range engine.Operations() {
+func routes(e *engine.Engine) (all []route) {
+	for _, op := range e.Operations() {
 		for _, pattern := range op.Routes {
 			r := route{Operation: op}
 			r.method, r.path, _ = strings.Cut(pattern, " ")
@@ -42,7 +44,7 @@ func (api *API) handle(to route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		out, err := api.call(w, r, to)
 		// To a tool, forgetting what is not there is no failure. Here every unknown id is a 404.
-		if forgotten, ok := out.(engine.Forgotten); ok && err == nil && forgotten.Status == "not_found" {
+		if forgotten, ok := out.(memories.ForgetReply); ok && err == nil && forgotten.Status == "not_found" {
 			err = fmt.Errorf("%w that was given; /inspect lists the ids", memory.ErrNotFound)
 		}
 		answer(w, out, err)
@@ -67,7 +69,7 @@ func (api *API) call(w http.ResponseWriter, r *http.Request, to route) (any, err
 	}
 	defer api.turns.take()()
 	start := time.Now()
-	out, err := to.Call(engine.Detached(r.Context()), api.engine, c, body, texts)
+	out, err := to.Call(project.Uninterrupted(r.Context()), c, body, texts)
 	w.Header().Set("Server-Timing", fmt.Sprintf("engine;dur=%.3f", time.Since(start).Seconds()*1000))
 	return out, err
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"mesh/engine"
 	"mesh/engine/network"
+	"mesh/engine/ops/agents"
 )
 
 // New stands for stale where an agent has had no session yet.
@@ -21,7 +21,7 @@ func Health(health network.Health, unseen bool) network.Health {
 }
 
 // HealthCounts sums some agents up, as in "3 agents: 2 active, 1 new".
-func HealthCounts(agents []engine.Peer) string {
+func HealthCounts(agents []agents.Peer) string {
 	counts := map[network.Health]int{}
 	for _, agent := range agents {
 		counts[Health(agent.Health, agent.Unseen)]++

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/network"
+	"mesh/engine/ops/agents"
 )
 
 func agentsPage() page {
@@ -25,12 +25,12 @@ func agentsPage() page {
 }
 
 type agentsView struct {
-	engine.Topology
+	agents.Topology
 	Graph  drawing
-	Agents []engine.Node
+	Agents []agents.Node
 	New    int // agents without a session yet, which Counts leaves out
 	Pager  pager
-	Agent  *engine.AgentDetail // the one that is asked for
+	Agent  *agents.Detail // the one that is asked for
 	Scan   *scanView
 	Around string // the folder that a scan is offered for
 }
@@ -51,16 +51,16 @@ func (agentsView) Means(mode network.ResponseMode) string {
 
 func viewAgents(r *request, scan *lastScan) (any, error) {
 	const size = 25
-	topology, err := r.engine.Topology(r.caller)
+	topology, err := r.engine.Agents.Topology(r.caller)
 	v := agentsView{Topology: topology, Scan: scan.view(r), Around: filepath.Dir(r.caller.Dir)}
 	if name := r.Value("name"); name != "" && err == nil {
-		agent, err := r.engine.ShowAgent(r.ctx, r.caller, name)
+		agent, err := r.engine.Agents.Show(r.ctx, r.caller, name)
 		if !errors.Is(err, network.ErrUnknown) { // it may just have been removed
 			agent.Health, v.Agent = words.Health(agent.Health, agent.SeenAt == 0), &agent
 			return v, err
 		}
 	}
-	var all []engine.Node
+	var all []agents.Node
 	for _, group := range v.Groups {
 		for i := range group.Agents {
 			a := &group.Agents[i]
@@ -77,7 +77,7 @@ func viewAgents(r *request, scan *lastScan) (any, error) {
 	return v, err
 }
 
-func drawGroups(r *request, t engine.Topology) drawing {
+func drawGroups(r *request, t agents.Topology) drawing {
 	const shown = 6
 	var boxes []box
 	groupAt, agentAt := map[string]int{}, map[string]int{}
@@ -108,7 +108,7 @@ func drawGroups(r *request, t engine.Topology) drawing {
 
 func setAccess(allowed bool) func(*request) (string, error) {
 	return func(r *request) (string, error) {
-		out, err := r.engine.SetAccess(r.caller, engine.Access{Rule: network.Rule{From: r.Value("from"), To: r.Value("to")}, Allowed: allowed})
+		out, err := r.engine.Agents.SetAccess(r.caller, agents.Access{Rule: network.Rule{From: r.Value("from"), To: r.Value("to")}, Allowed: allowed})
 		if allowed {
 			return fmt.Sprintf("The group %s may now write to %s", out.From, out.To), err
 		}
@@ -117,12 +117,12 @@ func setAccess(allowed bool) func(*request) (string, error) {
 }
 
 // postedAgent is the agent that a form names. To the engine, no name would mean this folder's.
-func postedAgent(r *request) (engine.AgentDetail, error) {
+func postedAgent(r *request) (agents.Detail, error) {
 	name, err := network.CleanName("the agent", r.Value("name"))
 	if err != nil {
-		return engine.AgentDetail{}, err
+		return agents.Detail{}, err
 	}
-	return r.engine.ShowAgent(r.ctx, r.caller, name)
+	return r.engine.Agents.Show(r.ctx, r.caller, name)
 }
 
 // changeAgent passes on only what differs, since a new mode is written to the manifest.
@@ -131,18 +131,18 @@ func changeAgent(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var change engine.Approval
+	var change agents.Approval
 	if group := r.Value("group"); group != agent.Group {
 		change.Group = group
 	}
 	if mode := cmp.Or(r.Value("mode"), string(agent.ResponseMode)); mode != string(agent.ResponseMode) {
 		change.ResponseMode = &mode
 	}
-	if change == (engine.Approval{}) {
+	if change == (agents.Approval{}) {
 		return "Nothing was changed", nil
 	}
 	change.Path = agent.Root
-	out, err := r.engine.ApproveAgent(r.ctx, r.caller, change, r.writeManifest)
+	out, err := r.engine.Agents.Approve(r.ctx, r.caller, change, r.writeManifest)
 	return withNotes("Saved "+out.Name, out.Notes), err
 }
 
@@ -151,7 +151,7 @@ func removeAgent(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	out, err := r.engine.RemoveAgent(r.ctx, r.caller, agent.ID, func(now engine.AgentDetail) error {
+	out, err := r.engine.Agents.Remove(r.ctx, r.caller, agent.ID, func(now agents.Detail) error {
 		if now.OpenMail > r.number("open") {
 			return fmt.Errorf("%s has got mail since you were asked: look at it, or remove it again", now.Name)
 		}

@@ -9,17 +9,17 @@ import (
 	"strings"
 	"sync"
 
-	"mesh/engine"
+	"mesh/engine/ops/agents"
 )
 
 // lastScan is what the latest scan found, with what has been decided since. A redraw shows it again, and walks no folder.
 type lastScan struct {
 	mu    sync.Mutex
-	found *engine.Scanned
+	found *agents.ScanReply
 }
 
 type scanView struct {
-	engine.Scanned
+	agents.ScanReply
 	Offered int
 	Pager   pager
 }
@@ -39,9 +39,9 @@ func (s *lastScan) view(r *request) *scanView {
 	if s.found == nil {
 		return nil
 	}
-	v, all := scanView{Scanned: *s.found}, s.found.Candidates
+	v, all := scanView{ScanReply: *s.found}, s.found.Candidates
 	for _, c := range all {
-		if c.Standing.IsOffered() {
+		if c.Status.IsOffered() {
 			v.Offered++
 		}
 	}
@@ -54,19 +54,19 @@ func (s *lastScan) view(r *request) *scanView {
 	return &v
 }
 
-func (s *lastScan) keep(found *engine.Scanned) {
+func (s *lastScan) keep(found *agents.ScanReply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.found = found
 }
 
-func (s *lastScan) note(path string, change func(*engine.Candidate)) {
+func (s *lastScan) note(path string, change func(*agents.Candidate)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.found == nil {
 		return
 	}
-	if at := slices.IndexFunc(s.found.Candidates, func(c engine.Candidate) bool { return c.Path == path }); at >= 0 {
+	if at := slices.IndexFunc(s.found.Candidates, func(c agents.Candidate) bool { return c.Path == path }); at >= 0 {
 		change(&s.found.Candidates[at])
 	}
 }
@@ -76,17 +76,17 @@ func (s *lastScan) run(r *request) (string, error) {
 	if home, err := os.UserHomeDir(); err == nil && (root == "~" || strings.HasPrefix(root, "~/")) { // no shell has seen it
 		root = home + root[1:]
 	}
-	found, err := r.engine.ScanAgents(r.Context(), r.caller, root, engine.DefaultScanDepth)
+	found, err := r.engine.Agents.Scan(r.Context(), r.caller, root, agents.DefaultScanDepth)
 	if err != nil {
 		return "", err
 	}
-	slices.SortStableFunc(found.Candidates, func(a, b engine.Candidate) int { return urgency(a) - urgency(b) })
+	slices.SortStableFunc(found.Candidates, func(a, b agents.Candidate) int { return urgency(a) - urgency(b) })
 	s.keep(&found)
 	return "Scanned " + found.Root, nil
 }
 
-func urgency(c engine.Candidate) int {
-	if c.Standing.IsOffered() {
+func urgency(c agents.Candidate) int {
+	if c.Status.IsOffered() {
 		return 0
 	}
 	return 1
@@ -97,11 +97,11 @@ func (s *lastScan) dismiss(*request) (string, error) {
 	return "Closed the scan", nil
 }
 
-func (s *lastScan) register(r *request, approval engine.Approval) (engine.Approved, error) {
-	out, err := r.engine.ApproveAgent(r.ctx, r.caller, approval, r.writeManifest)
+func (s *lastScan) register(r *request, approval agents.Approval) (agents.Approved, error) {
+	out, err := r.engine.Agents.Approve(r.ctx, r.caller, approval, r.writeManifest)
 	if err == nil {
-		s.note(approval.Path, func(c *engine.Candidate) {
-			c.Standing, c.Profile, c.Group, c.Pending = engine.Registered, out.Profile, out.Group, out.Pending
+		s.note(approval.Path, func(c *agents.Candidate) {
+			c.Status, c.Profile, c.Group, c.Pending = agents.Registered, out.Profile, out.Group, out.Pending
 		})
 	}
 	return out, err
@@ -109,7 +109,7 @@ func (s *lastScan) register(r *request, approval engine.Approval) (engine.Approv
 
 // approve never takes a persona along.
 func (s *lastScan) approve(r *request) (string, error) {
-	out, err := s.register(r, engine.Approval{Path: r.FormValue("path"), ScanRoot: r.FormValue("root"), Group: r.Value("group"), Stealth: r.Value("stealth") != ""})
+	out, err := s.register(r, agents.Approval{Path: r.FormValue("path"), ScanRoot: r.FormValue("root"), Group: r.Value("group"), Stealth: r.Value("stealth") != ""})
 	return withNotes(fmt.Sprintf("The agent %s is in the group %s", out.Name, out.Group), out.Notes), err
 }
 
@@ -122,21 +122,21 @@ func (s *lastScan) approvePersona(r *request) (string, error) {
 	if r.Value("digest") == "" {
 		return "", errors.New("nothing was agreed to: read the persona, and tick the box under it")
 	}
-	s.note(agent.Root, func(c *engine.Candidate) { c.Pending = agent.Pending }) // if it has, the person gets to read the new one
-	out, err := s.register(r, engine.Approval{Path: agent.Root, PersonaDigest: r.Value("digest")})
+	s.note(agent.Root, func(c *agents.Candidate) { c.Pending = agent.Pending }) // if it has, the person gets to read the new one
+	out, err := s.register(r, agents.Approval{Path: agent.Root, PersonaDigest: r.Value("digest")})
 	return "Approved the persona of " + out.Name, err
 }
 
 // skip has scans pass a folder over, or takes that back.
 func (s *lastScan) skip(r *request) (string, error) {
 	path, skipped := r.FormValue("path"), r.Value("undo") == ""
-	if _, err := r.engine.SkipFolder(r.caller, engine.Skip{Path: path, Skipped: skipped}); err != nil {
+	if _, err := r.engine.Agents.SetSkipped(r.caller, agents.Skip{Path: path, Skipped: skipped}); err != nil {
 		return "", err
 	}
-	standing, notice := engine.Skipped, "Scans will pass over "
+	standing, notice := agents.Skipped, "Scans will pass over "
 	if !skipped {
-		standing, notice = engine.Unknown, "Scans will offer "
+		standing, notice = agents.Unknown, "Scans will offer "
 	}
-	s.note(path, func(c *engine.Candidate) { c.Standing = standing })
+	s.note(path, func(c *agents.Candidate) { c.Status = standing })
 	return notice + filepath.Base(path), nil
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"mesh/engine"
 	"mesh/engine/audit"
+	"mesh/engine/ops/reports"
 )
 
 func auditPage() page {
@@ -14,7 +14,7 @@ func auditPage() page {
 
 type auditView struct {
 	Calls    []audit.Call
-	Subjects engine.Subjects
+	Subjects reports.Subjects
 	Actions  []string
 	Pager    pager
 }
@@ -22,7 +22,7 @@ type auditView struct {
 func viewAudit(r *request) (any, error) {
 	const size = 50
 	from, action := min(r.number("from"), audit.Kept), r.Value("action")
-	latest, err := r.engine.Audit(r.ctx, r.caller, action, from+size+1)
+	latest, err := r.engine.Reports.Audit(r.ctx, r.caller, reports.AuditRequest{Action: action, Limit: new(from + size + 1)})
 	if err != nil {
 		return nil, err
 	}
@@ -32,10 +32,10 @@ func viewAudit(r *request) (any, error) {
 		view.Calls, ids = append(view.Calls, call), append(ids, call.Subjects...)
 	}
 	view.Pager = r.pageOf(len(view.Calls), size, 0, len(latest.Calls) > from+size)
-	actions, actionsErr := r.engine.AuditedActions(r.ctx, r.caller)
+	actions, actionsErr := r.engine.Reports.AuditedActions(r.ctx, r.caller)
 	if view.Actions = actions; action != "" && !slices.Contains(actions, action) {
 		view.Actions = append(view.Actions, action)
 	}
-	view.Subjects, err = r.engine.Subjects(r.ctx, r.caller, ids)
+	view.Subjects, err = r.engine.Reports.Subjects(r.ctx, r.caller, ids)
 	return view, errors.Join(actionsErr, err)
 }

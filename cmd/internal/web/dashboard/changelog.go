@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"mesh/engine"
 	"mesh/engine/changelog"
+	"mesh/engine/ops/tasks"
 )
 
 func changelogPage() page {
@@ -14,7 +14,7 @@ func changelogPage() page {
 }
 
 type changelogView struct {
-	engine.LogPart
+	tasks.LogPage
 	Asked   string
 	Periods []logPeriod
 	Days    []logDay
@@ -31,8 +31,8 @@ type logDay struct {
 func viewChangelog(r *request) (any, error) {
 	const size = 50
 	from, since := r.number("from"), cmp.Or(r.Value("since"), "7d")
-	part, err := r.engine.LogPart(r.ctx, r.caller, changelog.Part{Since: since, From: from, Size: size})
-	v := changelogView{LogPart: part, Asked: since, Pager: r.pageOf(len(part.Entries), size, part.Total(), from < part.Total()-size),
+	part, err := r.engine.Tasks.LogPage(r.ctx, r.caller, changelog.Part{Since: since, From: from, Size: size})
+	v := changelogView{LogPage: part, Asked: since, Pager: r.pageOf(len(part.Entries), size, part.Total(), from < part.Total()-size),
 		Periods: []logPeriod{{"24h", "Day"}, {"7d", "Week"}, {"30d", "Month"}, {"90d", "Quarter"}, {"365d", "Year"}}}
 	for _, entry := range part.Entries {
 		if last := len(v.Days) - 1; last < 0 || !sameDay(v.Days[last].Date, entry.At.Local()) {
@@ -67,6 +67,6 @@ func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() =
 
 // changelogMarkdown answers with the whole period, which is too much to put on each page.
 func changelogMarkdown(r *request) (string, error) {
-	log, err := r.engine.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since")})
+	log, err := r.engine.Tasks.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since")})
 	return log.Changelog, err
 }

@@ -12,7 +12,7 @@ func (d *Dashboard) streamChanges(w http.ResponseWriter, r *request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	control := http.NewResponseController(w)
 	for last := ""; ; {
-		if now := d.Engine.Revision(r.Project); now != last {
+		if now := d.Engine.Projects.Revision(r.Project); now != last {
 			last = now
 			_ = control.SetWriteDeadline(time.Now().Add(time.Minute)) // a write tells if that failed
 			if _, err := fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", now); err != nil || control.Flush() != nil {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"mesh/engine"
 	"mesh/engine/code"
 	"mesh/engine/code/survey"
+	"mesh/engine/ops/codemap"
 )
 
 func codePage() page {
@@ -19,7 +19,7 @@ func codePage() page {
 
 // codeView is the whole map, a community, or what a name means. A search's results lie above any of them.
 type codeView struct {
-	engine.Readiness
+	codemap.Readiness
 	Results []codeLink
 
 	Graph     *drawing
@@ -27,7 +27,7 @@ type codeView struct {
 	Atlas     survey.Atlas
 	Community *communityView
 
-	*engine.LookedUp
+	*codemap.LookupReply
 	Unknown   string // why the name means nothing
 	Trail     []codeLink
 	Relations []relation
@@ -51,12 +51,12 @@ func (codeView) Prose(doc string) string {
 func viewCode(r *request) (any, error) {
 	const patience = 700 * time.Millisecond
 	var v codeView
-	place, err := r.engine.Locate(r.ctx, r.caller.Dir)
+	place, err := r.engine.Projects.Places.Locate(r.ctx, r.caller.Dir)
 	if err != nil {
 		return v, err
 	}
 	r.caller.Dir = cmp.Or(place.Root, r.caller.Dir) // the page's paths are from the top, wherever it was started
-	if v.Readiness, err = r.engine.PrepareCode(r.ctx, r.caller, patience); err != nil || !v.Ready {
+	if v.Readiness, err = r.engine.Code.Prepare(r.ctx, r.caller, patience); err != nil || !v.Ready {
 		return v, err
 	}
 	switch {
@@ -86,7 +86,7 @@ func listOf(r *request, title string, some code.Some) codeList {
 // searchCode puts what the text names exactly before what it resembles.
 func searchCode(r *request) (links []codeLink, err error) {
 	const size = 20
-	if exact, err := r.engine.Lookup(r.ctx, r.caller, engine.SymbolRef{Symbol: r.Value("q")}); err == nil { // most searches are no name
+	if exact, err := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: r.Value("q")}); err == nil { // most searches are no name
 		links = listOf(r, "", exact.Candidates).Links
 		if exact.Symbol != nil {
 			links = append(links, linkTo(r, exact.Symbol.Mention))
@@ -94,7 +94,7 @@ func searchCode(r *request) (links []codeLink, err error) {
 			links = append(links, codeLink{Name: exact.Folder.Path + "/", Kind: "folder", Link: r.Link("code", "symbol", exact.Folder.Path+"/")})
 		}
 	}
-	found, err := r.engine.Search(r.ctx, r.caller, engine.SearchRequest{Query: r.Value("q"), Scope: code.Symbols, N: new(size), Linked: new(false)})
+	found, err := r.engine.Code.Search(r.ctx, r.caller, codemap.SearchRequest{Query: r.Value("q"), Scope: code.Symbols, N: new(size), Linked: new(false)})
 	for _, hit := range append(found.Results, found.OtherPossible...) {
 		link := linkTo(r, hit.Mention)
 		if link.About = cmp.Or(hit.Text, link.About); !slices.ContainsFunc(links, func(other codeLink) bool { return other.Link == link.Link }) {
@@ -106,9 +106,9 @@ func searchCode(r *request) (links []codeLink, err error) {
 
 func (v *codeView) lookUp(r *request) error {
 	symbol, name := r.Value("symbol"), r.Value("name")
-	found, err := r.engine.LookupAfter(r.ctx, r.caller, engine.SymbolRef{Symbol: symbol}, r.number("from"))
+	found, err := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: symbol, Skip: r.number("from")})
 	if name != "" && (found.Symbol == nil || found.Symbol.Name != name) {
-		if named, missing := r.engine.LookupAfter(r.ctx, r.caller, engine.SymbolRef{Symbol: name, File: fileAt(symbol)}, r.number("from")); missing == nil {
+		if named, missing := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: name, File: fileAt(symbol), Skip: r.number("from")}); missing == nil {
 			found, err = named, nil
 		}
 	}
@@ -116,7 +116,7 @@ func (v *codeView) lookUp(r *request) error {
 		v.Unknown = err.Error()
 		return nil
 	}
-	switch v.LookedUp = &found; {
+	switch v.LookupReply = &found; {
 	case found.Symbol != nil:
 		d := found.Symbol
 		v.Trail, v.Lists = trailTo(r, fileAt(d.At)), []codeList{listOf(r, "Members", d.Members), listOf(r, "Also named so", d.AlsoNamed)}

@@ -93,7 +93,7 @@ type communityView struct {
 // chart draws all the communities, or the one that is asked for among its neighbours.
 func (v *codeView) chart(r *request) (err error) {
 	const size = 48
-	if v.Atlas, err = r.engine.Atlas(r.ctx, r.caller); err != nil || len(v.Atlas.Territories) == 0 {
+	if v.Atlas, err = r.engine.Code.Communities(r.ctx, r.caller); err != nil || len(v.Atlas.Territories) == 0 {
 		return err
 	}
 	boxes := communityBoxes(r, v.Atlas.Territories)

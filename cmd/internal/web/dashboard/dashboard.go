@@ -13,6 +13,7 @@ import (
 	"mesh/cmd/internal/web"
 	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/ops/agents"
 )
 
 //go:embed static
@@ -28,7 +29,7 @@ type Options struct {
 	// Survey tells how a project's sidecar, hooks and hosts are.
 	Survey func(context.Context, caller.Caller) ([]Check, error)
 	// WriteManifest records an agent that is approved in its folder.
-	WriteManifest engine.ManifestWriter
+	WriteManifest agents.ManifestWriter
 }
 
 // Dashboard is an http.Handler.

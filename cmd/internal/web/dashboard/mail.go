@@ -2,8 +2,8 @@ package dashboard
 
 import (
 	"mesh/cmd/internal/words"
-	"mesh/engine"
 	"mesh/engine/network"
+	"mesh/engine/ops/agents"
 )
 
 func mailPage() page {
@@ -12,7 +12,7 @@ func mailPage() page {
 }
 
 type mailView struct {
-	engine.AllMail
+	agents.AllMail
 	Pager pager
 }
 
@@ -33,11 +33,11 @@ func (v mailView) Step(r network.Receipt) mailState {
 func viewMail(r *request) (any, error) {
 	const size = 30
 	from := r.number("from")
-	query := engine.MailQuery{Agent: r.Value("agent"), ID: r.Value("id"), Skip: from, Limit: size}
+	query := agents.MailQuery{Agent: r.Value("agent"), ID: r.Value("id"), Skip: from, Limit: size}
 	if query.ID == "" {
 		query.Limit++ // to learn whether there are more
 	}
-	all, err := r.engine.BrowseMail(r.ctx, r.caller, query)
+	all, err := r.engine.Agents.BrowseMail(r.ctx, r.caller, query)
 	v := mailView{AllMail: all}
 	if thread := all.Conversation; query.ID != "" {
 		v.Pager = r.pageOf(len(thread.Letters), size, thread.Total, from+len(thread.Letters) < thread.Total)
@@ -49,11 +49,11 @@ func viewMail(r *request) (any, error) {
 }
 
 func sendMail(r *request) (string, error) {
-	sent, err := r.engine.Send(r.ctx, r.caller, network.Draft{Recipient: r.Value("to"), ReplyTo: r.Value("reply_to"), Payload: r.FormValue("text")})
+	sent, err := r.engine.Agents.Send(r.ctx, r.caller, network.Draft{Recipient: r.Value("to"), ReplyTo: r.Value("reply_to"), Payload: r.FormValue("text")})
 	return withNotes("Sent to "+sent.Recipient, sent.Warnings), err
 }
 
 func acknowledgeMail(r *request) (string, error) {
-	_, err := r.engine.Mark(r.ctx, r.caller, r.Value("id"), network.Ack, "", "")
+	_, err := r.engine.Agents.Mark(r.ctx, r.caller, r.Value("id"), network.Ack, "", "")
 	return "Acknowledged", err
 }

@@ -51,7 +51,7 @@ func viewMemories(r *request) (_ any, err error) {
 		Only: memory.Only{Pinned: r.Value("pinned") != "", Stale: r.Value("stale") != "", Private: r.Value("private") == "only"}}
 	view.Narrowed = b != memory.Browsing{}
 	b.From, b.Size = r.number("from"), size
-	view.Browsed, err = r.engine.Browse(r.ctx, r.caller, b)
+	view.Browsed, err = r.engine.Memories.Browse(r.ctx, r.caller, b)
 	view.Rows, view.WeakRows = memoryRows(r, view.Memories), memoryRows(r, view.Weak)
 	if view.Pager = r.pageOf(len(view.Rows), size, 0, view.More); !view.Narrowed {
 		view.Pager.Total = view.Counts.Current
@@ -75,7 +75,7 @@ type memoryStep struct {
 }
 
 func examineMemory(r *request) (*memoryDetail, error) {
-	examined, err := r.engine.Examine(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
+	examined, err := r.engine.Memories.Detail(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func examineMemory(r *request) (*memoryDetail, error) {
 	const most = 10
 	similar := strings.Fields(r.Value("similar"))
 	for _, id := range similar[:min(len(similar), most)] {
-		other, err := r.engine.History(r.ctx, r.caller, memory.Ref{MemoryID: id})
+		other, err := r.engine.Memories.History(r.ctx, r.caller, memory.Ref{MemoryID: id})
 		listed := slices.ContainsFunc(d.Similar, func(m memory.Memory) bool { return m.ID == id }) ||
 			slices.ContainsFunc(d.Rivals, func(rival memory.Rival) bool { return rival.ID == id })
 		if m := other.Memory; err == nil && !listed && m.Content != "" && m.SupersededBy == "" { // it may have gone since

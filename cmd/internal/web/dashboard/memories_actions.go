@@ -43,7 +43,7 @@ func addMemory(r *request) (string, error) {
 // remember stores a person's text, and says how that went.
 func remember(r *request, draft memory.Draft) (string, memory.Learned, error) {
 	draft.Type = cmp.Or(draft.Type, memory.InferType(draft.Content))
-	out, err := r.engine.Learn(r.ctx, r.caller, draft)
+	out, err := r.engine.Memories.Learn(r.ctx, r.caller, draft)
 	notice := "Remembered"
 	switch {
 	case out.Conflict != nil:
@@ -69,7 +69,7 @@ func editMemory(r *request) (string, error) {
 }
 
 func updateMemory(r *request, edit memory.Edit, notice string) (string, error) {
-	out, err := r.engine.Update(r.ctx, r.caller, edit)
+	out, err := r.engine.Memories.Update(r.ctx, r.caller, edit)
 	if out.Conflict != nil {
 		notice, r.next = notice+", but it conflicts with another memory", r.Link("memories", "id", out.Memory.ID)
 	}
@@ -89,7 +89,7 @@ func confirmMemory(r *request) (string, error) {
 }
 
 func forgetMemory(r *request) (string, error) {
-	out, err := r.engine.Forget(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
+	out, err := r.engine.Memories.Forget(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
 	if r.Value("leave") != "" {
 		r.next = r.Link("memories")
 	}
@@ -101,13 +101,13 @@ func forgetMemory(r *request) (string, error) {
 
 // replaceMemory lets a memory supersede a similar one, by stating it again.
 func replaceMemory(r *request) (string, error) {
-	h, err := r.engine.History(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
+	h, err := r.engine.Memories.History(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
 	if err != nil {
 		return "", err
 	}
 	if m := h.Memory; !m.Shareable() || m.SupersededBy != "" {
 		return "", fmt.Errorf("memory %.8s is private, in quarantine or replaced, so it cannot replace another", m.ID)
 	}
-	out, err := r.engine.Learn(r.ctx, r.caller, memory.Draft{Content: h.Memory.Content, Type: h.Memory.Type, Supersedes: r.Value("other")})
+	out, err := r.engine.Memories.Learn(r.ctx, r.caller, memory.Draft{Content: h.Memory.Content, Type: h.Memory.Type, Supersedes: r.Value("other")})
 	return withNotes("Replaced", out.Warnings), err
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"mesh/engine"
+	"mesh/engine/ops/reports"
 )
 
 func overviewPage() page {
@@ -12,7 +12,7 @@ func overviewPage() page {
 }
 
 type overviewView struct {
-	engine.Glance
+	reports.Overview
 	Matters  []matter
 	Activity []series
 	Health   surveyed
@@ -27,14 +27,14 @@ type matter struct {
 
 func viewOverview(r *request) (any, error) {
 	const days = 30
-	glance, err := r.engine.Glance(r.ctx, r.caller, r.Value("host"), days)
+	glance, err := r.engine.Reports.Overview(r.ctx, r.caller, r.Value("host"), days)
 	if err != nil {
 		return nil, err
 	}
-	v := overviewView{Glance: glance, Health: r.health.of(r), Activity: []series{
-		seriesOf(glance.Days, "accent", "memory stored", "memories stored", func(d engine.DayOfWork) int { return d.Memories }),
-		seriesOf(glance.Days, "info", "task finished", "tasks finished", func(d engine.DayOfWork) int { return d.Finished }),
-		seriesOf(glance.Days, "warn", "commit", "commits", func(d engine.DayOfWork) int { return d.Commits }),
+	v := overviewView{Overview: glance, Health: r.health.of(r), Activity: []series{
+		seriesOf(glance.Days, "accent", "memory stored", "memories stored", func(d reports.DayCounts) int { return d.Memories }),
+		seriesOf(glance.Days, "info", "task finished", "tasks finished", func(d reports.DayCounts) int { return d.Finished }),
+		seriesOf(glance.Days, "warn", "commit", "commits", func(d reports.DayCounts) int { return d.Commits }),
 	}}
 	problems, sound := slices.DeleteFunc(slices.Clone(v.Health.Checks), func(c Check) bool { return c.State != Faulty }), "No faults found"
 	if v.Health.Checks == nil {
@@ -96,12 +96,12 @@ type series struct {
 
 // dayBar is placed in percent of its row.
 type dayBar struct {
-	engine.DayOfWork
+	reports.DayCounts
 	Count               int
 	X, Y, Width, Height float32
 }
 
-func seriesOf(days []engine.DayOfWork, tone, one, many string, count func(engine.DayOfWork) int) series {
+func seriesOf(days []reports.DayCounts, tone, one, many string, count func(reports.DayCounts) int) series {
 	const (
 		lowestScale = 3 // so that a single commit is not a tower
 		baseline    = 5

@@ -38,7 +38,7 @@ func (d *Dashboard) add(p page) {
 		return template.Must(template.New("layout.html").Funcs(functions()).ParseFS(templates, "templates/layout.html", "templates/parts.html", "templates/graph.html", "templates/"+p.Name+".html"))
 	})
 	d.routes.HandleFunc("GET "+d.root+"{project}/"+p.Name, d.inProject(func(w http.ResponseWriter, r *request) {
-		s, status := screen{request: r, Page: p, Pages: pages(), Revision: d.Engine.Revision(r.Project)}, http.StatusOK
+		s, status := screen{request: r, Page: p, Pages: pages(), Revision: d.Engine.Projects.Revision(r.Project)}, http.StatusOK
 		r.caller.Browsing = true
 		var err error
 		if s.Data, err = p.view(r); err != nil {

@@ -24,7 +24,7 @@ type gapRow struct {
 }
 
 func viewPatterns(r *request) (any, error) {
-	out, err := r.engine.Patterns(r.ctx, r.caller, struct{}{})
+	out, err := r.engine.Memories.Patterns(r.ctx, r.caller, struct{}{})
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func viewPatterns(r *request) (any, error) {
 		view.Gaps = append(view.Gaps, gapRow{gap, memory.IDOf(gap.Query)})
 	}
 	slices.SortStableFunc(view.TopTopics, func(a, b memory.Topic) int { return b.Count - a.Count })
-	counts, err := r.engine.CountMemories(r.ctx, r.caller)
+	counts, err := r.engine.Memories.Count(r.ctx, r.caller)
 	view.Private = counts.Private
 	return view, err
 }

@@ -7,6 +7,8 @@ import (
 
 	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/ops/agents"
+	"mesh/engine/project"
 )
 
 // request is a call on one project.
@@ -22,13 +24,13 @@ type request struct {
 	next   string // set by an action, the address on its own page that is shown afterwards
 
 	alwaysPrivate bool // as the dashboard was started
-	writeManifest engine.ManifestWriter
+	writeManifest agents.ManifestWriter
 	health        *surveys
 }
 
 // own is the project in which the dashboard was started.
 func (d *Dashboard) own(ctx context.Context) (string, error) {
-	p, err := d.Engine.Project(ctx, d.Caller, engine.Reads)
+	p, err := d.Engine.Projects.Open(ctx, d.Caller, project.Reads)
 	if err != nil {
 		return "", err
 	}
@@ -49,18 +51,18 @@ func (d *Dashboard) goHome(w http.ResponseWriter, r *http.Request) {
 
 func (d *Dashboard) inProject(handle func(http.ResponseWriter, *request)) http.HandlerFunc {
 	return func(w http.ResponseWriter, asked *http.Request) {
-		r := &request{Request: asked, Root: d.root, Project: asked.PathValue("project"), ctx: engine.Detached(asked.Context()), engine: d.Engine, caller: d.Caller,
+		r := &request{Request: asked, Root: d.root, Project: asked.PathValue("project"), ctx: project.Uninterrupted(asked.Context()), engine: d.Engine, caller: d.Caller,
 			alwaysPrivate: d.Caller.IncludePrivate, writeManifest: d.WriteManifest, health: &d.health}
 		own, err := d.own(r.ctx)
 		if err == nil {
-			r.Projects, err = d.Engine.Namespaces()
+			r.Projects, err = d.Engine.Projects.Stores.Namespaces()
 		}
 		r.Projects = slices.Compact(slices.Sorted(slices.Values(append(r.Projects, own))))
 		if d.formerName.Load() == r.Project && !slices.Contains(r.Projects, r.Project) { // the page that is open goes on working
 			r.Project = own
 		}
 		if err == nil && r.Project != own {
-			r.caller, err = d.Engine.Visit(r.ctx, d.Caller, r.Project)
+			r.caller, err = d.Engine.Projects.CallerIn(r.ctx, d.Caller, r.Project)
 		}
 		r.caller.IncludePrivate = r.alwaysPrivate || slices.Contains([]string{"1", "only"}, r.URL.Query().Get("private"))
 		switch {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"mesh/engine"
 	"mesh/engine/memory"
+	"mesh/engine/ops/review"
 	"mesh/engine/task"
 )
 
@@ -19,8 +19,8 @@ func reviewPage() page {
 }
 
 type reviewView struct {
-	engine.Docket
-	Case    *engine.Case
+	review.Queue
+	Case    *review.Item
 	Diff    []wordRun // of a conflict's sides
 	Changed bool      // since the person was first shown it
 	Next    string    // the id of the case after it
@@ -32,24 +32,24 @@ type reviewView struct {
 const noCase = "none"
 
 func viewReview(r *request) (any, error) {
-	docket, err := r.engine.Docket(r.ctx, r.caller, 25)
+	queue, err := r.engine.Review.Queue(r.ctx, r.caller, 25)
 	if err != nil {
 		return nil, err
 	}
-	view, id := reviewView{Docket: docket, More: docket.Total - len(docket.Matters)}, r.Value("id")
+	view, id := reviewView{Queue: queue, More: queue.Total - len(queue.Entries)}, r.Value("id")
 	place := func(id string) int {
-		return slices.IndexFunc(docket.Matters, func(m engine.Matter) bool { return m.ID == id })
+		return slices.IndexFunc(queue.Entries, func(m review.Entry) bool { return m.ID == id })
 	}
 	if id == "" {
-		if id = noCase; len(docket.Matters) > 0 {
-			id = docket.Matters[max(0, place(r.Value("next")))].ID // settling one conflict can end others
+		if id = noCase; len(queue.Entries) > 0 {
+			id = queue.Entries[max(0, place(r.Value("next")))].ID // settling one conflict can end others
 		}
 	}
-	if n := len(docket.Matters); n > 0 && docket.Matters[(place(id)+1)%n].ID != id {
-		view.Next = docket.Matters[(place(id)+1)%n].ID
+	if n := len(queue.Entries); n > 0 && queue.Entries[(place(id)+1)%n].ID != id {
+		view.Next = queue.Entries[(place(id)+1)%n].ID
 	}
 	view.Address = r.With("id", id, "next", "", "seen", r.number("seen")) // a case that is gone has changed, should it come back
-	if view.Case, err = r.engine.Case(r.ctx, r.caller, id); view.Case == nil || err != nil {
+	if view.Case, err = r.engine.Review.Item(r.ctx, r.caller, id); view.Case == nil || err != nil {
 		return view, err
 	}
 	if view.Changed = r.Value("seen") != "" && r.number("seen") != view.Case.Version; !view.Changed {
@@ -78,7 +78,7 @@ func verdict(act func(*request) (string, error)) func(*request) (string, error) 
 
 func keepSide(r *request) (string, error) {
 	keep := memory.Keep(r.Value("keep"))
-	_, err := r.engine.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Keep: keep})
+	_, err := r.engine.Review.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Keep: keep})
 	if keep == memory.KeepNew || keep == memory.KeepExisting {
 		return fmt.Sprintf("Kept the %s one", keep), err
 	}
@@ -86,17 +86,17 @@ func keepSide(r *request) (string, error) {
 }
 
 func reopenConflict(r *request) (string, error) {
-	_, err := r.engine.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Undo: true})
+	_, err := r.engine.Review.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Undo: true})
 	r.next = r.Link("review", "next", r.Value("id"))
 	return "The conflict is open again", err
 }
 
 func approveCase(r *request) (string, error) {
-	_, err := r.engine.Approve(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
+	_, err := r.engine.Review.Approve(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
 	return "Approved", err
 }
 
 func cancelCase(r *request) (string, error) {
-	_, err := r.engine.UpdateTask(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Status: task.Cancelled})
+	_, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Status: task.Cancelled})
 	return "Cancelled", err
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine"
+	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
 )
 
@@ -23,7 +23,7 @@ func viewTasks(r *request) (any, error) {
 	for _, status := range []task.Status{task.Todo, task.InProgress, task.Blocked, task.Done, task.Cancelled} {
 		query.Columns = append(query.Columns, task.Column{Status: status, From: r.number(string(status)), Size: cards})
 	}
-	board, err := r.engine.TaskBoard(r.ctx, r.caller, query)
+	board, err := r.engine.Tasks.Board(r.ctx, r.caller, query)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (r *request) stepsOf(parameter string, column task.Column) pager {
 }
 
 type taskView struct {
-	engine.TaskDetail
+	tasks.Detail
 	History         listPart[taskEvent]
 	Commits         listPart[task.Commit]
 	Needs, NeededBy listPart[taskCard]
@@ -80,7 +80,7 @@ type taskEvent struct {
 }
 
 func viewTask(r *request, name string) (any, error) {
-	detail, err := r.engine.TaskDetail(r.ctx, r.caller, name)
+	detail, err := r.engine.Tasks.Detail(r.ctx, r.caller, name)
 	var history []taskEvent
 	for _, e := range slices.Backward(detail.Events) {
 		what, text := words.TaskEvent(e.Type, e.Fields)

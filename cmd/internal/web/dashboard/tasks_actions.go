@@ -1,12 +1,12 @@
 package dashboard
 
 import (
-	"mesh/engine"
+	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
 )
 
 func addTask(r *request) (string, error) {
-	changed, err := r.engine.CreateTask(r.ctx, r.caller, task.Draft{
+	changed, err := r.engine.Tasks.Create(r.ctx, r.caller, task.Draft{
 		Title: r.Value("title"), Description: r.Value("description"), Kind: task.Kind(r.Value("kind")), Priority: task.Priority(r.Value("priority")),
 		ParentID: r.Value("goal"), DependsOn: r.list("after", ","), Tags: r.list("tags", ","), LocalOnly: r.Value("local") != "",
 	})
@@ -17,14 +17,14 @@ func addTask(r *request) (string, error) {
 }
 
 func editTask(r *request) (string, error) {
-	changed, err := r.engine.UpdateTask(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Title: r.Value("title"), Priority: task.Priority(r.Value("priority")),
+	changed, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Title: r.Value("title"), Priority: task.Priority(r.Value("priority")),
 		Note: r.Value("note"), Description: ifSent(r, "description", r.Value("description")), DependsOn: r.list("after", ",")})
 	return taskNotice("saved", changed), err
 }
 
 func moveTask(r *request) (string, error) {
 	status := task.Status(r.Value("status"))
-	changed, err := r.engine.UpdateTask(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Status: status, Note: r.Value("note")})
+	changed, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Status: status, Note: r.Value("note")})
 	switch status {
 	case task.InProgress:
 		return taskNotice("started", changed), err
@@ -36,10 +36,10 @@ func moveTask(r *request) (string, error) {
 }
 
 func finishTask(r *request) (string, error) {
-	changed, err := r.engine.CompleteTask(r.ctx, r.caller, task.Completion{ItemID: r.Value("id"), Summary: r.Value("summary"), Evidence: r.list("evidence", ",")})
+	changed, err := r.engine.Tasks.Complete(r.ctx, r.caller, task.Completion{ItemID: r.Value("id"), Summary: r.Value("summary"), Evidence: r.list("evidence", ",")})
 	return taskNotice("finished", changed), err
 }
 
-func taskNotice(verb string, changed engine.ChangedItem) string {
+func taskNotice(verb string, changed tasks.ChangeReply) string {
 	return withNotes(verb+" "+changed.Item.ShortID, changed.Warnings)
 }

@@ -1,0 +1,194 @@
+package commits
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mesh/engine/git"
+	"mesh/engine/task"
+)
+
+// localHistory is what the work trees' reflogs add to the commits themselves:
+// which were written here, on what branch, and in place of which others.
+type localHistory struct {
+	origins   map[string]task.Arrival
+	age       map[string]age
+	passed    []string          // by a HEAD since the cursor, even if no branch reaches them any more
+	visited   map[string]bool   // HEAD went to them, but did not make them
+	pulled    []string          // those of them that came from another repository
+	midRebase []string          // made by a rebase that is still under way
+	marks     map[string]string // for the next cursor
+	worktrees []*git.Repo
+}
+
+// age is how many moves ago a work tree made or pulled a commit.
+type age struct {
+	worktree string
+	moves    int
+}
+
+func (h *localHistory) arrivals(commits []git.Commit) []task.Arrival {
+	arrivals := make([]task.Arrival, len(commits))
+	for i, commit := range commits {
+		arrivals[i] = h.origins[commit.SHA]
+		arrivals[i].Commit = commit
+	}
+	return arrivals
+}
+
+func readReflogs(ctx context.Context, clone Clone, marks map[string]string) (h *localHistory, err error) {
+	h = &localHistory{origins: map[string]task.Arrival{}, age: map[string]age{}, visited: map[string]bool{}, marks: map[string]string{}}
+	if h.worktrees, err = clone.Repo.Worktrees(ctx); err != nil {
+		return nil, err
+	}
+	for _, tree := range h.worktrees {
+		id := clone.ID + tree.WorktreeID()
+		moves, unseen, err := movesSince(ctx, tree, marks[id])
+		if err != nil {
+			return nil, err
+		}
+		if n := len(moves); n > 0 && n == unseen && strings.HasPrefix(moves[n-1].Action, "commit (amend)") {
+			if amended, found, _ := tree.Find(ctx, fmt.Sprintf("HEAD@{%d}", n)); found { // its own entry has expired
+				moves = append(moves, git.Move{SHA: amended.SHA})
+			}
+		}
+		if start := slices.IndexFunc(moves, startsRebase); start >= 0 && tree.Operation() == "rebase" && !slices.ContainsFunc(moves[:start], endsRebase) {
+			h.waitOut(moves[:start+1])
+			moves, unseen = moves[start:], unseen-start
+		}
+		if len(moves) > 0 {
+			h.marks[id] = mark(moves[0])
+			h.read(id, tree.Branch(ctx), moves, unseen)
+		}
+	}
+	h.markBorrowed(ctx, clone.Repo)
+	return h, nil
+}
+
+// markBorrowed finds the commits on a branch that was checked out from a remote's: a task in its name is someone else's.
+func (h *localHistory) markBorrowed(ctx context.Context, repo *git.Repo) {
+	borrowed := map[string]bool{}
+	for sha, a := range h.origins {
+		if _, known := borrowed[a.Branch]; !known && task.NamesAnItem(a.Branch) {
+			moves, _ := repo.Reflog(ctx, "refs/heads/"+a.Branch, mostMoves) // it may have been deleted
+			borrowed[a.Branch] = slices.ContainsFunc(moves, func(move git.Move) bool {
+				return strings.HasPrefix(move.Action, "branch: Created from ") && strings.HasSuffix(move.Action, "/"+a.Branch)
+			})
+		}
+		a.Borrowed = borrowed[a.Branch]
+		h.origins[sha] = a
+	}
+}
+
+// waitOut leaves for later the commits that a rebase has made so far: it may yet fold them, or be aborted.
+func (h *localHistory) waitOut(moves []git.Move) {
+	for i, move := range moves[:len(moves)-1] {
+		verb, detail, _ := strings.Cut(move.Action, ": ")
+		if made := isCommit(verb) || isReplay(verb, detail); made && move.SHA != moves[i+1].SHA {
+			h.midRebase = append(h.midRebase, move.SHA)
+		}
+	}
+}
+
+func mark(move git.Move) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(move.SHA+move.Time+move.Action)))
+}
+
+const (
+	fewMoves  = 24
+	mostMoves = 100_000
+)
+
+// movesSince reads a reflog back past a mark, and says how many of the moves are newer than it.
+func movesSince(ctx context.Context, tree *git.Repo, last string) (moves []git.Move, unseen int, err error) {
+	for n := fewMoves; ; n *= 16 {
+		if moves, err = tree.Reflog(ctx, "HEAD", n); err != nil {
+			return nil, 0, err
+		}
+		// From the old end: the same move can recur, and to read too much does no harm.
+		for i, move := range slices.Backward(moves) {
+			if mark(move) == last {
+				return moves, i, nil
+			}
+		}
+		if len(moves) < n || n > mostMoves || last == "" && n > firstRead/2 {
+			return moves, len(moves), nil
+		}
+	}
+}
+
+// read walks one work tree's moves from the newest back, undoing each checkout to know the branch.
+func (h *localHistory) read(worktree, branch string, moves []git.Move, unseen int) {
+	aborted := false
+	for i, move := range moves {
+		verb, detail, _ := strings.Cut(move.Action, ": ")
+		aborted = isStep(move, "(abort)") || aborted && !startsRebase(move)
+		if aborted && !isCommit(verb) {
+			continue // what an aborted rebase replayed is no one's work
+		}
+		if i < unseen {
+			h.passed = append(h.passed, move.SHA)
+		}
+		switch {
+		case isCommit(verb):
+			h.note(moves, age{worktree, i}, task.Arrival{Worktree: worktree, Branch: branch}, verb == "commit (amend)")
+			continue
+		case isReplay(verb, detail):
+			folds := strings.HasSuffix(verb, "(fixup)") || strings.HasSuffix(verb, "(squash)")
+			h.note(moves, age{worktree, i}, task.Arrival{Replayed: true}, folds)
+		case verb == "checkout":
+			branch, _, _ = strings.Cut(strings.TrimPrefix(detail, "moving from "), " to ")
+		case startsRebase(move): // it may have changed branch without saying from which
+			branch = cmp.Or(lastEntered(moves[i+1:]), branch)
+		}
+		h.visited[move.SHA] = h.visited[move.SHA] || verb != ""
+		if strings.HasPrefix(verb, "pull") || verb == "clone" {
+			h.pulled, h.age[move.SHA] = append(h.pulled, move.SHA), age{worktree, i}
+		}
+	}
+}
+
+func lastEntered(moves []git.Move) string {
+	for _, move := range moves {
+		if _, branch, named := strings.Cut(move.Action, " to "); named && (strings.HasPrefix(move.Action, "checkout: ") || endsRebase(move)) {
+			return strings.TrimPrefix(branch, "refs/heads/")
+		}
+	}
+	return ""
+}
+
+// note records how the commit of one move came about. An older move that names the same commit overrides it.
+func (h *localHistory) note(moves []git.Move, when age, origin task.Arrival, replacesHead bool) {
+	i, sha := when.moves, moves[when.moves].SHA
+	if i+1 < len(moves) && moves[i+1].SHA == sha || origin.Replayed && h.origins[sha].Worktree != "" {
+		return
+	}
+	if replacesHead && i+1 < len(moves) {
+		origin.Replaces = []string{moves[i+1].SHA}
+	}
+	h.origins[sha], h.age[sha] = origin, when
+}
+
+func isCommit(verb string) bool {
+	return slices.Contains([]string{"commit", "commit (initial)", "commit (amend)", "commit (merge)"}, verb)
+}
+
+func startsRebase(move git.Move) bool { return isStep(move, "(start)") }
+
+func endsRebase(move git.Move) bool { return isStep(move, "(finish)") || isStep(move, "(abort)") }
+
+func isStep(move git.Move, step string) bool {
+	verb, _, _ := strings.Cut(move.Action, ": ")
+	return strings.HasSuffix(verb, step)
+}
+
+// isReplay picks the moves that make a commit out of others, and not those that only go to one.
+func isReplay(verb, detail string) bool {
+	makes := func(word string) bool { return strings.Contains(verb, word) }
+	return slices.ContainsFunc([]string{"cherry-pick", "revert", "rebase", "merge", "pull"}, makes) &&
+		!slices.ContainsFunc([]string{"(start)", "(finish)", "(abort)", "(reset)"}, makes) && !strings.EqualFold(detail, "fast-forward")
+}

@@ -1,0 +1,100 @@
+package codemap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"mesh/engine/anchor"
+	"mesh/engine/caller"
+	"mesh/engine/git"
+	"mesh/engine/memory"
+	"mesh/engine/project"
+	"mesh/engine/task"
+)
+
+// searchedCommits is how far back in a file's history its tasks are looked for.
+const searchedCommits = 500
+
+// WhyReply is what lies behind a file or folder. Its lists are newest first.
+type WhyReply struct {
+	Path      string          `json:"path"`
+	Decisions []memory.Memory `json:"decisions"`
+	Memories  []memory.Memory `json:"memories"`
+	Tasks     []task.Item     `json:"tasks"`
+	Commits   []task.Commit   `json:"commits"`
+	project.Scope
+}
+
+// Why gives the decisions, memories and tasks behind a file or folder, and up to limit of its commits.
+func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) (reply WhyReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "why", project.Reads)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+	p.Refresh(ctx)
+
+	if p.Repo == nil {
+		return reply, errors.New("there is no repository here: change to the one that has the file")
+	}
+	path, inside := anchor.Relative(p.Root, c.Dir, name)
+	if !inside {
+		return reply, fmt.Errorf("%.200q is not in this repository", name)
+	}
+	commits, err := p.Repo.Touching(ctx, git.Range{Include: []string{"HEAD"}, Newest: searchedCommits}, path, true)
+	if err != nil {
+		return reply, err
+	}
+	paths := append([]string{path}, earlierNames(commits)...)
+
+	about, err := p.Memories.About(p.Caller, paths)
+	if err != nil {
+		return reply, err
+	}
+	citesPath := func(evidence []string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return task.Cites(evidence, path) })
+	}
+	tasks, err := p.Tasks.Behind(p.Caller, hashesOf(commits), citesPath)
+	if err != nil {
+		return reply, err
+	}
+
+	shown := max(0, min(len(commits), limit))
+	reply = WhyReply{
+		Path:      path,
+		Decisions: []memory.Memory{},
+		Memories:  []memory.Memory{},
+		Tasks:     tasks,
+		Commits:   task.Describe(commits[:shown]),
+		Scope:     p.QuotingScope(),
+	}
+	for _, m := range about {
+		if m.Type == memory.Decision {
+			reply.Decisions = append(reply.Decisions, m)
+		} else {
+			reply.Memories = append(reply.Memories, m)
+		}
+	}
+	return reply, nil
+}
+
+// earlierNames lists what a file was called before the renames in its history.
+func earlierNames(commits []git.Commit) []string {
+	var names []string
+	for _, commit := range commits {
+		if len(commit.Files) == 1 && commit.Files[0].From != "" {
+			names = append(names, commit.Files[0].From)
+		}
+	}
+	return names
+}
+
+func hashesOf(commits []git.Commit) []string {
+	hashes := []string{}
+	for _, commit := range commits {
+		hashes = append(hashes, commit.SHA)
+	}
+	return hashes
+}

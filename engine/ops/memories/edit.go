@@ -1,0 +1,116 @@
+package memories
+
+import (
+	"context"
+	"fmt"
+
+	"mesh/engine/caller"
+	"mesh/engine/config"
+	"mesh/engine/memory"
+	"mesh/engine/project"
+	"mesh/engine/team"
+)
+
+// UpdateReply is a memory as it is after a change.
+type UpdateReply struct {
+	memory.Updated
+	project.Scope
+}
+
+// Update edits a memory.
+func (o *Ops) Update(ctx context.Context, c caller.Caller, edit memory.Edit) (reply UpdateReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "update", project.Writes)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+	p.RefreshMemories(ctx)
+
+	edit.Repo = p.Repo
+	updated, err := p.Memories.Update(ctx, p.Caller, edit)
+	if err != nil {
+		return reply, err
+	}
+	p.Touched(updated.Memory.ID)
+	if updated.WentPrivate {
+		updated.Warnings = append(updated.Warnings, team.Of(p).RemovalNotes(updated.Memory.ID)...)
+	}
+	return UpdateReply{updated, p.QuotingScope()}, nil
+}
+
+// ForgetReply says what was erased.
+type ForgetReply struct {
+	memory.Forgotten
+	project.Scope
+}
+
+// Forget erases a memory for good.
+func (o *Ops) Forget(ctx context.Context, c caller.Caller, ref memory.Ref) (reply ForgetReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "forget", project.Erases)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	forgotten, err := p.Memories.Forget(p.Caller, ref)
+	if err != nil {
+		return reply, err
+	}
+	if forgotten.Status == "deleted" {
+		p.Touched(ref.MemoryID)
+		forgotten.Warnings = append(forgotten.Warnings, team.Of(p).RemovalNotes(forgotten.IDs...)...)
+	}
+	return ForgetReply{forgotten, p.Scope()}, nil
+}
+
+// ForgetTagged erases every memory with a tag.
+func (o *Ops) ForgetTagged(ctx context.Context, c caller.Caller, tag string) (reply ForgetReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "forget", project.Erases)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	forgotten, err := p.Memories.ForgetTagged(p.Caller, tag)
+	if err != nil {
+		return reply, err
+	}
+	forgotten.Warnings = append(forgotten.Warnings, team.Of(p).RemovalNotes(forgotten.IDs...)...)
+	return ForgetReply{forgotten, p.Scope()}, nil
+}
+
+// Move takes a memory to another namespace.
+func (o *Ops) Move(ctx context.Context, c caller.Caller, ref memory.Ref, namespace string) (reply UpdateReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "move", project.Erases)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	// Opening the target creates its store, so the memory and the name are checked first.
+	if _, err := p.Memories.History(p.Caller, ref); err != nil {
+		return reply, err
+	}
+	if err := config.CheckNamespace(namespace); err != nil {
+		return reply, err
+	}
+	c.Namespace = namespace
+	target, err := o.projects.Open(ctx, c, project.Writes)
+	if err != nil {
+		return reply, err
+	}
+	if target.Store.DB.SameFile(p.Store.DB) {
+		return reply, fmt.Errorf("the memory is in %s already", p.Namespace)
+	}
+
+	moved, err := p.Memories.MoveTo(ctx, p.Caller, ref, target.Memories)
+	if err != nil {
+		return reply, err
+	}
+	p.Touched(moved.ID)
+	reply.Status = "moved"
+	reply.Memory = moved
+	reply.Warnings = team.Of(p).RemovalNotes(moved.ID)
+	reply.Scope = target.QuotingScope()
+	return reply, nil
+}

@@ -1,0 +1,133 @@
+// Package memories is the operations on a project's memories: learning, recalling, editing and reviewing them.
+package memories
+
+import (
+	"context"
+	"strings"
+
+	"mesh/engine/caller"
+	"mesh/engine/embed"
+	"mesh/engine/memory"
+	"mesh/engine/project"
+)
+
+// Ops carries the operations out.
+type Ops struct {
+	projects *project.Projects
+	embedder *embed.Embedder
+}
+
+// New returns the operations on some projects' memories.
+func New(projects *project.Projects, embedder *embed.Embedder) *Ops {
+	return &Ops{projects: projects, embedder: embedder}
+}
+
+// LearnReply says what became of a new memory.
+type LearnReply struct {
+	memory.Learned
+	project.Scope
+}
+
+// Learn stores a memory.
+func (o *Ops) Learn(ctx context.Context, c caller.Caller, draft memory.Draft) (reply LearnReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "learn", project.Writes)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	if draft.Vault || o.projects.Settings.VaultSecrets {
+		return learnAndVault(ctx, p, draft)
+	}
+	return learn(ctx, p, draft)
+}
+
+func learn(ctx context.Context, p *project.Project, draft memory.Draft) (LearnReply, error) {
+	draft.Branch = p.Branch(ctx)
+	draft.Repo = p.Repo
+	learned, err := p.Memories.Learn(ctx, p.Caller, draft)
+	if err != nil {
+		return LearnReply{}, err
+	}
+	p.Touched(learned.MemoryID)
+
+	scope := p.Scope()
+	scope.Untrusted = learned.Conflict != nil || len(learned.Similar) > 0
+	return LearnReply{learned, scope}, nil
+}
+
+// Summary is what a session did.
+type Summary struct {
+	Summary string `json:"summary"`
+}
+
+// StoreSummary stores a session's summary, if there is one. Every other write is on disk already.
+func (o *Ops) StoreSummary(ctx context.Context, c caller.Caller, in Summary) (reply LearnReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "sync", project.Writes)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	reply.Scope = p.Scope()
+	if strings.TrimSpace(in.Summary) != "" {
+		reply, err = learn(ctx, p, memory.Draft{Content: in.Summary, Type: memory.Result, Tags: []string{"session-sync"}})
+		if err != nil {
+			return reply, err
+		}
+	}
+	reply.Status = "synchronized"
+	return reply, nil
+}
+
+// ProposeReply lists the memories that wait for a person's review.
+type ProposeReply struct {
+	Proposals []memory.Proposal `json:"proposals"`
+	OverLimit bool              `json:"over_limit,omitempty"` // there was more that is new
+	project.Scope
+}
+
+// Propose puts what is new in a harvest into quarantine. With the effect Reads, it only says what that would be.
+func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Harvest, effect project.Effect) (reply ProposeReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "capture", effect)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	reply.Scope = p.QuotingScope()
+	sources, err := p.MemorySources()
+	if err != nil {
+		return reply, err
+	}
+	reply.Proposals, reply.OverLimit, err = p.Memories.Sift(harvest, sources...)
+	if err != nil || effect == project.Reads {
+		return reply, err
+	}
+
+	harvest.Candidates = reply.Proposals
+	harvest.Repo = p.Repo
+	if len(harvest.Candidates) > 0 { // asking for the branch may run git
+		harvest.Branch = p.Branch(ctx)
+	}
+	reply.Proposals, err = p.Memories.Propose(ctx, p.Caller, harvest)
+	if err != nil {
+		return reply, err
+	}
+	for _, proposal := range reply.Proposals {
+		p.Touched(proposal.ID)
+	}
+	return reply, nil
+}
+
+// FillVectors embeds the memories of a namespace that were stored without the model.
+func (o *Ops) FillVectors(ctx context.Context, namespace string, progress func(filled int)) error {
+	if o.projects.Settings.ReadOnly || !o.projects.Stores.Has(namespace) || !o.embedder.Available() {
+		return nil
+	}
+	s, err := o.projects.Stores.Open(namespace)
+	if err != nil {
+		return err
+	}
+	return s.Memories.FillVectors(ctx, progress)
+}

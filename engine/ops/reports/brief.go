@@ -1,0 +1,141 @@
+// Package reports is the operations that tell how a project stands: the brief, the overview, the digest and the audit log.
+package reports
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"mesh/engine/brief"
+	"mesh/engine/caller"
+	"mesh/engine/network"
+	"mesh/engine/network/discover"
+	"mesh/engine/project"
+)
+
+// Ops carries the operations out.
+type Ops struct {
+	projects *project.Projects
+}
+
+// New returns the reports on some projects.
+func New(projects *project.Projects) *Ops {
+	return &Ops{projects: projects}
+}
+
+// BriefReply is what an agent is told when its session starts.
+type BriefReply struct {
+	brief.Brief
+	project.Scope
+}
+
+// Brief tells an agent where the project stands.
+func (o *Ops) Brief(ctx context.Context, c caller.Caller, request brief.Request) (reply BriefReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "brief", project.Reads)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+	p.Refresh(ctx)
+
+	return o.buildBrief(ctx, p, request, agentMailbox(ctx, p))
+}
+
+// SubagentBrief is Brief without the mail and the persona, which are its parent's.
+func (o *Ops) SubagentBrief(ctx context.Context, c caller.Caller, request brief.Request) (reply BriefReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "brief", project.Reads)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+	p.Refresh(ctx)
+
+	return o.buildBrief(ctx, p, request, nil)
+}
+
+// agentMailbox is nil for a person. A fault in the agent network only leaves the mail out of the brief.
+func agentMailbox(ctx context.Context, p *project.Project) *project.Mailbox {
+	if !p.Caller.IsAgent() {
+		return nil
+	}
+	mailbox, _ := p.Mailbox(ctx)
+	return mailbox
+}
+
+func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.Request, mailbox *project.Mailbox) (BriefReply, error) {
+	shared, err := p.SharedMemories()
+	if err != nil {
+		return BriefReply{}, err
+	}
+	health, err := o.projects.Places.Health(p.Place)
+	if err != nil {
+		return BriefReply{}, err
+	}
+	apart, err := o.projects.Places.ApartNote(p.Place)
+	if err != nil {
+		return BriefReply{}, err
+	}
+	settings, problems := p.Config()
+
+	sources := brief.Sources{
+		Namespace: p.Name(),
+		Memories:  p.Memories,
+		Shared:    shared,
+		Tasks:     p.Tasks,
+		Sessions:  p.Sessions(),
+		Branch:    p.Branch(ctx),
+		Code:      o.projects.Indexes.Peek(p.Place).Summary(),
+		Problems:  problems,
+	}
+	for _, h := range health {
+		if h.Problem != "" {
+			sources.Problems = append(sources.Problems, h.Problem)
+		}
+		if h.Subject == project.HookSubject(p.Caller.Agent, "session-start") && h.OKAt != 0 {
+			sources.LastSeen = h.OKAt.Local()
+		}
+	}
+	if apart != "" {
+		sources.Problems = append(sources.Problems, apart)
+	}
+	if mailbox != nil {
+		sources.Post = mailSection(mailbox)
+	}
+
+	request.MaxTokens = cmp.Or(request.MaxTokens, settings.Brief.MaxTokens)
+	built, err := brief.Build(p.Caller, request, sources)
+	if err != nil {
+		return BriefReply{}, err
+	}
+	if mailbox != nil {
+		mailbox.Deliver(mailbox.Me, built.Shown)
+	}
+	return BriefReply{built, p.QuotingScope()}, nil
+}
+
+// mailSection is the agent network's part of the brief. What cannot be read is left out.
+func mailSection(mailbox *project.Mailbox) brief.Post {
+	const listed = 10
+	post := brief.Post{Persona: approvedPersona(mailbox.Me)}
+	post.Mail, _ = mailbox.Inbox(mailbox.Me, false, listed)
+	if len(post.Mail) == listed {
+		post.Unread, _ = mailbox.Unread(mailbox.Me)
+	}
+	if hasPeers, _ := mailbox.HasCompany(mailbox.Me); hasPeers {
+		post.Address = mailbox.Me.Name()
+	}
+	return post
+}
+
+// approvedPersona is "" if this work tree's manifest has come to say something else than the person approved.
+func approvedPersona(me network.Member) string {
+	approved := me.Agent.Persona
+	if approved == "" {
+		return ""
+	}
+	manifest := discover.Read(filepath.Join(me.Worktree, me.Agent.Folder))
+	if manifest.Exists() && manifest.Persona != approved {
+		return ""
+	}
+	return approved
+}

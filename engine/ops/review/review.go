@@ -1,0 +1,85 @@
+// Package review is the operations on what waits for a verdict: conflicts, and memories and tasks in quarantine.
+package review
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"mesh/engine/caller"
+	"mesh/engine/memory"
+	"mesh/engine/project"
+	"mesh/engine/task"
+)
+
+// Ops carries the operations out.
+type Ops struct {
+	projects *project.Projects
+}
+
+// New returns the operations on what waits in some projects.
+func New(projects *project.Projects) *Ops {
+	return &Ops{projects: projects}
+}
+
+// Approve lets a memory or a task out of quarantine.
+func (o *Ops) Approve(ctx context.Context, c caller.Caller, ref memory.Ref) (reply project.StatusReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "approve", project.Writes)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	if c.IsAgent() && !o.projects.Settings.AgentsMayApprove {
+		return reply, caller.Refuse("only a person can approve: ask them to run `mesh approve %.40s`", ref.MemoryID)
+	}
+	err = p.Tasks.Approve(p.Caller, ref.MemoryID)
+	isTaskName := strings.Contains(ref.MemoryID, "-")
+	if errors.Is(err, task.ErrNotFound) && !isTaskName {
+		err = p.Memories.Approve(ctx, p.Caller, ref)
+	}
+	if err != nil {
+		return reply, err
+	}
+	p.Touched(ref.MemoryID)
+	return project.StatusReply{Status: "approved", Scope: p.Scope()}, nil
+}
+
+// ConflictsReply lists the pairs of memories that conflict.
+type ConflictsReply struct {
+	memory.ContradictionList
+	project.Scope
+}
+
+// Conflicts lists the memories that conflict.
+func (o *Ops) Conflicts(ctx context.Context, c caller.Caller, listing memory.ContradictionListing) (reply ConflictsReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "contradictions", project.Reads)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	conflicts, err := p.Memories.Contradictions(p.Caller, listing)
+	if err != nil {
+		return reply, err
+	}
+	return ConflictsReply{conflicts, p.QuotingScope()}, nil
+}
+
+// Resolve settles a conflict, or undoes that.
+func (o *Ops) Resolve(ctx context.Context, c caller.Caller, resolution memory.Resolution) (reply project.StatusReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "resolve_contradiction", project.Writes)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
+	if err := p.Memories.Resolve(ctx, p.Caller, resolution); err != nil {
+		return reply, err
+	}
+	p.Touched(resolution.ContradictionID)
+	if resolution.Undo {
+		return project.StatusReply{Status: "reopened", Scope: p.Scope()}, nil
+	}
+	return project.StatusReply{Status: "resolved", Scope: p.Scope()}, nil
+}
