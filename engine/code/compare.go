@@ -76,7 +76,7 @@ func (c *comparison) endsOf(r *index.Revision, v *index.Version) (ends []*end) {
 	for _, s := range v.Symbols() {
 		e := &end{Symbol: s, revision: r, digest: v.Digests[s.N]}
 		if s.N > 0 {
-			e.name, e.signature = s.Name(), index.Squeezed(v.Text(s.N).Signature)
+			e.name, e.signature = s.Name(), index.NormalSignature(v.Text(s.N).Signature)
 		}
 		ends, c.ends[s] = append(ends, e), e
 	}

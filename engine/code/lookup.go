@@ -91,7 +91,7 @@ func (r *reader) detail(subject subject, skip int) *Detail {
 		if d.Doc = cmp.Or(d.Doc, text.Doc); text.Signature != d.Signature && !isAbstract(form) || form != s && form.File == s.File {
 			d.Overloads = append(d.Overloads, text.Signature)
 		}
-		out, d.AmbiguousCall = append(out, edgesFrom(r.Graph, form)...), append(d.AmbiguousCall, r.Unplaced(form)...)
+		out, d.AmbiguousCall = append(out, edgesFrom(r.Graph, form)...), append(d.AmbiguousCall, r.AmbiguousCalls(form)...)
 	}
 	in := usesOf(r.Graph, subject.symbols)
 	ofKind := func(edges []index.Edge, kinds ...outline.RefKind) []index.Edge {

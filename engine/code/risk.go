@@ -23,9 +23,9 @@ type Risk struct {
 type Cause string
 
 const (
-	WasRemoved  Cause = "removed"
-	WasMoved    Cause = "moved"
-	WasResigned Cause = "signature changed"
+	WasRemoved       Cause = "removed"
+	WasMoved         Cause = "moved"
+	SignatureChanged Cause = "signature changed"
 )
 
 type risk struct {
@@ -74,7 +74,7 @@ func (c *comparison) risks(g *index.Graph, linked []Linked, changed map[index.Sy
 		}
 	}
 	slices.SortStableFunc(risks, func(a, b risk) int {
-		return cmp.Or(falseFirst(a.cause == WasResigned, b.cause == WasResigned), falseFirst(a.edited, b.edited), falseFirst(a.From.File.IsTest(), b.From.File.IsTest()))
+		return cmp.Or(falseFirst(a.cause == SignatureChanged, b.cause == SignatureChanged), falseFirst(a.edited, b.edited), falseFirst(a.From.File.IsTest(), b.From.File.IsTest()))
 	})
 	return risks, nil
 }
@@ -106,14 +106,14 @@ var parameterNames = sync.OnceValue(func() map[string]*regexp.Regexp {
 // renamesParameters reports whether a signature differs only in names that no caller sees.
 func renamesParameters(e *end) bool {
 	names := parameterNames()[e.File.Language]
-	unnamed := func(e *end) string { return index.Squeezed(names.ReplaceAllString(e.text(), "${1}_$2")) }
+	unnamed := func(e *end) string { return index.NormalSignature(names.ReplaceAllString(e.text(), "${1}_$2")) }
 	return names != nil && e.Def().Kind.IsCallable() && unnamed(e) == unnamed(e.other) && e.IsPublic() == e.other.IsPublic()
 }
 
 func (c *comparison) causeOf(s index.Symbol) Cause {
 	switch e := c.ends[s]; {
 	case e == nil:
-		return WasResigned
+		return SignatureChanged
 	case e.other == nil:
 		return WasRemoved
 	}

@@ -136,7 +136,7 @@ func (q Search) cosines(ctx context.Context, r *reader, query []embed.Vector, ke
 	}
 	for _, c := range keywords.Leading(bestMatches) {
 		s := r.Symbol(c.Doc)
-		if gist := index.Gist(s, r.text(s)); cosines[c.Doc] == 0 && gist != "" {
+		if gist := index.EmbeddingText(s, r.text(s)); cosines[c.Doc] == 0 && gist != "" {
 			if own, err := q.Embed(ctx, fmt.Sprintf("%.300s", gist)); err == nil && len(own) > 0 && len(query) > 0 {
 				cosines[c.Doc] = max(0, embed.Similarity(query[0], own[0]))
 			}

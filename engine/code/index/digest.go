@@ -48,8 +48,8 @@ func isDecorator(line string) bool {
 	return strings.HasPrefix(line, "@") || strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]")
 }
 
-// Squeezed is a signature without what a formatter may change.
-func Squeezed(signature string) string {
+// NormalSignature is a signature without what a formatter may change.
+func NormalSignature(signature string) string {
 	return withoutLastCommas(strings.Join(essence(signature, ""), ""))
 }
 

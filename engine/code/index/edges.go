@@ -57,8 +57,8 @@ func (g *Graph) Edges(files ...*File) iter.Seq[Edge] {
 	}
 }
 
-// Unplaced lists the names that a symbol calls and that too many symbols have to say which is meant.
-func (g *Graph) Unplaced(s Symbol) (names []string) {
+// AmbiguousCalls lists the names that a symbol calls and that too many symbols have to say which is meant.
+func (g *Graph) AmbiguousCalls(s Symbol) (names []string) {
 	for _, l := range s.File.links {
 		if l.file == 0 && int32(l.from) == s.N && l.kind == outline.Calls {
 			if named := g.labelled(l.key); len(named) > 0 {

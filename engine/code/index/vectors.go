@@ -28,8 +28,8 @@ type meaning struct {
 	vector [embed.VectorSize]byte
 }
 
-// Gist is the text that stands for a symbol's meaning. It is empty for one that says too little to have any.
-func Gist(s Symbol, text Text) string {
+// EmbeddingText is the text that stands for a symbol's meaning. It is empty for one that says too little to have any.
+func EmbeddingText(s Symbol, text Text) string {
 	def := s.Def()
 	switch {
 	case def.Kind == outline.Section:
@@ -117,7 +117,7 @@ func (g *Graph) Embed(ctx context.Context, f *File, model Embed) error {
 	}
 	var meanings []meaning
 	for _, s := range f.Symbols() {
-		gist := Gist(s, texts[s.N])
+		gist := EmbeddingText(s, texts[s.N])
 		if key := hash(gist); gist != "" && known[key] == nil {
 			vectors, err := model(ctx, gist)
 			if err != nil {

@@ -19,7 +19,7 @@ type browsedIndex struct {
 	filesRead, filesTotal atomic.Int64
 
 	mu      sync.Mutex
-	atlas   survey.Atlas
+	atlas   survey.CommunityGraph
 	atlasOf *index.Graph
 }
 
@@ -73,7 +73,7 @@ func (b *browsedIndex) read(ctx context.Context, x *project.Index, exclude []str
 }
 
 // Communities groups the caller's code into parts that belong together. It works that out once for each state of the files.
-func (o *Ops) Communities(ctx context.Context, c caller.Caller) (atlas survey.Atlas, err error) {
+func (o *Ops) Communities(ctx context.Context, c caller.Caller) (atlas survey.CommunityGraph, err error) {
 	p, err := o.projects.BeginReadingCode(ctx, c, "map")
 	if err != nil {
 		return atlas, err
@@ -89,7 +89,7 @@ func (o *Ops) Communities(ctx context.Context, c caller.Caller) (atlas survey.At
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if b.atlasOf != g {
-			b.atlas = survey.NewAtlas(g)
+			b.atlas = survey.NewCommunityGraph(g)
 			b.atlasOf = g
 		}
 		atlas = b.atlas

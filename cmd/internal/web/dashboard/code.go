@@ -24,7 +24,7 @@ type codeView struct {
 
 	Graph     *drawing
 	Pager     pager
-	Atlas     survey.Atlas
+	Atlas     survey.CommunityGraph
 	Community *communityView
 
 	*codemap.LookupReply

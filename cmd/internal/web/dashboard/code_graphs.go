@@ -86,17 +86,17 @@ func mentionWing(r *request, verb string, some code.Some) wing {
 }
 
 type communityView struct {
-	survey.Territory
+	survey.CommunityDetail
 	Name string
 }
 
 // chart draws all the communities, or the one that is asked for among its neighbours.
 func (v *codeView) chart(r *request) (err error) {
 	const size = 48
-	if v.Atlas, err = r.engine.Code.Communities(r.ctx, r.caller); err != nil || len(v.Atlas.Territories) == 0 {
+	if v.Atlas, err = r.engine.Code.Communities(r.ctx, r.caller); err != nil || len(v.Atlas.Communities) == 0 {
 		return err
 	}
-	boxes := communityBoxes(r, v.Atlas.Territories)
+	boxes := communityBoxes(r, v.Atlas.Communities)
 	if id := r.number("community"); id > 0 && id <= len(boxes) {
 		v.drawCommunity(r, id, boxes)
 		return nil
@@ -122,7 +122,7 @@ func (v *codeView) chart(r *request) (err error) {
 	return nil
 }
 
-func communityBoxes(r *request, all []survey.Territory) (boxes []box) {
+func communityBoxes(r *request, all []survey.CommunityDetail) (boxes []box) {
 	for _, t := range all {
 		note := words.Count(t.Files, "file") + " · " + words.Count(t.Lines, "line")
 		b := newBox(communityName(t), note, t.Label, r.Link("code", "community", t.ID))
@@ -135,7 +135,7 @@ func communityBoxes(r *request, all []survey.Territory) (boxes []box) {
 }
 
 // communityName is its largest part, with as many of the folders around that as fit.
-func communityName(t survey.Territory) string {
+func communityName(t survey.CommunityDetail) string {
 	name, more := cmp.Or(strings.TrimRight(t.Parts[0], "/*"), "top folder"), ""
 	if len(t.Parts) > 1 {
 		more = fmt.Sprintf(" +%d", len(t.Parts)-1)
@@ -148,7 +148,7 @@ func communityName(t survey.Territory) string {
 
 func (v *codeView) drawCommunity(r *request, id int, boxes []box) {
 	const size = code.EdgesPerPage
-	t := v.Atlas.Territories[id-1]
+	t := v.Atlas.Communities[id-1]
 	v.Community = &communityView{t, communityName(t)}
 	var users, used []box
 	for _, link := range v.Atlas.Links {
