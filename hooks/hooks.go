@@ -24,10 +24,10 @@ type Call struct {
 	Getenv func(string) string
 	Stdin  io.Reader
 	Stdout io.Writer
-	// Wake starts the place's sidecar, if the user agreed to that.
-	Wake func(project.Place) error
-	// GoneBinary is the path of mesh in the host's settings, if the program has moved from there.
-	GoneBinary func(project.Place, host.Host) (string, error)
+	// StartSidecar starts the place's sidecar, if the user agreed to that.
+	StartSidecar func(project.Place) error
+	// MovedBinary is the path of mesh in the host's settings, if the program has moved from there.
+	MovedBinary func(project.Place, host.Host) (string, error)
 }
 
 // A commit waits for its hook with a person watching; a session's start can spare more.

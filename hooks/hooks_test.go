@@ -33,13 +33,13 @@ func setUp(t *testing.T) (*engine.Engine, project.Place, Call) {
 		t.Fatal(err)
 	}
 	return e, place, Call{Source: "claude-code", Event: "session-start", Dir: repo, Getenv: func(string) string { return "" },
-		Stdin: strings.NewReader(""), Stdout: io.Discard, Wake: func(project.Place) error { return nil }}
+		Stdin: strings.NewReader(""), Stdout: io.Discard, StartSidecar: func(project.Place) error { return nil }}
 }
 
 func TestPanicIsRecordedUntilTheHookWorks(t *testing.T) {
 	broken := true
 	e, place, call := setUp(t)
-	call.Wake = func(project.Place) error {
+	call.StartSidecar = func(project.Place) error {
 		if broken {
 			panic("out of range")
 		}

@@ -64,7 +64,7 @@ func (m *moment) handle(ctx context.Context, place project.Place) (err error) {
 	}
 	switch event {
 	case host.SessionStart:
-		return errors.Join(m.brief(ctx), m.Wake(place))
+		return errors.Join(m.brief(ctx), m.StartSidecar(place))
 	case host.SubagentStart:
 		return m.brief(ctx)
 	case host.Prompt:
@@ -163,10 +163,10 @@ func (m *moment) brief(ctx context.Context) error {
 
 // movedNotice tells a session that starts through the mesh on PATH why it may have no tools.
 func (m *moment) movedNotice() string {
-	if m.GoneBinary == nil || host.Event(m.Event) != host.SessionStart {
+	if m.MovedBinary == nil || host.Event(m.Event) != host.SessionStart {
 		return ""
 	}
-	gone, err := m.GoneBinary(m.project.Place, m.host)
+	gone, err := m.MovedBinary(m.project.Place, m.host)
 	if err != nil || gone == "" { // `mesh status` reports settings that cannot be read
 		return ""
 	}

@@ -45,6 +45,6 @@ func (s Site) install(ctx context.Context, pieces []piece) error {
 		if !errors.Is(err, disk.ErrBusy) || try == patience {
 			return err
 		}
-		time.Sleep(Quiet / 3)
+		time.Sleep(QuietPeriod / 3)
 	}
 }

@@ -72,9 +72,9 @@ func (p piece) goneBinary(file disk.File) string {
 	return binary
 }
 
-// GoneBinary is the mesh that a host's session hooks were set up to call, if that is no longer there.
+// MovedBinary is the mesh that a host's session hooks were set up to call, if that is no longer there.
 // They then run the one on PATH, but an MCP entry with the old path starts nothing.
-func (s Site) GoneBinary(h host.Host) (string, error) {
+func (s Site) MovedBinary(h host.Host) (string, error) {
 	manifest, err := s.manifest()
 	if err != nil {
 		return "", err

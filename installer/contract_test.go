@@ -37,7 +37,7 @@ func (w *world) furnish(h host.Host) (names []string) {
 }
 
 func (w *world) surveyed(id string) HostSetup {
-	hosts := must(Survey(w.Context(), w.Site)).Hosts
+	hosts := must(Inspect(w.Context(), w.Site)).Hosts
 	return hosts[slices.IndexFunc(hosts, func(h HostSetup) bool { return h.ID == id })]
 }
 
@@ -50,7 +50,7 @@ func TestEveryHost(t *testing.T) {
 				w := newWorld(t)
 				w.put("~/.profile", "")
 				options := Options{Hosts: []string{h.ID}, Scope: scope, Namespace: "shop", Guard: true, AllowTools: true}
-				install, removal := w.init, Removal{Namespace: "shop"}
+				install, removal := w.init, UninstallOptions{Namespace: "shop"}
 				if scope == User {
 					install = w.install
 				}

@@ -199,7 +199,7 @@ func (r reconciler) serverDrift() (drifts []drift) {
 		p := merge(file)
 		c, err := r.examine(p)
 		if err != nil || !c.needed() || isReleased(r.project, p.alias) {
-			continue // Survey reports a file that cannot be read
+			continue // Inspect reports a file that cannot be read
 		}
 		what := "its MCP entry starts " + p.goneBinary(c.file) + ", which is gone"
 		drifts = append(drifts, drift{change: c, name: r.name(p), young: r.young(c.file), what: what})

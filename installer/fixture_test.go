@@ -170,7 +170,7 @@ func (w *world) install(options Options) *Plan {
 	return plan
 }
 
-func (w *world) uninstall(removal Removal) *Plan {
+func (w *world) uninstall(removal UninstallOptions) *Plan {
 	w.Helper()
 	plan := must(PlanUninstall(w.Context(), w.Site, removal))
 	w.check(plan.Apply(w.Context(), w.Site))

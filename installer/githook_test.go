@@ -107,7 +107,7 @@ func TestHooksThatAreNotOursToEdit(t *testing.T) {
 		before := w.get(path)
 		w.contains(notes(w.init(Options{})), why, "add this line", "mesh hook git post-commit")
 		w.equal(w.get(path), before)
-		w.contains(must(Survey(t.Context(), w.Site)).GitHooks[0].Problem, why)
+		w.contains(must(Inspect(t.Context(), w.Site)).GitHooks[0].Problem, why)
 		w.repairs(Auto)
 	}
 }
@@ -122,7 +122,7 @@ func TestHookManagerTakesOver(t *testing.T) {
 	w.contains(w.reconcile(Check)[0].Advice, "to a new .husky/post-commit: mesh hook git post-commit")
 	w.put(".husky/post-commit", "mesh hook git post-commit \"$@\" || true\n")
 	w.repairs(Auto)
-	w.equal(fmt.Sprint(must(Survey(t.Context(), w.Site)).GitHooks[0].Installed), "true")
+	w.equal(fmt.Sprint(must(Inspect(t.Context(), w.Site)).GitHooks[0].Installed), "true")
 }
 
 func TestARebaseStartsMeshOnce(t *testing.T) {
@@ -144,7 +144,7 @@ func TestACallInAnotherLanguageCounts(t *testing.T) {
 	w.script(hook, "#!/usr/bin/env node\n// "+call)
 	w.contains(notes(w.init(Options{})), "as a shell command that .git/hooks/post-commit runs")
 	w.edit(hook, "// ", "")
-	w.equal(fmt.Sprint(must(Survey(t.Context(), w.Site)).GitHooks[0].Installed), "true")
+	w.equal(fmt.Sprint(must(Inspect(t.Context(), w.Site)).GitHooks[0].Installed), "true")
 }
 
 func TestAGlobalHooksPathThatIsSetLater(t *testing.T) {

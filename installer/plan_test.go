@@ -49,7 +49,7 @@ func TestInit(t *testing.T) {
 		t.Fatalf("a second run has steps: %+v", again.Steps)
 	}
 	w.unchanged(before)
-	setup := must(Survey(t.Context(), w.Site))
+	setup := must(Inspect(t.Context(), w.Site))
 	installed := slices.DeleteFunc(setup.Hosts, func(h HostSetup) bool { return !h.Installed || len(h.Missing) > 0 })
 	if len(installed) != 2 || strings.Count(fmt.Sprint(setup.GitHooks), "true") != 3 {
 		t.Fatalf("not all is configured: %+v %+v", installed, setup.GitHooks)
@@ -59,7 +59,7 @@ func TestInit(t *testing.T) {
 func TestSurveyBeforeInit(t *testing.T) {
 	w := newWorld(t, ".mcp.json", "{")
 	before := w.snapshot()
-	text := fmt.Sprintf("%+v", must(Survey(t.Context(), w.Site)))
+	text := fmt.Sprintf("%+v", must(Inspect(t.Context(), w.Site)))
 	w.unchanged(before)
 	w.contains(text, ".mcp.json: line 2", "run `mesh init`")
 	if strings.Contains(text, "true") {
@@ -142,7 +142,7 @@ func TestAnotherServerCalledMesh(t *testing.T) {
 	w.equal(w.get(".mcp.json"), theirs)
 	w.init(Options{Force: true})
 	w.contains(w.get(".mcp.json"), `"command": "mesh"`)
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.equal(w.get(".mcp.json"), theirs)
 }
 

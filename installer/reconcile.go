@@ -30,14 +30,14 @@ type Finding struct {
 	Path     string `json:"path"`
 	Kind     Kind   `json:"kind"`
 	Repaired bool   `json:"repaired"`
-	Retry    bool   `json:"retry,omitempty"`  // it is still being written: reconcile again after Quiet
+	Retry    bool   `json:"retry,omitempty"`  // it is still being written: reconcile again after QuietPeriod
 	Message  string `json:"message"`          // one line that names the file, and the command that mends it
 	Advice   string `json:"advice,omitempty"` // what to add where, if Mesh may not; too long for the brief
 	Backup   string `json:"backup,omitempty"` // the file as it was before the repair
 }
 
-// Quiet is how long a file must be unchanged before the sidecar repairs it.
-const Quiet = 300 * time.Millisecond
+// QuietPeriod is how long a file must be unchanged before the sidecar repairs it.
+const QuietPeriod = 300 * time.Millisecond
 
 // Someone who undoes this many repairs within the period means it.
 const (
@@ -101,7 +101,7 @@ func newReconciler(site Site, project config.Project, mode Mode) (r reconciler, 
 
 // young reports whether the sidecar should wait before it judges a file.
 func (r reconciler) young(file disk.File) bool {
-	return r.mode == Auto && file.Path != "" && file.ChangedWithin(Quiet)
+	return r.mode == Auto && file.Path != "" && file.ChangedWithin(QuietPeriod)
 }
 
 // sound notes that a file is as it should be, which ends any quarrel over it.

@@ -206,7 +206,7 @@ func TestWaitsForQuiet(t *testing.T) {
 		w.check(os.Chtimes(w.at(agents), now, now))
 		waits(agents)
 
-		time.Sleep(Quiet)
+		time.Sleep(QuietPeriod)
 		w.put(".git/index.lock", "")
 		w.check(os.Chtimes(w.at(".git/index.lock"), now, now))
 		waits(agents)

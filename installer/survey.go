@@ -41,8 +41,8 @@ type GitHookSetup struct {
 	Problem   string `json:"problem,omitempty"` // why not, with the fix
 }
 
-// Survey reports what is configured. It creates nothing, and Root may be empty outside a project.
-func Survey(ctx context.Context, site Site) (Setup, error) {
+// Inspect reports what is configured. It creates nothing, and Root may be empty outside a project.
+func Inspect(ctx context.Context, site Site) (Setup, error) {
 	var setup Setup
 	manifest, manifestErr := site.manifest()
 	hooks, err := site.gitHooks(ctx, site.workingBinary)

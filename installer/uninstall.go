@@ -13,8 +13,8 @@ import (
 	"mesh/installer/internal/disk"
 )
 
-// Removal is the choices of `mesh uninstall`. Without any, all goes that is the user's or this project's.
-type Removal struct {
+// UninstallOptions is the choices of `mesh uninstall`. Without any, all goes that is the user's or this project's.
+type UninstallOptions struct {
 	Hosts         []string // ids or "all"; empty: every host, and also the git hooks and .mesh.toml
 	User, Project bool     // only these scopes
 	Hooks, Guard  bool     // only these kinds
@@ -23,19 +23,19 @@ type Removal struct {
 }
 
 // EndsProject reports whether the project will no longer be set up.
-func (r Removal) EndsProject() bool {
+func (r UninstallOptions) EndsProject() bool {
 	return (r.Project || !r.User) && !r.Hooks && !r.Guard && (len(r.Hosts) == 0 || slices.Contains(r.Hosts, "all"))
 }
 
 type remover struct {
 	Site
-	Removal
+	UninstallOptions
 	hosts       []host.Host
 	going, kept []registry.Install
 }
 
 // PlanUninstall works out what `mesh uninstall` would do. It writes nothing.
-func PlanUninstall(ctx context.Context, site Site, removal Removal) (*Plan, error) {
+func PlanUninstall(ctx context.Context, site Site, removal UninstallOptions) (*Plan, error) {
 	if len(removal.Hosts) == 0 {
 		removal.Hosts = []string{"all"}
 	}
@@ -47,7 +47,7 @@ func PlanUninstall(ctx context.Context, site Site, removal Removal) (*Plan, erro
 	if err = cmp.Or(hostsErr, err); err != nil {
 		return nil, err
 	}
-	r := remover{Site: site, Removal: removal, hosts: hosts}
+	r := remover{Site: site, UninstallOptions: removal, hosts: hosts}
 	for _, line := range manifest {
 		mine := line.Clone != "" && line.Clone == site.CloneID
 		if r.wants(Kind(line.Kind), line.Host) && (r.Project && mine || r.User && host.IsUser(line.Alias)) {

@@ -29,14 +29,14 @@ func TestHostsLeaveOneAtATime(t *testing.T) {
 	w.install(agentsNamed("all"))
 	ids := host.IDs()
 	for i, id := range ids {
-		w.uninstall(Removal{Hosts: []string{id}})
-		for _, h := range must(Survey(t.Context(), w.Site)).Hosts {
+		w.uninstall(UninstallOptions{Hosts: []string{id}})
+		for _, h := range must(Inspect(t.Context(), w.Site)).Hosts {
 			if stays := slices.Contains(ids[i+1:], h.ID); h.Installed != stays || stays && len(h.Missing) > 0 {
 				t.Fatalf("after %s left: %+v", id, h)
 			}
 		}
 	}
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.equal(w.everything(), before)
 }
 
@@ -51,15 +51,15 @@ func TestProjectsShareTheUsersFiles(t *testing.T) {
 	second.Repo = must(git.Discover(t.Context(), second.Root))
 	second.init(agentsNamed("claude-code", "codex"))
 
-	w.uninstall(Removal{Project: true})
+	w.uninstall(UninstallOptions{Project: true})
 	w.contains(w.get("~/.claude/settings.json")+w.get("~/.codex/config.toml"), "session-start", "mcp__mesh", "approve")
 	second.repairs(Auto)
-	second.uninstall(Removal{Project: true})
+	second.uninstall(UninstallOptions{Project: true})
 	w.equal(w.everything(), before)
 
 	w.init(agentsNamed("claude-code", "codex"))
 	second.init(agentsNamed("claude-code", "codex"))
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	second.repairs(Auto) // and so does not bring the hooks back
 	w.lacks(w.get("~/.claude/settings.json"), "mesh")
 }
@@ -69,7 +69,7 @@ func TestCodexsPermissionAndServerShareAnEntry(t *testing.T) {
 	w.init(agentsNamed("codex"))
 	w.install(Options{Hosts: []string{"codex"}})
 	w.contains(w.get("~/.codex/config.toml"), "enabled = true", "approve", "env_vars")
-	w.uninstall(Removal{Project: true})
+	w.uninstall(UninstallOptions{Project: true})
 	w.contains(w.get("~/.codex/config.toml"), "enabled = true")
 	w.lacks(w.get("~/.codex/config.toml"), "approve")
 }
@@ -88,7 +88,7 @@ func TestUninstallKeepsWhatOthersAdded(t *testing.T) {
 	const skill = ".claude/skills/" + skillName + "/SKILL.md"
 	w.edit(skill, "Never store", "Always store")
 
-	w.contains(notes(w.uninstall(Removal{Namespace: "shop"})), skill, "--force")
+	w.contains(notes(w.uninstall(UninstallOptions{Namespace: "shop"})), skill, "--force")
 	w.equal(w.get("~/.claude/settings.json"), `{"permissions": {"allow": ["mcp__mesh"]}, "hooks": {"Stop": [{"hooks":[{"command":"date"}]}]}}`)
 	w.contains(w.get("~/.cursor/hooks.json"), `"version": 1`, "tee log")
 	w.equal(w.get(".mcp.json"), "{\n  \"mcpServers\": {\n    \"other\": {}\n  }\n}\n")
@@ -97,7 +97,7 @@ func TestUninstallKeepsWhatOthersAdded(t *testing.T) {
 	w.equal(w.get(".git/hooks/post-merge"), "#!/bin/sh\nmake # unlike mesh\n")
 	w.contains(w.get(skill), "Always store")
 
-	w.uninstall(Removal{Force: true})
+	w.uninstall(UninstallOptions{Force: true})
 	w.equal(must(os.ReadDir(w.at(".claude")))[0].Name(), "notes.md")
 	w.equal(w.get(skill), "")
 }
@@ -108,9 +108,9 @@ func TestWhatATeammateCommittedStays(t *testing.T) {
 	w.Root = w.at("../clone")
 	w.Repo = must(git.Discover(t.Context(), w.Root))
 	w.init(Options{})
-	w.contains(notes(w.uninstall(Removal{})), ".mcp.json", agents, "--force")
+	w.contains(notes(w.uninstall(UninstallOptions{})), ".mcp.json", agents, "--force")
 	w.equal(w.git("status", "--porcelain")+w.get(".git/hooks/post-commit"), "")
-	w.uninstall(Removal{Force: true})
+	w.uninstall(UninstallOptions{Force: true})
 	w.equal(w.git("ls-files", "--deleted"), strings.Replace(w.git("ls-files"), "README.md\n", "", 1))
 }
 
@@ -119,7 +119,7 @@ func TestHooksGoWithoutAManifest(t *testing.T) {
 	w.init(Options{Hosts: []string{"all"}, Guard: true})
 	w.check(os.Rename(w.at(".git/hooks/post-commit"), w.at(".git/hooks/post-commit.legacy")))
 	w.Registry, w.CloneID = nil, ""
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.lacks(w.everything(), " hook ", "post-commit")
 }
 
@@ -133,11 +133,11 @@ func TestOnlyTheGuardOrTheHooks(t *testing.T) {
 	w.remove("~/.codex/hooks.json")
 	w.repairs(Auto, "~/.codex/hooks.json")
 	w.contains(w.get("~/.codex/hooks.json"), "--guard", "session-end")
-	w.uninstall(Removal{Guard: true})
+	w.uninstall(UninstallOptions{Guard: true})
 	w.repairs(Auto)
 	w.lacks(w.get("~/.codex/hooks.json"), "--guard")
 	w.equal(strings.Join(slices.Sorted(strings.FieldsSeq(w.get("~/.codex/hooks.json"))), ""), strings.Join(slices.Sorted(strings.FieldsSeq(hooks)), ""))
-	w.uninstall(Removal{Hooks: true})
+	w.uninstall(UninstallOptions{Hooks: true})
 	w.remove(w.Home + "/backups")
 	w.unchanged(bare)
 }
@@ -146,10 +146,10 @@ func TestUninstallGoesOnPastABrokenFile(t *testing.T) {
 	w := setUp(t)
 	whole := w.get(".mcp.json")
 	w.put(".mcp.json", whole+"}")
-	w.equal(strings.Join(w.uninstall(Removal{}).Skipped, " "), ".mcp.json")
+	w.equal(strings.Join(w.uninstall(UninstallOptions{}).Skipped, " "), ".mcp.json")
 	w.equal(w.get(".mcp.json")+w.get(agents), whole+"}")
 	w.put(".mcp.json", whole)
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.equal(w.get(".mcp.json"), "")
 }
 
@@ -166,7 +166,7 @@ func TestTheSidecarKeepsTheUsersFiles(t *testing.T) {
 	w.check(Release(w.Root, "~/.config/opencode/AGENTS.md"))
 	w.put("~/.config/opencode/AGENTS.md", "Mine.\n")
 	w.repairs(Auto)
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.lacks(w.everything(), "moved")
 }
 
@@ -211,7 +211,7 @@ func TestThePythonMeshIsReplaced(t *testing.T) {
 	w.install(Options{Hosts: hosts, NoHooks: true})
 	w.lacksPython()
 	w.contains(w.get("~/.claude.json"), `"numStartups": 3`, "$bin/mesh")
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.lacksPython()
 	w.equal(w.get("~/.claude.json")+w.get(".mcp.json")+w.get(agents), `{"numStartups": 3}`+"Ours.\n")
 }
@@ -222,7 +222,7 @@ func TestThePythonMeshsHookGetsASuccessor(t *testing.T) {
 	w.install(Options{Hosts: []string{"claude-code", "codex"}, NoHooks: true})
 	w.contains(w.get("~/.claude/settings.json"), "hook claude-code session-start")
 	w.equal(w.get("~/.codex/hooks.json"), "")
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.lacksPython()
 }
 
@@ -232,6 +232,6 @@ func TestNothingIsDeletedThroughALink(t *testing.T) {
 	w.link(".claude/skills/mesh-context-layer/rules_block.md", "../../../README.md")
 	w.link("~/.codex/AGENTS.md", "../dotfiles/rules.md")
 	w.put("~/dotfiles/rules.md", w.get("CLAUDE.md"))
-	w.uninstall(Removal{})
+	w.uninstall(UninstallOptions{})
 	w.equal(w.get("README.md")+string(must(os.ReadFile(w.at("~/.codex/AGENTS.md")))), "hello\n")
 }

@@ -36,9 +36,9 @@ func ControlOf(e *engine.Engine, place project.Place) Control {
 type Request string
 
 const (
-	stop   Request = "stop"
-	Renew  Request = "renew" // a session or a request has come, so it is not idle
-	Unload Request = "unload"
+	stop      Request = "stop"
+	KeepAlive Request = "renew" // a session or a request has come, so it is not idle
+	Unload    Request = "unload"
 )
 
 // State describes a sidecar.
@@ -139,7 +139,7 @@ func (c Control) await(ctx context.Context, what string, check func(State) (bool
 // Spawn starts a detached sidecar in root, unless one runs. It does not wait for it.
 func (c Control) Spawn(root string, idleTimeout time.Duration, flags ...string) error {
 	if c.State().Running {
-		return c.Ask(Renew)
+		return c.Ask(KeepAlive)
 	}
 	self, err := os.Executable()
 	if err != nil {
@@ -166,8 +166,8 @@ func (c Control) Start(ctx context.Context, root string, idleTimeout time.Durati
 // DefaultIdleTimeout is how long a sidecar that a session started outlives the last sign of work.
 const DefaultIdleTimeout = 2 * time.Hour
 
-// Wake starts a place's sidecar on a session's behalf, if the user agreed to that.
-func Wake(e *engine.Engine, place project.Place) error {
+// AutoStart starts a place's sidecar on a session's behalf, if the user agreed to that.
+func AutoStart(e *engine.Engine, place project.Place) error {
 	if !place.Clone.AutoWatch || e.Settings.NoAutoDaemon || e.Settings.ReadOnly || e.Settings.Disable {
 		return nil
 	}

@@ -181,7 +181,7 @@ func Once(ctx context.Context, e *engine.Engine, place project.Place, getenv fun
 	}
 	result, err := j.run(ctx)
 	for tries := 0; err == nil && result.unsettled && tries < 3; tries++ {
-		time.Sleep(installer.Quiet)
+		time.Sleep(installer.QuietPeriod)
 		result, err = j.run(ctx)
 	}
 	j.report(result.problems)

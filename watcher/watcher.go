@@ -24,14 +24,14 @@ import (
 // Options says how a sidecar runs.
 type Options struct {
 	Getenv      func(string) string
-	Talk        io.Writer     // gets the log too
+	Log         io.Writer     // gets the log too
 	Background  bool          // nobody is looking, so a sidecar in a terminal may take over
 	IdleTimeout time.Duration // zero: never exit for want of work
 }
 
 const (
 	// settle lets a burst of events end, and a file go quiet, before a pass.
-	settle = installer.Quiet + 20*time.Millisecond
+	settle = installer.QuietPeriod + 20*time.Millisecond
 	// rescan makes up for events that were lost, or that the file system never sends.
 	rescan = time.Minute
 	// The end of a file's writing may send no event, so a pass that has to wait is retried, ever less often.
@@ -63,7 +63,7 @@ func Run(ctx context.Context, e *engine.Engine, place project.Place, options Opt
 
 	logFile := &lumberjack.Logger{Filename: control.LogPath, MaxSize: 1, MaxBackups: 1}
 	defer logFile.Close()
-	j, err := newJobs(e, place, options.Getenv, log.New(io.MultiWriter(logFile, options.Talk), "", log.LstdFlags))
+	j, err := newJobs(e, place, options.Getenv, log.New(io.MultiWriter(logFile, options.Log), "", log.LstdFlags))
 	if err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func (s *sidecar) loop(ctx context.Context) string {
 			s.engine.Embedder.Unload()
 			s.log.Print("unloaded the model")
 		}
-		if s.control.take(Renew) {
+		if s.control.take(KeepAlive) {
 			soon()
 		}
 	}

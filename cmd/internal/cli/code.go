@@ -91,7 +91,7 @@ func (a *app) codeIndexCommand() *cobra.Command {
 				a.table(a.stdout, rowsOf(out.Flawed, func(f flawedFile) []string { return []string{string(f.State), f.Path} }), nil)
 			})
 			if err != nil || !vectors {
-				_ = watcher.Wake(a.engine, place) // to make the vectors, which a search does not depend on
+				_ = watcher.AutoStart(a.engine, place) // to make the vectors, which a search does not depend on
 				return err
 			}
 			return a.engine.Code.FillVectors(ctx, place, a.progressOf("Embedding", "symbols"))

@@ -35,13 +35,13 @@ func (a *app) hookCommand() *cobra.Command {
 			}
 			e := a.engine
 			call := hooks.Call{Source: args[0], Event: args[1], Args: args[2:], Dir: a.caller.Dir, Getenv: a.getenv, Stdin: a.stdin, Stdout: a.stdout,
-				Wake: func(place project.Place) error { return watcher.Wake(e, place) }}
-			call.GoneBinary = func(place project.Place, h host.Host) (string, error) {
+				StartSidecar: func(place project.Place) error { return watcher.AutoStart(e, place) }}
+			call.MovedBinary = func(place project.Place, h host.Host) (string, error) {
 				site, err := watcher.Site(e, place, "", a.getenv)
 				if err != nil {
 					return "", err
 				}
-				return site.GoneBinary(h)
+				return site.MovedBinary(h)
 			}
 			if !hooks.Run(e, call) {
 				a.engine = nil // closing would wait for the work

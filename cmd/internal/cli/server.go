@@ -34,7 +34,7 @@ func (a *app) serverCommand() *cobra.Command {
 func (a *app) wakeSidecar(ctx context.Context) func(dir string) {
 	return func(dir string) {
 		if place, err := a.engine.Projects.Places.Locate(ctx, dir); err == nil {
-			_ = watcher.Wake(a.engine, place) // everything works without it
+			_ = watcher.AutoStart(a.engine, place) // everything works without it
 		}
 	}
 }

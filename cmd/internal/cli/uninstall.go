@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) uninstallCommand() *cobra.Command {
-	var removal installer.Removal
+	var removal installer.UninstallOptions
 	var at where
 	var dryRun bool
 	cmd := &cobra.Command{
@@ -46,7 +46,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) uninstall(ctx context.Context, removal installer.Removal, dryRun bool) (err error) {
+func (a *app) uninstall(ctx context.Context, removal installer.UninstallOptions, dryRun bool) (err error) {
 	if a.engine.Settings.ReadOnly && !dryRun {
 		return errInstallReadOnly
 	}

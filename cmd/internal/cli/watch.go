@@ -19,7 +19,7 @@ func (a *app) watchCommand() *cobra.Command {
 	var once, withMCP bool
 	var port int
 	var cmd *cobra.Command
-	options := watcher.Options{Getenv: a.getenv, Talk: a.stderr}
+	options := watcher.Options{Getenv: a.getenv, Log: a.stderr}
 	cmd = &cobra.Command{
 		Use:     "watch",
 		Aliases: []string{"daemon"},

@@ -53,7 +53,7 @@ func renewing(api http.Handler, control watcher.Control, idle time.Duration) htt
 	return func(w http.ResponseWriter, r *http.Request) {
 		now, last := time.Now().UnixNano(), renewed.Load()
 		if idle > 0 && time.Duration(now-last) > idle/4 && renewed.CompareAndSwap(last, now) {
-			_ = control.Ask(watcher.Renew) // at worst it ends when it would have
+			_ = control.Ask(watcher.KeepAlive) // at worst it ends when it would have
 		}
 		api.ServeHTTP(w, r)
 	}
