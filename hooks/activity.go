@@ -53,7 +53,7 @@ func (m *moment) witnessShell(ctx context.Context) error {
 	if !found || time.Since(head.Time) > justNow || !strings.Contains(quoted.Replace(command), quoted.Replace(head.Subject())) {
 		return err
 	}
-	return p.Tasks.Witness(p.Caller, head.SHA, p.Repo.Branch(ctx))
+	return p.Tasks.NoteCommit(p.Caller, head.SHA, p.Repo.Branch(ctx))
 }
 
 func (m *moment) stop(ctx context.Context) error {

@@ -34,7 +34,7 @@ func afterGit(ctx context.Context, e *engine.Engine, place project.Place, call C
 			if err != nil || sha == "" {
 				return err
 			}
-			return ledger.Witness(by, sha, place.Repo.Branch(ctx))
+			return ledger.NoteCommit(by, sha, place.Repo.Branch(ctx))
 		}
 	case "post-rewrite":
 		witness = func(ledger *task.Ledger) error {
@@ -42,7 +42,7 @@ func afterGit(ctx context.Context, e *engine.Engine, place project.Place, call C
 			if err != nil {
 				return err
 			}
-			return ledger.WitnessRewrites(by, rewrites)
+			return ledger.NoteRewrites(by, rewrites)
 		}
 	}
 	p, err := e.Projects.Open(ctx, by, project.Writes)

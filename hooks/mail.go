@@ -19,7 +19,7 @@ func (m *moment) attend(ctx context.Context) {
 		m.seat, m.launchDir = seat, dir
 	}
 	if m.seat != nil {
-		_ = m.seat.Attend(m.seat.Me, sign)
+		_ = m.seat.NoteActivity(m.seat.Me, sign)
 	}
 }
 
@@ -51,7 +51,7 @@ func (m *moment) retire() error {
 }
 
 // sign also starts the session's context afresh, if this is the first word of a start or a compaction.
-func (m *moment) sign() network.Sign {
+func (m *moment) sign() network.Activity {
 	event := host.Event(m.Event)
 	switch {
 	case m.Subagent != "" || m.Invocation > 0:
@@ -126,6 +126,6 @@ func (m *moment) askAtStop() {
 		return
 	}
 	if messages, _ := m.seat.Interrupt(m.seat.Me); len(messages) > 0 && m.tell(notice(messages)) {
-		_ = m.seat.Attend(m.seat.Me, network.Woken) // it is not idle after all
+		_ = m.seat.NoteActivity(m.seat.Me, network.Woken) // it is not idle after all
 	}
 }

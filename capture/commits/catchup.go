@@ -43,14 +43,14 @@ func CatchUp(ctx context.Context, clone Clone) error {
 		if err != nil || advance == nil {
 			return err
 		}
-		if err := clone.Tasks.Record(*advance); !errors.Is(err, task.ErrOvertaken) {
+		if err := clone.Tasks.Record(*advance); !errors.Is(err, task.ErrCursorMoved) {
 			return err
 		}
 	}
 }
 
 // survey asks git what has happened since the cursor. It returns nil if nothing has.
-func survey(ctx context.Context, clone Clone) (*task.Advance, error) {
+func survey(ctx context.Context, clone Clone) (*task.CommitBatch, error) {
 	position, err := clone.Tasks.Cursor()
 	var from cursor
 	if err == nil && position != "" {
@@ -72,14 +72,14 @@ func survey(ctx context.Context, clone Clone) (*task.Advance, error) {
 	}
 	to.Reflogs, to.Tips = local.marks, without(to.Tips, local.midRebase)
 
-	advance := &task.Advance{From: position}
+	advance := &task.CommitBatch{From: position}
 	if position == "" {
 		err = readRecent(ctx, clone, to, local, advance)
 	} else {
 		err = readSince(ctx, clone, from, to, local, advance)
 	}
 	if err == nil {
-		err = traceReverts(ctx, clone.Repo, advance.Arrivals)
+		err = traceReverts(ctx, clone.Repo, advance.Commits)
 	}
 	encoded, encodeErr := json.Marshal(to)
 	advance.To = string(encoded)
@@ -87,9 +87,9 @@ func survey(ctx context.Context, clone Clone) (*task.Advance, error) {
 }
 
 // readRecent is a clone's first catch-up.
-func readRecent(ctx context.Context, clone Clone, to cursor, local *localHistory, advance *task.Advance) error {
+func readRecent(ctx context.Context, clone Clone, to cursor, local *localHistory, advance *task.CommitBatch) error {
 	commits, err := clone.Repo.Log(ctx, git.Range{Include: to.Tips, Newest: firstRead})
-	if advance.Arrivals = local.arrivals(commits); err != nil || len(commits) < firstRead {
+	if advance.Commits = local.arrivals(commits); err != nil || len(commits) < firstRead {
 		return err
 	}
 	// Another clone may have recorded older ones, which are not gone just because this one has not read them.
@@ -100,7 +100,7 @@ func readRecent(ctx context.Context, clone Clone, to cursor, local *localHistory
 	return err
 }
 
-func readSince(ctx context.Context, clone Clone, from, to cursor, local *localHistory, advance *task.Advance) error {
+func readSince(ctx context.Context, clone Clone, from, to cursor, local *localHistory, advance *task.CommitBatch) error {
 	known, pruned, err := standingGround(ctx, clone, from.Tips, to.Tips)
 	seen, seenErr := clone.Tasks.Unrecorded(from.At.Add(-time.Minute))
 	if err := cmp.Or(err, seenErr); err != nil {
@@ -112,15 +112,15 @@ func readSince(ctx context.Context, clone Clone, from, to cursor, local *localHi
 		return err
 	}
 	gone, err := clone.Repo.Hashes(ctx, git.Range{Include: looseEnds(slices.Concat(known, passed), to.Tips, commits), Exclude: to.Tips})
-	if advance.Arrivals, advance.Gone = local.arrivals(commits), slices.Concat(gone, pruned); err != nil || len(commits) == 0 {
+	if advance.Commits, advance.Gone = local.arrivals(commits), slices.Concat(gone, pruned); err != nil || len(commits) == 0 {
 		return err
 	}
-	traces, err := clone.Tasks.Traces()
+	traces, err := clone.Tasks.RewriteSources()
 	if err != nil {
 		return err
 	}
-	local.adoptUnlogged(ctx, clone, advance.Arrivals)
-	traceRewrites(ctx, clone.Repo, advance.Arrivals, traces, local.age)
+	local.adoptUnlogged(ctx, clone, advance.Commits)
+	traceRewrites(ctx, clone.Repo, advance.Commits, traces, local.age)
 	return nil
 }
 

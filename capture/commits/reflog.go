@@ -15,7 +15,7 @@ import (
 // localHistory is what the work trees' reflogs add to the commits themselves:
 // which were written here, on what branch, and in place of which others.
 type localHistory struct {
-	origins   map[string]task.Arrival
+	origins   map[string]task.IncomingCommit
 	age       map[string]age
 	passed    []string          // by a HEAD since the cursor, even if no branch reaches them any more
 	visited   map[string]bool   // HEAD went to them, but did not make them
@@ -31,8 +31,8 @@ type age struct {
 	moves    int
 }
 
-func (h *localHistory) arrivals(commits []git.Commit) []task.Arrival {
-	arrivals := make([]task.Arrival, len(commits))
+func (h *localHistory) arrivals(commits []git.Commit) []task.IncomingCommit {
+	arrivals := make([]task.IncomingCommit, len(commits))
 	for i, commit := range commits {
 		arrivals[i] = h.origins[commit.SHA]
 		arrivals[i].Commit = commit
@@ -41,7 +41,7 @@ func (h *localHistory) arrivals(commits []git.Commit) []task.Arrival {
 }
 
 func readReflogs(ctx context.Context, clone Clone, marks map[string]string) (h *localHistory, err error) {
-	h = &localHistory{origins: map[string]task.Arrival{}, age: map[string]age{}, visited: map[string]bool{}, marks: map[string]string{}}
+	h = &localHistory{origins: map[string]task.IncomingCommit{}, age: map[string]age{}, visited: map[string]bool{}, marks: map[string]string{}}
 	if h.worktrees, err = clone.Repo.Worktrees(ctx); err != nil {
 		return nil, err
 	}
@@ -135,11 +135,11 @@ func (h *localHistory) read(worktree, branch string, moves []git.Move, unseen in
 		}
 		switch {
 		case isCommit(verb):
-			h.note(moves, age{worktree, i}, task.Arrival{Worktree: worktree, Branch: branch}, verb == "commit (amend)")
+			h.note(moves, age{worktree, i}, task.IncomingCommit{Worktree: worktree, Branch: branch}, verb == "commit (amend)")
 			continue
 		case isReplay(verb, detail):
 			folds := strings.HasSuffix(verb, "(fixup)") || strings.HasSuffix(verb, "(squash)")
-			h.note(moves, age{worktree, i}, task.Arrival{Replayed: true}, folds)
+			h.note(moves, age{worktree, i}, task.IncomingCommit{Replayed: true}, folds)
 		case verb == "checkout":
 			branch, _, _ = strings.Cut(strings.TrimPrefix(detail, "moving from "), " to ")
 		case startsRebase(move): // it may have changed branch without saying from which
@@ -162,7 +162,7 @@ func lastEntered(moves []git.Move) string {
 }
 
 // note records how the commit of one move came about. An older move that names the same commit overrides it.
-func (h *localHistory) note(moves []git.Move, when age, origin task.Arrival, replacesHead bool) {
+func (h *localHistory) note(moves []git.Move, when age, origin task.IncomingCommit, replacesHead bool) {
 	i, sha := when.moves, moves[when.moves].SHA
 	if i+1 < len(moves) && moves[i+1].SHA == sha || origin.Replayed && h.origins[sha].Worktree != "" {
 		return

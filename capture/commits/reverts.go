@@ -10,7 +10,7 @@ import (
 )
 
 // traceReverts sets the arrivals' Undoes. To revert a merge undoes all that it brought in.
-func traceReverts(ctx context.Context, repo *git.Repo, arrivals []task.Arrival) error {
+func traceReverts(ctx context.Context, repo *git.Repo, arrivals []task.IncomingCommit) error {
 	var named []string
 	for i, a := range arrivals {
 		if sha := a.Reverts(); sha != "" {

@@ -15,10 +15,10 @@ import (
 // a rebase with hooks off, a cherry-pick, a squash-merge made on a server.
 type tracer struct {
 	repo     *git.Repo
-	arrivals []task.Arrival
+	arrivals []task.IncomingCommit
 	place    map[string]int // of each arrival
 	age      map[string]age
-	traces   map[string]task.Trace
+	traces   map[string]task.RewriteSource
 }
 
 // maxLines bounds the work for one catch-up.
@@ -26,14 +26,14 @@ const maxLines = 32
 
 // traceRewrites adds to the arrivals' Replaces. It is best effort: an old commit whose
 // content was pruned, or is not in a partial clone, may just be shown as gone.
-func traceRewrites(ctx context.Context, repo *git.Repo, arrivals []task.Arrival, traces []task.Trace, ages map[string]age) {
-	t := tracer{repo: repo, arrivals: arrivals, place: map[string]int{}, age: ages, traces: map[string]task.Trace{}}
+func traceRewrites(ctx context.Context, repo *git.Repo, arrivals []task.IncomingCommit, traces []task.RewriteSource, ages map[string]age) {
+	t := tracer{repo: repo, arrivals: arrivals, place: map[string]int{}, age: ages, traces: map[string]task.RewriteSource{}}
 	for _, trace := range traces {
 		t.traces[trace.SHA] = trace
 	}
 	for i, a := range arrivals {
 		if t.place[a.SHA] = i; a.Worktree != "" || a.Replayed {
-			t.traces[a.SHA] = task.Trace{SHA: a.SHA, Subject: a.Subject(), Authorship: a.Authorship(), Files: a.Paths()}
+			t.traces[a.SHA] = task.RewriteSource{SHA: a.SHA, Subject: a.Subject(), Authorship: a.Authorship(), Files: a.Paths()}
 		}
 	}
 	done := map[int]bool{}
@@ -75,7 +75,7 @@ func (t *tracer) traceLine(ctx context.Context, tip string, members []int) {
 	if err != nil {
 		return
 	}
-	var sources []task.Trace
+	var sources []task.RewriteSource
 	for _, sha := range append(apart, t.prunedOriginals(ctx, members, parents)...) {
 		if trace, known := t.traces[sha]; known {
 			sources = append(sources, trace)
@@ -115,12 +115,12 @@ func (t *tracer) after(i int, source string) bool {
 }
 
 // stage orders commits of one second by the way that work usually goes.
-func stage(a *task.Arrival) int {
+func stage(a *task.IncomingCommit) int {
 	return slices.Index([]bool{a.Presumed, a.Worktree != "", a.Replayed, true}, true)
 }
 
 // matchCopies pairs commits that have the same author, date and subject, or make the same change.
-func (t *tracer) matchCopies(ctx context.Context, members []int, sources []task.Trace) {
+func (t *tracer) matchCopies(ctx context.Context, members []int, sources []task.RewriteSource) {
 	copies := map[string]int{}
 	for _, i := range members {
 		copies[t.arrivals[i].Authorship()]++

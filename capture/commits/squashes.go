@@ -22,7 +22,7 @@ type sideBranch struct {
 }
 
 // matchSquashes looks for a commit that makes the whole change of a side branch.
-func (t *tracer) matchSquashes(ctx context.Context, tip string, members []int, sources []task.Trace, apart map[string][]string) {
+func (t *tracer) matchSquashes(ctx context.Context, tip string, members []int, sources []task.RewriteSource, apart map[string][]string) {
 	copied, byFile := map[string]bool{}, map[string][]int{}
 	for _, i := range members {
 		for _, sha := range t.arrivals[i].Replaces {
@@ -40,7 +40,7 @@ func (t *tracer) matchSquashes(ctx context.Context, tip string, members []int, s
 	changes := map[string]bool{}
 	// Inside a branch that was copied commit by commit, as by a rebase, there is no end of a squash to look for.
 	inside := setOf(slices.Concat(slices.Collect(maps.Values(apart))...))
-	heads := slices.DeleteFunc(slices.Clone(sources), func(s task.Trace) bool { return copied[s.SHA] && inside[s.SHA] || apart[s.SHA] == nil })
+	heads := slices.DeleteFunc(slices.Clone(sources), func(s task.RewriteSource) bool { return copied[s.SHA] && inside[s.SHA] || apart[s.SHA] == nil })
 	for _, head := range heads[:min(len(heads), maxHeads)] {
 		branch := t.branchOf(head.SHA, apart)
 		candidates := t.candidates(branch, byFile)

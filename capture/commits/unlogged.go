@@ -14,8 +14,8 @@ import (
 
 // adoptUnlogged finds the commits that were written here though no work tree's reflog says so: reflogs are off,
 // the client keeps none, or the work tree was removed. They are those by the user that came from no other repository.
-func (h *localHistory) adoptUnlogged(ctx context.Context, clone Clone, arrivals []task.Arrival) {
-	orphans, user := map[string]*task.Arrival{}, sync.OnceValue(func() string { return clone.Repo.UserEmail(ctx) })
+func (h *localHistory) adoptUnlogged(ctx context.Context, clone Clone, arrivals []task.IncomingCommit) {
+	orphans, user := map[string]*task.IncomingCommit{}, sync.OnceValue(func() string { return clone.Repo.UserEmail(ctx) })
 	for i, a := range arrivals {
 		if a.Worktree == "" && !a.Replayed && len(a.Parents) < 2 && a.Reverts() == "" && a.AuthorEmail == a.CommitterEmail && a.AuthorEmail == user() {
 			orphans[a.SHA] = &arrivals[i]
@@ -31,7 +31,7 @@ func (h *localHistory) adoptUnlogged(ctx context.Context, clone Clone, arrivals 
 			own[move.SHA], orphans[move.SHA].Branch = true, move.Ref
 		}
 	}
-	maps.DeleteFunc(orphans, func(sha string, _ *task.Arrival) bool { return !own[sha] })
+	maps.DeleteFunc(orphans, func(sha string, _ *task.IncomingCommit) bool { return !own[sha] })
 	for _, a := range orphans {
 		a.Worktree, a.Presumed = clone.ID+"/unknown", true
 	}
@@ -46,7 +46,7 @@ func (h *localHistory) adoptUnlogged(ctx context.Context, clone Clone, arrivals 
 }
 
 // unfetched picks the commits that no other repository is known to have.
-func (h *localHistory) unfetched(ctx context.Context, repo *git.Repo, commits []*task.Arrival) []string {
+func (h *localHistory) unfetched(ctx context.Context, repo *git.Repo, commits []*task.IncomingCommit) []string {
 	own := git.Range{Exclude: slices.Clone(h.pulled), Since: time.Now()}
 	for _, a := range commits {
 		if own.Include = append(own.Include, a.SHA); a.Time.Before(own.Since) {

@@ -79,7 +79,7 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 		}
 	}
 
-	items, itemsErr := tasks.Flesh(c, outlines)
+	items, itemsErr := tasks.FillItems(c, outlines)
 	for i := range items {
 		items[i].Commits = slices.DeleteFunc(slices.Clone(items[i].Commits), func(commit task.Commit) bool { return !since.has(commit) })
 	}
@@ -90,7 +90,7 @@ func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.
 	}
 	sortEntries(t.Entries)
 	t.Goals, err = tasks.Parents(c, items)
-	return t, cmp.Or(itemsErr, decisionsErr, err, tasks.FleshCommits(c, bare))
+	return t, cmp.Or(itemsErr, decisionsErr, err, tasks.FillCommits(c, bare))
 }
 
 // entries turns lists that are oldest first around, so that those of one second stay in order.

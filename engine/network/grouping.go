@@ -50,8 +50,8 @@ func (n *Network) SetSkipped(dir string, skipped bool) error {
 	return n.db.Write(func(tx *store.Tx) error { return tx.Exec(statement, dir) })
 }
 
-// Rehome gives an agent, with its mail, to the clone and root that a now names. That root is no longer skipped.
-func (n *Network) Rehome(a Agent) error {
+// Move gives an agent, with its mail, to the clone and root that a now names. That root is no longer skipped.
+func (n *Network) Move(a Agent) error {
 	return n.db.Write(func(tx *store.Tx) error {
 		return errors.Join(tx.Exec("UPDATE agents SET clone = ?, root = ? WHERE id = ?", a.Clone, a.Root, a.ID), tx.Exec("DELETE FROM skips WHERE folder = ?", a.Root))
 	})

@@ -57,7 +57,7 @@ func (w world) agent(name, group string, mode ResponseMode) Agent {
 func (w world) session(a Agent, host, id string) Member {
 	w.Helper()
 	m := Member{Agent: a, Host: host, Session: fmt.Sprintf("%010s", id), Worktree: a.Root}
-	w.check(w.Attend(m, Started))
+	w.check(w.NoteActivity(m, Started))
 	return m
 }
 
@@ -230,14 +230,14 @@ func TestMailToASessionStaysWithIt(t *testing.T) {
 	id := w.send(from, draft)
 	w.check(w.Retire(first.Session, false))
 	w.wantState(from, id, "queued") // its server is not the session
-	w.check(errors.Join(w.Retire(first.Session, true), w.Attend(first, Called)))
+	w.check(errors.Join(w.Retire(first.Session, true), w.NoteActivity(first, Called)))
 	if _, err := w.Send(from, draft); !errors.Is(err, ErrUnavailable) {
 		t.Errorf("sending to an ended session gave %v", err)
 	}
 	w.wantState(from, id, "recipient_unavailable")
 	w.wantInbox(second, "")
 
-	w.check(w.Attend(first, Started))
+	w.check(w.NoteActivity(first, Started))
 	w.wantInbox(first, "yours")
 	if sessions, _ := w.Sessions(a); len(sessions) != 2 || sessions[0].Generation+sessions[1].Generation != 3 {
 		t.Errorf("sessions: %+v", sessions)
@@ -287,10 +287,10 @@ func TestTwoAgentsFallAsleep(t *testing.T) {
 		to := pair[(turns+1)%2]
 		w.send(pair[turns%2], Draft{Recipient: to.Agent.Name, Payload: "and you?"})
 		messages, err := w.AwaitInterrupt(t.Context(), to, 0, func() bool { return true })
-		w.check(errors.Join(err, w.Attend(to, Woken)))
+		w.check(errors.Join(err, w.NoteActivity(to, Woken)))
 		awake = len(messages) > 0
 	}
-	w.check(w.Attend(pair[1], Prompted))
+	w.check(w.NoteActivity(pair[1], Prompted))
 	if messages, _ := w.Interrupt(pair[1]); turns != 2*MaxInterrupts+1 || len(messages) != 1 {
 		t.Errorf("they took %d turns, and after a person's prompt %d messages interrupt", turns, len(messages))
 	}
@@ -300,8 +300,8 @@ func TestWaitingEnds(t *testing.T) {
 	w := newWorld(t)
 	from, to := w.session(w.agent("a", "g", ""), "codex", "a"), w.session(w.agent("b", "g", ""), "codex", "b")
 	for _, end := range []func() error{
-		func() error { return w.Attend(to, Prompted) },
-		func() error { return w.Attend(to, Started) },
+		func() error { return w.NoteActivity(to, Prompted) },
+		func() error { return w.NoteActivity(to, Started) },
 		func() error { _, err := w.Send(from, Draft{Recipient: "b", Payload: "wake up"}); return err },
 		func() error { return w.Retire(to.Session, true) },
 	} {

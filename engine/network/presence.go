@@ -11,23 +11,23 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Sign is how a session shows that it is alive.
-type Sign int
+// Activity is how a session shows that it is alive.
+type Activity int
 
 const (
-	Called   Sign = iota // a tool, or a command in its shell
-	Hooked               // any hook but those below
-	Started              // it began or was resumed
-	Prompted             // by a person
-	Woken                // it began a turn for mail
+	Called   Activity = iota // a tool, or a command in its shell
+	Hooked                   // any hook but those below
+	Started                  // it began or was resumed
+	Prompted                 // by a person
+	Woken                    // it began a turn for mail
 )
 
 // refresh is how old a sign may get before a new one is worth a write.
 const refresh = time.Minute
 
-// Attend notes a sign of the member's session. A session that its hooks have ended comes back only by a
+// NoteActivity notes a sign of the member's session. A session that its hooks have ended comes back only by a
 // hook, since a server can outlive it and still have its id. A resumed one replaces its older generation.
-func (n *Network) Attend(m Member, sign Sign) error {
+func (n *Network) NoteActivity(m Member, sign Activity) error {
 	if m.Session == "" || m.ReadOnly {
 		return nil
 	}

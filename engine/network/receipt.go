@@ -66,7 +66,7 @@ func (n *Network) Deliver(m Member, messages []Message) {
 }
 
 // Mark adds the recipient's receipt. An ack, and any disposition but deferred, takes the message out of the inbox.
-func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, detail string) (Standing, error) {
+func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, detail string) (Delivery, error) {
 	text, err := guard.Check("detail", detail)
 	if text.GivesOrders() {
 		err = errors.New("detail gives its reader orders: say only what became of the message")
@@ -77,7 +77,7 @@ func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, 
 		err = errors.New("disposition is required: use one of " + choice.Join[Disposition]())
 	}
 	if err != nil {
-		return Standing{}, err
+		return Delivery{}, err
 	}
 	err = n.db.Write(func(tx *store.Tx) error {
 		msg, err := find(tx, m, id)
@@ -89,29 +89,29 @@ func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, 
 			tx.Exec("UPDATE messages SET asked = TRUE, settled_at = iif(?, ?, settled_at) WHERE seq = ?", settles, store.Now(), msg.seq))
 	})
 	if err != nil {
-		return Standing{}, err
+		return Delivery{}, err
 	}
 	return n.Receipts(m, id)
 }
 
-// Standing is how far a message has come.
-type Standing struct {
+// Delivery is how far a message has come.
+type Delivery struct {
 	MessageID string    `json:"message_id"`
 	State     string    `json:"state"` // queued, the furthest receipt or latest disposition, or recipient_unavailable
 	Receipts  []Receipt `json:"receipts"`
 }
 
 // Receipts tells a message's sender or recipient what has become of it.
-func (n *Network) Receipts(m Member, id string) (Standing, error) {
+func (n *Network) Receipts(m Member, id string) (Delivery, error) {
 	msg, err := find(n.db, m, id)
 	if err != nil {
-		return Standing{}, err
+		return Delivery{}, err
 	}
 	return n.standingOf(msg)
 }
 
-func (n *Network) standingOf(msg Message) (s Standing, err error) {
-	s = Standing{MessageID: msg.ID, State: "queued"}
+func (n *Network) standingOf(msg Message) (s Delivery, err error) {
+	s = Delivery{MessageID: msg.ID, State: "queued"}
 	s.Receipts, err = store.All(n.db, func(row store.Row) (r Receipt, err error) {
 		err = row.Scan(&r.Kind, &r.Disposition, store.Text(&r.Detail), &r.By, &r.Session, &r.At)
 		return r, err

@@ -93,8 +93,8 @@ func (n *Network) SessionIn(namespace, id string) (Session, bool, error) {
 	return store.First(n.db, scanSession, selectSession+"session = ? AND "+inNamespace+" ORDER BY seen_at DESC LIMIT 1", id, namespace)
 }
 
-// HasCompany reports whether the member can reach another agent, or another active session of its own.
-func (n *Network) HasCompany(m Member) (bool, error) {
+// HasPeers reports whether the member can reach another agent, or another active session of its own.
+func (n *Network) HasPeers(m Member) (bool, error) {
 	return store.Value[bool](n.db, `SELECT EXISTS (SELECT 1 FROM agents JOIN clones ON clones.id = clone WHERE agents.id != ?3 AND `+reachable+`)
 		OR EXISTS (SELECT 1 FROM presence WHERE agent = ?3 AND session != ?4 AND NOT ended AND seen_at > ?5)`,
 		m.Agent.Group, m.Agent.Namespace, m.Agent.ID, m.Session, store.Now().Add(-activeFor))

@@ -143,12 +143,12 @@ func TestMailForAClearedSessionIsNotCountedAndExpires(t *testing.T) {
 	}
 
 	w.check(w.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE presence SET seen_at = 1 WHERE ended") }))
-	w.check(w.Attend(cleared, Prompted))
+	w.check(w.NoteActivity(cleared, Prompted))
 	w.wantState(from, stranded, "recipient_unavailable") // the clock alone is not trusted
 	w.check(w.db.Write(func(tx *store.Tx) error {
 		return tx.Exec("UPDATE messages SET seq = seq + 1000 WHERE seq = (SELECT max(seq) FROM messages)")
 	}))
-	w.check(w.Attend(cleared, Prompted))
+	w.check(w.NoteActivity(cleared, Prompted))
 	_, err := w.Receipts(from, stranded)
 	w.refused(err, "expired")
 	w.wantInbox(cleared, "anyone")

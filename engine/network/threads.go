@@ -11,8 +11,8 @@ import (
 
 // What is in this file is for a person who looks over all the mail. It delivers nothing.
 
-// Letter is a message with what has become of it.
-type Letter struct {
+// TrackedMessage is a message with what has become of it.
+type TrackedMessage struct {
 	Message
 	State    string
 	Receipts []Receipt
@@ -21,15 +21,15 @@ type Letter struct {
 // IsTo reports whether it went to an agent, or to any host or session of it.
 func (msg Message) IsTo(a Agent) bool { return msg.toAgent == a.ID }
 
-func (n *Network) letter(msg Message) (Letter, error) {
+func (n *Network) letter(msg Message) (TrackedMessage, error) {
 	standing, err := n.standingOf(msg)
-	return Letter{msg, standing.State, standing.Receipts}, err
+	return TrackedMessage{msg, standing.State, standing.Receipts}, err
 }
 
 // ThreadSummary is a thread in a list.
 type ThreadSummary struct {
 	First          Message
-	Last           Letter
+	Last           TrackedMessage
 	Messages, Open int
 }
 
@@ -56,8 +56,8 @@ func (n *Network) Threads(agent string, skip, limit int) ([]ThreadSummary, error
 
 // Conversation is a part of a thread.
 type Conversation struct {
-	Letters []Letter // oldest first
-	Total   int
+	Messages []TrackedMessage // oldest first
+	Total    int
 	// What a reply by the reader would answer, and whom it would reach. Both are empty if their agent has no part in the thread.
 	ReplyTo, Recipient string
 }
@@ -72,7 +72,7 @@ func (n *Network) Conversation(reader Member, id string, skip, limit int) (out C
 	messages, err := store.All(n.db, scanMessage, selectMessage+"WHERE thread = ? ORDER BY seq DESC LIMIT ? OFFSET ?", threads[0], limit, skip)
 	for _, msg := range slices.Backward(messages) {
 		letter, letterErr := n.letter(msg)
-		out.Letters, err = append(out.Letters, letter), cmp.Or(err, letterErr)
+		out.Messages, err = append(out.Messages, letter), cmp.Or(err, letterErr)
 	}
 	total, totalErr := store.Value[int](n.db, "SELECT count(*) FROM messages WHERE thread = ?", threads[0])
 	last, ownErr := store.Value[string](n.db, "SELECT id FROM messages WHERE thread = ?4 AND "+sentOrReceived+" ORDER BY seq DESC LIMIT 1", reader.identity(threads[0])...)

@@ -31,7 +31,7 @@ func TestThreadsAreListedWithoutDelivery(t *testing.T) {
 	person := Member{Agent: api, Host: "user"}
 	thread, err := w.Conversation(person, reply[:8], 0, 1)
 	w.check(err)
-	if thread.Total != 2 || len(thread.Letters) != 1 || thread.Letters[0].State != "queued" || thread.ReplyTo != reply || thread.Recipient != "web/codex" {
+	if thread.Total != 2 || len(thread.Messages) != 1 || thread.Messages[0].State != "queued" || thread.ReplyTo != reply || thread.Recipient != "web/codex" {
 		t.Errorf("got %+v", thread)
 	}
 	w.check(w.Remove(web)) // and with it the first message

@@ -70,7 +70,7 @@ func (p *Project) markPresent(ctx context.Context) {
 		return
 	}
 	p.mailbox = mailbox
-	_ = mailbox.Attend(mailbox.Me, network.Called)
+	_ = mailbox.NoteActivity(mailbox.Me, network.Called)
 	p.projects.present.add(p.Caller.Session)
 }
 

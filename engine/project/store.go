@@ -24,7 +24,7 @@ type Store struct {
 	Dir        string // the namespace's folder
 	Memories   *memory.Store
 	Audit      *audit.Log
-	Footprints task.Footprints
+	TopicCache task.TopicCache
 
 	flushTimer *time.Timer
 	flushDue   atomic.Bool

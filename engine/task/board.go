@@ -127,14 +127,14 @@ func (l *Ledger) Parents(c caller.Caller, items []Item) (map[string]Item, error)
 	return keyedByID(parents), err
 }
 
-// Kin is the items that one is tied to.
-type Kin struct {
+// Relations is the items that one is tied to.
+type Relations struct {
 	Parent          Item
 	Needs, NeededBy []Item
 }
 
-// Kin finds an item's parent, and its dependencies both ways with the open ones first. Those that c may not read are only named.
-func (l *Ledger) Kin(c caller.Caller, item Item) (Kin, error) {
+// Relations finds an item's parent, and its dependencies both ways with the open ones first. Those that c may not read are only named.
+func (l *Ledger) Relations(c caller.Caller, item Item) (Relations, error) {
 	var errs []error
 	list := func(ids string) []Item {
 		items, err := store.All(l.db, scanItem, selectItem+"WHERE id IN ("+ids+") ORDER BY status IN ('done', 'cancelled'), kind, short", item.ID)
@@ -144,7 +144,7 @@ func (l *Ledger) Kin(c caller.Caller, item Item) (Kin, error) {
 		errs = append(errs, err)
 		return items
 	}
-	kin := Kin{Needs: list("SELECT needs FROM dependencies WHERE item = ? AND NOT dropped"), NeededBy: list("SELECT item FROM dependencies WHERE needs = ? AND NOT dropped")}
+	kin := Relations{Needs: list("SELECT needs FROM dependencies WHERE item = ? AND NOT dropped"), NeededBy: list("SELECT item FROM dependencies WHERE needs = ? AND NOT dropped")}
 	if parent := list("SELECT parent_id FROM items WHERE id = ?"); len(parent) > 0 {
 		kin.Parent = parent[0]
 	}

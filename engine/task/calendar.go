@@ -16,7 +16,7 @@ func (l *Ledger) ByDay(c caller.Caller, days store.Days) (finished, commits []in
 	return finished, commits, cmp.Or(finishedErr, err)
 }
 
-// Outlines is Finished with only each item's id, time and commits, for a reader that will Flesh few of them.
+// Outlines is Finished with only each item's id, time and commits, for a reader that will FillItems few of them.
 // It may leave out those before bareSince that have no commit.
 func (l *Ledger) Outlines(c caller.Caller, since, bareSince store.Time) ([]Item, error) {
 	scan := func(row store.Row) (item Item, err error) {
@@ -37,8 +37,8 @@ func (l *Ledger) Outlines(c caller.Caller, since, bareSince store.Time) ([]Item,
 	return items, l.attachCommits(l.db, c, store.List(ids), byID, maxListed)
 }
 
-// Flesh turns some of Outlines' items into Finished's, oldest first.
-func (l *Ledger) Flesh(c caller.Caller, outlines []Item) ([]Item, error) {
+// FillItems turns some of Outlines' items into Finished's, oldest first.
+func (l *Ledger) FillItems(c caller.Caller, outlines []Item) ([]Item, error) {
 	var ids []string
 	for _, outline := range outlines {
 		ids = append(ids, outline.ID)
@@ -46,7 +46,7 @@ func (l *Ledger) Flesh(c caller.Caller, outlines []Item) ([]Item, error) {
 	return l.finished(c, "id IN (SELECT value FROM json_each(?))", store.List(ids))
 }
 
-// CommitOutlines is Commits with only each one's hash, time and copy, for a reader that will FleshCommits few of them.
+// CommitOutlines is Commits with only each one's hash, time and copy, for a reader that will FillCommits few of them.
 func (l *Ledger) CommitOutlines(_ caller.Caller, since store.Time) ([]Commit, error) {
 	return store.All(l.db, func(row store.Row) (commit Commit, err error) {
 		err = row.Scan(&commit.SHA, &commit.At, &commit.CopiedTo)
@@ -54,8 +54,8 @@ func (l *Ledger) CommitOutlines(_ caller.Caller, since store.Time) ([]Commit, er
 	}, "SELECT sha, committed_at, "+copiedTo()+" FROM commits WHERE committed_at >= ?2 AND NOT is_merge AND "+isLive("commits.sha")+" ORDER BY committed_at, rowid", l.clone, since)
 }
 
-// FleshCommits fills in those of some commits that the ledger has.
-func (l *Ledger) FleshCommits(c caller.Caller, outlines []*Commit) error {
+// FillCommits fills in those of some commits that the ledger has.
+func (l *Ledger) FillCommits(c caller.Caller, outlines []*Commit) error {
 	var hashes []string
 	for _, outline := range outlines {
 		hashes = append(hashes, outline.SHA)

@@ -102,16 +102,16 @@ func (l *Ledger) ClaimedBy(session string) (Item, bool, error) {
 		(SELECT item FROM spans WHERE ended_at IS NULL AND ?1 IN (session, process) AND seen_at > ?2) ORDER BY items.started_at DESC LIMIT 1`, session, store.Now().Add(-lease))
 }
 
-// Stint is a task's time in this work tree.
-type Stint struct {
+// WorkPeriod is a task's time in this work tree.
+type WorkPeriod struct {
 	Item, Session string
 	Finished      bool
 	Touched       []string // what it left uncommitted
 }
 
-// Stints lists those that are under way, or were finished since a time.
-func (l *Ledger) Stints(since store.Time) ([]Stint, error) {
-	return store.All(l.db, func(row store.Row) (s Stint, err error) {
+// WorkPeriods lists those that are under way, or were finished since a time.
+func (l *Ledger) WorkPeriods(since store.Time) ([]WorkPeriod, error) {
+	return store.All(l.db, func(row store.Row) (s WorkPeriod, err error) {
 		err = row.Scan(&s.Item, &s.Session, &s.Finished, store.Lines(&s.Touched))
 		return s, err
 	}, "SELECT item, session, completed, touched FROM spans WHERE worktree = ? AND (ended_at IS NULL OR completed AND ended_at >= ?)", l.worktree, since)

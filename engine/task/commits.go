@@ -100,8 +100,8 @@ func (l *Ledger) Commits(c caller.Caller, since store.Time) ([]Commit, error) {
 		WHERE committed_at >= ?2 AND NOT is_merge AND NOT gone ORDER BY committed_at, rowid`, l.clone, since)
 }
 
-// Behind returns the items that c may see which are linked to any of some commits, or whose evidence names a file.
-func (l *Ledger) Behind(c caller.Caller, hashes []string, cites func(evidence []string) bool) ([]Item, error) {
+// LinkedTo returns the items that c may see which are linked to any of some commits, or whose evidence names a file.
+func (l *Ledger) LinkedTo(c caller.Caller, hashes []string, cites func(evidence []string) bool) ([]Item, error) {
 	ids, err := store.All(l.db, store.Column[string], "SELECT item FROM links WHERE sha IN (SELECT value FROM json_each(?)) AND "+isLinked, store.List(hashes))
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 
 // Link ties a commit and its rewrites to an item by hand, in place of any link that was guessed for it.
 func (l *Ledger) Link(c caller.Caller, name string, commit git.Commit, live bool) (Changed, error) {
-	admitted := admit(Arrival{Commit: commit})
+	admitted := admit(IncomingCommit{Commit: commit})
 	return l.correct(c, name, "linked", func(tx *store.Tx, item Item) error {
 		isNew, err := insert(tx, admitted) // it may be older than what the ledger has read
 		if err == nil && isNew && live {

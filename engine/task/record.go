@@ -12,8 +12,8 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Arrival is a commit that is new to the ledger, with what is known of how it came about.
-type Arrival struct {
+// IncomingCommit is a commit that is new to the ledger, with what is known of how it came about.
+type IncomingCommit struct {
 	git.Commit
 	Worktree string   // where it was written; empty if it was fetched or replayed
 	Branch   string   // checked out there at the time
@@ -24,16 +24,16 @@ type Arrival struct {
 	Undoes   []string // the commits that it reverts
 }
 
-// Advance is everything between two positions of a clone's cursor.
-type Advance struct {
+// CommitBatch is everything between two positions of a clone's cursor.
+type CommitBatch struct {
 	From, To string
-	Arrivals []Arrival // parents first
-	Reached  []string  // too old to be read, but live if the ledger has them
-	Gone     []string  // no longer reached by any branch or work tree
+	Commits  []IncomingCommit // parents first
+	Reached  []string         // too old to be read, but live if the ledger has them
+	Gone     []string         // no longer reached by any branch or work tree
 }
 
-// ErrOvertaken means that another process moved the cursor first.
-var ErrOvertaken = errors.New("the cursor has moved")
+// ErrCursorMoved means that another process moved the cursor first.
+var ErrCursorMoved = errors.New("the cursor has moved")
 
 // Cursor is how far this clone's history has been read, in whatever form the reader likes.
 func (l *Ledger) Cursor() (string, error) { return cursor(l.db, l.clone) }
@@ -62,33 +62,33 @@ const (
 // patience is short because readers and hooks catch up too, and whoever comes next will do it.
 const patience = 500 * time.Millisecond
 
-// newCommit is an Arrival after the guard.
+// newCommit is an IncomingCommit after the guard.
 type newCommit struct {
-	Arrival
+	IncomingCommit
 	subject, files guard.Text
 	by             caller.Caller
 	at             store.Time // when it was made, to the second
 }
 
-func admit(a Arrival) newCommit {
+func admit(a IncomingCommit) newCommit {
 	var paths []string
 	for _, file := range a.Files[:min(len(a.Files), maxStoredFiles)] {
 		paths = append(paths, guard.OneLine(file.Path))
 	}
 	a.Message = strings.ToValidUTF8(a.Message, "\ufffd")
-	return newCommit{Arrival: a, subject: guard.Bounded(a.Subject(), maxSubject), files: guard.Bounded(strings.Join(paths, "\n"), maxFileList),
+	return newCommit{IncomingCommit: a, subject: guard.Bounded(a.Subject(), maxSubject), files: guard.Bounded(strings.Join(paths, "\n"), maxFileList),
 		at: min(store.At(a.Time), store.At(time.Now().Truncate(time.Second)))}
 }
 
 // Record stores and links commits, and moves the cursor past them in the same transaction.
-func (l *Ledger) Record(advance Advance) error {
-	waiting, hashes := make(map[string]newCommit, len(advance.Arrivals)), make([]string, len(advance.Arrivals))
-	for i, a := range advance.Arrivals {
+func (l *Ledger) Record(advance CommitBatch) error {
+	waiting, hashes := make(map[string]newCommit, len(advance.Commits)), make([]string, len(advance.Commits))
+	for i, a := range advance.Commits {
 		waiting[a.SHA], hashes[i] = admit(a), a.SHA
 	}
 	return l.db.WriteWithin(patience, func(tx *store.Tx) error {
 		if at, err := cursor(tx, l.clone); err != nil || at != advance.From {
-			return errors.Join(err, ErrOvertaken)
+			return errors.Join(err, ErrCursorMoved)
 		}
 		err := errors.Join(
 			tx.Exec("INSERT OR IGNORE INTO live_commits SELECT value, ? FROM json_each(?)", l.clone, store.List(hashes)),
@@ -151,17 +151,17 @@ func insert(tx *store.Tx, c newCommit) (isNew bool, err error) {
 		c.at, c.Authorship(), c.Worktree)
 }
 
-// Trace is a recorded commit that a new one may turn out to be a rewrite of.
-type Trace struct {
+// RewriteSource is a recorded commit that a new one may turn out to be a rewrite of.
+type RewriteSource struct {
 	SHA, Subject, Authorship string
 	Files                    []string
 }
 
 const maxTraces = 1000
 
-// Traces lists the latest commits that are linked, or were written here, but not those whose rewrite has taken their place.
-func (l *Ledger) Traces() ([]Trace, error) {
-	return store.All(l.db, func(row store.Row) (t Trace, err error) {
+// RewriteSources lists the latest commits that are linked, or were written here, but not those whose rewrite has taken their place.
+func (l *Ledger) RewriteSources() ([]RewriteSource, error) {
+	return store.All(l.db, func(row store.Row) (t RewriteSource, err error) {
 		err = row.Scan(&t.SHA, store.Text(&t.Subject), &t.Authorship, store.Lines(&t.Files))
 		return t, err
 	}, `SELECT sha, subject, authorship, files FROM commits WHERE sha IN (

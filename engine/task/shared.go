@@ -100,7 +100,7 @@ func Deadlocked(r store.Reader) ([]string, error) {
 	return slices.Compact(names), err
 }
 
-// EndOutrunWork ends this machine's claims on the items that teammates have closed or put back.
-func EndOutrunWork(tx *store.Tx) error {
+// EndObsoleteClaims ends this machine's claims on the items that teammates have closed or put back.
+func EndObsoleteClaims(tx *store.Tx) error {
 	return tx.Exec("UPDATE spans SET ended_at = ? WHERE ended_at IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE id = item AND status = 'in_progress')", store.Now())
 }

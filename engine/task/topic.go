@@ -20,8 +20,8 @@ type Headline struct {
 	Summary string `json:"summary,omitempty"`
 }
 
-// Footprints keeps what each item says and which files it touched, until the ledger next changes.
-type Footprints struct {
+// TopicCache keeps what each item says and which files it touched, until the ledger next changes.
+type TopicCache struct {
 	mu      sync.Mutex
 	version string
 	all     []footprint
@@ -33,7 +33,7 @@ type footprint struct {
 	open     bool
 }
 
-func (f *Footprints) of(db *store.DB) ([]footprint, error) {
+func (f *TopicCache) of(db *store.DB) ([]footprint, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	version, err := store.Value[string](db, `SELECT concat_ws(' ', (SELECT max(rowid) FROM events), (SELECT max(rowid) FROM links), (SELECT max(rowid) FROM commits))`)
@@ -61,7 +61,7 @@ func (f *Footprints) of(db *store.DB) ([]footprint, error) {
 }
 
 // Concerning returns up to n items about a symbol, file or folder: those that name it, then those that name or changed its file.
-func (l *Ledger) Concerning(c caller.Caller, cache *Footprints, topic anchor.Topic, n int) ([]Headline, error) {
+func (l *Ledger) Concerning(c caller.Caller, cache *TopicCache, topic anchor.Topic, n int) ([]Headline, error) {
 	all, err := cache.of(l.db)
 	if err != nil {
 		return nil, err

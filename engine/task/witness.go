@@ -9,9 +9,9 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Witness records what only a git hook can know of a commit: who made it. If another
+// NoteCommit records what only a git hook can know of a commit: who made it. If another
 // process has recorded the commit already, this may give it a better link.
-func (l *Ledger) Witness(by caller.Caller, sha, branch string) error {
+func (l *Ledger) NoteCommit(by caller.Caller, sha, branch string) error {
 	return l.db.WriteWithin(patience, func(tx *store.Tx) error {
 		now := store.Now()
 		err := errors.Join(
@@ -37,8 +37,8 @@ func (l *Ledger) Witness(by caller.Caller, sha, branch string) error {
 // Rewrite is one line of what git tells its post-rewrite hook.
 type Rewrite struct{ Old, New string }
 
-// WitnessRewrites records what an amend or a rebase turned each commit into.
-func (l *Ledger) WitnessRewrites(by caller.Caller, rewrites []Rewrite) error {
+// NoteRewrites records what an amend or a rebase turned each commit into.
+func (l *Ledger) NoteRewrites(by caller.Caller, rewrites []Rewrite) error {
 	return l.db.WriteWithin(patience, func(tx *store.Tx) error {
 		for _, r := range rewrites {
 			recorded, err := store.Value[bool](tx, "SELECT TRUE FROM commits WHERE sha = ?", r.New)

@@ -253,7 +253,7 @@ func (m *merger) conclude() error {
 		if err := task.InheritPrivacy(m.tx, caller.Caller{}); err != nil {
 			return err
 		}
-		if err := task.EndOutrunWork(m.tx); err != nil {
+		if err := task.EndObsoleteClaims(m.tx); err != nil {
 			return fmt.Errorf("ending claims on closed tasks: %w", err)
 		}
 	}

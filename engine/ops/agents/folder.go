@@ -64,7 +64,7 @@ func (f folder) adopt(net *network.Network, agent network.Agent) (network.Agent,
 		agent.Clone = f.place.Clone.ID
 		agent.Root = f.dir
 	}
-	return agent, net.Rehome(agent)
+	return agent, net.Move(agent)
 }
 
 // agentTable is what the folder's manifest should say of its agent. What the file says already stays in its words.

@@ -25,7 +25,7 @@ type (
 		project.Scope
 	}
 	ReceiptsReply struct {
-		network.Standing
+		network.Delivery
 		project.Scope
 	}
 	ThreadReply struct {

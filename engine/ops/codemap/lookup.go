@@ -76,7 +76,7 @@ func (o *Ops) Lookup(ctx context.Context, c caller.Caller, request LookupRequest
 	for _, m := range reply.Memories {
 		p.Touched(m.ID)
 	}
-	reply.Tasks, err = p.Tasks.Concerning(p.Caller, &p.Store.Footprints, reply.Topic, shown)
+	reply.Tasks, err = p.Tasks.Concerning(p.Caller, &p.Store.TopicCache, reply.Topic, shown)
 	return reply, err
 }
 

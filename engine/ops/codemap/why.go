@@ -56,7 +56,7 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 	citesPath := func(evidence []string) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return task.Cites(evidence, path) })
 	}
-	tasks, err := p.Tasks.Behind(p.Caller, hashesOf(commits), citesPath)
+	tasks, err := p.Tasks.LinkedTo(p.Caller, hashesOf(commits), citesPath)
 	if err != nil {
 		return reply, err
 	}

@@ -14,7 +14,7 @@ import (
 // tasksBehind finds the tasks that explain a change, oldest first. since is the time of the commit that the change follows.
 func tasksBehind(p *project.Project, changes changeSet, since store.Time) ([]task.Item, error) {
 	ignoreEvidence := func([]string) bool { return false }
-	linked, err := p.Tasks.Behind(p.Caller, hashesOf(changes.commits), ignoreEvidence)
+	linked, err := p.Tasks.LinkedTo(p.Caller, hashesOf(changes.commits), ignoreEvidence)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (w unlinkedWork) inProgress() []task.Item {
 }
 
 func recentWork(p *project.Project, changes changeSet, since store.Time) (unlinkedWork, error) {
-	periods, err := p.Tasks.Stints(since)
+	periods, err := p.Tasks.WorkPeriods(since)
 	if err != nil {
 		return unlinkedWork{}, err
 	}
@@ -90,7 +90,7 @@ func recentWork(p *project.Project, changes changeSet, since store.Time) (unlink
 
 // isAccountedFor reports whether a task's work is in a commit already. If the change is committed,
 // any commit of the task has placed it. Otherwise only the commit that took the files which it left changed does.
-func isAccountedFor(t task.Item, period task.Stint, changes changeSet) bool {
+func isAccountedFor(t task.Item, period task.WorkPeriod, changes changeSet) bool {
 	return slices.ContainsFunc(t.Commits, func(c task.Commit) bool {
 		tookItsFiles := period.Finished && c.LinkedBy == task.ByFiles
 		return !c.Gone && (len(changes.commits) > 0 || tookItsFiles)

@@ -121,7 +121,7 @@ func mailSection(mailbox *project.Mailbox) brief.Post {
 	if len(post.Mail) == listed {
 		post.Unread, _ = mailbox.Unread(mailbox.Me)
 	}
-	if hasPeers, _ := mailbox.HasCompany(mailbox.Me); hasPeers {
+	if hasPeers, _ := mailbox.HasPeers(mailbox.Me); hasPeers {
 		post.Address = mailbox.Me.Name()
 	}
 	return post

@@ -74,7 +74,7 @@ func (o *Ops) Show(ctx context.Context, c caller.Caller, ref Ref) (reply ShowRep
 // Detail is an item with its history and the items that it is tied to.
 type Detail struct {
 	task.Shown
-	task.Kin
+	task.Relations
 }
 
 // Detail is Show with the item's goal, subtasks and dependencies.
@@ -87,7 +87,7 @@ func (o *Ops) Detail(ctx context.Context, c caller.Caller, name string) (Detail,
 	if err != nil {
 		return Detail{}, err
 	}
-	related, err := p.Tasks.Kin(p.Caller, reply.Item)
+	related, err := p.Tasks.Relations(p.Caller, reply.Item)
 	if err != nil {
 		return Detail{}, err
 	}

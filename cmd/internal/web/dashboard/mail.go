@@ -40,7 +40,7 @@ func viewMail(r *request) (any, error) {
 	all, err := r.engine.Agents.BrowseMail(r.ctx, r.caller, query)
 	v := mailView{AllMail: all}
 	if thread := all.Conversation; query.ID != "" {
-		v.Pager = r.pageOf(len(thread.Letters), size, thread.Total, from+len(thread.Letters) < thread.Total)
+		v.Pager = r.pageOf(len(thread.Messages), size, thread.Total, from+len(thread.Messages) < thread.Total)
 	} else {
 		v.Threads = all.Threads[:min(size, len(all.Threads))]
 		v.Pager = r.pageOf(len(v.Threads), size, 0, len(all.Threads) > size)
