@@ -162,9 +162,9 @@ func (r *run) propose(ctx context.Context, transcripts []transcript.Transcript) 
 	return report, err
 }
 
-func (r *run) harvest(ctx context.Context, transcripts []transcript.Transcript) (h memory.Harvest, err error) {
+func (r *run) harvest(ctx context.Context, transcripts []transcript.Transcript) (h memory.ProposalBatch, err error) {
 	h.Limit = r.Limit
-	h.AgentsChoice = r.caller.IsAgent() && !r.atStop && (r.File != "" || r.Stdin != nil)
+	h.ChosenByAgent = r.caller.IsAgent() && !r.atStop && (r.File != "" || r.Stdin != nil)
 	if r.Provider == nil {
 		rules := facts.Rules{Keep: r.Limit + spare}
 		h.Bookmarks, err = r.read(ctx, transcripts, "rules", &facts.Prose{Visit: rules.Read})

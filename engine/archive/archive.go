@@ -59,7 +59,7 @@ func (b *Batch) addMemoryIn(context string, r memory.Record) error {
 }
 
 func (b *Batch) addChecked(record *memory.Checked) error {
-	record.StandApartFrom(b.byID[record.ID()].content)
+	record.AvoidIDCollision(b.byID[record.ID()].content)
 	return add(b, &b.memories, record)
 }
 

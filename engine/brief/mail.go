@@ -8,8 +8,8 @@ import (
 	"mesh/engine/network"
 )
 
-// Post is an agent's place in the network. It is empty for a project that is no agent.
-type Post struct {
+// Mailbox is an agent's place in the network. It is empty for a project that is no agent.
+type Mailbox struct {
 	Address string // if there is anyone to give it to
 	Persona string
 	Mail    []network.Message // the oldest that is unread
@@ -33,7 +33,7 @@ func MailLabel(m network.Message) string { return fmt.Sprintf("%.8s from %s", m.
 
 func mailByID(m network.Message) string { return MailLabel(m) + ": fetch it to read it" }
 
-func (p Post) mail() *section {
+func (p Mailbox) mail() *section {
 	s := &section{heading: "Unread mail (" + MailAdvice + ")", noun: "message", share: 3, unseen: max(0, p.Unread-len(p.Mail))}
 	for _, m := range p.Mail {
 		s.add(MailLine(m), mailByID(m))
@@ -41,7 +41,7 @@ func (p Post) mail() *section {
 	return s
 }
 
-func (p Post) shown(mail *section) (shown []network.Message) {
+func (p Mailbox) shown(mail *section) (shown []network.Message) {
 	for i, e := range mail.entries {
 		if e.line != "" {
 			shown = append(shown, p.Mail[i])
@@ -50,7 +50,7 @@ func (p Post) shown(mail *section) (shown []network.Message) {
 	return shown
 }
 
-func (p Post) persona() *section {
+func (p Mailbox) persona() *section {
 	s := &section{heading: "Your persona, which the user approved", noun: "persona", share: 1, roomy: true}
 	if p.Persona != "" {
 		s.add(markdown.Inline(p.Persona))

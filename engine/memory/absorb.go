@@ -11,8 +11,8 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Absorb copies in every memory of another store, ids and all. Their vectors follow later.
-func Absorb(tx *store.Tx, from store.Reader) error {
+// CopyAll copies in every memory of another store, ids and all. Their vectors follow later.
+func CopyAll(tx *store.Tx, from store.Reader) error {
 	if err := absorb(tx, from, ""); err != nil {
 		return err
 	}

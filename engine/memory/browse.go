@@ -15,8 +15,8 @@ import (
 // Only narrows a search to the memories that have each of some marks.
 type Only struct{ Pinned, Stale, Private bool }
 
-// Browsing asks for one page of the memories that match a query or, with none, of the newest.
-type Browsing struct {
+// BrowseRequest asks for one page of the memories that match a query or, with none, of the newest.
+type BrowseRequest struct {
 	Query       string
 	Type        Type
 	Tag, Author string
@@ -25,8 +25,8 @@ type Browsing struct {
 	Branch      string // the one that is checked out
 }
 
-// Browsed is the answer to a Browsing.
-type Browsed struct {
+// BrowsePage is the answer to a BrowseRequest.
+type BrowsePage struct {
 	Memories   []Memory
 	Weak       []Memory // near misses
 	More       bool     // there is a next page
@@ -38,7 +38,7 @@ type Browsed struct {
 }
 
 // Browse lists or searches, for a person who is looking for something to correct.
-func (s *Store) Browse(ctx context.Context, c caller.Caller, b Browsing) (out Browsed, err error) {
+func (s *Store) Browse(ctx context.Context, c caller.Caller, b BrowseRequest) (out BrowsePage, err error) {
 	if b.Query == "" {
 		out.Memories, err = s.newest(c, b)
 	} else {
@@ -56,7 +56,7 @@ func (s *Store) Browse(ctx context.Context, c caller.Caller, b Browsing) (out Br
 	return out, err
 }
 
-func (s *Store) newest(c caller.Caller, b Browsing) ([]Memory, error) {
+func (s *Store) newest(c caller.Caller, b BrowseRequest) ([]Memory, error) {
 	f := filter{memoryType: b.Type, tags: []string{b.Tag}, author: b.Author, only: b.Only, worktree: c.Worktree}
 	if err := f.check(); err != nil {
 		return nil, err
@@ -84,11 +84,11 @@ func (s *Store) markAll(c caller.Caller, memories []Memory) error {
 	return errors.Join(err, s.annotate(c, memories))
 }
 
-func (s *Store) matching(ctx context.Context, c caller.Caller, b Browsing) (Browsed, error) {
+func (s *Store) matching(ctx context.Context, c caller.Caller, b BrowseRequest) (BrowsePage, error) {
 	from := min(b.From, maxHits)
 	found, err := Recall(ctx, c, Query{Query: b.Query, N: new(min(from+b.Size+1, maxHits)), Type: b.Type, Tags: []string{b.Tag},
 		SourceAgent: b.Author, Branch: b.Branch, only: b.Only}, Source{Store: s})
-	out := Browsed{DidYouMean: found.DidYouMean, Warnings: found.Warnings}
+	out := BrowsePage{DidYouMean: found.DidYouMean, Warnings: found.Warnings}
 	for _, hit := range found.Results[min(from, len(found.Results)):] {
 		out.Memories = append(out.Memories, hit.Memory)
 	}

@@ -106,7 +106,7 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 			return err
 		}
 		rows, err := store.All(tx, store.Column[string], "SELECT older FROM relations WHERE id = ?1 UNION SELECT newer FROM relations WHERE id = ?1", id)
-		if err := errors.Join(err, store.AsSeen(tx, c, append(rows, id)...)); err != nil {
+		if err := errors.Join(err, store.CheckUnchanged(tx, c, append(rows, id)...)); err != nil {
 			return err
 		}
 		return settle(tx, c, id, r.Keep)

@@ -8,8 +8,8 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Examined is a memory's history, with its marks and the memories that stand against or beside it.
-type Examined struct {
+// Detail is a memory's history, with its marks and the memories that stand against or beside it.
+type Detail struct {
 	History
 	Rivals     []Rival
 	Rewordings []Memory
@@ -21,8 +21,8 @@ type Rival struct {
 	ContradictionID string
 }
 
-// Examine tells all that is known of one memory.
-func (s *Store) Examine(c caller.Caller, ref Ref) (out Examined, err error) {
+// Detail tells all that is known of one memory.
+func (s *Store) Detail(c caller.Caller, ref Ref) (out Detail, err error) {
 	if out.History, err = s.History(c, ref); err != nil || !out.Memory.Shows(c) {
 		return out, err
 	}
@@ -67,8 +67,8 @@ func (s *Store) Dispute(c caller.Caller, id string) (d *Dispute, version int, er
 	return &Dispute{both[0], both[1]}, version, err
 }
 
-// Held returns a memory that waits in quarantine, or nil if c can see none with that id.
-func (s *Store) Held(c caller.Caller, id string) (*Memory, error) {
+// InQuarantine returns a memory that waits in quarantine, or nil if c can see none with that id.
+func (s *Store) InQuarantine(c caller.Caller, id string) (*Memory, error) {
 	m, found, err := byID(s.db, c, id)
 	if !found || !m.Quarantined {
 		return nil, err

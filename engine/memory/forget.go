@@ -34,7 +34,7 @@ func (s *Store) Forget(c caller.Caller, ref Ref) (Forgotten, error) {
 		if errors.Is(err, ErrNotFound) {
 			return nil, nil
 		}
-		return []Memory{m}, cmp.Or(err, store.AsSeen(r, c, m.ID))
+		return []Memory{m}, cmp.Or(err, store.CheckUnchanged(r, c, m.ID))
 	})
 	out.Count = 0
 	return out, err

@@ -7,7 +7,7 @@ import (
 )
 
 // matchEarlier gives each note that was imported without its headings the id of that memory.
-func matchEarlier(r store.Reader, arrivals []*Checked) (*store.Heirs, error) {
+func matchEarlier(r store.Reader, arrivals []*Checked) (*store.EarlierRows, error) {
 	var ids []string
 	var notes []*Checked
 	for _, a := range arrivals {
@@ -17,7 +17,7 @@ func matchEarlier(r store.Reader, arrivals []*Checked) (*store.Heirs, error) {
 			notes = append(notes, a)
 		}
 	}
-	heirs := store.NewHeirs(ids)
+	heirs := store.NewEarlierRows(ids)
 	for _, a := range notes {
 		if err := a.matchEarlier(r, heirs); err != nil {
 			return nil, fmt.Errorf("matching the notes with an earlier import: %w", err)
@@ -26,7 +26,7 @@ func matchEarlier(r store.Reader, arrivals []*Checked) (*store.Heirs, error) {
 	return heirs, nil
 }
 
-func (a *Checked) matchEarlier(r store.Reader, heirs *store.Heirs) error {
+func (a *Checked) matchEarlier(r store.Reader, heirs *store.EarlierRows) error {
 	foldedID := relationID(a.earlier.ID, "folded")
 	known, err := store.Value[string](r, "SELECT entity FROM events WHERE entity IN (?, ?) LIMIT 1", a.earlier.ID, foldedID)
 	if err != nil || known == "" {

@@ -132,7 +132,7 @@ func (k *keywordCache) Words(initial rune) ([]string, error) {
 	if list.through >= k.view.lastWord {
 		return list.words, nil
 	}
-	err := store.Each(k.db, func(row store.Row) error { return row.Scan(store.Gathered(&list.words)) },
+	err := store.Each(k.db, func(row store.Row) error { return row.Scan(store.Concatenated(&list.words)) },
 		"SELECT group_concat(hex(word)) FROM words WHERE initial = ? AND num > ? AND num <= ?", k.db.Term(string(initial)), list.through, k.view.lastWord)
 	if err != nil {
 		return nil, err

@@ -27,26 +27,26 @@ type Proposal struct {
 	anchors []anchor.Anchor
 }
 
-// Harvest is what one reading of some transcripts gave.
-type Harvest struct {
+// ProposalBatch is what one reading of some transcripts gave.
+type ProposalBatch struct {
 	Candidates []Proposal        // best first
 	Limit      int               // how many of them to propose
 	Bookmarks  map[string]string // how far each transcript was read
-	// AgentsChoice says that an agent chose the text. What is left out would then tell it what is private.
-	AgentsChoice bool
+	// ChosenByAgent says that an agent chose the text. What is left out would then tell it what is private.
+	ChosenByAgent bool
 
 	Branch string
 	Repo   *git.Repo
 }
 
-// Bookmark is what the last Harvest said of a transcript, or "".
+// Bookmark is what the last ProposalBatch said of a transcript, or "".
 func (s *Store) Bookmark(transcript string) (string, error) {
 	return store.Value[string](s.db, "SELECT position FROM bookmarks WHERE transcript = ?", fingerprint(s.db, transcript))
 }
 
-// Sift picks the candidates that are safe and say something new, here and in the other sources. It needs no model.
+// SelectProposals picks the candidates that are safe and say something new, here and in the other sources. It needs no model.
 // Those that were proposed before count towards the limit, so that the same harvest never adds anything twice.
-func (s *Store) Sift(h Harvest, sources ...Source) (fresh []Proposal, overLimit bool, err error) {
+func (s *Store) SelectProposals(h ProposalBatch, sources ...Source) (fresh []Proposal, overLimit bool, err error) {
 	fresh = []Proposal{}
 	for _, p := range h.Candidates {
 		if p.texts, err = checkTexts(p.Content, nil, nil, ""); err != nil || len(p.texts.content.Secrets()) > 0 || p.texts.content.GivesOrders() {
@@ -56,7 +56,7 @@ func (s *Store) Sift(h Harvest, sources ...Source) (fresh []Proposal, overLimit 
 		again, err := wasProposed(s.db, p)
 		known := !again && slices.ContainsFunc(fresh, func(other Proposal) bool { return repeats(p.Content, other.Content) })
 		for i := 0; i < len(sources) && !again && !known && err == nil; i++ {
-			known, err = sources[i].Store.knows(p.Content, !h.AgentsChoice)
+			known, err = sources[i].Store.knows(p.Content, !h.ChosenByAgent)
 		}
 		switch {
 		case err != nil:
@@ -120,9 +120,9 @@ func repeats(text, other string) bool {
 	return len(words)*6 <= all && !slices.ContainsFunc(words, func(t rank.Token) bool { return t.Name || !t.Spellable() })
 }
 
-// Propose puts a harvest's candidates, as Sift returned them, in quarantine, and moves the bookmarks with them.
+// Propose puts a harvest's candidates, as SelectProposals returned them, in quarantine, and moves the bookmarks with them.
 // Their vectors follow later.
-func (s *Store) Propose(ctx context.Context, c caller.Caller, h Harvest) (stored []Proposal, err error) {
+func (s *Store) Propose(ctx context.Context, c caller.Caller, h ProposalBatch) (stored []Proposal, err error) {
 	for i, p := range h.Candidates {
 		if h.Candidates[i].anchors, err = s.findAnchors(ctx, c, h.Repo, "", p.Content, nil); err != nil {
 			return nil, err

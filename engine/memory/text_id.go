@@ -11,8 +11,8 @@ import (
 // The id that an import derives from a text ignores case and end punctuation, and must stay so, or a second
 // import would bring back what was forgotten. Of two texts that share it and mean different things, the later gets an exact one.
 
-// StandApartFrom gives the record an id of its own, if the one made from its text belongs to a different text.
-func (a *Checked) StandApartFrom(owner ...string) {
+// AvoidIDCollision gives the record an id of its own, if the one made from its text belongs to a different text.
+func (a *Checked) AvoidIDCollision(owner ...string) {
 	content := a.Content()
 	collides := slices.ContainsFunc(owner, func(text string) bool { return normalised(text) == normalised(content) })
 	repeats := slices.ContainsFunc(owner, func(text string) bool { return claim.SameText(text, content) })
@@ -21,7 +21,7 @@ func (a *Checked) StandApartFrom(owner ...string) {
 	}
 }
 
-// standApartFromStored applies StandApartFrom against every wording of the stored memories that have the arrivals' ids.
+// standApartFromStored applies AvoidIDCollision against every wording of the stored memories that have the arrivals' ids.
 func standApartFromStored(r store.Reader, arrivals []*Checked) error {
 	for some := range slices.Chunk(arrivals, piece) {
 		var ids []string
@@ -37,7 +37,7 @@ func standApartFromStored(r store.Reader, arrivals []*Checked) error {
 			wordings[event.Entity] = append(wordings[event.Entity], event.Fields.Content)
 		}
 		for _, arrival := range some {
-			arrival.StandApartFrom(wordings[arrival.id]...)
+			arrival.AvoidIDCollision(wordings[arrival.id]...)
 		}
 	}
 	return nil

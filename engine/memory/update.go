@@ -219,7 +219,7 @@ func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 		if m, err = find(tx, ref.MemoryID, store.MinPrefix); err != nil {
 			return err
 		}
-		if err := store.AsSeen(tx, c, m.ID); err != nil {
+		if err := store.CheckUnchanged(tx, c, m.ID); err != nil {
 			return err
 		}
 		m.Quarantined = false

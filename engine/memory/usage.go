@@ -63,7 +63,7 @@ func (s *Store) FlushUsage() error {
 	if len(uses)+len(gaps) == 0 {
 		return nil
 	}
-	return s.db.Jot(bestEffort, func(tx *store.Tx) (err error) {
+	return s.db.WriteUnsynced(bestEffort, func(tx *store.Tx) (err error) {
 		for id, count := range uses {
 			err = errors.Join(err, countUse(tx, id, count))
 		}

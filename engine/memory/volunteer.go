@@ -18,8 +18,8 @@ const (
 	plainCosine, plainCoverage = 0.33, 0.5
 )
 
-// Volunteer picks the memories that plainly bear on a prompt.
-func Volunteer(ctx context.Context, c caller.Caller, prompt, branch string, sources ...Source) ([]Memory, error) {
+// ForPrompt picks the memories that plainly bear on a prompt.
+func ForPrompt(ctx context.Context, c caller.Caller, prompt, branch string, sources ...Source) ([]Memory, error) {
 	if len(prompt) > promptHead+promptTail {
 		prompt = prompt[:promptHead] + " " + prompt[len(prompt)-promptTail:]
 	}

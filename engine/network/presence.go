@@ -47,7 +47,7 @@ func (n *Network) NoteActivity(m Member, sign Activity) error {
 	if !exists(root) { // it has moved
 		root = filepath.Join(m.Worktree, m.Agent.Folder)
 	}
-	err := n.db.Jot(patience, func(tx *store.Tx) error {
+	err := n.db.WriteUnsynced(patience, func(tx *store.Tx) error {
 		return errors.Join(
 			tx.Exec(`INSERT INTO presence (agent, session, host, worktree, branch, hooked, seen_at) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
 				worktree = ?4, branch = ?5, hooked = hooked OR ?6, seen_at = ?7, ended = FALSE,
@@ -80,7 +80,7 @@ func (n *Network) Retire(session string, byHook bool) error {
 	if err != nil || len(agents) == 0 {
 		return err
 	}
-	err = n.db.Jot(time.Second, func(tx *store.Tx) error {
+	err = n.db.WriteUnsynced(time.Second, func(tx *store.Tx) error {
 		return tx.Exec("UPDATE presence SET ended = TRUE, hooked = hooked OR ?2, turn = turn + 1 WHERE "+live, session, byHook)
 	})
 	for _, agent := range agents {

@@ -57,7 +57,7 @@ func (n *Network) Deliver(m Member, messages []Message) {
 	if len(messages) == 0 || m.ReadOnly {
 		return
 	}
-	_ = n.db.Jot(patience, func(tx *store.Tx) (err error) {
+	_ = n.db.WriteUnsynced(patience, func(tx *store.Tx) (err error) {
 		for _, msg := range messages {
 			err = cmp.Or(err, addReceipt(tx, m, msg.seq, Delivered, "", guard.Text{}))
 		}

@@ -39,7 +39,7 @@ func (r *Registry) Record(clone, subject string, failure error) error {
 	if err != nil || fresh {
 		return err
 	}
-	return r.db.Jot(time.Second, func(tx *store.Tx) error {
+	return r.db.WriteUnsynced(time.Second, func(tx *store.Tx) error {
 		return tx.Exec("REPLACE INTO health (clone, subject, ok_at) VALUES (?, ?, ?)", clone, subject, now)
 	})
 }

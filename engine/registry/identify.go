@@ -57,7 +57,7 @@ func (r *Registry) refresh(ctx context.Context, clone Clone, repo *git.Repo, may
 	}
 	if now != clone && mayWrite {
 		// What cannot be written now is found out again next time.
-		_ = r.db.Jot(100*time.Millisecond, func(tx *store.Tx) error {
+		_ = r.db.WriteUnsynced(100*time.Millisecond, func(tx *store.Tx) error {
 			return tx.Exec("UPDATE clones SET origin = ?, config_sum = ?, git_dir = ?, git_dir_id = ? WHERE id = ?",
 				now.Origin, now.configSum, now.GitDir, now.gitDirID, now.ID)
 		})

@@ -36,7 +36,7 @@ func (r *Registry) IdentifyFolder(dir string, mayWrite bool) (Clone, error) {
 	}
 	if now != clone && mayWrite {
 		// What cannot be written now is found out again next time.
-		_ = r.db.Jot(100*time.Millisecond, func(tx *store.Tx) error {
+		_ = r.db.WriteUnsynced(100*time.Millisecond, func(tx *store.Tx) error {
 			return tx.Exec("UPDATE clones SET root = ?, git_dir_id = ? WHERE id = ?", now.Root, now.gitDirID, now.ID)
 		})
 	}

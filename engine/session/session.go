@@ -39,7 +39,7 @@ func (l *Log) Act(c caller.Caller, work func(*Step)) error {
 		work(nil)
 		return nil
 	}
-	return l.db.Jot(patience, func(tx *store.Tx) error {
+	return l.db.WriteUnsynced(patience, func(tx *store.Tx) error {
 		s := &Step{tx: tx, caller: c, now: store.Now()}
 		s.exec(`INSERT INTO sessions (id, agent, worktree, started_at, seen_at) VALUES (?1, ?2, ?3, ?5, ?4)
 			ON CONFLICT DO UPDATE SET worktree = ?3, seen_at = ?4, ended = FALSE`, c.Session, c.Author(), c.Worktree, s.now, s.longAgo())

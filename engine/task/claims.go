@@ -82,7 +82,7 @@ func (l *Ledger) Renew(sessions []string) error {
 	if some, err := store.Value[bool](l.db, "SELECT TRUE FROM spans WHERE "+due+" LIMIT 1", store.List(sessions), now.Add(-renewal), now); err != nil || !some {
 		return err
 	}
-	return l.db.Jot(patience, func(tx *store.Tx) error {
+	return l.db.WriteUnsynced(patience, func(tx *store.Tx) error {
 		return tx.Exec("UPDATE spans SET seen_at = ?3 WHERE "+due, store.List(sessions), now.Add(-renewal), now)
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 // importPlan is what an import will do, worked out before anything is written.
 type importPlan struct {
-	heirs        *store.Heirs
+	heirs        *store.EarlierRows
 	fates        []store.Fate        // of the arrivals, in order
 	rows         map[string]*Checked // the arrivals that will have a row
 	dependencies []edge
@@ -41,8 +41,8 @@ func (im *Import) plan(r store.Reader, arrivals []*Checked) (importPlan, error) 
 }
 
 // matchEarlier gives each checkbox that was imported without its headings the id of that task.
-func matchEarlier(r store.Reader, arrivals []*Checked) (*store.Heirs, error) {
-	heirs := store.NewHeirs(nil)
+func matchEarlier(r store.Reader, arrivals []*Checked) (*store.EarlierRows, error) {
+	heirs := store.NewEarlierRows(nil)
 	matched := map[string]string{}
 	for _, a := range arrivals {
 		if a.earlier.ID == "" {

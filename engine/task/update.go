@@ -234,7 +234,7 @@ func (l *Ledger) Approve(c caller.Caller, name string) error {
 		if err != nil || !item.Quarantined {
 			return err
 		}
-		if err := store.AsSeen(tx, c, item.ID); err != nil {
+		if err := store.CheckUnchanged(tx, c, item.ID); err != nil {
 			return err
 		}
 		item.Quarantined = false

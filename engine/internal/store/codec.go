@@ -79,8 +79,8 @@ func Text(to *string) *Sealed {
 	return &Sealed{receive: func(data []byte) { *to = string(data) }}
 }
 
-// Gathered appends the texts of group_concat(hex(column)). One string crosses from C to Go far faster than many short rows.
-func Gathered(to *[]string) *Sealed {
+// Concatenated appends the texts of group_concat(hex(column)). One string crosses from C to Go far faster than many short rows.
+func Concatenated(to *[]string) *Sealed {
 	return &Sealed{many: true, receive: func(data []byte) { *to = append(*to, string(data)) }}
 }
 

@@ -13,15 +13,15 @@ type Earlier struct {
 	IsContainer bool   // the row held this note among other text, and so cannot become it
 }
 
-// Heirs matches imported notes with their earlier rows. A row has one heir at most.
-type Heirs struct {
+// EarlierRows matches imported notes with their earlier rows. A row has one heir at most.
+type EarlierRows struct {
 	taken   map[string]bool
 	matched [][2]string // the earlier id and the note's own, for Save
 }
 
-// NewHeirs takes the ids of all that is being imported, whose rows have no heirs.
-func NewHeirs(ids []string) *Heirs {
-	h := &Heirs{taken: map[string]bool{}}
+// NewEarlierRows takes the ids of all that is being imported, whose rows have no heirs.
+func NewEarlierRows(ids []string) *EarlierRows {
+	h := &EarlierRows{taken: map[string]bool{}}
 	for _, id := range ids {
 		h.taken[id] = true
 	}
@@ -32,7 +32,7 @@ func NewHeirs(ids []string) *Heirs {
 func heirMark(earlierID, heirID string) string { return IDOf("heir " + earlierID + " " + heirID) }
 
 // Match returns the id under which a note is stored: that of its earlier row, even a forgotten one, or else its own.
-func (h *Heirs) Match(r Reader, earlier Earlier, id string) (string, error) {
+func (h *EarlierRows) Match(r Reader, earlier Earlier, id string) (string, error) {
 	type tagged struct{ Tags string }
 	created, err := Events[tagged](r, "entity = ? AND type = 'created'", earlier.ID)
 	if err != nil || len(created) == 0 {
@@ -60,7 +60,7 @@ func (h *Heirs) Match(r Reader, earlier Earlier, id string) (string, error) {
 }
 
 // Save notes the matches, so that later imports make the same ones.
-func (h *Heirs) Save(tx *Tx, by caller.Caller) error {
+func (h *EarlierRows) Save(tx *Tx, by caller.Caller) error {
 	for _, match := range h.matched {
 		for _, mark := range []string{heirMark(match[0], match[1]), heirMark(match[0], "")} {
 			if err := tx.Update(&Change{Table: "imports", ID: mark, Type: "folded", By: by, At: Now()}); err != nil {

@@ -132,7 +132,7 @@ func TestOnlyAJotGoesWithoutTheDisk(t *testing.T) {
 			return nil
 		}
 	}
-	if err := errors.Join(db.Jot(time.Second, at(syncAtCheckpoints)), db.Write(at(syncAtCommits)), db.Jot(0, at(syncAtCheckpoints))); err != nil {
+	if err := errors.Join(db.WriteUnsynced(time.Second, at(syncAtCheckpoints)), db.Write(at(syncAtCommits)), db.WriteUnsynced(0, at(syncAtCheckpoints))); err != nil {
 		t.Fatal(err)
 	}
 	wantValue(t, db, "PRAGMA synchronous", syncAtCommits)

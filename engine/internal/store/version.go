@@ -11,8 +11,8 @@ func Version(r Reader, ids ...string) (int, error) {
 	return Value[int](r, "SELECT 1 + count(*) FROM events WHERE entity IN (SELECT value FROM json_each(?))", List(ids))
 }
 
-// AsSeen refuses a verdict on rows that have changed since c was shown them.
-func AsSeen(r Reader, c caller.Caller, ids ...string) error {
+// CheckUnchanged refuses a verdict on rows that have changed since c was shown them.
+func CheckUnchanged(r Reader, c caller.Caller, ids ...string) error {
 	if c.Seen == 0 {
 		return nil
 	}

@@ -31,9 +31,9 @@ func (db *DB) WriteWithin(wait time.Duration, change func(*Tx) error) error {
 	return db.write(wait, db.usual.synchronous, change)
 }
 
-// Jot is WriteWithin for notes of activity, which are not worth waiting for the disk.
+// WriteUnsynced is WriteWithin for notes of activity, which are not worth waiting for the disk.
 // They outlive a crash of the process. A power cut may undo the latest, and damages nothing.
-func (db *DB) Jot(wait time.Duration, change func(*Tx) error) error {
+func (db *DB) WriteUnsynced(wait time.Duration, change func(*Tx) error) error {
 	return db.write(wait, min(db.usual.synchronous, syncAtCheckpoints), change)
 }
 

@@ -142,7 +142,7 @@ func (o *Ops) bringAlong(old, namespace string) error {
 }
 
 func copyStore(to, from *store.Tx) error {
-	if err := memory.Absorb(to, from); err != nil {
+	if err := memory.CopyAll(to, from); err != nil {
 		return fmt.Errorf("copying the memories: %w", err)
 	}
 	if err := task.Absorb(to, from); err != nil {

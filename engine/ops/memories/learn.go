@@ -88,7 +88,7 @@ type ProposeReply struct {
 }
 
 // Propose puts what is new in a harvest into quarantine. With the effect Reads, it only says what that would be.
-func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Harvest, effect project.Effect) (reply ProposeReply, err error) {
+func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.ProposalBatch, effect project.Effect) (reply ProposeReply, err error) {
 	p, err := o.projects.Begin(ctx, c, "capture", effect)
 	if err != nil {
 		return reply, err
@@ -100,7 +100,7 @@ func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Harve
 	if err != nil {
 		return reply, err
 	}
-	reply.Proposals, reply.OverLimit, err = p.Memories.Sift(harvest, sources...)
+	reply.Proposals, reply.OverLimit, err = p.Memories.SelectProposals(harvest, sources...)
 	if err != nil || effect == project.Reads {
 		return reply, err
 	}

@@ -39,7 +39,7 @@ func (o *Ops) Inspect(ctx context.Context, c caller.Caller, listing memory.Listi
 }
 
 // Browse returns a page of the project's own memories.
-func (o *Ops) Browse(ctx context.Context, c caller.Caller, request memory.Browsing) (page memory.Browsed, err error) {
+func (o *Ops) Browse(ctx context.Context, c caller.Caller, request memory.BrowseRequest) (page memory.BrowsePage, err error) {
 	p, err := o.projects.Begin(ctx, c, "inspect", project.Reads)
 	if err != nil {
 		return page, err
@@ -97,7 +97,7 @@ func (o *Ops) History(ctx context.Context, c caller.Caller, ref memory.Ref) (rep
 }
 
 // Detail tells all that is known of one memory.
-func (o *Ops) Detail(ctx context.Context, c caller.Caller, ref memory.Ref) (detail memory.Examined, err error) {
+func (o *Ops) Detail(ctx context.Context, c caller.Caller, ref memory.Ref) (detail memory.Detail, err error) {
 	p, err := o.projects.Begin(ctx, c, "history", project.Reads)
 	if err != nil {
 		return detail, err
@@ -106,7 +106,7 @@ func (o *Ops) Detail(ctx context.Context, c caller.Caller, ref memory.Ref) (deta
 	p.RefreshMemories(ctx)
 	p.AllowReview()
 
-	return p.Memories.Examine(p.Caller, ref)
+	return p.Memories.Detail(p.Caller, ref)
 }
 
 // PatternsReply says what the memory is about, lacks, and does not use.

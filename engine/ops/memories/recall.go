@@ -93,7 +93,7 @@ func (o *Ops) ForPrompt(ctx context.Context, c caller.Caller, prompt string) (re
 	if err != nil {
 		return nil, err
 	}
-	relevant, err = memory.Volunteer(ctx, p.Caller, prompt, p.Branch(ctx), sources...)
+	relevant, err = memory.ForPrompt(ctx, p.Caller, prompt, p.Branch(ctx), sources...)
 	if err != nil {
 		return nil, err
 	}

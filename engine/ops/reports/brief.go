@@ -99,7 +99,7 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		sources.Problems = append(sources.Problems, apart)
 	}
 	if mailbox != nil {
-		sources.Post = mailSection(mailbox)
+		sources.Mailbox = mailSection(mailbox)
 	}
 
 	request.MaxTokens = cmp.Or(request.MaxTokens, settings.Brief.MaxTokens)
@@ -114,9 +114,9 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 }
 
 // mailSection is the agent network's part of the brief. What cannot be read is left out.
-func mailSection(mailbox *project.Mailbox) brief.Post {
+func mailSection(mailbox *project.Mailbox) brief.Mailbox {
 	const listed = 10
-	post := brief.Post{Persona: approvedPersona(mailbox.Me)}
+	post := brief.Mailbox{Persona: approvedPersona(mailbox.Me)}
 	post.Mail, _ = mailbox.Inbox(mailbox.Me, false, listed)
 	if len(post.Mail) == listed {
 		post.Unread, _ = mailbox.Unread(mailbox.Me)

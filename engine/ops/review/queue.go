@@ -108,7 +108,7 @@ func (o *Ops) Item(ctx context.Context, c caller.Caller, id string) (item *Item,
 	if err != nil {
 		return nil, err
 	}
-	quarantined, err := p.Memories.Held(p.Caller, id)
+	quarantined, err := p.Memories.InQuarantine(p.Caller, id)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ func memoriesPage() page {
 }
 
 type memoriesView struct {
-	memory.Browsed
+	memory.BrowsePage
 	Rows, WeakRows []memoryRow
 	Pager          pager
 	Narrowed       bool
@@ -47,11 +47,11 @@ func viewMemories(r *request) (_ any, err error) {
 		return view, err
 	}
 	const size = 25
-	b := memory.Browsing{Query: r.Value("q"), Type: memory.Type(r.Value("type")), Tag: r.Value("tag"), Author: r.Value("author"),
+	b := memory.BrowseRequest{Query: r.Value("q"), Type: memory.Type(r.Value("type")), Tag: r.Value("tag"), Author: r.Value("author"),
 		Only: memory.Only{Pinned: r.Value("pinned") != "", Stale: r.Value("stale") != "", Private: r.Value("private") == "only"}}
-	view.Narrowed = b != memory.Browsing{}
+	view.Narrowed = b != memory.BrowseRequest{}
 	b.From, b.Size = r.number("from"), size
-	view.Browsed, err = r.engine.Memories.Browse(r.ctx, r.caller, b)
+	view.BrowsePage, err = r.engine.Memories.Browse(r.ctx, r.caller, b)
 	view.Rows, view.WeakRows = memoryRows(r, view.Memories), memoryRows(r, view.Weak)
 	if view.Pager = r.pageOf(len(view.Rows), size, 0, view.More); !view.Narrowed {
 		view.Pager.Total = view.Counts.Current
@@ -60,7 +60,7 @@ func viewMemories(r *request) (_ any, err error) {
 }
 
 type memoryDetail struct {
-	memory.Examined
+	memory.Detail
 	Row     memoryRow
 	Steps   []memoryStep    // latest first
 	Similar []memory.Memory // as the engine reported them when it was added
@@ -79,7 +79,7 @@ func examineMemory(r *request) (*memoryDetail, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &memoryDetail{Examined: examined, Row: memoryRow{examined.Memory, r}, Steps: memorySteps(examined.History), Similar: examined.Rewordings}
+	d := &memoryDetail{Detail: examined, Row: memoryRow{examined.Memory, r}, Steps: memorySteps(examined.History), Similar: examined.Rewordings}
 	const most = 10
 	similar := strings.Fields(r.Value("similar"))
 	for _, id := range similar[:min(len(similar), most)] {
