@@ -31,7 +31,7 @@ func (m *moment) afterEdit(paths []string) (err error) {
 		warning, err = m.warnOfCollisions(paths)
 		m.tell(warning)
 	}
-	return errors.Join(err, m.act(func(s *session.Step) {
+	return errors.Join(err, m.act(func(s *session.Activity) {
 		for _, path := range paths {
 			s.Touch(path)
 		}
@@ -63,7 +63,7 @@ func (m *moment) stop(ctx context.Context) error {
 	} else if answer == "" {
 		answer = transcript.LastAnswer(path)
 	}
-	err := m.act(func(s *session.Step) { s.Summarise(answer) })
+	err := m.act(func(s *session.Activity) { s.Summarise(answer) })
 	if err == nil && m.project.Clone.ID != "" && (m.project.Clone.CaptureAtStop || m.engine.Settings.EnableAutoSync) {
 		_, err = capture.Propose(ctx, m.engine, m.caller, path)
 	}

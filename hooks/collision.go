@@ -19,10 +19,10 @@ func (m *moment) warnOfCollisions(paths []string) (string, error) {
 		return "", err
 	}
 	var lines []string
-	err = m.act(func(s *session.Step) {
+	err = m.act(func(s *session.Activity) {
 		lines = nil
 		for _, c := range collisions {
-			if len(lines) < atOnce && s.First(fmt.Sprint("collision", m.Subagent, c.Change), session.Ever) {
+			if len(lines) < atOnce && s.FirstTime(fmt.Sprint("collision", m.Subagent, c.Change), session.Ever) {
 				lines = append(lines, describe(c))
 			}
 		}

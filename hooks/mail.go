@@ -61,8 +61,8 @@ func (m *moment) sign() network.Activity {
 		return network.Prompted
 	case event == host.SessionStart:
 		first := true
-		_ = m.act(func(s *session.Step) { // the brief writes too, and reports a failure
-			if first = s.First(m.Event+m.payload.Source, echo); first {
+		_ = m.act(func(s *session.Activity) { // the brief writes too, and reports a failure
+			if first = s.FirstTime(m.Event+m.payload.Source, echo); first {
 				s.Begin()
 			}
 		})

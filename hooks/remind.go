@@ -60,7 +60,7 @@ func (m *moment) paths() (paths []string) {
 // remind lists the memories that this event has not yet shown the session, whole or not at all.
 func (m *moment) remind(heading string, memories []memory.Memory) (string, error) {
 	var lines []string
-	err := m.act(func(s *session.Step) {
+	err := m.act(func(s *session.Activity) {
 		lines = nil
 		room := maxReminderSize
 		for _, known := range memories[:min(len(memories), maxReminders)] {
@@ -68,7 +68,7 @@ func (m *moment) remind(heading string, memories []memory.Memory) (string, error
 			if len(line) > room {
 				line = "[" + markdown.Inline(known.Labels()) + "] is too long to show here; mesh_recall has it"
 			}
-			if s.First(m.Event+m.Subagent+line, session.Ever) {
+			if s.FirstTime(m.Event+m.Subagent+line, session.Ever) {
 				lines, room = append(lines, line), room-len(line)
 			}
 		}

@@ -57,7 +57,7 @@ func (m *moment) handle(ctx context.Context, place project.Place) (err error) {
 		return err
 	}
 	if event == host.SessionEnd {
-		return errors.Join(m.retire(), m.act((*session.Step).End), m.engine.Projects.ReleaseClaims(m.caller.Session))
+		return errors.Join(m.retire(), m.act((*session.Activity).End), m.engine.Projects.ReleaseClaims(m.caller.Session))
 	}
 	if event != host.PreTool { // an edit waits for that hook, and the next one follows at once
 		m.attend(ctx)
@@ -100,7 +100,7 @@ func (m *moment) tellIfApart(place project.Place) error {
 }
 
 // act writes the session's activity. If the store is busy, the agent is still told what it should be.
-func (m *moment) act(work func(*session.Step)) error {
+func (m *moment) act(work func(*session.Activity)) error {
 	err := m.project.RecordActivity(work)
 	if errors.Is(err, engine.ErrBusy) {
 		work(nil)
@@ -118,7 +118,7 @@ func (m *moment) tell(text string) bool {
 // tellOnce is tell, unless this event is the echo of one on the same occasion.
 func (m *moment) tellOnce(occasion, text string) error {
 	first := true
-	err := m.act(func(s *session.Step) { first = s.First(m.Event+occasion, echo) })
+	err := m.act(func(s *session.Activity) { first = s.FirstTime(m.Event+occasion, echo) })
 	if first {
 		m.tell(text)
 	}

@@ -53,7 +53,7 @@ func readReflogs(ctx context.Context, clone Clone, marks map[string]string) (h *
 		}
 		if n := len(moves); n > 0 && n == unseen && strings.HasPrefix(moves[n-1].Action, "commit (amend)") {
 			if amended, found, _ := tree.Find(ctx, fmt.Sprintf("HEAD@{%d}", n)); found { // its own entry has expired
-				moves = append(moves, git.Move{SHA: amended.SHA})
+				moves = append(moves, git.ReflogEntry{SHA: amended.SHA})
 			}
 		}
 		if start := slices.IndexFunc(moves, startsRebase); start >= 0 && tree.Operation() == "rebase" && !slices.ContainsFunc(moves[:start], endsRebase) {
@@ -75,7 +75,7 @@ func (h *localHistory) markBorrowed(ctx context.Context, repo *git.Repo) {
 	for sha, a := range h.origins {
 		if _, known := borrowed[a.Branch]; !known && task.NamesAnItem(a.Branch) {
 			moves, _ := repo.Reflog(ctx, "refs/heads/"+a.Branch, mostMoves) // it may have been deleted
-			borrowed[a.Branch] = slices.ContainsFunc(moves, func(move git.Move) bool {
+			borrowed[a.Branch] = slices.ContainsFunc(moves, func(move git.ReflogEntry) bool {
 				return strings.HasPrefix(move.Action, "branch: Created from ") && strings.HasSuffix(move.Action, "/"+a.Branch)
 			})
 		}
@@ -85,7 +85,7 @@ func (h *localHistory) markBorrowed(ctx context.Context, repo *git.Repo) {
 }
 
 // waitOut leaves for later the commits that a rebase has made so far: it may yet fold them, or be aborted.
-func (h *localHistory) waitOut(moves []git.Move) {
+func (h *localHistory) waitOut(moves []git.ReflogEntry) {
 	for i, move := range moves[:len(moves)-1] {
 		verb, detail, _ := strings.Cut(move.Action, ": ")
 		if made := isCommit(verb) || isReplay(verb, detail); made && move.SHA != moves[i+1].SHA {
@@ -94,7 +94,7 @@ func (h *localHistory) waitOut(moves []git.Move) {
 	}
 }
 
-func mark(move git.Move) string {
+func mark(move git.ReflogEntry) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(move.SHA+move.Time+move.Action)))
 }
 
@@ -104,7 +104,7 @@ const (
 )
 
 // movesSince reads a reflog back past a mark, and says how many of the moves are newer than it.
-func movesSince(ctx context.Context, tree *git.Repo, last string) (moves []git.Move, unseen int, err error) {
+func movesSince(ctx context.Context, tree *git.Repo, last string) (moves []git.ReflogEntry, unseen int, err error) {
 	for n := fewMoves; ; n *= 16 {
 		if moves, err = tree.Reflog(ctx, "HEAD", n); err != nil {
 			return nil, 0, err
@@ -122,7 +122,7 @@ func movesSince(ctx context.Context, tree *git.Repo, last string) (moves []git.M
 }
 
 // read walks one work tree's moves from the newest back, undoing each checkout to know the branch.
-func (h *localHistory) read(worktree, branch string, moves []git.Move, unseen int) {
+func (h *localHistory) read(worktree, branch string, moves []git.ReflogEntry, unseen int) {
 	aborted := false
 	for i, move := range moves {
 		verb, detail, _ := strings.Cut(move.Action, ": ")
@@ -152,7 +152,7 @@ func (h *localHistory) read(worktree, branch string, moves []git.Move, unseen in
 	}
 }
 
-func lastEntered(moves []git.Move) string {
+func lastEntered(moves []git.ReflogEntry) string {
 	for _, move := range moves {
 		if _, branch, named := strings.Cut(move.Action, " to "); named && (strings.HasPrefix(move.Action, "checkout: ") || endsRebase(move)) {
 			return strings.TrimPrefix(branch, "refs/heads/")
@@ -162,7 +162,7 @@ func lastEntered(moves []git.Move) string {
 }
 
 // note records how the commit of one move came about. An older move that names the same commit overrides it.
-func (h *localHistory) note(moves []git.Move, when age, origin task.IncomingCommit, replacesHead bool) {
+func (h *localHistory) note(moves []git.ReflogEntry, when age, origin task.IncomingCommit, replacesHead bool) {
 	i, sha := when.moves, moves[when.moves].SHA
 	if i+1 < len(moves) && moves[i+1].SHA == sha || origin.Replayed && h.origins[sha].Worktree != "" {
 		return
@@ -177,11 +177,13 @@ func isCommit(verb string) bool {
 	return slices.Contains([]string{"commit", "commit (initial)", "commit (amend)", "commit (merge)"}, verb)
 }
 
-func startsRebase(move git.Move) bool { return isStep(move, "(start)") }
+func startsRebase(move git.ReflogEntry) bool { return isStep(move, "(start)") }
 
-func endsRebase(move git.Move) bool { return isStep(move, "(finish)") || isStep(move, "(abort)") }
+func endsRebase(move git.ReflogEntry) bool {
+	return isStep(move, "(finish)") || isStep(move, "(abort)")
+}
 
-func isStep(move git.Move, step string) bool {
+func isStep(move git.ReflogEntry, step string) bool {
 	verb, _, _ := strings.Cut(move.Action, ": ")
 	return strings.HasSuffix(verb, step)
 }

@@ -17,7 +17,7 @@ func traceReverts(ctx context.Context, repo *git.Repo, arrivals []task.IncomingC
 			named, arrivals[i].Undoes = append(named, sha), []string{sha}
 		}
 	}
-	hashes, parents, err := repo.Lineage(ctx, git.Range{Include: named, Exactly: true})
+	hashes, parents, err := repo.Parents(ctx, git.Range{Include: named, Exactly: true})
 	slices.Sort(hashes)
 	for i := 0; i < len(arrivals) && err == nil; i++ {
 		a := &arrivals[i]

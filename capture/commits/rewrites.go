@@ -71,7 +71,7 @@ func (t *tracer) line(tip int, done map[int]bool) (members []int) {
 
 // traceLine compares one line's new commits with the known ones that it does not contain.
 func (t *tracer) traceLine(ctx context.Context, tip string, members []int) {
-	apart, parents, err := t.repo.Lineage(ctx, git.Range{Include: slices.Collect(maps.Keys(t.traces)), Exclude: []string{tip}})
+	apart, parents, err := t.repo.Parents(ctx, git.Range{Include: slices.Collect(maps.Keys(t.traces)), Exclude: []string{tip}})
 	if err != nil {
 		return
 	}

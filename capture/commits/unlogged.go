@@ -54,7 +54,7 @@ func (h *localHistory) unfetched(ctx context.Context, repo *git.Repo, commits []
 		}
 	}
 	for _, tree := range h.worktrees {
-		fetched, err := tree.Fetched(ctx)
+		fetched, err := tree.RemoteTips(ctx)
 		if own.Exclude = append(own.Exclude, fetched...); err != nil {
 			return nil
 		}

@@ -81,7 +81,7 @@ func (c checker) investigate(ctx context.Context, a Anchor) (State, error) {
 			return state, nil
 		}
 		var history []git.Commit
-		if history, err = c.repo.Touching(ctx, since, state.Path, present); present {
+		if history, err = c.repo.History(ctx, since, state.Path, present); present {
 			state.Stale, readErr = c.blame(ctx, history, state.Path, a.Cited, content)
 			err = cmp.Or(err, readErr)
 			break

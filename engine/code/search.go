@@ -87,8 +87,8 @@ func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, 
 	return hits, waiting, nil
 }
 
-func (q Search) field(g *index.Graph) rank.Field {
-	field := rank.Field{Admitted: make([]bool, g.Size())}
+func (q Search) field(g *index.Graph) rank.Corpus {
+	field := rank.Corpus{Admitted: make([]bool, g.Size())}
 	for _, f := range g.Files {
 		first := int(g.Number(index.Symbol{File: f}))
 		admitted := field.Admitted[first : first+f.Size()]
@@ -114,7 +114,7 @@ func scopeOf(f *index.File) Scope {
 
 // cosines makes the vectors that are missing, if they are few, so that the answer is the same with or without a sidecar.
 // If they are many it makes those of the best keyword matches, which would otherwise lose to anything that has one.
-func (q Search) cosines(ctx context.Context, r *reader, query []embed.Vector, keywords *rank.Keywords, field rank.Field) ([]float32, int, error) {
+func (q Search) cosines(ctx context.Context, r *reader, query []embed.Vector, keywords *rank.Keywords, field rank.Corpus) ([]float32, int, error) {
 	const fewSymbols, bestMatches = 400, 16
 	vectors, err := r.Vectors()
 	missing := 0
@@ -134,7 +134,7 @@ func (q Search) cosines(ctx context.Context, r *reader, query []embed.Vector, ke
 	if len(vectors.Waiting) == 0 {
 		return cosines, 0, nil
 	}
-	for _, c := range keywords.Leading(bestMatches) {
+	for _, c := range keywords.BestByKeyword(bestMatches) {
 		s := r.Symbol(c.Doc)
 		if gist := index.EmbeddingText(s, r.text(s)); cosines[c.Doc] == 0 && gist != "" {
 			if own, err := q.Embed(ctx, fmt.Sprintf("%.300s", gist)); err == nil && len(own) > 0 && len(query) > 0 {

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Fork is the commit at which HEAD left a branch, tag or commit.
-func (r *Repo) Fork(ctx context.Context, base string) (string, error) {
+// ForkPoint is the commit at which HEAD left a branch, tag or commit.
+func (r *Repo) ForkPoint(ctx context.Context, base string) (string, error) {
 	commit, found, err := r.Find(ctx, base)
 	if !found {
 		return "", cmp.Or(err, fmt.Errorf("git knows no commit %.64q here: give a branch, a tag or a hash as the base", base))

@@ -70,8 +70,8 @@ func (r *Repo) ChangedBetween(ctx context.Context, from, to string) ([]string, e
 	return strings.FieldsFunc(out, isNUL), err
 }
 
-// Touching reads the commits of a range that change a file or folder, newest first. With follow, it goes on back through renames.
-func (r *Repo) Touching(ctx context.Context, commits Range, path string, follow bool) ([]Commit, error) {
+// History reads the commits of a range that change a file or folder, newest first. With follow, it goes on back through renames.
+func (r *Repo) History(ctx context.Context, commits Range, path string, follow bool) ([]Commit, error) {
 	stdin, args := commits.arguments()
 	renames := "--no-renames"
 	if follow {
@@ -79,7 +79,7 @@ func (r *Repo) Touching(ctx context.Context, commits Range, path string, follow 
 	}
 	log, err := r.stream(ctx, stdin, slices.Concat([]string{"--name-status", "--root", renames}, args, []string{"--", path}))
 	if err != nil && follow && ctx.Err() == nil {
-		return r.Touching(ctx, commits, path, false) // to find renames takes content that a partial clone may lack
+		return r.History(ctx, commits, path, false) // to find renames takes content that a partial clone may lack
 	}
 	return log, r.unlessPartial(ctx, err)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Lineage lists the commits in a range, newest first, and maps each to its parents.
-func (r *Repo) Lineage(ctx context.Context, commits Range) (hashes []string, parents map[string][]string, err error) {
+// Parents lists the commits in a range, newest first, and maps each to its parents.
+func (r *Repo) Parents(ctx context.Context, commits Range) (hashes []string, parents map[string][]string, err error) {
 	out, err := r.revList(ctx, commits, "--parents")
 	parents = map[string][]string{}
 	for line := range strings.Lines(out) {

@@ -37,8 +37,8 @@ func (r *Repo) Tags(ctx context.Context, n int) ([]string, error) {
 	return strings.Fields(out), err
 }
 
-// Move is one entry of a reflog.
-type Move struct {
+// ReflogEntry is one entry of a reflog.
+type ReflogEntry struct {
 	SHA    string // where the ref went
 	Ref    string
 	Time   string
@@ -46,21 +46,21 @@ type Move struct {
 }
 
 // Reflog returns the last n moves of "HEAD" in this work tree, or of all "--branches", newest first.
-func (r *Repo) Reflog(ctx context.Context, refs string, n int) ([]Move, error) {
+func (r *Repo) Reflog(ctx context.Context, refs string, n int) ([]ReflogEntry, error) {
 	out, err := r.output(ctx, "log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "--date=unix", "--format=%H %gd %gs",
 		"--max-count="+strconv.Itoa(n), refs, "--")
-	var moves []Move
+	var moves []ReflogEntry
 	for line := range strings.Lines(out) {
 		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3); len(fields) == 3 {
 			ref, at, _ := strings.Cut(fields[1], "@{")
-			moves = append(moves, Move{fields[0], ref, at, fields[2]})
+			moves = append(moves, ReflogEntry{fields[0], ref, at, fields[2]})
 		}
 	}
 	return moves, err
 }
 
-// Fetched lists the commits that are known to be at the head of another repository's branches.
-func (r *Repo) Fetched(ctx context.Context) ([]string, error) {
+// RemoteTips lists the commits that are known to be at the head of another repository's branches.
+func (r *Repo) RemoteTips(ctx context.Context) ([]string, error) {
 	out, err := r.output(ctx, "rev-parse", "--remotes")
 	last, _ := os.ReadFile(filepath.Join(r.GitDir, "FETCH_HEAD")) // there may have been no fetch
 	return slices.DeleteFunc(strings.Fields(out+"\n"+string(last)), func(word string) bool { return !IsHash(word) }), err

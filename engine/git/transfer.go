@@ -80,14 +80,14 @@ func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []st
 	return oneRequest, nil
 }
 
-// Update is a change to a remote's ref.
-type Update struct {
+// RefUpdate is a change to a remote's ref.
+type RefUpdate struct {
 	Ref, Commit string
 	Over        string // the commit that the ref must be at, which Commit need not descend from; empty for a new ref
 }
 
 // Push makes all the updates or none.
-func (a *Archive) Push(ctx context.Context, remote string, updates []Update) error {
+func (a *Archive) Push(ctx context.Context, remote string, updates []RefUpdate) error {
 	options, specs := []string{"push", "--quiet", "--no-verify", "--no-signed"}, []string{"--", remote}
 	if len(updates) > 1 {
 		options = append(options, "--atomic")
@@ -100,8 +100,8 @@ func (a *Archive) Push(ctx context.Context, remote string, updates []Update) err
 	return a.git(ctx, append(options, specs...)...)
 }
 
-// Sweep deletes whatever the refs under a prefix do not reach.
-func (a *Archive) Sweep(ctx context.Context, prefix string) error {
+// Prune deletes whatever the refs under a prefix do not reach.
+func (a *Archive) Prune(ctx context.Context, prefix string) error {
 	refs, err := a.Refs()
 	if err != nil {
 		return err

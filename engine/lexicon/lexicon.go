@@ -83,8 +83,8 @@ func Lookup(word string) (Tool, bool) {
 	return tool, found
 }
 
-// Filling lists the tools that a lower-case word such as "database" or "databases" may refer to.
-func Filling(word string) []string {
+// ToolsFor lists the tools that a lower-case word such as "database" or "databases" may refer to.
+func ToolsFor(word string) []string {
 	if tools := load().byRole[word]; tools != nil {
 		return tools
 	}

@@ -75,7 +75,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 
 // view is what one search may see, and how far the store had got when it began.
 type view struct {
-	rank.Field
+	rank.Corpus
 	lastWord, lastChunk, unindexed int64
 	unembedded                     int // counted only as far as a batch and one more
 }

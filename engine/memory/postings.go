@@ -47,7 +47,7 @@ func (s *Store) match(v view, query string) (*rank.Keywords, error) {
 		k.lists = nil
 		return nil, err
 	}
-	return rank.Match(k, v.Field, query)
+	return rank.Match(k, v.Corpus, query)
 }
 
 func (k *keywordCache) catchUp() error {

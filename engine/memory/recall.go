@@ -165,10 +165,10 @@ func answer(q Query, hits []Hit) Recalled {
 	}
 	out.Results = out.Results[:min(len(out.Results), *q.N)]
 	out.OtherPossible = others[:min(len(others), *q.N-len(out.Results), maxOthers)]
-	if len(hits) > 0 && len(hits[0].match.Mended) > 0 {
+	if len(hits) > 0 && len(hits[0].match.Corrections) > 0 {
 		words := strings.Fields(q.Query)
 		for i, word := range words {
-			for typed, meant := range hits[0].match.Mended {
+			for typed, meant := range hits[0].match.Corrections {
 				if strings.Contains(strings.ToLower(word), typed) {
 					words[i] = strings.Replace(strings.ToLower(word), typed, meant, 1)
 				}

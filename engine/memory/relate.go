@@ -129,9 +129,9 @@ func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) (found []ran
 		}
 	}
 	if v.Size > exactUpTo {
-		s.vectors.cosinesOf(query, s.vectors.nearest(query, v.Admitted, shortlisted, rank.Lift{}), note)
+		s.vectors.cosinesOf(query, s.vectors.nearest(query, v.Admitted, shortlisted, rank.Boost{}), note)
 	} else {
-		for _, c := range rank.Top(v.Field, neighbours, s.vectors.cosines(query, v.Admitted)) {
+		for _, c := range rank.Top(v.Corpus, neighbours, s.vectors.cosines(query, v.Admitted)) {
 			note(int(c.Doc), c.Score)
 		}
 	}

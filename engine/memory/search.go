@@ -34,9 +34,9 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 	}
 	var cosines []float32
 	if query, err := meaning(); err == nil {
-		cosines = s.cosines(query, v.Field, keywords)
+		cosines = s.cosines(query, v.Corpus, keywords)
 	}
-	candidates := keywords.Best(cosines, max(*q.N+spare, rank.SecondLookDepth))
+	candidates := keywords.Best(cosines, max(*q.N+spare, rank.RerankDepth))
 	memories, candidates, err := s.load(c, candidates)
 	if err != nil {
 		return nil, err
@@ -46,8 +46,8 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 		texts[i] = m.Content
 	}
 	verdicts := keywords.Judge(candidates, texts)
-	if depth := min(len(candidates), rank.SecondLookDepth); !q.hurried && rank.Unsure(candidates) && slices.Contains(verdicts, rank.Likely) {
-		rank.SecondLook(ctx, s.embedder, q.Query, candidates[:depth], texts)
+	if depth := min(len(candidates), rank.RerankDepth); !q.hurried && rank.NeedsRerank(candidates) && slices.Contains(verdicts, rank.Likely) {
+		rank.Rerank(ctx, s.embedder, q.Query, candidates[:depth], texts)
 		verdicts = keywords.Judge(candidates, texts)
 	}
 	hits := make([]Hit, len(memories))
@@ -56,16 +56,16 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 		hits[i] = Hit{Memory: memories[i], Similarity: Share(min(1, max(match.Cosine, match.Coverage))),
 			MatchReason: match.Reason(), match: match, verdict: verdicts[i]}
 	}
-	return s.settleHits(c, hits, v.Field)
+	return s.settleHits(c, hits, v.Corpus)
 }
 
 // cosines are zero, in a large store, for the memories whose signs and words show that they cannot come first.
-func (s *Store) cosines(query []embed.Vector, field rank.Field, keywords *rank.Keywords) []float32 {
+func (s *Store) cosines(query []embed.Vector, field rank.Corpus, keywords *rank.Keywords) []float32 {
 	const shortlisted = 1024
 	if field.Size <= rank.Exhaustive {
 		return s.vectors.cosines(query, field.Admitted)
 	}
-	nums := append(s.vectors.nearest(query, field.Admitted, shortlisted, keywords.Lift()), keywords.Required()...)
+	nums := append(s.vectors.nearest(query, field.Admitted, shortlisted, keywords.Boost()), keywords.RequiredDocs()...)
 	cosines := make([]float32, len(field.Admitted))
 	s.vectors.cosinesOf(query, nums, func(num int, cosine float32) { cosines[num] = cosine })
 	return cosines
@@ -109,7 +109,7 @@ func (m Memory) merit(branch string) float32 {
 }
 
 // settleHits orders hits, folds twins, and puts the newer side of a conflict ahead of the older.
-func (s *Store) settleHits(c caller.Caller, hits []Hit, field rank.Field) ([]Hit, error) {
+func (s *Store) settleHits(c caller.Caller, hits []Hit, field rank.Corpus) ([]Hit, error) {
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.verdict, a.verdict), byScore(a, b)) })
 	ranked := make([]Memory, len(hits))
 	for i, hit := range hits {

@@ -33,7 +33,7 @@ func (s *sketch) distance(to *sketch) int {
 
 // nearest lists, in order, the n or so admitted memories of each core's run whose signs promise the highest cosine
 // to the query. lift is what each has besides its cosine.
-func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift rank.Lift) (nums []int) {
+func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift rank.Boost) (nums []int) {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
 	var gathering sync.Mutex

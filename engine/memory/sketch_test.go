@@ -46,7 +46,7 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 	for range topics {
 		centres = append(centres, vectorNear(random, nil))
 	}
-	field, chunks := rank.Field{Admitted: make([]bool, size+1)}, make([][]byte, size/chunkSpan+1)
+	field, chunks := rank.Corpus{Admitted: make([]bool, size+1)}, make([][]byte, size/chunkSpan+1)
 	for num := 1; num <= size; num++ {
 		for range 1 + random.IntN(10)/9 { // some are long
 			chunks[num/chunkSpan] = append(append(chunks[num/chunkSpan], byte(num%chunkSpan)), vectorNear(random, centres[random.IntN(topics)])...)
@@ -76,7 +76,7 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 		if !slices.Equal(got, want) || len(got) != 10 {
 			t.Errorf("query %d: got %v, want %v", i, got, want)
 		}
-		v := view{Field: field}
+		v := view{Corpus: field}
 		if got, want := s.closest(v, query[0], size), s.closest(v, query[0], 0); !reflect.DeepEqual(got, want) {
 			t.Errorf("query %d: the neighbours are %v, but by signs %v", i, got, want)
 		}

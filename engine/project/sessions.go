@@ -13,12 +13,12 @@ func (p *Project) Sessions() *session.Log {
 }
 
 // RecordActivity notes what the caller's session is doing, which also keeps its claims on tasks alive.
-func (p *Project) RecordActivity(work func(*session.Step)) error {
+func (p *Project) RecordActivity(work func(*session.Activity)) error {
 	if !p.Caller.ReadOnly {
 		p.Store.active.add(p.Caller.Session)
 		p.Store.flushSoon()
 	}
-	return p.Sessions().Act(p.Caller, work)
+	return p.Sessions().Record(p.Caller, work)
 }
 
 // dropSummariesAtHome keeps private text out of the caller's usual project. Storing or erasing such text in another
@@ -27,7 +27,7 @@ func (p *Project) dropSummariesAtHome() error {
 	if p.usualNamespace == "" {
 		return nil
 	}
-	dropped, err := p.Sessions().HushedSince(store.At(p.call.start))
+	dropped, err := p.Sessions().SummariesDroppedSince(store.At(p.call.start))
 	if err != nil || !dropped {
 		return err
 	}
@@ -35,7 +35,7 @@ func (p *Project) dropSummariesAtHome() error {
 	if err != nil {
 		return err
 	}
-	return session.NewLog(home.DB).Hush()
+	return session.NewLog(home.DB).DropSummaries()
 }
 
 // ReleaseClaims frees the tasks that a session has claimed, in every store that this process has open.

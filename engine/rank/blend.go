@@ -9,25 +9,25 @@ import (
 
 // Candidate is a document's standing for one query.
 type Candidate struct {
-	Doc      int32
-	Score    float32 // for ordering
-	Cosine   float32 // zero without vectors
-	Coverage float32 // the share of the query's words that it holds, rare ones counting more
-	Exact    bool    // it has an identifier or code from the query
-	Words    []string
-	Mended   map[string]string // typos in the query, and what they were taken for
+	Doc         int32
+	Score       float32 // for ordering
+	Cosine      float32 // zero without vectors
+	Coverage    float32 // the share of the query's words that it holds, rare ones counting more
+	Exact       bool    // it has an identifier or code from the query
+	Words       []string
+	Corrections map[string]string // typos in the query, and what they were taken for
 
-	strength float32 // how far it stands out from the field
+	strength float32 // how far it stands out from the corpus
 	gain     float32 // from a second look
 }
 
 // Top returns the n documents with the highest scores above zero, best first and of equals the newer.
-func Top(field Field, n int, scores []float32) []Candidate {
+func Top(corpus Corpus, n int, scores []float32) []Candidate {
 	top := make([]Candidate, 0, n+1)
 	floor := float32(0)
-	for doc := len(field.Admitted) - 1; doc > 0; doc-- {
+	for doc := len(corpus.Admitted) - 1; doc > 0; doc-- {
 		s := scores[doc]
-		if s <= floor || !field.Admitted[doc] {
+		if s <= floor || !corpus.Admitted[doc] {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(top, s, func(c Candidate, s float32) int { return cmp.Or(cmp.Compare(s, c.Score), -1) })
@@ -38,9 +38,9 @@ func Top(field Field, n int, scores []float32) []Candidate {
 	return top
 }
 
-// Leading returns the top documents by keyword alone.
-func (k *Keywords) Leading(n int) []Candidate {
-	return Top(k.field, n, k.scores)
+// BestByKeyword returns the top documents by keyword alone.
+func (k *Keywords) BestByKeyword(n int) []Candidate {
+	return Top(k.corpus, n, k.scores)
 }
 
 // The more clearly the model singles a few documents out, the less the words need to add.
@@ -59,7 +59,7 @@ func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 		cosines = make([]float32, len(k.scores))
 	}
 	meaning := k.meaningWeight()
-	background, contrast := spread(cosines, k.field)
+	background, contrast := spread(cosines, k.corpus)
 	words := ramp(contrast*meaning, 0.3, mostForWords, 0.42, leastForWords) / max(k.total, 1e-6)
 	for doc, bonus := range k.exactMatches() {
 		k.scores[doc] += bonus / words
@@ -67,7 +67,7 @@ func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	for doc, cosine := range cosines {
 		k.scores[doc] = meaning*cosine + words*k.scores[doc]
 	}
-	top := Top(k.field, n, k.scores)
+	top := Top(k.corpus, n, k.scores)
 	for i := range top {
 		c := &top[i]
 		c.Cosine = meaning * cosines[c.Doc]
@@ -97,17 +97,17 @@ func (k *Keywords) exactMatches() iter.Seq2[int32, float32] {
 	}
 }
 
-// spread is the query's similarity to the field at large, and how far above that the closest few lie.
-func spread(cosines []float32, field Field) (background, contrast float32) {
+// spread is the query's similarity to the corpus at large, and how far above that the closest few lie.
+func spread(cosines []float32, corpus Corpus) (background, contrast float32) {
 	const few, leastBackground = 10, 0.05 // even unrelated sentences lie that close
 	var sum, nearest float32
-	counted := 20 // a small field says little of the background
-	for doc := range field.sample() {
+	counted := 20 // a small corpus says little of the background
+	for doc := range corpus.sample() {
 		if cosines[doc] != 0 {
 			sum, counted = sum+cosines[doc], counted+1
 		}
 	}
-	for _, c := range Top(field, few, cosines) {
+	for _, c := range Top(corpus, few, cosines) {
 		nearest += c.Score / few
 	}
 	background = sum / float32(counted)
@@ -132,10 +132,10 @@ func (k *Keywords) explain(c *Candidate) {
 			c.Words = append(c.Words, cmp.Or(v.mended, m.Text))
 		}
 		if v.mended != "" {
-			if c.Mended == nil {
-				c.Mended = map[string]string{}
+			if c.Corrections == nil {
+				c.Corrections = map[string]string{}
 			}
-			c.Mended[m.Text] = v.mended
+			c.Corrections[m.Text] = v.mended
 		}
 	}
 }

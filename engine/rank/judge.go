@@ -76,7 +76,7 @@ func (k *Keywords) isAboutSomethingElse(c Candidate, text string) bool {
 // well-stocked memory means those, and a loose resemblance is more likely chance than an answer.
 func (k *Keywords) missesTheKeywords(c Candidate) bool {
 	const wellStocked, closeCosine = 30, 0.45
-	if !k.bare || k.field.Size < wellStocked || c.Cosine >= closeCosine {
+	if !k.bare || k.corpus.Size < wellStocked || c.Cosine >= closeCosine {
 		return false
 	}
 	balance := 0

@@ -20,14 +20,14 @@ type Posting struct {
 	Length uint8 // of the document, in terms
 }
 
-// Field is the documents that a search may see. Anything outside it leaves no trace in the scores.
-type Field struct {
+// Corpus is the documents that a search may see. Anything outside it leaves no trace in the scores.
+type Corpus struct {
 	Admitted []bool // by document number
 	Size     int    // how many are admitted
 }
 
-// admitted is a list without the documents outside the field.
-func (f Field) admitted(list []Posting) []Posting {
+// admitted is a list without the documents outside the corpus.
+func (f Corpus) admitted(list []Posting) []Posting {
 	outside := func(p Posting) bool { return int(p.Doc) >= len(f.Admitted) || !f.Admitted[p.Doc] }
 	if slices.ContainsFunc(list, outside) {
 		return slices.DeleteFunc(slices.Clone(list), outside)
@@ -37,7 +37,7 @@ func (f Field) admitted(list []Posting) []Posting {
 
 // Keywords is how well each document matches the words of a query.
 type Keywords struct {
-	field    Field
+	corpus   Corpus
 	scores   []float32 // BM25, by document number
 	total    float32   // what a document of average length that holds every word once would score
 	concepts []matched
@@ -58,11 +58,11 @@ const (
 	lengthEffect = 0.5
 )
 
-// Match scores every document of a field against the query.
-func Match(index Index, field Field, query string) (*Keywords, error) {
-	k := &Keywords{field: field, scores: make([]float32, len(field.Admitted)), foreign: isForeign(query), bare: isBare(query)}
+// Match scores every document of a corpus against the query.
+func Match(index Index, corpus Corpus, query string) (*Keywords, error) {
+	k := &Keywords{corpus: corpus, scores: make([]float32, len(corpus.Admitted)), foreign: isForeign(query), bare: isBare(query)}
 	var err error
-	if k.concepts, err = lookUp(index, field, parse(query)); err != nil {
+	if k.concepts, err = lookUp(index, corpus, parse(query)); err != nil {
 		return nil, err
 	}
 	var postings, lengths int
@@ -75,7 +75,7 @@ func Match(index Index, field Field, query string) (*Keywords, error) {
 		}
 	}
 	averageLength := float32(lengths+20) / float32(postings+1)
-	best := make([]float32, len(field.Admitted))
+	best := make([]float32, len(corpus.Admitted))
 	for i := range k.concepts {
 		k.score(&k.concepts[i], averageLength, best)
 	}
@@ -85,11 +85,11 @@ func Match(index Index, field Field, query string) (*Keywords, error) {
 // score credits each document with its best variant of a concept. best is scratch space, left zeroed.
 func (k *Keywords) score(m *matched, averageLength float32, best []float32) {
 	own, standIns := m.variants[0], m.variants[1:]
-	holders, worth := len(own.postings), m.weight*rarity(len(own.postings), k.field.Size)
+	holders, worth := len(own.postings), m.weight*rarity(len(own.postings), k.corpus.Size)
 	for _, v := range standIns {
 		holders = max(holders, len(v.postings))
 		// A stand-in is never worth more than the word itself, however rare it is.
-		worth := m.weight * v.weight * rarity(max(len(v.postings), len(own.postings)), k.field.Size)
+		worth := m.weight * v.weight * rarity(max(len(v.postings), len(own.postings)), k.corpus.Size)
 		for _, p := range v.postings {
 			best[p.Doc] = max(best[p.Doc], p.credit(worth, averageLength))
 		}
@@ -104,7 +104,7 @@ func (k *Keywords) score(m *matched, averageLength float32, best []float32) {
 			best[p.Doc] = 0
 		}
 	}
-	m.worth = m.weight * rarity(max(holders, 1), k.field.Size)
+	m.worth = m.weight * rarity(max(holders, 1), k.corpus.Size)
 	if m.Kind == Gram && holders == 0 {
 		m.worth /= 8 // most likely it straddles two words
 	}

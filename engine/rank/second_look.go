@@ -9,22 +9,22 @@ import (
 )
 
 const (
-	// SecondLookDepth is how many candidates a second look compares.
-	SecondLookDepth = 12
+	// RerankDepth is how many candidates a second look compares.
+	RerankDepth = 12
 	// Below this score, the order among the best is little better than a guess.
 	unsureScore      = 0.45
 	secondLookWeight = 1.5
 )
 
-// Unsure reports whether candidates, best first, are many and all weak.
-func Unsure(candidates []Candidate) bool {
+// NeedsRerank reports whether candidates, best first, are many and all weak.
+func NeedsRerank(candidates []Candidate) bool {
 	return len(candidates) > 3 && candidates[0].Cosine > 0 && candidates[0].Score < unsureScore && candidates[0].Coverage < 0.5
 }
 
-// SecondLook rescores candidates by how well each token of the query finds a partner in their
+// Rerank rescores candidates by how well each token of the query finds a partner in their
 // texts. That sees what one vector for a whole sentence blurs, at the price of running the model
-// on every text, so it is kept for when Unsure. If the model fails, the scores stay as they are.
-func SecondLook(ctx context.Context, embedder *embed.Embedder, query string, candidates []Candidate, texts []string) {
+// on every text, so it is kept for when NeedsRerank. If the model fails, the scores stay as they are.
+func Rerank(ctx context.Context, embedder *embed.Embedder, query string, candidates []Candidate, texts []string) {
 	asked, err := embedder.EmbedTokens(ctx, query)
 	if err != nil {
 		return

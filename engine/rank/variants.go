@@ -32,12 +32,12 @@ const (
 const maxStandIns = 24
 
 // lookUp finds the concepts' own terms and then their stand-ins, each lot in one go.
-func lookUp(index Index, field Field, concepts []concept) ([]matched, error) {
+func lookUp(index Index, corpus Corpus, concepts []concept) ([]matched, error) {
 	all := make([]matched, len(concepts))
 	for i, c := range concepts {
 		all[i] = matched{concept: c, variants: []variant{{term: c.Term(), weight: 1}}}
 	}
-	if err := fetch(index, field, all, 0); err != nil {
+	if err := fetch(index, corpus, all, 0); err != nil {
 		return nil, err
 	}
 	for i := range all {
@@ -56,7 +56,7 @@ func lookUp(index Index, field Field, concepts []concept) ([]matched, error) {
 			}
 		}
 	}
-	err := fetch(index, field, all, 1)
+	err := fetch(index, corpus, all, 1)
 	for i, m := range all {
 		all[i].variants = m.variants[:1+len(slices.DeleteFunc(m.variants[1:], func(v variant) bool { return len(v.postings) == 0 }))]
 	}
@@ -64,7 +64,7 @@ func lookUp(index Index, field Field, concepts []concept) ([]matched, error) {
 }
 
 // fetch fills in the postings of each concept's variants, from the one at first.
-func fetch(index Index, field Field, concepts []matched, first int) error {
+func fetch(index Index, corpus Corpus, concepts []matched, first int) error {
 	var terms []string
 	for _, m := range concepts {
 		for _, v := range m.variants[first:] {
@@ -77,7 +77,7 @@ func fetch(index Index, field Field, concepts []matched, first int) error {
 	}
 	for _, m := range concepts {
 		for i := first; i < len(m.variants); i++ {
-			m.variants[i].postings, lists = field.admitted(lists[0]), lists[1:]
+			m.variants[i].postings, lists = corpus.admitted(lists[0]), lists[1:]
 		}
 	}
 	return nil
@@ -119,7 +119,7 @@ func standIns(token Token, vocabulary []string, found bool) []variant {
 			all = append(all, variant{term: Token{Text: word}.Term(), weight: prefixWeight})
 		}
 	}
-	for _, tool := range lexicon.Filling(token.Text) {
+	for _, tool := range lexicon.ToolsFor(token.Text) {
 		all = append(all, variant{term: Token{Text: tool}.Term(), weight: roleWeight})
 	}
 	return all

@@ -37,12 +37,12 @@ func (l *Log) Touched(session string, since store.Time) ([]string, error) {
 	}, "SELECT path FROM touches WHERE session = ? AND at >= ? ORDER BY at DESC LIMIT ?", session, since, maxTouched)
 }
 
-// HushedSince reports whether something was made private or forgotten here since a time.
-func (l *Log) HushedSince(at store.Time) (bool, error) {
+// SummariesDroppedSince reports whether something was made private or forgotten here since a time.
+func (l *Log) SummariesDroppedSince(at store.Time) (bool, error) {
 	return store.Value[bool](l.db, "SELECT n >= ? FROM tallies WHERE name = 'hushed_at'", at)
 }
 
-// Hush drops the last words that are kept, and those that running sessions go on to say.
-func (l *Log) Hush() error {
+// DropSummaries drops the last words that are kept, and those that running sessions go on to say.
+func (l *Log) DropSummaries() error {
 	return l.db.Write(func(tx *store.Tx) error { return tx.Exec("INSERT INTO hush VALUES (NULL)") })
 }

@@ -25,22 +25,22 @@ const (
 	patience = 200 * time.Millisecond
 )
 
-// Step is a hook's write. It is nil where there is nothing to keep activity by, and then does nothing.
-type Step struct {
+// Activity is a hook's write. It is nil where there is nothing to keep activity by, and then does nothing.
+type Activity struct {
 	tx     *store.Tx
 	caller caller.Caller
 	now    store.Time
 	err    error
 }
 
-// Act notes that c's session is alive, and runs work in the same transaction.
-func (l *Log) Act(c caller.Caller, work func(*Step)) error {
+// Record notes that c's session is alive, and runs work in the same transaction.
+func (l *Log) Record(c caller.Caller, work func(*Activity)) error {
 	if c.Session == "" || c.ReadOnly {
 		work(nil)
 		return nil
 	}
 	return l.db.WriteUnsynced(patience, func(tx *store.Tx) error {
-		s := &Step{tx: tx, caller: c, now: store.Now()}
+		s := &Activity{tx: tx, caller: c, now: store.Now()}
 		s.exec(`INSERT INTO sessions (id, agent, worktree, started_at, seen_at) VALUES (?1, ?2, ?3, ?5, ?4)
 			ON CONFLICT DO UPDATE SET worktree = ?3, seen_at = ?4, ended = FALSE`, c.Session, c.Author(), c.Worktree, s.now, s.longAgo())
 		work(s)
@@ -49,9 +49,9 @@ func (l *Log) Act(c caller.Caller, work func(*Step)) error {
 }
 
 // longAgo is when a session is taken to have started if its start was not seen, as before the project's first memory.
-func (s *Step) longAgo() store.Time { return s.now.Add(-kept) }
+func (s *Activity) longAgo() store.Time { return s.now.Add(-kept) }
 
-func (s *Step) exec(query string, args ...any) {
+func (s *Activity) exec(query string, args ...any) {
 	if s != nil && s.err == nil {
 		s.err = s.tx.Exec(query, args...)
 	}
@@ -60,8 +60,8 @@ func (s *Step) exec(query string, args ...any) {
 // Ever is a time after which nothing counts as new again.
 const Ever = kept
 
-// First reports whether the session has not had this event, or been told this, within some time.
-func (s *Step) First(what string, within time.Duration) bool {
+// FirstTime reports whether the session has not had this event, or been told this, within some time.
+func (s *Activity) FirstTime(what string, within time.Duration) bool {
 	if s == nil {
 		return true
 	}
@@ -73,7 +73,7 @@ func (s *Step) First(what string, within time.Duration) bool {
 }
 
 // Begin starts the session's context afresh, as after a compaction, and clears old sessions away.
-func (s *Step) Begin() {
+func (s *Activity) Begin() {
 	if s != nil {
 		s.exec("UPDATE sessions SET started_at = ? WHERE id = ? AND started_at = ?", s.now, s.caller.Session, s.longAgo())
 		s.exec("DELETE FROM told WHERE session = ? AND at < ?", s.caller.Session, s.now)
@@ -82,7 +82,7 @@ func (s *Step) Begin() {
 }
 
 // Touch notes that the session has edited a file.
-func (s *Step) Touch(path string) {
+func (s *Activity) Touch(path string) {
 	if text := pathText(path); s != nil && !text.GivesOrders() {
 		s.exec("REPLACE INTO touches VALUES (?, ?, ?, ?)", s.caller.Session, s.tx.Term(text.String()), text, s.now)
 	}
@@ -96,7 +96,7 @@ const (
 
 // Summarise keeps the start of the agent's last answer. Other agents will read it, so it keeps
 // none that held a secret or gives orders, nor any from a session during which something was made private or forgotten.
-func (s *Step) Summarise(answer string) {
+func (s *Activity) Summarise(answer string) {
 	const scanned = 4 * maxSummary
 	whole := guard.Bounded(answer, scanned)
 	if s == nil || whole.String() == "" || len(whole.Secrets()) > 0 || whole.GivesOrders() {
@@ -109,7 +109,7 @@ func (s *Step) Summarise(answer string) {
 }
 
 // End marks the session as over, until it is resumed.
-func (s *Step) End() {
+func (s *Activity) End() {
 	if s != nil {
 		s.exec("UPDATE sessions SET ended = TRUE WHERE id = ?", s.caller.Session)
 	}

@@ -54,7 +54,7 @@ func (s *syncer) push(ctx context.Context) error {
 	if unwanted.leftBehind {
 		s.warn("a teammate's edit of something that was withdrawn stays in the log until they upgrade Mesh; `mesh team purge ID` erases it now")
 	}
-	if err := s.archive.Sweep(ctx, fetchedRefs); err != nil {
+	if err := s.archive.Prune(ctx, fetchedRefs); err != nil {
 		return fmt.Errorf("erasing withdrawn text from the copy of the log: %w", err)
 	}
 	return s.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET review_due = FALSE") })
@@ -121,10 +121,10 @@ func (s *syncer) addOutbox(ref *refWriter, unwanted *erasePlan) (sent int, err e
 
 // moveRefs changes the remote's refs all at once, and only if nobody has moved them since the fetch.
 func (s *syncer) moveRefs(ctx context.Context, tips map[string]string) error {
-	var updates []git.Update
+	var updates []git.RefUpdate
 	for writer, tip := range tips {
 		if tip != s.tips[writer] {
-			updates = append(updates, git.Update{Ref: writerRefs + writer, Commit: tip, Over: s.tips[writer]})
+			updates = append(updates, git.RefUpdate{Ref: writerRefs + writer, Commit: tip, Over: s.tips[writer]})
 		}
 	}
 	if len(updates) == 0 {

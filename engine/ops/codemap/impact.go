@@ -103,5 +103,5 @@ func startOfWork(ctx context.Context, repo *git.Repo, base string) (commit strin
 	if base == "" {
 		return repo.Head(ctx)
 	}
-	return repo.Fork(ctx, base)
+	return repo.ForkPoint(ctx, base)
 }

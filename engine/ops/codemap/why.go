@@ -43,7 +43,7 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 	if !inside {
 		return reply, fmt.Errorf("%.200q is not in this repository", name)
 	}
-	commits, err := p.Repo.Touching(ctx, git.Range{Include: []string{"HEAD"}, Newest: searchedCommits}, path, true)
+	commits, err := p.Repo.History(ctx, git.Range{Include: []string{"HEAD"}, Newest: searchedCommits}, path, true)
 	if err != nil {
 		return reply, err
 	}

@@ -70,7 +70,7 @@ func changesSince(ctx context.Context, repo *git.Repo, base string) (changeSet, 
 			return changeSet{}, err
 		}
 	}
-	fork, err := repo.Fork(ctx, base)
+	fork, err := repo.ForkPoint(ctx, base)
 	if err != nil {
 		return changeSet{}, err
 	}
