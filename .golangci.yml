@@ -35,7 +35,17 @@ linters:
         web:
           list-mode: lax
           files: ["${base-path}/cmd/internal/web/**"]
-          allow: [mesh/cmd/internal/web, mesh/cmd/internal/words, mesh/engine, mesh/mcp]
+          allow: [mesh/cmd/internal/web, mesh/cmd/internal/health, mesh/cmd/internal/setup, mesh/cmd/internal/words, mesh/engine, mesh/mcp]
+          deny: *module
+        health:
+          list-mode: lax
+          files: ["${base-path}/cmd/internal/health/**"]
+          allow: [mesh/cmd/internal/setup, mesh/cmd/internal/words, mesh/engine, mesh/installer, mesh/watcher]
+          deny: *module
+        setup:
+          list-mode: lax
+          files: ["${base-path}/cmd/internal/setup/**"]
+          allow: [mesh/cmd/internal/words, mesh/engine, mesh/installer, mesh/watcher]
           deny: *module
         words:
           list-mode: lax
@@ -118,3 +128,4 @@ linters:
 
 formatters:
   enable: [gofmt]
+

@@ -6,12 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine/config"
+	"mesh/cmd/internal/setup"
 	"mesh/engine/guard"
 	"mesh/engine/ops/agents"
-	"mesh/engine/project"
-	"mesh/installer"
-	"mesh/watcher"
 )
 
 func (a *app) addAgentCommand() *cobra.Command {
@@ -36,7 +33,7 @@ func (a *app) addAgentCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(out, func() { a.sayStanding(out) })
+		return a.print(out, func() { a.printRegistered(out) })
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&name, "name", "", "the name that mail is sent to (default: the manifest's, or the folder's)")
@@ -55,11 +52,11 @@ func (a *app) addAgentCommand() *cobra.Command {
 
 // approveAgent also asks about a persona that waits.
 func (a *app) approveAgent(ctx context.Context, approval agents.Approval) (agents.Approved, error) {
-	out, err := a.engine.Agents.Approve(ctx, a.caller, approval, a.writeManifest)
+	out, err := a.engine.Agents.Approve(ctx, a.caller, approval, setup.ManifestWriter(a.engine, a.getenv))
 	if a.warnOf(out); err != nil || !a.agreePersona(out.Name, out.Pending) {
 		return out, err
 	}
-	second, err := a.engine.Agents.Approve(ctx, a.caller, agents.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, a.writeManifest)
+	second, err := a.engine.Agents.Approve(ctx, a.caller, agents.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, setup.ManifestWriter(a.engine, a.getenv))
 	second.New = out.New
 	return second, err
 }
@@ -76,16 +73,8 @@ func (a *app) agreePersona(name string, offer *agents.PersonaOffer) bool {
 // quoted marks every line of a stranger's text, so that none can pass for Mesh's own.
 func quoted(text string) string { return "  | " + strings.ReplaceAll(text, "\n", "\n  | ") }
 
-func (a *app) writeManifest(ctx context.Context, place project.Place, folder string, table config.Agent) error {
-	site, err := watcher.Site(a.engine, place, "", a.getenv)
-	if err != nil {
-		return err
-	}
-	return installer.WriteAgent(ctx, site, folder, table)
-}
-
-// sayStanding tells what an agent is called, and what is left for the person to do.
-func (a *app) sayStanding(agent agents.Approved) {
+// printRegistered tells what an agent is called, and what is left for the person to do.
+func (a *app) printRegistered(agent agents.Approved) {
 	if agent.Alone && agent.HasDefaultGroup() {
 		a.printf("Sessions here get mail as %s. To let them mail another project, run `mesh agents add --group NAME` in both.\n", agent.Name)
 	} else {

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/setup"
 	"mesh/engine/guard"
 	"mesh/engine/ops/agents"
 )
@@ -102,7 +103,7 @@ func (a *app) decideScan(ctx context.Context, report *scanReport) error {
 		// The oldest goes first, and so keeps a name that two of them want.
 		slices.SortStableFunc(restorable, func(x, y agents.Candidate) int { return cmp.Compare(x.ID, y.ID) })
 		for _, c := range restorable {
-			out, err := a.engine.Agents.Approve(ctx, a.caller, report.approval(c), a.writeManifest)
+			out, err := a.engine.Agents.Approve(ctx, a.caller, report.approval(c), setup.ManifestWriter(a.engine, a.getenv))
 			a.warnOf(out)
 			a.record(report, c, out, err)
 		}
@@ -140,7 +141,7 @@ func (a *app) record(report *scanReport, c agents.Candidate, out agents.Approved
 		return
 	}
 	if report.Approved = append(report.Approved, out); !a.json {
-		a.sayStanding(out)
+		a.printRegistered(out)
 	}
 }
 

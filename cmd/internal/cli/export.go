@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/archive"
 	"mesh/engine/ops/data"
 )
@@ -37,7 +37,7 @@ func (a *app) exportCommand() *cobra.Command {
 				return err
 			}
 			return a.print(out, func() {
-				a.printf("Exported %s from %s to %s\n", memoriesAndTasks(out.Memories, out.Tasks), out.Namespace, args[0])
+				a.printf("Exported %s from %s to %s\n", words.MemoriesAndTasks(out.Memories, out.Tasks), out.Namespace, args[0])
 				if out.Private+out.Quarantined > 0 {
 					a.say("Left out %d private and %d in quarantine; `mesh backup` keeps everything.", out.Private, out.Quarantined)
 				}
@@ -52,10 +52,6 @@ func (a *app) exportCommand() *cobra.Command {
 func (a *app) writeOutFlags(cmd *cobra.Command, encrypt *bool) {
 	cmd.Flags().BoolVar(encrypt, "encrypt", false, "encrypt the file with age, under MESH_PASSPHRASE or a passphrase that is asked for")
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "replace FILE without asking")
-}
-
-func memoriesAndTasks(memories, tasks int) string {
-	return english.Plural(memories, "memory", "") + " and " + english.Plural(tasks, "task", "")
 }
 
 // writeOut writes a file whole or not at all. If that is standard output, all later prints go to stderr.

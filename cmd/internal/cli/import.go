@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/archive"
-	"mesh/engine/caller"
 	"mesh/engine/ops/data"
 )
 
@@ -32,7 +31,7 @@ func (a *app) importCommand() *cobra.Command {
 Importing again adds nothing, and what was forgotten stays forgotten.`,
 		Args: takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := a.importPath(ctx, a.caller, args[0], options)
+			out, err := a.setupRunner(false).Import(ctx, args[0], options)
 			if err != nil {
 				return err
 			}
@@ -53,23 +52,12 @@ Importing again adds nothing, and what was forgotten stays forgotten.`,
 	return cmd
 }
 
-func (a *app) importPath(ctx context.Context, c caller.Caller, path string, options archive.Options) (data.ImportReply, error) {
-	if err := a.engine.Data.CheckNotAStore(path); err != nil {
-		return data.ImportReply{}, err
-	}
-	batch, err := archive.Read(path, a.filePassphrase)
-	if err != nil {
-		return data.ImportReply{}, err
-	}
-	return a.engine.Data.Import(ctx, c, batch, options)
-}
-
 func (a *app) printImported(out data.ImportReply) {
 	verb, m, t := "Imported", out.Memories, out.Tasks
 	if out.DryRun {
 		verb = "Would import"
 	}
-	a.printf("%s %s from %s into %s\n", verb, memoriesAndTasks(m.Added, t.Added), out.Source, out.Namespace)
+	a.printf("%s %s from %s into %s\n", verb, words.MemoriesAndTasks(m.Added, t.Added), out.Source, out.Namespace)
 	for _, detail := range []struct {
 		count int
 		text  string
@@ -87,14 +75,6 @@ func (a *app) printImported(out data.ImportReply) {
 		}
 	}
 	for _, omission := range out.Omitted {
-		a.printf("  %s\n", describeOmission(omission))
+		a.printf("  %s\n", words.Omission(omission))
 	}
-}
-
-func describeOmission(omission archive.Omission) string {
-	names := strings.Join(omission.Names, ", ")
-	if omission.More > 0 {
-		names += fmt.Sprintf(" and %d more", omission.More)
-	}
-	return fmt.Sprintf("left out %s: %s", omission.What, names)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/ops/data"
 )
 
@@ -79,7 +80,7 @@ func (a *app) renameNamespace(_ context.Context, args []string) error {
 
 func (a *app) deleteNamespace(_ context.Context, args []string) error {
 	s, err := a.engine.Data.DeleteNamespace(a.caller, args[0], func(s data.NamespaceStats) error {
-		holding := memoriesAndTasks(s.Memories, s.Tasks)
+		holding := words.MemoriesAndTasks(s.Memories, s.Tasks)
 		if s.Problem != "" {
 			holding = "a store that cannot be read"
 		}

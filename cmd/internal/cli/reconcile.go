@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/setup"
 	"mesh/engine/config"
 	"mesh/installer"
 	"mesh/watcher"
@@ -64,7 +65,7 @@ func (a *app) reconcile(ctx context.Context, mode installer.Mode, release string
 		return err
 	}
 	a.warn(settings.Unknown)
-	site, err := a.site(place)
+	site, err := setup.Site(a.engine, place, a.getenv)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/archive"
 )
 
@@ -40,7 +41,7 @@ func (a *app) restoreCommand() *cobra.Command {
 				return err
 			}
 			return a.print(out, func() {
-				a.printf("Restored %s in %s\n", memoriesAndTasks(out.Memories, out.Tasks), out.Namespace)
+				a.printf("Restored %s in %s\n", words.MemoriesAndTasks(out.Memories, out.Tasks), out.Namespace)
 				if out.Snapshot != "" {
 					a.say("What was there is in %s, until the next `mesh forget`.", out.Snapshot)
 				}

@@ -1,42 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"mesh/engine/caller"
-	"mesh/engine/code/index"
+	"mesh/cmd/internal/health"
 	"mesh/engine/memory"
-	"mesh/engine/project"
-	"mesh/engine/registry"
-	"mesh/engine/task"
-	"mesh/installer"
-	"mesh/watcher"
 )
-
-// status is how things stand here. Gathering it creates nothing.
-type status struct {
-	Root       string          `json:"root,omitempty"`
-	Namespace  string          `json:"namespace"`
-	SetUp      bool            `json:"set_up"`
-	Paused     bool            `json:"paused,omitempty"`
-	Store      string          `json:"store,omitempty"`
-	Memories   memory.Counts   `json:"memories"`
-	Unembedded int             `json:"unembedded,omitempty"`
-	Tasks      task.Counts     `json:"tasks"`
-	Mail       int             `json:"mail_for_you,omitempty"`
-	Code       *index.Census   `json:"code,omitempty"` // as last indexed
-	Links      []registry.Link `json:"links,omitempty"`
-	Backend    string          `json:"embedding_backend"`
-	Sidecar    watcher.State   `json:"sidecar"`
-	installer.Setup
-	Seen     []registry.Health `json:"seen,omitempty"`
-	Problems []string          `json:"problems"`
-}
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
@@ -44,72 +18,53 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show this project's memory, hooks, sidecar and problems",
 		Args:  takes(0, 0),
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			s, err := a.gatherStatus(ctx, a.caller)
+			status, err := health.ReadStatus(ctx, a.engine, a.caller, a.getenv)
 			if err != nil {
 				return err
 			}
-			return a.print(s, func() { a.printStatus(s) })
+			return a.print(status, func() { a.printStatus(status) })
 		}),
 	}
 }
 
-func (a *app) gatherStatus(ctx context.Context, c caller.Caller) (status, error) {
-	p, err := a.engine.Projects.Open(ctx, c, project.Reads)
-	if err != nil {
-		return status{}, err
+func (a *app) printStatus(s health.Status) {
+	rows := [][]string{
+		{"Project", s.Project().Detail},
+		{"Namespace", s.Namespace},
+		{"Memories", describeMemoryCounts(s.Memories)},
+		{"Open tasks", strconv.Itoa(s.Tasks.Open)},
+		{"Search", s.Search().Detail},
 	}
-	s := status{Root: p.Root, Namespace: p.Name(), SetUp: p.Clone.SetUp, Paused: a.engine.Settings.Paused(), Backend: "keyword", Problems: []string{}}
-	if a.engine.Projects.Stores.Has(p.Namespace) {
-		s.Store = a.engine.Projects.Stores.Path(p.Namespace)
+	if s.Mail > 0 {
+		rows = append(rows, []string{"Mail", fmt.Sprintf("%d for you; run `mesh message poll`", s.Mail)})
 	}
-	if a.engine.Embedder.Available() {
-		s.Backend = "onnx"
+	if s.Code != nil {
+		rows = append(rows, []string{"Code", describeCensus(*s.Code)})
 	}
-	site, err := a.site(p.Place)
-	if err != nil {
-		return s, err
+	for _, link := range s.Links {
+		rows = append(rows, []string{"Linked", link.Root})
 	}
-	var errs [7]error
-	s.Memories, errs[0] = p.Memories.Count(p.Caller)
-	s.Unembedded, errs[1] = p.Memories.Unembedded()
-	s.Tasks, errs[2] = p.Tasks.Count(p.Caller)
-	s.Setup, errs[3] = installer.Inspect(ctx, site)
-	s.Seen, errs[4] = a.engine.Projects.Places.Health(p.Place)
-	s.Links, errs[5] = a.engine.Projects.Places.Links(p.Place)
-	s.Code, errs[6] = a.engine.Code.Census(ctx, p.Place)
-	if err := cmp.Or(errs[:]...); err != nil {
-		return s, err
+
+	faultyRows := map[int]bool{}
+	for _, component := range s.Components() {
+		faultyRows[len(rows)] = component.State == health.Faulty
+		rows = append(rows, []string{component.Name, component.Detail})
 	}
-	if seat, _ := p.Mailbox(ctx); seat != nil && !c.IsAgent() {
-		s.Mail, _ = seat.ForPerson(seat.Me.Agent) // a poll reports what is wrong
-	}
-	settings, problems := p.Config()
-	s.Problems = append(s.Problems, problems...)
-	apart, err := a.engine.Projects.Places.ApartNote(p.Place)
-	if err != nil {
-		return s, err
-	}
-	if apart != "" {
-		s.Problems = append(s.Problems, apart)
-	}
-	if !s.SetUp {
-		return s, nil
-	}
-	s.Sidecar = watcher.ControlOf(a.engine, p.Place).State()
-	findings, err := installer.Reconcile(ctx, site, settings, installer.Check)
-	for _, f := range findings {
-		// The sidecar knows why it left a file alone, which a check does not.
-		i := slices.IndexFunc(s.Seen, func(h registry.Health) bool { return h.Subject == p.DriftJob()+" "+f.Path })
-		if i >= 0 {
-			f.Message = s.Seen[i].Problem
+	a.table(a.stdout, rows, func(row, column int, cell string) style {
+		if faultyRows[row] {
+			return caution
 		}
-		s.Problems = append(s.Problems, f.Message)
+		return labelled(row, column, cell)
+	})
+}
+
+func describeMemoryCounts(counts memory.Counts) string {
+	parts := []string{strconv.Itoa(counts.Current)}
+	if counts.Private > 0 {
+		parts = append(parts, fmt.Sprintf("%d private", counts.Private))
 	}
-	s.Seen = slices.DeleteFunc(s.Seen, func(h registry.Health) bool { return strings.HasPrefix(h.Subject, p.DriftJob()) })
-	for _, h := range s.Seen {
-		if h.Problem != "" {
-			s.Problems = append(s.Problems, h.Problem)
-		}
+	if counts.Quarantined > 0 {
+		parts = append(parts, fmt.Sprintf("%d in quarantine for `mesh review`", counts.Quarantined))
 	}
-	return s, err
+	return strings.Join(parts, " + ")
 }

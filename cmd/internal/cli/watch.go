@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log"
 	"os"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/cmd/internal/health"
+	"mesh/cmd/internal/setup"
 	"mesh/engine/project"
 	"mesh/watcher"
 )
@@ -92,9 +93,11 @@ func (a *app) placeToWatch(ctx context.Context) (project.Place, error) {
 	if place.Repo == nil {
 		return place, errNotSetUp
 	}
-	if _, err := a.initialise(ctx, initOptions{}); err != nil {
+	report, err := a.setupRunner(false).Init(ctx, setup.Options{Yes: a.yes})
+	if err != nil {
 		return place, err
 	}
+	a.warn(report.Notes)
 	return a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 }
 
@@ -165,12 +168,5 @@ func (a *app) controlCommand(name, short string, work func(context.Context, watc
 
 func (a *app) printSidecar(control watcher.Control) error {
 	state := control.State()
-	return a.print(state, func() { a.printf("The sidecar is %s.\n", describeSidecar(state)) })
-}
-
-func describeSidecar(state watcher.State) string {
-	if !state.Running {
-		return "not running"
-	}
-	return fmt.Sprintf("running (process %d)", state.PID)
+	return a.print(state, func() { a.printf("The sidecar is %s.\n", health.Sidecar(state).Detail) })
 }

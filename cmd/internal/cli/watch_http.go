@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mesh/cmd/internal/health"
 	"mesh/cmd/internal/web"
 	"mesh/engine/project"
 	"mesh/watcher"
@@ -78,5 +79,5 @@ func (a *app) startOnPort(ctx context.Context, control watcher.Control, root str
 		watcher.State
 		Address string `json:"address"`
 	}{control.State(), web.Address(listener)}
-	return a.print(started, func() { a.printf("%s\nThe sidecar is %s.\n", started.Address, describeSidecar(started.State)) })
+	return a.print(started, func() { a.printf("%s\nThe sidecar is %s.\n", started.Address, health.Sidecar(started.State).Detail) })
 }

@@ -3,7 +3,6 @@
 package dashboard
 
 import (
-	"context"
 	"crypto/rand"
 	"embed"
 	"net/http"
@@ -13,7 +12,6 @@ import (
 	"mesh/cmd/internal/web"
 	"mesh/engine"
 	"mesh/engine/caller"
-	"mesh/engine/ops/agents"
 )
 
 //go:embed static
@@ -26,10 +24,7 @@ var templates embed.FS
 type Options struct {
 	Engine *engine.Engine
 	Caller caller.Caller // the person, in the folder where they started it
-	// Survey tells how a project's sidecar, hooks and hosts are.
-	Survey func(context.Context, caller.Caller) ([]Check, error)
-	// WriteManifest records an agent that is approved in its folder.
-	WriteManifest agents.ManifestWriter
+	Getenv func(string) string
 }
 
 // Dashboard is an http.Handler.
@@ -41,7 +36,7 @@ type Dashboard struct {
 	cookie string // the secret that the token is exchanged for
 	root   string // the path that the cookie and the pages are under, which is a secret too
 	routes *http.ServeMux
-	health surveys
+	health healthCache
 
 	formerName atomic.Value // of its own project, until something was stored there
 }
@@ -54,7 +49,7 @@ func pages() []page {
 // New returns a dashboard with a token of its own.
 func New(options Options) *Dashboard {
 	d := &Dashboard{Options: options, Token: rand.Text(), cookie: rand.Text(), root: "/" + strings.ToLower(rand.Text()[:16]) + "/", routes: http.NewServeMux()}
-	d.health = surveys{survey: options.Survey, latest: map[string]surveyed{}}
+	d.health = healthCache{engine: options.Engine, getenv: options.Getenv, latest: map[string]projectHealth{}}
 	d.routes.HandleFunc("GET "+d.root+"{$}", d.goHome)
 	d.routes.HandleFunc("GET "+d.root+"{project}/changes", d.inProject(d.streamChanges))
 	for _, p := range pages() {

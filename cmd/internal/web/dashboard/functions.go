@@ -27,5 +27,6 @@ func functions() template.FuncMap {
 		"linked": words.Linked,
 		"took":   words.Took,
 		"join":   strings.Join,
+		"spans":  splitCommands,
 	}
 }

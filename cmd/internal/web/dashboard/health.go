@@ -6,72 +6,83 @@ import (
 	"sync"
 	"time"
 
+	"mesh/cmd/internal/health"
+	"mesh/engine"
 	"mesh/engine/caller"
 )
 
-// Check is how one part of a set-up is.
-type Check struct {
-	Name, Detail string
-	State        CheckState
-}
-
-// CheckState is what a Check found, in the word that a screen reader says.
-type CheckState string
-
-const (
-	Working CheckState = "working"
-	Resting CheckState = "idle" // off, or not yet seen at work, which is no fault
-	Faulty  CheckState = "faulty"
-)
-
-// surveys keeps each project's latest checks, since making them reads many files and runs git.
-type surveys struct {
-	survey func(context.Context, caller.Caller) ([]Check, error)
+// healthCache keeps each project's latest health, since finding it out reads many files and runs git.
+type healthCache struct {
+	engine *engine.Engine
+	getenv func(string) string
 
 	mu     sync.Mutex
-	latest map[string]surveyed
+	latest map[string]projectHealth
 }
 
-type surveyed struct {
-	Checks   []Check
-	Renewing bool // so the page should look again shortly
-	at       time.Time
+type projectHealth struct {
+	Components []health.Component // nil until the first reading is in
+	Renewing   bool               // so the page should look again shortly
+	readAt     time.Time
 }
 
-// of never waits: checks that have aged are renewed in the background.
-func (s *surveys) of(r *request) surveyed {
-	const fresh = 5 * time.Second
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	last := s.latest[r.Project]
-	if !last.Renewing && time.Since(last.at) > fresh {
+// get never waits: a reading that has aged is renewed in the background.
+func (c *healthCache) get(r *request) projectHealth {
+	const maxAge = 5 * time.Second
+	c.mu.Lock()
+	defer c.mu.Unlock()
+
+	last := c.latest[r.Project]
+	if !last.Renewing && time.Since(last.readAt) > maxAge {
 		last.Renewing = true
-		s.latest[r.Project] = last
-		go s.renew(r.ctx, r.caller, r.Project)
+		c.latest[r.Project] = last
+		go c.renew(r.ctx, r.caller, r.Project)
 	}
 	return last
 }
 
-func (s *surveys) renew(ctx context.Context, c caller.Caller, project string) {
-	checks, err := s.survey(ctx, c)
-	if err != nil {
-		checks = []Check{{"Problem", err.Error(), Faulty}}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.latest[project] = surveyed{Checks: checks, at: time.Now()}
+func (c *healthCache) renew(ctx context.Context, person caller.Caller, project string) {
+	components := c.read(ctx, person)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.latest[project] = projectHealth{Components: components, readAt: time.Now()}
 }
 
-// Phrase is a run of words, or a command.
-type Phrase struct {
+// read lists what `mesh status` says of a project's set-up.
+func (c *healthCache) read(ctx context.Context, person caller.Caller) []health.Component {
+	status, err := health.ReadStatus(ctx, c.engine, person, c.getenv)
+	if err != nil {
+		return []health.Component{health.Problem(err.Error())}
+	}
+
+	components := status.Components()
+	if !status.SetUp {
+		components = append(components, status.Project())
+	}
+	return append(components, status.Search())
+}
+
+// faults counts the components that are faulty.
+func (h projectHealth) faults() (count int) {
+	for _, component := range h.Components {
+		if component.State == health.Faulty {
+			count++
+		}
+	}
+	return count
+}
+
+// textSpan is a run of words, or a command.
+type textSpan struct {
 	Text string
 	Code bool
 }
 
-// Phrases sets the commands in a check's detail apart.
-func (c Check) Phrases() (phrases []Phrase) {
-	for i, text := range strings.Split(c.Detail, "`") {
-		phrases = append(phrases, Phrase{text, i%2 == 1})
+// splitCommands sets apart the commands in a text, which stand between backticks.
+func splitCommands(text string) (spans []textSpan) {
+	for i, part := range strings.Split(text, "`") {
+		spans = append(spans, textSpan{Text: part, Code: i%2 == 1})
 	}
-	return phrases
+	return spans
 }

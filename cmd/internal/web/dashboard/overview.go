@@ -15,7 +15,7 @@ type overviewView struct {
 	reports.Overview
 	Matters  []matter
 	Activity []series
-	Health   surveyed
+	Health   projectHealth
 }
 
 // matter is one kind of thing that waits for the person.
@@ -31,13 +31,13 @@ func viewOverview(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := overviewView{Overview: glance, Health: r.health.of(r), Activity: []series{
+	v := overviewView{Overview: glance, Health: r.health.get(r), Activity: []series{
 		seriesOf(glance.Days, "accent", "memory stored", "memories stored", func(d reports.DayCounts) int { return d.Memories }),
 		seriesOf(glance.Days, "info", "task finished", "tasks finished", func(d reports.DayCounts) int { return d.Finished }),
 		seriesOf(glance.Days, "warn", "commit", "commits", func(d reports.DayCounts) int { return d.Commits }),
 	}}
-	problems, sound := slices.DeleteFunc(slices.Clone(v.Health.Checks), func(c Check) bool { return c.State != Faulty }), "No faults found"
-	if v.Health.Checks == nil {
+	sound := "No faults found"
+	if v.Health.Components == nil {
 		sound = "Checking…"
 	}
 	blocked := r.Link("tasks") + "#blocked"
@@ -49,7 +49,7 @@ func viewOverview(r *request) (any, error) {
 		{v.Memories.Quarantined + v.Tasks.Quarantined, "in quarantine", "in quarantine", r.Link("review"), "warn", "Approve or reject", "Nothing is held back"},
 		{v.Stale, "stale memory", "stale memories", r.Link("memories", "stale", 1), "warn", "The code has moved on", "All match the code"},
 		{v.Blocked.Count + v.Blocked.More, "blocked task", "blocked tasks", blocked, "bad", "See what is in the way", "Work can go on"},
-		{len(problems), "problem", "problems", "#health", "bad", "See what to do", sound},
+		{v.Health.faults(), "problem", "problems", "#health", "bad", "See what to do", sound},
 	}
 	return v, nil
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"mesh/cmd/internal/setup"
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/ops/agents"
@@ -25,7 +26,7 @@ type request struct {
 
 	alwaysPrivate bool // as the dashboard was started
 	writeManifest agents.ManifestWriter
-	health        *surveys
+	health        *healthCache
 }
 
 // own is the project in which the dashboard was started.
@@ -52,7 +53,7 @@ func (d *Dashboard) goHome(w http.ResponseWriter, r *http.Request) {
 func (d *Dashboard) inProject(handle func(http.ResponseWriter, *request)) http.HandlerFunc {
 	return func(w http.ResponseWriter, asked *http.Request) {
 		r := &request{Request: asked, Root: d.root, Project: asked.PathValue("project"), ctx: project.Uninterrupted(asked.Context()), engine: d.Engine, caller: d.Caller,
-			alwaysPrivate: d.Caller.IncludePrivate, writeManifest: d.WriteManifest, health: &d.health}
+			alwaysPrivate: d.Caller.IncludePrivate, writeManifest: setup.ManifestWriter(d.Engine, d.Getenv), health: &d.health}
 		own, err := d.own(r.ctx)
 		if err == nil {
 			r.Projects, err = d.Engine.Projects.Stores.Namespaces()

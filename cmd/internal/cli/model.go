@@ -43,32 +43,53 @@ func (a *app) modelSource() embed.InstallOptions {
 
 // installModel gets what is missing of the model, after asking, and embeds what was stored without it.
 func (a *app) installModel(ctx context.Context) error {
+	if err := a.downloadModel(ctx); err != nil {
+		return err
+	}
+	namespaces, err := a.engine.Projects.Stores.Namespaces()
+	if err != nil {
+		return err
+	}
+
+	var failures []error // one store that cannot be read does not hold the others up
+	for _, namespace := range namespaces {
+		failures = append(failures, a.fillVectors(ctx, namespace))
+	}
+	return errors.Join(failures...)
+}
+
+// offerModel is installModel for `mesh init`, which goes on without the model.
+func (a *app) offerModel(ctx context.Context) {
+	err := a.installModel(ctx)
+	if errors.Is(err, errNotAgreed) {
+		a.say("Mesh searches by keyword until you run `mesh setup`.")
+	} else if err != nil {
+		a.say("Mesh searches by keyword until `mesh setup` succeeds: %v", err)
+	}
+}
+
+func (a *app) downloadModel(ctx context.Context) error {
 	options := engine.ModelOptions(a.engine.Settings)
 	downloads, err := embed.Downloads(options, a.modelSource())
 	if err != nil {
 		return err
 	}
-	if len(downloads) > 0 {
-		if a.engine.Settings.NoModelDownload {
-			return fmt.Errorf("the model is not in %s, and MESH_NO_MODEL_DOWNLOAD or config.toml forbids downloading it", options.Models)
-		}
-		var list strings.Builder
-		for _, d := range downloads {
-			fmt.Fprintf(&list, "  %s (%s) from %s\n", d.Name, humanize.Bytes(uint64(d.Size)), d.Source)
-		}
-		a.say("To search by meaning, Mesh needs in %s:\n%s", options.Models, &list)
-		if err := a.mustAgree("Download them?"); err != nil {
-			return err
-		}
-		if err := embed.Install(ctx, options, a.modelSource()); err != nil {
-			return err
-		}
+	if len(downloads) == 0 {
+		return nil
 	}
-	namespaces, err := a.engine.Projects.Stores.Namespaces()
-	for _, namespace := range namespaces {
-		err = errors.Join(err, a.fillVectors(ctx, namespace))
+	if a.engine.Settings.NoModelDownload {
+		return fmt.Errorf("the model is not in %s, and MESH_NO_MODEL_DOWNLOAD or config.toml forbids downloading it", options.Models)
 	}
-	return err
+
+	var list strings.Builder
+	for _, d := range downloads {
+		fmt.Fprintf(&list, "  %s (%s) from %s\n", d.Name, humanize.Bytes(uint64(d.Size)), d.Source)
+	}
+	a.say("To search by meaning, Mesh needs in %s:\n%s", options.Models, &list)
+	if err := a.mustAgree("Download them?"); err != nil {
+		return err
+	}
+	return embed.Install(ctx, options, a.modelSource())
 }
 
 func (a *app) fillVectors(ctx context.Context, namespace string) error {
@@ -82,7 +103,8 @@ func (a *app) fillVectors(ctx context.Context, namespace string) error {
 	}
 	done := 0
 	return a.engine.Memories.FillVectors(ctx, namespace, func(filled int) {
-		if done += filled; filled > 0 && done <= waiting {
+		done += filled
+		if filled > 0 && done <= waiting {
 			a.progressBar(namespace, int64(done), int64(waiting), fmt.Sprintf("%d memories embedded", done))
 		}
 	})
