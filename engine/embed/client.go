@@ -1,7 +1,6 @@
 package embed
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -17,8 +16,8 @@ type client struct {
 	idle    chan net.Conn
 }
 
-// patience is how long the next vector may take before the caller gives up.
-func (l lane) patience() time.Duration {
+// timeout is how long the next vector may take before the caller gives up.
+func (l lane) timeout() time.Duration {
 	if l == background {
 		return 10 * time.Second
 	}
@@ -41,7 +40,7 @@ func (c *client) embed(ctx context.Context, text string, l lane) ([]Vector, erro
 	if err := checkPrivate(socketFolder()); err != nil {
 		return nil, err
 	}
-	dialer := net.Dialer{Timeout: l.patience()}
+	dialer := net.Dialer{Timeout: l.timeout()}
 	conn, err := dialer.DialContext(ctx, "unix", c.options.socketPath())
 	if err != nil {
 		return nil, err
@@ -53,7 +52,8 @@ func (c *client) embed(ctx context.Context, text string, l lane) ([]Vector, erro
 func (c *client) ask(ctx context.Context, conn net.Conn, text string, l lane) ([]Vector, error) {
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	vectors, err := exchange(conn, text, l)
-	if stop() && err == nil {
+	stillOpen := stop()
+	if stillOpen && err == nil {
 		select {
 		case c.idle <- conn:
 			return vectors, nil
@@ -61,18 +61,24 @@ func (c *client) ask(ctx context.Context, conn net.Conn, text string, l lane) ([
 		}
 	}
 	conn.Close()
-	return vectors, cmp.Or(ctx.Err(), err)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return vectors, err
 }
 
 func exchange(conn net.Conn, text string, l lane) ([]Vector, error) {
-	request := append(make([]byte, 0, headerSize+len(text)), byte(l))
-	request = append(binary.LittleEndian.AppendUint32(request, uint32(len(text))), text...)
-	if err := conn.SetDeadline(time.Now().Add(l.patience())); err != nil {
+	request := make([]byte, 0, headerSize+len(text))
+	request = append(request, byte(l))
+	request = binary.LittleEndian.AppendUint32(request, uint32(len(text)))
+	request = append(request, text...)
+	if err := conn.SetDeadline(time.Now().Add(l.timeout())); err != nil {
 		return nil, err
 	}
 	if _, err := conn.Write(request); err != nil {
 		return nil, err
 	}
+
 	var vectors []Vector
 	for {
 		frame := make([]byte, frameSize)
@@ -80,10 +86,10 @@ func exchange(conn net.Conn, text string, l lane) ([]Vector, error) {
 			return nil, err
 		}
 		vectors = append(vectors, frame[1:])
-		if frame[0] == 1 {
+		if frame[0] == lastFrame {
 			return vectors, nil
 		}
-		if err := conn.SetDeadline(time.Now().Add(l.patience())); err != nil {
+		if err := conn.SetDeadline(time.Now().Add(l.timeout())); err != nil {
 			return nil, err
 		}
 	}

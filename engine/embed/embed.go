@@ -1,4 +1,4 @@
-// Package embed turns text into vectors with all-MiniLM-L6-v2 on ONNX Runtime.
+// Package embed turns text into vectors with a small model on ONNX Runtime. model.go says which.
 // It installs the model, and lets one process keep it warm for the others.
 package embed
 
@@ -18,9 +18,15 @@ const (
 	foreground lane = iota
 	background
 	tokenwise // a vector for each token of the text's start, not for each window
-	lanes
+	lanes     // how many there are
 
+)
+
+// How many windows each lane embeds at once.
+const (
 	foregroundWidth = 4
+	backgroundWidth = 1
+	tokenwiseWidth  = 2
 )
 
 // An Embedder embeds text. It is safe for concurrent use.
@@ -31,7 +37,7 @@ type Embedder struct {
 	lastUse atomic.Pointer[time.Time]
 
 	mu    sync.RWMutex // read-locked while the model runs, locked to load or free it
-	model atomic.Pointer[model]
+	model atomic.Pointer[loadedModel]
 }
 
 // New returns an Embedder. It does no I/O.
@@ -39,12 +45,16 @@ func New(o Options) *Embedder {
 	return &Embedder{
 		options: o,
 		sidecar: client{options: o, idle: make(chan net.Conn, foregroundWidth)},
-		slots:   [lanes]chan struct{}{make(chan struct{}, foregroundWidth), make(chan struct{}, 1), make(chan struct{}, 2)},
+		slots: [lanes]chan struct{}{
+			foreground: make(chan struct{}, foregroundWidth),
+			background: make(chan struct{}, backgroundWidth),
+			tokenwise:  make(chan struct{}, tokenwiseWidth),
+		},
 	}
 }
 
-// ID is ModelID, with a suffix when the user has pinned other files.
-func (e *Embedder) ID() string { return e.options.id() }
+// ID is stored with each vector. It is the model's id, with a suffix when the user has pinned other files.
+func (e *Embedder) ID() string { return e.options.model().id }
 
 // Available reports whether the model and runtime are installed.
 func (e *Embedder) Available() bool { return Locate(e.options).Complete() }
@@ -61,7 +71,7 @@ func (e *Embedder) Embed(ctx context.Context, text string) ([]Vector, error) {
 // Pending waits for a text's vectors.
 type Pending func() ([]Vector, error)
 
-// Begin sets the model to work. It takes longest, so the caller does the rest meanwhile.
+// Begin starts Embed in the background, so that the caller can do its other work meanwhile.
 func (e *Embedder) Begin(ctx context.Context, text string) Pending {
 	pending := sync.OnceValues(func() ([]Vector, error) { return e.Embed(ctx, text) })
 	go pending() //nolint:errcheck // the caller reads the result
@@ -100,23 +110,37 @@ func (e *Embedder) embed(ctx context.Context, text string, l lane) ([]Vector, er
 
 // embedHere runs the model in this process and emits each vector when it is ready.
 func (e *Embedder) embedHere(ctx context.Context, text string, l lane, emit func(v Vector, last bool) error) error {
-	var words vocabulary
-	if err := e.withModel(ctx, l, func(m *model) error { words = m.vocabulary; return nil }); err != nil {
+	var tokens tokenizer
+	var pool pooling
+	err := e.withModel(ctx, l, func(m *loadedModel) error {
+		tokens = m.tokenizer
+		pool = m.pool
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	ids, pool := words.tokenize(text), meanOfTokens
+	ids := tokens.tokenize(text)
 	if l == tokenwise {
-		ids, pool = ids[:min(len(ids), maxTokenwise)], eachToken
+		ids = ids[:min(len(ids), maxTokenwise)]
+		pool = eachToken
 	}
-	all := windows(ids)
-	for i, window := range all {
+
+	// The lane is given up after each window, so that a long text does not keep others waiting.
+	windows := tokens.windows(ids)
+	for i, window := range windows {
 		var states []float32
-		if err := e.withModel(ctx, l, func(m *model) (err error) { states, err = m.run(window); return err }); err != nil {
+		err := e.withModel(ctx, l, func(m *loadedModel) (err error) {
+			states, err = m.run(window)
+			return err
+		})
+		if err != nil {
 			return err
 		}
 		vectors := pool(states)
 		for j, v := range vectors {
-			if err := emit(v, i == len(all)-1 && j == len(vectors)-1); err != nil {
+			last := i == len(windows)-1 && j == len(vectors)-1
+			if err := emit(v, last); err != nil {
 				return err
 			}
 		}
@@ -125,7 +149,7 @@ func (e *Embedder) embedHere(ctx context.Context, text string, l lane, emit func
 }
 
 // withModel waits for room in the lane, and keeps the model loaded during use.
-func (e *Embedder) withModel(ctx context.Context, l lane, use func(*model) error) error {
+func (e *Embedder) withModel(ctx context.Context, l lane, use func(*loadedModel) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -159,15 +183,19 @@ func (e *Embedder) load() error {
 		return nil
 	}
 	m, err := loadModel(e.options)
+	if err != nil {
+		return err
+	}
 	e.model.Store(m)
-	return err
+	return nil
 }
 
 // Unload frees the model. It loads again on demand.
 func (e *Embedder) Unload() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if m := e.model.Swap(nil); m != nil {
+	m := e.model.Swap(nil)
+	if m != nil {
 		_ = m.session.Destroy()
 	}
 }

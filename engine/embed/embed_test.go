@@ -22,7 +22,7 @@ func TestVectorsMatchPython(t *testing.T) {
 	other.ModelSHA256 = hash(export)
 
 	pinned, overridden := open(t, installed(t)), open(t, other)
-	if pinned.ID() != ModelID || overridden.ID() == ModelID {
+	if pinned.ID() != modelInUse().id || overridden.ID() == modelInUse().id {
 		t.Errorf("ids are %q and %q", pinned.ID(), overridden.ID())
 	}
 	for _, e := range []*Embedder{pinned, overridden} {
@@ -135,4 +135,11 @@ func TestDamageIsAClearError(t *testing.T) {
 	must(t, os.Truncate(in.Model, 100))
 	_, err := e.Embed(t.Context(), "cut short while loaded")
 	wantAdvice(t, err, "is damaged")
+}
+
+// A change of id makes every store embed its memories again.
+func TestMiniLMKeepsTheIDOfItsStoredVectors(t *testing.T) {
+	if got := miniLM().id; got != "all-MiniLM-L6-v2/int8/1" {
+		t.Errorf("the id is %q", got)
+	}
 }

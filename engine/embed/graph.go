@@ -11,18 +11,39 @@ const (
 // text. The export has 800 nodes, which the runtime would spend most of a cold
 // start simplifying, and never into fused attention. This has about 80, and
 // leaves the weights in the file for the runtime to map.
-func fusedGraph(export []byte, fileName string) []byte {
-	const layers = 6
-	b := bert{newGraphWriter(export, fileName, idsInput, statesOutput)}
+func fusedGraph(export []byte, fileName string, layout bertLayout) []byte {
+	b := bert{newGraphWriter(export, fileName, idsInput, statesOutput), layout}
 	x := b.embeddings()
-	for layer := range layers {
+	for layer := range layout.layers {
 		x = b.layer(x, layer)
 	}
 	b.node(standard("Identity"), []string{x}, statesOutput)
 	return b.model()
 }
 
-type bert struct{ *graphWriter }
+// bertLayout is the shape of a quantized BERT export.
+type bertLayout struct {
+	layers      int
+	heads       int
+	firstMatrix int // the export names each matrix by a serial number, and this is the first layer's query
+}
+
+// The serial numbers of a layer's matrices, counted from its query.
+const (
+	queryMatrix        = 0
+	keyMatrix          = 1
+	valueMatrix        = 4
+	attentionMatrix    = 10
+	intermediateMatrix = 11
+	outputMatrix       = 12
+	serialsPerLayer    = 13
+)
+
+// bert writes the parts of the graph. Its methods take and return the names of values.
+type bert struct {
+	*graphWriter
+	bertLayout
+}
 
 func (b bert) embeddings() string {
 	lookUp := func(table, ids string) string {
@@ -39,8 +60,9 @@ func (b bert) embeddings() string {
 }
 
 func (b bert) layer(x string, layer int) string {
-	// The export names a matrix by a serial number, which grows by 13 a layer.
-	matrix := func(inFirstLayer int) string { return fmt.Sprint("onnx::MatMul_", inFirstLayer+13*layer) }
+	matrix := func(serial int) string {
+		return fmt.Sprint("onnx::MatMul_", b.firstMatrix+serialsPerLayer*layer+serial)
+	}
 	name := func(part string) string { return fmt.Sprintf("encoder.layer.%d.%s", layer, part) }
 	// Every matrix has zero points of 0, so that optional input stays empty.
 	dense := func(x, matrix, part string) string {
@@ -53,13 +75,13 @@ func (b bert) layer(x string, layer int) string {
 		bias := name("attention.self." + part + ".bias")
 		return b.apply(fused("MatMulIntegerToFloat"), quantized, matrix+"_quantized", scale, matrix+"_scale", zero, "", bias)
 	}
-	attended := b.apply(withInt(fused("MultiHeadAttention"), "num_heads", 12),
-		project(matrix(787), "query"), project(matrix(788), "key"), project(matrix(791), "value"))
-	x = b.addAndNormalize(dense(attended, matrix(797), "attention.output"), x, name("attention.output"))
+	attended := b.apply(withInt(fused("MultiHeadAttention"), "num_heads", b.heads),
+		project(matrix(queryMatrix), "query"), project(matrix(keyMatrix), "key"), project(matrix(valueMatrix), "value"))
+	x = b.addAndNormalize(dense(attended, matrix(attentionMatrix), "attention.output"), x, name("attention.output"))
 
 	// FastGelu's approximation is far finer than the 8-bit rounding that follows it.
-	wide := b.apply(fused("FastGelu"), dense(x, matrix(798), "intermediate"))
-	return b.addAndNormalize(dense(wide, matrix(799), "output"), x, name("output"))
+	wide := b.apply(fused("FastGelu"), dense(x, matrix(intermediateMatrix), "intermediate"))
+	return b.addAndNormalize(dense(wide, matrix(outputMatrix), "output"), x, name("output"))
 }
 
 func (b bert) addAndNormalize(x, residual, name string) string {

@@ -45,17 +45,17 @@ type Download struct {
 func Downloads(o Options, from InstallOptions) ([]Download, error) {
 	in := Locate(o)
 	var list []Download
-	if p := o.modelPin(); !hasHash(in.Model, p.sha256) {
-		list = append(list, from.hub("all-MiniLM-L6-v2", p, in.Model))
+	m := o.model()
+	if !hasHash(in.Model, m.weights.sha256) {
+		list = append(list, from.modelFile(m.name, m.weights, in.Model))
 	}
-	if p := o.vocabularyPin(); !hasHash(in.Vocabulary, p.sha256) {
-		list = append(list, from.hub("vocabulary", p, in.Vocabulary))
+	if !hasHash(in.Vocabulary, m.vocabulary.sha256) {
+		list = append(list, from.modelFile("vocabulary", m.vocabulary, in.Vocabulary))
 	}
-	_, bundled := bundledRuntime()
-	r, ours := readReceipt(in.Runtime)
-	if bundled || isFile(in.Runtime) && (!ours || hasHash(in.Runtime, r.SHA256)) {
+	if hasRuntime(in.Runtime) {
 		return list, nil
 	}
+
 	b, ok := buildFor(runtime.GOOS, runtime.GOARCH)
 	if !ok {
 		return nil, fmt.Errorf("there is no ONNX Runtime download for %s/%s: put a build of %s or later at %s",
@@ -64,35 +64,74 @@ func Downloads(o Options, from InstallOptions) ([]Download, error) {
 	return append(list, from.library(b, in.Runtime)), nil
 }
 
-func (from InstallOptions) hub(name string, p pin, path string) Download {
-	endpoint := strings.TrimRight(cmp.Or(from.Endpoint, "https://huggingface.co"), "/")
-	at := func(revision string) string {
-		return endpoint + "/" + modelRepository + "/resolve/" + revision + "/" + p.name
+// hasRuntime reports whether the library needs no download: it came with the binary, is the user's own, or matches its receipt.
+func hasRuntime(library string) bool {
+	if _, bundled := bundledRuntime(); bundled {
+		return true
 	}
-	// Some mirrors have only the main branch.
-	return Download{Name: name, Source: redact(at(modelRevision)), Size: p.size,
-		sha256: p.sha256, fetch: overHTTP(p.size, at(modelRevision), at("main")), path: path}
+	if r, ours := readReceipt(library); ours {
+		return hasHash(library, r.SHA256)
+	}
+	return isFile(library)
 }
 
+// modelFile is the download of a file in the model's repository on Hugging Face.
+func (from InstallOptions) modelFile(name string, file pin, path string) Download {
+	m := modelInUse()
+	endpoint := strings.TrimRight(cmp.Or(from.Endpoint, "https://huggingface.co"), "/")
+	urlAt := func(revision string) string {
+		return endpoint + "/" + m.repository + "/resolve/" + revision + "/" + file.name
+	}
+	return Download{
+		Name:   name,
+		Source: redact(urlAt(m.revision)),
+		Size:   file.size,
+		sha256: file.sha256,
+		fetch:  overHTTP(file.size, urlAt(m.revision), urlAt("main")), // some mirrors have only the main branch
+		path:   path,
+	}
+}
+
+// library is the download of the runtime: through npm if that is installed, or else from its release.
 func (from InstallOptions) library(b build, path string) Download {
 	const name = "ONNX Runtime"
 	if npm, err := exec.LookPath("npm"); err == nil {
 		p := npmPin()
-		return Download{Name: name, Source: "npm pack " + p.name, Size: p.size,
-			sha256: p.sha256, fetch: throughNPM(npm, p), member: b.inNPM, path: path}
+		return Download{
+			Name:   name,
+			Source: "npm pack " + p.name,
+			Size:   p.size,
+			sha256: p.sha256,
+			fetch:  throughNPM(npm, p),
+			member: b.inNPM,
+			path:   path,
+		}
 	}
+
 	folder := cmp.Or(from.Releases, "https://github.com/microsoft/onnxruntime/releases/download/v"+runtimeVersion)
 	url := strings.TrimRight(folder, "/") + "/" + b.release.name
-	return Download{Name: name, Source: redact(url), Size: b.release.size,
-		sha256: b.release.sha256, fetch: overHTTP(b.release.size, url), member: b.inRelease, path: path}
+	return Download{
+		Name:   name,
+		Source: redact(url),
+		Size:   b.release.size,
+		sha256: b.release.sha256,
+		fetch:  overHTTP(b.release.size, url),
+		member: b.inRelease,
+		path:   path,
+	}
 }
 
 // Install fetches what Downloads lists. A file gets its name only when it is
 // whole and verified, so Install may be interrupted, repeated and run twice at once.
 func Install(ctx context.Context, o Options, from InstallOptions) error {
-	if list, err := Downloads(o, from); err != nil || len(list) == 0 {
+	list, err := Downloads(o, from)
+	if err != nil {
 		return err
 	}
+	if len(list) == 0 {
+		return nil
+	}
+
 	if err := os.MkdirAll(o.folder(), 0o700); err != nil {
 		return fmt.Errorf("cannot make the model folder (%w): set MESH_MODELS to a writable one", err)
 	}
@@ -101,7 +140,8 @@ func Install(ctx context.Context, o Options, from InstallOptions) error {
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return fmt.Errorf("cannot lock the model folder: %w", err)
 	}
-	list, err := Downloads(o, from) // the lock's last holder may have done the work
+
+	list, err = Downloads(o, from) // the lock's last holder may have done the work
 	if err != nil {
 		return err
 	}
@@ -124,6 +164,8 @@ func (d Download) install(ctx context.Context, progress func(name string, done, 
 	if progress == nil {
 		progress = func(string, int64, int64) {}
 	}
+
+	// Only a download that is verified is reported as whole.
 	data, err := d.fetch(ctx, staging, func(done, total int64) { progress(d.Name, min(done, total-1), total) })
 	if err != nil {
 		return err
@@ -132,6 +174,7 @@ func (d Download) install(ctx context.Context, progress func(name string, done, 
 		return fmt.Errorf("its SHA-256 is %s, not the pinned %s", got, d.sha256)
 	}
 	progress(d.Name, int64(len(data)), int64(len(data)))
+
 	if d.member == "" {
 		return place(staging, d.path, data)
 	}
@@ -163,14 +206,15 @@ func place(staging, path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = temp.Write(data)
-	if err := cmp.Or(err, temp.Sync(), temp.Close()); err != nil {
+	defer temp.Close()
+	if _, err := temp.Write(data); err != nil {
+		return err
+	}
+	if err := temp.Sync(); err != nil {
+		return err
+	}
+	if err := temp.Close(); err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), path)
-}
-
-func hasHash(path, sha256 string) bool {
-	data, err := os.ReadFile(path)
-	return err == nil && hash(data) == sha256
 }

@@ -36,8 +36,9 @@ func TestInstallOnceAndRepair(t *testing.T) {
 	var served, finished atomic.Int32
 	from := InstallOptions{
 		Endpoint: mirror(t, func(w http.ResponseWriter, r *http.Request) {
-			const branch = "/Xenova/all-MiniLM-L6-v2/resolve/main/"
-			file, ok := map[string]string{branch + "onnx/model_quantized.onnx": source.Model, branch + "vocab.txt": source.Vocabulary}[r.URL.Path]
+			m := modelInUse()
+			branch := "/" + m.repository + "/resolve/main/"
+			file, ok := map[string]string{branch + m.weights.name: source.Model, branch + m.vocabulary.name: source.Vocabulary}[r.URL.Path]
 			if !ok {
 				http.NotFound(w, r)
 				return

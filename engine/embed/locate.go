@@ -1,10 +1,12 @@
 package embed
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // ErrUnavailable means that the model or its runtime is not installed.
@@ -26,12 +28,19 @@ func (o Options) folder() string {
 	return absolute(o.Models)
 }
 
-func (o Options) id() string {
-	pins := o.modelPin().sha256 + o.vocabularyPin().sha256
-	if pins == modelSHA256+vocabSHA256 {
-		return ModelID
+// model is the model in use, with the pins that the user has replaced.
+func (o Options) model() model {
+	pinned := modelInUse()
+	m := pinned
+	m.weights.sha256 = strings.ToLower(cmp.Or(o.ModelSHA256, pinned.weights.sha256))
+	m.vocabulary.sha256 = strings.ToLower(cmp.Or(o.TokenizerSHA256, pinned.vocabulary.sha256))
+	if m.weights != pinned.weights {
+		m.layout = nil // another export names its tensors differently
 	}
-	return ModelID + "+" + hash([]byte(pins))[:12]
+	if m.weights != pinned.weights || m.vocabulary != pinned.vocabulary {
+		m.id += "+" + hash([]byte(m.weights.sha256 + m.vocabulary.sha256))[:12]
+	}
+	return m
 }
 
 // An Installation lists the files that embedding needs.
@@ -48,9 +57,10 @@ func (in Installation) Complete() bool { return len(in.Missing) == 0 }
 // Locate finds the files. It reads none of them and creates nothing.
 func Locate(o Options) Installation {
 	dir := o.folder()
+	name := modelInUse().name
 	in := Installation{
-		Model:      filepath.Join(dir, "all-MiniLM-L6-v2.onnx"),
-		Vocabulary: filepath.Join(dir, "all-MiniLM-L6-v2.vocab.txt"),
+		Model:      filepath.Join(dir, name+".onnx"),
+		Vocabulary: filepath.Join(dir, name+".vocab.txt"),
 		Runtime:    filepath.Join(dir, libraryName()),
 	}
 	if bundled, ok := bundledRuntime(); ok {

@@ -1,154 +1,63 @@
 package embed
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
+// A binary has one model. These two declarations choose it, and nothing else names it.
 
-	"github.com/edsrzf/mmap-go"
-	ort "github.com/yalue/onnxruntime_go"
-)
+// Dim is the number of components in an embedding. It is a constant so that vectors can be arrays.
+const Dim = miniLMDim
 
-// A model is loaded and ready. Several goroutines may run it at once.
+func modelInUse() model { return miniLM() }
+
+// A model describes all that is particular to one embedding model.
 type model struct {
-	vocabulary vocabulary
-	session    *ort.DynamicAdvancedSession
-	inputs     int
-	path       string
-	size       int64
+	name string // shown to the user, and the stem of its files' names in the model folder
+	id   string // stored with each vector; change it when vectors stop being comparable
+
+	repository string // on Hugging Face
+	revision   string
+	weights    pin // an ONNX export
+	vocabulary pin
+
+	tokenizer tokenizerSettings
+	pool      pooling
+	layout    *bertLayout // lets the pinned export run as a fused graph; with nil it runs as it is
+
+	calibration Calibration
 }
 
-func loadModel(o Options) (*model, error) {
-	in := Locate(o)
-	if !in.Complete() {
-		return nil, ErrUnavailable
-	}
-	m := &model{path: canonical(in.Model)}
-	file, err := os.Open(m.path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	export, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return nil, damaged(in.Model)
-	}
-	defer export.Unmap() //nolint:errcheck // nothing was written
-	m.size = int64(len(export))
+// Calibration is what a model's cosines mean. Each model spreads them differently, so each needs its own.
+type Calibration struct {
+	// LatinOnly says that all texts in other scripts look alike to the model.
+	LatinOnly bool
 
-	// Checking the files takes about as long as starting the runtime, so do both at once.
-	started := make(chan error, 1)
-	go func() { started <- startRuntime(in.Runtime) }()
-	if hash(export) == o.modelPin().sha256 {
-		m.vocabulary, err = loadVocabulary(in.Vocabulary, o.vocabularyPin())
-	} else {
-		err = damaged(in.Model)
-	}
-	if err := cmp.Or(err, <-started); err != nil {
-		return nil, err
-	}
-	if err := m.open(export, o.modelPin().sha256 == modelSHA256); err != nil {
-		return nil, err
-	}
-	return m, nil
+	// Cosines between a query and a document.
+	Background     float32 // even unrelated sentences are this close
+	ForPrompt      float32 // enough to add a memory to a prompt unasked
+	MatchesMeaning float32 // enough to give meaning as a reason for a match
+	BeatsKeywords  float32 // enough for an answer that lacks most of a list of keywords
+	BeatsUnknown   float32 // enough for an answer although the query names something unheard of
+
+	// Cosines between two memories.
+	Neighbour  float32 // nothing further away is about the same thing
+	Related    float32 // on one topic, if they also share words
+	Similar    float32 // likely about the same thing
+	Paraphrase float32 // about the same thing, whatever their words
+
+	// The weight of keywords beside the cosine goes by the contrast: how far the closest documents lie above the background.
+	// It is MaxKeywordWeight up to LowContrast, and falls to MinKeywordWeight at HighContrast.
+	LowContrast, HighContrast          float32
+	MaxKeywordWeight, MinKeywordWeight float32
+
+	// Scores, which are a cosine plus the weighted keywords.
+	ExactBonus   float32 // added for an identifier or code from the query
+	NearbyBonus  float32 // added for a memory that is anchored near the code in question
+	RerankBelow  float32 // under this best score, the order is little better than a guess
+	RerankWeight float32 // of the token-by-token comparison
+
+	// Strengths, which are how far a score lies above the background.
+	AnswerStrength   float32 // what the best document needs for there to be an answer at all
+	FaintStrength    float32 // the least that any other answer needs
+	CoverageStrength float32 // what a document has for holding all of the query's words, whatever its cosine
 }
 
-func loadVocabulary(path string, p pin) (vocabulary, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if hash(data) != p.sha256 {
-		return nil, damaged(path)
-	}
-	v, err := parseVocabulary(string(data))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w: unset MESH_TOKENIZER_SHA256 and run `mesh setup`", path, err)
-	}
-	return v, nil
-}
-
-// open runs the pinned export through fusedGraph, and any other as it is.
-func (m *model) open(export []byte, pinned bool) error {
-	options, err := sessionOptions()
-	if err != nil {
-		return err
-	}
-	defer options.Destroy() //nolint:errcheck // fails only when called twice
-	graph, inputs := export, []string{idsInput, "attention_mask", "token_type_ids"}
-	if pinned {
-		dir, name := filepath.Split(m.path)
-		graph, inputs = fusedGraph(export, name), inputs[:1]
-		if err := errors.Join(
-			options.AddSessionConfigEntry("session.model_external_initializers_file_folder_path", dir),
-			options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll),
-		); err != nil {
-			return err
-		}
-	}
-	m.inputs = len(inputs)
-	m.session, err = ort.NewDynamicAdvancedSessionWithONNXData(graph, inputs, []string{statesOutput}, options)
-	if err != nil {
-		return fmt.Errorf("cannot load %s (%s): delete it and run `mesh setup`", m.path, oneLine(err.Error()))
-	}
-	return nil
-}
-
-// truncated reports that the file shrank under the runtime's mapping of it,
-// where the next read would crash the process.
-func (m *model) truncated() bool {
-	info, err := os.Stat(m.path)
-	return err == nil && info.Size() < m.size
-}
-
-// run returns the state of each token in one window.
-func (m *model) run(window []int64) ([]float32, error) {
-	ids := slices.Concat([]int64{startToken}, window, []int64{endToken})
-	n := len(ids)
-	var tensors []ort.Value
-	defer func() {
-		for _, t := range tensors {
-			_ = t.Destroy()
-		}
-	}()
-	for _, data := range [][]int64{ids, slices.Repeat([]int64{1}, n), make([]int64, n)}[:m.inputs] {
-		input, err := ort.NewTensor(ort.NewShape(1, int64(n)), data)
-		if err != nil {
-			return nil, err
-		}
-		tensors = append(tensors, input)
-	}
-	states, err := ort.NewEmptyTensor[float32](ort.NewShape(1, int64(n), Dim))
-	if err != nil {
-		return nil, err
-	}
-	tensors = append(tensors, states)
-	if err := m.session.Run(tensors[:m.inputs], tensors[m.inputs:]); err != nil {
-		return nil, fmt.Errorf("cannot run %s (%s): delete it and run `mesh setup`", m.path, oneLine(err.Error()))
-	}
-	return states.GetData(), nil // Go's memory, so it outlives the tensor
-}
-
-func meanOfTokens(states []float32) []Vector {
-	var sum [Dim]float32
-	for state := range slices.Chunk(states, Dim) {
-		for i, x := range (*[Dim]float32)(state) {
-			sum[i] += x
-		}
-	}
-	return []Vector{quantize(&sum)}
-}
-
-func eachToken(states []float32) []Vector {
-	if len(states) > 2*Dim {
-		states = states[Dim : len(states)-Dim] // without the start and end marks
-	}
-	var vectors []Vector
-	for state := range slices.Chunk(states, Dim) {
-		vectors = append(vectors, quantize((*[Dim]float32)(state)))
-	}
-	return vectors
-}
+// Calibrated returns the calibration of the model in use.
+func Calibrated() Calibration { return modelInUse().calibration }

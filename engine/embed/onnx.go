@@ -83,17 +83,19 @@ func (w *graphWriter) reference(tensor message) message {
 			ref = append(ref, f.whole...)
 		}
 	}
+	offset := cap(w.file) - cap(data) // data is a slice of the file
 	entry := func(key, value string) message { return message{}.text(entryKey, key).text(entryValue, value) }
 	return ref.number(tensorPlace, placeExternal).
 		bytes(tensorExternal, entry("location", w.fileName)).
-		bytes(tensorExternal, entry("offset", strconv.Itoa(cap(w.file)-cap(data)))).
+		bytes(tensorExternal, entry("offset", strconv.Itoa(offset))).
 		bytes(tensorExternal, entry("length", strconv.Itoa(len(data))))
 }
 
 func (w *graphWriter) model() []byte {
-	return message{}.number(modelIRVersion, 8).
-		bytes(modelOpset, message{}.number(opsetVersion, 17)).
-		bytes(modelOpset, message{}.text(opsetDomain, microsoftDomain).number(opsetVersion, 1)).
+	const irVersion, standardOpset, microsoftOpset = 8, 17, 1
+	return message{}.number(modelIRVersion, irVersion).
+		bytes(modelOpset, message{}.number(opsetVersion, standardOpset)).
+		bytes(modelOpset, message{}.text(opsetDomain, microsoftDomain).number(opsetVersion, microsoftOpset)).
 		bytes(modelGraph, w.graph)
 }
 

@@ -12,6 +12,10 @@ const (
 	wireVarint  = 0
 	wireBytes   = 2
 	wireFixed32 = 5
+
+	// A tag is a field's number, followed by its wire type.
+	wireTypeBits = 3
+	wireTypeMask = 1<<wireTypeBits - 1
 )
 
 func (m message) number(field, value int) message {
@@ -30,7 +34,7 @@ func (m message) text(field int, values ...string) message {
 }
 
 func (m message) tag(field, wire int) message {
-	return binary.AppendUvarint(m, uint64(field<<3|wire))
+	return binary.AppendUvarint(m, uint64(field<<wireTypeBits|wire))
 }
 
 // A field's payload is a slice of its message. Whole includes the tag.
@@ -49,9 +53,11 @@ func (m message) fields() iter.Seq[field] {
 				return
 			}
 			length, lengthSize := binary.Uvarint(rest[tagSize:])
-			if tag&7 == wireVarint {
-				length = 0
-			} else if tag&7 != wireBytes {
+			switch tag & wireTypeMask {
+			case wireBytes:
+			case wireVarint:
+				length = 0 // what was read is the value itself
+			default:
 				return
 			}
 			start := tagSize + lengthSize
@@ -59,7 +65,7 @@ func (m message) fields() iter.Seq[field] {
 				return
 			}
 			end := start + int(length)
-			if !yield(field{int(tag >> 3), rest[start:end], rest[:end]}) {
+			if !yield(field{number: int(tag >> wireTypeBits), payload: rest[start:end], whole: rest[:end]}) {
 				return
 			}
 			rest = rest[end:]

@@ -41,18 +41,25 @@ func sessionOptions() (*ort.SessionOptions, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = errors.Join(
-		// A second thread gains little on short texts and loses much on busy cores.
-		options.SetIntraOpNumThreads(1),
-		options.SetInterOpNumThreads(1),
-		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
-		// A pattern would be planned and kept for each length of text.
-		options.SetMemPattern(false),
-	)
-	if err != nil {
+	if err := tuneSession(options); err != nil {
 		return nil, errors.Join(err, options.Destroy())
 	}
 	return options, nil
+}
+
+func tuneSession(options *ort.SessionOptions) error {
+	// A second thread gains little on short texts and loses much on busy cores.
+	if err := options.SetIntraOpNumThreads(1); err != nil {
+		return err
+	}
+	if err := options.SetInterOpNumThreads(1); err != nil {
+		return err
+	}
+	if err := options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"); err != nil {
+		return err
+	}
+	// A pattern would be planned and kept for each length of text.
+	return options.SetMemPattern(false)
 }
 
 // A receipt describes a library that Install took from a verified archive.
@@ -66,7 +73,11 @@ func receiptPath(library string) string { return library + ".json" }
 
 func readReceipt(library string) (r receipt, ok bool) {
 	data, err := os.ReadFile(receiptPath(library))
-	return r, err == nil && json.Unmarshal(data, &r) == nil
+	if err != nil {
+		return receipt{}, false
+	}
+	err = json.Unmarshal(data, &r)
+	return r, err == nil
 }
 
 func hasSize(path string, size int64) bool {

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	electionRetry = 2 * time.Second
-	upkeepEvery   = time.Minute
+	electionRetry       = 2 * time.Second
+	socketCheckInterval = time.Minute
 )
 
 // Serve keeps the model warm for other processes until ctx ends, and then
@@ -37,7 +37,7 @@ func (e *Embedder) Serve(ctx context.Context, idleUnload time.Duration) error {
 	lock := flock.New(e.options.lockPath())
 	defer lock.Close()
 	for {
-		elected, err := e.stand(lock)
+		elected, err := e.tryElection(lock)
 		if err != nil {
 			return fmt.Errorf("cannot elect a process to hold the model: %w", err)
 		}
@@ -48,7 +48,8 @@ func (e *Embedder) Serve(ctx context.Context, idleUnload time.Duration) error {
 			return nil
 		}
 	}
-	// Whoever next asks for a vector is told why the model does not load.
+
+	// Load the model ahead of need. If that fails, whoever next asks for a vector is told why.
 	_ = e.embedHere(ctx, "", foreground, func(Vector, bool) error { return nil })
 	for ctx.Err() == nil {
 		if err := e.listen(ctx, &tasks); err != nil {
@@ -58,7 +59,8 @@ func (e *Embedder) Serve(ctx context.Context, idleUnload time.Duration) error {
 	return nil
 }
 
-func (e *Embedder) stand(lock *flock.Flock) (elected bool, err error) {
+// tryElection takes the lock that makes this process the server, if the model is installed and the lock is free.
+func (e *Embedder) tryElection(lock *flock.Flock) (elected bool, err error) {
 	if !e.Available() {
 		return false, nil
 	}
@@ -83,17 +85,9 @@ func (e *Embedder) listen(ctx context.Context, tasks *sync.WaitGroup) error {
 		return err
 	}
 	defer listener.Close()
-	tasks.Go(func() {
-		for {
-			conn, err := listener.Accept()
-			if err == nil {
-				tasks.Go(func() { e.answer(ctx, conn) })
-			} else if errors.Is(err, net.ErrClosed) || !sleep(ctx, electionRetry) {
-				return
-			}
-		}
-	})
-	for sleep(ctx, upkeepEvery) {
+
+	tasks.Go(func() { e.accept(ctx, listener, tasks) })
+	for sleep(ctx, socketCheckInterval) {
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			break
 		}
@@ -101,20 +95,41 @@ func (e *Embedder) listen(ctx context.Context, tasks *sync.WaitGroup) error {
 	return nil
 }
 
+// accept serves each connection until the listener is closed. After another error it waits and goes on.
+func (e *Embedder) accept(ctx context.Context, listener net.Listener, tasks *sync.WaitGroup) {
+	for {
+		conn, err := listener.Accept()
+		if err == nil {
+			tasks.Go(func() { e.answer(ctx, conn) })
+			continue
+		}
+		if errors.Is(err, net.ErrClosed) || !sleep(ctx, electionRetry) {
+			return
+		}
+	}
+}
+
+// answer serves one connection's requests, and hangs up at the first that fails.
 func (e *Embedder) answer(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	stop := context.AfterFunc(ctx, func() { conn.Close() })
+	defer stop()
+
 	send := func(v Vector, last bool) error {
 		frame := make([]byte, 1, frameSize)
 		if last {
-			frame[0] = 1
+			frame[0] = lastFrame
 		}
 		_, err := conn.Write(append(frame, v...))
 		return err
 	}
-	for requests := bufio.NewReader(conn); ; {
+	requests := bufio.NewReader(conn)
+	for {
 		text, l, ok := readRequest(requests)
-		if !ok || e.embedHere(ctx, text, l, send) != nil {
+		if !ok {
+			return
+		}
+		if err := e.embedHere(ctx, text, l, send); err != nil {
 			return
 		}
 	}
@@ -125,7 +140,8 @@ func readRequest(r io.Reader) (text string, l lane, ok bool) {
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return "", 0, false
 	}
-	l, size := lane(header[0]), binary.LittleEndian.Uint32(header[1:])
+	l = lane(header[0])
+	size := binary.LittleEndian.Uint32(header[1:])
 	if l >= lanes || size > maxTextSize {
 		return "", 0, false
 	}

@@ -10,6 +10,7 @@ import "path/filepath"
 // A server that cannot answer hangs up, and the client does the work itself.
 const (
 	protocol    = "v1"
+	lastFrame   = 1
 	headerSize  = 1 + 4
 	frameSize   = 1 + VectorSize
 	maxTextSize = 16 << 20
@@ -17,7 +18,7 @@ const (
 
 // sidecarName is the same in all processes that can share a sidecar.
 func (o Options) sidecarName() string {
-	return "embed-" + protocol + "-" + hash([]byte(canonical(o.Home) + "\x00" + o.id()))[:16]
+	return "embed-" + protocol + "-" + hash([]byte(canonical(o.Home) + "\x00" + o.model().id))[:16]
 }
 
 // socketPath is outside Home, which may be too long for a socket's address or

@@ -10,37 +10,49 @@ import (
 )
 
 const (
-	unknownToken = 100
-	startToken   = 101
-	endToken     = 102
-
-	maxWordRunes = 100
-	continuation = "##"
+	maxWordRunes = 100  // a longer word is unknown
+	continuation = "##" // begins a piece that is not the first of its word
 )
 
-// A vocabulary maps BERT's uncased word pieces to token ids.
-type vocabulary map[string]int32
+// tokenizerSettings is what a model needs of the tokenizer.
+type tokenizerSettings struct {
+	unknownID, startID, endID int64 // of [UNK], [CLS] and [SEP]
 
-func parseVocabulary(file string) (vocabulary, error) {
-	v := make(vocabulary, strings.Count(file, "\n")+1)
+	windowTokens  int // the most that the model reads at once, without the start and end tokens
+	windowOverlap int
+}
+
+// A tokenizer splits text as BERT's uncased WordPiece does.
+type tokenizer struct {
+	tokenizerSettings
+	pieces map[string]int32 // the id of each word piece
+}
+
+// newTokenizer reads a vocab.txt, in which a piece's id is the number of its line.
+func newTokenizer(settings tokenizerSettings, vocabulary string) (tokenizer, error) {
+	pieces := make(map[string]int32, strings.Count(vocabulary, "\n")+1)
 	var id int32
-	for line := range strings.Lines(file) {
-		v[strings.TrimRight(line, "\r\n")] = id
+	for line := range strings.Lines(vocabulary) {
+		pieces[strings.TrimRight(line, "\r\n")] = id
 		id++
 	}
-	if v["[UNK]"] != unknownToken || v["[CLS]"] != startToken || v["[SEP]"] != endToken {
-		return nil, errors.New("not a BERT vocab.txt")
+
+	special := map[string]int64{"[UNK]": settings.unknownID, "[CLS]": settings.startID, "[SEP]": settings.endID}
+	for piece, want := range special {
+		if int64(pieces[piece]) != want {
+			return tokenizer{}, errors.New("not a BERT vocab.txt")
+		}
 	}
-	return v, nil
+	return tokenizer{settings, pieces}, nil
 }
 
 // tokenize returns the ids of text, without the start and end tokens. A
 // literal "[CLS]" or "[SEP]" in the text is ordinary text.
-func (v vocabulary) tokenize(text string) []int64 {
+func (t tokenizer) tokenize(text string) []int64 {
 	ids := make([]int64, 0, len(text)/3)
 	word := make([]byte, 0, 64)
 	endWord := func() {
-		ids = v.appendPieces(ids, word)
+		ids = t.appendPieces(ids, word)
 		word = word[:0]
 	}
 	for _, r := range norm.NFD.String(text) {
@@ -61,20 +73,21 @@ func (v vocabulary) tokenize(text string) []int64 {
 }
 
 // appendPieces splits a word greedily into the longest known pieces.
-func (v vocabulary) appendPieces(ids []int64, word []byte) []int64 {
+func (t tokenizer) appendPieces(ids []int64, word []byte) []int64 {
 	if utf8.RuneCount(word) > maxWordRunes {
-		return append(ids, unknownToken)
+		return append(ids, t.unknownID)
 	}
 	before := len(ids)
 	piece := make([]byte, 0, 64)
 	for prefix := ""; len(word) > 0; prefix = continuation {
 		piece = append(append(piece[:0], prefix...), word...)
-		id, known := v[string(piece)]
+		id, known := t.pieces[string(piece)]
 		for !known {
-			if piece = piece[:len(piece)-1]; len(piece) == len(prefix) {
-				return append(ids[:before], unknownToken)
+			piece = piece[:len(piece)-1]
+			if len(piece) == len(prefix) {
+				return append(ids[:before], t.unknownID)
 			}
-			id, known = v[string(piece)]
+			id, known = t.pieces[string(piece)]
 		}
 		ids = append(ids, int64(id))
 		word = word[len(piece)-len(prefix):]
@@ -101,23 +114,21 @@ func standsAlone(r rune) bool {
 		0x2B920 <= r && r <= 0x2CEAF || 0x2F800 <= r && r <= 0x2FA1F
 }
 
-const (
-	// The model was trained on 128 tokens, the start and end tokens included.
-	windowTokens  = 128 - 2
-	windowOverlap = 24
-)
-
 // windows covers ids with the fewest overlapping windows. They are of about
 // equal length, so that no scrap at the end gets a vector of its own.
-func windows(ids []int64) [][]int64 {
-	if len(ids) <= windowTokens {
+func (s tokenizerSettings) windows(ids []int64) [][]int64 {
+	if len(ids) <= s.windowTokens {
 		return [][]int64{ids}
 	}
-	const stride = windowTokens - windowOverlap
-	span := len(ids) - windowOverlap
-	all := make([][]int64, (span+stride-1)/stride)
-	for i := range all {
-		all[i] = ids[span*i/len(all) : span*(i+1)/len(all)+windowOverlap]
+	stride := s.windowTokens - s.windowOverlap
+	span := len(ids) - s.windowOverlap
+	count := (span + stride - 1) / stride
+
+	windows := make([][]int64, count)
+	for i := range windows {
+		start := span * i / count
+		end := span*(i+1)/count + s.windowOverlap
+		windows[i] = ids[start:end]
 	}
-	return all
+	return windows
 }

@@ -9,12 +9,8 @@ import (
 )
 
 const (
-	// Dim is the number of components in an embedding.
-	Dim = 384
 	// VectorSize is the length of a Vector in bytes.
 	VectorSize = scaleSize + Dim
-	// ModelID is stored with each vector. It changes when vectors stop being comparable.
-	ModelID = "all-MiniLM-L6-v2/int8/1"
 
 	scaleSize = 4
 )

@@ -22,6 +22,7 @@ import (
 
 const (
 	maxDownloadSize = 256 << 20
+	downloadChunk   = 64 << 10
 	stallTimeout    = time.Minute
 )
 
@@ -46,9 +47,11 @@ func overHTTP(size int64, urls ...string) fetcher {
 		for data.Len() < maxDownloadSize {
 			progress(int64(data.Len()), total)
 			stall.Reset(stallTimeout)
-			if _, err := io.CopyN(&data, response.Body, 64<<10); errors.Is(err, io.EOF) {
+			_, err := io.CopyN(&data, response.Body, downloadChunk)
+			if errors.Is(err, io.EOF) {
 				return data.Bytes(), nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, fmt.Errorf("the download was cut off after %d of %d bytes (%w)", data.Len(), total, err)
 			}
 		}
@@ -76,6 +79,7 @@ func getFirst(ctx context.Context, urls []string) (*http.Response, error) {
 	return nil, fmt.Errorf("the server answered %s", status)
 }
 
+// withoutURL drops the address from an error, since it may hold a password.
 func withoutURL(err error) error {
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		return e.Err
@@ -100,8 +104,10 @@ func throughNPM(npm string, p pin) fetcher {
 		}
 		progress(0, p.size)
 		cmd := exec.CommandContext(ctx, npm, "pack", p.name, "--ignore-scripts", "--loglevel=error", "--update-notifier=false")
-		cmd.Dir, cmd.WaitDelay = staging, time.Second
-		if output, err := cmd.CombinedOutput(); err != nil {
+		cmd.Dir = staging
+		cmd.WaitDelay = time.Second
+		output, err := cmd.CombinedOutput()
+		if err != nil {
 			first, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
 			return nil, fmt.Errorf("npm failed (%s)", cmp.Or(oneLine(first), err.Error()))
 		}
@@ -111,30 +117,40 @@ func throughNPM(npm string, p pin) fetcher {
 
 // extract returns the file whose path ends in member, from a zip or a gzipped tar.
 func extract(archive []byte, member string) ([]byte, error) {
-	missing := fmt.Errorf("the archive has no %s", member)
 	if bytes.HasPrefix(archive, []byte("PK")) {
-		files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files.File {
-			if strings.HasSuffix(file.Name, member) {
-				return fs.ReadFile(files, file.Name)
-			}
-		}
-		return nil, missing
+		return extractFromZip(archive, member)
 	}
+	return extractFromTar(archive, member)
+}
+
+func extractFromZip(archive []byte, member string) ([]byte, error) {
+	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files.File {
+		if strings.HasSuffix(file.Name, member) {
+			return fs.ReadFile(files, file.Name)
+		}
+	}
+	return nil, fmt.Errorf("the archive has no %s", member)
+}
+
+func extractFromTar(archive []byte, member string) ([]byte, error) {
 	stream, err := gzip.NewReader(bytes.NewReader(archive))
 	if err != nil {
 		return nil, err
 	}
-	for files := tar.NewReader(stream); ; {
-		switch file, err := files.Next(); {
-		case errors.Is(err, io.EOF):
-			return nil, missing
-		case err != nil:
+	files := tar.NewReader(stream)
+	for {
+		file, err := files.Next()
+		if errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("the archive has no %s", member)
+		}
+		if err != nil {
 			return nil, err
-		case file.Typeflag == tar.TypeReg && strings.HasSuffix(file.Name, member):
+		}
+		if file.Typeflag == tar.TypeReg && strings.HasSuffix(file.Name, member) {
 			return io.ReadAll(files)
 		}
 	}

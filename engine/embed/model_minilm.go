@@ -1,0 +1,63 @@
+package embed
+
+const miniLMDim = 384
+
+// miniLM is all-MiniLM-L6-v2, with weights rounded to 8 bits.
+func miniLM() model {
+	return model{
+		name: "all-MiniLM-L6-v2",
+		id:   "all-MiniLM-L6-v2/int8/1",
+
+		repository: "Xenova/all-MiniLM-L6-v2",
+		revision:   "751bff37182d3f1213fa05d7196b954e230abad9",
+		weights: pin{
+			name:   "onnx/model_quantized.onnx",
+			size:   22_972_370,
+			sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+		},
+		vocabulary: pin{
+			name:   "vocab.txt",
+			size:   231_508,
+			sha256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+		},
+
+		tokenizer: tokenizerSettings{
+			unknownID:     100,
+			startID:       101,
+			endID:         102,
+			windowTokens:  128 - 2, // it was trained on 128, the start and end tokens included
+			windowOverlap: 24,
+		},
+		pool:   meanOfTokens,
+		layout: &bertLayout{layers: 6, heads: 12, firstMatrix: 787},
+
+		calibration: Calibration{
+			LatinOnly: true,
+
+			Background:     0.05,
+			ForPrompt:      0.33,
+			MatchesMeaning: 0.35,
+			BeatsKeywords:  0.45,
+			BeatsUnknown:   0.55,
+
+			Neighbour:  0.35,
+			Related:    0.55,
+			Similar:    0.6,
+			Paraphrase: 0.72,
+
+			LowContrast:      0.3,
+			HighContrast:     0.42,
+			MaxKeywordWeight: 0.43,
+			MinKeywordWeight: 0.09,
+
+			ExactBonus:   0.6,
+			NearbyBonus:  0.15,
+			RerankBelow:  0.45,
+			RerankWeight: 1.5,
+
+			AnswerStrength:   0.2,
+			FaintStrength:    0.12,
+			CoverageStrength: 0.7, // so about a third of the words make an answer
+		},
+	}
+}
