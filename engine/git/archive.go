@@ -39,8 +39,17 @@ func OpenArchive(dir string) (*Archive, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	return a, errors.Join(a.storage.Init(), os.WriteFile(filepath.Join(dir, "config"), []byte("[core]\n\tbare = true\n"), 0o600),
-		a.writeRef("HEAD", "ref: "+plumbing.Main.String()))
+	if err := a.storage.Init(); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "config"), []byte("[core]\n\tbare = true\n"), 0o600); err != nil {
+		return nil, err
+	}
+	// HEAD comes last, since it marks the archive as made.
+	if err := a.writeRef("HEAD", "ref: "+plumbing.Main.String()); err != nil {
+		return nil, err
+	}
+	return a, nil
 }
 
 // reopen drops what go-git has cached, after the git program has changed the files.
@@ -76,8 +85,12 @@ func (a *Archive) writeRef(name, target string) error {
 	if err := plumbing.ReferenceName(name).Validate(); err != nil {
 		return err
 	}
-	path, draft := filepath.Join(a.dir, name), filepath.Join(a.dir, "ref.new")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, []byte(target+"\n"), 0o600)); err != nil {
+	path := filepath.Join(a.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft := filepath.Join(a.dir, "ref.new")
+	if err := os.WriteFile(draft, []byte(target+"\n"), 0o600); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)
@@ -90,9 +103,11 @@ func (a *Archive) Chain(tip string, known func(commit string) bool) (chain []str
 		if err != nil {
 			return nil, fmt.Errorf("commit %.7s: %w", tip, err)
 		}
-		if chain, tip = append(chain, tip), ""; len(commit.ParentHashes) > 0 {
-			tip = commit.ParentHashes[0].String()
+		chain = append(chain, tip)
+		if len(commit.ParentHashes) == 0 {
+			break
 		}
+		tip = commit.ParentHashes[0].String()
 	}
 	slices.Reverse(chain)
 	return chain, nil
@@ -143,19 +158,24 @@ func (a *Archive) Commit(parent string, batch []byte) (string, error) {
 	blob.SetType(plumbing.BlobObject)
 	_, _ = blob.Write(batch) // into memory
 	hash, err := a.storage.SetEncodedObject(blob)
-	if err == nil {
-		hash, err = a.put(&object.Tree{Entries: []object.TreeEntry{{Name: batchFile, Mode: filemode.Regular, Hash: hash}}})
-	}
 	if err != nil {
 		return "", err
 	}
+	hash, err = a.put(&object.Tree{Entries: []object.TreeEntry{{Name: batchFile, Mode: filemode.Regular, Hash: hash}}})
+	if err != nil {
+		return "", err
+	}
+
 	mesh := object.Signature{Name: "Mesh", Email: "mesh@localhost", When: time.Unix(0, 0).UTC()}
 	commit := &object.Commit{Author: mesh, Committer: mesh, Message: "Events\n", TreeHash: hash}
 	if parent != "" {
 		commit.ParentHashes = []plumbing.Hash{plumbing.NewHash(parent)}
 	}
 	hash, err = a.put(commit)
-	return hash.String(), err
+	if err != nil {
+		return "", err
+	}
+	return hash.String(), nil
 }
 
 func (a *Archive) put(o object.Object) (plumbing.Hash, error) {

@@ -1,9 +1,7 @@
 package git
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,53 +10,26 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-git/go-git/v5/plumbing/transport"
 )
-
-var errNoRemote = errors.New("that is not a git remote: give a URL, a path or the name of a remote")
-
-// RemoteURL turns what a person typed into an address: a remote of repo, which may be nil, a path from dir, or a URL.
-func RemoteURL(ctx context.Context, repo *Repo, dir, remote string) (string, error) {
-	if remote == "" || strings.HasPrefix(remote, "-") || strings.Contains(remote, "::") && !strings.Contains(remote, "[") {
-		return "", errNoRemote
-	}
-	if repo != nil && !strings.ContainsAny(remote, `/\:`) {
-		if url, _ := repo.Config(ctx, "remote."+remote+".url"); url != "" {
-			return RemoteURL(ctx, nil, repo.Root, url)
-		}
-	}
-	endpoint, err := transport.NewEndpoint(remote)
-	switch {
-	case err != nil:
-		return "", errNoRemote
-	case endpoint.Password != "" || endpoint.User != "" && strings.HasPrefix(endpoint.Protocol, "http") && len(endpoint.User) > 32:
-		return "", errors.New("the remote's address holds a credential, which Mesh will not store: give it without, and use a git credential helper")
-	case endpoint.Protocol == "file" && !strings.HasPrefix(remote, "file:") && !filepath.IsAbs(remote):
-		return filepath.Join(dir, remote), nil
-	}
-	return remote, nil
-}
-
-// UserName is git's user.name in repo, which may be nil, or "" when it has none.
-func UserName(ctx context.Context, repo *Repo) string {
-	name, _ := cmp.Or(repo, new(Repo)).Config(ctx, "user.name")
-	return name
-}
 
 // Fetch mirrors the remote's refs under one prefix to another here.
 func (a *Archive) Fetch(ctx context.Context, remote, from, to string) error {
 	settings, err := a.protocolFor(ctx, remote)
-	if err == nil {
-		_, err = a.run(ctx, settings, "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", remote, "+"+from+"*:"+to+"*")
+	if err != nil {
+		return err
 	}
+	refspec := "+" + from + "*:" + to + "*"
+	_, err = a.run(ctx, settings, "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", remote, refspec)
 	return err
 }
 
 // protocolFor picks the cheaper way to learn that nothing is new. Over HTTP, protocol 0 takes one request where 2 takes two,
 // but lists every ref that the remote has. So it is for remotes with a short list, which is measured once in a while.
 func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []string, err error) {
-	const shortList, trustedFor = 32 << 10, 30 * 24 * time.Hour // about 500 refs
+	const (
+		shortList  = 32 << 10 // bytes, which is about 500 refs
+		trustedFor = 30 * 24 * time.Hour
+	)
 	if !strings.HasPrefix(remote, "http://") && !strings.HasPrefix(remote, "https://") {
 		return nil, nil
 	}
@@ -66,18 +37,22 @@ func (a *Archive) protocolFor(ctx context.Context, remote string) (settings []st
 	note := filepath.Join(a.dir, "ref-list-bytes")
 	if info, err := os.Stat(note); err != nil || time.Since(info.ModTime()) > trustedFor {
 		list, err := a.run(ctx, oneRequest, "ls-remote", "--", remote)
-		if err == nil {
-			err = os.WriteFile(note, []byte(strconv.Itoa(len(list))), 0o600)
-		}
 		if err != nil {
 			return nil, err
 		}
+		if err := os.WriteFile(note, []byte(strconv.Itoa(len(list))), 0o600); err != nil {
+			return nil, err
+		}
 	}
+
 	measured, err := os.ReadFile(note)
-	if size, unreadable := strconv.Atoi(string(measured)); unreadable != nil || size > shortList {
+	if err != nil {
 		return nil, err
 	}
-	return oneRequest, nil
+	if size, err := strconv.Atoi(string(measured)); err == nil && size <= shortList {
+		return oneRequest, nil
+	}
+	return nil, nil
 }
 
 // RefUpdate is a change to a remote's ref.
@@ -88,12 +63,14 @@ type RefUpdate struct {
 
 // Push makes all the updates or none.
 func (a *Archive) Push(ctx context.Context, remote string, updates []RefUpdate) error {
-	options, specs := []string{"push", "--quiet", "--no-verify", "--no-signed"}, []string{"--", remote}
+	options := []string{"push", "--quiet", "--no-verify", "--no-signed"}
+	specs := []string{"--", remote}
 	if len(updates) > 1 {
 		options = append(options, "--atomic")
 	}
 	for _, u := range updates {
-		if specs = append(specs, u.Commit+":"+u.Ref); u.Over != "" {
+		specs = append(specs, u.Commit+":"+u.Ref)
+		if u.Over != "" {
 			options = append(options, "--force-with-lease="+u.Ref+":"+u.Over)
 		}
 	}
@@ -138,9 +115,17 @@ func (a *Archive) runOnce(ctx context.Context, settings []string, args ...string
 	defer a.reopen()
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--git-dir", a.dir, "-c", "core.hooksPath=" + os.DevNull,
-		"-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c", "pack.indexVersion=2"}, settings, args)...)
-	cmd.Env, cmd.WaitDelay = append(slices.DeleteFunc(os.Environ(), redirectsGit), "LC_ALL=C"), time.Second
+	options := []string{
+		"--git-dir", a.dir,
+		"-c", "core.hooksPath=" + os.DevNull,
+		"-c", "gc.autoDetach=false",
+		"-c", "maintenance.autoDetach=false",
+		"-c", "pack.indexVersion=2",
+	}
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(options, settings, args)...)
+	cmd.Env = environment()
+	cmd.WaitDelay = time.Second
+
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return nil, fmt.Errorf("git %s failed: %.300s (%w)", args[0], strings.Join(strings.Fields(string(out)), " "), err)

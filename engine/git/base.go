@@ -12,38 +12,65 @@ import (
 // ForkPoint is the commit at which HEAD left a branch, tag or commit.
 func (r *Repo) ForkPoint(ctx context.Context, base string) (string, error) {
 	commit, found, err := r.Find(ctx, base)
+	if err != nil {
+		return "", err
+	}
 	if !found {
-		return "", cmp.Or(err, fmt.Errorf("git knows no commit %.64q here: give a branch, a tag or a hash as the base", base))
+		return "", fmt.Errorf("git knows no commit %.64q here: give a branch, a tag or a hash as the base", base)
 	}
+
+	unrelated := fmt.Errorf("HEAD shares no history with %.64q: give another base, or deepen a shallow clone", base)
 	head, err := r.Head(ctx)
-	fork := ""
-	if head != "" {
-		fork, err = r.MergeBase(ctx, commit.SHA, head)
+	if err != nil {
+		return "", err
 	}
-	if fork == "" && err == nil {
-		err = fmt.Errorf("HEAD shares no history with %.64q: give another base, or deepen a shallow clone", base)
+	if head == "" {
+		return "", unrelated
 	}
-	return fork, err
+	fork, err := r.MergeBase(ctx, commit.SHA, head)
+	if err != nil {
+		return "", err
+	}
+	if fork == "" {
+		return "", unrelated
+	}
+	return fork, nil
 }
 
 // DefaultBranch is the branch that pull requests most likely go to: a remote's default, or else main or master.
 func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
 	out, err := r.output(ctx, "for-each-ref", "--format=%(refname) %(symref:short)", "refs/remotes/*/HEAD",
 		"refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main", "refs/heads/master")
-	refs, heads := map[string]string{}, []string{}
+	if err != nil {
+		return "", err
+	}
+
+	refs := map[string]string{} // a remote's HEAD leads to the branch that it names, and a branch to itself
+	var heads []string
 	for line := range strings.Lines(out) {
 		ref, target, _ := strings.Cut(strings.TrimSpace(line), " ")
 		name := strings.SplitN(ref, "/", 3)[2]
-		if refs[name] = cmp.Or(target, name); target != "" {
+		refs[name] = cmp.Or(target, name)
+		if target != "" {
 			heads = append(heads, name)
 		}
 	}
+
 	// In a fork, origin's copy of the default branch is often behind upstream's.
-	for _, name := range slices.Concat([]string{"upstream/HEAD", "origin/HEAD"}, heads,
-		[]string{"upstream/main", "upstream/master", "origin/main", "origin/master", "main", "master"}) {
+	preferred := slices.Concat(
+		[]string{"upstream/HEAD", "origin/HEAD"},
+		heads,
+		[]string{"upstream/main", "upstream/master", "origin/main", "origin/master", "main", "master"},
+	)
+	for _, name := range preferred {
 		if refs[name] != "" {
 			return refs[name], nil
 		}
 	}
-	return "", cmp.Or(err, errors.New("there is no default branch, main or master to compare with: name one with --base"))
+	return "", errors.New("there is no default branch, main or master to compare with: name one with --base")
+}
+
+// MergeBase is where two lines of history parted, or "" if they never met.
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	return r.optional(ctx, "merge-base", a, b)
 }

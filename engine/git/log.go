@@ -3,69 +3,13 @@ package git
 import (
 	"bufio"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
-
-// Commit is what Mesh reads of a commit.
-type Commit struct {
-	SHA            string
-	Parents        []string
-	AuthorEmail    string
-	CommitterEmail string
-	AuthorTime     string
-	Time           time.Time // when it was committed
-	Message        string    // a bounded part, in UTF-8 as far as git can convert it
-	Files          []FileChange
-	FileCount      int // Files stops short of this in a huge commit
-}
-
-// FileChange is one file in a commit.
-type FileChange struct {
-	Path   string
-	From   string // the old path, in a rename
-	Status byte   // as git's --name-status has it
-}
-
-// Subject is the first line of the message.
-func (c Commit) Subject() string {
-	subject, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
-	return strings.TrimSpace(subject)
-}
-
-// Authorship is the same for a commit and its copies: rebases and cherry-picks keep its author, date and subject.
-func (c Commit) Authorship() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.AuthorEmail+" "+c.AuthorTime+" "+c.Subject())))
-}
-
-// Paths lists the files that the commit changes.
-func (c Commit) Paths() []string {
-	paths := make([]string, len(c.Files))
-	for i, file := range c.Files {
-		paths[i] = file.Path
-	}
-	return paths
-}
-
-// Reverts is the whole or short hash of the commit that this one undoes, by git's own wording, or "".
-func (c Commit) Reverts() string {
-	_, rest, _ := strings.Cut(c.Message, "This reverts commit ")
-	if sha := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789abcdef"))]; len(sha) >= 7 {
-		return sha
-	}
-	return ""
-}
-
-// IsHash reports whether text is a whole commit id.
-func IsHash(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
-}
 
 // Range is the commits that Include reaches and Exclude does not. Unknown hashes are ignored.
 type Range struct {
@@ -110,8 +54,11 @@ func (r *Repo) revList(ctx context.Context, commits Range, options ...string) (s
 }
 
 const (
-	maxField = 64 << 10
-	maxFiles = 2000
+	maxField = 64 << 10 // bytes kept of a message or a path
+	maxFiles = 2000     // listed for one commit
+
+	// logFormat has the fields that parseCommit reads.
+	logFormat = "%H%x00%P%x00%ae%x00%ce%x00%at%x00%ct%x00%B"
 )
 
 // Log reads the commits in a range, parents first.
@@ -137,34 +84,56 @@ func (r *Repo) log(ctx context.Context, commits Range, options ...string) ([]Com
 }
 
 func (r *Repo) stream(ctx context.Context, stdin io.Reader, args []string) ([]Commit, error) {
-	args = append([]string{"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%x00%P%x00%ae%x00%ce%x00%at%x00%ct%x00%B"}, args...)
+	args = append([]string{"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=" + logFormat}, args...)
 	reader := r.pipe(ctx, stdin, args...)
 	defer reader.Close()
 	return parseLog(&fields{reader: bufio.NewReaderSize(reader, maxField)})
 }
 
+// parseLog returns the commits that came before an error too.
 func parseLog(in *fields) ([]Commit, error) {
 	var commits []Commit
 	for field := in.next(); in.err == nil; field = in.next() {
-		if field = strings.TrimLeft(field, "\n"); IsHash(field) {
-			c := Commit{SHA: field, Parents: strings.Fields(in.next()), AuthorEmail: in.next(), CommitterEmail: in.next(), AuthorTime: in.next()}
-			seconds, _ := strconv.ParseInt(in.next(), 10, 64) // a commit with a mangled date is from 1970
-			c.Time, c.Message = time.Unix(seconds, 0), in.next()
-			commits = append(commits, c)
-		} else if field != "" && len(commits) > 0 {
-			c, change := &commits[len(commits)-1], FileChange{Status: field[0], Path: in.next()}
-			if change.Status == 'R' || change.Status == 'C' {
-				change.From, change.Path = change.Path, in.next()
-			}
-			if c.FileCount++; c.FileCount <= maxFiles {
-				c.Files = append(c.Files, change)
-			}
+		field = strings.TrimLeft(field, "\n")
+		switch {
+		case IsHash(field):
+			commits = append(commits, parseCommit(field, in))
+		case field != "" && len(commits) > 0:
+			commits[len(commits)-1].addFile(parseFileChange(field[0], in))
 		}
 	}
 	if errors.Is(in.err, io.EOF) {
 		return commits, nil
 	}
 	return commits, in.err
+}
+
+func parseCommit(sha string, in *fields) Commit {
+	c := Commit{SHA: sha}
+	c.Parents = strings.Fields(in.next())
+	c.AuthorEmail = in.next()
+	c.CommitterEmail = in.next()
+	c.AuthorTime = in.next()
+	seconds, _ := strconv.ParseInt(in.next(), 10, 64) // a commit with a mangled date is from 1970
+	c.Time = time.Unix(seconds, 0)
+	c.Message = in.next()
+	return c
+}
+
+func parseFileChange(status byte, in *fields) FileChange {
+	change := FileChange{Status: status}
+	if status == 'R' || status == 'C' {
+		change.From = in.next()
+	}
+	change.Path = in.next()
+	return change
+}
+
+func (c *Commit) addFile(change FileChange) {
+	c.FileCount++
+	if c.FileCount <= maxFiles {
+		c.Files = append(c.Files, change)
+	}
 }
 
 // fields reads NUL-terminated fields, and keeps only the start of a huge one.
@@ -181,4 +150,19 @@ func (f *fields) next() string {
 	}
 	f.err = err
 	return field
+}
+
+// Parents lists the commits in a range, newest first, and maps each to its parents.
+func (r *Repo) Parents(ctx context.Context, commits Range) (hashes []string, parents map[string][]string, err error) {
+	out, err := r.revList(ctx, commits, "--parents")
+	if err != nil {
+		return nil, nil, err
+	}
+	parents = map[string][]string{}
+	for line := range strings.Lines(out) {
+		family := strings.Fields(line)
+		hashes = append(hashes, family[0])
+		parents[family[0]] = family[1:]
+	}
+	return hashes, parents, nil
 }

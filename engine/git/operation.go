@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 )
 
@@ -40,6 +41,33 @@ func (r *Repo) awaitingCommit() string {
 		return "squash merge"
 	case isFile(filepath.Join(r.GitDir, "MERGE_MSG")):
 		return "cherry-pick"
+	}
+	return ""
+}
+
+// Operation names the rebase, merge or the like that is under way in this work tree, or is "".
+func (r *Repo) Operation() string {
+	markers := []struct{ file, name string }{
+		{"rebase-merge", "rebase"},
+		{"rebase-apply/applying", "am"},
+		{"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"},
+		{"BISECT_LOG", "bisect"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"},
+		{"REVERT_HEAD", "revert"},
+	}
+	for _, marker := range markers {
+		if _, err := os.Stat(filepath.Join(r.GitDir, marker.file)); err == nil {
+			return marker.name
+		}
+	}
+	return ""
+}
+
+// Merging is Operation for those that bring other commits' changes into the work tree.
+func (r *Repo) Merging() string {
+	if operation := r.Operation(); operation != "bisect" {
+		return operation
 	}
 	return ""
 }

@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -28,12 +30,22 @@ func (r *Repo) Pushed(ctx context.Context, commits []string) ([]string, error) {
 	}), nil
 }
 
-// Roots lists the first commits of the history that is checked out. A shallow clone does not know them.
-func (r *Repo) Roots(ctx context.Context) ([]string, error) {
-	shallow, err := r.output(ctx, "rev-parse", "--is-shallow-repository")
-	if err != nil || shallow == "true" {
+// AheadOfOrigin is the newest commit of HEAD that no branch of origin has, or "".
+// It is "" too if nothing was ever fetched from there.
+func (r *Repo) AheadOfOrigin(ctx context.Context) (string, error) {
+	fetched, err := r.output(ctx, "for-each-ref", "--count=1", "refs/remotes/origin")
+	if err != nil || fetched == "" {
+		return "", err
+	}
+	return r.output(ctx, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--not", "--remotes=origin")
+}
+
+// RemoteTips lists the commits that are known to be at the head of another repository's branches.
+func (r *Repo) RemoteTips(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "rev-parse", "--remotes")
+	if err != nil {
 		return nil, err
 	}
-	roots, err := r.revList(ctx, Range{Include: []string{"HEAD"}}, "--max-parents=0")
-	return strings.Fields(roots), err
+	last, _ := os.ReadFile(filepath.Join(r.GitDir, "FETCH_HEAD")) // there may have been no fetch
+	return slices.DeleteFunc(strings.Fields(out+"\n"+string(last)), func(word string) bool { return !IsHash(word) }), nil
 }

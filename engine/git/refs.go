@@ -16,9 +16,12 @@ import (
 func (r *Repo) Tips(ctx context.Context) ([]string, error) {
 	// With every ref excluded, --all is left with just the work trees' HEADs.
 	out, err := r.output(ctx, "rev-list", "--no-walk", "--ignore-missing", "--exclude=refs/*", "--all", "--branches")
+	if err != nil {
+		return nil, err
+	}
 	tips := strings.Fields(out)
 	slices.Sort(tips)
-	return tips, err
+	return tips, nil
 }
 
 // Reaches reports whether a local branch or a work tree has a commit.
@@ -31,53 +34,16 @@ func (r *Repo) Reaches(ctx context.Context, sha string) (bool, error) {
 	return len(unreached) == 0, err
 }
 
-// Tags names the newest n.
+// Tags names the newest n tags.
 func (r *Repo) Tags(ctx context.Context, n int) ([]string, error) {
 	out, err := r.output(ctx, "for-each-ref", "--sort=-creatordate", "--count="+strconv.Itoa(n), "--format=%(refname:lstrip=2)", "refs/tags")
 	return strings.Fields(out), err
 }
 
-// ReflogEntry is one entry of a reflog.
-type ReflogEntry struct {
-	SHA    string // where the ref went
-	Ref    string
-	Time   string
-	Action string // such as "commit (amend): subject" or "checkout: moving from a to b"
-}
-
-// Reflog returns the last n moves of "HEAD" in this work tree, or of all "--branches", newest first.
-func (r *Repo) Reflog(ctx context.Context, refs string, n int) ([]ReflogEntry, error) {
-	out, err := r.output(ctx, "log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "--date=unix", "--format=%H %gd %gs",
-		"--max-count="+strconv.Itoa(n), refs, "--")
-	var moves []ReflogEntry
-	for line := range strings.Lines(out) {
-		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3); len(fields) == 3 {
-			ref, at, _ := strings.Cut(fields[1], "@{")
-			moves = append(moves, ReflogEntry{fields[0], ref, at, fields[2]})
-		}
-	}
-	return moves, err
-}
-
-// RemoteTips lists the commits that are known to be at the head of another repository's branches.
-func (r *Repo) RemoteTips(ctx context.Context) ([]string, error) {
-	out, err := r.output(ctx, "rev-parse", "--remotes")
-	last, _ := os.ReadFile(filepath.Join(r.GitDir, "FETCH_HEAD")) // there may have been no fetch
-	return slices.DeleteFunc(strings.Fields(out+"\n"+string(last)), func(word string) bool { return !IsHash(word) }), err
-}
-
-// UserEmail is the address under which git would commit here, or "".
-func (r *Repo) UserEmail(ctx context.Context) string {
-	identity, _ := r.output(ctx, "var", "GIT_COMMITTER_IDENT") // it fails if there is none
-	_, email, _ := strings.Cut(identity, "<")
-	email, _, _ = strings.Cut(email, ">")
-	return email
-}
-
 // Find reads the commit that a revision such as HEAD~2, a short hash or refs/tags/v1 names.
 func (r *Repo) Find(ctx context.Context, revision string) (Commit, bool, error) {
 	sha, err := r.optional(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	if !IsHash(sha) {
+	if err != nil || !IsHash(sha) {
 		return Commit{}, false, err
 	}
 	commits, err := r.Log(ctx, Range{Include: []string{sha}, Exactly: true})
@@ -122,12 +88,8 @@ func (r *Repo) Stamp() string {
 	return strconv.FormatUint(hash.Sum64(), 16)
 }
 
-// WorktreeID tells a clone's work trees apart, and survives moving them.
-func (r *Repo) WorktreeID() string {
-	if r.GitDir == r.CommonDir {
-		return ""
-	}
-	hash := fnv.New32a()
-	fmt.Fprint(hash, filepath.Base(r.GitDir))
-	return fmt.Sprintf("/%08x", hash.Sum32())
+// HasCommit reports whether the repository holds a commit.
+func (r *Repo) HasCommit(ctx context.Context, sha string) bool {
+	_, err := r.output(ctx, "cat-file", "-e", sha)
+	return err == nil
 }

@@ -45,15 +45,13 @@ func Discover(ctx context.Context, dir string) (*Repo, error) {
 	if root == "" {
 		return nil, ErrNoRepository
 	}
-	// Mesh put this file where git said the common directory was. Here that is .git
-	// itself, so this is the main work tree, and every hook is spared a process.
-	if plain := (Repo{Root: root, GitDir: filepath.Join(root, ".git"), CommonDir: filepath.Join(root, ".git")}); isFile(plain.IDFile()) {
-		if resolved, err := filepath.EvalSymlinks(plain.GitDir); err == nil && resolved == plain.GitDir {
-			return &plain, nil
-		}
+	if repo, ok := markedMainWorktree(root); ok {
+		return repo, nil
 	}
+
 	probe := Repo{Root: root}
-	out, err := probe.output(ctx, "rev-parse", "--path-format=absolute", "--absolute-git-dir", "--git-common-dir", "--is-bare-repository", "--show-cdup")
+	out, err := probe.output(ctx, "rev-parse", "--path-format=absolute",
+		"--absolute-git-dir", "--git-common-dir", "--is-bare-repository", "--show-cdup")
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +63,18 @@ func Discover(ctx context.Context, dir string) (*Repo, error) {
 		root = filepath.Join(root, lines[3])
 	}
 	return &Repo{Root: root, GitDir: filepath.Clean(lines[0]), CommonDir: filepath.Clean(lines[1])}, nil
+}
+
+// markedMainWorktree knows a clone by its IDFile, which spares every hook a process. Mesh put that
+// file where git said the common directory was, so if that is root's own .git, root is the main work tree.
+func markedMainWorktree(root string) (*Repo, bool) {
+	gitDir := filepath.Join(root, ".git")
+	repo := &Repo{Root: root, GitDir: gitDir, CommonDir: gitDir}
+	if !isFile(repo.IDFile()) {
+		return nil, false
+	}
+	resolved, err := filepath.EvalSymlinks(gitDir)
+	return repo, err == nil && resolved == gitDir
 }
 
 // IDFile holds the random id by which Mesh knows a clone.
@@ -105,45 +115,7 @@ func (r *Repo) Config(ctx context.Context, key string) (string, error) {
 	return r.optional(ctx, "config", "--get", key)
 }
 
-// Operation names the rebase, merge or the like that is under way in this work tree, or is "".
-func (r *Repo) Operation() string {
-	for _, marker := range []struct{ file, name string }{
-		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"BISECT_LOG", "bisect"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if _, err := os.Stat(filepath.Join(r.GitDir, marker.file)); err == nil {
-			return marker.name
-		}
-	}
-	return ""
-}
-
-// Merging is Operation for those that bring other commits' changes into the work tree.
-func (r *Repo) Merging() string {
-	if operation := r.Operation(); operation != "bisect" {
-		return operation
-	}
-	return ""
-}
-
-// Worktrees lists the repository's work trees that still exist, this one among them.
-func (r *Repo) Worktrees(ctx context.Context) ([]*Repo, error) {
-	all := []*Repo{r}
-	if _, err := os.Stat(filepath.Join(r.CommonDir, "worktrees")); err != nil {
-		return all, nil //nolint:nilerr // no linked work tree was ever added
-	}
-	out, err := r.output(ctx, "worktree", "list", "--porcelain")
-	if err != nil {
-		return nil, err
-	}
-	for line := range strings.SplitSeq(out, "\n") {
-		root, ok := strings.CutPrefix(line, "worktree ")
-		if root = filepath.Clean(root); !ok || root == r.Root || NearestRoot(root) != root {
-			continue
-		}
-		if other, err := Discover(ctx, root); err == nil && other.CommonDir == r.CommonDir {
-			all = append(all, other)
-		}
-	}
-	return all, nil
+// AtGitDir is a repository known only by its common git directory, for questions that need no work tree.
+func AtGitDir(dir string) *Repo {
+	return &Repo{Root: dir, GitDir: dir, CommonDir: dir, location: []string{"--git-dir", dir}}
 }

@@ -16,15 +16,19 @@ import (
 
 const timeout = 2 * time.Minute
 
-// run is the only way git is started. It only ever reads.
+// run starts git in a user's repository. Its commands only ever read, and never reach the network.
 func (r *Repo) run(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "log.follow=false", "-C", r.Root}, r.location, args)...)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &stderr
+	options := []string{"--no-optional-locks", "--literal-pathspecs", "-c", "log.follow=false", "-C", r.Root}
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(options, r.location, args)...)
+	cmd.Env = environment("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0")
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
+
 	err := cmd.Run()
 	switch {
 	case err == nil:
@@ -38,7 +42,12 @@ func (r *Repo) run(ctx context.Context, stdin io.Reader, stdout io.Writer, args 
 	return fmt.Errorf("git %s in %s: %s (%w)", args[0], r.Root, cmp.Or(reason, "failed"), err)
 }
 
-// redirectsGit picks the variables by which a git that runs our hook would aim our own git calls.
+// environment is this process's, for a git that speaks English and goes by its arguments alone.
+func environment(extra ...string) []string {
+	return slices.Concat(slices.DeleteFunc(os.Environ(), redirectsGit), extra, []string{"LC_ALL=C"})
+}
+
+// redirectsGit picks the variables that git sets for a hook, and that would send Mesh's own git calls to the wrong place.
 func redirectsGit(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	switch name {
@@ -83,4 +92,17 @@ func asLines(items []string) io.Reader { return strings.NewReader(strings.Join(i
 func Version(ctx context.Context) (string, error) {
 	out, err := new(Repo).output(ctx, "version")
 	return strings.TrimPrefix(out, "git version "), err
+}
+
+func isNUL(r rune) bool { return r == 0 }
+
+// unlessPartial forgives the error with which git stops at the edge of what a partial clone has.
+func (r *Repo) unlessPartial(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if promisors, _ := r.optional(ctx, "config", "--get-regexp", `^remote\..*\.promisor$`); promisors != "" {
+		return nil
+	}
+	return err
 }

@@ -3,13 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
-	"path"
-	"path/filepath"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
-	"mesh/engine/config"
 )
 
 // Committed returns a file as a checkout of HEAD would write it, and whether HEAD has it.
@@ -20,32 +14,30 @@ func (r *Repo) Committed(ctx context.Context, name string) ([]byte, bool, error)
 		return nil, false, err
 	}
 	var content bytes.Buffer
-	err = r.run(ctx, nil, &content, "cat-file", "--filters", "--path="+name, id)
-	return content.Bytes(), err == nil, err
+	if err := r.run(ctx, nil, &content, "cat-file", "--filters", "--path="+name, id); err != nil {
+		return nil, false, err
+	}
+	return content.Bytes(), true, nil
 }
 
-// Ignored reports whether the repository's own patterns, in info/exclude and the .gitignore
-// files above it, match a file. The name is relative to the work tree, with slashes.
-func (r *Repo) Ignored(name string) bool {
-	parts := strings.Split(name, "/")
-	patterns := readPatterns(filepath.Join(r.CommonDir, "info", "exclude"), nil)
-	for depth := range parts {
-		patterns = append(patterns, readPatterns(filepath.Join(r.Root, path.Join(parts[:depth]...), ".gitignore"), parts[:depth])...)
-		// Nothing inside an ignored folder can be let back in.
-		if gitignore.NewMatcher(patterns).Match(parts[:depth+1], depth < len(parts)-1) {
-			return true
+// Uncommitted lists the files that differ from HEAD or are untracked.
+func (r *Repo) Uncommitted(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	if err != nil {
+		return nil, err
+	}
+	const statusWidth = len("XY ")
+	var paths []string
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if len(entry) > statusWidth {
+			paths = append(paths, entry[statusWidth:])
 		}
 	}
-	return false
+	return paths, nil
 }
 
-func readPatterns(file string, folder []string) []gitignore.Pattern {
-	data, _ := config.ReadFile(file) // git, too, passes over one that it cannot read
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, folder))
-		}
-	}
-	return patterns
+// Files lists the tracked files.
+func (r *Repo) Files(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "ls-files", "-z")
+	return strings.FieldsFunc(out, isNUL), err
 }
