@@ -29,7 +29,9 @@ func readClauses(terms []term) (clauses []clause) {
 		if own := keep(c.terms, func(t term) bool { return t.has(scope) || t.kind == label }); len(own) > 0 {
 			scopes = own
 		}
-		c.scopes, c.question, start = scopes, end.text == "?", i+1
+		c.scopes = scopes
+		c.question = end.text == "?"
+		start = i + 1
 		if len(c.terms)+len(c.rejected) > 0 {
 			clauses = append(clauses, c)
 		}

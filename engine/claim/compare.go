@@ -1,6 +1,10 @@
 package claim
 
-import "slices"
+import (
+	"slices"
+
+	"mesh/engine/embed"
+)
 
 func find(terms []term, key string) int {
 	for i := range terms { // by index, since a term is too large to copy for each look
@@ -39,8 +43,15 @@ type comparison struct {
 }
 
 func compare(older, newer clause, cosine float32) comparison {
-	lost, gained := without(older.weighty, newer.terms), without(newer.weighty, older.terms)
-	return comparison{older, newer, lost, gained, len(older.weighty) - len(lost), cosine}
+	lost := without(older.weighty, newer.terms)
+	return comparison{
+		older:  older,
+		newer:  newer,
+		lost:   lost,
+		gained: without(newer.weighty, older.terms),
+		shared: len(older.weighty) - len(lost),
+		cosine: cosine,
+	}
 }
 
 // beside names what is next to t, before it (-1) or after it (1), and says whether nothing stands between them.
@@ -83,11 +94,10 @@ func (c comparison) sharesSubject() bool {
 	return slices.ContainsFunc(c.older.terms, func(t term) bool { return t.subject && find(c.newer.terms, t.key) >= 0 })
 }
 
-// The cosines above which two texts are taken to be on one topic, and to be nearly the same.
-const (
-	related = 0.55
-	alike   = 0.72
-)
+// closeInTopic and closeInMeaning say what the model makes of the two texts. Without a model, both are false.
+func (c comparison) closeInTopic() bool { return c.cosine >= embed.Calibrated().Related }
+
+func (c comparison) closeInMeaning() bool { return c.cosine >= embed.Calibrated().Paraphrase }
 
 // sameTopic reports whether the clauses speak of one thing, given the terms that are left once their values are set aside.
 func (c comparison) sameTopic(lost, gained []term) bool {
@@ -96,16 +106,18 @@ func (c comparison) sameTopic(lost, gained []term) bool {
 	switch {
 	case left == 0:
 		return true
-	case c.contrasts(append(c.older.telling(c.newer), lost...), append(c.newer.telling(c.older), gained...)) || slices.ContainsFunc(slices.Concat(lost, gained), narrows):
+	case c.contrasts(append(c.older.telling(c.newer), lost...), append(c.newer.telling(c.older), gained...)):
+		return false
+	case slices.ContainsFunc(slices.Concat(lost, gained), narrows):
 		return false
 	case !changed && (c.older.specialises(c.newer) || c.newer.specialises(c.older)):
 		return false
 	case len(lost) == 0 || len(gained) == 0:
-		return c.shared >= left || changed && (c.shared > 0 || len(gained) == 0) || c.shared > 0 && c.cosine >= related
-	case c.cosine >= alike || changed && c.cosine >= related:
+		return c.shared >= left || changed && (c.shared > 0 || len(gained) == 0) || c.shared > 0 && c.closeInTopic()
+	case c.closeInMeaning() || changed && c.closeInTopic():
 		return c.shared > 0 && left <= 2*c.shared+1
 	}
-	return c.shared >= left && (c.cosine == 0 || c.cosine >= related)
+	return c.shared >= left && (c.cosine == 0 || c.closeInTopic())
 }
 
 // telling returns the light terms that other lacks and that may still mark a contrast: "stored in UTC", "shown in local time".

@@ -83,12 +83,15 @@ func (c comparison) denies() bool {
 	}
 	if len(narrower) == 0 {
 		sameVerb := !slices.ContainsFunc(without(denial.terms, claim.terms), func(t term) bool { return t.has(light) && t.has(verb) })
-		return !slices.ContainsFunc(broader, narrows) && (c.newer.has(change) || len(broader) == 0 || sameVerb && len(broader) <= c.shared || c.shared > 1 && c.cosine >= alike)
+		if slices.ContainsFunc(broader, narrows) {
+			return false
+		}
+		return c.newer.has(change) || len(broader) == 0 || sameVerb && len(broader) <= c.shared || c.shared > 1 && c.closeInMeaning()
 	}
 	if slices.ContainsFunc(narrower, func(t term) bool { return t.kind != plain }) {
 		return false
 	}
-	return (c.newer.has(change) || len(broader) > 0 && c.cosine >= alike && len(narrower) < c.shared) && c.sameTopic(c.lost, c.gained)
+	return (c.newer.has(change) || len(broader) > 0 && c.closeInMeaning() && len(narrower) < c.shared) && c.sameTopic(c.lost, c.gained)
 }
 
 // reverses reports whether the same things stand in the opposite order.
@@ -106,8 +109,13 @@ func (c comparison) rejects() bool {
 		}
 		frame := keep(giver.terms, func(t term) bool { return t.kind == plain && weighty(t) })
 		strange := without(frame, holder.terms)
-		return len(given) > 0 && !exceeds(given, holder.terms) && slices.ContainsFunc(without(giver.terms, holder.terms), weighty) &&
-			(len(strange) == 0 || len(strange) < len(frame) && !c.contrasts(keep(c.lost, isPlain), keep(c.gained, isPlain)) || c.cosine >= alike)
+		if len(given) == 0 || exceeds(given, holder.terms) || !slices.ContainsFunc(without(giver.terms, holder.terms), weighty) {
+			return false
+		}
+		if len(strange) == 0 || c.closeInMeaning() {
+			return true
+		}
+		return len(strange) < len(frame) && !c.contrasts(keep(c.lost, isPlain), keep(c.gained, isPlain))
 	}
 	return gives(c.newer, c.older) || !c.older.has(change) && gives(c.older, c.newer)
 }

@@ -3,53 +3,28 @@ package rank
 import (
 	"math"
 	"slices"
+
+	"mesh/engine/embed"
 )
-
-// Index is an inverted index over documents that are numbered densely from 1.
-type Index interface {
-	// Postings lists, for each term, the documents that hold it, in order. The lists are only read.
-	Postings(terms []string) ([][]Posting, error)
-	// Words lists the spellable words in use that begin with a letter.
-	Words(initial rune) ([]string, error)
-}
-
-// Posting is one document's use of one term.
-type Posting struct {
-	Doc    int32
-	Count  uint8 // of the term in the document
-	Length uint8 // of the document, in terms
-}
-
-// Corpus is the documents that a search may see. Anything outside it leaves no trace in the scores.
-type Corpus struct {
-	Admitted []bool // by document number
-	Size     int    // how many are admitted
-}
-
-// admitted is a list without the documents outside the corpus.
-func (f Corpus) admitted(list []Posting) []Posting {
-	outside := func(p Posting) bool { return int(p.Doc) >= len(f.Admitted) || !f.Admitted[p.Doc] }
-	if slices.ContainsFunc(list, outside) {
-		return slices.DeleteFunc(slices.Clone(list), outside)
-	}
-	return list
-}
 
 // Keywords is how well each document matches the words of a query.
 type Keywords struct {
-	corpus   Corpus
-	scores   []float32 // BM25, by document number
-	total    float32   // what a document of average length that holds every word once would score
-	concepts []matched
-	words    int // the concepts that are not pieces of another
-	foreign  bool
-	bare     bool // the query is a list of keywords, not a sentence
+	corpus      Corpus
+	scores      []float32 // BM25, by document number
+	total       float32   // what a document of average length that holds every word once would score
+	concepts    []match
+	words       int  // the concepts that are not pieces of another
+	unreadable  bool // the model cannot read the query
+	keywordList bool // the query is a list of keywords, not a sentence
+
+	calibration embed.Calibration
 }
 
-type matched struct {
+// match is a concept with the documents that hold it.
+type match struct {
 	concept
 	variants []variant // its own term first
-	worth    float32   // its weight times its rarity
+	worth    float32   // its weight times its inverse document frequency
 }
 
 // BM25's parameters. In a text as short as a memory, a repeated word says little more.
@@ -58,38 +33,59 @@ const (
 	lengthEffect = 0.5
 )
 
+// straddleDiscount divides the worth of a Gram that no document has, since most likely it straddles two words.
+const straddleDiscount = 8
+
 // Match scores every document of a corpus against the query.
 func Match(index Index, corpus Corpus, query string) (*Keywords, error) {
-	k := &Keywords{corpus: corpus, scores: make([]float32, len(corpus.Admitted)), foreign: isForeign(query), bare: isBare(query)}
-	var err error
-	if k.concepts, err = lookUp(index, corpus, parse(query)); err != nil {
+	concepts, err := lookUp(index, corpus, parse(query))
+	if err != nil {
 		return nil, err
 	}
-	var postings, lengths int
-	for _, c := range k.concepts {
-		if c.Kind != Part {
+	k := &Keywords{
+		corpus:      corpus,
+		scores:      make([]float32, len(corpus.Admitted)),
+		concepts:    concepts,
+		unreadable:  isUnreadable(query),
+		keywordList: isKeywordList(query),
+		calibration: embed.Calibrated(),
+	}
+
+	length := averageLength(concepts)
+	scratch := make([]float32, len(corpus.Admitted))
+	for i := range concepts {
+		k.score(&concepts[i], length, scratch)
+		if concepts[i].Kind != Part {
 			k.words++
 		}
-		for _, p := range c.variants[0].postings {
-			postings, lengths = postings+1, lengths+int(p.Length)
-		}
-	}
-	averageLength := float32(lengths+20) / float32(postings+1)
-	best := make([]float32, len(corpus.Admitted))
-	for i := range k.concepts {
-		k.score(&k.concepts[i], averageLength, best)
 	}
 	return k, nil
 }
 
+// averageLength is that of the documents that hold the query's words, and of one more of a usual length.
+func averageLength(concepts []match) float32 {
+	const usualLength = 20
+	count := 1
+	sum := usualLength
+	for _, c := range concepts {
+		for _, p := range c.variants[0].postings {
+			count++
+			sum += int(p.Length)
+		}
+	}
+	return float32(sum) / float32(count)
+}
+
 // score credits each document with its best variant of a concept. best is scratch space, left zeroed.
-func (k *Keywords) score(m *matched, averageLength float32, best []float32) {
-	own, standIns := m.variants[0], m.variants[1:]
-	holders, worth := len(own.postings), m.weight*rarity(len(own.postings), k.corpus.Size)
-	for _, v := range standIns {
-		holders = max(holders, len(v.postings))
-		// A stand-in is never worth more than the word itself, however rare it is.
-		worth := m.weight * v.weight * rarity(max(len(v.postings), len(own.postings)), k.corpus.Size)
+func (k *Keywords) score(m *match, averageLength float32, best []float32) {
+	own := m.variants[0]
+	alternatives := m.variants[1:]
+	frequency := len(own.postings)
+	worth := m.weight * inverseFrequency(len(own.postings), k.corpus.Size)
+	for _, v := range alternatives {
+		frequency = max(frequency, len(v.postings))
+		// An alternative is never worth more than the word itself, however rare it is.
+		worth := m.weight * v.weight * inverseFrequency(max(len(v.postings), len(own.postings)), k.corpus.Size)
 		for _, p := range v.postings {
 			best[p.Doc] = max(best[p.Doc], p.credit(worth, averageLength))
 		}
@@ -98,39 +94,49 @@ func (k *Keywords) score(m *matched, averageLength float32, best []float32) {
 		k.scores[p.Doc] += max(best[p.Doc], p.credit(worth, averageLength))
 		best[p.Doc] = 0
 	}
-	for _, v := range standIns {
+	for _, v := range alternatives {
 		for _, p := range v.postings {
 			k.scores[p.Doc] += best[p.Doc]
 			best[p.Doc] = 0
 		}
 	}
-	m.worth = m.weight * rarity(max(holders, 1), k.corpus.Size)
-	if m.Kind == Gram && holders == 0 {
-		m.worth /= 8 // most likely it straddles two words
+
+	m.worth = m.weight * inverseFrequency(max(frequency, 1), k.corpus.Size)
+	if m.Kind == Gram && frequency == 0 {
+		m.worth /= straddleDiscount
 	}
 	k.total += m.worth
 }
 
+// credit is BM25's score for one term in one document.
 func (p Posting) credit(worth, averageLength float32) float32 {
 	count := float32(p.Count)
 	damping := saturation * (1 - lengthEffect + lengthEffect*float32(p.Length)/averageLength)
 	return worth * count * (saturation + 1) / (count + damping)
 }
 
-func rarity(holders, size int) float32 {
-	size = max(size, holders) + 20 // in a nearly empty store, no word is known to be common
-	return float32(math.Log(1 + (float64(size-holders)+0.5)/(float64(holders)+0.5)))
+// inverseFrequency is BM25's IDF, for a term that some number of documents hold.
+func inverseFrequency(frequency, size int) float32 {
+	const priorDocs = 20
+	size = max(size, frequency) + priorDocs // in a nearly empty store, no word is known to be common
+	return float32(math.Log(1 + (float64(size-frequency)+0.5)/(float64(frequency)+0.5)))
 }
 
-// heldBy returns the variant of the concept that a document has, if any.
-func (m *matched) heldBy(doc int32) (variant, bool) {
+// variantIn returns the variant of the concept that a document has, if any.
+func (m *match) variantIn(doc int32) (variant, bool) {
 	for _, v := range m.variants {
-		if _, found := slices.BinarySearchFunc(v.postings, doc, func(p Posting, doc int32) int { return int(p.Doc - doc) }); found {
+		_, found := slices.BinarySearchFunc(v.postings, doc, func(p Posting, doc int32) int { return int(p.Doc - doc) })
+		if found {
 			return v, true
 		}
 	}
 	return variant{}, false
 }
 
+func (m *match) isIn(doc int32) bool {
+	_, found := m.variantIn(doc)
+	return found
+}
+
 // unknown reports whether no document has the concept in any form.
-func (m *matched) unknown() bool { return len(m.variants) == 1 && len(m.variants[0].postings) == 0 }
+func (m *match) unknown() bool { return len(m.variants) == 1 && len(m.variants[0].postings) == 0 }

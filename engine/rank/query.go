@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mesh/engine/embed"
 	"mesh/engine/lexicon"
 )
 
@@ -20,37 +21,25 @@ type concept struct {
 // What counts for less than a word.
 const (
 	partWeight = 0.7 // a piece of an identifier
-	idleWeight = 0.3 // the verb of "which ... do we use?", which a small store cannot know to be common
+	useWeight  = 0.3 // the verb of "which ... do we use?", which a small store cannot know to be common
 )
 
 // maxConcepts bounds the work for a query that is a whole pasted page.
 const maxConcepts = 96
 
+// parse lists the distinct things that a query asks for.
 func parse(query string) []concept {
 	tokens := Tokens(query)
 	var concepts []concept
 	seen := map[string]bool{}
 	for i, token := range tokens {
 		term := token.Term()
-		if seen[term] || IsStopWord(token.Text) && len(tokens) > 1 { // alone, "any" or "IT" is a name
+		skipped := IsStopWord(token.Text) && len(tokens) > 1 // alone, "any" or "IT" is a name
+		if seen[term] || skipped {
 			continue
 		}
 		seen[term] = true
-		c := concept{Token: token, weight: 1}
-		if token.Kind == Part || token.Kind == Gram {
-			c.weight = partWeight
-		} else if term == "use" {
-			c.weight = idleWeight
-		}
-		for _, piece := range tokens[i-token.Parts : i] {
-			if piece.Kind == Part && !IsStopWord(piece.Text) {
-				c.parts = append(c.parts, piece.Term())
-			}
-		}
-		if tool, known := lexicon.Lookup(token.Text); known && token.Kind != Part && (token.Name || !tool.Everyday) {
-			c.tool, c.Name = tool, true
-		}
-		concepts = append(concepts, c)
+		concepts = append(concepts, newConcept(token, term, tokens[i-token.Parts:i]))
 	}
 	if len(concepts) > maxConcepts { // longer words tend to be the rarer ones
 		slices.SortStableFunc(concepts, func(a, b concept) int { return cmp.Compare(len(b.Text), len(a.Text)) })
@@ -58,12 +47,39 @@ func parse(query string) []concept {
 	return concepts[:min(len(concepts), maxConcepts)]
 }
 
-// isForeign reports whether a fair part of a text is in a script that the model cannot
+// newConcept weighs a token. Only an identifier has pieces.
+func newConcept(token Token, term string, pieces []Token) concept {
+	c := concept{Token: token, weight: 1}
+	switch {
+	case token.Kind == Part || token.Kind == Gram:
+		c.weight = partWeight
+	case term == "use":
+		c.weight = useWeight
+	}
+	for _, piece := range pieces {
+		if piece.Kind == Part && !IsStopWord(piece.Text) {
+			c.parts = append(c.parts, piece.Term())
+		}
+	}
+
+	// An everyday word such as "go" names a tool only if it is written as a name.
+	tool, known := lexicon.Lookup(token.Text)
+	if known && token.Kind != Part && (token.Name || !tool.Everyday) {
+		c.tool = tool
+		c.Name = true
+	}
+	return c
+}
+
+// isUnreadable reports whether a fair part of a text is in a script that the model cannot
 // read, or in emoji. To the model, all such texts look alike.
-func isForeign(text string) bool {
+func isUnreadable(text string) bool {
+	if !embed.Calibrated().LatinOnly {
+		return false
+	}
 	var latin, other int
 	for word := range strings.FieldsSeq(text) {
-		if strings.ContainsFunc(word, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.So) && !unicode.Is(unicode.Latin, r) }) {
+		if strings.ContainsFunc(word, isOtherScript) {
 			other += len(word)
 		} else {
 			latin += len(word)
@@ -72,6 +88,11 @@ func isForeign(text string) bool {
 	return other > latin
 }
 
-func isBare(query string) bool {
+func isOtherScript(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.So) && !unicode.Is(unicode.Latin, r)
+}
+
+// isKeywordList reports whether a query is bare keywords, and not a sentence.
+func isKeywordList(query string) bool {
 	return !strings.Contains(query, "?") && !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), IsStopWord)
 }

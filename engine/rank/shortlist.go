@@ -1,7 +1,5 @@
 package rank
 
-import "iter"
-
 // Exhaustive is the largest corpus in which every document's cosine is worth taking.
 // In a larger one, Best needs only those of a shortlist and of RequiredDocs.
 const Exhaustive = 30_000
@@ -14,15 +12,15 @@ type Boost struct {
 
 // Boost is for drawing up a shortlist.
 func (k *Keywords) Boost() Boost {
-	return Boost{k.scores, mostForWords / max(k.total, 1e-6) / k.meaningWeight()}
+	return Boost{scores: k.scores, weight: k.perFullMatch(k.calibration.MaxKeywordWeight) / k.meaningWeight()}
 }
 
 // Of is one document's boost.
-func (l Boost) Of(doc int) float32 {
-	if doc >= len(l.scores) {
+func (b Boost) Of(doc int) float32 {
+	if doc >= len(b.scores) {
 		return 0
 	}
-	return l.weight * l.scores[doc]
+	return b.weight * b.scores[doc]
 }
 
 // RequiredDocs lists the documents whose cosines Best reads, however unpromising they are.
@@ -34,20 +32,4 @@ func (k *Keywords) RequiredDocs() (docs []int) {
 		docs = append(docs, doc)
 	}
 	return docs
-}
-
-// sample is all of a corpus or, of a large one, an even spread.
-func (f Corpus) sample() iter.Seq[int] {
-	const sampled = 1000
-	step := 1
-	if f.Size > Exhaustive {
-		step = f.Size / sampled
-	}
-	return func(yield func(int) bool) {
-		for doc := 1; doc < len(f.Admitted); doc += step {
-			if f.Admitted[doc] && !yield(doc) {
-				return
-			}
-		}
-	}
 }

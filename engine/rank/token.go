@@ -49,17 +49,24 @@ func (t Token) Term() string {
 	return stemmer.Current()
 }
 
+func termOf(word string) string { return Token{Text: word}.Term() }
+
 // Spellable reports whether the token is a word that may be mistyped or abbreviated.
 func (t Token) Spellable() bool {
+	const shortest, longest = 4, 24
 	n := utf8.RuneCountInString(t.Text)
-	return t.Kind != Gram && n >= 4 && n <= 24 && !strings.ContainsFunc(t.Text, func(r rune) bool { return !unicode.IsLetter(r) })
+	if t.Kind == Gram || n < shortest || n > longest {
+		return false
+	}
+	return !strings.ContainsFunc(t.Text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // Tokens splits text. An identifier gives both its parts and itself, so that
 // getUserById is found by get_user_by_id and by "user id".
 func Tokens(text string) []Token {
 	var tokens []Token
-	runes, midSentence := fold(text), false
+	runes := fold(text)
+	midSentence := false
 	for start := 0; start < len(runes); {
 		end := start + 1
 		switch {
@@ -85,23 +92,32 @@ func fold(text string) []rune {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return []rune(text)
 	}
-	return []rune(norm.NFC.String(strings.Map(func(r rune) rune {
-		if r >= 0x300 && r <= 0x36f {
+	const firstAccent, lastAccent = 0x300, 0x36f
+	dropAccent := func(r rune) rune {
+		if r >= firstAccent && r <= lastAccent {
 			return -1
 		}
 		return r
-	}, norm.NFKD.String(text))))
+	}
+	decomposed := norm.NFKD.String(text)
+	return []rune(norm.NFC.String(strings.Map(dropAccent, decomposed)))
 }
 
+// isUnspaced reports a character of a script in which spaces do not mark off words.
 func isUnspaced(r rune) bool {
-	return r >= 0xe00 && (r == 'ー' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+	const firstThai = 0xe00 // all of those scripts lie above it
+	if r < firstThai {
+		return false
+	}
+	return r == 'ー' || unicode.In(r,
+		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 func isWordy(r rune) bool {
 	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !isUnspaced(r)
 }
 
+// appendGrams adds each pair of neighbours, and each character that is a word alone.
 func appendGrams(tokens []Token, run []rune) []Token {
 	for i, r := range run {
 		if len(run) == 1 || unicode.Is(unicode.Han, r) {
@@ -126,11 +142,12 @@ const (
 
 // endOfRun finds the end of the word or identifier that begins at start.
 func endOfRun(runes []rune, start int) int {
+	const maxSeparators = 3 // in a row, as in "://"
 	end := start
 	for i := start; i < len(runes); i++ {
 		if isWordy(runes[i]) {
 			end = i + 1
-		} else if !strings.ContainsRune(separators, runes[i]) || i-end >= 3 {
+		} else if !strings.ContainsRune(separators, runes[i]) || i-end >= maxSeparators {
 			break
 		}
 	}
@@ -146,9 +163,10 @@ func endOfRun(runes []rune, start int) int {
 	return end
 }
 
+// appendRun adds the tokens of one word or identifier.
 func appendRun(tokens []Token, run string, midSentence bool) []Token {
 	first := len(tokens)
-	tokens, _ = appendPieces(tokens, run, 0)
+	tokens, _ = appendPieces(tokens, run, pathLevel)
 	if len(tokens) == first+1 {
 		tokens[first].Kind = Word
 	}
@@ -169,14 +187,22 @@ func isName(run string, midSentence bool) bool {
 	return midSentence && unicode.IsUpper(initial) || strings.ContainsFunc(run[size:], unicode.IsUpper)
 }
 
+// The levels at which an identifier is split, loosest first.
+const (
+	pathLevel = iota
+	memberLevel
+	wordLevel
+	camelLevel
+)
+
 // appendPieces splits s at one level of separators, and returns it joined up again without them.
 func appendPieces(tokens []Token, s string, level int) ([]Token, string) {
 	var pieces []string
 	switch level {
-	case 0, 1, 2:
+	case pathLevel, memberLevel, wordLevel:
 		set := [...]string{pathSeparators, memberSeparators, wordSeparators}[level]
 		pieces = strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(set, r) })
-	case 3:
+	case camelLevel:
 		pieces = splitCamel(s)
 	default:
 		word := strings.ToLower(s)
@@ -200,18 +226,29 @@ func appendPieces(tokens []Token, s string, level int) ([]Token, string) {
 // It leaves whole the likes of k8s, URLs and hashes, whose pieces would mean nothing.
 func splitCamel(s string) []string {
 	var pieces []string
-	runes, start := []rune(s), 0
+	runes := []rune(s)
+	start := 0
 	for i := 1; i < len(runes); i++ {
-		before, here, rest := runes[i-1], runes[i], runes[i+1:]
-		startsWord := len(rest) > 1 && unicode.IsLower(rest[0]) && unicode.IsLower(rest[1])
-		switch {
-		case unicode.IsUpper(here) && (unicode.IsLower(before) || startsWord),
-			unicode.IsDigit(here) && (i-start > 2 || len(rest) > 1) && all(runes[start:i], unicode.IsLetter) && all(rest, unicode.IsDigit),
-			unicode.IsLetter(here) && start == 0 && all(runes[:i], unicode.IsDigit) && all(rest, unicode.IsLetter):
-			pieces, start = append(pieces, string(runes[start:i])), i
+		if startsPiece(runes, start, i) {
+			pieces = append(pieces, string(runes[start:i]))
+			start = i
 		}
 	}
 	return append(pieces, string(runes[start:]))
+}
+
+// startsPiece reports whether the piece that began at start ends before runes[i].
+func startsPiece(runes []rune, start, i int) bool {
+	piece, here, rest := runes[start:i], runes[i], runes[i+1:]
+	startsWord := len(rest) > 1 && unicode.IsLower(rest[0]) && unicode.IsLower(rest[1])
+	switch {
+	case unicode.IsUpper(here) && (unicode.IsLower(runes[i-1]) || startsWord): // getUser, HTTPServer
+		return true
+	case unicode.IsDigit(here): // sha256, but not s3
+		return (len(piece) > 2 || len(rest) > 1) && all(piece, unicode.IsLetter) && all(rest, unicode.IsDigit)
+	default: // 30ms
+		return unicode.IsLetter(here) && start == 0 && all(piece, unicode.IsDigit) && all(rest, unicode.IsLetter)
+	}
 }
 
 func all(runes []rune, is func(rune) bool) bool {

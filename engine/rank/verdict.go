@@ -17,17 +17,10 @@ const (
 )
 
 const (
-	// answerStrength is what the best candidate needs for there to be an answer at all.
-	answerStrength = 0.2
-	// Others then need runnerUpShare of its strength, and at least faintStrength.
+	// runnerUpShare is how much of the strongest candidate's strength another needs to be an answer too.
 	runnerUpShare = 0.5
-	faintStrength = 0.12
-	// coverageStrength lets words alone make an answer, from about a third of them.
-	coverageStrength = 0.7
-	// evidentCosine is close enough to be an answer even if the query names something unheard of.
-	evidentCosine = 0.55
-	// In a query longer than this, a name may be mere background.
-	pointedQuery = 8
+	// shortQuery is the most words that a query has if its names are surely its subject.
+	shortQuery = 8
 )
 
 // Judge grades candidates, given their texts.
@@ -35,78 +28,104 @@ func (k *Keywords) Judge(candidates []Candidate, texts []string) []Verdict {
 	verdicts := make([]Verdict, len(candidates))
 	var strongest float32
 	for i, c := range candidates {
-		unreadable := k.foreign || len(k.concepts) == 0 || isForeign(texts[i])
-		if c.Coverage == 0 && (unreadable || c.strength+max(c.gain, 0) < faintStrength) {
-			continue
-		}
-		if verdicts[i] = Possible; !k.isAboutSomethingElse(c, texts[i]) && !k.missesTheKeywords(c) {
-			verdicts[i], strongest = Likely, max(strongest, c.strength)
+		verdicts[i] = k.judgeAlone(c, texts[i])
+		if verdicts[i] == Likely {
+			strongest = max(strongest, c.strength)
 		}
 	}
+
+	answer := k.calibration.AnswerStrength
+	needed := min(answer, max(k.calibration.FaintStrength, runnerUpShare*strongest))
 	for i, c := range candidates {
-		if strongest < answerStrength || c.strength+max(c.gain, 0) < min(answerStrength, max(faintStrength, runnerUpShare*strongest)) {
+		if strongest < answer || c.rerankedStrength() < needed {
 			verdicts[i] = min(verdicts[i], Possible)
 		}
 	}
 	return verdicts
 }
 
+// judgeAlone grades a candidate without regard to the others.
+func (k *Keywords) judgeAlone(c Candidate, text string) Verdict {
+	if c.Coverage == 0 {
+		cosineSaysNothing := k.unreadable || len(k.concepts) == 0 || isUnreadable(text)
+		if cosineSaysNothing || c.rerankedStrength() < k.calibration.FaintStrength {
+			return Unrelated
+		}
+	}
+	if k.isAboutSomethingElse(c, text) || k.missesTheKeywords(c) {
+		return Possible
+	}
+	return Likely
+}
+
+// rerankedStrength lets Rerank raise a candidate's verdict, but never lower it.
+func (c Candidate) rerankedStrength() float32 { return c.strength + max(c.rerankGain, 0) }
+
 // isAboutSomethingElse catches what similarity cannot: asked for Redis's port, the
 // sentence about Postgres's port is very close, and wrong.
 func (k *Keywords) isAboutSomethingElse(c Candidate, text string) bool {
-	var names []*matched
+	var names []*match
 	for i := range k.concepts {
-		if m := &k.concepts[i]; k.words == 1 && m.Kind != Part && strings.ContainsAny(m.Text, digits) {
+		m := &k.concepts[i]
+		if k.words == 1 && m.Kind != Part && strings.ContainsAny(m.Text, digits) {
 			return !k.mentions(c.Doc, m) // the query is one code, and no other will do
 		}
-		if k.concepts[i].Name {
-			names = append(names, &k.concepts[i])
+		if m.Name {
+			names = append(names, m)
 		}
 	}
-	if k.words > pointedQuery || slices.ContainsFunc(names, func(name *matched) bool { return k.mentions(c.Doc, name) }) {
+	if k.words > shortQuery || slices.ContainsFunc(names, func(name *match) bool { return k.mentions(c.Doc, name) }) {
 		return false
 	}
-	evident := k.words > 1 && c.Cosine >= evidentCosine || k.words > 3 && len(c.Words) > k.words/2
-	return slices.ContainsFunc(names, func(name *matched) bool {
-		return name.unknown() && !evident || name.tool.Name != "" && namesRival(text, name.tool)
+
+	// A name that no document has is forgiven if the meaning is very close, or most of the words are there.
+	veryClose := k.words > 1 && c.Cosine >= k.calibration.BeatsUnknown
+	mostWords := k.words > 3 && len(c.Words) > k.words/2
+	return slices.ContainsFunc(names, func(name *match) bool {
+		if name.unknown() && !veryClose && !mostWords {
+			return true
+		}
+		return name.tool.Name != "" && namesRival(text, name.tool)
 	})
 }
 
 // missesTheKeywords holds a list of keywords to its words: whoever types "dark mode toggle" into a
 // well-stocked memory means those, and a loose resemblance is more likely chance than an answer.
 func (k *Keywords) missesTheKeywords(c Candidate) bool {
-	const wellStocked, closeCosine = 30, 0.45
-	if !k.bare || k.corpus.Size < wellStocked || c.Cosine >= closeCosine {
+	const wellStocked = 30
+	if !k.keywordList || k.corpus.Size < wellStocked || c.Cosine >= k.calibration.BeatsKeywords {
 		return false
 	}
-	balance := 0
+	var held, missing int
 	for i := range k.concepts {
-		if m := &k.concepts[i]; m.Kind == Word {
-			if _, found := m.heldBy(c.Doc); found {
-				balance++
-			} else {
-				balance--
-			}
+		m := &k.concepts[i]
+		if m.Kind != Word {
+			continue
+		}
+		if m.isIn(c.Doc) {
+			held++
+		} else {
+			missing++
 		}
 	}
-	return balance < 0
+	return missing > held
 }
 
 // mentions reports whether a document has a name, or all of its pieces.
-func (k *Keywords) mentions(doc int32, name *matched) bool {
-	if _, found := name.heldBy(doc); found {
+func (k *Keywords) mentions(doc int32, name *match) bool {
+	if name.isIn(doc) {
 		return true
 	}
 	for i := range k.concepts {
-		if m := &k.concepts[i]; slices.Contains(name.parts, m.variants[0].term) {
-			if _, found := m.heldBy(doc); !found {
-				return false
-			}
+		m := &k.concepts[i]
+		if slices.Contains(name.parts, m.variants[0].term) && !m.isIn(doc) {
+			return false
 		}
 	}
 	return len(name.parts) > 0
 }
 
+// namesRival reports whether a text names another tool for the same job.
 func namesRival(text string, tool lexicon.Tool) bool {
 	return slices.ContainsFunc(Tokens(text), func(t Token) bool {
 		other, known := lexicon.Lookup(t.Text)

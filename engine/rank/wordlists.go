@@ -34,10 +34,11 @@ var synonyms = sync.OnceValue(func() map[string][]string {
 		color colour, behavior behaviour, license licence, catalog catalogue`)
 })
 
-// kin maps a term to those that often mean the same in talk about software.
-var kin = sync.OnceValue(func() map[string][]string {
-	return groups(`production live, deploy release ship rollout, revert rollback undo, delete remove erase purge, limit cap maximum quota budget,
-		error failure exception crash, bug defect, login signin authentication sso, user customer, credential secret password,
+// relatedWords maps a term to those that often mean the same in talk about software.
+var relatedWords = sync.OnceValue(func() map[string][]string {
+	return groups(`production live, deploy release ship rollout, revert rollback undo, delete remove erase purge,
+		limit cap maximum quota budget, error failure exception crash, bug defect,
+		login signin authentication sso, user customer, credential secret password,
 		flaky intermittent, slow latency performance, fast speed performance, start launch boot, stop shutdown kill, upgrade bump,
 		setting option configuration, endpoint route, url address link, backup snapshot restore, expire ttl timeout, retain retention keep,
 		schedule cron, approval review, owner maintainer, seed fixture, mock stub fake, frontend ui client, backend server,
@@ -46,12 +47,13 @@ var kin = sync.OnceValue(func() map[string][]string {
 		install setup, compile build, concurrent parallel, duplicate idempotent, ticket issue, column field, row record`)
 })
 
+// groups maps each term in a list of comma-separated groups to all the terms of its groups.
 func groups(list string) map[string][]string {
 	others := map[string][]string{}
 	for group := range strings.SplitSeq(list, ",") {
 		words := strings.Fields(group)
 		for i, word := range words {
-			words[i] = Token{Text: word}.Term()
+			words[i] = termOf(word)
 		}
 		for _, term := range words {
 			others[term] = append(others[term], words...)
