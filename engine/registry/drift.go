@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"errors"
 	"time"
 
 	"mesh/engine/internal/store"
@@ -12,9 +11,10 @@ func (r *Registry) WasIntact(clone, branch, path string) (bool, error) {
 	return store.Value[bool](r.db, "SELECT TRUE FROM intact WHERE clone = ? AND branch = ? AND path = ?", clone, branch, path)
 }
 
-// SetIntact records what was seen of a file's block on a branch. It writes only if that is news.
+// SetIntact records what was seen of a file's block on a branch. It writes only if that is a change.
 func (r *Registry) SetIntact(clone, branch, path string, intact bool) error {
-	if was, err := r.WasIntact(clone, branch, path); err != nil || was == intact {
+	was, err := r.WasIntact(clone, branch, path)
+	if err != nil || was == intact {
 		return err
 	}
 	statement := "DELETE FROM intact WHERE clone = ? AND branch = ? AND path = ?"
@@ -34,13 +34,17 @@ func (r *Registry) Repairs(path string, period time.Duration) (int, error) {
 func (r *Registry) AddRepair(path string, period time.Duration) error {
 	now := store.Now()
 	return r.db.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("DELETE FROM repairs WHERE at < ?", now.Add(-period)), tx.Exec("INSERT INTO repairs VALUES (?, ?)", path, now))
+		if err := tx.Exec("DELETE FROM repairs WHERE at < ?", now.Add(-period)); err != nil {
+			return err
+		}
+		return tx.Exec("INSERT INTO repairs VALUES (?, ?)", path, now)
 	})
 }
 
 // ForgetRepairs gives a file a fresh start. It writes only if there is something to forget.
 func (r *Registry) ForgetRepairs(path string) error {
-	if some, err := store.Value[bool](r.db, "SELECT TRUE FROM repairs WHERE path = ? LIMIT 1", path); err != nil || !some {
+	some, err := store.Value[bool](r.db, "SELECT TRUE FROM repairs WHERE path = ? LIMIT 1", path)
+	if err != nil || !some {
 		return err
 	}
 	return r.db.Write(func(tx *store.Tx) error { return tx.Exec("DELETE FROM repairs WHERE path = ?", path) })
@@ -51,9 +55,10 @@ func (r *Registry) Contested(path string) (bool, error) {
 	return store.Value[bool](r.db, "SELECT TRUE FROM contested WHERE path = ?", path)
 }
 
-// SetContested stops or resumes a file's repairs. It writes only if that is news.
+// SetContested stops or resumes a file's repairs. It writes only if that is a change.
 func (r *Registry) SetContested(path string, contested bool) error {
-	if was, err := r.Contested(path); err != nil || was == contested {
+	was, err := r.Contested(path)
+	if err != nil || was == contested {
 		return err
 	}
 	statement := "DELETE FROM contested WHERE path = ?"

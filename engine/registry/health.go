@@ -62,12 +62,15 @@ func (r *Registry) ReplaceProblems(clone, prefix string, problems map[string]str
 	}
 	return r.db.Write(func(tx *store.Tx) error {
 		err := tx.Exec("DELETE FROM health WHERE clone = ?1 AND substr(subject, 1, length(?2)) = ?2", clone, prefix)
+		if err != nil {
+			return err
+		}
 		for subject, problem := range problems {
-			if err == nil {
-				err = recordProblem(tx, clone, prefix+subject, problem)
+			if err := recordProblem(tx, clone, prefix+subject, problem); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }
 

@@ -12,6 +12,9 @@ import (
 	"mesh/engine/internal/store"
 )
 
+// briefWait bounds the wait for the lock, for a write that can be left to the next call.
+const briefWait = 100 * time.Millisecond
+
 // Identify finds a repository's clone, as it stands now. For a repository that is not bound, it
 // returns a proposal without an ID. If mayWrite is set, it records moves and changes of origin.
 func (r *Registry) Identify(ctx context.Context, repo *git.Repo, mayWrite bool) (Clone, error) {
@@ -38,31 +41,31 @@ func (r *Registry) Identify(ctx context.Context, repo *git.Repo, mayWrite bool) 
 // refresh brings what is known of a clone up to date with its repository.
 // Git is asked for the origin only when its config has changed.
 func (r *Registry) refresh(ctx context.Context, clone Clone, repo *git.Repo, mayWrite bool) (Clone, error) {
-	now := clone
-	now.configSum = configSum(repo)
-	now.gitDirID = dirID(repo.CommonDir)
+	current := clone
+	current.configSum = configSum(repo)
+	current.gitDirID = dirID(repo.CommonDir)
 	if repo.CommonDir != clone.GitDir && !sameDir(repo.CommonDir, clone.GitDir) {
-		now.GitDir = repo.CommonDir
+		current.GitDir = repo.CommonDir
 	}
-	if now.configSum != clone.configSum {
+	if current.configSum != clone.configSum {
 		origin, err := repo.Origin(ctx)
-		if err != nil && clone.Matched {
+		switch {
+		case err == nil:
+			current.Origin = origin
+		case clone.Matched:
 			return clone, err
-		}
-		if err != nil {
-			now.configSum = "" // its namespace does not rest on its origin, which is read again next time
-		} else {
-			now.Origin = origin
+		default:
+			current.configSum = "" // its namespace does not rest on its origin, which is read again next time
 		}
 	}
-	if now != clone && mayWrite {
+	if current != clone && mayWrite {
 		// What cannot be written now is found out again next time.
-		_ = r.db.WriteUnsynced(100*time.Millisecond, func(tx *store.Tx) error {
+		_ = r.db.WriteUnsynced(briefWait, func(tx *store.Tx) error {
 			return tx.Exec("UPDATE clones SET origin = ?, config_sum = ?, git_dir = ?, git_dir_id = ? WHERE id = ?",
-				now.Origin, now.configSum, now.GitDir, now.gitDirID, now.ID)
+				current.Origin, current.configSum, current.GitDir, current.gitDirID, current.ID)
 		})
 	}
-	return now, nil
+	return current, nil
 }
 
 func configSum(repo *git.Repo) string {
@@ -70,16 +73,16 @@ func configSum(repo *git.Repo) string {
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(content))
 }
 
-// look is refresh for another clone, in which Mesh may not have run since its origin changed.
+// refreshOther is refresh for another clone, in which Mesh may not have run since its origin changed.
 // The repository is nil if it is gone or git cannot read it.
-func (r *Registry) look(ctx context.Context, clone Clone, mayWrite bool) (Clone, *git.Repo) {
+func (r *Registry) refreshOther(ctx context.Context, clone Clone, mayWrite bool) (Clone, *git.Repo) {
 	repo := clone.onDisk()
 	if repo == nil {
 		return clone, nil
 	}
-	now, err := r.refresh(ctx, clone, repo, mayWrite)
-	if err != nil || now.configSum == "" {
+	current, err := r.refresh(ctx, clone, repo, mayWrite)
+	if err != nil || current.configSum == "" {
 		return clone, nil
 	}
-	return now, repo
+	return current, repo
 }

@@ -22,8 +22,9 @@ func readID(repo *git.Repo) (string, error) {
 		return "", err
 	}
 	// An unpacked archive can bring its own .git, so the file is not trusted to hold a plain id.
+	const maxID = 64
 	id := strings.TrimSpace(string(content))
-	if len(id) > 64 || strings.Trim(id, "0123456789abcdef") != "" {
+	if len(id) > maxID || strings.Trim(id, "0123456789abcdef") != "" {
 		return "", nil
 	}
 	return id, nil
@@ -79,7 +80,7 @@ func isCopy(repo *git.Repo, owner Clone) bool {
 }
 
 func sameDir(a, b string) bool {
-	infoA, _ := os.Stat(a) // nil is the same as nothing
+	infoA, _ := os.Stat(a) // SameFile is false for nil
 	infoB, _ := os.Stat(b)
 	return os.SameFile(infoA, infoB)
 }

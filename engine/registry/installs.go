@@ -1,8 +1,6 @@
 package registry
 
 import (
-	"errors"
-
 	"mesh/engine/internal/store"
 )
 
@@ -28,14 +26,16 @@ func (r *Registry) Installs(clone string) ([]Install, error) {
 // AddInstall adds to the manifest. A line that is there stays.
 func (r *Registry) AddInstall(i Install) error {
 	return r.db.Write(func(tx *store.Tx) error {
-		return tx.Exec("INSERT OR IGNORE INTO installs VALUES (?, ?, ?, ?, ?, ?, ?)", i.Clone, i.Base, i.Path, i.Kind, i.Host, i.Alias, i.Backup)
+		return tx.Exec("INSERT OR IGNORE INTO installs VALUES (?, ?, ?, ?, ?, ?, ?)",
+			i.Clone, i.Base, i.Path, i.Kind, i.Host, i.Alias, i.Backup)
 	})
 }
 
 // RemoveInstalls takes lines out of the manifest.
 func (r *Registry) RemoveInstalls(lines []Install) error {
 	return writeEach(r, lines, func(tx *store.Tx, i Install) error {
-		return tx.Exec("DELETE FROM installs WHERE (clone, base, path, kind, host) = (?, ?, ?, ?, ?)", i.Clone, i.Base, i.Path, i.Kind, i.Host)
+		return tx.Exec("DELETE FROM installs WHERE (clone, base, path, kind, host) = (?, ?, ?, ?, ?)",
+			i.Clone, i.Base, i.Path, i.Kind, i.Host)
 	})
 }
 
@@ -43,11 +43,13 @@ func writeEach[T any](r *Registry, items []T, write func(*store.Tx, T) error) er
 	if len(items) == 0 {
 		return nil
 	}
-	return r.db.Write(func(tx *store.Tx) (err error) {
+	return r.db.Write(func(tx *store.Tx) error {
 		for _, item := range items {
-			err = errors.Join(err, write(tx, item))
+			if err := write(tx, item); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 

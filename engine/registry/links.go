@@ -14,8 +14,7 @@ func (r *Registry) Links(clone string) ([]Link, error) {
 	return store.All(r.db, func(row store.Row) (l Link, err error) {
 		err = row.Scan(&l.Clone, &l.Root, &l.Namespace)
 		return l, err
-	},
-		"SELECT other, links.root, namespace FROM links JOIN clones ON id = other WHERE clone = ? ORDER BY links.root", clone)
+	}, "SELECT other, links.root, namespace FROM links JOIN clones ON id = other WHERE clone = ? ORDER BY links.root", clone)
 }
 
 // Link lets a clone read another.

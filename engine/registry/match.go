@@ -18,17 +18,26 @@ func (r *Registry) propose(ctx context.Context, repo *git.Repo, mayWrite bool) (
 	}
 	proposal := Clone{Origin: origin, configSum: sum}
 	folder, wasSetUp, err := folderAt(r.db, repo.Root) // before its `git init`
-	if err != nil || wasSetUp || proposal.Origin == "" {
-		proposal.Namespace = folder.Namespace
-		return proposal, err
+	if err != nil {
+		return Clone{}, err
 	}
+	if wasSetUp || origin == "" {
+		proposal.Namespace = folder.Namespace
+		return proposal, nil
+	}
+	return r.matchByOrigin(ctx, repo, proposal, mayWrite)
+}
+
+// matchByOrigin gives a proposal the namespace of the clones that have its origin, if they are surely one project with it.
+// Otherwise it notes a clone that the repository is kept apart from, if there is one.
+func (r *Registry) matchByOrigin(ctx context.Context, repo *git.Repo, proposal Clone, mayWrite bool) (Clone, error) {
 	others, err := store.All(r.db, scanClone, selectClone+"WHERE has_git ORDER BY set_up DESC, matched, id")
 	if err != nil {
 		return Clone{}, err
 	}
 	var likely []Clone
 	for _, recorded := range others {
-		other, otherRepo := r.look(ctx, recorded, mayWrite)
+		other, otherRepo := r.refreshOther(ctx, recorded, mayWrite)
 		switch {
 		case other.Origin != proposal.Origin:
 			if recorded.Origin == proposal.Origin {
@@ -42,6 +51,7 @@ func (r *Registry) propose(ctx context.Context, repo *git.Repo, mayWrite bool) (
 			proposal.ApartFrom = other.ID
 		}
 	}
+
 	if len(likely) == 0 {
 		return proposal, nil
 	}
@@ -113,7 +123,7 @@ func (r *Registry) partedFrom(ctx context.Context, clone Clone, mayWrite bool) (
 	}
 	left := ""
 	for _, recorded := range owners {
-		owner, repo := r.look(ctx, recorded, mayWrite)
+		owner, repo := r.refreshOther(ctx, recorded, mayWrite)
 		if owner.Origin == clone.Origin && owner.Origin != "" {
 			return "", nil
 		}

@@ -3,7 +3,6 @@ package registry
 import (
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"mesh/engine/config"
 	"mesh/engine/internal/store"
@@ -16,31 +15,32 @@ func (r *Registry) IdentifyFolder(dir string, mayWrite bool) (Clone, error) {
 	if err != nil {
 		return Clone{}, err
 	}
-	now := clone
+	current := clone
 	for root := dir; root != clone.Root && root != filepath.Dir(root); root = filepath.Dir(root) {
 		moved, found, err := r.folderMovedTo(root)
 		if err != nil {
 			return Clone{}, err
 		}
 		if found {
-			clone, now = moved, moved
-			now.Root = root
+			clone = moved
+			current = moved
+			current.Root = root
 			break
 		}
 	}
 	if clone.ID == "" {
 		return Clone{}, nil
 	}
-	if now.gitDirID == "" { // it was set up before Mesh noted inodes
-		now.gitDirID = dirID(now.Root)
+	if current.gitDirID == "" { // it was set up before Mesh noted inodes
+		current.gitDirID = dirID(current.Root)
 	}
-	if now != clone && mayWrite {
+	if current != clone && mayWrite {
 		// What cannot be written now is found out again next time.
-		_ = r.db.WriteUnsynced(100*time.Millisecond, func(tx *store.Tx) error {
-			return tx.Exec("UPDATE clones SET root = ?, git_dir_id = ? WHERE id = ?", now.Root, now.gitDirID, now.ID)
+		_ = r.db.WriteUnsynced(briefWait, func(tx *store.Tx) error {
+			return tx.Exec("UPDATE clones SET root = ?, git_dir_id = ? WHERE id = ?", current.Root, current.gitDirID, current.ID)
 		})
 	}
-	return now, nil
+	return current, nil
 }
 
 // folderMovedTo finds the project that had root's inode, and is gone from where it was. A new folder

@@ -22,12 +22,15 @@ type Registry struct{ db *store.DB }
 func Path(home string) string { return filepath.Join(home, "registry.db") }
 
 func schema() store.Schema {
-	return store.Schema{Files: files, Afresh: "move it away, and in each project run `mesh init --namespace NAME` with its name from `mesh namespaces list`"}
+	return store.Schema{
+		Files:  files,
+		Afresh: "move it away, and in each project run `mesh init --namespace NAME` with its name from `mesh namespaces list`",
+	}
 }
 
 // IsSnapshot reports whether a file is the snapshot of the registry under home.
 func IsSnapshot(home string, file fs.FileInfo) bool {
-	snapshot, _ := os.Stat(store.SnapshotOf(Path(home))) // nil is the same as nothing
+	snapshot, _ := os.Stat(store.SnapshotOf(Path(home))) // SameFile is false for nil
 	return os.SameFile(file, snapshot)
 }
 
@@ -51,7 +54,10 @@ func Open(home string) (*Registry, error) {
 // Empty stands in for a registry that does not exist, so that reading creates nothing.
 func Empty() (*Registry, error) {
 	db, err := store.OpenEmpty(schema())
-	return &Registry{db}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Registry{db}, nil
 }
 
 // DB is for the network, which keeps its tables here.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"mesh/engine/caller"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
 
@@ -16,25 +17,19 @@ type Recap struct {
 // Last returns the latest session, other than c's own, that said or edited something.
 func (l *Log) Last(c caller.Caller) (recap Recap, found bool, err error) {
 	var id string
-	err = store.Each(l.db, func(row store.Row) error { return row.Scan(&id, &recap.Agent, &recap.At, store.Text(&recap.Summary)) },
+	scan := func(row store.Row) error { return row.Scan(&id, &recap.Agent, &recap.At, store.Text(&recap.Summary)) }
+	err = store.Each(l.db, scan,
 		`SELECT id, agent, seen_at, summary FROM sessions WHERE id != ? AND seen_at >= ?
 			AND (summary IS NOT NULL OR EXISTS (SELECT 1 FROM touches WHERE session = id)) ORDER BY seen_at DESC LIMIT 1`,
-		c.Session, store.Now().Add(-kept))
+		c.Session, store.Now().Add(-retention))
 	if err != nil || id == "" {
 		return recap, false, err
 	}
 	recap.Files, err = l.Touched(id, 0)
-	return recap, true, err
-}
-
-const maxTouched = 500
-
-// Touched lists the files that a session has edited since a time, the latest first.
-func (l *Log) Touched(session string, since store.Time) ([]string, error) {
-	return store.All(l.db, func(row store.Row) (path string, err error) {
-		err = row.Scan(store.Text(&path))
-		return path, err
-	}, "SELECT path FROM touches WHERE session = ? AND at >= ? ORDER BY at DESC LIMIT ?", session, since, maxTouched)
+	if err != nil {
+		return Recap{}, false, err
+	}
+	return recap, true, nil
 }
 
 // SummariesDroppedSince reports whether something was made private or forgotten here since a time.
@@ -45,4 +40,24 @@ func (l *Log) SummariesDroppedSince(at store.Time) (bool, error) {
 // DropSummaries drops the last words that are kept, and those that running sessions go on to say.
 func (l *Log) DropSummaries() error {
 	return l.db.Write(func(tx *store.Tx) error { return tx.Exec("INSERT INTO hush VALUES (NULL)") })
+}
+
+const (
+	maxSummary = 240
+	// A shorter answer, such as "You're welcome", does not replace one that said something.
+	minUsefulSummary = 40
+)
+
+// Summarise keeps the start of the agent's last answer. Other agents will read it, so it keeps
+// none that held a secret or gives orders, nor any from a session during which something was made private or forgotten.
+func (a *Activity) Summarise(answer string) {
+	const scanned = 4 * maxSummary
+	whole := guard.Bounded(answer, scanned)
+	if a == nil || whole.String() == "" || len(whole.Secrets()) > 0 || whole.GivesOrders() {
+		return
+	}
+	text := guard.Abridged(guard.OneLine(whole.String()), maxSummary)
+	a.exec(`UPDATE sessions SET summary = ?2 WHERE id = ?1 AND (summary IS NULL OR ?3)
+		AND started_at > (SELECT n FROM tallies WHERE name = 'hushed_at')`,
+		a.caller.Session, guard.Bounded(text, 2*maxSummary), len(text) >= minUsefulSummary)
 }
