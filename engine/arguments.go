@@ -30,57 +30,83 @@ type Parameter struct {
 func parametersOf(input reflect.Type) []Parameter {
 	var parameters []Parameter
 	for field := range input.Fields() {
-		p := Parameter{Name: field.Tag.Get("json"), Doc: field.Tag.Get("doc"), Required: field.Tag.Get("required") == "true", field: field.Index[0]}
-		if p.Name == "-" || !field.IsExported() {
+		name := field.Tag.Get("json")
+		if name == "-" || !field.IsExported() {
 			continue
 		}
 		t := field.Type
 		if t.Kind() == reflect.Pointer {
 			t = t.Elem()
 		}
-		switch t.Kind() {
-		case reflect.Bool:
-			p.Type = "boolean"
-		case reflect.Int:
-			p.Type = "integer"
-		case reflect.Float64:
-			p.Type = "number"
-		case reflect.Slice:
-			p.Type = "array"
-		default:
-			p.Type = "string"
-		}
-		if choices := reflect.Zero(t).MethodByName("Choices"); choices.IsValid() {
-			for _, word := range choices.Call(nil)[0].Seq2() {
-				p.Choices = append(p.Choices, word.String())
-			}
-		}
-		parameters = append(parameters, p)
+		parameters = append(parameters, Parameter{
+			Name:     name,
+			Type:     schemaType(t),
+			Doc:      field.Tag.Get("doc"),
+			Required: field.Tag.Get("required") == "true",
+			Choices:  choicesOf(t),
+			field:    field.Index[0],
+		})
 	}
 	return parameters
 }
 
+func schemaType(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Bool:
+		return "boolean"
+	case reflect.Int:
+		return "integer"
+	case reflect.Float64:
+		return "number"
+	case reflect.Slice:
+		return "array"
+	default:
+		return "string"
+	}
+}
+
+// choicesOf lists the values of a choice.Enum. Another type has none.
+func choicesOf(t reflect.Type) []string {
+	method := reflect.Zero(t).MethodByName("Choices")
+	if !method.IsValid() {
+		return nil
+	}
+	var words []string
+	for _, word := range method.Call(nil)[0].Seq2() {
+		words = append(words, word.String())
+	}
+	return words
+}
+
+// arguments are a call's values by name, not yet decoded.
 type arguments map[string]json.RawMessage
 
 func parseArguments(object json.RawMessage) (arguments, error) {
-	var args arguments
-	switch {
-	case len(object) > MaxRequest:
+	if len(object) > MaxRequest {
 		return nil, ErrTooLarge
-	case !utf8.Valid(object): // the JSON decoder would quietly alter it
+	}
+	if !utf8.Valid(object) { // the JSON decoder would quietly alter it
 		return nil, errors.New("the arguments are not valid UTF-8: convert the text and send it again")
-	case len(bytes.TrimSpace(object)) > 0 && json.Unmarshal(object, &args) != nil:
-		return nil, whatIsBroken(object)
-	case args == nil:
-		args = arguments{}
+	}
+	if len(bytes.TrimSpace(object)) == 0 {
+		return arguments{}, nil
+	}
+
+	var args arguments
+	if err := json.Unmarshal(object, &args); err != nil {
+		return nil, syntaxError(object)
+	}
+	if args == nil { // the object was null
+		return arguments{}, nil
 	}
 	return args, nil
 }
 
-// whatIsBroken names the argument at which an object stops being JSON, if it is at one.
-func whatIsBroken(object json.RawMessage) error {
+// syntaxError names the argument at which an object stops being JSON, if it is at one.
+func syntaxError(object json.RawMessage) error {
 	decoder := json.NewDecoder(bytes.NewReader(object))
-	for first, _ := decoder.Token(); first == json.Delim('{') && decoder.More(); {
+	first, _ := decoder.Token() // after an error it is nil
+	for first == json.Delim('{') && decoder.More() {
 		name, err := decoder.Token()
 		if err != nil {
 			break
@@ -92,7 +118,8 @@ func whatIsBroken(object json.RawMessage) error {
 	return errors.New(`the arguments must be one JSON object, such as {"query":"database port"}`)
 }
 
-// addTexts leaves it to decode to find the number or the list in a text. A name that is repeated is a list.
+// addTexts adds arguments that came as plain text, in which decode will find a number or a list.
+// A name that is repeated is a list.
 func (args arguments) addTexts(texts map[string][]string) error {
 	for name, values := range texts {
 		if !utf8.ValidString(strings.Join(values, " ")) {
@@ -112,42 +139,46 @@ func (args arguments) decode(input any) error {
 	target := reflect.ValueOf(input).Elem()
 	for _, p := range parametersOf(target.Type()) {
 		raw := args[p.Name]
-		if raw == nil || string(raw) == "null" || string(raw) == `""` && p.Type != "string" {
+		blank := string(raw) == `""` && p.Type != "string"
+		if raw == nil || string(raw) == "null" || blank {
 			if p.Required {
 				return fmt.Errorf("%s is required", p.Name)
 			}
 			continue
 		}
 		field := target.Field(p.field).Addr().Interface()
-		if json.Unmarshal(raw, field) != nil && json.Unmarshal(mendSlip(raw, p.Type), field) != nil {
+		if err := json.Unmarshal(raw, field); err == nil {
+			continue
+		}
+		if err := json.Unmarshal(coerce(raw, p.Type), field); err != nil {
 			return fmt.Errorf("%s must be of type %s", p.Name, strings.Replace(p.Type, "array", "array of strings", 1))
 		}
 	}
 	return nil
 }
 
-// mendSlip rewrites the wrong forms that can mean only one thing, such as "5" for 5 and "a,b" for a list.
-func mendSlip(raw json.RawMessage, want string) json.RawMessage {
+// coerce rewrites the wrong forms that can mean only one thing, such as "5" for 5 and "a,b" for a list.
+func coerce(raw json.RawMessage, want string) json.RawMessage {
 	var text string
-	if json.Unmarshal(raw, &text) != nil {
+	if isNumber := raw[0] == '-' || '0' <= raw[0] && raw[0] <= '9'; isNumber {
 		text = string(raw)
-		if raw[0] != '-' && (raw[0] < '0' || raw[0] > '9') {
-			return raw
-		}
+	} else if err := json.Unmarshal(raw, &text); err != nil {
+		return raw
 	}
 	text = strings.TrimSpace(text)
-	var mended []byte
+
+	var coerced []byte
 	switch {
 	case want == "string":
-		mended, _ = json.Marshal(text)
+		coerced, _ = json.Marshal(text)
 	case want == "array" && (!strings.HasPrefix(text, "[") || !json.Valid([]byte(text))):
-		mended, _ = json.Marshal(strings.Split(text, ","))
+		coerced, _ = json.Marshal(strings.Split(text, ","))
 	case want == "integer":
-		mended = []byte(strings.TrimSuffix(text, ".0"))
+		coerced = []byte(strings.TrimSuffix(text, ".0"))
 	case want == "boolean":
-		mended = []byte(strings.NewReplacer("1", "true", "0", "false").Replace(strings.ToLower(text)))
+		coerced = []byte(strings.NewReplacer("1", "true", "0", "false").Replace(strings.ToLower(text)))
 	default:
-		mended = []byte(text)
+		coerced = []byte(text)
 	}
-	return mended
+	return coerced
 }

@@ -3,7 +3,6 @@
 package audit
 
 import (
-	"cmp"
 	"embed"
 	"io/fs"
 	"os"
@@ -33,14 +32,17 @@ const (
 	// Kept is how many calls the log holds.
 	Kept        = 10_000
 	maxSubjects = 5
+	lockWait    = 200 * time.Millisecond
 )
 
 // Log is one namespace's audit.db. Calls gather in memory until Flush, so that no read waits for a write.
 type Log struct {
-	path    string
+	path string
+
 	mu      sync.Mutex
 	pending []Call
-	opening sync.Mutex
+
+	opening sync.Mutex // guards the two below, so that Add never waits for the disk
 	db      *store.DB
 	closed  bool
 }
@@ -53,7 +55,10 @@ func (l *Log) Add(call Call) {
 	call.Subjects = call.Subjects[:min(len(call.Subjects), maxSubjects)]
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.pending = append(l.pending[max(0, len(l.pending)+1-Kept):], call)
+	if len(l.pending) == Kept {
+		l.pending = l.pending[1:]
+	}
+	l.pending = append(l.pending, call)
 }
 
 // Prepare opens the log ahead of Flush, for a short-lived process that has a core to spare.
@@ -63,16 +68,21 @@ func (l *Log) Prepare() {
 	}
 }
 
-func (l *Log) open() (db *store.DB, err error) {
+func (l *Log) open() (*store.DB, error) {
 	l.opening.Lock()
 	defer l.opening.Unlock()
 	if l.closed {
 		return nil, fs.ErrClosed
 	}
-	if l.db == nil {
-		l.db, err = store.Open(l.path, store.Schema{Files: files, Expendable: true})
+	if l.db != nil {
+		return l.db, nil
 	}
-	return l.db, err
+	db, err := store.Open(l.path, store.Schema{Files: files, Expendable: true})
+	if err != nil {
+		return nil, err
+	}
+	l.db = db
+	return db, nil
 }
 
 // Flush writes the calls that have gathered. If it cannot do so promptly, they are lost.
@@ -96,19 +106,25 @@ func (l *Log) write(calls []Call) error {
 	if err != nil {
 		return err
 	}
-	return db.WriteWithin(200*time.Millisecond, func(tx *store.Tx) (err error) {
+	return db.WriteWithin(lockWait, func(tx *store.Tx) error {
 		for _, c := range calls {
-			err = cmp.Or(err, tx.Exec("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-				c.At, c.Action, c.Author, c.Session, c.Micros, c.Failed, c.IncludePrivate, strings.Join(c.Subjects, " ")))
+			err := tx.Exec("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+				c.At, c.Action, c.Author, c.Session, c.Micros, c.Failed, c.IncludePrivate, strings.Join(c.Subjects, " "))
+			if err != nil {
+				return err
+			}
 		}
-		return cmp.Or(err, tx.Exec("DELETE FROM calls WHERE num <= (SELECT max(num) FROM calls) - ?", Kept))
+		return tx.Exec("DELETE FROM calls WHERE num <= (SELECT max(num) FROM calls) - ?", Kept)
 	})
 }
 
-// Latest returns up to limit calls, newest first: those of one action, or with none of all.
+// Latest returns up to limit calls, newest first: those of one action, or all of them if action is empty.
 func (l *Log) Latest(action string, limit int) ([]Call, error) {
-	if err := l.Flush(); err != nil || !store.Exists(l.path) {
+	if err := l.Flush(); err != nil {
 		return []Call{}, err
+	}
+	if !store.Exists(l.path) {
+		return []Call{}, nil
 	}
 	db, err := l.open()
 	if err != nil {
@@ -119,7 +135,8 @@ func (l *Log) Latest(action string, limit int) ([]Call, error) {
 		err = row.Scan(&c.At, &c.Action, &c.Author, &c.Session, &c.Micros, &c.Failed, &c.IncludePrivate, &subjects)
 		c.Subjects = strings.Fields(subjects)
 		return c, err
-	}, "SELECT at, action, author, session, micros, failed, private, subjects FROM calls WHERE ? IN (action, '') ORDER BY at DESC, num DESC LIMIT ?", action, limit)
+	}, `SELECT at, action, author, session, micros, failed, private, subjects FROM calls
+		WHERE ? IN (action, '') ORDER BY at DESC, num DESC LIMIT ?`, action, limit)
 }
 
 // Actions lists, in order, the actions of the calls that have been written.
@@ -150,7 +167,8 @@ func (l *Log) Revision() int64 {
 func (l *Log) Close() error {
 	l.opening.Lock()
 	defer l.opening.Unlock()
-	if l.closed = true; l.db == nil {
+	l.closed = true
+	if l.db == nil {
 		return nil
 	}
 	return l.db.Close()

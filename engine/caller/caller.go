@@ -11,6 +11,9 @@ import (
 // Person is the author of whatever was not done by an agent.
 const Person = "user"
 
+// unnamedAgent is an agent whose own name is unknown or unusable.
+const unnamedAgent = "agent"
+
 // Caller is a person or an agent, at work in some folder.
 type Caller struct {
 	Agent          string // the agent's name, usually its host's id; empty for a person
@@ -46,7 +49,8 @@ const handleLength = 10
 // Handle shortens a host's session id to the form that the brief prints.
 // A handle is its own handle, so either may be passed back.
 func Handle(session string) string {
-	if session == "" || len(session) == handleLength && strings.Trim(session, "0123456789abcdef") == "" {
+	isHandle := len(session) == handleLength && strings.Trim(session, "0123456789abcdef") == ""
+	if session == "" || isHandle {
 		return session
 	}
 	sum := sha256.Sum256([]byte(session))
@@ -67,7 +71,7 @@ func Name(client string) string {
 		}
 	}
 	if name == "" || name == Person {
-		return "agent"
+		return unnamedAgent
 	}
 	return name[:min(len(name), maxName)]
 }

@@ -10,11 +10,11 @@ type host struct {
 
 func hosts() []host {
 	return []host{
-		{"claude-code", "claude-code", "CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
-		{"codex", "codex-mcp-client", "CODEX_THREAD_ID", "CODEX_SESSION_ID"},
-		{"gemini-cli", "gemini-cli-mcp-client", "GEMINI_CLI", ""},
-		{"opencode", "opencode", "OPENCODE", "OPENCODE_SESSION_ID"},
-		{"copilot", "copilot-cli", "COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
+		{id: "claude-code", client: "claude-code", marker: "CLAUDECODE", session: "CLAUDE_CODE_SESSION_ID"},
+		{id: "codex", client: "codex-mcp-client", marker: "CODEX_THREAD_ID", session: "CODEX_SESSION_ID"},
+		{id: "gemini-cli", client: "gemini-cli-mcp-client", marker: "GEMINI_CLI"},
+		{id: "opencode", client: "opencode", marker: "OPENCODE", session: "OPENCODE_SESSION_ID"},
+		{id: "copilot", client: "copilot-cli", marker: "COPILOT_CLI", session: "COPILOT_AGENT_SESSION_ID"},
 	}
 }
 
@@ -35,10 +35,12 @@ func FromShell(getenv func(string) string, dir string) Caller {
 		}
 		if c.IsAgent() {
 			// One host was started from another's shell, and nothing says which is the inner one.
-			c.Agent, c.Session = "agent", ""
+			c.Agent = unnamedAgent
+			c.Session = ""
 			break
 		}
-		c.Agent, c.Session = h.id, SessionOf(h.id, getenv)
+		c.Agent = h.id
+		c.Session = SessionOf(h.id, getenv)
 	}
 	if id := getenv("MESH_AGENT_ID"); id != "" {
 		c.Agent = Name(id)

@@ -15,9 +15,10 @@ type Enum[T any] interface {
 
 // Pick normalises *value, in any letter case and with '-', '_' and ' ' alike, or sets it to fallback if it is empty.
 func Pick[T Enum[T]](field string, value *T, fallback T) error {
-	joined := strings.NewReplacer("-", "_", " ", "_").Replace
-	word, choices := joined(strings.ToLower(strings.TrimSpace(string(*value)))), fallback.Choices()
-	at := slices.IndexFunc(choices, func(choice T) bool { return joined(string(choice)) == word })
+	underscored := strings.NewReplacer("-", "_", " ", "_").Replace
+	word := underscored(strings.ToLower(strings.TrimSpace(string(*value))))
+	choices := fallback.Choices()
+	at := slices.IndexFunc(choices, func(choice T) bool { return underscored(string(choice)) == word })
 	switch {
 	case word == "":
 		*value = fallback

@@ -98,18 +98,25 @@ func DefaultProject() Project {
 func LoadProject(root string) (Project, error) {
 	p := DefaultProject()
 	file, err := decodeFile(filepath.Join(root, ProjectFile), &p)
-	if err == nil {
-		p.Rules.Drift = strings.ToLower(p.Rules.Drift)
-		err = p.validate()
-	}
 	if err != nil {
-		p = DefaultProject()
-		p.Rules.Drift, p.Broken = DriftWarn, true
-		p.Capture.AtStop, p.Capture.LocalOnly = false, true
-		return p, err
+		return brokenProject(), err
 	}
-	p.Unknown, p.HasAgent = file.unknown, slices.ContainsFunc(file.meta.Keys(), func(key toml.Key) bool { return key[0] == "agent" })
+	p.Rules.Drift = strings.ToLower(p.Rules.Drift)
+	if err := p.validate(); err != nil {
+		return brokenProject(), err
+	}
+	p.Unknown = file.unknown
+	p.HasAgent = slices.ContainsFunc(file.meta.Keys(), func(key toml.Key) bool { return key[0] == "agent" })
 	return p, nil
+}
+
+func brokenProject() Project {
+	p := DefaultProject()
+	p.Broken = true
+	p.Rules.Drift = DriftWarn
+	p.Capture.AtStop = false
+	p.Capture.LocalOnly = true
+	return p
 }
 
 func (p Project) validate() error {

@@ -1,14 +1,11 @@
 // Package config reads the user's settings and a repository's .mesh.toml.
-// Whatever needs consent or guards privacy is a Setting; a repository has no say in it.
+// Whatever needs consent or guards privacy is in Settings; a repository has no say in it.
 package config
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -74,58 +71,9 @@ func Load(getenv func(string) string) (Settings, error) {
 		// A misspelt safety setting must not pass for one that is in force.
 		return s, errors.New(file.unknown[0])
 	}
-	for key, permission := range map[string]*bool{
-		"mcp_include_private": &s.MCPIncludePrivate,
-		"allow_cloud_capture": &s.AllowCloudCapture,
-		"enable_auto_sync":    &s.EnableAutoSync,
-	} {
-		if value := getenv("MESH_" + strings.ToUpper(key)); file.meta.IsDefined(key) {
-			*permission = *permission && !isOff(value)
-		} else {
-			*permission = isOn(value)
-		}
-	}
-	err = s.applyEnvironment(getenv)
-	return s, err
-}
 
-func (s *Settings) applyEnvironment(getenv func(string) string) error {
-	s.Models = s.absolute(cmp.Or(getenv("MESH_MODELS"), s.Models, filepath.Join(s.Home, "models")))
-	s.Passphrase = getenv("MESH_PASSPHRASE")
-	s.HFEndpoint = cmp.Or(getenv("HF_ENDPOINT"), s.HFEndpoint)
-	s.ModelSHA256 = cmp.Or(getenv("MESH_MODEL_SHA256"), s.ModelSHA256)
-	s.TokenizerSHA256 = cmp.Or(getenv("MESH_TOKENIZER_SHA256"), s.TokenizerSHA256)
-	if lock := getenv("MESH_LOCKED_NAMESPACE"); s.LockedNamespace == "" && !isOff(lock) {
-		s.LockedNamespace = lock
-	}
-	if isOn(s.LockedNamespace) {
-		s.LockedNamespace = LockToProject
-	}
-	for name, restriction := range map[string]*bool{
-		"MESH_READ_ONLY":               &s.ReadOnly,
-		"MESH_ENFORCE_AGENT_OWNERSHIP": &s.EnforceAgentOwnership,
-		"MESH_BLOCK_PRIVATE_OVERRIDE":  &s.BlockPrivateOverride,
-		"MESH_NO_MODEL_DOWNLOAD":       &s.NoModelDownload,
-		"MESH_NO_AUTO_DAEMON":          &s.NoAutoDaemon,
-		"MESH_VAULT_SECRETS":           &s.VaultSecrets,
-		"MESH_DISABLE":                 &s.Disable,
-	} {
-		value := getenv(name)
-		*restriction = *restriction || value != "" && !isOff(value)
-	}
-	if hosts := strings.Fields(strings.ReplaceAll(getenv("MESH_ALLOWED_HOSTS"), ",", " ")); s.AllowedHosts == nil {
-		s.AllowedHosts = hosts
-	} else if len(hosts) > 0 {
-		s.AllowedHosts = slices.DeleteFunc(s.AllowedHosts, func(host string) bool { return !slices.Contains(hosts, host) })
-	}
-	if value := getenv("MESH_IDLE_UNLOAD_SECONDS"); value != "" {
-		seconds, err := strconv.Atoi(value)
-		if err != nil || seconds < 0 {
-			return fmt.Errorf("MESH_IDLE_UNLOAD_SECONDS is %q: give a whole number of seconds", value)
-		}
-		s.IdleUnloadSeconds = seconds
-	}
-	return nil
+	err = s.applyEnvironment(getenv, file)
+	return s, err
 }
 
 // IdleUnload is how long the sidecar keeps an unused model; zero is for ever.
@@ -142,14 +90,4 @@ func (s Settings) absolute(path string) string {
 		return abs
 	}
 	return path
-}
-
-func isOn(value string) bool {
-	value = strings.ToLower(value)
-	return value == "1" || value == "true" || value == "yes" || value == "on"
-}
-
-func isOff(value string) bool {
-	value = strings.ToLower(value)
-	return value == "0" || value == "false" || value == "no" || value == "off"
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -13,39 +12,12 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-// MaxFileSize is the most that Mesh reads of a config or rules file.
-const MaxFileSize = 32 << 20
-
-// ReadFile reads a config or rules file, refusing what is too large or is not a plain file.
-func ReadFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, MaxFileSize>>20)
-	}
-	return os.ReadFile(path)
-}
-
-// ReadText is ReadFile for a file that is only read: it gives UTF-8, whatever a byte order mark says.
-func ReadText(path string) ([]byte, error) {
-	data, err := ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return data, err
-}
-
+// decoded is what was learned of a TOML file besides its values.
 type decoded struct {
 	meta    toml.MetaData
-	unknown []string
+	unknown []string // a complaint about each key that the target lacks
 }
 
 const maxUnknownKeys = 5
@@ -60,10 +32,14 @@ func decodeFile(path string, target any) (decoded, error) {
 	if err != nil {
 		return file, err
 	}
-	name, text := filepath.Base(path), string(data)
-	if file.meta, err = toml.Decode(text, target); err != nil {
+
+	name := filepath.Base(path)
+	text := string(data)
+	file.meta, err = toml.Decode(text, target)
+	if err != nil {
 		return file, fmt.Errorf("%s: %s; mend that line", name, strings.TrimPrefix(err.Error(), "toml: "))
 	}
+
 	undecoded := file.meta.Undecoded()
 	for _, key := range undecoded[:min(len(undecoded), maxUnknownKeys)] {
 		nearest := slices.MinFunc(keysOf(reflect.TypeOf(target).Elem(), ""), func(a, b string) int {
@@ -102,18 +78,22 @@ func keysOf(t reflect.Type, prefix string) []string {
 func lineOf(text string, key toml.Key) int {
 	var table map[string]toml.Primitive
 	meta, err := toml.Decode(text, &table)
-	for _, name := range key[:len(key)-1] {
-		inner := table[name]
-		table = nil
-		err = errors.Join(err, meta.PrimitiveDecode(inner, &table))
-	}
 	if err != nil {
 		return 0
 	}
-	position, _ := errors.AsType[toml.ParseError](meta.PrimitiveDecode(table[key[len(key)-1]], new(refusal)))
-	return position.Position.Line
+	last := len(key) - 1
+	for _, name := range key[:last] {
+		var inner map[string]toml.Primitive
+		if err := meta.PrimitiveDecode(table[name], &inner); err != nil {
+			return 0
+		}
+		table = inner
+	}
+	provoked := meta.PrimitiveDecode(table[key[last]], new(undecodable))
+	parseErr, _ := errors.AsType[toml.ParseError](provoked)
+	return parseErr.Position.Line
 }
 
-type refusal struct{}
+type undecodable struct{}
 
-func (*refusal) UnmarshalTOML(any) error { return errors.ErrUnsupported }
+func (*undecodable) UnmarshalTOML(any) error { return errors.ErrUnsupported }

@@ -15,9 +15,14 @@ func Inline(text string) string {
 	if !strings.ContainsAny(text, "<]`") {
 		return text
 	}
-	var out strings.Builder
+
+	// Every second piece is code if the backticks are single, paired and unescaped. Otherwise they are escaped, and none is.
 	pieces := strings.Split(text, "`")
 	plainSpans := len(pieces)%2 == 1 && !strings.Contains(text, "``") && !strings.Contains(text, "\\`")
+	// The pairs that change nothing keep comparisons such as "a < b" readable.
+	escape := strings.NewReplacer("< ", "< ", "<=", "<=", "<", "&lt;", "](", `]\(`)
+
+	var out strings.Builder
 	for i, piece := range pieces {
 		switch {
 		case i > 0 && plainSpans:
@@ -28,7 +33,7 @@ func Inline(text string) string {
 		if plainSpans && i%2 == 1 {
 			out.WriteString(strings.ReplaceAll(piece, "</", `<\/`))
 		} else {
-			out.WriteString(strings.NewReplacer("< ", "< ", "<=", "<=", "<", "&lt;", "](", `]\(`).Replace(piece))
+			out.WriteString(escape.Replace(piece))
 		}
 	}
 	return out.String()

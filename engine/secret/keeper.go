@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	saltSize      = 16
 	keySize       = 32
 	minPassphrase = 8
 )
@@ -22,9 +23,17 @@ const (
 // envelope is a data key, sealed under a key that is in the keyring or comes from a passphrase.
 type envelope struct {
 	Keyring string `json:"keyring,omitempty"`       // a pointer
-	Salt    []byte `json:"argon2id_salt,omitempty"` // other costs than stretch's would take another name
+	Salt    []byte `json:"argon2id_salt,omitempty"` // for stretch's costs; other costs would need another JSON name
 	Nonce   []byte `json:"nonce"`
 	Key     []byte `json:"key"`
+}
+
+func (e envelope) open(outer []byte) ([]byte, error) {
+	aead, err := chacha20poly1305.New(outer)
+	if err != nil {
+		return nil, err
+	}
+	return aead.Open(nil, e.Nonce, e.Key, nil)
 }
 
 // stretch is Argon2id with the second set of costs that RFC 9106 recommends.
@@ -33,7 +42,7 @@ func stretch(passphrase string, salt []byte) []byte {
 	return argon2.IDKey([]byte(norm.NFC.String(passphrase)), salt, passes, kibibytes, lanes, keySize)
 }
 
-func random(size int) []byte {
+func randomBytes(size int) []byte {
 	data := make([]byte, size)
 	_, _ = rand.Read(data) // never fails
 	return data
@@ -50,29 +59,41 @@ type Keeper struct {
 
 // New makes a data key, wrapped by the passphrase or, with none, by a new key in the OS keyring.
 func (k *Keeper) New(namespace, passphrase string) (key []byte, wrapped string, err error) {
-	e, outer := envelope{Nonce: random(chacha20poly1305.NonceSize)}, random(keySize)
-	switch {
-	case passphrase == "":
-		pointer, err := keep(keyService, namespace, hex.EncodeToString(outer))
-		if err != nil {
-			return nil, "", err
-		}
-		e.Keyring = pointer.String()
-	case utf8.RuneCountInString(passphrase) < minPassphrase:
-		return nil, "", fmt.Errorf("the passphrase is too short: give at least %d characters", minPassphrase)
-	default:
-		e.Salt = random(16)
-		outer = stretch(passphrase, e.Salt)
+	e, outer, err := newEnvelope(namespace, passphrase)
+	if err != nil {
+		return nil, "", err
 	}
 	aead, err := chacha20poly1305.New(outer)
 	if err != nil {
 		return nil, "", err
 	}
-	key = random(keySize)
+	key = randomBytes(keySize)
+	e.Nonce = randomBytes(chacha20poly1305.NonceSize)
 	e.Key = aead.Seal(nil, e.Nonce, key, nil)
+
 	text, err := json.Marshal(e)
+	if err != nil {
+		return nil, "", err
+	}
 	k.keys.Store(string(text), key)
-	return key, string(text), err
+	return key, string(text), nil
+}
+
+// newEnvelope makes an outer key, and an empty envelope that says how to get that key again.
+func newEnvelope(namespace, passphrase string) (e envelope, outer []byte, err error) {
+	if passphrase == "" {
+		outer = randomBytes(keySize)
+		pointer, err := putInKeyring(keyService, namespace, hex.EncodeToString(outer))
+		if err != nil {
+			return envelope{}, nil, err
+		}
+		return envelope{Keyring: pointer.String()}, outer, nil
+	}
+	if utf8.RuneCountInString(passphrase) < minPassphrase {
+		return envelope{}, nil, fmt.Errorf("the passphrase is too short: give at least %d characters", minPassphrase)
+	}
+	salt := randomBytes(saltSize)
+	return envelope{Salt: salt}, stretch(passphrase, salt), nil
 }
 
 // Unwrap gives back the data key that New wrapped.
@@ -88,11 +109,7 @@ func (k *Keeper) Unwrap(namespace, wrapped string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var key []byte
-	aead, err := chacha20poly1305.New(outer)
-	if err == nil {
-		key, err = aead.Open(nil, e.Nonce, e.Key, nil)
-	}
+	key, err := e.open(outer)
 	switch {
 	case err != nil && e.Keyring != "":
 		return nil, fmt.Errorf("%s is not its key: put the right one back in the keyring", e.Keyring)

@@ -16,27 +16,32 @@ const (
 	keyService   = "mesh-store-key"
 )
 
-// patience is time enough for a person to answer a locked keyring's dialog.
-const patience = time.Minute
+// keyringTimeout is time enough for a person to answer a locked keyring's dialog.
+const keyringTimeout = time.Minute
 
 // ErrNoKeyring is wrapped by the error of a keyring that is absent, locked or silent.
 var ErrNoKeyring = errors.New("the OS keyring is not available")
 
 // Vault puts a secret in the OS keyring, under a new name that begins with its kind.
-func Vault(kind, value string) (Pointer, error) { return keep(vaultService, kind, value) }
+func Vault(kind, value string) (Pointer, error) { return putInKeyring(vaultService, kind, value) }
 
-func keep(service, label, value string) (Pointer, error) {
+func putInKeyring(service, label, value string) (Pointer, error) {
 	name := label + "-" + strings.ToLower(rand.Text()[:8])
 	p := Pointer{"keyring", service + "/" + name}
 	if _, err := withKeyring(func() (string, error) { return "", keyring.Set(service, name, value) }); err != nil {
 		return p, err
 	}
-	// This may become the only copy.
+
+	// Read it back, since this may become the only copy.
 	kept, err := p.fromKeyring()
-	if err == nil && kept != value {
-		err = errors.Join(fmt.Errorf("%w (it gave back something else than it was given)", ErrNoKeyring), p.Discard())
+	if err != nil {
+		return p, err
 	}
-	return p, err
+	if kept != value {
+		mismatch := fmt.Errorf("%w (it gave back something else than it was given)", ErrNoKeyring)
+		return p, errors.Join(mismatch, p.Discard())
+	}
+	return p, nil
 }
 
 // Discard removes from the keyring what Vault put there.
@@ -51,28 +56,39 @@ func (p Pointer) fromKeyring() (string, error) {
 	return withKeyring(func() (string, error) { return keyring.Get(service, name) })
 }
 
+// withKeyring makes a call to the keyring, which may never answer.
 func withKeyring(call func() (string, error)) (string, error) {
-	var value string
-	done := make(chan error, 1)
+	type answer struct {
+		value string
+		err   error
+	}
+	answered := make(chan answer, 1)
 	go func() {
-		err := reachKeyring()
-		if err == nil {
-			value, err = call()
+		if err := reachKeyring(); err != nil {
+			answered <- answer{err: err}
+			return
 		}
-		done <- err
+		value, err := call()
+		answered <- answer{value, err}
 	}()
+
 	select {
-	case err := <-done:
-		switch {
-		case err == nil:
-			return value, nil
-		case errors.Is(err, keyring.ErrNotFound):
-			return "", errors.New("the OS keyring has no such entry")
-		case errors.Is(err, keyring.ErrSetDataTooBig):
-			return "", errors.New("the secret is too long for the OS keyring")
+	case a := <-answered:
+		if a.err != nil {
+			return "", explainKeyringError(a.err)
 		}
-		return "", fmt.Errorf("%w (%w)", ErrNoKeyring, err)
-	case <-time.After(patience):
+		return a.value, nil
+	case <-time.After(keyringTimeout):
 		return "", fmt.Errorf("%w (it did not answer)", ErrNoKeyring)
 	}
+}
+
+func explainKeyringError(err error) error {
+	switch {
+	case errors.Is(err, keyring.ErrNotFound):
+		return errors.New("the OS keyring has no such entry")
+	case errors.Is(err, keyring.ErrSetDataTooBig):
+		return errors.New("the secret is too long for the OS keyring")
+	}
+	return fmt.Errorf("%w (%w)", ErrNoKeyring, err)
 }

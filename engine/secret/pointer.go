@@ -26,8 +26,8 @@ func (p Pointer) String() string { return p.scheme + "://" + p.path }
 func Parse(text string) (Pointer, error) {
 	scheme, path, _ := strings.Cut(text, "://")
 	parts := strings.Split(path, "/")
-	least, known := map[string]int{"env": 1, "keyring": 2, "op": 3}[scheme]
-	if !known || len(parts) < least || slices.Contains(parts, "") {
+	minParts, known := map[string]int{"env": 1, "keyring": 2, "op": 3}[scheme]
+	if !known || len(parts) < minParts || slices.Contains(parts, "") {
 		return Pointer{}, errors.New("not a pointer to a secret: use " + Forms)
 	}
 	return Pointer{scheme, path}, nil
@@ -40,10 +40,7 @@ func (p Pointer) InEnvironment() bool { return p.scheme == "env" }
 func (p Pointer) Resolve(ctx context.Context) (value string, err error) {
 	switch p.scheme {
 	case "env":
-		var set bool
-		if value, set = os.LookupEnv(p.path); !set {
-			err = errors.New("the variable is not set: export it")
-		}
+		value, err = p.fromEnvironment()
 	case "keyring":
 		value, err = p.fromKeyring()
 	default:
@@ -51,6 +48,14 @@ func (p Pointer) Resolve(ctx context.Context) (value string, err error) {
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", p, err)
+	}
+	return value, nil
+}
+
+func (p Pointer) fromEnvironment() (string, error) {
+	value, set := os.LookupEnv(p.path)
+	if !set {
+		return "", errors.New("the variable is not set: export it")
 	}
 	return value, nil
 }
