@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -28,6 +29,35 @@ func (r *Repo) Pushed(ctx context.Context, commits []string) ([]string, error) {
 		_, isLocal := slices.BinarySearch(local, sha)
 		return isLocal
 	}), nil
+}
+
+// PushedBranches picks, from some branch names, those that any remote is known to have.
+func (r *Repo) PushedBranches(ctx context.Context, names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	remotes, err := r.output(ctx, "remote")
+	if err != nil {
+		return nil, err
+	}
+	refs, err := r.output(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/remotes")
+	if err != nil {
+		return nil, err
+	}
+
+	// A remote's name may hold a slash as a branch's may, so a ref is taken to be of the longest name that fits.
+	longestFirst := strings.Split(remotes, "\n")
+	slices.SortFunc(longestFirst, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	pushed := map[string]bool{}
+	for ref := range strings.SplitSeq(refs, "\n") {
+		for _, remote := range longestFirst {
+			if branch, ok := strings.CutPrefix(ref, remote+"/"); ok {
+				pushed[branch] = true
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !pushed[name] }), nil
 }
 
 // AheadOfOrigin is the newest commit of HEAD that no branch of origin has, or "".

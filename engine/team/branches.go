@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
-	"mesh/engine/git"
 	"mesh/engine/internal/store"
 )
 
-// The branch that a memory was learned on is named only once the code's origin has it.
+// The branch that a memory was learned on is named only once one of the code's remotes has it.
 
 // unsharedBranch stands in for a name, so teammates still see that the memory is from a side branch. Git allows no space in a real one.
 const unsharedBranch = "(not shared)"
@@ -37,40 +34,11 @@ func (s *syncer) findPushedBranches(ctx context.Context) error {
 		return fmt.Errorf("listing the branches that wait: %w", err)
 	}
 	slices.Sort(names)
-	s.pushedBranches, err = onOrigin(ctx, s.project.Repo, slices.Compact(names))
+	s.pushedBranches, err = s.project.Repo.PushedBranches(ctx, slices.Compact(names))
 	if err != nil {
 		return fmt.Errorf("looking for pushed branches: %w", err)
 	}
 	return nil
-}
-
-// onOrigin picks the branches that the origin is known to have. Git answers only whether it has any, so this halves the list.
-func onOrigin(ctx context.Context, repo *git.Repo, names []string) ([]string, error) {
-	var refs []string
-	for _, name := range names {
-		if ref := plumbing.NewRemoteReferenceName("origin", name); ref.Validate() == nil { // an import can give any text
-			refs = append(refs, ref.String())
-		}
-	}
-	if len(refs) == 0 {
-		return nil, nil
-	}
-	tips, err := repo.Hashes(ctx, git.Range{Include: refs, Exactly: true})
-	if err != nil || len(tips) == 0 {
-		return nil, err
-	}
-	if len(names) == 1 {
-		return names, nil
-	}
-	var pushed []string
-	for half := range slices.Chunk(names, (len(names)+1)/2) {
-		some, err := onOrigin(ctx, repo, half)
-		if err != nil {
-			return nil, err
-		}
-		pushed = append(pushed, some...)
-	}
-	return pushed, nil
 }
 
 // hideUnpushedBranch keeps back the name of a branch that only this machine may have.
