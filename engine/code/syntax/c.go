@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	cgrammar "github.com/tree-sitter/tree-sitter-c/bindings/go"
@@ -8,18 +9,17 @@ import (
 )
 
 var (
-	plainC = define(language{name: "C", grammar: cgrammar.Language, queries: []string{"c"}, prepare: maskC})
-	cpp    = define(language{name: "C++", grammar: cppgrammar.Language, queries: []string{"cpp", "c"}, prepare: maskC})
+	plainC = lazyLanguage(language{name: "C", grammar: cgrammar.Language, queries: []string{"c"}, prepare: maskC})
+	cpp    = lazyLanguage(language{name: "C++", grammar: cppgrammar.Language, queries: []string{"cpp", "c"}, prepare: maskC})
 )
 
 // looksLikeCPP tells which language a .h file is in.
 func looksLikeCPP(source string) bool {
+	keywords := []string{"class ", "namespace ", "template <", "template<", "using ", "public:", "private:", "virtual ", "constexpr "}
 	for line := range strings.Lines(source) {
 		line = strings.TrimSpace(line)
-		for _, start := range []string{"class ", "namespace ", "template <", "template<", "using ", "public:", "private:", "virtual ", "constexpr "} {
-			if strings.HasPrefix(line, start) {
-				return true
-			}
+		if slices.ContainsFunc(keywords, func(keyword string) bool { return strings.HasPrefix(line, keyword) }) {
+			return true
 		}
 		code, _, _ := strings.Cut(line, "/")
 		if strings.Contains(code, "std::") && !strings.HasPrefix(code, "*") {

@@ -122,47 +122,46 @@ const (
 	callable
 )
 
-// fact is one role of one node.
-type fact struct {
-	role  role
-	marks marks
-	next  int32 // the node's next fact
-	parts [partCount]node
-	kind  *outline.Kind
-}
-
+// capture is what an @name in a query means: a role, a part or a mark.
 type capture struct {
 	name string
 	role role
-	kind *outline.Kind
+	kind *outline.Kind // of a definition
 	part part
 	mark marks
 }
 
+// captureNamed also reports whether a query may use the name.
 func captureNamed(name string) (capture, bool) {
-	c := capture{name: name}
-	switch name {
-	case "namespace", "class", "struct", "interface", "enum", "macro", "method", "function", "variable", "field":
-		c.role, c.kind = defines, new(outline.Kind(name))
-	case "alias":
-		c.role, c.kind = defines, new(outline.Alias)
-	default:
-		c.role = map[string]role{
-			"extension": extends, "local": bindsLocal, "early": hidesEarly, "assign": assigns, "scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
-			"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
-			"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
-			"call": isCall, "same": isSame, "element": isElement, "list": isList, "verbatim": isVerbatim,
-			"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
-		}[name]
-		c.part = map[string]part{
-			"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart,
-			"key": keyPart, "object": objectPart, "callee": calleePart,
-			"module": modulePart, "path": pathPart, "as": asPart,
-		}[name]
-		c.mark = map[string]marks{
-			"public": public, "private": private, "abstract": abstract, "override": override, "default": byDefault,
-			"all": all, "many": many, "callable": callable,
-		}[name]
+	c := capture{name: name, role: roleNames[name], part: partNames[name], mark: markNames[name]}
+	if kind, ok := kindNames[name]; ok {
+		c.role = defines
+		c.kind = &kind
 	}
-	return c, c != capture{name: name} || strings.HasPrefix(name, "_")
+	known := c.role != noRole || c.part != noPart || c.mark != 0
+	return c, known || strings.HasPrefix(name, "_")
 }
+
+var (
+	kindNames = map[string]outline.Kind{
+		"namespace": outline.Namespace, "class": outline.Class, "struct": outline.Struct, "interface": outline.Interface,
+		"enum": outline.Enum, "alias": outline.Alias, "macro": outline.Macro, "method": outline.Method,
+		"function": outline.Function, "variable": outline.Variable, "field": outline.Field,
+	}
+	roleNames = map[string]role{
+		"extension": extends, "local": bindsLocal, "early": hidesEarly, "assign": assigns,
+		"scope": opensScope, "block": opensBlock, "part": isPart, "tuple": isTuple,
+		"decorator": decorates, "modifier": modifies, "base": isBase, "doc": isDoc, "section": opensSection, "export": exports,
+		"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
+		"call": isCall, "same": isSame, "element": isElement, "list": isList, "verbatim": isVerbatim,
+		"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
+	}
+	partNames = map[string]part{
+		"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart,
+		"key": keyPart, "object": objectPart, "callee": calleePart, "module": modulePart, "path": pathPart, "as": asPart,
+	}
+	markNames = map[string]marks{
+		"public": public, "private": private, "abstract": abstract, "override": override, "default": byDefault,
+		"all": all, "many": many, "callable": callable,
+	}
+)

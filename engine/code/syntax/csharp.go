@@ -8,7 +8,7 @@ import (
 	"mesh/engine/code/outline"
 )
 
-var csharp = define(language{
+var csharp = lazyLanguage(language{
 	name: "C#", grammar: grammar.Language, queries: []string{"csharp"}, prepare: maskCSharp, doc: withoutXML,
 	public: func(def, parent *outline.Def) bool {
 		return def.Kind == outline.Namespace || parent.Kind == outline.Interface || parent.Kind == outline.Enum

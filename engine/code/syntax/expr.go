@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"mesh/engine/code/outline"
@@ -16,96 +18,113 @@ const (
 	maxResults   = 8
 )
 
-// reading is what a node is taken for.
-type reading uint8
+// evalMode is what a node is taken for.
+type evalMode uint8
 
 const (
-	asValue reading = iota
-	asType          // gives an instance of it
-	asName          // gives the type itself, even if it is a collection or a wrapper
+	asValue evalMode = iota
+	asType           // gives an instance of it
+	asName           // gives the type itself, even if it is a collection or a wrapper
 )
 
 func (x *extractor) typeName(n node) outline.Expr { return x.eval(n, asName) }
 
-func (x *extractor) eval(n node, as reading) outline.Expr {
+// eval writes what a node stands for as an Expr. The first fact that says anything decides.
+func (x *extractor) eval(n node, as evalMode) outline.Expr {
 	if x.depth == 0 {
 		x.steps = 0
 	}
-	if x.steps++; n == 0 || x.steps > maxExprSteps {
+	x.steps++
+	if n == 0 || x.steps > maxExprSteps {
 		return unknown
 	}
+
 	x.depth++
-	value := outline.Expr("")
+	var value outline.Expr
 	for f := range x.of(n) {
-		if value = x.evalFact(n, f, as); value != "" {
+		value = x.evalFact(n, f, as)
+		if value != "" {
 			break
 		}
 	}
 	x.depth--
-	if value == "" {
-		return unknown
-	}
-	return value
+	return cmp.Or(value, unknown)
 }
 
 // evalFact is empty if the fact says nothing of the node's value.
-func (x *extractor) evalFact(n node, f *fact, as reading) outline.Expr {
-	var value outline.Expr
+func (x *extractor) evalFact(n node, f *fact, as evalMode) outline.Expr {
 	switch f.role {
 	case isThis:
 		return "this"
 	case isSuper:
 		return "super"
 	case isSelf:
-		if value = outline.Expr(x.self); !isNamed(value) {
-			return unknown
+		if self := outline.Expr(x.self); isNamed(self) {
+			return instanceIfType(self, as)
 		}
+		return unknown
 	case isIdentifier, isGlobal:
-		name := x.text(n)
-		if l := x.lookup(name); l != nil && f.role == isIdentifier {
-			value = l.value
-		} else if value = outline.Expr(strings.TrimPrefix(dotted(unquote(name)), "$")); value == "" {
-			return unknown
-		}
+		return instanceIfType(x.evalName(n, f), as)
 	case isMember:
-		value = x.target(f)
+		return instanceIfType(x.target(f), as)
 	case isCall:
-		if f.parts[calleePart] == n && (as == asName || x.isVariable(n)) { // a bare name that stands for its own call
+		bare := f.parts[calleePart] == n // a name that stands for its own call, as in Ruby
+		if bare && (as == asName || x.isVariable(n)) {
 			return ""
 		}
-		return extended(x.target(f), "()")
+		return withStep(x.target(f), "()")
 	case isSame:
-		if declared := f.parts[typePart]; declared != 0 {
-			if as == asName {
-				return ""
-			}
-			return x.eval(declared, asType)
-		}
-		return x.eval(f.parts[valuePart], as)
-	case isElement:
-		if value = x.eval(f.parts[valuePart], as); as != asValue {
-			return value // a generic type, where its arguments are written as an index
-		} else if f.marks&many != 0 && value[0] != '[' {
+		if f.parts[typePart] != 0 && as == asName {
 			return ""
 		}
-		return elementOf(value)
+		return x.evalTypeOrValue(f, as)
+	case isElement:
+		return x.evalElement(f, as)
 	case isList:
 		if as == asName {
 			return ""
 		}
-		if declared := f.parts[typePart]; declared != 0 {
-			return listOf(x.eval(declared, asType))
-		}
-		return listOf(x.eval(f.parts[valuePart], as))
+		return listOf(x.evalTypeOrValue(f, as))
 	case isTuple:
 		return x.results(n, as)
-	default:
-		return ""
 	}
+	return ""
+}
+
+// instanceIfType turns the name of a type into an instance of it.
+func instanceIfType(value outline.Expr, as evalMode) outline.Expr {
 	if as == asType && !strings.HasSuffix(string(value), "()") {
-		return extended(value, "()")
+		return withStep(value, "()")
 	}
 	return value
+}
+
+// evalName replaces a local by what it holds.
+func (x *extractor) evalName(n node, f *fact) outline.Expr {
+	name := x.text(n)
+	if l := x.lookup(name); l != nil && f.role == isIdentifier {
+		return l.value
+	}
+	name = strings.TrimPrefix(dotted(unquote(name)), "$")
+	return cmp.Or(outline.Expr(name), unknown)
+}
+
+func (x *extractor) evalTypeOrValue(f *fact, as evalMode) outline.Expr {
+	if declared := f.parts[typePart]; declared != 0 {
+		return x.eval(declared, asType)
+	}
+	return x.eval(f.parts[valuePart], as)
+}
+
+func (x *extractor) evalElement(f *fact, as evalMode) outline.Expr {
+	value := x.eval(f.parts[valuePart], as)
+	if as != asValue {
+		return value // a generic type, whose arguments are written as an index
+	}
+	if f.marks&many != 0 && value[0] != '[' {
+		return ""
+	}
+	return elementOf(value)
 }
 
 // target is what a member or call names.
@@ -118,16 +137,16 @@ func (x *extractor) target(f *fact) outline.Expr {
 	if d.owner != "" {
 		name = d.owner + "." + name
 	}
-	switch object := f.parts[objectPart]; {
-	case name == "":
+	if name == "" {
 		return unknown
-	case object != 0:
+	}
+	if object := f.parts[objectPart]; object != 0 {
 		return memberOf(x.eval(object, asValue), name)
 	}
 	return outline.Expr(name)
 }
 
-func (x *extractor) results(n node, as reading) outline.Expr {
+func (x *extractor) results(n node, as evalMode) outline.Expr {
 	var results []string
 	for child := range x.children(n) {
 		result := x.eval(child, as)
@@ -146,7 +165,7 @@ func isCollection(value outline.Expr) bool {
 	return value[0] == '[' || strings.Contains(string(value), ",")
 }
 
-func extended(value outline.Expr, step string) outline.Expr {
+func withStep(value outline.Expr, step string) outline.Expr {
 	if value == unknown || isCollection(value) || len(value)+len(step) > maxExprBytes {
 		return unknown
 	}
@@ -174,12 +193,49 @@ func elementOf(value outline.Expr) outline.Expr {
 	if value[0] == '[' && len(splitResults(value)) == 1 {
 		return value[1 : len(value)-1]
 	}
-	return extended(value, "[]")
+	return withStep(value, "[]")
 }
 
 // isNamed reports whether an expression ends in a name, as a reference's target must.
 func isNamed(value outline.Expr) bool {
-	last := value[strings.LastIndexByte(string(value), '.')+1:]
-	return last != "" && last[0] != '?' && value != "this" && value != "super" && !strings.ContainsAny(string(last), "()[], \t\r\n") &&
-		strings.LastIndexByte(string(last), '#') <= 0 && !isCollection(value)
+	if value == "this" || value == "super" {
+		return false
+	}
+	last := string(value[strings.LastIndexByte(string(value), '.')+1:])
+	if last == "" || last[0] == '?' || strings.ContainsAny(last, "()[], \t\r\n") {
+		return false
+	}
+	endsInResult := strings.LastIndexByte(last, '#') > 0 // at the start, # marks a private member
+	return !endsInResult && !isCollection(value)
+}
+
+// resultOf is one of several results.
+func resultOf(value outline.Expr, place int) outline.Expr {
+	if results := splitResults(value); len(results) > 1 {
+		if place < len(results) {
+			return results[place]
+		}
+		return unknown
+	}
+	if value[0] == '[' || value[0] == '?' {
+		return elementOf(value)
+	}
+	return withStep(value, "#"+strconv.Itoa(place))
+}
+
+// splitResults splits at the commas outside brackets.
+func splitResults(value outline.Expr) (results []outline.Expr) {
+	depth, start := 0, 0
+	for i, c := range value {
+		switch {
+		case c == '[':
+			depth++
+		case c == ']':
+			depth--
+		case c == ',' && depth == 0:
+			results = append(results, value[start:i])
+			start = i + 1
+		}
+	}
+	return append(results, value[start:])
 }

@@ -6,7 +6,7 @@ import (
 	"mesh/engine/code/outline"
 )
 
-var java = define(language{
+var java = lazyLanguage(language{
 	name: "Java", grammar: grammar.Language, queries: []string{"java"},
 	public: func(_, parent *outline.Def) bool { return parent.Kind == outline.Interface },
 })

@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	javascript = define(language{
+	javascript = lazyLanguage(language{
 		name: "JavaScript", grammar: jsgrammar.Language, queries: []string{"javascript", "ecmascript", "jsx"}, public: isOpenMember,
 	})
-	typescript = define(language{
+	typescript = lazyLanguage(language{
 		name: "TypeScript", grammar: tsgrammar.LanguageTypescript, queries: []string{"typescript", "ecmascript"}, public: isOpenMember,
 	})
-	tsx = define(language{
+	tsx = lazyLanguage(language{
 		name: "TypeScript", grammar: tsgrammar.LanguageTSX, queries: []string{"typescript", "ecmascript", "jsx"}, public: isOpenMember,
 	})
 )

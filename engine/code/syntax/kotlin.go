@@ -9,11 +9,13 @@ import (
 )
 
 var (
-	kotlin = define(language{name: "Kotlin", grammar: grammar.Language, queries: []string{"kotlin"}, prepare: maskKotlin})
+	kotlin = lazyLanguage(language{name: "Kotlin", grammar: grammar.Language, queries: []string{"kotlin"}, prepare: maskKotlin})
 
 	// Context parameters, and an accessor's annotations.
-	kotlinPrefix      = lazy.Regexp(`\n *(context\(.*\))\r?\n|\n((?: *@[\w.]+(?:\(.*\))?\s+)+)[gs]et\(`)
-	kotlinConstructor = lazy.Regexp(`class \w+(?:<.*>)?((?:\s+(?://.*|@[\w.]+(?:\(.*\))?|private|internal|protected|public|actual))*\s+constructor\()`)
+	kotlinPrefix = lazy.Regexp(`\n *(context\(.*\))\r?\n|\n((?: *@[\w.]+(?:\(.*\))?\s+)+)[gs]et\(`)
+	// The annotations, modifiers and comments between a class's name and its primary constructor.
+	kotlinConstructor = lazy.Regexp(`class \w+(?:<.*>)?` +
+		`((?:\s+(?://.*|@[\w.]+(?:\(.*\))?|private|internal|protected|public|actual))*\s+constructor\()`)
 )
 
 // maskKotlin hides what would cost the grammar the rest of a class or file.
@@ -31,15 +33,4 @@ func maskKotlin(source string) string {
 		}
 	}
 	return string(code)
-}
-
-// blanked has a space for each byte but a line break.
-func blanked(text string) string {
-	spaces := []byte(text)
-	for i, c := range spaces {
-		if c != '\n' {
-			spaces[i] = ' '
-		}
-	}
-	return string(spaces)
 }

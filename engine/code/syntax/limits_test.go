@@ -122,9 +122,21 @@ func BenchmarkParse(b *testing.B) {
 
 func BenchmarkCompileQuery(b *testing.B) {
 	l := tsx()
-	for b.Loop() {
-		compileQuery(sitter.NewLanguage(l.grammar()), l.querySource())
-	}
+	grammar := sitter.NewLanguage(l.grammar())
+	b.Run("ours", func(b *testing.B) {
+		for b.Loop() {
+			compileQuery(grammar, l.querySource())
+		}
+	})
+	b.Run("tree-sitter", func(b *testing.B) {
+		for b.Loop() {
+			q, err := sitter.NewQuery(grammar, l.querySource())
+			if err != nil {
+				b.Fatal(err)
+			}
+			q.Close()
+		}
+	})
 }
 
 func TestMacroArgumentsLoseNoCall(t *testing.T) {

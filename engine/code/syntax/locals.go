@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"cmp"
-	"strconv"
 
 	"mesh/engine/code/outline"
 )
@@ -16,7 +15,28 @@ type locals struct {
 type local struct {
 	name    string
 	value   outline.Expr
-	shadows int
+	shadows int // what locals.latest held for the name before
+}
+
+// bindAtStart binds the locals that are in scope from the start of n, such as parameters.
+func (x *extractor) bindAtStart(n node) {
+	for f := range x.of(n) {
+		switch f.role {
+		case bindsLocal:
+			x.bindFact(n, f)
+		case hidesEarly:
+			x.hideEarly(f)
+		}
+	}
+}
+
+// bindAtEnd binds the locals that n declares or assigns. Their own value does not see them.
+func (x *extractor) bindAtEnd(n node) {
+	for f := range x.of(n) {
+		if f.role == assigns || x.isLocal(f) {
+			x.bindFact(n, f)
+		}
+	}
 }
 
 func (l *locals) lookup(name string) *local {
@@ -48,11 +68,11 @@ func (l *locals) unbind(count int) {
 
 // isVariable reports whether a name is that of a local, or is about to be.
 func (x *extractor) isVariable(name node) bool {
-	return x.lookup(x.text(name)) != nil || x.find(name, bindsLocal) != nil
+	return x.lookup(x.text(name)) != nil || x.has(name, bindsLocal)
 }
 
-// held is the value that a fact gives its name.
-func (x *extractor) held(f *fact) outline.Expr {
+// valueOf is the value that a fact gives its name.
+func (x *extractor) valueOf(f *fact) outline.Expr {
 	if declared := x.eval(f.parts[typePart], asType); declared != unknown {
 		return declared
 	}
@@ -64,16 +84,16 @@ func (x *extractor) held(f *fact) outline.Expr {
 
 func (x *extractor) bindFact(n node, f *fact) {
 	pattern := cmp.Or(f.parts[namePart], n)
-	x.unpack(pattern, x.held(f), func(n node, value outline.Expr) {
+	x.unpack(pattern, x.valueOf(f), func(n node, value outline.Expr) {
 		name := x.text(n)
 		if f.role == assigns {
 			if l := x.lookup(name); l != nil && l.value == unknown {
 				l.value = value
 			}
-		} else if !x.taken[n] {
-			x.spend(n)
+		} else if !x.settled[n] {
+			x.consume(n)
 			x.bind(name, value)
-			x.taken[n] = value != unknown
+			x.settled[n] = value != unknown
 		}
 	})
 }
@@ -84,76 +104,55 @@ func (x *extractor) hideEarly(f *fact) {
 	}
 }
 
-func (x *extractor) spendPattern(n node) {
-	x.unpack(n, unknown, func(name node, _ outline.Expr) { x.spend(name) })
+func (x *extractor) consumePattern(n node) {
+	x.unpack(n, unknown, func(name node, _ outline.Expr) { x.consume(name) })
 }
 
 // unpack finds the names in a pattern, and what each gets of the value.
 func (x *extractor) unpack(n node, value outline.Expr, found func(node, outline.Expr)) {
-	parted := false
+	switch {
+	case x.has(n, isPart):
+		x.unpackParts(n, value, found)
+	case x.isLeaf(n):
+		if x.has(n, isIdentifier) || x.has(n, isGlobal) {
+			found(n, value)
+		}
+	case !x.has(n, isMember) && !x.has(n, isElement):
+		x.unpackChildren(n, value, found)
+	}
+}
+
+func (x *extractor) unpackParts(n node, value outline.Expr, found func(node, outline.Expr)) {
 	for f := range x.of(n) {
 		if f.role != isPart {
 			continue
 		}
-		parted = true
-		name, got := f.parts[namePart], value
-		if key := f.parts[keyPart]; key != 0 {
-			if value != unknown {
-				got = memberOf(value, x.text(key))
-			}
-		} else if f.marks&many != 0 {
+		got := value
+		key := f.parts[keyPart]
+		switch {
+		case key != 0 && value != unknown:
+			got = memberOf(value, x.text(key))
+		case key == 0 && f.marks&many != 0:
 			got = listOf(value)
 		}
-		if name == n {
+
+		if name := f.parts[namePart]; name == n {
 			found(n, got)
 		} else if name != 0 {
 			x.unpack(name, got, found)
 		}
 	}
-	switch {
-	case parted:
-	case x.after(n) == n+1:
-		if x.find(n, isIdentifier) != nil || x.find(n, isGlobal) != nil {
-			found(n, value)
-		}
-	case x.find(n, isMember) == nil && x.find(n, isElement) == nil:
-		tuple, place := x.find(n, isTuple) != nil, 0
-		for child := range x.children(n) {
-			got := unknown
-			if tuple {
-				got = resultOf(value, place)
-			}
-			x.unpack(child, got, found)
-			place++
-		}
-	}
 }
 
-// resultOf is one of several results.
-func resultOf(value outline.Expr, place int) outline.Expr {
-	if results := splitResults(value); len(results) > 1 {
-		if place < len(results) {
-			return results[place]
+func (x *extractor) unpackChildren(n node, value outline.Expr, found func(node, outline.Expr)) {
+	tuple := x.has(n, isTuple)
+	place := 0
+	for child := range x.children(n) {
+		got := unknown
+		if tuple {
+			got = resultOf(value, place)
 		}
-		return unknown
+		x.unpack(child, got, found)
+		place++
 	}
-	if value[0] == '[' || value[0] == '?' {
-		return elementOf(value)
-	}
-	return extended(value, "#"+strconv.Itoa(place))
-}
-
-func splitResults(value outline.Expr) (results []outline.Expr) {
-	depth, start := 0, 0
-	for i, c := range value {
-		switch {
-		case c == '[':
-			depth++
-		case c == ']':
-			depth--
-		case c == ',' && depth == 0:
-			results, start = append(results, value[start:i]), i+1
-		}
-	}
-	return append(results, value[start:])
 }

@@ -4,8 +4,8 @@ import (
 	"mesh/engine/code/outline"
 )
 
-// waiting is what decorators and modifiers have said of a definition that is still to come.
-type waiting struct {
+// pendingModifiers is what decorators and modifiers have said of a definition that is still to come.
+type pendingModifiers struct {
 	marks marks
 	refs  []int // places in the file's Refs
 	until int32 // the last line that it may start on
@@ -36,6 +36,7 @@ func (x *extractor) inParameters(n node) bool {
 	return x.name < n && n < x.body && x.file.Defs[x.def].Kind.IsCallable()
 }
 
+// modify gives marks to the definitions whose header holds n, or else keeps them for the next one.
 func (x *extractor) modify(n node, m marks) {
 	if x.inHeader(n) {
 		for id := x.sibling; id <= x.def; id++ {
@@ -46,34 +47,53 @@ func (x *extractor) modify(n node, m marks) {
 	if x.inParameters(n) {
 		return
 	}
-	x.stretchComment(n)
-	if x.line(n) > x.waiting.until {
-		x.waiting = waiting{}
+
+	x.extendComment(n)
+	if x.line(n) > x.pending.until {
+		x.pending = pendingModifiers{}
 	}
-	x.waiting.marks |= m
-	x.waiting.until = x.lastLine(n) + 1
+	x.pending.marks |= m
+	x.pending.until = x.lastLine(n) + 1
 }
 
+// applyPending gives a new definition the modifiers and decorators just above it.
+func (x *extractor) applyPending(n node, id int32, def *outline.Def) {
+	if x.line(n) <= x.pending.until {
+		x.pending.marks.apply(def)
+		for _, ref := range x.pending.refs {
+			x.file.Refs[ref].From = id
+		}
+	}
+	x.pending = pendingModifiers{}
+}
+
+// decorate reports a decorator, and all that its arguments name, as references from the definition that it decorates.
 func (x *extractor) decorate(n node) {
-	f, first := x.find(n, decorates), len(x.file.Refs)
+	f := x.find(n, decorates)
 	if x.inParameters(n) {
 		x.addCall(f, outline.Uses)
 		x.descend(n)
 		return
 	}
+
+	first := len(x.file.Refs)
 	x.addCall(f, outline.Decorates)
 	x.descend(n)
 	x.modify(n, override)
-	for ref := first; ref < len(x.file.Refs) && !x.inHeader(n); ref++ {
-		x.waiting.refs = append(x.waiting.refs, ref)
+	if x.inHeader(n) {
+		return
+	}
+	for ref := first; ref < len(x.file.Refs); ref++ {
+		x.pending.refs = append(x.pending.refs, ref)
 	}
 }
 
+// export gives marks to a member by its name. The member may be defined further down.
 func (x *extractor) export(f *fact) {
-	key, m := member{x.def, unquote(x.text(f.parts[namePart]))}, f.marks
-	x.later = append(x.later, func() {
+	key := member{x.def, unquote(x.text(f.parts[namePart]))}
+	x.deferred = append(x.deferred, func() {
 		if id, ok := x.members[key]; ok {
-			m.apply(&x.file.Defs[id])
+			f.marks.apply(&x.file.Defs[id])
 		}
 	})
 }

@@ -2,4 +2,4 @@ package syntax
 
 import grammar "github.com/tree-sitter/tree-sitter-php/bindings/go"
 
-var php = define(language{name: "PHP", grammar: grammar.LanguagePHP, queries: []string{"php"}})
+var php = lazyLanguage(language{name: "PHP", grammar: grammar.LanguagePHP, queries: []string{"php"}})

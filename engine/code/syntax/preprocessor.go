@@ -19,11 +19,12 @@ type preprocessor struct {
 
 type token struct{ start, end int32 }
 
-// conditional is an #if. All its branches are kept, unless one is only part of something: then the first stands for the rest.
+// conditional is an #if. All its branches are kept, unless one is only part of a statement: then the later ones are dropped.
 type conditional struct {
-	start, firstToken int // of the current branch
-	balance           int // of its brackets
-	dropped, settled  bool
+	start, firstToken int  // of the current branch
+	balance           int  // of its brackets
+	dropped           bool // the current branch is blanked out
+	dropRest          bool // so are all that follow
 }
 
 func (p *preprocessor) blank(start, end int) {
@@ -34,87 +35,38 @@ func (p *preprocessor) blank(start, end int) {
 	}
 }
 
+// scan collects the tokens, and blanks out directives and the branches that are dropped.
 func (p *preprocessor) scan() {
 	for at := 0; at < len(p.source); {
-		c, end := p.source[at], p.tokenEnd(at)
+		c := p.source[at]
+		end := p.tokenEnd(at)
 		switch {
-		case c <= ' ' || c == '/' && end > at+1:
+		case c <= ' ' || c == '/' && end > at+1: // white space or a comment
 		case c == '#':
 			end = p.directive(at)
 		default:
 			p.tokens = append(p.tokens, token{int32(at), int32(end)})
-			if len(p.open) > 0 && (c == '(' || c == '{') {
-				p.open[len(p.open)-1].balance++
-			} else if len(p.open) > 0 && (c == ')' || c == '}') {
-				p.open[len(p.open)-1].balance--
-			}
+			p.countBracket(c)
 		}
 		at = end
 	}
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c >= 0x80
-}
-
-// tokenEnd is where the word, string, comment or single character at an offset ends.
-func (p *preprocessor) tokenEnd(at int) int {
-	s, end := p.source, at+1
-	past := func(closer string) int {
-		if i := strings.Index(s[at+2:], closer); i >= 0 {
-			return at + 2 + i + len(closer)
-		}
-		return len(s)
+func (p *preprocessor) countBracket(c byte) {
+	if len(p.open) == 0 {
+		return
 	}
-	switch c := s[at]; {
-	case isWordByte(c):
-		for end < len(s) && (isWordByte(s[end]) || s[end] == '\'' && c <= '9') {
-			end++
-		}
-	case c == '/' && strings.HasPrefix(s[at:], "/*"):
-		return past("*/")
-	case c == '/' && strings.HasPrefix(s[at:], "//"):
-		return max(at+2, past("\n")-1)
-	case c == '@' && (strings.HasPrefix(s[at:], `@"`) || strings.HasPrefix(s[at:], `@$"`)): // C#'s, in which "" is a quote
-		for end = at + strings.IndexByte(s[at:], '"'); end < len(s) && s[end] == '"'; {
-			inner, _, _ := strings.Cut(s[end+1:], `"`)
-			end += len(inner) + 2
-		}
-	case c == '"' && (strings.HasPrefix(s[at:], `"""`+"\n") || strings.HasPrefix(s[at:], `"""`+"\r")): // C#'s too
-		return past(`"""`)
-	case c == '"' || c == '\'':
-		if c == '"' && at > 0 && s[at-1] == 'R' {
-			if tag, _, raw := strings.Cut(s[end:min(end+17, len(s))], "("); raw && !strings.ContainsAny(tag, "\" ") {
-				return past(")" + tag + `"`)
-			}
-		}
-		for ; end < len(s) && s[end] != '\n'; end++ {
-			switch s[end] {
-			case c:
-				return end + 1
-			case '\\':
-				end++
-			}
-		}
+	switch c {
+	case '(', '{':
+		p.open[len(p.open)-1].balance++
+	case ')', '}':
+		p.open[len(p.open)-1].balance--
 	}
-	return min(end, len(s))
 }
 
 // directive handles the one at an offset, and returns its end.
 func (p *preprocessor) directive(start int) (end int) {
-	s := p.source
-	for end = start; end < len(s) && (s[end] != '\n' || strings.HasSuffix(s[:end], `\`) || strings.HasSuffix(s[:end], "\\\r")); {
-		next := p.tokenEnd(end)
-		if s[end] == '/' && next > end+1 { // the grammar ends a macro at a comment
-			p.blank(end, next)
-			for i := end + 1; i < next; i++ {
-				if s[i] == '\n' {
-					p.code[i-1] = '\\'
-				}
-			}
-		}
-		end = next
-	}
+	end = p.directiveEnd(start)
 	text := strings.TrimSpace(string(p.code[start+1 : end]))
 	last := len(p.open) - 1
 	switch {
@@ -124,13 +76,35 @@ func (p *preprocessor) directive(start int) (end int) {
 		p.open = append(p.open, conditional{start: end, firstToken: len(p.tokens), dropped: text == "if 0"})
 	case last >= 0 && strings.HasPrefix(text, "el"):
 		p.endBranch(start)
-		settled := p.open[last].settled
-		p.open[last] = conditional{start: end, firstToken: len(p.tokens), dropped: settled, settled: settled}
+		drop := p.open[last].dropRest
+		p.open[last] = conditional{start: end, firstToken: len(p.tokens), dropped: drop, dropRest: drop}
 	case last >= 0 && strings.HasPrefix(text, "endif"):
 		p.endBranch(start)
 		p.open = p.open[:last]
 	}
 	p.blank(start, end)
+	return end
+}
+
+// directiveEnd passes a directive and its continued lines. It blanks the comments, at which the grammar would end a macro.
+func (p *preprocessor) directiveEnd(start int) int {
+	s := p.source
+	end := start
+	for end < len(s) {
+		if s[end] == '\n' && !strings.HasSuffix(s[:end], `\`) && !strings.HasSuffix(s[:end], "\\\r") {
+			break
+		}
+		next := p.tokenEnd(end)
+		if s[end] == '/' && next > end+1 {
+			p.blank(end, next)
+			for i := end + 1; i < next; i++ {
+				if s[i] == '\n' {
+					p.code[i-1] = '\\'
+				}
+			}
+		}
+		end = next
+	}
 	return end
 }
 
@@ -145,14 +119,9 @@ func (p *preprocessor) endBranch(end int) {
 	if last > 0 {
 		p.open[last-1].balance += branch.balance
 	}
-	final := p.word(len(p.tokens) - 1)
-	branch.settled = branch.balance != 0 || len(p.tokens) > branch.firstToken && final != ";" && final != "}" && final != "," && !isMacroName(final)
-}
 
-// word is the text of a token, or empty past either end.
-func (p *preprocessor) word(i int) string {
-	if i < 0 || i >= len(p.tokens) {
-		return ""
-	}
-	return p.source[p.tokens[i].start:p.tokens[i].end]
+	final := p.word(len(p.tokens) - 1)
+	empty := len(p.tokens) <= branch.firstToken
+	finished := empty || final == ";" || final == "}" || final == "," || isMacroName(final)
+	branch.dropRest = branch.balance != 0 || !finished
 }

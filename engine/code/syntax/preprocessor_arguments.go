@@ -7,9 +7,9 @@ import "strings"
 func (p *preprocessor) maskArgument(i int) {
 	word, before := p.word(i), p.word(i-1)
 	switch {
-	case strings.HasPrefix(word, "PRI") && strings.HasPrefix(before, `"`):
+	case strings.HasPrefix(word, "PRI") && strings.HasPrefix(before, `"`): // "%" PRIu64
 		p.blankTokens(i, i+1)
-	case before != "(" && before != ",":
+	case before != "(" && before != ",": // no argument starts here
 	case before == "," && isComparison(word):
 		end := i + 1
 		if p.word(end) == "=" {
@@ -33,9 +33,12 @@ func (p *preprocessor) maskType(i int) {
 	for p.word(end) == "*" {
 		end++
 	}
-	if next := p.word(end); !isName(p.word(name)) || next != "," && (next != ")" || p.word(i-1) == "(") {
+	next := p.word(end)
+	endsArgument := next == "," || next == ")" && p.word(i-1) != "("
+	if !isName(p.word(name)) || !endsArgument {
 		return
 	}
+
 	if name > i {
 		p.blankTokens(i, name)
 	}

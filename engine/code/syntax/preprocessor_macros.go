@@ -25,16 +25,20 @@ func (p *preprocessor) maskMacros() {
 		word := p.word(i)
 		switch {
 		case word == "{" && s.declares && inCode == 0:
-			classes, s = append(classes, s.class), statement{first: i + 1}
-		case word == "{":
-			inCode, s = inCode+1, statement{first: i + 1}
-		case word == "}" && inCode > 0:
-			inCode, s = inCode-1, statement{first: i + 1}
-		case word == "}":
-			classes, s = classes[:max(0, len(classes)-1)], statement{first: i + 1, previous: word}
-		case word == ";", word == ":" && (s.previous == "public" || s.previous == "private" || s.previous == "protected"):
+			classes = append(classes, s.class)
 			s = statement{first: i + 1}
-		case isName(word) && p.qualifiesName(i), word == "WINAPI", word == "NTAPI", word == "APIENTRY":
+		case word == "{":
+			inCode++
+			s = statement{first: i + 1}
+		case word == "}" && inCode > 0:
+			inCode--
+			s = statement{first: i + 1}
+		case word == "}":
+			classes = classes[:max(0, len(classes)-1)]
+			s = statement{first: i + 1, previous: word}
+		case word == ";", word == ":" && isAccessSpecifier(s.previous):
+			s = statement{first: i + 1}
+		case isName(word) && p.qualifiesName(i), isCallingConvention(word):
 			p.blankTokens(i, i+1)
 		case inCode > 0:
 			if i == s.first {
@@ -46,7 +50,8 @@ func (p *preprocessor) maskMacros() {
 			if len(classes) > 0 {
 				class = classes[len(classes)-1]
 			}
-			if end := p.maskMacro(i, &s, class); end > i {
+			end := p.maskMacro(i, &s, class)
+			if end > i {
 				i = end - 1
 			} else {
 				s.add(word)
@@ -88,7 +93,7 @@ func (s *statement) add(word string) {
 func (p *preprocessor) maskMacro(i int, s *statement, class string) int {
 	end := p.pastMacro(i)
 	switch next := p.word(end); {
-	case p.isSpare(i, end, s, class):
+	case p.isRedundant(i, end, s, class):
 		p.blankTokens(i, end)
 	case end <= i+3 || s.words > 0 || !isName(next):
 		return i
@@ -103,25 +108,33 @@ func (p *preprocessor) maskMacro(i int, s *statement, class string) int {
 	return end
 }
 
-// isSpare reports whether a declaration is whole without the tokens from i to end.
-func (p *preprocessor) isSpare(i, end int, s *statement, class string) bool {
+// isRedundant reports whether a declaration is whole without the tokens from i to end.
+func (p *preprocessor) isRedundant(i, end int, s *statement, class string) bool {
 	next, second := p.word(end), p.word(end+1)
+	afterTrailingQualifier := s.words > 1 && (s.previous == "const" || s.previous == "override" || s.previous == "noexcept")
 	switch {
-	case s.previous == "class" || s.previous == "struct" || s.previous == "union":
-		return isName(next) && next != "final" && (s.previous == "class" || second == "{" || second == ":" || second == "<" || isMacroName(next) && second != ";" && second != ",")
-	case s.previous == ")", s.words > 1 && (s.previous == "const" || s.previous == "override" || s.previous == "noexcept") && !isName(next):
+	case s.previous == "class" || s.previous == "struct" || s.previous == "union": // class API Store
+		opensType := second == "{" || second == ":" || second == "<"
+		anotherMacro := isMacroName(next) && second != ";" && second != ","
+		return isName(next) && next != "final" && (s.previous == "class" || opensType || anotherMacro)
+	case s.previous == ")", afterTrailingQualifier && !isName(next): // void close() NOTHROW
 		return true
-	case s.words > 0:
+	case s.words > 0: // int CALL open(), or int count UNUSED
 		before := p.word(i - 2)
-		named := isPlainName(s.previous) && (before == "using" || s.words > 1 && before != ":" && before != ",")
-		return isName(next) && (end == i+1 || !isQualifier(next)) || named && next != "{"
-	case next == "const" && !p.startsLine(end):
+		beforeName := isName(next) && (end == i+1 || !isQualifier(next))
+		afterName := isPlainName(s.previous) && (before == "using" || s.words > 1 && before != ":" && before != ",")
+		return beforeName || afterName && next != "{"
+	case next == "const" && !p.startsLine(end): // API const char *name, but not SIZE const n = 1
 		return isName(second) && p.word(end+2) != ";" && p.word(end+2) != "="
 	case next == "}" || next == "" || next == "~" || next == class || isQualifier(next) || isPrimitive(next):
 		return true
+	case !isName(next):
+		return false
 	}
-	return isName(next) && (isName(second) || second == "*" || second == "&" || second == "<" || second == ":" && p.word(end+4) != "(" ||
-		s.previous == "}" && second == ";" || isMacroName(next) && p.startsLine(end))
+
+	nextIsType := isName(second) || second == "*" || second == "&" || second == "<" || second == ":" && p.word(end+4) != "("
+	endsTypedef := s.previous == "}" && second == ";" // } PACKED header;
+	return nextIsType || endsTypedef || isMacroName(next) && p.startsLine(end)
 }
 
 // endStatementMacro adds the semicolon that a macro on a line of its own lacks, or that keeps `for_each(item, list) {`
@@ -132,10 +145,13 @@ func (p *preprocessor) endStatementMacro(i int) {
 	}
 	end := p.pastMacro(i)
 	next := p.word(end)
-	if next == "{" && end > i+1 || p.startsLine(end) && (isName(next) || next == "}" && p.word(i-1) == ";") {
-		if before := &p.code[p.tokens[end].start-1]; *before == ' ' || *before == '\t' {
-			*before = ';'
-		}
+	opensLoop := next == "{" && end > i+1
+	standsAlone := p.startsLine(end) && (isName(next) || next == "}" && p.word(i-1) == ";")
+	if !opensLoop && !standsAlone {
+		return
+	}
+	if before := &p.code[p.tokens[end].start-1]; *before == ' ' || *before == '\t' {
+		*before = ';'
 	}
 }
 
@@ -149,64 +165,6 @@ func (p *preprocessor) qualifiesName(i int) bool {
 		return isMacroName(word)
 	case next == "," || next == ")":
 		return isPlainName(before) && (p.word(i-2) == "*" || p.word(i-2) == "&") && isMacroName(word)
-	}
-	return false
-}
-
-func (p *preprocessor) startsLine(i int) bool {
-	return i == len(p.tokens) || strings.Contains(p.source[p.tokens[i-1].end:p.tokens[i].start], "\n")
-}
-
-func (p *preprocessor) blankTokens(first, end int) {
-	p.blank(int(p.tokens[first].start), int(p.tokens[end-1].end))
-}
-
-// pastMacro is the token after the macro at i and its arguments.
-func (p *preprocessor) pastMacro(i int) int {
-	if p.word(i+1) == "(" {
-		return p.past(i+1, "(", ")")
-	}
-	return i + 1
-}
-
-// past is the token after the bracket that closes the one at i, or after i if none is near.
-func (p *preprocessor) past(i int, opener, closer string) int {
-	depth := 0
-	for end := i; end < min(i+maxMacroTokens, len(p.tokens)); end++ {
-		switch p.word(end) {
-		case opener:
-			depth++
-		case closer:
-			if depth--; depth == 0 {
-				return end + 1
-			}
-		}
-	}
-	return i + 1
-}
-
-func isName(word string) bool { return word != "" && isWordByte(word[0]) && word[0] > '9' }
-
-func isPlainName(word string) bool { return isName(word) && !isQualifier(word) && !isPrimitive(word) }
-
-// isMacroName goes by convention: capitals, or a compiler's own __word.
-func isMacroName(word string) bool {
-	return len(word) > 2 && isName(word) && (strings.HasPrefix(word, "__") || !strings.ContainsFunc(word, func(c rune) bool { return c >= 'a' }))
-}
-
-func isQualifier(word string) bool {
-	switch word {
-	case "static", "inline", "extern", "const", "volatile", "constexpr", "explicit", "virtual", "friend", "mutable", "typedef", "typename",
-		"struct", "union", "enum", "class", "namespace", "template", "using", "public", "private", "protected", "override", "noexcept", "operator":
-		return true
-	}
-	return false
-}
-
-func isPrimitive(word string) bool {
-	switch word {
-	case "void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto":
-		return true
 	}
 	return false
 }

@@ -8,7 +8,7 @@ import (
 	"mesh/engine/code/outline"
 )
 
-var python = define(language{
+var python = lazyLanguage(language{
 	name: "Python", grammar: grammar.Language, queries: []string{"python"},
 	public: func(def, _ *outline.Def) bool {
 		return !strings.HasPrefix(def.Name, "_") || strings.HasSuffix(def.Name, "__")

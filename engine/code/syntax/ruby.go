@@ -2,4 +2,4 @@ package syntax
 
 import grammar "github.com/tree-sitter/tree-sitter-ruby/bindings/go"
 
-var ruby = define(language{name: "Ruby", grammar: grammar.Language, queries: []string{"ruby"}})
+var ruby = lazyLanguage(language{name: "Ruby", grammar: grammar.Language, queries: []string{"ruby"}})

@@ -6,7 +6,7 @@ import (
 	"mesh/engine/code/outline"
 )
 
-var rust = define(language{
+var rust = lazyLanguage(language{
 	name: "Rust", grammar: grammar.Language, queries: []string{"rust"},
 	public: func(_, parent *outline.Def) bool {
 		return (parent.Kind == outline.Interface || parent.Kind == outline.Enum) && parent.Flags&outline.Public != 0

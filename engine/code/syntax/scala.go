@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	scala = define(language{name: "Scala", grammar: grammar.Language, queries: []string{"scala"}, prepare: maskScala})
+	scala = lazyLanguage(language{name: "Scala", grammar: grammar.Language, queries: []string{"scala"}, prepare: maskScala})
 
 	scalaPrivateEnum = lazy.Regexp(`private(\[\w+\])? enum `)
 )

@@ -3,87 +3,11 @@
 package syntax
 
 import (
-	"cmp"
-	"embed"
 	"path"
 	"strings"
-	"sync"
-	"unsafe"
-
-	sitter "github.com/tree-sitter/go-tree-sitter"
 
 	"mesh/engine/code/outline"
 )
-
-//go:embed queries
-var queries embed.FS
-
-type language struct {
-	name    string
-	grammar func() unsafe.Pointer
-	queries []string // files in queries/, without .scm; the earlier one's patterns win
-
-	// public says whether a definition that no modifier or section speaks for is public. Without it, all are.
-	public func(def, parent *outline.Def) bool
-	// prepare blanks out what the grammar cannot read, and moves nothing.
-	prepare func(source string) string
-	// doc takes markup out of a doc comment.
-	doc func(text string) string
-
-	query query
-}
-
-// define puts off compiling a language's query until a file needs it.
-func define(l language) func() *language {
-	return sync.OnceValue(func() *language {
-		l.query = compileQuery(sitter.NewLanguage(l.grammar()), l.querySource())
-		return &l
-	})
-}
-
-func (l *language) querySource() string {
-	var source []byte
-	for _, name := range l.queries {
-		text, err := queries.ReadFile("queries/" + name + ".scm")
-		if err != nil {
-			panic(err)
-		}
-		source = append(source, text...)
-	}
-	return string(source)
-}
-
-func languageOf(extension string) func() *language {
-	switch strings.ToLower(extension) {
-	case ".py", ".pyi", ".pyw":
-		return python
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return javascript
-	case ".ts", ".mts", ".cts":
-		return typescript
-	case ".tsx":
-		return tsx
-	case ".java":
-		return java
-	case ".rs":
-		return rust
-	case ".c", ".h":
-		return plainC
-	case ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp":
-		return cpp
-	case ".cs":
-		return csharp
-	case ".rb", ".rake", ".gemspec", ".ru":
-		return ruby
-	case ".php", ".phtml":
-		return php
-	case ".kt", ".kts":
-		return kotlin
-	case ".scala", ".sc":
-		return scala
-	}
-	return nil
-}
 
 // Reads reports whether Parse knows the file's language.
 func Reads(file string) bool { return languageOf(path.Ext(file)) != nil }
@@ -93,18 +17,17 @@ func Reads(file string) bool { return languageOf(path.Ext(file)) != nil }
 func Parse(file string, source []byte) *outline.File {
 	text := string(source)
 	lines := int32(strings.Count(strings.TrimSuffix(text, "\n"), "\n")) + 1
-	out := &outline.File{Path: file, Defs: []outline.Def{{Name: path.Base(file), Kind: outline.Module, Line: 1, EndLine: lines}}}
-	load := languageOf(cmp.Or(path.Ext(file), scriptExtension(source)))
-	if load == nil {
+	module := outline.Def{Name: path.Base(file), Kind: outline.Module, Line: 1, EndLine: lines}
+	out := &outline.File{Path: file, Defs: []outline.Def{module}}
+
+	l := languageFor(file, source, text)
+	if l == nil {
 		out.Partial = true
 		return out
 	}
-	if extension := path.Ext(file); extension == ".C" || strings.EqualFold(extension, ".h") {
-		if looksLikeCPP(text) {
-			load = cpp
-		}
-	}
-	l, code := load(), text
+	out.Language = l.name
+
+	code := text
 	if l.prepare != nil {
 		code = l.prepare(text)
 	}
@@ -113,6 +36,6 @@ func Parse(file string, source []byte) *outline.File {
 	if len(t.nodes) > 0 {
 		extract(l, t, out)
 	}
-	out.Language, out.Partial = l.name, t.partial
+	out.Partial = t.partial
 	return out
 }

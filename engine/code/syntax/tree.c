@@ -3,29 +3,7 @@
 #include <time.h>
 
 #include "arena.h"
-
-// What is used of tree_sitter/api.h, which cgo cannot include from another module. Check it when the binding is upgraded.
-typedef struct { uint32_t row, column; } TSPoint;
-typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
-typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
-typedef struct { void *payload; const char *(*read)(void *, uint32_t, TSPoint, uint32_t *); int encoding; void *decode; } TSInput;
-typedef struct { void *payload; uint32_t offset; bool has_error; } TSParseState;
-typedef struct { void *payload; bool (*cancel)(TSParseState *); } TSParseOptions;
-void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
-void *ts_parser_new(void);
-void ts_parser_delete(void *);
-bool ts_parser_set_language(void *, const void *);
-void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
-TSNode ts_tree_root_node(const void *);
-uint32_t ts_node_descendant_count(TSNode), ts_node_start_byte(TSNode), ts_node_end_byte(TSNode);
-TSPoint ts_node_start_point(TSNode), ts_node_end_point(TSNode);
-uint16_t ts_node_symbol(TSNode);
-bool ts_node_is_named(TSNode), ts_node_is_extra(TSNode), ts_node_has_error(TSNode);
-TSTreeCursor ts_tree_cursor_new(TSNode);
-void ts_tree_cursor_delete(TSTreeCursor *);
-TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
-uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
-bool ts_tree_cursor_goto_first_child(TSTreeCursor *), ts_tree_cursor_goto_next_sibling(TSTreeCursor *), ts_tree_cursor_goto_parent(TSTreeCursor *);
+#include "tree_sitter_api.h"
 
 // The Go binding sends every allocation through a callback into Go.
 void use_own_allocator(void) { ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free); }
@@ -43,16 +21,23 @@ static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uin
   enum { chunk = 4096 };
   input *in = payload;
   if (time(NULL) > in->deadline || current_arena->total > max_tree_bytes) in->size = in->reached;
-  *length = offset >= in->size ? 0 : in->size - offset < chunk ? in->size - offset : chunk;
-  if (*length == 0) return "";
+  if (offset >= in->size) {
+    *length = 0;
+    return "";
+  }
+
+  uint32_t left = in->size - offset;
+  *length = left < chunk ? left : chunk;
   if (offset + *length > in->reached) in->reached = offset + *length;
   return in->source + offset;
 }
 
+// overdue cancels a parse that goes on although its source has ended, as recovery from errors can.
 static bool overdue(TSParseState *state) {
   return time(NULL) > ((input *)state->payload)->deadline + 1 || current_arena->total > 2 * max_tree_bytes;
 }
 
+// flatten appends the node at the cursor and its descendants.
 static void flatten(flat_tree *out, TSTreeCursor *cursor, int depth_left) {
   TSNode node = ts_tree_cursor_current_node(cursor);
   TSPoint end = ts_node_end_point(node);
@@ -79,12 +64,14 @@ static void flatten(flat_tree *out, TSTreeCursor *cursor, int depth_left) {
 
 flat_tree parse_flat(const void *language, const char *source, uint32_t size, int seconds, int max_depth) {
   flat_tree out = {.partial = true};
-  input in = {source, size, 0, time(NULL) + seconds};
+  input in = {.source = source, .size = size, .deadline = time(NULL) + seconds};
   arena memory = {0};
   current_arena = &memory;
-  void *parser = ts_parser_new();
+  TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
-  void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&in, read_chunk}, (TSParseOptions){&in, overdue});
+  TSInput reader = {.payload = &in, .read = read_chunk};
+  TSParseOptions options = {.payload = &in, .progress_callback = overdue};
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, reader, options);
   if (tree) {
     TSNode root = ts_tree_root_node(tree);
     out.nodes = calloc(ts_node_descendant_count(root) + 1, sizeof(flat_node));
