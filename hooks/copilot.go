@@ -9,11 +9,11 @@ import (
 
 // awaitTranscript gives Copilot CLI a moment to write the turn's end. Its stop event has
 // no answer in it, and comes while the transcript's latest rows are still in its buffer.
-func (m *moment) awaitTranscript() {
+func (h *handler) awaitTranscript() {
 	const patience, pause = time.Second, 10 * time.Millisecond
-	path := m.transcript()
+	path := h.transcript()
 	// VS Code calls Mesh by the same id, and other hosts may inherit the variable.
-	if path == "" || m.host.ID != "copilot" || m.Getenv("COPILOT_CLI") == "" {
+	if path == "" || h.host.ID != "copilot" || h.Getenv("COPILOT_CLI") == "" {
 		return
 	}
 	for start := time.Now(); !reachesStop(path) && time.Since(start) < patience; {

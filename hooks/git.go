@@ -9,12 +9,12 @@ import (
 	"mesh/capture/commits"
 	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/git"
 	"mesh/engine/project"
-	"mesh/engine/task"
 )
 
-// afterGit does what cannot wait. A person is watching a commit, so its hook only notes who made it and
-// where: the sidecar or the next reader of the ledger takes the rest from git, with the same result.
+// afterGit does only what cannot wait, because a person is watching: it notes who made a commit, and where.
+// The sidecar or the next reader of the ledger takes the rest from git, with the same result.
 func afterGit(ctx context.Context, e *engine.Engine, place project.Place, call Call) error {
 	if e.Settings.ReadOnly || place.Repo == nil {
 		return nil
@@ -23,38 +23,45 @@ func afterGit(ctx context.Context, e *engine.Engine, place project.Place, call C
 	if call.Event == "post-commit" && slices.Contains([]string{"rebase", "cherry-pick"}, place.Repo.Operation()) {
 		return nil
 	}
-	by := caller.FromShell(call.Getenv, call.Dir)
-	witness := func(*task.Ledger) error { return nil }
-	switch call.Event {
-	case "post-commit":
-		head := sync.OnceValues(func() (string, error) { return place.Repo.Head(ctx) })
-		go head() //nolint:errcheck // git works while the store opens
-		witness = func(ledger *task.Ledger) error {
-			sha, err := head()
-			if err != nil || sha == "" {
-				return err
-			}
-			return ledger.NoteCommit(by, sha, place.Repo.Branch(ctx))
-		}
-	case "post-rewrite":
-		witness = func(ledger *task.Ledger) error {
-			rewrites, err := commits.ReadRewrites(ctx, place.Repo, call.Stdin, slices.Contains(call.Args, "amend"))
-			if err != nil {
-				return err
-			}
-			return ledger.NoteRewrites(by, rewrites)
-		}
-	}
-	p, err := e.Projects.Open(ctx, by, project.Writes)
-	if err == nil {
-		err = witness(p.Tasks)
-	}
-	// After a rebase, the old commits may be pruned before anyone reads them.
-	if err == nil && slices.Contains(call.Args, "rebase") {
-		_ = p.CatchUp(ctx) // it reports its own failures
-	}
+
+	err := recordGitEvent(ctx, e, place.Repo, call)
 	if errors.Is(err, engine.ErrBusy) || ctx.Err() != nil {
 		return nil //nolint:nilerr // the next reader catches up
 	}
 	return err
+}
+
+func recordGitEvent(ctx context.Context, e *engine.Engine, repo *git.Repo, call Call) error {
+	author := caller.FromShell(call.Getenv, call.Dir)
+	head := sync.OnceValues(func() (string, error) { return repo.Head(ctx) })
+	if call.Event == "post-commit" {
+		go head() //nolint:errcheck // git works while the store opens, and the error is read below
+	}
+	p, err := e.Projects.Open(ctx, author, project.Writes)
+	if err != nil {
+		return err
+	}
+
+	switch call.Event {
+	case "post-commit":
+		sha, err := head()
+		if err != nil || sha == "" {
+			return err
+		}
+		return p.Tasks.Witness(author, sha, repo.Branch(ctx))
+	case "post-rewrite":
+		rewrites, err := commits.ReadRewrites(ctx, repo, call.Stdin, slices.Contains(call.Args, "amend"))
+		if err != nil {
+			return err
+		}
+		if err := p.Tasks.WitnessRewrites(author, rewrites); err != nil {
+			return err
+		}
+	}
+
+	// After a rebase, the old commits may be pruned before anyone reads them.
+	if slices.Contains(call.Args, "rebase") {
+		_ = p.CatchUp(ctx) // it reports its own failures
+	}
+	return nil
 }

@@ -30,10 +30,11 @@ type Call struct {
 	MovedBinary func(project.Place, host.Host) (string, error)
 }
 
-// A commit waits for its hook with a person watching; a session's start can spare more.
+// A person watches while a commit waits for its hook, so that gets less time than a session's start.
 const (
 	gitBudget     = 700 * time.Millisecond
 	sessionBudget = 4 * time.Second
+	gracePeriod   = 100 * time.Millisecond // after the budget, for a running git to be stopped
 )
 
 // Run does a hook's work, within its budget. It reports whether the work ended; if not,
@@ -42,14 +43,10 @@ func Run(e *engine.Engine, call Call) (ended bool) {
 	if e.Settings.Disable || e.Settings.Paused() {
 		return true
 	}
-	budget := min(sessionBudget, host.Event(call.Event).Timeout()/2)
-	if call.Source == "git" {
-		budget = gitBudget
-	} else if host.Event(call.Event) == host.Idle {
-		budget = host.Idle.Timeout() - time.Minute
-	}
+	budget := call.budget()
 	ctx, cancel := context.WithTimeout(context.Background(), budget)
 	defer cancel()
+
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -58,56 +55,97 @@ func Run(e *engine.Engine, call Call) (ended bool) {
 	select {
 	case <-done:
 		return true
-	case <-time.After(budget + 100*time.Millisecond): // time for git to be stopped
+	case <-time.After(budget + gracePeriod):
 		return false
 	}
 }
 
+// budget is how long the hook may work. It always ends before the host would kill it.
+func (c Call) budget() time.Duration {
+	event := host.Event(c.Event)
+	switch {
+	case c.Source == "git":
+		return gitBudget
+	case event == host.Idle:
+		return event.Timeout() - time.Minute
+	}
+	return min(sessionBudget, event.Timeout()/2)
+}
+
+// run does the work and records how it went, even after a panic.
 func run(ctx context.Context, e *engine.Engine, call Call) {
-	var place project.Place
+	r := &runner{engine: e, call: call}
 	var failure error
 	defer func() {
 		if cause := recover(); cause != nil {
 			failure = fmt.Errorf("panic: %v", cause)
 		}
-		record(e, place, call, failure)
+		r.recordHealth(failure)
 	}()
 
 	if call.Source == "git" {
-		// A hook that is left after an uninstall does nothing.
-		if place, failure = e.Projects.Places.Locate(ctx, call.Dir); failure == nil && place.Clone.SetUp {
-			failure = afterGit(ctx, e, place, call)
-		}
-		return
-	}
-	h, known := host.Lookup(call.Source)
-	event := host.Event(call.Event)
-	if !known || !slices.Contains(host.Events(), event) {
-		return
-	}
-	m := newMoment(e, h, call)
-	if m.isGuard() {
-		m.guard()
-		return
-	}
-	if event == host.Idle && !m.mayWake() {
-		return
-	}
-	if place, failure = e.Projects.Places.Locate(ctx, m.caller.Dir); failure == nil {
-		failure = m.handle(ctx, place)
-	} else if event == host.SessionStart && place.Root != "" { // git found the project, so it is Mesh's own record that fails
-		m.tell(noBrief(failure))
+		failure = r.gitHook(ctx)
+	} else {
+		failure = r.hostHook(ctx)
 	}
 }
 
-func record(e *engine.Engine, place project.Place, call Call, failure error) {
-	if place.Clone.ID == "" || e.Settings.ReadOnly {
+// runner remembers where a call took place, so that its outcome can be recorded there.
+type runner struct {
+	engine *engine.Engine
+	call   Call
+	place  project.Place // empty until it is located
+}
+
+func (r *runner) gitHook(ctx context.Context) (err error) {
+	r.place, err = r.engine.Projects.Places.Locate(ctx, r.call.Dir)
+	if err != nil {
+		return err
+	}
+	if !r.place.Clone.SetUp {
+		return nil // the hook was left behind by an uninstall
+	}
+	return afterGit(ctx, r.engine, r.place, r.call)
+}
+
+func (r *runner) hostHook(ctx context.Context) (err error) {
+	agentHost, known := host.Lookup(r.call.Source)
+	event := host.Event(r.call.Event)
+	if !known || !slices.Contains(host.Events(), event) {
+		return nil
+	}
+	h := newHandler(r.engine, agentHost, r.call)
+	if h.isGuard() {
+		h.guard()
+		return nil
+	}
+	if event == host.Idle && !h.mayWake() {
+		return nil
+	}
+
+	r.place, err = r.engine.Projects.Places.Locate(ctx, h.caller.Dir)
+	if err != nil {
+		// With a root, git found the project, so it is Mesh's own record that fails.
+		if event == host.SessionStart && r.place.Root != "" {
+			h.tell(noBrief(err))
+		}
+		return err
+	}
+	return h.handle(ctx, r.place)
+}
+
+// recordHealth notes the hook's success or failure for the brief and `mesh status`.
+func (r *runner) recordHealth(failure error) {
+	if r.place.Clone.ID == "" || r.engine.Settings.ReadOnly {
 		return
 	}
 	if failure != nil {
-		failure = fmt.Errorf("the %s %s hook failed: %w; run `mesh doctor`", call.Source, call.Event, failure)
+		failure = fmt.Errorf("the %s %s hook failed: %w; run `mesh doctor`", r.call.Source, r.call.Event, failure)
 	}
-	if reg, err := e.Projects.Places.Registry(); err == nil {
-		_ = reg.Record(place.Clone.ID, project.HookSubject(call.Source, call.Event), failure) // there is nowhere else to tell
+	registry, err := r.engine.Projects.Places.Registry()
+	if err != nil {
+		return
 	}
+	subject := project.HookSubject(r.call.Source, r.call.Event)
+	_ = registry.Record(r.place.Clone.ID, subject, failure) // there is nowhere else to report it
 }

@@ -17,18 +17,18 @@ import (
 
 // payload is what a host says of an event. Every field is optional, and hosts spell some of them differently.
 type payload struct {
-	SessionID      string   `json:"session_id"`
-	CamelSessionID string   `json:"sessionId"`
-	Conversation   string   `json:"conversation_id"`
-	CamelConvo     string   `json:"conversationId"`
-	TaskID         string   `json:"taskId"`
-	Subagent       string   `json:"agent_id"`
-	Dir            string   `json:"cwd"`
-	Roots          []string `json:"workspace_roots"`
-	CamelRoots     []string `json:"workspaceRoots"`
-	Paths          []string `json:"workspacePaths"`
-	CursorVersion  string   `json:"cursor_version"`
-	Invocation     int      `json:"invocationNum"`
+	SessionID         string   `json:"session_id"`
+	CamelSessionID    string   `json:"sessionId"`
+	Conversation      string   `json:"conversation_id"`
+	CamelConversation string   `json:"conversationId"`
+	TaskID            string   `json:"taskId"`
+	Subagent          string   `json:"agent_id"`
+	Dir               string   `json:"cwd"`
+	Roots             []string `json:"workspace_roots"`
+	CamelRoots        []string `json:"workspaceRoots"`
+	Paths             []string `json:"workspacePaths"`
+	CursorVersion     string   `json:"cursor_version"`
+	Invocation        int      `json:"invocationNum"`
 
 	Source    string                  `json:"source"`
 	Status    string                  `json:"status"`
@@ -54,12 +54,12 @@ type toolInput struct {
 	Notebook  string `json:"notebook_path"`
 	Command   string `json:"command"`
 
-	whole string // as the host sent it
+	raw string // as the host sent it
 }
 
 func (in *toolInput) UnmarshalJSON(data []byte) error {
 	type fields toolInput
-	in.whole = string(data)
+	in.raw = string(data)
 	_ = json.Unmarshal(data, (*fields)(in)) // an error from here would end the reading of the payload
 	return nil
 }
@@ -113,7 +113,7 @@ func sendPieces(ctx context.Context, input io.Reader, pieces chan<- []byte) {
 }
 
 func (p payload) session() string {
-	return cmp.Or(p.SessionID, p.CamelSessionID, p.Conversation, p.CamelConvo, p.TaskID)
+	return cmp.Or(p.SessionID, p.CamelSessionID, p.Conversation, p.CamelConversation, p.TaskID)
 }
 
 func (p payload) dir() string {
@@ -139,16 +139,29 @@ func (p payload) prompt() string {
 const maxEdited = 100
 
 // edited lists the files that the tool writes, as the host names them.
-func (p payload) edited() (files []string) {
-	if tool := p.tool(); !slices.ContainsFunc([]string{"edit", "write", "create", "replace", "patch"}, func(verb string) bool { return strings.Contains(tool, verb) }) {
+func (p payload) edited() []string {
+	if !p.isEdit() {
 		return nil
 	}
-	in := cmp.Or(p.Input, p.Args)
-	if file := cmp.Or(in.File, in.CamelFile, in.Path, in.Notebook); file != "" {
+	input := cmp.Or(p.Input, p.Args)
+	if file := cmp.Or(input.File, input.CamelFile, input.Path, input.Notebook); file != "" {
 		return []string{file}
 	}
-	for line := range strings.Lines(in.Command) { // a patch
-		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+	return patchedFiles(input.Command)
+}
+
+// isEdit reports whether the tool's name says that it writes files.
+func (p payload) isEdit() bool {
+	tool := p.tool()
+	verbs := []string{"edit", "write", "create", "replace", "patch"}
+	return slices.ContainsFunc(verbs, func(verb string) bool { return strings.Contains(tool, verb) })
+}
+
+// patchedFiles reads the headers of a patch in the format of Codex's apply_patch.
+func patchedFiles(patch string) (files []string) {
+	headers := []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "}
+	for line := range strings.Lines(patch) {
+		for _, header := range headers {
 			if file, found := strings.CutPrefix(line, header); found && len(files) < maxEdited {
 				files = append(files, strings.TrimSpace(file))
 			}
@@ -157,7 +170,7 @@ func (p payload) edited() (files []string) {
 	return files
 }
 
-// settles reports whether the tool is one by which the person approves a plan or answers a question.
-func (p payload) settles() bool {
+// isDecision reports whether the tool is one by which the person approves a plan or answers a question.
+func (p payload) isDecision() bool {
 	return slices.Contains([]string{"exitplanmode", "exit_plan_mode", "askuserquestion", "ask_user", "request_user_input"}, p.tool())
 }

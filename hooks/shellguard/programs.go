@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// wrapper tells whether a program runs the command that follows its options, and which of them take a value.
-func wrapper(name string) (valued string, ok bool) {
+// wrapperOptions tells whether a program runs the command that follows its options, and which of them take a value.
+func wrapperOptions(name string) (valued string, ok bool) {
 	switch name {
 	case "sudo", "doas":
 		return "-u -g -h -p -C -r -t -T -U --user --group --host --prompt", true
@@ -21,7 +21,7 @@ func wrapper(name string) (valued string, ok bool) {
 	case "nice", "ionice", "stdbuf", "exec":
 		return "-n -c -i -o -e -a --adjustment", true
 	}
-	return "", among(name, "command builtin nohup time setsid busybox")
+	return "", oneOf(name, "command builtin nohup time setsid busybox")
 }
 
 func (sh shell) run(args []string, stdin string) (stdout string) {
@@ -29,25 +29,25 @@ func (sh shell) run(args []string, stdin string) (stdout string) {
 		return unknown
 	}
 	name, args := path.Base(args[0]), args[1:]
-	if valued, ok := wrapper(name); ok {
+	if valued, ok := wrapperOptions(name); ok {
 		return sh.unwrap(name, args, afterOptions(args, valued), stdin)
 	}
 	switch name {
 	case "echo":
 		return strings.Join(afterOptions(args, ""), " ")
 	case "printf":
-		return printed(args)
+		return printfOutput(args)
 	case "pwd":
 		return sh.get("PWD")
 	case "cat", "tee":
 		if name == "tee" {
-			sh.overwrite(args...)
+			sh.checkOverwrite(args...)
 		} else if len(args) > 0 {
 			return unknown
 		}
 		return stdin
 	case "cd", "pushd", "popd":
-		sh.changeFolder(name, sorted(args).operands)
+		sh.changeFolder(name, parseArgs(args).operands)
 	case "read", "unset":
 		for _, variable := range args {
 			sh.set(variable, unknown)
@@ -61,60 +61,48 @@ func (sh shell) run(args []string, stdin string) (stdout string) {
 	case "git":
 		return sh.child().git(args)
 	default:
-		sh.harmFiles(name, args)
-		sh.harmDisks(name, args)
-		sh.harmDatabases(name, args, stdin)
+		sh.checkFiles(name, args)
+		sh.checkDisks(name, args)
+		sh.checkDatabases(name, args, stdin)
 	}
 	return unknown
 }
 
+// unwrap follows the command that a program such as sudo or xargs runs.
 func (sh shell) unwrap(name string, args, command []string, stdin string) string {
 	options := args[:len(args)-len(command)]
 	switch name {
 	case "command":
-		if sorted(options).has("vV") { // it only looks the name up
+		if parseArgs(options).has("vV") { // it only looks the name up
 			return unknown
 		}
 	case "timeout":
-		command = command[min(1, len(command)):]
+		command = command[min(1, len(command)):] // past the duration
 	case "xargs":
-		command, stdin = withInput(options, command, strings.Fields(stdin)), ""
+		return sh.run(xargsCommand(options, command, strings.Fields(stdin)), "")
 	case "env", "sudo":
 		sh = sh.child()
-		if dir := valueOf(options, "-C", "--chdir"); dir != "" && name == "env" {
+		if dir := optionValue(options, "-C", "--chdir"); dir != "" && name == "env" {
 			sh.set("PWD", sh.absolute(dir))
 		}
-		for ; len(command) > 0 && strings.Contains(command[0], "="); command = command[1:] {
+		for len(command) > 0 && strings.Contains(command[0], "=") {
 			variable, value, _ := strings.Cut(command[0], "=")
 			sh.set(variable, value)
+			command = command[1:]
 		}
 	}
 	return sh.run(command, stdin)
 }
 
-// valueOf finds the value of an option, in any of its spellings.
-func valueOf(args []string, names ...string) string {
-	for i, arg := range args {
-		for _, name := range names {
-			if value, ok := strings.CutPrefix(arg, name); ok && value != "" {
-				return strings.TrimPrefix(value, "=")
-			} else if ok && i+1 < len(args) {
-				return args[i+1]
-			}
-		}
-	}
-	return ""
-}
-
-// withInput is the command that xargs makes of its input.
-func withInput(options, command, input []string) []string {
-	if placeholder := valueOf(options, "-I"); placeholder != "" {
-		return filledIn(command, placeholder, input)
+// xargsCommand is the command that xargs makes of its input.
+func xargsCommand(options, command, input []string) []string {
+	if placeholder := optionValue(options, "-I"); placeholder != "" {
+		return substitute(command, placeholder, input)
 	}
 	return slices.Concat(command, input)
 }
 
-func filledIn(command []string, placeholder string, items []string) (filled []string) {
+func substitute(command []string, placeholder string, items []string) (filled []string) {
 	for _, arg := range command {
 		if arg == placeholder {
 			filled = append(filled, items...)
@@ -125,11 +113,11 @@ func filledIn(command []string, placeholder string, items []string) (filled []st
 	return filled
 }
 
-func printed(args []string) string {
+func printfOutput(args []string) string {
 	if len(args) == 1 {
 		return strings.ReplaceAll(args[0], `\n`, "\n")
 	}
-	if len(args) > 1 && among(args[0], `%s %s\n %s\0`) {
+	if len(args) > 1 && oneOf(args[0], `%s %s\n %s\0`) {
 		return strings.Join(args[1:], "\n")
 	}
 	return unknown
@@ -149,10 +137,11 @@ func (sh shell) changeFolder(name string, operands []string) {
 
 // interpret follows a shell that is given a script with -c, or on stdin.
 func (sh shell) interpret(args []string, stdin string) string {
-	switch a := sorted(args, "-o", "-O"); {
-	case a.has("n"): // only checks the syntax
+	a := parseArgs(args, "-o", "-O")
+	switch {
+	case a.has("n"): // it only checks the syntax
 	case a.has("c", "command"):
-		at := slices.IndexFunc(args, func(arg string) bool { return sorted([]string{arg}).has("c", "command") })
+		at := slices.IndexFunc(args, func(arg string) bool { return parseArgs([]string{arg}).has("c", "command") })
 		if script := afterOptions(args[at:], "-o -O"); len(script) > 0 {
 			return sh.script(script[0], stdin)
 		}

@@ -14,13 +14,13 @@ import (
 const (
 	maxScript = 256 << 10
 	maxSteps  = 20_000
-	maxCalls  = 8 // functions, evals and shells within each other
+	maxDepth  = 8 // functions, evals and shells within each other
 )
 
 // Check says why a command, run in dir, must not run. It returns "" for any other command.
 func Check(command, dir, home string) (reason string) {
 	sh := shell{
-		inquiry:   &inquiry{dir: dir, home: home},
+		analysis:  &analysis{dir: dir, home: home},
 		variables: map[string]string{},
 		functions: map[string]*syntax.Stmt{},
 	}
@@ -30,27 +30,27 @@ func Check(command, dir, home string) (reason string) {
 	return sh.reason
 }
 
-// inquiry is what all the shells of one command share.
-type inquiry struct {
+// analysis is what all the shells of one command share.
+type analysis struct {
 	dir, home string
 	branch    string // the one that the command has switched to
 	reason    string
 	steps     int
 }
 
-func (q *inquiry) deny(reason string) {
-	if q.reason == "" {
-		q.reason = reason
+func (a *analysis) deny(reason string) {
+	if a.reason == "" {
+		a.reason = reason
 	}
 }
 
 // shell follows a script as if every step of it ran and succeeded. Its methods
 // take what a step reads on stdin, and return what it prints, as far as that can be told.
 type shell struct {
-	*inquiry
+	*analysis
 	variables map[string]string
 	functions map[string]*syntax.Stmt
-	calls     int
+	depth     int // of functions, evals and shells within each other
 }
 
 // child is a shell whose cd and assignments do not outlive it.
@@ -59,8 +59,10 @@ func (sh shell) child() shell {
 	return sh
 }
 
+// script follows source code, if it parses and is within the limits.
 func (sh shell) script(source, stdin string) string {
-	if sh.calls++; sh.calls > maxCalls || len(source) > maxScript {
+	sh.depth++
+	if sh.depth > maxDepth || len(source) > maxScript {
 		return unknown
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
@@ -78,21 +80,14 @@ func (sh shell) list(statements []*syntax.Stmt, stdin string) (stdout string) {
 }
 
 func (sh shell) statement(s *syntax.Stmt, stdin string) string {
-	if sh.steps++; sh.steps > maxSteps || sh.reason != "" {
+	sh.steps++
+	if sh.steps > maxSteps || sh.reason != "" {
 		return unknown
 	}
-	for _, r := range s.Redirs {
-		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			stdin = sh.document(r.Hdoc)
-		case syntax.WordHdoc:
-			stdin = sh.word(r.Word)
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
-			sh.overwrite(sh.word(r.Word))
-		}
-	}
+	stdin = sh.redirect(s.Redirs, stdin)
+
 	switch c := s.Cmd.(type) {
-	case nil:
+	case nil: // only redirections
 	case *syntax.CallExpr:
 		return sh.call(c, stdin)
 	case *syntax.Block:
@@ -105,13 +100,29 @@ func (sh shell) statement(s *syntax.Stmt, stdin string) string {
 		}
 	case *syntax.BinaryCmd:
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-			return sh.child().statement(c.Y, sh.child().statement(c.X, stdin))
+			piped := sh.child().statement(c.X, stdin)
+			return sh.child().statement(c.Y, piped)
 		}
 		return sh.list([]*syntax.Stmt{c.X, c.Y}, stdin)
 	default:
 		sh.compound(c)
 	}
 	return unknown
+}
+
+// redirect checks where a statement writes, and returns what it reads.
+func (sh shell) redirect(redirections []*syntax.Redirect, stdin string) string {
+	for _, r := range redirections {
+		switch r.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			stdin = sh.document(r.Hdoc)
+		case syntax.WordHdoc:
+			stdin = sh.word(r.Word)
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
+			sh.checkOverwrite(sh.word(r.Word))
+		}
+	}
+	return stdin
 }
 
 // compound goes once through every branch of a condition, loop or declaration.
@@ -134,10 +145,11 @@ func (sh shell) compound(c syntax.Command) {
 	})
 }
 
+// call follows a simple command, which runs one of the script's functions or else a program.
 func (sh shell) call(c *syntax.CallExpr, stdin string) string {
 	args := sh.fields(c.Args)
 	if len(c.Args) > 0 && len(c.Assigns) > 0 {
-		sh = sh.child()
+		sh = sh.child() // the assignments hold for this command alone
 	}
 	for _, assignment := range c.Assigns {
 		sh.assign(assignment)
@@ -145,19 +157,20 @@ func (sh shell) call(c *syntax.CallExpr, stdin string) string {
 	if len(args) == 0 {
 		return ""
 	}
+
 	body := sh.functions[args[0]]
-	if sh.calls++; body == nil || sh.calls > maxCalls {
-		sh.calls--
+	if body == nil || sh.depth >= maxDepth {
 		return sh.run(args, stdin)
 	}
-	if onlyMultiplies(args[0], body) {
+	if isForkBomb(args[0], body) {
 		sh.deny("it is a fork bomb")
 	}
+	sh.depth++
 	return sh.statement(body, stdin)
 }
 
-// onlyMultiplies reports whether a function does nothing but call itself, more than once.
-func onlyMultiplies(name string, body *syntax.Stmt) bool {
+// isForkBomb reports whether a function does nothing but call itself, more than once.
+func isForkBomb(name string, body *syntax.Stmt) bool {
 	calls := 0
 	for node := range syntax.Preorder(body) {
 		if c, ok := node.(*syntax.CallExpr); ok {

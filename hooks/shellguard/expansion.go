@@ -4,7 +4,6 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -17,11 +16,13 @@ const unknown = "\uFFFC"
 // maxValue keeps a variable that doubles at each step from filling the memory.
 const maxValue = 4096
 
-// set takes an empty value for one that is yet to be filled in.
+// set assigns a variable. An empty value counts as unknown, since it is often one that is yet to be filled in.
 func (sh shell) set(name, value string) {
-	if sh.variables[name] = value; value == "" || len(value) > maxValue {
+	if value == "" || len(value) > maxValue {
 		delete(sh.variables, name)
+		return
 	}
+	sh.variables[name] = value
 }
 
 func (sh shell) get(name string) string {
@@ -60,13 +61,16 @@ func (sh shell) expansion() *expand.Config {
 	}
 }
 
+// fields expands words into arguments. A large expansion, as of nested braces, counts against the limit on steps.
 func (sh shell) fields(words []*syntax.Word) (fields []string) {
+	const fieldsPerStep = 8
 	for _, word := range words {
-		some, err := expand.Fields(sh.expansion(), word)
-		if sh.steps += len(some) / 8; err != nil || sh.steps > maxSteps {
+		expanded, err := expand.Fields(sh.expansion(), word)
+		sh.steps += len(expanded) / fieldsPerStep
+		if err != nil || sh.steps > maxSteps {
 			return append(fields, unknown)
 		}
-		fields = append(fields, some...)
+		fields = append(fields, expanded...)
 	}
 	return fields
 }
@@ -97,51 +101,3 @@ func (sh shell) absolute(name string) string {
 	}
 	return path.Clean(name)
 }
-
-// arguments is a command line, sorted into options and operands.
-type arguments struct {
-	letters  string   // of the short options
-	long     []string // without their values
-	operands []string
-}
-
-// sorted reads options wherever they stand, as GNU programs do. Those in valued take the next word.
-func sorted(args []string, valued ...string) (a arguments) {
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--":
-			a.operands = append(a.operands, args[i+1:]...)
-			return a
-		case slices.Contains(valued, arg):
-			i++
-		case strings.HasPrefix(arg, "--"):
-			name, _, _ := strings.Cut(arg[2:], "=")
-			a.long = append(a.long, name)
-		case len(arg) > 1 && arg[0] == '-':
-			a.letters += arg[1:]
-		default:
-			a.operands = append(a.operands, arg)
-		}
-	}
-	return a
-}
-
-func (a arguments) has(letters string, long ...string) bool {
-	return strings.ContainsAny(a.letters, letters) || slices.ContainsFunc(long, func(name string) bool { return slices.Contains(a.long, name) })
-}
-
-// afterOptions drops the options that lead a command line. Those in valued take the next word.
-func afterOptions(args []string, valued string) []string {
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		option := args[0]
-		if !strings.HasPrefix(option, "--") && len(option) == 3 && !among(option[:2], valued) {
-			option = "-" + option[2:] // the last of a cluster, as in -Eu
-		}
-		if args = args[1:]; among(option, valued) && len(args) > 0 {
-			args = args[1:]
-		}
-	}
-	return args
-}
-
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

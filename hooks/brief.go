@@ -1,0 +1,62 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+
+	"mesh/engine/brief"
+	"mesh/engine/markdown"
+	"mesh/engine/project"
+	"mesh/installer/host"
+)
+
+func noBrief(err error) string {
+	return "Mesh has no brief for this project: " + markdown.Inline(err.Error()) + ". Tell the user to run `mesh doctor`.\n"
+}
+
+// movedNotice tells a session that starts through the mesh on PATH why it may have no tools.
+func (h *handler) movedNotice() string {
+	if h.MovedBinary == nil || h.event != host.SessionStart {
+		return ""
+	}
+	gone, err := h.MovedBinary(h.project.Place, h.host)
+	if err != nil || gone == "" { // `mesh status` reports settings that cannot be read
+		return ""
+	}
+	return "\nMesh's program has moved from " + markdown.Inline(gone) + ", so its tools may not start. Tell the user to run `mesh doctor`.\n"
+}
+
+// brief gives a starting session or subagent the project's brief.
+func (h *handler) brief(ctx context.Context) error {
+	if h.Invocation > 0 { // Antigravity has no start, only a hook before each call of the model
+		return nil
+	}
+	// A long catch-up must leave time for the brief itself.
+	ctx, cancel := context.WithTimeout(ctx, sessionBudget/2)
+	defer cancel()
+
+	compose := h.engine.Reports.Brief
+	if h.Subagent != "" || h.event == host.SubagentStart {
+		compose = h.engine.Reports.SubagentBrief
+	}
+	reader := h.caller
+	reader.Dir = cmp.Or(h.launchDir, reader.Dir)
+	reply, err := compose(ctx, reader, brief.Request{})
+	if err != nil {
+		h.tell(noBrief(err))
+		return err
+	}
+	return h.tellOnce(h.payload.Source+h.Subagent+reply.Markdown, reply.Markdown+h.movedNotice())
+}
+
+// explainNoMemory tells a starting session why a folder that seems to be a known project has no memory.
+func (h *handler) explainNoMemory(place project.Place) error {
+	if h.event != host.SessionStart || h.Invocation > 0 {
+		return nil
+	}
+	note, err := h.engine.Projects.Places.ApartNote(place)
+	if note != "" {
+		h.tell("Mesh: " + note + "\n")
+	}
+	return err
+}

@@ -1,0 +1,141 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"mesh/engine"
+	"mesh/engine/caller"
+	"mesh/engine/project"
+	"mesh/engine/session"
+	"mesh/installer/host"
+)
+
+// handler answers one event in an agent's session.
+type handler struct {
+	Call
+	payload
+	event   host.Event
+	engine  *engine.Engine
+	host    host.Host
+	caller  caller.Caller
+	project *project.Project
+	mailbox *project.Mailbox // nil if the project is not an agent in the network
+
+	launchDir string // where the session began, if it has since gone into another agent's folder
+}
+
+// duplicateWindow is how soon a repeat of an event counts as a second delivery of it.
+// A host may run both its own hooks and Claude Code's.
+const duplicateWindow = 3 * time.Second
+
+func newHandler(e *engine.Engine, agentHost host.Host, call Call) *handler {
+	p := readPayload(call.Stdin)
+	agent := agentHost.ID
+	if p.CursorVersion != "" { // Cursor also runs Claude Code's hooks
+		agent = "cursor"
+	}
+	return &handler{
+		Call:    call,
+		payload: p,
+		event:   host.Event(call.Event),
+		engine:  e,
+		host:    agentHost,
+		caller: caller.Caller{
+			Agent:   caller.Name(cmp.Or(e.Settings.AgentID, agent)),
+			Session: caller.Handle(p.session()),
+			Dir:     cmp.Or(p.dir(), call.Dir),
+		},
+	}
+}
+
+// handle acts only in a project where something was stored, because the user's hooks fire in every folder.
+func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
+	namespace := cmp.Or(h.engine.Settings.Namespace, place.Clone.Namespace)
+	if !h.engine.Projects.Stores.Has(namespace) {
+		return h.explainNoMemory(place)
+	}
+	h.project, err = h.engine.Projects.Open(ctx, h.caller, project.Reads)
+	if err != nil {
+		if h.event == host.SessionStart {
+			h.tell(noBrief(err))
+		}
+		return err
+	}
+
+	if h.event == host.SessionEnd {
+		return h.endSession()
+	}
+	if h.event != host.PreTool { // an edit waits for that hook, and the next one follows at once
+		h.markPresent(ctx)
+	}
+	switch h.event {
+	case host.SessionStart:
+		briefErr := h.brief(ctx)
+		sidecarErr := h.StartSidecar(place) // it is wanted even without a brief
+		return errors.Join(briefErr, sidecarErr)
+	case host.SubagentStart:
+		return h.brief(ctx)
+	case host.Prompt:
+		return h.afterPrompt(ctx)
+	case host.PreTool:
+		return h.beforeTool(ctx)
+	case host.PostTool:
+		return h.afterTool(ctx)
+	case host.Stop:
+		return h.stop(ctx)
+	case host.Idle:
+		return h.idle(ctx)
+	}
+	return nil
+}
+
+// endSession tries each part of the cleanup, whatever happens to the others.
+func (h *handler) endSession() error {
+	return errors.Join(
+		h.leaveNetwork(),
+		h.recordActivity((*session.Step).End),
+		h.engine.Projects.ReleaseClaims(h.caller.Session),
+	)
+}
+
+// recordActivity writes what the session did. If the store is busy, work runs on a nil step,
+// so that the agent is still told what it should be.
+func (h *handler) recordActivity(work func(*session.Step)) error {
+	err := h.project.RecordActivity(work)
+	if errors.Is(err, engine.ErrBusy) {
+		work(nil)
+		return nil
+	}
+	return err
+}
+
+// tell sends text to the model, and reports whether it did. A host that has stopped listening is no fault of the hook's.
+func (h *handler) tell(text string) bool {
+	n, err := h.Stdout.Write(h.host.Output(h.event, text))
+	return n > 0 && err == nil
+}
+
+// tellOnce is tell, unless an event with the same key has only just been answered.
+func (h *handler) tellOnce(key, text string) error {
+	first := true
+	err := h.recordActivity(func(s *session.Step) { first = s.First(h.Event+key, duplicateWindow) })
+	if first {
+		h.tell(text)
+	}
+	return err
+}
+
+// acceptsText reports whether the host takes text at an event.
+func (h *handler) acceptsText(event host.Event) bool { return h.host.Output(event, "anything") != nil }
+
+// bulletList is a heading over some lines, or "" if there are none.
+func bulletList(heading string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return heading + ":\n- " + strings.Join(lines, "\n- ") + "\n"
+}

@@ -1,0 +1,97 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"mesh/engine/anchor"
+	"mesh/engine/session"
+	"mesh/installer/host"
+)
+
+const decisionReminder = "If that settled something lasting, record it with mesh_learn (memory_type decision), with the reason."
+
+// beforeTool adds the session to a call of one of Mesh's tools, or else tells what is known of the files to be edited.
+func (h *handler) beforeTool(ctx context.Context) error {
+	if updated := h.host.NameSession(h.tool(), h.Input.raw, h.caller.Session); updated != nil {
+		_, _ = h.Stdout.Write(updated)
+		return nil
+	}
+	paths := h.editedPaths()
+	if len(paths) == 0 || !h.acceptsText(host.PreTool) {
+		return nil
+	}
+
+	// Either is worth telling without the other.
+	warning, warningErr := h.collisionWarning(paths)
+	memories, memoriesErr := h.fileMemories(ctx, paths)
+	h.tell(warning + memories)
+	return errors.Join(warningErr, memoriesErr)
+}
+
+func (h *handler) afterTool(ctx context.Context) error {
+	if paths := h.editedPaths(); len(paths) > 0 {
+		return h.afterEdit(paths)
+	}
+	if h.isDecision() {
+		return h.tellOnce(h.tool()+h.ToolUse, decisionReminder)
+	}
+	return h.recordShellCommit(ctx)
+}
+
+// afterEdit records the edited files. It warns of collisions only if the host could not be told before the edit.
+func (h *handler) afterEdit(paths []string) error {
+	var warningErr error
+	if !h.acceptsText(host.PreTool) && h.acceptsText(host.PostTool) {
+		var warning string
+		warning, warningErr = h.collisionWarning(paths)
+		h.tell(warning)
+	}
+	recordErr := h.recordActivity(func(s *session.Step) {
+		for _, path := range paths {
+			s.Touch(path)
+		}
+	})
+	return errors.Join(warningErr, recordErr)
+}
+
+// editedPaths lists the edited files that lie in the project, relative to its top.
+func (h *handler) editedPaths() (paths []string) {
+	if h.project.Root == "" {
+		return nil
+	}
+	for _, file := range h.edited() {
+		if path, inside := anchor.Relative(h.project.Root, h.caller.Dir, file); inside {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// maxCommitAge is how old a commit may be, and still be the one that a command made.
+const maxCommitAge = 2 * time.Minute
+
+// recordShellCommit stands in for the post-commit hook, where a host's shell switches git's hooks off.
+func (h *handler) recordShellCommit(ctx context.Context) error {
+	p := h.project
+	if p.Repo == nil || p.Clone.ID == "" || p.Caller.ReadOnly {
+		return nil
+	}
+	command := h.command()
+	if !strings.Contains(command, "git") || !strings.Contains(command, "commit") {
+		return nil
+	}
+	head, found, err := p.Repo.Find(ctx, "HEAD")
+	if err != nil || !found {
+		return err
+	}
+
+	// The command may have failed, or only mentioned a commit. It made HEAD if it holds HEAD's subject.
+	unquote := strings.NewReplacer(`\`, "", `"`, "", `'`, "").Replace
+	if time.Since(head.Time) > maxCommitAge || !strings.Contains(unquote(command), unquote(head.Subject())) {
+		return nil
+	}
+	return p.Tasks.Witness(p.Caller, head.SHA, p.Repo.Branch(ctx))
+}
