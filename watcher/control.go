@@ -27,18 +27,22 @@ type Control struct {
 
 // ControlOf returns the control of a place that was set up.
 func ControlOf(e *engine.Engine, place project.Place) Control {
-	home, id := e.Settings.Home, place.Clone.ID
-	return Control{dir: filepath.Join(home, "run", id), LogPath: filepath.Join(home, "logs", "watch-"+id+".log"),
-		env: []string{"MESH_HOME=" + home, "MESH_MODELS=" + e.Settings.Models}}
+	home := e.Settings.Home
+	return Control{
+		dir:     filepath.Join(home, "run", place.Clone.ID),
+		env:     []string{"MESH_HOME=" + home, "MESH_MODELS=" + e.Settings.Models},
+		LogPath: filepath.Join(home, "logs", "watch-"+place.Clone.ID+".log"),
+	}
 }
 
 // Request is something to ask of a running sidecar.
 type Request string
 
+// The requests. Each is the name of the file that carries it.
 const (
 	stop      Request = "stop"
-	KeepAlive Request = "renew" // a session or a request has come, so it is not idle
-	Unload    Request = "unload"
+	KeepAlive Request = "renew"  // a session or a request has come, so the sidecar is not idle
+	Unload    Request = "unload" // free the model's memory
 )
 
 // State describes a sidecar.
@@ -54,13 +58,16 @@ func (c Control) path(name string) string { return filepath.Join(c.dir, name) }
 // State tells whether the sidecar runs. It creates nothing.
 func (c Control) State() State {
 	var state State
-	probe := flock.New(c.path("lock"), flock.SetFlag(os.O_RDONLY))
+	probe := flock.New(c.path(lockFile), flock.SetFlag(os.O_RDONLY))
 	defer probe.Close()
-	if free, err := probe.TryRLock(); err != nil || free {
+	free, err := probe.TryRLock()
+	if err != nil || free {
 		return state
 	}
-	if data, err := os.ReadFile(c.path("state.json")); err == nil {
-		_ = json.Unmarshal(data, &state) // one that has only just started has not written it
+
+	// A sidecar that has only just started has not written its state yet.
+	if data, err := os.ReadFile(c.path(stateFile)); err == nil {
+		_ = json.Unmarshal(data, &state)
 	}
 	state.Running = true
 	return state
@@ -69,25 +76,32 @@ func (c Control) State() State {
 // ErrRunning means that the repository has a sidecar already.
 var ErrRunning = errors.New("a sidecar is already watching this repository")
 
-const pollInterval = 10 * time.Millisecond
+const (
+	pollInterval = 10 * time.Millisecond
+	lockWait     = 200 * time.Millisecond // State holds the lock for an instant, which must not pass for a running sidecar
+	stateWait    = 10 * time.Second       // for a sidecar to start or stop
+)
 
 // acquire makes this process the repository's sidecar.
 func (c Control) acquire(ctx context.Context, background bool) (*flock.Flock, error) {
 	if err := os.MkdirAll(c.dir, 0o700); err != nil {
 		return nil, err
 	}
-	// State holds the lock for an instant, which must not pass for a running sidecar.
-	trying, cancel := context.WithTimeout(ctx, 20*pollInterval)
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
-	lock := flock.New(c.path("lock"))
-	if _, err := lock.TryLockContext(trying, pollInterval); errors.Is(err, context.DeadlineExceeded) {
+	lock := flock.New(c.path(lockFile))
+	_, err := lock.TryLockContext(ctx, pollInterval)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrRunning
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	c.take(stop) // meant for an earlier sidecar
-	state, _ := json.Marshal(State{true, os.Getpid(), background, time.Now().Truncate(time.Second)})
-	if err := os.WriteFile(c.path("state.json"), state, 0o600); err != nil {
+
+	c.take(stop) // it was meant for an earlier sidecar
+	state := State{Running: true, PID: os.Getpid(), Background: background, Since: time.Now().Truncate(time.Second)}
+	data, _ := json.Marshal(state) // these types always marshal
+	if err := os.WriteFile(c.path(stateFile), data, 0o600); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return lock, nil
@@ -95,13 +109,13 @@ func (c Control) acquire(ctx context.Context, background bool) (*flock.Flock, er
 
 // release undoes acquire. The state goes first, so that nobody takes it for the next sidecar's.
 func (c Control) release(lock *flock.Flock) {
-	_ = os.Remove(c.path("state.json"))
+	_ = os.Remove(c.path(stateFile))
 	_ = lock.Close()
 }
 
 // deleted reports that the lock's file is gone, after which nobody can find or stop this sidecar.
 func (c Control) deleted() bool {
-	_, err := os.Stat(c.path("lock"))
+	_, err := os.Stat(c.path(lockFile))
 	return errors.Is(err, fs.ErrNotExist)
 }
 
@@ -121,16 +135,18 @@ func (c Control) Stop(ctx context.Context) error {
 	})
 }
 
-func (c Control) await(ctx context.Context, what string, check func(State) (bool, error)) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+// await polls the sidecar's state until check is content. The action is for the error's text.
+func (c Control) await(ctx context.Context, action string, check func(State) (done bool, err error)) error {
+	ctx, cancel := context.WithTimeout(ctx, stateWait)
 	defer cancel()
 	for {
-		if done, err := check(c.State()); done || err != nil {
+		done, err := check(c.State())
+		if done || err != nil {
 			return err
 		}
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("the sidecar did not %s: see %s", what, c.LogPath)
+			return fmt.Errorf("the sidecar did not %s: see %s", action, c.LogPath)
 		case <-time.After(pollInterval):
 		}
 	}
@@ -145,9 +161,14 @@ func (c Control) Spawn(root string, idleTimeout time.Duration, flags ...string) 
 	if err != nil {
 		return err
 	}
-	// With no stdio of ours: a host waits for its hook's pipes to close.
-	cmd := exec.Command(self, append([]string{"watch", "--background", "--idle-timeout", idleTimeout.String()}, flags...)...)
-	cmd.Args[0], cmd.Dir, cmd.Env, cmd.SysProcAttr = "mesh", root, append(os.Environ(), c.env...), detached()
+
+	// It gets none of this process's stdio, because a host waits for its hook's pipes to close.
+	args := append([]string{"watch", "--background", "--idle-timeout", idleTimeout.String()}, flags...)
+	cmd := exec.Command(self, args...)
+	cmd.Args[0] = "mesh" // under the name mesh-server, it would only serve
+	cmd.Dir = root
+	cmd.Env = append(os.Environ(), c.env...)
+	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -173,3 +194,9 @@ func AutoStart(e *engine.Engine, place project.Place) error {
 	}
 	return ControlOf(e, place).Spawn(place.Root, DefaultIdleTimeout)
 }
+
+// The files in a sidecar's folder, beside the requests.
+const (
+	lockFile  = "lock"
+	stateFile = "state.json"
+)

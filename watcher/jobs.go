@@ -23,46 +23,66 @@ type jobs struct {
 	getenv   func(string) string
 	binary   string
 	log      *log.Logger
-	clone    string
+	cloneID  string
 	roots    []string                  // the work trees, as last seen
 	settings map[string]config.Project // by work tree, the last good .mesh.toml
-	said     map[string]bool           // the problems of the last pass, which the log has already
+	logged   map[string]bool           // the problems of the last pass
 }
 
 func newJobs(e *engine.Engine, place project.Place, getenv func(string) string, logger *log.Logger) (*jobs, error) {
 	binary, err := installer.StableBinary(getenv)
-	return &jobs{engine: e, getenv: getenv, binary: binary, log: logger, clone: place.Clone.ID,
-		roots: []string{place.Root}, settings: map[string]config.Project{}}, err
+	if err != nil {
+		return nil, err
+	}
+	return &jobs{
+		engine:   e,
+		getenv:   getenv,
+		binary:   binary,
+		log:      logger,
+		cloneID:  place.Clone.ID,
+		roots:    []string{place.Root},
+		settings: map[string]config.Project{},
+	}, nil
 }
 
-// pass is the outcome of running the jobs once.
-type pass struct {
+// passResult is the outcome of running the quick jobs once.
+type passResult struct {
 	places    []project.Place
-	paths     []string // whose change calls for another pass
-	unsettled bool     // a file was still being written
+	paths     []string // a change to one of these calls for another pass
+	unsettled bool     // a file or the store was still being written
 	problems  []string
 }
 
 var errGone = errors.New("the repository is gone, or is no longer set up")
 
-func (j *jobs) run(ctx context.Context) (pass, error) {
+// run repairs each work tree, and brings the ledger up to date with git. One failure does not stop the rest.
+func (j *jobs) run(ctx context.Context) (passResult, error) {
 	places, err := j.places(ctx)
 	if err != nil {
-		return pass{}, err
+		return passResult{}, err
 	}
-	result := pass{places: places}
+	result := passResult{places: places}
 	var failures []error
 	for _, place := range places {
-		failures = append(failures, j.keep(ctx, place, &result))
+		failures = append(failures, j.repair(ctx, place, &result))
 	}
-	p, err := j.engine.Projects.Open(ctx, caller.Caller{Dir: places[0].Root}, project.Reads)
-	if err == nil && p.Repo != nil {
-		result.paths = append(result.paths, p.Repo.RefPaths()...)
-		if err = p.CatchUp(ctx); errors.Is(err, engine.ErrBusy) {
-			result.unsettled, err = true, nil
-		}
+	failures = append(failures, j.catchUp(ctx, places[0], &result))
+	return result, errors.Join(failures...)
+}
+
+// catchUp records the commits that the ledger lacks.
+func (j *jobs) catchUp(ctx context.Context, place project.Place, result *passResult) error {
+	p, err := j.engine.Projects.Open(ctx, caller.Caller{Dir: place.Root}, project.Reads)
+	if err != nil || p.Repo == nil {
+		return err
 	}
-	return result, errors.Join(append(failures, err)...)
+	result.paths = append(result.paths, p.Repo.RefPaths()...)
+	err = p.CatchUp(ctx)
+	if errors.Is(err, engine.ErrBusy) {
+		result.unsettled = true
+		return nil
+	}
+	return err
 }
 
 // places finds the clone's work trees through any one of them that is left.
@@ -75,28 +95,33 @@ func (j *jobs) places(ctx context.Context) ([]project.Place, error) {
 		if err != nil {
 			return nil, err
 		}
-		if place.Clone.ID != j.clone || !place.Clone.SetUp {
-			continue
+		if place.Clone.ID == j.cloneID && place.Clone.SetUp {
+			return j.worktrees(ctx, place)
 		}
-		if place.Repo == nil {
-			return []project.Place{place}, nil
-		}
-		trees, err := place.Repo.Worktrees(ctx)
-		if err != nil {
-			return nil, err
-		}
-		var places []project.Place
-		j.roots = nil
-		for _, tree := range trees {
-			places, j.roots = append(places, project.Place{Root: tree.Root, Repo: tree, Clone: place.Clone}), append(j.roots, tree.Root)
-		}
-		return places, nil
 	}
 	return nil, errGone
 }
 
-// keep reloads one work tree's settings, and repairs its rules blocks and hooks.
-func (j *jobs) keep(ctx context.Context, place project.Place, result *pass) error {
+// worktrees lists all the work trees of a place's clone, and remembers their roots for the next pass.
+func (j *jobs) worktrees(ctx context.Context, place project.Place) ([]project.Place, error) {
+	if place.Repo == nil {
+		return []project.Place{place}, nil
+	}
+	trees, err := place.Repo.Worktrees(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var places []project.Place
+	j.roots = nil
+	for _, tree := range trees {
+		places = append(places, project.Place{Root: tree.Root, Repo: tree, Clone: place.Clone})
+		j.roots = append(j.roots, tree.Root)
+	}
+	return places, nil
+}
+
+// repair reloads one work tree's settings, and repairs its rules blocks and hooks.
+func (j *jobs) repair(ctx context.Context, place project.Place, result *passResult) error {
 	settings, problems := place.Config()
 	result.problems = append(result.problems, problems...)
 	if good, known := j.settings[place.Root]; known && settings.Broken {
@@ -131,19 +156,23 @@ func (j *jobs) keep(ctx context.Context, place project.Place, result *pass) erro
 func (j *jobs) report(problems []string) {
 	now := map[string]bool{}
 	for _, problem := range problems {
-		if !j.said[problem] && !now[problem] {
+		if !j.logged[problem] && !now[problem] {
 			j.log.Print(problem)
 		}
 		now[problem] = true
 	}
-	j.said = now
+	j.logged = now
 }
 
+// fillVectors embeds the memories that lack a vector, in the project's namespace and the shared one.
 func (j *jobs) fillVectors(ctx context.Context, places []project.Place) error {
 	if len(places) == 0 {
 		return nil
 	}
-	return errors.Join(j.engine.Memories.FillVectors(ctx, places[0].Clone.Namespace, nil), j.engine.Memories.FillVectors(ctx, config.Shared, nil))
+	return errors.Join(
+		j.engine.Memories.FillVectors(ctx, places[0].Clone.Namespace, nil),
+		j.engine.Memories.FillVectors(ctx, config.Shared, nil),
+	)
 }
 
 func (j *jobs) keepSnapshots(ctx context.Context, places []project.Place) error {
@@ -153,37 +182,50 @@ func (j *jobs) keepSnapshots(ctx context.Context, places []project.Place) error 
 	return j.engine.Data.KeepSnapshots(ctx, places[0].Clone.Namespace)
 }
 
-// indexCode refreshes each work tree's code index, and then fills in its vectors until fill ends.
+// indexCode refreshes each work tree's code index, and then fills in its vectors until fillCtx ends.
 // It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
-func (j *jobs) indexCode(ctx, fill context.Context, places []project.Place) (err error) {
+func (j *jobs) indexCode(ctx, fillCtx context.Context, places []project.Place) error {
 	if j.engine.Settings.ReadOnly {
 		return nil
 	}
 	defer debug.FreeOSMemory()
+
+	var failures []error
 	for _, place := range places {
-		_, failure := j.engine.Code.Index(ctx, place)
-		err = errors.Join(err, failure)
+		_, err := j.engine.Code.Index(ctx, place)
+		failures = append(failures, err)
 	}
 	for _, place := range places {
-		if failure := j.engine.Code.FillVectors(fill, place, nil); fill.Err() == nil {
-			err = errors.Join(err, failure)
+		err := j.engine.Code.FillVectors(fillCtx, place, nil)
+		if fillCtx.Err() == nil { // running out of time is no failure
+			failures = append(failures, err)
 		}
-		err = errors.Join(err, j.engine.Projects.Indexes.Release(place))
+		failures = append(failures, j.engine.Projects.Indexes.Release(place))
 	}
-	return err
+	return errors.Join(failures...)
 }
 
-// Once runs every job one time, without a sidecar.
+// Once runs every job one time, without a sidecar. One that fails does not stop the others.
 func Once(ctx context.Context, e *engine.Engine, place project.Place, getenv func(string) string, logger *log.Logger) error {
+	const maxRetries = 3
 	j, err := newJobs(e, place, getenv, logger)
 	if err != nil {
 		return err
 	}
 	result, err := j.run(ctx)
-	for tries := 0; err == nil && result.unsettled && tries < 3; tries++ {
+	for range maxRetries {
+		if err != nil || !result.unsettled {
+			break
+		}
 		time.Sleep(installer.QuietPeriod)
 		result, err = j.run(ctx)
 	}
 	j.report(result.problems)
-	return errors.Join(err, j.fillVectors(ctx, result.places), j.indexCode(ctx, ctx, result.places), j.keepSnapshots(ctx, result.places))
+
+	return errors.Join(
+		err,
+		j.fillVectors(ctx, result.places),
+		j.indexCode(ctx, ctx, result.places),
+		j.keepSnapshots(ctx, result.places),
+	)
 }

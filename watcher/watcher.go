@@ -10,7 +10,6 @@ import (
 	"io"
 	"log"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -18,7 +17,6 @@ import (
 
 	"mesh/engine"
 	"mesh/engine/project"
-	"mesh/installer"
 )
 
 // Options says how a sidecar runs.
@@ -29,22 +27,13 @@ type Options struct {
 	IdleTimeout time.Duration // zero: never exit for want of work
 }
 
-const (
-	// settle lets a burst of events end, and a file go quiet, before a pass.
-	settle = installer.QuietPeriod + 20*time.Millisecond
-	// rescan makes up for events that were lost, or that the file system never sends.
-	rescan = time.Minute
-	// The end of a file's writing may send no event, so a pass that has to wait is retried, ever less often.
-	firstRetry, lastRetry = settle / 3, 5 * time.Second
-)
-
+// sidecar runs the jobs whenever there is a reason to.
 type sidecar struct {
 	*jobs
-	control Control
-	watched watchList
-	idle    time.Duration
-	// The work trees whose memories may need vectors, whose code may need indexing, and whose store a snapshot.
-	fill, index, snapshot chan []project.Place
+	control  Control
+	watched  watchList
+	schedule schedule
+	queues   []chan []project.Place // one for each slow job
 }
 
 // Run watches a place that was set up, until ctx ends or there is no more reason to.
@@ -61,75 +50,71 @@ func Run(ctx context.Context, e *engine.Engine, place project.Place, options Opt
 	}
 	defer control.release(lock)
 
-	logFile := &lumberjack.Logger{Filename: control.LogPath, MaxSize: 1, MaxBackups: 1}
+	logFile := &lumberjack.Logger{Filename: control.LogPath, MaxSize: 1, MaxBackups: 1} // the size is in megabytes
 	defer logFile.Close()
-	j, err := newJobs(e, place, options.Getenv, log.New(io.MultiWriter(logFile, options.Log), "", log.LstdFlags))
+	logger := log.New(io.MultiWriter(logFile, options.Log), "", log.LstdFlags)
+	j, err := newJobs(e, place, options.Getenv, logger)
 	if err != nil {
 		return err
 	}
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		j.log.Printf("cannot watch files: %v", err)
+		logger.Printf("cannot watch files: %v", err)
 		return fmt.Errorf("cannot watch files: %w; raise the system's limit on watchers", err)
 	}
 	defer events.Close()
-	s := sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, idle: options.IdleTimeout,
-		fill: make(chan []project.Place, 1), index: make(chan []project.Place, 1), snapshot: make(chan []project.Place, 1)}
 
-	ctx, cancel := context.WithCancel(ctx)
-	var helpers sync.WaitGroup
-	defer helpers.Wait()
-	defer cancel()
-	helpers.Go(func() { s.serveModel(ctx) })
-	helpers.Go(func() { s.keepUp(ctx, s.fill, "fill in vectors", s.fillVectors) })
-	helpers.Go(func() { s.keepUp(ctx, s.index, "index the code", s.indexForAWhile) })
-	helpers.Go(func() { s.keepUp(ctx, s.snapshot, "take a snapshot", s.keepSnapshots) })
-	helpers.Go(func() { s.keepSynced(ctx, place.Root) })
-	j.log.Printf("watching %s (namespace %s)", place.Root, place.Clone.Namespace)
-	j.log.Printf("stopped: %s", s.loop(ctx))
+	s := &sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, schedule: schedule{idleTimeout: options.IdleTimeout}}
+	stopWorkers := s.startWorkers(ctx, place.Root)
+	defer stopWorkers()
+
+	logger.Printf("watching %s (namespace %s)", place.Root, place.Clone.Namespace)
+	reason := s.loop(ctx)
+	logger.Printf("stopped: %s", reason)
 	return nil
 }
 
-// loop returns the reason for its end.
+// loop runs a pass soon after each change, and now and then without one. It returns the reason for its end.
 func (s *sidecar) loop(ctx context.Context) string {
-	next, due := time.NewTimer(0), true
+	timer := time.NewTimer(0)
+	passIsNear := true // then more events do not put it off
 	lastWork := time.Now()
-	soon := func() {
-		if lastWork = time.Now(); !due {
-			next.Reset(settle)
-			due = true
+	passSoon := func() {
+		lastWork = time.Now()
+		if !passIsNear {
+			timer.Reset(settleDelay)
+			passIsNear = true
 		}
 	}
+
 	for {
 		select {
 		case <-ctx.Done():
 			return "interrupted"
-		case <-s.watched.Errors: // such as an overflow
-			soon()
+		case <-s.watched.Errors: // such as an overflow, in which events were lost
+			passSoon()
 		case event := <-s.watched.Events:
-			if filepath.Dir(event.Name) != s.control.dir {
+			isRequest := filepath.Dir(event.Name) == s.control.dir
+			if !isRequest {
 				if s.watched.concerns(event) {
-					soon()
+					passSoon()
 				}
 				continue
 			}
-		case <-next.C:
-			again, err := s.pass(ctx)
+		case <-timer.C:
+			retry, err := s.pass(ctx)
 			if err != nil {
 				return err.Error()
 			}
-			wait := rescan
-			if again {
-				wait = min(max(time.Since(lastWork)/3, firstRetry), lastRetry)
-			}
-			if s.idle > 0 && time.Since(lastWork) >= s.idle {
+			quietFor := time.Since(lastWork)
+			if s.schedule.isIdle(quietFor) {
 				return "idle"
 			}
-			if due = wait <= settle; s.idle > 0 {
-				wait = min(wait, s.idle-time.Since(lastWork))
-			}
-			next.Reset(wait)
+			wait := s.schedule.nextPass(quietFor, retry)
+			passIsNear = wait <= settleDelay
+			timer.Reset(wait)
 		}
+
 		if s.control.deleted() {
 			return "its folder in MESH_HOME is gone"
 		}
@@ -141,13 +126,14 @@ func (s *sidecar) loop(ctx context.Context) string {
 			s.log.Print("unloaded the model")
 		}
 		if s.control.take(KeepAlive) {
-			soon()
+			passSoon()
 		}
 	}
 }
 
-// pass runs the jobs, and says whether another should follow without an event.
-func (s *sidecar) pass(ctx context.Context) (again bool, err error) {
+// pass runs the quick jobs and queues the slow ones. It says whether another pass should follow without an event.
+// An error ends the sidecar.
+func (s *sidecar) pass(ctx context.Context) (retry bool, err error) {
 	result, err := s.run(ctx)
 	if errors.Is(err, errGone) || errors.Is(err, engine.ErrNewer) { // the next session starts the newer Mesh
 		return false, err
@@ -156,59 +142,18 @@ func (s *sidecar) pass(ctx context.Context) (again bool, err error) {
 		result.problems = append(result.problems, err.Error())
 	}
 	s.report(result.problems)
-	for _, queue := range []chan []project.Place{s.fill, s.index, s.snapshot} {
+
+	for _, queue := range s.queues {
 		select {
 		case queue <- result.places:
-		default:
+		default: // the job has a run waiting already
 		}
 	}
-	if len(result.paths) == 0 { // the pass failed early, so what was watched still is
+
+	if len(result.paths) == 0 { // the pass failed early, so keep the watches as they are
 		result.paths = s.watched.list()
 	}
 	// Whatever changed in a folder before its watch began has sent no event.
-	return s.watched.follow(append(result.paths, s.control.dir)) || result.unsettled, nil
-}
-
-func (s *sidecar) serveModel(ctx context.Context) {
-	if err := s.engine.Embedder.Serve(ctx, s.engine.Settings.IdleUnload()); err != nil {
-		s.log.Printf("cannot keep the model warm: %v", err)
-	}
-}
-
-// keepSynced exchanges events with the team. The next pass finds what has arrived without vectors.
-func (s *sidecar) keepSynced(ctx context.Context, dir string) {
-	const interval = 5 * time.Minute
-	for wait := time.Duration(0); ; wait = interval {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-			if err := s.engine.Sharing.SyncIfAuto(ctx, dir); err != nil && ctx.Err() == nil {
-				s.log.Printf("cannot sync with the team: %v", err)
-			}
-		}
-	}
-}
-
-// indexForAWhile leaves off a long fill in time for the next pass, so that changed files do not wait for it.
-func (s *sidecar) indexForAWhile(ctx context.Context, places []project.Place) error {
-	fill, cancel := context.WithTimeout(ctx, rescan)
-	defer cancel()
-	return s.indexCode(ctx, fill, places)
-}
-
-// keepUp does a job apart from the loop, since a long one must not delay a repair.
-func (s *sidecar) keepUp(ctx context.Context, queue <-chan []project.Place, what string, job func(context.Context, []project.Place) error) {
-	var lastFailure string
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case places := <-queue:
-			if err := job(ctx, places); err != nil && ctx.Err() == nil && err.Error() != lastFailure {
-				lastFailure = err.Error()
-				s.log.Printf("cannot %s: %v", what, err)
-			}
-		}
-	}
+	newWatch := s.watched.follow(append(result.paths, s.control.dir))
+	return newWatch || result.unsettled, nil
 }

@@ -13,23 +13,25 @@ import (
 // It watches folders, since saving by rename ends a watch on the file itself.
 type watchList struct {
 	*fsnotify.Watcher
-	paths   map[string]bool
-	leading map[string]bool // the folders on the way to them
+	paths     map[string]bool
+	ancestors map[string]bool // the folders on the way to them
 }
 
 // follow replaces the set, and reports whether a folder came under watch.
-// A folder that cannot be watched is left to the slow timer.
+// A folder that cannot be watched is left to the periodic rescan.
 func (w *watchList) follow(paths []string) (added bool) {
-	w.paths, w.leading = map[string]bool{}, map[string]bool{}
+	w.paths = map[string]bool{}
+	w.ancestors = map[string]bool{}
 	wanted := map[string]bool{}
 	for _, path := range paths {
 		w.paths[path] = true
-		for !isDir(path) && path != filepath.Dir(path) {
+		for !isDir(path) && path != filepath.Dir(path) { // up to the nearest folder that exists
 			path = filepath.Dir(path)
-			w.leading[path] = true
+			w.ancestors[path] = true
 		}
 		wanted[path] = true
 	}
+
 	watched := w.WatchList()
 	for _, dir := range watched {
 		if !wanted[dir] {
@@ -37,7 +39,10 @@ func (w *watchList) follow(paths []string) (added bool) {
 		}
 	}
 	for dir := range wanted {
-		added = w.Add(dir) == nil && !slices.Contains(watched, dir) || added
+		err := w.Add(dir)
+		if err == nil && !slices.Contains(watched, dir) {
+			added = true
+		}
 	}
 	return added
 }
@@ -47,8 +52,9 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// concerns reports whether an event is about a followed path, a folder on the way to one, or a file in a followed folder.
 func (w *watchList) concerns(event fsnotify.Event) bool {
-	return w.paths[event.Name] || w.leading[event.Name] || w.paths[filepath.Dir(event.Name)]
+	return w.paths[event.Name] || w.ancestors[event.Name] || w.paths[filepath.Dir(event.Name)]
 }
 
 func (w *watchList) list() []string { return slices.Collect(maps.Keys(w.paths)) }
