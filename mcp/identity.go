@@ -21,62 +21,87 @@ import (
 
 // identity works out who one client is, and where.
 type identity struct {
-	engine  *engine.Engine
-	process Process
-	session string                 // the client's own with this server, if it has one
-	dir     atomic.Pointer[string] // nil until the first call, and again when the client's roots change
-	noted   atomic.Int64           // when Process.Active was last told, in Unix seconds
+	engine     *engine.Engine
+	process    Process
+	session    string                 // the client's own with this server, if it has one
+	dir        atomic.Pointer[string] // nil until the first call, and again when the client's roots change
+	lastActive atomic.Int64           // when Process.Active was last told, in Unix seconds
 }
 
-// of returns the caller.
-func (who *identity) of(ctx context.Context, request mcp.CallToolRequest) (c caller.Caller) {
-	var client string
-	var hasRoots bool
-	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
-		client, hasRoots = session.GetClientInfo().Name, session.GetClientCapabilities().Roots != nil
-	}
-	if meta := request.Params.Meta; meta != nil {
-		if info := meta.ClientInfo(); info != nil {
-			client = info.Name
-		}
-		session, _ := meta.AdditionalFields["sessionId"].(string)
-		c.Session = caller.Handle(session)
-	}
-	host := caller.Name(client)
-	c.Agent, c.Namespace = caller.Name(cmp.Or(who.engine.Settings.AgentID, host)), who.process.Namespace
+// caller says who makes a call, and from which folder.
+func (who *identity) caller(ctx context.Context, request mcp.CallToolRequest) caller.Caller {
+	client := describeClient(ctx, request)
+	host := caller.Name(client.name)
 	dir := who.dir.Load()
 	if dir == nil {
-		dir = new(who.workingDir(ctx, hasRoots))
+		dir = new(who.workingDir(ctx, client.hasRoots))
 		who.dir.Store(dir)
 	}
-	c.Dir, c.Process = *dir, cmp.Or(caller.SessionOf(host, who.process.Getenv), who.session)
-	return c
+	return caller.Caller{
+		Agent:     caller.Name(cmp.Or(who.engine.Settings.AgentID, host)),
+		Session:   client.session,
+		Process:   cmp.Or(caller.SessionOf(host, who.process.Getenv), who.session),
+		Namespace: who.process.Namespace,
+		Dir:       *dir,
+	}
+}
+
+// clientInfo is what a client says of itself.
+type clientInfo struct {
+	name     string
+	session  string // the host's own, if it sends that
+	hasRoots bool
+}
+
+// describeClient prefers what a request says to what the handshake did.
+func describeClient(ctx context.Context, request mcp.CallToolRequest) (client clientInfo) {
+	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		client.name = session.GetClientInfo().Name
+		client.hasRoots = session.GetClientCapabilities().Roots != nil
+	}
+	meta := request.Params.Meta
+	if meta == nil {
+		return client
+	}
+	if info := meta.ClientInfo(); info != nil {
+		client.name = info.Name
+	}
+	sessionID, _ := meta.AdditionalFields["sessionId"].(string)
+	client.session = caller.Handle(sessionID)
+	return client
 }
 
 // workingDir is where the server was started or, if that is in no project, the first of the client's roots that is.
 func (who *identity) workingDir(ctx context.Context, hasRoots bool) string {
+	const rootsTimeout = 2 * time.Second
 	if !hasRoots || who.inProject(ctx, who.process.Dir) {
 		return who.process.Dir
 	}
-	asking, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	requestCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rootsTimeout)
 	defer cancel()
-	listed, err := server.ServerFromContext(ctx).RequestRoots(asking, mcp.ListRootsRequest{})
+	listed, err := server.ServerFromContext(ctx).RequestRoots(requestCtx, mcp.ListRootsRequest{})
 	if err != nil {
 		return who.process.Dir
 	}
+
 	for _, root := range listed.Roots {
-		uri, err := url.Parse(root.URI)
-		if err != nil || uri.Scheme != "file" {
-			continue
-		}
-		if runtime.GOOS == "windows" {
-			uri.Path = strings.TrimPrefix(uri.Path, "/")
-		}
-		if dir := filepath.FromSlash(uri.Path); who.inProject(ctx, dir) {
+		if dir, ok := localPath(root.URI); ok && who.inProject(ctx, dir) {
 			return dir
 		}
 	}
 	return who.process.Dir
+}
+
+// localPath is the path in a file URI.
+func localPath(rawURI string) (path string, ok bool) {
+	uri, err := url.Parse(rawURI)
+	if err != nil || uri.Scheme != "file" {
+		return "", false
+	}
+	if runtime.GOOS == "windows" {
+		uri.Path = strings.TrimPrefix(uri.Path, "/") // before the drive's letter
+	}
+	return filepath.FromSlash(uri.Path), true
 }
 
 // inProject is also true where git fails, so that the call reports that and does not land elsewhere.
@@ -87,9 +112,15 @@ func (who *identity) inProject(ctx context.Context, dir string) bool {
 
 const activityInterval = 5 * 60 // seconds
 
+// noteActivity calls Process.Active, at most once in each interval.
 func (who *identity) noteActivity(dir string) {
-	now, last := time.Now().Unix(), who.noted.Load()
-	if (now < last || now-last >= activityInterval) && who.noted.CompareAndSwap(last, now) {
+	now := time.Now().Unix()
+	last := who.lastActive.Load()
+	clockWentBack := now < last
+	if !clockWentBack && now-last < activityInterval {
+		return
+	}
+	if who.lastActive.CompareAndSwap(last, now) { // of several calls at once, one wins
 		who.process.Active(dir)
 	}
 }

@@ -2,9 +2,7 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 
@@ -32,27 +30,30 @@ type Process struct {
 	Active func(dir string)
 }
 
-// newServer offers the tools. identify tells which client a message is from.
-func newServer(ctx context.Context, e *engine.Engine, process Process, identify func(context.Context) *identity, around server.ToolHandlerMiddleware) *server.MCPServer {
+// newServer offers the tools, over any transport.
+func newServer(
+	ctx context.Context, e *engine.Engine, process Process, identify identifyFunc, middleware server.ToolHandlerMiddleware,
+) *server.MCPServer {
 	hooks := &server.Hooks{}
-	s := server.NewMCPServer("mesh", process.Version, server.WithToolCapabilities(false), server.WithInstructions(instructions),
-		server.WithHooks(hooks), server.WithRecovery(), server.WithToolHandlerMiddleware(around))
-	s.AddNotificationHandler(string(mcp.MethodNotificationRootsListChanged), func(ctx context.Context, _ mcp.JSONRPCNotification) { identify(ctx).dir.Store(nil) })
-	// The handshake need not wait for the schemas.
+	s := server.NewMCPServer("mesh", process.Version,
+		server.WithToolCapabilities(false),
+		server.WithInstructions(instructions),
+		server.WithHooks(hooks),
+		server.WithRecovery(),
+		server.WithToolHandlerMiddleware(middleware),
+	)
+	s.AddNotificationHandler(string(mcp.MethodNotificationRootsListChanged), func(ctx context.Context, _ mcp.JSONRPCNotification) {
+		identify(ctx).dir.Store(nil) // the next call works it out again
+	})
+
+	// The tools are added on first use, so that the handshake need not wait for their schemas.
 	addTools := sync.OnceFunc(func() {
 		place, _ := e.Projects.Places.Locate(ctx, process.Dir) // the calls report what is wrong
 		settings, _ := place.Config()
 		for _, op := range e.Tools() {
-			if !slices.Contains(settings.MCP.Toolsets, op.Toolset) {
-				continue
+			if slices.Contains(settings.MCP.Toolsets, op.Toolset) {
+				s.AddTool(toolFor(op), toolHandler(op, identify))
 			}
-			s.AddTool(toolFor(op), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				who := identify(ctx)
-				c := who.of(ctx, request)
-				defer who.noteActivity(c.Dir)
-				// A client that goes cancels ctx, and a call that was already sent should still be carried out.
-				return reply(op.Call(project.Uninterrupted(ctx), c, request.Params.RawArguments, nil)), nil
-			})
 		}
 	})
 	hooks.AddBeforeListTools(func(context.Context, any, *mcp.ListToolsRequest) { addTools() })
@@ -60,30 +61,17 @@ func newServer(ctx context.Context, e *engine.Engine, process Process, identify 
 	return s
 }
 
-// Failure is the body of a reply to a call that failed.
-type Failure struct {
-	Status string `json:"status"`
-	Error  string `json:"error"`
+func toolHandler(op engine.Operation, identify identifyFunc) server.ToolHandlerFunc {
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		who := identify(ctx)
+		c := who.caller(ctx, request)
+		defer who.noteActivity(c.Dir)
+
+		// A client that leaves cancels ctx, but a call that was already sent should still be carried out.
+		out, err := op.Call(project.Uninterrupted(ctx), c, request.Params.RawArguments, nil)
+		return reply(out, err), nil
+	}
 }
 
-// Encode gives an operation's outcome as compact JSON. The error is the operation's, or else the encoder's.
-func Encode(out any, err error) ([]byte, error) {
-	if err != nil {
-		out = Failure{"error", err.Error()}
-	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(out); err != nil {
-		return Encode(nil, err)
-	}
-	return text.Bytes(), err
-}
-
-// reply is one block of text. Hosts disagree on what to do with structuredContent, so there is none.
-func reply(out any, err error) *mcp.CallToolResult {
-	text, err := Encode(out, err)
-	result := mcp.NewToolResultText(string(bytes.TrimSpace(text)))
-	result.IsError = err != nil
-	return result
-}
+// identifyFunc tells which client a message is from.
+type identifyFunc func(context.Context) *identity

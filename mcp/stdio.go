@@ -14,34 +14,43 @@ import (
 	"mesh/engine/caller"
 )
 
-// workers is the most calls under way at once. A poll for mail holds one for as long as it waits, so the last few never wait.
-const workers, spareWorkers = 64, 8
+const (
+	workers      = 64 // the most calls under way at once
+	spareWorkers = 8  // these are never held by a poll that waits for mail
+)
 
 // ServeStdio answers one client until it closes stdin or ctx ends.
 func ServeStdio(ctx context.Context, e *engine.Engine, process Process, stdin io.Reader, stdout io.Writer) error {
 	who := &identity{engine: e, process: process, session: caller.Handle(rand.Text())}
 	defer e.Projects.ReleaseClaims(who.session) //nolint:errcheck // the leases run out by themselves
-	defer e.Projects.MarkAllAbsent()            //nolint:errcheck // silence retires them too
-	stdio := server.NewStdioServer(newServer(ctx, e, process, func(context.Context) *identity { return who }, keepWorkersSpare()))
+	defer e.Projects.MarkAllAbsent()            //nolint:errcheck // so does presence
+
+	identify := func(context.Context) *identity { return who }
+	stdio := server.NewStdioServer(newServer(ctx, e, process, identify, keepWorkersSpare()))
 	server.WithWorkerPoolSize(workers)(stdio)
+
 	replies := &lockedWriter{to: stdout}
-	if err := stdio.Listen(ctx, limitRequests(stdin, replies), replies); !errors.Is(err, context.Canceled) {
-		return err
+	err := stdio.Listen(ctx, limitRequests(stdin, replies), replies)
+	if errors.Is(err, context.Canceled) {
+		return nil
 	}
-	return nil
+	return err
 }
 
+// keepWorkersSpare gives a call on a spare worker a context that has ended.
+// A poll then returns at once, and any other call is carried out as usual.
 func keepWorkersSpare() server.ToolHandlerMiddleware {
 	var busy atomic.Int32
 	return func(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 		return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			inUse := busy.Add(1)
 			defer busy.Add(-1)
-			if busy.Add(1) > workers-spareWorkers {
-				var hurry context.CancelFunc
-				ctx, hurry = context.WithCancel(ctx)
-				hurry()
+			if inUse <= workers-spareWorkers {
+				return next(ctx, request)
 			}
-			return next(ctx, request)
+			ended, cancel := context.WithCancel(ctx)
+			cancel()
+			return next(ended, request)
 		}
 	}
 }

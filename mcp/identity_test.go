@@ -1,0 +1,64 @@
+package mcp
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"mesh/engine"
+	"mesh/engine/caller"
+)
+
+func TestWhoIsCalling(t *testing.T) {
+	named := map[string]any{"sessionId": "abc", "io.modelcontextprotocol/clientInfo": map[string]any{"name": "zed", "version": "1"}}
+	for _, c := range []struct {
+		name, agentID          string
+		meta                   map[string]any
+		wantAgent, wantSession string
+	}{
+		{name: "the request names the client", meta: named, wantAgent: "zed", wantSession: caller.Handle("abc")},
+		{name: "the user's setting wins", agentID: "reviewer", meta: named, wantAgent: "reviewer", wantSession: caller.Handle("abc")},
+		{name: "an id that is no string", agentID: "reviewer", meta: map[string]any{"sessionId": 7}, wantAgent: "reviewer"},
+	} {
+		e := &engine.Engine{}
+		e.Settings.AgentID = c.agentID
+		process := Process{Dir: "/shop", Namespace: "shop", Getenv: func(string) string { return "" }}
+		who := &identity{engine: e, process: process, session: "own"}
+		var request mcp.CallToolRequest
+		request.Params.Meta = &mcp.Meta{AdditionalFields: c.meta}
+
+		want := caller.Caller{Agent: c.wantAgent, Session: c.wantSession, Process: "own", Namespace: "shop", Dir: "/shop"}
+		if got := who.caller(t.Context(), request); got != want {
+			t.Errorf("%s: got %+v, want %+v", c.name, got, want)
+		}
+	}
+}
+
+func TestOnlyAFileURIIsARoot(t *testing.T) {
+	for uri, want := range map[string]string{
+		"file:///my%20shop": "my shop",
+		"ssh://host/shop":   "",
+		"/shop":             "",
+		"file://%zz":        "",
+	} {
+		path, ok := localPath(uri)
+		if ok != (want != "") || ok && filepath.Base(path) != want {
+			t.Errorf("%s: got %q, %t", uri, path, ok)
+		}
+	}
+}
+
+func TestActivityIsNotedOnceInAnInterval(t *testing.T) {
+	for secondsAgo, want := range map[int64]int{10: 0, activityInterval: 1, -3600: 1} {
+		noted := 0
+		who := &identity{process: Process{Active: func(string) { noted++ }}}
+		who.lastActive.Store(time.Now().Unix() - secondsAgo)
+		who.noteActivity("/shop")
+		who.noteActivity("/shop")
+		if noted != want {
+			t.Errorf("last noted %d s ago: noted %d times, want %d", secondsAgo, noted, want)
+		}
+	}
+}
