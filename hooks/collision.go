@@ -23,13 +23,13 @@ func (h *handler) collisionWarning(paths []string) (string, error) {
 		return "", err
 	}
 	var lines []string
-	err = h.recordActivity(func(s *session.Step) {
+	err = h.recordActivity(func(s *session.Activity) {
 		lines = nil // this may run twice
 		for _, c := range collisions {
 			if len(lines) == maxShown {
 				break
 			}
-			if s.First(fmt.Sprint("collision", h.Subagent, c.Change), session.Ever) {
+			if s.FirstTime(fmt.Sprint("collision", h.Subagent, c.Change), session.Ever) {
 				lines = append(lines, describeCollision(c))
 			}
 		}

@@ -48,13 +48,13 @@ func recordGitEvent(ctx context.Context, e *engine.Engine, repo *git.Repo, call 
 		if err != nil || sha == "" {
 			return err
 		}
-		return p.Tasks.Witness(author, sha, repo.Branch(ctx))
+		return p.Tasks.NoteCommit(author, sha, repo.Branch(ctx))
 	case "post-rewrite":
 		rewrites, err := commits.ReadRewrites(ctx, repo, call.Stdin, slices.Contains(call.Args, "amend"))
 		if err != nil {
 			return err
 		}
-		if err := p.Tasks.WitnessRewrites(author, rewrites); err != nil {
+		if err := p.Tasks.NoteRewrites(author, rewrites); err != nil {
 			return err
 		}
 	}

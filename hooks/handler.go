@@ -97,14 +97,14 @@ func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 func (h *handler) endSession() error {
 	return errors.Join(
 		h.leaveNetwork(),
-		h.recordActivity((*session.Step).End),
+		h.recordActivity((*session.Activity).End),
 		h.engine.Projects.ReleaseClaims(h.caller.Session),
 	)
 }
 
-// recordActivity writes what the session did. If the store is busy, work runs on a nil step,
+// recordActivity writes what the session did. If the store is busy, work runs on a nil activity,
 // so that the agent is still told what it should be.
-func (h *handler) recordActivity(work func(*session.Step)) error {
+func (h *handler) recordActivity(work func(*session.Activity)) error {
 	err := h.project.RecordActivity(work)
 	if errors.Is(err, engine.ErrBusy) {
 		work(nil)
@@ -122,7 +122,7 @@ func (h *handler) tell(text string) bool {
 // tellOnce is tell, unless an event with the same key has only just been answered.
 func (h *handler) tellOnce(key, text string) error {
 	first := true
-	err := h.recordActivity(func(s *session.Step) { first = s.First(h.Event+key, duplicateWindow) })
+	err := h.recordActivity(func(s *session.Activity) { first = s.FirstTime(h.Event+key, duplicateWindow) })
 	if first {
 		h.tell(text)
 	}

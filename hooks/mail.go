@@ -56,6 +56,6 @@ func (h *handler) interruptForMail() {
 		return
 	}
 	if h.tell(mailNotice(messages)) {
-		_ = h.mailbox.Attend(h.mailbox.Me, network.Woken) // it is not idle after all
+		_ = h.mailbox.NoteActivity(h.mailbox.Me, network.Woken) // it is not idle after all
 	}
 }

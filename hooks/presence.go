@@ -21,7 +21,7 @@ func (h *handler) markPresent(ctx context.Context) {
 		h.launchDir = dir
 	}
 	if h.mailbox != nil {
-		_ = h.mailbox.Attend(h.mailbox.Me, activity)
+		_ = h.mailbox.NoteActivity(h.mailbox.Me, activity)
 	}
 }
 
@@ -43,7 +43,7 @@ func (h *handler) launchMailbox(ctx context.Context) (mailbox *project.Mailbox, 
 }
 
 // activity is what this event says of the session. A start or a compaction also resets what the session has been told.
-func (h *handler) activity() network.Sign {
+func (h *handler) activity() network.Activity {
 	switch {
 	case h.Subagent != "" || h.Invocation > 0:
 		return network.Hooked
@@ -63,8 +63,8 @@ func (h *handler) activity() network.Sign {
 // resetContext forgets what the session was told, unless this event is a duplicate. It reports whether it did.
 func (h *handler) resetContext() bool {
 	first := true
-	_ = h.recordActivity(func(s *session.Step) { // the brief writes too, and reports a failure
-		first = s.First(h.Event+h.payload.Source, duplicateWindow)
+	_ = h.recordActivity(func(s *session.Activity) { // the brief writes too, and reports a failure
+		first = s.FirstTime(h.Event+h.payload.Source, duplicateWindow)
 		if first {
 			s.Begin()
 		}

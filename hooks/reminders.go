@@ -52,7 +52,7 @@ func (h *handler) fileMemories(ctx context.Context, paths []string) (string, err
 func (h *handler) remind(heading string, memories []memory.Memory) (string, error) {
 	memories = memories[:min(len(memories), maxReminders)]
 	var lines []string
-	err := h.recordActivity(func(s *session.Step) {
+	err := h.recordActivity(func(s *session.Activity) {
 		lines = nil // this may run twice
 		room := maxReminderSize
 		for _, m := range memories {
@@ -60,7 +60,7 @@ func (h *handler) remind(heading string, memories []memory.Memory) (string, erro
 			if len(line) > room {
 				line = "[" + markdown.Inline(m.Labels()) + "] is too long to show here; mesh_recall has it"
 			}
-			if s.First(h.Event+h.Subagent+line, session.Ever) {
+			if s.FirstTime(h.Event+h.Subagent+line, session.Ever) {
 				lines = append(lines, line)
 				room -= len(line)
 			}

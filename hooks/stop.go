@@ -15,7 +15,7 @@ func (h *handler) stop(ctx context.Context) error {
 	h.awaitTranscript()
 
 	answer := h.lastAnswer()
-	if err := h.recordActivity(func(s *session.Step) { s.Summarise(answer) }); err != nil {
+	if err := h.recordActivity(func(s *session.Activity) { s.Summarise(answer) }); err != nil {
 		return err
 	}
 

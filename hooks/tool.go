@@ -49,7 +49,7 @@ func (h *handler) afterEdit(paths []string) error {
 		warning, warningErr = h.collisionWarning(paths)
 		h.tell(warning)
 	}
-	recordErr := h.recordActivity(func(s *session.Step) {
+	recordErr := h.recordActivity(func(s *session.Activity) {
 		for _, path := range paths {
 			s.Touch(path)
 		}
@@ -93,5 +93,5 @@ func (h *handler) recordShellCommit(ctx context.Context) error {
 	if time.Since(head.Time) > maxCommitAge || !strings.Contains(unquote(command), unquote(head.Subject())) {
 		return nil
 	}
-	return p.Tasks.Witness(p.Caller, head.SHA, p.Repo.Branch(ctx))
+	return p.Tasks.NoteCommit(p.Caller, head.SHA, p.Repo.Branch(ctx))
 }
