@@ -1,13 +1,11 @@
 package code
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"mesh/engine/choice"
 	"mesh/engine/code/index"
-	"mesh/engine/code/outline"
 )
 
 // Direction is which way edges are followed.
@@ -19,7 +17,7 @@ const (
 	Both       Direction = "both"
 )
 
-// Choices lists them.
+// Choices lists the directions.
 func (Direction) Choices() []Direction { return []Direction{Upstream, Downstream, Both} }
 
 // Reach is how far impact is followed.
@@ -29,13 +27,20 @@ type Reach struct {
 }
 
 const (
-	defaultDepth, maxDepth = 2, 10
-	shownDependents        = 40
-	shownTests             = 30
+	defaultDepth = 2
+	maxDepth     = 10
+
+	shownDependents = 40
+	shownTests      = 30
+	shownRoutes     = 30
 )
 
+// check fills in the defaults, and refuses what is out of range.
 func (r *Reach) check() error {
-	if r.Depth = cmp.Or(r.Depth, new(defaultDepth)); *r.Depth < 1 || *r.Depth > maxDepth {
+	if r.Depth == nil {
+		r.Depth = new(defaultDepth)
+	}
+	if *r.Depth < 1 || *r.Depth > maxDepth {
 		return fmt.Errorf("depth is %d: give 1 to %d", *r.Depth, maxDepth)
 	}
 	return choice.Pick("direction", &r.Direction, Upstream)
@@ -51,7 +56,7 @@ type Effects struct {
 	Dependencies Some     `json:"dependencies,omitzero"`
 }
 
-// Impacted is the impact of a symbol, file or folder.
+// Impacted is the impact of a symbol, file, folder or diff.
 type Impacted struct {
 	Ambiguity
 	Of   *Mention `json:"of,omitempty"`
@@ -59,102 +64,168 @@ type Impacted struct {
 	*Effects
 }
 
-// Impact tells what depends on what a name means, here and in linked repositories.
-func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (out Impacted, err error) {
-	subject, err := name.find(g)
-	if err := cmp.Or(reach.check(), err); err != nil {
-		return out, err
+// Impact tells what depends on a symbol, file or folder, here and in linked repositories.
+func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, error) {
+	if err := reach.check(); err != nil {
+		return Impacted{}, err
 	}
+	subject, err := name.find(g)
+	if err != nil {
+		return Impacted{}, err
+	}
+
 	r := newReader(g)
 	if subject.isAmbiguous() {
-		out.Ambiguity = r.ambiguity(subject)
-		return out, r.err
+		ambiguity, err := r.ambiguity(subject)
+		return Impacted{Ambiguity: ambiguity}, err
 	}
-	seeds := subject.symbols
-	if subject.folder != "" {
-		out.Of = &Mention{Name: subject.folder, Kind: "folder", At: subject.folder}
-		for _, f := range g.Under(subject.folder) {
+	of, err := r.mentionSubject(subject)
+	if err != nil {
+		return Impacted{}, err
+	}
+
+	walk := impactWalk{graph: g, linked: linked, reach: reach, seeds: seedsOf(g, subject), shown: shownDependents}
+	effects, err := walk.effects()
+	if err != nil {
+		return Impacted{}, err
+	}
+	return Impacted{Of: &of, Effects: effects}, nil
+}
+
+func (r *reader) mentionSubject(s subject) (Mention, error) {
+	switch {
+	case s.folder != "":
+		return Mention{Name: s.folder, Kind: "folder", At: s.folder}, nil
+	case s.symbols[0].N == 0:
+		return mention(s.symbols[0]), nil
+	}
+	return r.withSignature(s.symbols[0])
+}
+
+// seedsOf lists the symbols that a walk starts from: the subject, and all that is part of it.
+func seedsOf(g *index.Graph, s subject) []index.Symbol {
+	if s.folder != "" {
+		var seeds []index.Symbol
+		for _, f := range g.Under(s.folder) {
 			seeds = append(seeds, f.Symbols()...)
 		}
-	} else if s := seeds[0]; s.N == 0 {
-		out.Of, seeds = new(mention(s)), s.File.Symbols()
-	} else if out.Of = new(r.signed(s)); s.Def().Kind.IsType() {
-		seeds = append(seeds, members(g, s)...)
+		return seeds
 	}
-	out.Effects, err = effectsOf(g, linked, seeds, findings{}, reach)
-	return out, cmp.Or(err, r.err)
+
+	first := s.symbols[0]
+	switch {
+	case first.N == 0:
+		return first.File.Symbols()
+	case first.Def().Kind.IsType():
+		return slices.Concat(s.symbols, members(g, first))
+	}
+	return s.symbols
 }
 
-// effectsOf walks from seeds. Of a diff, known is what was found before the walk.
-func effectsOf(g *index.Graph, linked []Linked, seeds []index.Symbol, known findings, reach Reach) (*Effects, error) {
-	effects := &Effects{Dependents: Some{First: []Mention{}}}
-	describe := func(end func(index.Edge) Mention, through func(index.Edge) index.Symbol) func(hop) Mention {
-		return func(h hop) Mention {
-			m := end(h.Edge)
-			if m.Depth, m.Repo = h.depth, h.repo; known.ofDiff || len(seeds) != 1 || through(h.Edge) != seeds[0] {
-				m.Via = through(h.Edge).Name()
-			}
-			return m
-		}
-	}
-	shown := shownDependents
-	if known.ofDiff {
-		shown = shownChanges
-	}
-	if reach.Direction != Upstream {
-		effects.Dependencies = few(downstream(g, seeds, *reach.Depth), shown, describe(usedIn, func(e index.Edge) index.Symbol { return e.From }))
-	}
-	if reach.Direction == Downstream {
-		return effects, nil
-	}
-	hops := upstream(g, seeds, slices.Concat(known.dangling[g], usesOf(g, seeds)), 1, *reach.Depth)
-	own := hops
-	for _, other := range linked {
-		foreign, err := upstreamIn(other, g, seeds, own, *reach.Depth)
-		if err != nil {
-			return nil, err
-		}
-		for _, h := range upstream(other.Graph, nil, known.dangling[other.Graph], 1, *reach.Depth) {
-			h.repo = other.Name
-			foreign = append(foreign, h)
-		}
-		hops = append(hops, foreign...)
-	}
-	slices.SortStableFunc(hops, func(a, b hop) int { return a.depth - b.depth })
-	files, listed := map[*index.File]bool{}, map[index.Symbol]bool{}
-	var dependents []hop
-	for _, h := range hops {
-		if h.depth <= *reach.Depth && !h.From.File.IsTest() && !known.listed[h.From] && !listed[h.From] {
-			dependents, files[h.From.File], listed[h.From] = append(dependents, h), true, true
-		}
-	}
-	effects.Dependents, effects.Files = few(dependents, shown, describe(userOf, func(e index.Edge) index.Symbol { return e.To })), len(files)
-	effects.noteTestsAndRoutes(slices.Concat(known.touched, hops))
-	return effects, nil
-}
+// impactWalk finds the effects of a change to its seeds.
+type impactWalk struct {
+	graph  *index.Graph
+	linked []Linked
+	reach  Reach
+	seeds  []index.Symbol
+	shown  int // how many dependents and dependencies are listed
 
-// findings is what a diff shows without a walk.
-type findings struct {
+	// The rest is set only for a diff, which shows some things without a walk.
 	ofDiff   bool
 	dangling map[*index.Graph][]index.Edge // to what is gone; their starts count as one hop away
 	touched  []hop                         // from the tests and routes that it changes
-	listed   map[index.Symbol]bool         // the reply names them already
+	reported map[index.Symbol]bool         // the reply names these already
 }
 
-func (e *Effects) noteTestsAndRoutes(hops []hop) {
+func (w *impactWalk) effects() (*Effects, error) {
+	effects := &Effects{Dependents: Some{First: []Mention{}}}
+	if w.reach.Direction != Upstream {
+		effects.Dependencies = few(downstream(w.graph, w.seeds, *w.reach.Depth), w.shown, w.mentionDependency)
+	}
+	if w.reach.Direction == Downstream {
+		return effects, nil
+	}
+
+	hops, err := w.upstreamHops()
+	if err != nil {
+		return nil, err
+	}
+	var dependents []hop
+	files := map[*index.File]bool{}
+	listed := map[index.Symbol]bool{}
+	for _, h := range hops {
+		if h.depth > *w.reach.Depth || h.From.File.IsTest() || w.reported[h.From] || listed[h.From] {
+			continue
+		}
+		dependents = append(dependents, h)
+		files[h.From.File] = true
+		listed[h.From] = true
+	}
+
+	effects.Dependents = few(dependents, w.shown, w.mentionDependent)
+	effects.Files = len(files)
+	effects.addTestsAndRoutes(slices.Concat(w.touched, hops))
+	return effects, nil
+}
+
+// upstreamHops walks to the dependents in all repositories, and lists the nearest first.
+func (w *impactWalk) upstreamHops() ([]hop, error) {
+	g, depth := w.graph, *w.reach.Depth
+	own := upstream(g, w.seeds, slices.Concat(w.dangling[g], usesOf(g, w.seeds)), 1, depth)
+
+	hops := own
+	for _, other := range w.linked {
+		foreign, err := other.dependentsOf(g, w.seeds, own, depth)
+		if err != nil {
+			return nil, err
+		}
+		hops = append(hops, foreign...)
+		hops = append(hops, other.upstream(nil, w.dangling[other.Graph], 1, depth)...)
+	}
+	slices.SortStableFunc(hops, func(a, b hop) int { return a.depth - b.depth })
+	return hops, nil
+}
+
+func (w *impactWalk) mentionDependent(h hop) Mention {
+	return w.withPath(mentionUser(h.Edge), h, h.To)
+}
+
+func (w *impactWalk) mentionDependency(h hop) Mention {
+	return w.withPath(mentionTarget(h.Edge), h, h.From)
+}
+
+// withPath adds how the walk came to a symbol. It does not name the one symbol that was asked about.
+func (w *impactWalk) withPath(m Mention, h hop, via index.Symbol) Mention {
+	m.Depth = h.depth
+	m.Repo = h.repo
+	if w.ofDiff || len(w.seeds) != 1 || via != w.seeds[0] {
+		m.Via = via.Name()
+	}
+	return m
+}
+
+func (e *Effects) addTestsAndRoutes(hops []hop) {
 	seen := map[*index.File]bool{}
 	for _, h := range hops {
-		switch from := h.From; {
-		case from.Def().Kind == outline.Route && !from.File.IsTest() && len(e.Routes) < shownTests:
-			e.Routes = append(e.Routes, from.Def().Name)
-		case from.File.IsTest() && !seen[from.File]:
-			if seen[from.File] = true; len(e.Tests) == shownTests {
-				e.MoreTests++
-			} else if h.repo != "" {
-				e.Tests = append(e.Tests, h.repo+":"+from.File.Path)
-			} else {
-				e.Tests = append(e.Tests, from.File.Path)
-			}
+		file := h.From.File
+		isTest := file.IsTest()
+		switch {
+		case isTest && !seen[file]:
+			seen[file] = true
+			e.addTest(h.repo, file.Path)
+		case !isTest && isRoute(h.From) && len(e.Routes) < shownRoutes:
+			e.Routes = append(e.Routes, h.From.Def().Name)
 		}
+	}
+}
+
+func (e *Effects) addTest(repo, path string) {
+	switch {
+	case len(e.Tests) == shownTests:
+		e.MoreTests++
+	case repo != "":
+		e.Tests = append(e.Tests, repo+":"+path)
+	default:
+		e.Tests = append(e.Tests, path)
 	}
 }

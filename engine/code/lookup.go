@@ -37,14 +37,13 @@ type Detail struct {
 	AlsoNamed     Some     `json:"also_named,omitzero"`
 }
 
-// How many of each are listed.
-const (
-	shownMembers = 60
-	shownEdges   = 15
-)
+// EdgesPerPage is how many edges of each kind a lookup lists.
+const EdgesPerPage = 15
 
-// EdgesPerPage is how many of each kind a lookup lists.
-const EdgesPerPage = shownEdges
+const (
+	shownMembers   = 60
+	shownNamesakes = 5
+)
 
 // Lookup tells what a name means.
 func Lookup(g *index.Graph, name Name) (Found, error) {
@@ -52,77 +51,128 @@ func Lookup(g *index.Graph, name Name) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
+
 	r := newReader(g)
 	var found Found
 	switch {
 	case subject.isAmbiguous():
-		found.Ambiguity = r.ambiguity(subject)
+		found.Ambiguity, err = r.ambiguity(subject)
 	case subject.folder != "":
-		found.Folder, found.Topic.Path = r.folder(subject.folder), subject.folder
+		found.Topic.Path = subject.folder
+		found.Folder, err = r.folder(subject.folder)
 	default:
-		found.Symbol, found.Topic = r.detail(subject, name.Skip), topicOf(g, subject.symbols[0])
+		found.Topic = topicOf(g, subject.symbols[0])
+		found.Symbol, err = r.detail(subject, name.Skip)
 	}
-	return found, r.err
+	return found, err
 }
 
+// topicOf describes a symbol so that the memories about it can be found.
 func topicOf(g *index.Graph, s index.Symbol) anchor.Topic {
 	topic := anchor.Topic{Path: s.File.Path}
 	if s.N == 0 {
 		return topic
 	}
 	topic.Name = s.Name()
-	topic.Unique = !slices.ContainsFunc(g.Named(s.Def().Name), func(other index.Symbol) bool {
-		return other.Def().Name == s.Def().Name && isDeclared(other) && !isSame(s, other) && !other.IsConstructor() && !other.File.IsTest()
-	})
+
+	isNamesake := func(other index.Symbol) bool {
+		return other.Def().Name == s.Def().Name && isTypeOrCallable(other) &&
+			!isSameDefinition(s, other) && !other.IsConstructor() && !other.File.IsTest()
+	}
+	topic.Unique = !slices.ContainsFunc(g.Named(s.Def().Name), isNamesake)
+
 	for _, other := range s.File.Symbols()[1:] {
-		if name := other.Name(); !strings.HasPrefix(topic.Name+".", name+".") && !strings.HasPrefix(name, topic.Name+".") {
+		name := other.Name()
+		isAround := strings.HasPrefix(topic.Name+".", name+".")
+		isInside := strings.HasPrefix(name, topic.Name+".")
+		if !isAround && !isInside {
 			topic.Neighbours = append(topic.Neighbours, other.Def().Name)
 		}
 	}
 	return topic
 }
 
-func (r *reader) detail(subject subject, skip int) *Detail {
+func (r *reader) detail(subject subject, skip int) (*Detail, error) {
 	s := subject.symbols[0]
-	d := &Detail{Mention: r.signed(s), EndLine: s.Def().EndLine, Language: s.File.Language, AlsoNamed: few(subject.others, 5, mention)}
-	var out []index.Edge
+	m, err := r.withSignature(s)
+	if err != nil {
+		return nil, err
+	}
+	d := &Detail{
+		Mention:   m,
+		EndLine:   s.Def().EndLine,
+		Language:  s.File.Language,
+		AlsoNamed: few(subject.others, shownNamesakes, mention),
+	}
+
 	for _, form := range subject.symbols {
-		text := r.text(form)
-		if d.Doc = cmp.Or(d.Doc, text.Doc); text.Signature != d.Signature && !isAbstract(form) || form != s && form.File == s.File {
+		text, err := r.text(form)
+		if err != nil {
+			return nil, err
+		}
+		d.Doc = cmp.Or(d.Doc, text.Doc)
+		hasOwnSignature := text.Signature != d.Signature && !isAbstract(form)
+		if hasOwnSignature || form != s && form.File == s.File {
 			d.Overloads = append(d.Overloads, text.Signature)
 		}
-		out, d.AmbiguousCall = append(out, edgesFrom(r.Graph, form)...), append(d.AmbiguousCall, r.AmbiguousCalls(form)...)
+		d.AmbiguousCall = append(d.AmbiguousCall, r.AmbiguousCalls(form)...)
 	}
-	in := usesOf(r.Graph, subject.symbols)
-	ofKind := func(edges []index.Edge, kinds ...outline.RefKind) []index.Edge {
-		return only(edges, func(e index.Edge) bool { return slices.Contains(kinds, e.Kind) })
+
+	d.Members, err = r.fewWithSignatures(members(r.Graph, s), shownMembers)
+	if err != nil {
+		return nil, err
 	}
+	d.addEdges(r.Graph, subject.symbols, skip)
+	return d, nil
+}
+
+// addEdges lists a page of each kind of edge to and from a definition's overloads and prototypes.
+func (d *Detail) addEdges(g *index.Graph, forms []index.Symbol, skip int) {
+	page := func(edges []index.Edge, describe func(index.Edge) Mention) Some {
+		some := few(edges[min(skip, len(edges)):], EdgesPerPage, describe)
+		some.Total = len(edges)
+		return some
+	}
+
+	var out []index.Edge
+	for _, form := range forms {
+		out = append(out, edgesFrom(g, form)...)
+	}
+	d.Extends = page(ofKind(out, outline.Inherits), mentionTarget)
+	d.Imports = page(ofKind(out, outline.Includes), mentionTarget)
+	d.Callees = page(ofKind(out, outline.Calls), mentionTarget)
+	if d.Kind == outline.Route { // it names its handler without calling it
+		d.Callees = page(out, mentionTarget)
+	}
+
 	user := func(e index.Edge) Mention {
-		m := userOf(e)
-		if !slices.Contains(subject.symbols, e.To) {
+		m := mentionUser(e)
+		if !slices.Contains(forms, e.To) {
 			m.Via = e.To.Name()
 		}
 		return m
 	}
-	page := func(edges []index.Edge, describe func(index.Edge) Mention) Some {
-		return Some{len(edges), few(edges[min(skip, len(edges)):], shownEdges, describe).First}
-	}
-	d.Members = few(members(r.Graph, s), shownMembers, r.signed)
-	d.Extends, d.ExtendedBy = page(ofKind(out, outline.Inherits), usedIn), page(ofKind(in, outline.Inherits), user)
-	d.Callers, d.Callees = page(ofKind(in, outline.Calls, outline.Decorates), user), page(ofKind(out, outline.Calls), usedIn)
-	d.UsedBy, d.Imports = page(ofKind(in, outline.Uses, outline.Includes), user), page(ofKind(out, outline.Includes), usedIn)
-	if s.Def().Kind == outline.Route { // its handler
-		d.Callees = page(out, usedIn)
-	}
-	return d
+	in := usesOf(g, forms)
+	d.ExtendedBy = page(ofKind(in, outline.Inherits), user)
+	d.Callers = page(ofKind(in, outline.Calls, outline.Decorates), user)
+	d.UsedBy = page(ofKind(in, outline.Uses, outline.Includes), user)
 }
 
-// members are the definitions inside s, and the methods that are declared for it elsewhere.
+func ofKind(edges []index.Edge, kinds ...outline.RefKind) []index.Edge {
+	return filter(edges, func(e index.Edge) bool { return slices.Contains(kinds, e.Kind) })
+}
+
+// members lists the definitions inside s, and the methods that are declared for it elsewhere.
 func members(g *index.Graph, s index.Symbol) []index.Symbol {
-	all := only(s.File.Symbols()[1:], func(m index.Symbol) bool {
-		parent := m.Parent()
-		return parent == s || s.N == 0 && (parent.Def().Kind == outline.Namespace || m.Def().Kind == outline.Method || m.Def().Kind == outline.Section)
+	all := filter(s.File.Symbols()[1:], func(m index.Symbol) bool {
+		if m.Parent() == s {
+			return true
+		}
+		// A file's outline goes deeper than its top level.
+		kind := m.Def().Kind
+		return s.N == 0 && (m.Parent().Def().Kind == outline.Namespace || kind == outline.Method || kind == outline.Section)
 	})
+
 	if s.Def().Kind.IsType() {
 		declared := map[string]bool{}
 		for _, m := range all {
@@ -134,6 +184,7 @@ func members(g *index.Graph, s index.Symbol) []index.Symbol {
 			}
 		}
 	}
+
 	if len(all) > shownMembers {
 		slices.SortStableFunc(all, notableFirst)
 	}

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
+	"mesh/engine/lazy"
 )
 
 // Risk is a use of something, named by Via, that a diff removed, moved or gave another signature.
@@ -19,7 +19,7 @@ type Risk struct {
 	Edited  bool  `json:"edited,omitempty"` // by the same diff, so it may have been adapted
 }
 
-// Cause is what befell the thing that is used.
+// Cause is what happened to the thing that is used.
 type Cause string
 
 const (
@@ -35,112 +35,170 @@ type risk struct {
 }
 
 func (r risk) describe() Risk {
-	m := userOf(r.Edge)
-	m.Via, m.Repo = r.To.Name(), r.repo
-	return Risk{m, r.cause, r.edited}
+	m := mentionUser(r.Edge)
+	m.Via = r.To.Name()
+	m.Repo = r.repo
+	return Risk{Mention: m, Because: r.cause, Edited: r.edited}
 }
 
-// risks finds the uses that a diff is likely to break, the likeliest first. It keeps each graph's edges to what is gone in dangling.
-func (c *comparison) risks(g *index.Graph, linked []Linked, changed map[index.Symbol]bool, dangling map[*index.Graph][]index.Edge) (risks []risk, err error) {
-	var gone, resigned []index.Symbol
-	for _, e := range c.before {
-		if e.removed() || e.moved() && !staysInReach(e) {
-			gone = append(gone, e.Symbol)
-		}
-		if e.resigned() && !isNewValue(e) && !renamesParameters(e) {
-			if s, found := inGraph(g, e.other); found {
-				resigned = append(resigned, s)
-			}
-		}
-	}
+// risks finds the uses that a diff is likely to break, the likeliest first. It also returns each graph's edges to what is gone.
+func (c *comparison) risks(
+	g *index.Graph, linked []Linked, changed map[index.Symbol]bool,
+) (risks []risk, dangling map[*index.Graph][]index.Edge, err error) {
+	gone, redeclared := c.breakingChanges(g)
+	dangling = map[*index.Graph][]index.Edge{}
 	for _, repo := range append([]Linked{{Graph: g}}, linked...) {
-		lost, err := repo.Dangling(g, gone)
-		uses := usesOf(g, resigned)
-		if repo.Graph != g && err == nil {
-			uses, err = repo.UsesOf(g, resigned)
-		}
+		lost, err := repo.danglingUses(g, gone)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if lost = only(lost, func(e index.Edge) bool { return e.Kind != outline.Belongs }); repo.Graph != g {
-			lost = only(lost, isSure)
+		dangling[repo.Graph] = surestFirst(withoutRedundantImports(slices.Clone(lost)))
+
+		uses, err := repo.uses(g, redeclared)
+		if err != nil {
+			return nil, nil, err
 		}
-		dangling[repo.Graph] = surestFirst(withoutIdleImports(slices.Clone(lost)))
-		seen := map[[2]index.Symbol]bool{}
-		for _, e := range withoutIdleImports(slices.Concat(c.unanswered(repo.Graph, lost), uses)) {
-			if pair := [2]index.Symbol{e.From, e.To}; isSure(e) && e.From != e.To && !seen[pair] {
-				seen[pair], risks = true, append(risks, risk{hop{e, 1, repo.Name}, c.causeOf(e.To), changed[e.From]})
+		type ends struct{ from, to index.Symbol }
+		seen := map[ends]bool{}
+		for _, e := range withoutRedundantImports(slices.Concat(c.stillUnresolved(repo.Graph, lost), uses)) {
+			if !isSure(e) || e.From == e.To || seen[ends{e.From, e.To}] {
+				continue
+			}
+			seen[ends{e.From, e.To}] = true
+			use := hop{Edge: e, depth: 1, repo: repo.Name}
+			risks = append(risks, risk{hop: use, cause: c.causeOf(e.To), edited: changed[e.From]})
+		}
+	}
+	slices.SortStableFunc(risks, likeliestToBreakFirst)
+	return risks, dangling, nil
+}
+
+func likeliestToBreakFirst(a, b risk) int {
+	return cmp.Or(
+		falseFirst(a.cause == SignatureChanged, b.cause == SignatureChanged),
+		falseFirst(a.edited, b.edited),
+		falseFirst(a.From.File.IsTest(), b.From.File.IsTest()),
+	)
+}
+
+// breakingChanges lists the symbols that are gone from where they were, and those in the work tree that must now be used otherwise.
+func (c *comparison) breakingChanges(g *index.Graph) (gone, redeclared []index.Symbol) {
+	for _, d := range c.before {
+		if d.removed() || d.moved() && !movedWithinGoPackage(d) {
+			gone = append(gone, d.Symbol)
+		}
+		if d.signatureChanged() && !onlyValueChanged(d) && !onlyParameterNamesChanged(d) {
+			if s, found := d.other.inWorkTree(g); found {
+				redeclared = append(redeclared, s)
 			}
 		}
 	}
-	slices.SortStableFunc(risks, func(a, b risk) int {
-		return cmp.Or(falseFirst(a.cause == SignatureChanged, b.cause == SignatureChanged), falseFirst(a.edited, b.edited), falseFirst(a.From.File.IsTest(), b.From.File.IsTest()))
-	})
-	return risks, nil
+	return gone, redeclared
 }
 
-// isSure reports whether an edge is a use, and rests on more than a name that occurs at both of its ends.
-func isSure(e index.Edge) bool {
-	const likely = 50
-	return !e.Ambiguous && e.Confidence > likely && e.Kind != outline.Belongs
+// danglingUses lists a repository's uses of symbols that are gone from g. From another repository, it takes only the sure ones.
+func (l Linked) danglingUses(g *index.Graph, gone []index.Symbol) ([]index.Edge, error) {
+	edges, err := l.Dangling(g, gone)
+	if err != nil {
+		return nil, err
+	}
+	if l.Graph != g {
+		return filter(edges, isSure), nil
+	}
+	return filter(edges, func(e index.Edge) bool { return e.Kind != outline.Belongs }), nil
 }
 
-// staysInReach is true of a move between the files of one Go package, which nothing can notice.
-func staysInReach(e *end) bool {
-	return e.File.Language == "Go" && path.Dir(e.File.Path) == path.Dir(e.other.File.Path) && e.File.Outline().Package == e.other.File.Outline().Package
+// uses lists a repository's uses of some of g's symbols.
+func (l Linked) uses(g *index.Graph, symbols []index.Symbol) ([]index.Edge, error) {
+	if l.Graph == g {
+		return usesOf(g, symbols), nil
+	}
+	return l.UsesOf(g, symbols)
 }
 
-// isNewValue reports whether a variable or constant differs only in what it is set to.
-func isNewValue(e *end) bool {
-	before, _, _ := strings.Cut(e.signature, "=")
-	after, _, _ := strings.Cut(e.other.signature, "=")
-	return e.Def().Kind == outline.Variable && before == after && e.IsPublic() == e.other.IsPublic()
+// movedWithinGoPackage is true of a move that no user can notice.
+func movedWithinGoPackage(d *definition) bool {
+	from, to := d.File, d.other.File
+	return from.Language == "Go" && path.Dir(from.Path) == path.Dir(to.Path) && from.Outline().Package == to.Outline().Package
 }
 
-// parameterNames has the languages whose callers never name a parameter. The groups are what is around a name.
-var parameterNames = sync.OnceValue(func() map[string]*regexp.Regexp {
-	first, last := regexp.MustCompile(`([(,] ?)\w+(:? )`), regexp.MustCompile(`([\w>\].] |[*&] ?)\w+([,)])`)
-	return map[string]*regexp.Regexp{"Go": first, "Rust": regexp.MustCompile(`([(,] ?)\w+(: )`), "Java": last, "C": last, "C++": last}
-})
-
-// renamesParameters reports whether a signature differs only in names that no caller sees.
-func renamesParameters(e *end) bool {
-	names := parameterNames()[e.File.Language]
-	unnamed := func(e *end) string { return index.NormalSignature(names.ReplaceAllString(e.text(), "${1}_$2")) }
-	return names != nil && e.Def().Kind.IsCallable() && unnamed(e) == unnamed(e.other) && e.IsPublic() == e.other.IsPublic()
+// onlyValueChanged reports whether a variable or constant differs only in what it is set to.
+func onlyValueChanged(d *definition) bool {
+	before, _, _ := strings.Cut(d.signature, "=")
+	after, _, _ := strings.Cut(d.other.signature, "=")
+	return d.Def().Kind == outline.Variable && before == after && d.IsPublic() == d.other.IsPublic()
 }
 
+// These match the name of a parameter. Their two groups are the text around it.
+var (
+	goParameter   = lazy.Regexp(`([(,] ?)\w+(:? )`)
+	rustParameter = lazy.Regexp(`([(,] ?)\w+(: )`)
+	cParameter    = lazy.Regexp(`([\w>\].] |[*&] ?)\w+([,)])`)
+)
+
+// onlyParameterNamesChanged reports whether a signature differs only in names that no caller sees.
+func onlyParameterNamesChanged(d *definition) bool {
+	if !d.Def().Kind.IsCallable() || d.IsPublic() != d.other.IsPublic() {
+		return false
+	}
+
+	var parameter *regexp.Regexp
+	switch d.File.Language {
+	case "Go":
+		parameter = goParameter()
+	case "Rust":
+		parameter = rustParameter()
+	case "Java", "C", "C++":
+		parameter = cParameter()
+	default:
+		return false // callers may name a parameter
+	}
+	withoutNames := func(d *definition) string {
+		return index.NormalSignature(parameter.ReplaceAllString(d.declaration(), "${1}_$2"))
+	}
+	return withoutNames(d) == withoutNames(d.other)
+}
+
+// causeOf tells why a use of s is at risk. A symbol with a new signature is the work tree's, so the comparison does not have it.
 func (c *comparison) causeOf(s index.Symbol) Cause {
-	switch e := c.ends[s]; {
-	case e == nil:
+	d := c.bySymbol[s]
+	switch {
+	case d == nil:
 		return SignatureChanged
-	case e.other == nil:
+	case d.other == nil:
 		return WasRemoved
 	}
 	return WasMoved
 }
 
-// unanswered drops the uses that now find something else by the name, as surely: an inherited method, or the symbol in its new home.
-func (c *comparison) unanswered(g *index.Graph, lost []index.Edge) []index.Edge {
+// stillUnresolved drops the uses that now find something else by the name, as surely: an inherited method, or the symbol in its new home.
+func (c *comparison) stillUnresolved(g *index.Graph, lost []index.Edge) []index.Edge {
 	type use struct {
 		file *index.File
 		line int32
 		name string
 	}
-	read, answers := map[*index.File]bool{}, map[use]uint8{}
-	return only(lost, func(e index.Edge) bool {
-		if !read[e.From.File] {
-			read[e.From.File] = true
-			for now := range g.Edges(e.From.File) {
-				if u := (use{e.From.File, now.Line, now.To.Def().Name}); !now.Ambiguous {
-					answers[u] = max(answers[u], now.Confidence)
-				}
+	confidence := map[use]uint8{}
+	read := map[*index.File]bool{}
+	for _, e := range lost {
+		file := e.From.File
+		if read[file] {
+			continue
+		}
+		read[file] = true
+		for now := range g.Edges(file) {
+			if !now.Ambiguous {
+				u := use{file, now.Line, now.To.Def().Name}
+				confidence[u] = max(confidence[u], now.Confidence)
 			}
 		}
+	}
+
+	return filter(lost, func(e index.Edge) bool {
 		name := e.To.Def().Name
-		if moved := c.ends[e.To].other; moved != nil {
+		if moved := c.bySymbol[e.To].other; moved != nil {
 			name = moved.Def().Name
 		}
-		return answers[use{e.From.File, e.Line, name}] < e.Confidence
+		return confidence[use{e.From.File, e.Line, name}] < e.Confidence
 	})
 }

@@ -26,7 +26,7 @@ const (
 	All      Scope = "all"
 )
 
-// Choices lists them.
+// Choices lists the scopes.
 func (Scope) Choices() []Scope { return []Scope{Symbols, Docs, API, Memories, All} }
 
 // Hit is a symbol that matched.
@@ -51,55 +51,80 @@ type Search struct {
 
 // Run returns the best symbols, sections and routes, and how many files it could search only by keyword.
 func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, err error) {
-	g := repo.Graph
-	field := q.field(g)
-	keywords, err := rank.Match(g, field, q.Query)
+	r := newReader(repo.Graph)
+	corpus := q.corpus(repo.Graph)
+	keywords, err := rank.Match(repo.Graph, corpus, q.Query)
 	if err != nil {
 		return nil, 0, err
 	}
-	r := newReader(g)
+
+	// Without the model, keywords alone decide.
 	var cosines []float32
-	if query, err := q.Meaning(); err == nil {
-		if cosines, waiting, err = q.cosines(ctx, r, query, keywords, field); err != nil {
+	if query, modelErr := q.Meaning(); modelErr == nil {
+		cosines, waiting, err = q.cosines(ctx, r, query, keywords, corpus)
+		if err != nil {
 			return nil, 0, err
 		}
 	}
-	candidates := keywords.Best(cosines, 3*q.N) // to make up for those that merit moves down
-	texts := make([]string, len(candidates))
+
+	const candidatesPerHit = 3 // to make up for those that their weight moves down
+	candidates := keywords.Best(cosines, candidatesPerHit*q.N)
+	texts := make([]index.Text, len(candidates))
+	judged := make([]string, len(candidates))
 	for i, c := range candidates {
-		s := g.Symbol(c.Doc)
-		texts[i] = s.Name() + " " + r.text(s).Doc
-	}
-	for i, verdict := range keywords.Judge(candidates, texts) {
-		c, s := candidates[i], g.Symbol(candidates[i].Doc)
-		hit := Hit{Mention: r.signed(s), Text: excerpt(r.text(s).Doc, c.Words), MatchReason: c.Reason(), Score: c.Score * merit(s), Likely: verdict == rank.Likely, symbol: s}
-		if strings.EqualFold(s.Def().Name, q.Query) || strings.EqualFold(s.Name(), q.Query) {
-			hit.Score, hit.Likely, hit.MatchReason = hit.Score+merit(s), true, "name"
+		s := r.Symbol(c.Doc)
+		texts[i], err = r.text(s)
+		if err != nil {
+			return nil, 0, err
 		}
-		if hit.Repo = repo.Name; verdict != rank.Unrelated || hit.Likely {
+		judged[i] = s.Name() + " " + texts[i].Doc
+	}
+
+	for i, verdict := range keywords.Judge(candidates, judged) {
+		c := candidates[i]
+		s := r.Symbol(c.Doc)
+		hit := Hit{
+			Mention:     mention(s),
+			Text:        excerpt(texts[i].Doc, c.Words),
+			MatchReason: c.Reason(),
+			Score:       c.Score * weightOf(s),
+			Likely:      verdict == rank.Likely,
+			symbol:      s,
+		}
+		hit.Signature = texts[i].Signature
+		hit.Repo = repo.Name
+		if q.names(s) {
+			hit.Score += weightOf(s)
+			hit.Likely = true
+			hit.MatchReason = "name"
+		}
+		if hit.Likely || verdict != rank.Unrelated {
 			hits = append(hits, hit)
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-	if r.err != nil {
-		return nil, 0, r.err
-	}
 	return hits, waiting, nil
 }
 
-func (q Search) field(g *index.Graph) rank.Corpus {
-	field := rank.Corpus{Admitted: make([]bool, g.Size())}
+// names reports whether the query is just a symbol's name.
+func (q Search) names(s index.Symbol) bool {
+	return strings.EqualFold(s.Def().Name, q.Query) || strings.EqualFold(s.Name(), q.Query)
+}
+
+// corpus marks the symbols that are in the search's scope.
+func (q Search) corpus(g *index.Graph) rank.Corpus {
+	corpus := rank.Corpus{Admitted: make([]bool, g.Size())}
 	for _, f := range g.Files {
 		first := int(g.Number(index.Symbol{File: f}))
-		admitted := field.Admitted[first : first+f.Size()]
-		whole := q.Scope == All || q.Scope == Memories || q.Scope == scopeOf(f)
-		for i := range admitted {
-			if admitted[i] = whole || q.Scope == API && f.Outline().Defs[i].Kind == outline.Route; admitted[i] {
-				field.Size++
+		wholeFile := q.Scope == All || q.Scope == Memories || q.Scope == scopeOf(f)
+		for i := range f.Size() {
+			if wholeFile || q.Scope == API && f.Outline().Defs[i].Kind == outline.Route {
+				corpus.Admitted[first+i] = true
+				corpus.Size++
 			}
 		}
 	}
-	return field
+	return corpus
 }
 
 func scopeOf(f *index.File) Scope {
@@ -112,85 +137,144 @@ func scopeOf(f *index.File) Scope {
 	return Symbols
 }
 
-// cosines makes the vectors that are missing, if they are few, so that the answer is the same with or without a sidecar.
-// If they are many it makes those of the best keyword matches, which would otherwise lose to anything that has one.
-func (q Search) cosines(ctx context.Context, r *reader, query []embed.Vector, keywords *rank.Keywords, field rank.Corpus) ([]float32, int, error) {
-	const fewSymbols, bestMatches = 400, 16
-	vectors, err := r.Vectors()
-	missing := 0
-	for _, f := range vectors.Waiting {
-		missing += f.Size()
-	}
-	if missing > 0 && missing <= fewSymbols {
-		for _, f := range vectors.Waiting {
-			_ = r.Embed(ctx, f, q.Embed) // it is still found by keyword
-		}
-		vectors, err = r.Vectors()
-	}
+// cosines gives each symbol's similarity to the query, by its number, and counts the files that have no vectors yet.
+func (q Search) cosines(
+	ctx context.Context, r *reader, query []embed.Vector, keywords *rank.Keywords, corpus rank.Corpus,
+) (cosines []float32, waiting int, err error) {
+	vectors, err := q.vectors(ctx, r.Graph)
 	if err != nil {
 		return nil, 0, err
 	}
-	cosines := vectors.Cosines(query, field.Admitted)
+	cosines = vectors.Cosines(query, corpus.Admitted)
 	if len(vectors.Waiting) == 0 {
 		return cosines, 0, nil
 	}
+
+	// The best keyword matches are embedded now, or they would lose to anything that has a vector.
+	const bestMatches, longestText = 16, 300
 	for _, c := range keywords.BestByKeyword(bestMatches) {
 		s := r.Symbol(c.Doc)
-		if gist := index.EmbeddingText(s, r.text(s)); cosines[c.Doc] == 0 && gist != "" {
-			if own, err := q.Embed(ctx, fmt.Sprintf("%.300s", gist)); err == nil && len(own) > 0 && len(query) > 0 {
-				cosines[c.Doc] = max(0, embed.Similarity(query[0], own[0]))
-			}
+		text, err := r.text(s)
+		if err != nil {
+			return nil, 0, err
 		}
+		meaning := index.EmbeddingText(s, text)
+		if cosines[c.Doc] != 0 || meaning == "" {
+			continue
+		}
+		own, err := q.Embed(ctx, fmt.Sprintf("%.*s", longestText, meaning))
+		if err != nil || len(own) == 0 || len(query) == 0 {
+			continue // it is still found by keyword
+		}
+		cosines[c.Doc] = max(0, embed.Similarity(query[0], own[0]))
 	}
 	return cosines, len(vectors.Waiting), nil
 }
 
-// merit tilts a score towards what people look for: tests, changelogs and fields repeat the words of what they belong to.
-func merit(s index.Symbol) float32 {
-	merit := float32(1)
-	if s.File.IsTest() || scopeOf(s.File) == Docs && strings.HasPrefix(strings.ToLower(path.Base(s.File.Path)), "change") {
-		merit = 0.75
+// vectors loads a graph's vectors. If only a few are missing it makes them, so that the answer is the same with or without a sidecar.
+func (q Search) vectors(ctx context.Context, g *index.Graph) (index.Vectors, error) {
+	const fewSymbols = 400
+	vectors, err := g.Vectors()
+	if err != nil {
+		return index.Vectors{}, err
 	}
-	switch kind := s.Def().Kind; {
-	case kind == outline.Field || kind == outline.Variable || kind == outline.Namespace:
-		merit *= 0.85
-	case isDeclared(s) && !s.IsPublic():
-		merit *= 0.95
+	missing := 0
+	for _, f := range vectors.Waiting {
+		missing += f.Size()
 	}
-	return merit
+	if missing == 0 || missing > fewSymbols {
+		return vectors, nil
+	}
+
+	for _, f := range vectors.Waiting {
+		_ = g.Embed(ctx, f, q.Embed) // it is still found by keyword
+	}
+	return g.Vectors()
 }
 
-// excerpt is a doc's start or, of a long one, the first paragraph with most of the words.
+// weightOf tilts a score towards what people look for. Tests, changelogs and fields repeat the words of what they belong to.
+func weightOf(s index.Symbol) float32 {
+	const (
+		testOrChangelog = 0.75
+		valueOrScope    = 0.85
+		private         = 0.95
+	)
+	weight := float32(1)
+	if s.File.IsTest() || isChangelog(s.File) {
+		weight = testOrChangelog
+	}
+
+	kind := s.Def().Kind
+	switch {
+	case kind == outline.Field || kind == outline.Variable || kind == outline.Namespace:
+		weight *= valueOrScope
+	case isTypeOrCallable(s) && !s.IsPublic():
+		weight *= private
+	}
+	return weight
+}
+
+func isChangelog(f *index.File) bool {
+	return scopeOf(f) == Docs && strings.HasPrefix(strings.ToLower(path.Base(f.Path)), "change")
+}
+
+// excerpt is the start of a doc or, of a long one, of the paragraph that best matches some words.
 func excerpt(doc string, words []string) string {
 	const longest = 200
-	best, most := doc, 0
+	const longDoc = 3 * longest
+	if len(doc) > longDoc {
+		doc = bestParagraph(doc, words)
+	}
+
+	line := guard.OneLine(doc)
+	cut := fmt.Sprintf("%.*s", longest, line)
+	if cut == line {
+		return line
+	}
+	lastSpace := max(strings.LastIndexByte(cut, ' '), 0)
+	return cut[:lastSpace] + "…"
+}
+
+// bestParagraph returns the first paragraph with the most of some words, or the whole doc if it has none of them.
+func bestParagraph(doc string, words []string) string {
+	best := doc
+	most := 0
 	for paragraph := range strings.SplitSeq(doc, "\n\n") {
 		lower := strings.ToLower(paragraph)
-		if held := len(only(words, func(word string) bool { return strings.Contains(lower, word) })); held > most && len(doc) > 3*longest {
-			best, most = paragraph, held
+		held := len(filter(words, func(word string) bool { return strings.Contains(lower, word) }))
+		if held > most {
+			best = paragraph
+			most = held
 		}
-	}
-	best = guard.OneLine(best)
-	if cut := fmt.Sprintf("%.*s", longest, best); cut != best {
-		return cut[:max(strings.LastIndexByte(cut, ' '), 0)] + "…"
 	}
 	return best
 }
 
-// Surroundings names, for the files of the best hits and those one edge away, the symbol that each is near.
+// Surroundings maps the files of the best hits, and those one edge away, to the name of the hit that each is near.
 func Surroundings(g *index.Graph, hits []Hit) map[string]string {
-	const best = 3
+	const bestHits = 3
+	const mostEdges = 2 * EdgesPerPage // a symbol with more is near everything
+	hits = filter(hits, func(h Hit) bool { return h.Likely && scopeOf(h.symbol.File) != Docs })
+	hits = head(hits, bestHits)
+
 	near := map[string]string{}
-	hits = only(hits, func(h Hit) bool { return h.Likely && scopeOf(h.symbol.File) != Docs })
-	hits = hits[:min(len(hits), best)]
+	add := func(f *index.File, hit Hit) {
+		if near[f.Path] == "" {
+			near[f.Path] = hit.Name
+		}
+	}
 	for _, hit := range hits {
-		near[hit.symbol.File.Path] = cmp.Or(near[hit.symbol.File.Path], hit.Name)
+		add(hit.symbol.File, hit)
 	}
 	for _, hit := range hits {
 		edges := slices.Concat(edgesFrom(g, hit.symbol), g.Into([]index.Symbol{hit.symbol}))
+		if len(edges) > mostEdges {
+			continue
+		}
 		for _, e := range edges {
-			if !e.Ambiguous && len(edges) <= 2*shownEdges { // a hub is near everything
-				near[e.From.File.Path], near[e.To.File.Path] = cmp.Or(near[e.From.File.Path], hit.Name), cmp.Or(near[e.To.File.Path], hit.Name)
+			if !e.Ambiguous {
+				add(e.From.File, hit)
+				add(e.To.File, hit)
 			}
 		}
 	}

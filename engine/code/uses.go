@@ -10,7 +10,8 @@ import (
 )
 
 // edgesFrom lists what a symbol itself depends on.
-func edgesFrom(g *index.Graph, s index.Symbol) (edges []index.Edge) {
+func edgesFrom(g *index.Graph, s index.Symbol) []index.Edge {
+	var edges []index.Edge
 	for e := range g.Edges(s.File) {
 		if e.From == s && e.Kind != outline.Belongs {
 			edges = append(edges, e)
@@ -19,100 +20,142 @@ func edgesFrom(g *index.Graph, s index.Symbol) (edges []index.Edge) {
 	return edges
 }
 
-// usesOf lists the edges by which others depend on some symbols, surest first. A method
-// is also called through those that it overrides, a constructor through its type, and an overload through the first.
+// usesOf lists the edges by which others depend on some symbols, surest first. It includes the calls that reach them indirectly.
 func usesOf(g *index.Graph, symbols []index.Symbol) []index.Edge {
-	targets, direct := slices.Clone(symbols), make(map[index.Symbol]bool, len(symbols))
+	direct := make(map[index.Symbol]bool, len(symbols))
 	for _, s := range symbols {
 		direct[s] = true
 	}
-	seen := map[index.Symbol]bool{}
-	overridden := overrides(g)
-	for i := 0; i < len(targets); i++ {
-		var standIns []index.Symbol
-		if s := targets[i]; s.IsConstructor() && s.Parent().N > 0 {
-			standIns = []index.Symbol{s.Parent()}
-		} else if s.Def().Kind == outline.Method {
-			standIns = overridden(s)
-		}
-		if s := targets[i]; s.Def().Kind.IsCallable() {
-			standIns = append(standIns, s.FirstOverload())
-		}
-		for _, s := range standIns {
-			if !direct[s] && !seen[s] {
-				targets, seen[s] = append(targets, s), true
-			}
-		}
-	}
-	edges, implementations := g.Into(targets), map[index.Symbol]int{}
+	edges := g.Into(withIndirectTargets(g, symbols, direct))
+
+	implementations := map[index.Symbol]int{}
 	for _, e := range edges {
-		if !direct[e.To] && e.Kind == outline.Inherits && e.To.Def().Kind == outline.Method && !e.From.File.IsTest() {
+		overrides := e.Kind == outline.Inherits && e.To.Def().Kind == outline.Method
+		if overrides && !direct[e.To] && !e.From.File.IsTest() {
 			implementations[e.To]++
 		}
 	}
-	edges = slices.DeleteFunc(edges, func(e index.Edge) bool { return e.Kind == outline.Belongs || !direct[e.To] && e.Kind != outline.Calls })
+
+	edges = slices.DeleteFunc(edges, func(e index.Edge) bool {
+		return e.Kind == outline.Belongs || !direct[e.To] && e.Kind != outline.Calls
+	})
+
+	// A call to a method that many implement, such as Read, says little of any one of them.
+	const fewImplementations = 4
 	for i, e := range edges {
-		const handful = 4 // a call to what many implement, such as Read, says little of any one
-		if n := implementations[e.To]; n > handful {
-			edges[i].Ambiguous, edges[i].Confidence = true, uint8(max(1, int(e.Confidence)/n))
+		if n := implementations[e.To]; n > fewImplementations {
+			edges[i].Ambiguous = true
+			edges[i].Confidence = uint8(max(1, int(e.Confidence)/n))
 		}
 	}
-	return surestFirst(withoutIdleImports(edges))
+	return surestFirst(withoutRedundantImports(edges))
 }
 
-// overrides finds what methods override, with one pass over each file's edges.
-func overrides(g *index.Graph) func(index.Symbol) []index.Symbol {
-	read, bases := map[*index.File]bool{}, map[index.Symbol][]index.Symbol{}
+// withIndirectTargets adds the symbols through which some are called. A method is called through
+// those that it overrides, a constructor through its type, and an overload through the first of its name.
+func withIndirectTargets(g *index.Graph, symbols []index.Symbol, direct map[index.Symbol]bool) []index.Symbol {
+	targets := slices.Clone(symbols)
+	added := map[index.Symbol]bool{}
+	add := func(s index.Symbol) {
+		if !direct[s] && !added[s] {
+			added[s] = true
+			targets = append(targets, s)
+		}
+	}
+
+	overriddenBy := overrideFinder(g)
+	for i := 0; i < len(targets); i++ { // targets grows meanwhile
+		s := targets[i]
+		switch {
+		case s.IsConstructor() && s.Parent().N > 0:
+			add(s.Parent())
+		case s.Def().Kind == outline.Method:
+			for _, base := range overriddenBy(s) {
+				add(base)
+			}
+		}
+		if s.Def().Kind.IsCallable() {
+			add(s.FirstOverload())
+		}
+	}
+	return targets
+}
+
+// overrideFinder returns a function that lists what a method overrides. It reads each file's edges only once.
+func overrideFinder(g *index.Graph) func(index.Symbol) []index.Symbol {
+	read := map[*index.File]bool{}
+	bases := map[index.Symbol][]index.Symbol{}
 	return func(s index.Symbol) []index.Symbol {
-		if !read[s.File] {
-			read[s.File] = true
-			for e := range g.Edges(s.File) {
-				if e.Kind == outline.Inherits && !e.Ambiguous {
-					bases[e.From] = append(bases[e.From], e.To)
-				}
+		if read[s.File] {
+			return bases[s]
+		}
+		read[s.File] = true
+		for e := range g.Edges(s.File) {
+			if e.Kind == outline.Inherits && !e.Ambiguous {
+				bases[e.From] = append(bases[e.From], e.To)
 			}
 		}
 		return bases[s]
 	}
 }
 
-// withoutIdleImports drops the import of a file that has a real use to show.
-func withoutIdleImports(edges []index.Edge) []index.Edge {
-	using := map[*index.File]bool{}
+// withoutRedundantImports drops the imports of each file that has a real use to show.
+func withoutRedundantImports(edges []index.Edge) []index.Edge {
+	hasUse := map[*index.File]bool{}
 	for _, e := range edges {
-		using[e.From.File] = using[e.From.File] || e.Kind != outline.Includes
+		if e.Kind != outline.Includes {
+			hasUse[e.From.File] = true
+		}
 	}
-	return slices.DeleteFunc(edges, func(e index.Edge) bool { return e.Kind == outline.Includes && using[e.From.File] })
+	return slices.DeleteFunc(edges, func(e index.Edge) bool { return e.Kind == outline.Includes && hasUse[e.From.File] })
 }
 
-// surestFirst also puts tests after the rest, and otherwise keeps the order.
+// surestFirst puts guesses last, and tests after other code. Edges of about the same confidence keep their order.
 func surestFirst(edges []index.Edge) []index.Edge {
-	var tiers [4][]index.Edge
+	var sure, sureInTests, guessed, guessedInTests []index.Edge
 	for _, e := range edges {
-		tier := 0
-		if e.Ambiguous {
-			tier = 2
+		inTest := e.From.File.IsTest()
+		switch {
+		case e.Ambiguous && inTest:
+			guessedInTests = append(guessedInTests, e)
+		case e.Ambiguous:
+			guessed = append(guessed, e)
+		case inTest:
+			sureInTests = append(sureInTests, e)
+		default:
+			sure = append(sure, e)
 		}
-		if e.From.File.IsTest() {
-			tier++
-		}
-		tiers[tier] = append(tiers[tier], e)
 	}
+
+	const band = 25 // percent
+	tiers := [][]index.Edge{sure, sureInTests, guessed, guessedInTests}
 	for _, tier := range tiers {
-		slices.SortStableFunc(tier, func(a, b index.Edge) int { return cmp.Compare(b.Confidence/25, a.Confidence/25) })
+		slices.SortStableFunc(tier, func(a, b index.Edge) int { return cmp.Compare(b.Confidence/band, a.Confidence/band) })
 	}
-	return slices.Concat(tiers[:]...)
+	return slices.Concat(tiers...)
 }
 
-// userOf describes the start of an edge, at the line of the use.
-func userOf(e index.Edge) Mention {
-	return Mention{Name: e.From.Name(), Kind: e.From.Def().Kind, At: fmt.Sprintf("%s:%d", e.From.File.Path, e.Line),
-		Confidence: float64(e.Confidence) / 100, Ambiguous: e.Ambiguous}
+// isSure reports whether an edge is a use, and rests on more than a name that occurs at both of its ends.
+func isSure(e index.Edge) bool {
+	const evenOdds = 50
+	return !e.Ambiguous && e.Confidence > evenOdds && e.Kind != outline.Belongs
 }
 
-// usedIn describes the end of an edge.
-func usedIn(e index.Edge) Mention {
+// mentionUser describes the start of an edge, at the line of the use.
+func mentionUser(e index.Edge) Mention {
+	return Mention{
+		Name:       e.From.Name(),
+		Kind:       e.From.Def().Kind,
+		At:         fmt.Sprintf("%s:%d", e.From.File.Path, e.Line),
+		Confidence: float64(e.Confidence) / 100,
+		Ambiguous:  e.Ambiguous,
+	}
+}
+
+// mentionTarget describes the end of an edge.
+func mentionTarget(e index.Edge) Mention {
 	m := mention(e.To)
-	m.Confidence, m.Ambiguous = float64(e.Confidence)/100, e.Ambiguous
+	m.Confidence = float64(e.Confidence) / 100
+	m.Ambiguous = e.Ambiguous
 	return m
 }

@@ -12,30 +12,41 @@ import (
 type hop struct {
 	index.Edge
 	depth int
-	repo  string
+	repo  string // a linked one
 }
 
-// upstream follows edges back, starting with some that lie at a depth. Only among those does it take
-// guesses, and it goes no further from one. Tests often call only what is public, so while it has met none it goes on past the last depth.
-func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, last int) (hops []hop) {
-	const searchForTests = 4
+// upstream walks to what depends on the seeds, starting with some edges that lie at a depth.
+//
+// It takes guesses only among those first edges, and goes no further from one. Tests often call only
+// what is public, so until it has met a test it goes on a little past the last depth.
+func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, lastDepth int) []hop {
+	const extraDepthForTests = 4
 	seen := make([]bool, g.Size())
 	for _, s := range seeds {
 		seen[g.Number(s)] = true
 	}
-	for tested := false; len(edges) > 0; depth++ {
+
+	var hops []hop
+	metTest := false
+	for ; len(edges) > 0; depth++ {
 		var next []index.Symbol
 		for _, e := range edges {
 			if seen[g.Number(e.From)] {
 				continue
 			}
-			seen[g.Number(e.From)], hops = true, append(hops, hop{Edge: e, depth: depth})
-			if !e.Ambiguous && e.From.N > 0 {
+			seen[g.Number(e.From)] = true
+			hops = append(hops, hop{Edge: e, depth: depth})
+			if e.Ambiguous {
+				continue
+			}
+			if e.From.N > 0 {
 				next = append(next, e.From)
 			}
-			tested = tested || !e.Ambiguous && e.From.File.IsTest()
+			metTest = metTest || e.From.File.IsTest()
 		}
-		if len(next) == 0 || depth >= last && (tested || depth >= last+searchForTests) {
+
+		deepEnough := metTest && depth >= lastDepth || depth >= lastDepth+extraDepthForTests
+		if len(next) == 0 || deepEnough {
 			break
 		}
 		edges = slices.DeleteFunc(usesOf(g, next), func(e index.Edge) bool { return e.Ambiguous })
@@ -43,52 +54,80 @@ func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, l
 	return hops
 }
 
-// upstreamIn finds what in another repository depends on the seeds, or on what depends on them here.
-func upstreamIn(other Linked, g *index.Graph, seeds []index.Symbol, hops []hop, last int) (foreign []hop, err error) {
-	depths := map[index.Symbol]int{}
-	for _, s := range seeds {
-		depths[s] = 0
-	}
-	targets := slices.Clone(seeds)
-	for _, h := range hops {
-		if h.depth < last && !h.Ambiguous && h.From.N > 0 {
-			depths[h.From], targets = h.depth, append(targets, h.From)
-		}
-	}
-	edges, err := other.UsesOf(g, only(targets, func(s index.Symbol) bool { return !s.File.IsTest() }))
-	edges = withoutIdleImports(only(edges, isSure))
-	var reached []index.Symbol
-	for depth := range last {
-		crossing := only(edges, func(e index.Edge) bool { return depths[e.To] == depth })
-		for _, h := range upstream(other.Graph, reached, crossing, depth+1, last) {
-			h.repo = other.Name
-			foreign, reached = append(foreign, h), append(reached, h.From)
-		}
-	}
-	return foreign, err
-}
-
-func downstream(g *index.Graph, seeds []index.Symbol, last int) (hops []hop) {
-	depths := make([]int8, g.Size()) // from 1, for the seeds
-	for _, s := range seeds {
-		depths[g.Number(s)] = 1
-	}
-	for depth, frontier := 1, seeds; depth <= last; depth++ {
-		var files []*index.File
-		for _, s := range frontier {
-			files = append(files, s.File)
-		}
-		slices.SortFunc(files, func(a, b *index.File) int { return cmp.Compare(a.Path, b.Path) })
-		frontier = nil
-		for e := range g.Edges(slices.Compact(files)...) {
-			if int(depths[g.Number(e.From)]) != depth || depths[g.Number(e.To)] != 0 || e.Kind == outline.Belongs {
-				continue
-			}
-			depths[g.Number(e.To)], hops = -1, append(hops, hop{Edge: e, depth: depth})
-			if !e.Ambiguous {
-				depths[g.Number(e.To)], frontier = int8(depth+1), append(frontier, e.To)
-			}
-		}
+// upstream is the same walk within a linked repository.
+func (l Linked) upstream(seeds []index.Symbol, edges []index.Edge, depth, lastDepth int) []hop {
+	hops := upstream(l.Graph, seeds, edges, depth, lastDepth)
+	for i := range hops {
+		hops[i].repo = l.Name
 	}
 	return hops
+}
+
+// dependentsOf finds what in a linked repository depends on g's seeds, or on their dependents in g.
+func (l Linked) dependentsOf(g *index.Graph, seeds []index.Symbol, dependents []hop, lastDepth int) ([]hop, error) {
+	targets := slices.Clone(seeds)
+	depths := map[index.Symbol]int{} // the seeds are at 0
+	for _, h := range dependents {
+		if h.depth < lastDepth && !h.Ambiguous && h.From.N > 0 {
+			targets = append(targets, h.From)
+			depths[h.From] = h.depth
+		}
+	}
+	edges, err := l.UsesOf(g, filter(targets, isOutsideTests))
+	if err != nil {
+		return nil, err
+	}
+	edges = withoutRedundantImports(filter(edges, isSure))
+
+	var hops []hop
+	var reached []index.Symbol
+	for depth := range lastDepth {
+		crossing := filter(edges, func(e index.Edge) bool { return depths[e.To] == depth })
+		for _, h := range l.upstream(reached, crossing, depth+1, lastDepth) {
+			hops = append(hops, h)
+			reached = append(reached, h.From)
+		}
+	}
+	return hops, nil
+}
+
+// downstream walks to what the seeds depend on. It goes no further from a guess.
+func downstream(g *index.Graph, seeds []index.Symbol, lastDepth int) []hop {
+	// By a symbol's number, this has the depth at which its own edges are followed, or one of these.
+	const unseen, never = 0, -1
+	followAt := make([]int8, g.Size())
+	for _, s := range seeds {
+		followAt[g.Number(s)] = 1
+	}
+
+	var hops []hop
+	frontier := seeds
+	for depth := 1; depth <= lastDepth; depth++ {
+		var next []index.Symbol
+		for e := range g.Edges(filesOf(frontier)...) {
+			from, to := g.Number(e.From), g.Number(e.To)
+			if int(followAt[from]) != depth || followAt[to] != unseen || e.Kind == outline.Belongs {
+				continue
+			}
+			hops = append(hops, hop{Edge: e, depth: depth})
+			if e.Ambiguous {
+				followAt[to] = never
+				continue
+			}
+			followAt[to] = int8(depth + 1)
+			next = append(next, e.To)
+		}
+		frontier = next
+	}
+	return hops
+}
+
+// filesOf lists the files that hold some symbols, each once and in order.
+func filesOf(symbols []index.Symbol) []*index.File {
+	var files []*index.File
+	for _, s := range symbols {
+		files = append(files, s.File)
+	}
+	slices.SortFunc(files, func(a, b *index.File) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Compact(files)
 }

@@ -9,18 +9,28 @@ import (
 	"mesh/engine/code/outline"
 )
 
-// The index is read whole by every one-shot command, so its blobs are made to be used where they lie.
-// It never leaves the machine, whose byte order it has.
+// The index is read whole by every one-shot command, so its blobs are made to be used without copying.
+// It never leaves the machine, so they are in the machine's byte order.
 
 func sumOf(data []byte) int64 { return int64(xxhash.Sum64(data)) }
 
 func hash(text string) uint32 { return uint32(xxhash.Sum64String(text)) }
 
-// pack gives the bytes of records, which hold no pointers.
-func pack[T any](records []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*int(unsafe.Sizeof(*new(T))))
+func hashAll(texts []string) []uint32 {
+	hashes := make([]uint32, len(texts))
+	for i, text := range texts {
+		hashes[i] = hash(text)
+	}
+	return hashes
 }
 
+// pack gives the bytes of records, which hold no pointers.
+func pack[T any](records []T) []byte {
+	size := int(unsafe.Sizeof(*new(T)))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*size)
+}
+
+// unpack gives the records that pack made some bytes from. They share its memory.
 func unpack[T any](data []byte) []T {
 	size := int(unsafe.Sizeof(*new(T)))
 	if len(data) < size {
@@ -43,7 +53,7 @@ func encode[T any](value T, layout func(*coder, *T)) []byte {
 }
 
 func decode[T any](data []byte, layout func(*coder, *T)) (value T) {
-	layout(&coder{data, true}, &value)
+	layout(&coder{data: data, reading: true}, &value)
 	return value
 }
 
@@ -53,26 +63,32 @@ func number[T ~uint8 | ~int32 | ~int | ~int64](c *coder, n *T) {
 		return
 	}
 	value, size := binary.Uvarint(c.data)
-	*n, c.data = T(value), c.data[max(size, 0):]
+	*n = T(value)
+	c.data = c.data[max(size, 0):]
 }
 
+// length writes a length, or reads one that the rest of the data has room for.
 func (c *coder) length(n int) int {
-	if number(c, &n); c.reading {
+	number(c, &n)
+	if c.reading {
 		return max(0, min(n, len(c.data)))
 	}
 	return n
 }
 
 func text[T ~string](c *coder, s *T) {
-	if n := c.length(len(*s)); !c.reading {
+	n := c.length(len(*s))
+	if !c.reading {
 		c.data = append(c.data, *s...)
 	} else if n > 0 {
-		*s, c.data = T(unsafe.String(&c.data[0], n)), c.data[n:]
+		*s = T(unsafe.String(&c.data[0], n))
+		c.data = c.data[n:]
 	}
 }
 
 func list[T any](c *coder, items *[]T, layout func(*coder, *T)) {
-	if n := c.length(len(*items)); c.reading && n > 0 {
+	n := c.length(len(*items))
+	if c.reading && n > 0 {
 		*items = make([]T, n)
 	}
 	for i := range *items {
@@ -118,12 +134,12 @@ func textsLayout(c *coder, texts *[]Text) {
 }
 
 func listingLayout(c *coder, l *listing) {
-	text(c, &l.basis)
+	text(c, &l.settings)
 	number(c, &l.foreign)
 	number(c, &l.excluded)
-	list(c, &l.marks, func(c *coder, m *mark) {
-		text(c, &m.path)
-		number(c, &m.stamp)
-		number(c, &m.sum)
+	list(c, &l.watched, func(c *coder, w *watchedPath) {
+		text(c, &w.path)
+		number(c, &w.stamp)
+		number(c, &w.sum)
 	})
 }

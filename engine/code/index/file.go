@@ -28,11 +28,11 @@ type File struct {
 
 // label is what a scan needs of a definition, which spares it decoding the outline.
 type label struct {
-	name uint32 // in lower case
-	key  uint32 // the same in each version of the file
+	name uint32 // the hash of its name in lower case
+	key  uint32 // identifies it in each version of the file
 }
 
-// Text is what a definition says of itself.
+// Text is a definition's signature and doc. They are stored apart, since few questions need them.
 type Text struct{ Signature, Doc string }
 
 // Read outlines a file that is not on disk, such as a committed version. It is nil if there is nothing to outline.
@@ -42,21 +42,32 @@ func Read(name string, content []byte) *File {
 		return nil
 	}
 	f := &File{Path: name, State: state, texts: textsOf(parsed)}
-	f.describe(parsed)
+	f.setParsed(parsed)
 	return f
 }
 
-func (f *File) describe(parsed *outline.File) {
-	f.Language, f.Lines, f.labels = parsed.Language, int(parsed.Defs[0].EndLine), make([]label, len(parsed.Defs))
+// setParsed fills in the file from its outline.
+func (f *File) setParsed(parsed *outline.File) {
+	f.Language = parsed.Language
+	f.Lines = int(parsed.Defs[0].EndLine)
+	f.labels = labelsOf(parsed.Defs)
 	f.setOutline(encode(*parsed, outlineLayout))
-	taken := make(map[uint32]bool, len(parsed.Defs))
-	for i, def := range parsed.Defs {
-		key := hash(def.Name) ^ 3*hash(def.Owner) ^ 5*hash(string(def.Kind)) + 31*f.labels[def.Parent].key
+}
+
+// labelsOf gives each definition a key that is made of its name, owner, kind and parent, so that it outlasts a move within the file.
+func labelsOf(defs []outline.Def) []label {
+	labels := make([]label, len(defs))
+	taken := make(map[uint32]bool, len(defs))
+	for i, def := range defs {
+		key := hash(def.Name) ^ 3*hash(def.Owner) ^ 5*hash(string(def.Kind))
+		key += 31 * labels[def.Parent].key
 		for taken[key] { // an overload
 			key++
 		}
-		f.labels[i], taken[key] = label{nameHash(def.Name), key}, true
+		taken[key] = true
+		labels[i] = label{name: nameHash(def.Name), key: key}
 	}
+	return labels
 }
 
 func nameHash(name string) uint32 { return hash(strings.ToLower(name)) }
@@ -69,11 +80,15 @@ func textsOf(parsed *outline.File) []Text {
 	return texts
 }
 
+// setOutline keeps an encoded outline, to decode when it is first asked for.
 func (f *File) setOutline(encoded []byte) {
-	name, language := f.Path, f.Language
-	f.encoded, f.outline = encoded, sync.OnceValue(func() *outline.File {
+	name := f.Path
+	language := f.Language
+	f.encoded = encoded
+	f.outline = sync.OnceValue(func() *outline.File {
 		decoded := decode(encoded, outlineLayout)
-		decoded.Path, decoded.Language = name, language
+		decoded.Path = name
+		decoded.Language = language
 		return &decoded
 	})
 }
@@ -101,6 +116,7 @@ func (f *File) Symbols() []Symbol {
 // Counterpart finds in this file the definition that s is in another version of it.
 func (f *File) Counterpart(s Symbol) (Symbol, bool) { return f.find(s.File.labels[s.N].key, s.N) }
 
+// find returns the definition with a key. It looks first at the place where it is likely to be.
 func (f *File) find(key uint32, likely int32) (Symbol, bool) {
 	if f == nil {
 		return Symbol{}, false
@@ -111,17 +127,32 @@ func (f *File) find(key uint32, likely int32) (Symbol, bool) {
 	return Symbol{f, likely}, likely >= 0
 }
 
-// IsTest goes by the names that each language's tools look for.
+// IsTest reports whether the file is a test, by the names that each language's tools look for.
 func (f *File) IsTest() bool {
 	dir, base := path.Split(f.Path)
-	stem, _, _ := strings.Cut(base, ".")
+	return isTestFolder(dir) || isTestName(base)
+}
+
+func isTestFolder(dir string) bool {
 	for folder := range strings.SplitSeq(strings.ToLower(dir), "/") {
-		switch folder[strings.LastIndexByte(folder, '.')+1:] {
+		afterLastDot := folder[strings.LastIndexByte(folder, '.')+1:] // as in Shop.Tests
+		switch afterLastDot {
 		case "test", "tests", "__tests__", "spec", "testdata", "androidtest", "e2e":
 			return true
 		}
 	}
-	return stem == "test" || stem == "tests" || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
-		strings.Contains(base, ".test.") || strings.Contains(base, ".spec.") ||
-		slices.ContainsFunc([]string{"_test", "_spec", "_unittest", "Test", "Tests"}, func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
+	return false
+}
+
+func isTestName(base string) bool {
+	stem, _, _ := strings.Cut(base, ".")
+	if stem == "test" || stem == "tests" || stem == "conftest" || strings.HasPrefix(stem, "test_") {
+		return true
+	}
+	for _, suffix := range []string{"_test", "_spec", "_unittest", "Test", "Tests"} {
+		if strings.HasSuffix(stem, suffix) {
+			return true
+		}
+	}
+	return strings.Contains(base, ".test.") || strings.Contains(base, ".spec.")
 }

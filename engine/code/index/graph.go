@@ -13,7 +13,7 @@ import (
 
 // Graph is the code at one moment. It never changes, so any number of goroutines may read it.
 type Graph struct {
-	*source
+	*shared
 	Files   []*File // those with an outline, by path
 	Version int64   // it grows with each change
 
@@ -25,43 +25,68 @@ type Graph struct {
 	users   func() users
 }
 
-// source is what the graphs of one index share.
-type source struct {
+// shared is what the graphs of one index have in common.
+type shared struct {
 	tree           *git.Repo
 	db             *store.DB
-	terms, vectors shelf
+	terms, vectors tableCache
 	words          vocabulary
 }
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
-	// No file has the id 0, and no symbol the number 0.
-	g := &Graph{source: &source{tree: tree, db: db, terms: shelf{table: "terms"}, vectors: shelf{table: "vectors"}}, byID: []*File{nil}}
+	g := &Graph{
+		shared: &shared{tree: tree, db: db, terms: tableCache{table: "terms"}, vectors: tableCache{table: "vectors"}},
+		byID:   []*File{nil}, // no file has the id 0
+	}
 	g.arrange()
 	return g
 }
 
-// withNews returns the graph with all that any process has written since it was loaded.
-func (g *Graph) withNews() (*Graph, error) {
-	next := &Graph{source: g.source, Version: g.Version}
-	var encoded []byte
+// reload returns the graph with all that any process has written since it was loaded.
+func (g *Graph) reload() (*Graph, error) {
 	// The listing goes first: one that is older than the files only causes a needless check.
-	err := store.Each(g.db, func(row store.Row) error { return row.Scan(&next.Version, store.Bytes(&encoded)) },
-		"SELECT version, listing FROM listing WHERE version > ?", g.Version)
-	if err != nil || next.Version == g.Version {
-		return g, err
+	version := g.Version
+	var listing []byte
+	err := store.Each(g.db, func(row store.Row) error {
+		return row.Scan(&version, store.Bytes(&listing))
+	}, "SELECT version, listing FROM listing WHERE version > ?", g.Version)
+	if err != nil {
+		return nil, err
 	}
-	next.listing, next.byID = decode(encoded, listingLayout), slices.Clone(g.byID)
+	if version == g.Version {
+		return g, nil
+	}
+
+	next := &Graph{shared: g.shared, Version: version, listing: decode(listing, listingLayout), byID: slices.Clone(g.byID)}
 	err = store.Each(g.db, func(row store.Row) error {
-		f := &File{}
-		var labels, outline, links []byte
-		err := row.Scan(&f.id, &f.Path, &f.stamp, &f.sum, &f.State, &f.Language, &f.Lines, store.Bytes(&labels), store.Bytes(&outline), store.Bytes(&links))
-		f.labels, f.links = unpack[label](labels), unpack[link](links)
-		f.setOutline(outline)
+		f, err := scanFile(row)
+		if err != nil {
+			return err
+		}
 		next.put(f)
-		return err
-	}, "SELECT id, path, stamp, sum, state, language, lines, labels, outline, links FROM files WHERE version > ?", g.Version)
+		return nil
+	}, "SELECT "+fileColumns+" FROM files WHERE version > ?", g.Version)
+	if err != nil {
+		return nil, err
+	}
 	next.arrange()
-	return next, err
+	return next, nil
+}
+
+const fileColumns = "id, path, stamp, sum, state, language, lines, labels, outline, links"
+
+func scanFile(row store.Row) (*File, error) {
+	f := &File{}
+	var labels, outline, links []byte
+	err := row.Scan(&f.id, &f.Path, &f.stamp, &f.sum, &f.State, &f.Language, &f.Lines,
+		store.Bytes(&labels), store.Bytes(&outline), store.Bytes(&links))
+	if err != nil {
+		return nil, err
+	}
+	f.labels = unpack[label](labels)
+	f.links = unpack[link](links)
+	f.setOutline(outline)
+	return f, nil
 }
 
 func (g *Graph) put(f *File) {
@@ -71,14 +96,18 @@ func (g *Graph) put(f *File) {
 	g.byID[f.id] = f
 }
 
-// arrange derives the rest from byID.
+// arrange derives the sorted lists of files, and the symbols' numbers, from byID.
 func (g *Graph) arrange() {
 	g.listed = slices.DeleteFunc(slices.Clone(g.byID), func(f *File) bool { return f == nil || f.State == gone })
 	slices.SortFunc(g.listed, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	g.Files = slices.DeleteFunc(slices.Clone(g.listed), func(f *File) bool { return len(f.labels) == 0 })
-	g.first, g.size, g.users = make([]int32, len(g.byID)), 1, sync.OnceValue(g.findUsers)
+	g.users = sync.OnceValue(g.findUsers)
+
+	g.first = make([]int32, len(g.byID))
+	g.size = 1 // no symbol has the number 0
 	for _, f := range g.Files {
-		g.first[f.id], g.size = g.size, g.size+int32(len(f.labels))
+		g.first[f.id] = g.size
+		g.size += int32(f.Size())
 	}
 }
 
@@ -98,13 +127,14 @@ func (g *Graph) Symbol(number int32) Symbol {
 	return Symbol{f, number - g.first[f.id]}
 }
 
-func search(files []*File, name string) (int, bool) {
+// findPath searches files that are sorted by path.
+func findPath(files []*File, name string) (int, bool) {
 	return slices.BinarySearchFunc(files, name, func(f *File, name string) int { return cmp.Compare(f.Path, name) })
 }
 
 // File is the source file with a path, even if it was skipped, or nil.
 func (g *Graph) File(name string) *File {
-	if at, found := search(g.listed, name); found {
+	if at, found := findPath(g.listed, name); found {
 		return g.listed[at]
 	}
 	return nil
@@ -115,20 +145,21 @@ func (g *Graph) Under(name string) []*File {
 	if name == "." || name == "" {
 		return g.Files
 	}
-	if at, found := search(g.Files, name); found {
+	if at, found := findPath(g.Files, name); found {
 		return g.Files[at : at+1]
 	}
-	from, _ := search(g.Files, name+"/")
-	to, _ := search(g.Files, name+"0") // the character after the slash
+	from, _ := findPath(g.Files, name+"/")
+	to, _ := findPath(g.Files, name+"0") // the character after the slash
 	return g.Files[from:to]
 }
 
 // Named lists the symbols that have a name, in any letter case.
 func (g *Graph) Named(name string) []Symbol {
-	return slices.DeleteFunc(g.labelled(nameHash(name)), func(s Symbol) bool { return !strings.EqualFold(s.Def().Name, name) })
+	return slices.DeleteFunc(g.withNameHash(nameHash(name)), func(s Symbol) bool { return !strings.EqualFold(s.Def().Name, name) })
 }
 
-func (g *Graph) labelled(name uint32) (symbols []Symbol) {
+// withNameHash lists the symbols whose name has a hash.
+func (g *Graph) withNameHash(name uint32) (symbols []Symbol) {
 	for _, f := range g.Files {
 		for i := range f.labels {
 			if f.labels[i].name == name {
@@ -145,10 +176,14 @@ func (g *Graph) Texts(f *File) ([]Text, error) {
 		return f.texts, nil
 	}
 	data, err := store.Value[[]byte](g.db, "SELECT data FROM texts WHERE file = ? AND sum = ?", f.id, f.sum)
-	if texts := decode(data, textsLayout); err != nil || len(texts) == len(f.labels) {
-		return texts, err
+	if err != nil {
+		return nil, err
 	}
-	return nil, errOvertaken
+	texts := decode(data, textsLayout)
+	if len(texts) != f.Size() {
+		return nil, errOvertaken
+	}
+	return texts, nil
 }
 
 // Census is how much of a work tree is indexed.
@@ -162,9 +197,14 @@ type Census struct {
 
 // Census counts the files.
 func (g *Graph) Census() Census {
-	c := Census{Files: len(g.Files), Symbols: g.Size() - 1 - len(g.Files), Skipped: map[State]int{Foreign: g.listing.foreign, Excluded: g.listing.excluded}}
+	c := Census{
+		Files:   len(g.Files),
+		Symbols: g.Size() - 1 - len(g.Files),
+		Skipped: map[State]int{Foreign: g.listing.foreign, Excluded: g.listing.excluded},
+	}
 	for _, f := range g.listed {
-		if c.Lines += f.Lines; f.State == Partial {
+		c.Lines += f.Lines
+		if f.State == Partial {
 			c.Partial++
 		} else if f.State != Whole {
 			c.Skipped[f.State]++

@@ -1,4 +1,4 @@
-// Package index keeps the definitions of a work tree and the edges between them, level with the files on disk.
+// Package index keeps the definitions of a work tree and the edges between them, up to date with the files on disk.
 // It is a cache: all of it follows from those files, so it may be deleted at any time.
 package index
 
@@ -44,11 +44,12 @@ func New(home string, tree *git.Repo) *Index {
 	if home == "" {
 		return &Index{tree: tree}
 	}
-	return &Index{tree: tree, dir: filepath.Join(home, fmt.Sprintf("%016x-%s", uint64(sumOf([]byte(tree.Root))), build()))}
+	name := fmt.Sprintf("%016x-%s", uint64(sumOf([]byte(tree.Root))), buildID())
+	return &Index{tree: tree, dir: filepath.Join(home, name)}
 }
 
-// build tells this binary's indexes from those of others, whose parsers may see other things.
-func build() string {
+// buildID tells this binary's indexes from those of others, whose parsers may see other things.
+func buildID() string {
 	info, _ := debug.ReadBuildInfo()
 	return fmt.Sprintf("%08x", hash(info.Main.Version))
 }
@@ -58,20 +59,28 @@ func dbIn(dir string) string { return filepath.Join(dir, "index.db") }
 // Exists reports whether the work tree was ever indexed.
 func (x *Index) Exists() bool { return x.dir != "" && store.Exists(dbIn(x.dir)) }
 
-// View gives look the code as it is on disk now.
-func (x *Index) View(ctx context.Context, options Options, look func(*Graph) error) (err error) {
-	for range 3 {
-		var g *Graph
-		if g, err = x.current(ctx, options); err == nil {
-			err = look(g)
-		}
-		if store.Damaged(err) {
+// View calls look with the code as it is on disk now. It starts again if the files change meanwhile, or the index is damaged.
+func (x *Index) View(ctx context.Context, options Options, look func(*Graph) error) error {
+	const attempts = 3
+	var err error
+	for range attempts {
+		err = x.viewOnce(ctx, options, look)
+		switch {
+		case store.Damaged(err):
 			err = errors.Join(err, x.Close(), os.RemoveAll(x.dir))
-		} else if !errors.Is(err, errOvertaken) {
-			break
+		case !errors.Is(err, errOvertaken):
+			return err
 		}
 	}
 	return err
+}
+
+func (x *Index) viewOnce(ctx context.Context, options Options, look func(*Graph) error) error {
+	g, err := x.current(ctx, options)
+	if err != nil {
+		return err
+	}
+	return look(g)
 }
 
 // errOvertaken means that a file was indexed anew while an answer was being made from its old version.
@@ -84,7 +93,9 @@ func (x *Index) Last() (*Graph, error) {
 	return x.load()
 }
 
+// current brings the index up to date with the files, and returns its graph.
 func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
+	const lockRetry = 10 * time.Millisecond
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	g, err := x.load()
@@ -92,12 +103,13 @@ func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
 		return nil, err
 	}
 	d := g.drift(options)
-	if d.none() {
+	if d.isEmpty() {
 		return g, nil
 	}
+
 	if x.dir != "" {
 		lock := flock.New(filepath.Join(x.dir, "refresh.lock"))
-		if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 			return nil, err
 		}
 		defer lock.Close()
@@ -106,15 +118,18 @@ func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
 			return nil, err
 		}
 		if latest != g { // whoever held the lock may have done the work
-			g, d = latest, latest.drift(options)
+			g = latest
+			d = latest.drift(options)
 		}
 	}
+
 	if err := g.refresh(ctx, d, options); err != nil {
 		return nil, err
 	}
 	return x.load()
 }
 
+// load returns the graph as it is stored. The caller holds x.mu.
 func (x *Index) load() (*Graph, error) {
 	if x.graph != nil && x.dir != "" && x.graph.db.Replaced() {
 		_ = x.graph.db.Close() // its file is gone
@@ -127,11 +142,13 @@ func (x *Index) load() (*Graph, error) {
 		}
 		x.graph = emptyGraph(x.tree, db)
 	}
-	g, err := x.graph.withNews()
-	if err == nil {
-		x.graph = g
+
+	g, err := x.graph.reload()
+	if err != nil {
+		return nil, err
 	}
-	return g, err
+	x.graph = g
+	return g, nil
 }
 
 func (x *Index) open() (*store.DB, error) {
@@ -139,24 +156,33 @@ func (x *Index) open() (*store.DB, error) {
 		return store.OpenEmpty(schema())
 	}
 	if !x.Exists() {
-		if err := x.makeRoom(); err != nil {
+		if err := x.createFolder(); err != nil {
 			return nil, err
 		}
 	}
 	db, err := store.Open(dbIn(x.dir), schema())
-	if err != nil && os.RemoveAll(x.dir) == nil && x.makeRoom() == nil { // whatever is wrong with it, nothing is lost
-		return store.Open(dbIn(x.dir), schema())
+	if err == nil {
+		return db, nil
 	}
-	return db, err
+
+	// Whatever is wrong with it, nothing is lost by starting again. If that fails too, the first error says more.
+	if removeErr := os.RemoveAll(x.dir); removeErr != nil {
+		return nil, err
+	}
+	if createErr := x.createFolder(); createErr != nil {
+		return nil, err
+	}
+	return store.Open(dbIn(x.dir), schema())
 }
 
 // Close closes the index. It opens again when it is next used.
 func (x *Index) Close() error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	g := x.graph
-	if x.graph = nil; g == nil {
+	if x.graph == nil {
 		return nil
 	}
-	return g.db.Close()
+	db := x.graph.db
+	x.graph = nil
+	return db.Close()
 }

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -10,72 +9,98 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// link resolves the files that were parsed, and those that looked up a name whose meaning has changed.
+// link finds the edges of the files that were parsed, and of those that looked up a name whose meaning has changed.
 func (u *update) link(ctx context.Context) error {
 	u.after.arrange()
-	if err := u.addDependents(); err != nil || len(u.parsed) == 0 {
+	if err := u.addDependents(); err != nil {
 		return err
 	}
+	if len(u.toLink) == 0 {
+		return nil
+	}
+
 	files := u.after.Files
-	program := resolve.NewProgram(outlinesOf(files))
-	var stale []int32
+	var stale []int32 // places in files
 	for i, f := range files {
-		if _, parsed := u.parsed[f.id]; parsed {
+		if _, found := u.toLink[f.id]; found {
 			stale = append(stale, int32(i))
 		}
 	}
+
+	program := resolve.NewProgram(outlinesOf(files))
 	return inParallel(ctx, stale, func(at int32) func() error {
-		f := *files[at]
-		edges, names := program.Resolve(at, decode(u.parsed[f.id], refsLayout))
+		f := *files[at] // a copy, since readers may have the original
+		edges, names := program.Resolve(at, decode(u.toLink[f.id], refsLayout))
 		f.links = make([]link, len(edges))
 		for i, e := range edges {
 			f.links[i] = linkOf(e, files)
 		}
-		consulted := make([]uint32, len(names))
-		for i, name := range names {
-			consulted[i] = hash(name)
-		}
+		consulted := pack(hashAll(names))
 		return func() error {
 			u.after.put(&f)
-			return u.tx.Exec("REPLACE INTO consulted VALUES (?, ?)", f.id, store.Derived(pack(consulted)))
+			return u.tx.Exec("REPLACE INTO consulted VALUES (?, ?)", f.id, store.Derived(consulted))
 		}
 	})
 }
 
+// addDependents adds to toLink the files that looked up a name whose meaning has changed.
 func (u *update) addDependents() error {
-	if len(u.parsed) == len(u.after.Files) {
+	if len(u.toLink) == len(u.after.Files) {
 		return nil
 	}
-	var changed []uint32
-	for _, f := range u.after.byID[1:] {
-		if old := u.was(f); old == nil || old.sum != f.sum {
-			for _, name := range resolve.Changed(old.Outline(), f.Outline()) {
-				changed = append(changed, hash(name))
-			}
-		}
-	}
+	changed := u.changedNames()
 	if len(changed) == 0 {
 		return nil
 	}
+	dependents, err := u.filesThatConsulted(changed)
+	if err != nil {
+		return err
+	}
+
+	return store.Each(u.tx, func(row store.Row) error {
+		var id int32
+		var refs []byte
+		if err := row.Scan(&id, store.Bytes(&refs)); err != nil {
+			return err
+		}
+		u.toLink[id] = refs
+		return nil
+	}, "SELECT file, data FROM refs WHERE file IN (SELECT value FROM json_each(?))", store.List(dependents))
+}
+
+// changedNames lists, as sorted hashes, the names to which this update gives another meaning.
+func (u *update) changedNames() []uint32 {
+	var changed []uint32
+	for _, f := range u.after.byID[1:] {
+		old := u.previous(f)
+		if old == nil || old.sum != f.sum {
+			changed = append(changed, hashAll(resolve.Changed(old.Outline(), f.Outline()))...)
+		}
+	}
 	slices.Sort(changed)
-	isChanged := func(name uint32) bool { _, found := slices.BinarySearch(changed, name); return found }
-	var dependents []int64
+	return changed
+}
+
+// filesThatConsulted lists the ids of the files that looked up one of some names, and are not yet in toLink.
+func (u *update) filesThatConsulted(names []uint32) ([]int64, error) {
+	isAmongNames := func(name uint32) bool {
+		_, found := slices.BinarySearch(names, name)
+		return found
+	}
+	var ids []int64
 	err := store.Each(u.tx, func(row store.Row) error {
 		var id int32
 		var consulted []byte
-		err := row.Scan(&id, store.Bytes(&consulted))
-		if _, parsed := u.parsed[id]; !parsed && slices.ContainsFunc(unpack[uint32](consulted), isChanged) {
-			dependents = append(dependents, int64(id))
+		if err := row.Scan(&id, store.Bytes(&consulted)); err != nil {
+			return err
 		}
-		return err
+		_, added := u.toLink[id]
+		if !added && slices.ContainsFunc(unpack[uint32](consulted), isAmongNames) {
+			ids = append(ids, int64(id))
+		}
+		return nil
 	}, "SELECT file, data FROM consulted")
-	return cmp.Or(err, store.Each(u.tx, func(row store.Row) error {
-		var id int32
-		var refs []byte
-		err := row.Scan(&id, store.Bytes(&refs))
-		u.parsed[id] = refs
-		return err
-	}, "SELECT file, data FROM refs WHERE file IN (SELECT value FROM json_each(?))", store.List(dependents)))
+	return ids, err
 }
 
 func outlinesOf(files []*File) []*outline.File {

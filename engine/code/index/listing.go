@@ -17,63 +17,79 @@ const MaxFiles = 250_000
 
 // listing is what the list of source files was made from. While it holds, git need not be asked again.
 type listing struct {
-	basis    string
-	marks    []mark
+	settings string // see settingsKey
+	watched  []watchedPath
 	foreign  int // files in no known language
 	excluded int
 }
 
-// mark is a folder in which a source file could appear, or a file by which git decides what to list.
-type mark struct {
+// watchedPath is a folder in which a source file could appear, or a file by which git decides what to list.
+type watchedPath struct {
 	path  string
 	stamp stamp
 	sum   int64 // of the names in a folder, or of a file's content
 }
 
-func (g *Graph) basis(options Options) string {
+// settingsKey has the work tree's root and the patterns that are excluded, one to a line.
+func (g *Graph) settingsKey(options Options) string {
 	return g.tree.Root + "\n" + strings.Join(options.Exclude, "\n")
 }
 
-// markOf also returns the folders in a folder.
-func (g *Graph) markOf(name string, since time.Time) (m mark, folders []string) {
-	content, _ := os.ReadFile(g.absolute(name)) // what cannot be read counts as empty
+// excludedPatterns reads the patterns back from the listing.
+func (g *Graph) excludedPatterns() []string {
+	patterns := strings.TrimPrefix(g.listing.settings, g.Root())
+	return strings.FieldsFunc(patterns, func(r rune) bool { return r == '\n' })
+}
+
+// watch records a file or folder as it is now. It also returns the folders in a folder.
+func (g *Graph) watch(name string, since time.Time) (w watchedPath, folders []string) {
+	const typeShift = 24 // brings a mode's bits for folders and links into one byte
+
+	// One of these fails, and what cannot be read counts as empty.
+	content, _ := os.ReadFile(g.absolute(name))
 	entries, _ := os.ReadDir(g.absolute(name))
 	for _, entry := range entries {
-		if content = append(append(content, entry.Name()...), byte(entry.Type()>>24)); entry.IsDir() && entry.Name() != ".git" {
+		content = append(content, entry.Name()...)
+		content = append(content, byte(entry.Type()>>typeShift))
+		if entry.IsDir() && entry.Name() != ".git" {
 			folders = append(folders, path.Join(name, entry.Name()))
 		}
 	}
-	return mark{name, stampOf(g.absolute(name), since), sumOf(content)}, folders
+	return watchedPath{path: name, stamp: stampOf(g.absolute(name), since), sum: sumOf(content)}, folders
 }
 
 // recheck returns the listing with new stamps, and whether it still holds. Editors touch a folder each time they save.
-func (g *Graph) recheck(d drift) (listing, bool) {
-	l := g.listing
-	l.marks = slices.Clone(l.marks)
-	for i, old := range l.marks {
-		if len(d.marks) > 0 && old == d.marks[0] { // they are in the same order
-			d.marks = d.marks[1:]
-			if l.marks[i], _ = g.markOf(old.path, time.Now()); l.marks[i].sum != old.sum {
-				return l, false
-			}
+func (g *Graph) recheck(d drift) (l listing, holds bool) {
+	l = g.listing
+	l.watched = slices.Clone(l.watched)
+	pending := d.watched // in the same order
+	for i, old := range l.watched {
+		if len(pending) == 0 || old != pending[0] {
+			continue
+		}
+		pending = pending[1:]
+		l.watched[i], _ = g.watch(old.path, time.Now())
+		if l.watched[i].sum != old.sum {
+			return l, false
 		}
 	}
-	return l, !d.basis
+	return l, !d.settings
 }
 
 // list asks git for the source files.
 func (g *Graph) list(ctx context.Context, options Options) (l listing, sources []string, err error) {
-	l.basis = g.basis(options)
 	began := time.Now()
 	all, err := g.tree.Unignored(ctx)
 	if err != nil {
-		return l, nil, err
+		return listing{}, nil, err
 	}
-	excluded := excluder(all, options.Exclude)
-	occupied := map[string]bool{}
+
+	l.settings = g.settingsKey(options)
+	isExcluded := newExcluder(all, options.Exclude)
+	occupied := map[string]bool{} // the folders with a file that is not excluded
 	for _, name := range all {
 		switch {
-		case excluded(name, false):
+		case isExcluded(name, false):
 			l.excluded++
 			continue
 		case mayBeSource(name):
@@ -81,39 +97,66 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 		default:
 			l.foreign++
 		}
-		for dir := path.Dir(name); !occupied[dir] && !strings.HasSuffix(name, "/"); dir = path.Dir(dir) {
+		if strings.HasSuffix(name, "/") { // a repository of its own
+			continue
+		}
+		for dir := path.Dir(name); !occupied[dir]; dir = path.Dir(dir) {
 			occupied[dir] = true
 		}
 	}
 	if len(sources) > MaxFiles {
-		return l, nil, fmt.Errorf("%s has %d source files, over the limit of %d: leave some out with [code] exclude in .mesh.toml", g.tree.Root, len(sources), MaxFiles)
+		return listing{}, nil, fmt.Errorf("%s has %d source files, over the limit of %d: leave some out with [code] exclude in .mesh.toml",
+			g.tree.Root, len(sources), MaxFiles)
 	}
-	watched, err := g.tree.ListingFiles(ctx)
-	for watched = append(watched, "."); err == nil && len(watched) > 0; {
+
+	l.watched, err = g.watchTree(ctx, began, occupied, isExcluded)
+	if err != nil {
+		return listing{}, nil, err
+	}
+	return l, sources, nil
+}
+
+// watchTree records git's own settings, and each folder that is not ignored, with its .gitignore.
+func (g *Graph) watchTree(ctx context.Context, since time.Time, occupied map[string]bool, isExcluded excluder) ([]watchedPath, error) {
+	queue, err := g.tree.ListingFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	queue = append(queue, ".")
+
+	var watched []watchedPath
+	for len(queue) > 0 {
 		var vacant []string // git shows nothing in them, so they are either ignored or may yet get a file
-		for i := 0; i < len(watched); i++ {
-			m, folders := g.markOf(watched[i], began)
-			if m.stamp == unsure { // git may have seen it otherwise
-				m.sum = 0
+
+		for i := 0; i < len(queue); i++ { // the queue grows meanwhile
+			w, folders := g.watch(queue[i], since)
+			if w.stamp == unsure { // git may have seen it otherwise
+				w.sum = 0
 			}
-			l.marks = append(l.marks, m)
-			if m.path != "." && !occupied[m.path] && g.isRepository(m.path) { // all that matters is whether it stays one
+			watched = append(watched, w)
+
+			// Of a nested repository, all that matters is whether it stays one.
+			if w.path != "." && !occupied[w.path] && g.isRepository(w.path) {
 				continue
 			}
-			if rules := path.Join(m.path, ".gitignore"); isFile(g.absolute(rules)) {
-				watched = append(watched, rules)
+			if rules := path.Join(w.path, ".gitignore"); isFile(g.absolute(rules)) {
+				queue = append(queue, rules)
 			}
 			for _, folder := range folders {
 				if occupied[folder] {
-					watched = append(watched, folder)
-				} else if !excluded(folder, true) {
+					queue = append(queue, folder)
+				} else if !isExcluded(folder, true) {
 					vacant = append(vacant, folder)
 				}
 			}
 		}
-		watched, err = g.tree.WithoutIgnored(ctx, vacant)
+
+		queue, err = g.tree.WithoutIgnored(ctx, vacant)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return l, sources, err
+	return watched, nil
 }
 
 func (g *Graph) isRepository(folder string) bool {
@@ -126,11 +169,15 @@ func isFile(name string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// excluder matches what the project excludes, and other people's code that package managers put in the tree.
-func excluder(all, patterns []string) func(name string, isDir bool) bool {
+// An excluder reports whether a path is left out of the index.
+type excluder func(name string, isDir bool) bool
+
+// newExcluder matches the project's patterns, and other people's code that package managers put among all the files.
+func newExcluder(all, patterns []string) excluder {
 	vendored := []string{"node_modules/", "bower_components/", "site-packages/"}
 	for _, name := range all {
-		if dir, file := path.Split(name); path.Base(dir) == "vendor" && (file == "modules.txt" || file == "autoload.php") {
+		dir, file := path.Split(name)
+		if path.Base(dir) == "vendor" && (file == "modules.txt" || file == "autoload.php") {
 			vendored = append(vendored, dir)
 		}
 	}
@@ -138,8 +185,10 @@ func excluder(all, patterns []string) func(name string, isDir bool) bool {
 	for _, pattern := range patterns {
 		rules = append(rules, gitignore.ParsePattern(pattern, nil))
 	}
+	matcher := gitignore.NewMatcher(rules)
+
 	return func(name string, isDir bool) bool {
-		if len(rules) > 0 && gitignore.NewMatcher(rules).Match(strings.Split(name, "/"), isDir) {
+		if len(rules) > 0 && matcher.Match(strings.Split(name, "/"), isDir) {
 			return true
 		}
 		name = "/" + name + "/"

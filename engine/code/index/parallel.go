@@ -1,24 +1,30 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-// inParallel works on items on all cores. What each piece of work returns is run on the caller's goroutine, which has the transaction.
-func inParallel[T any](ctx context.Context, items []T, work func(T) func() error) (err error) {
+// inParallel works on items on all cores. Each piece of work returns a function that
+// finishes it, which runs on the caller's goroutine, since that has the transaction.
+func inParallel[T any](ctx context.Context, items []T, work func(T) (finish func() error)) error {
+	const backlog = 32
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	results := make(chan func() error, 32)
+
+	results := make(chan func() error, backlog)
 	var workers sync.WaitGroup
 	var taken atomic.Int64
 	for range min(len(items), runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
-			for n := taken.Add(1); n <= int64(len(items)) && ctx.Err() == nil; n = taken.Add(1) {
-				results <- work(items[n-1])
+			for ctx.Err() == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= len(items) {
+					return
+				}
+				results <- work(items[i])
 			}
 		})
 	}
@@ -26,12 +32,15 @@ func inParallel[T any](ctx context.Context, items []T, work func(T) func() error
 		workers.Wait()
 		close(results)
 	}()
-	for result := range results {
-		if err != nil {
+
+	for finish := range results {
+		if err := finish(); err != nil {
 			cancel()
-		} else {
-			err = result()
+			for range results { // no worker may outlive the call
+				continue
+			}
+			return err
 		}
 	}
-	return cmp.Or(err, ctx.Err())
+	return ctx.Err()
 }

@@ -1,8 +1,8 @@
 package index
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -15,28 +15,35 @@ import (
 type update struct {
 	before, after *Graph
 	tx            *store.Tx
-	parsed        map[int32][]byte // by file id, the refs of those with a new outline
+	toLink        map[int32][]byte // by file id, the encoded refs of the files whose edges must be found anew
 }
 
 // refresh reads what has changed on disk. The caller holds the lock, and has loaded the latest graph.
-func (g *Graph) refresh(ctx context.Context, d drift, options Options) (err error) {
-	after := &Graph{source: g.source, Version: g.Version + 1, byID: slices.Clone(g.byID)}
-	var holds bool
-	var fresh []*File
-	if after.listing, holds = g.recheck(d); !holds {
-		var sources []string
-		if after.listing, sources, err = g.list(ctx, options); err != nil {
+func (g *Graph) refresh(ctx context.Context, d drift, options Options) error {
+	listing, holds := g.recheck(d)
+	after := &Graph{shared: g.shared, Version: g.Version + 1, byID: slices.Clone(g.byID), listing: listing}
+
+	var toRead []*File
+	if !holds {
+		listing, sources, err := g.list(ctx, options)
+		if err != nil {
 			return err
 		}
-		fresh = after.adopt(sources)
+		after.listing = listing
+		toRead = after.setSources(sources)
 	}
-	suspects := slices.Concat(fresh, slices.DeleteFunc(d.files, func(f *File) bool { return after.byID[f.id].State == gone }))
-	if len(suspects) == 0 && holds && slices.Equal(after.listing.marks, g.listing.marks) {
+	for _, f := range d.files {
+		if after.byID[f.id].State != gone {
+			toRead = append(toRead, f)
+		}
+	}
+	if len(toRead) == 0 && holds && slices.Equal(after.listing.watched, g.listing.watched) {
 		return nil
 	}
+
 	return g.db.Write(func(tx *store.Tx) error {
-		u := update{before: g, after: after, tx: tx, parsed: map[int32][]byte{}}
-		if err := u.read(ctx, suspects, options.Progress); err != nil {
+		u := update{before: g, after: after, tx: tx, toLink: map[int32][]byte{}}
+		if err := u.read(ctx, toRead, options.Progress); err != nil {
 			return err
 		}
 		if err := u.link(ctx); err != nil {
@@ -46,99 +53,151 @@ func (g *Graph) refresh(ctx context.Context, d drift, options Options) (err erro
 	})
 }
 
-// adopt marks the files that are not among the sources as gone, and returns the new ones.
-func (g *Graph) adopt(sources []string) (fresh []*File) {
+// setSources marks the files that are not among some sorted paths as gone, and returns those that are new.
+func (g *Graph) setSources(sources []string) (added []*File) {
 	known := make(map[string]*File, len(g.byID))
 	for _, f := range g.byID {
 		if f == nil {
 			continue
 		}
 		known[f.Path] = f
-		if _, listed := slices.BinarySearch(sources, f.Path); !listed && f.State != gone {
+		_, listed := slices.BinarySearch(sources, f.Path)
+		if !listed && f.State != gone {
 			g.put(&File{id: f.id, Path: f.Path, State: gone})
 		}
 	}
+
 	for _, name := range sources {
 		f := known[name]
 		if f == nil {
-			f = &File{id: int32(len(g.byID)), Path: name}
+			f = &File{id: int32(len(g.byID)), Path: name, State: gone}
 			g.put(f)
 		}
 		if f.State == gone {
-			fresh = append(fresh, f)
+			added = append(added, f)
 		}
 	}
-	return fresh
+	return added
 }
 
-// read parses the files whose content has changed.
-func (u *update) read(ctx context.Context, suspects []*File, progress func(done, total int)) error {
+// read parses those of some files whose content has changed.
+func (u *update) read(ctx context.Context, files []*File, progress func(done, total int)) error {
 	root, err := os.OpenRoot(u.before.Root())
 	if err != nil {
 		return err
 	}
 	defer root.Close()
+
 	var terms tokeniser
 	done := 0
-	err = inParallel(ctx, suspects, func(old *File) func() error {
-		save := u.readOne(root, old, &terms)
+	err = inParallel(ctx, files, func(old *File) func() error {
+		f, parsed := u.readFile(root, old)
+		var rows *fileRows
+		if parsed != nil {
+			rows = rowsOf(parsed, &terms)
+		}
 		return func() error {
-			if done++; progress != nil {
-				progress(done, len(suspects))
+			done++
+			if progress != nil {
+				progress(done, len(files))
 			}
-			return save()
+			u.after.put(f)
+			if rows == nil {
+				return nil
+			}
+			u.toLink[f.id] = rows.refs
+			return rows.save(u.tx, f)
 		}
 	})
-	return cmp.Or(err, terms.saveWords(u.tx))
+	if err != nil {
+		return err
+	}
+	return terms.saveWords(u.tx)
 }
 
-func (u *update) readOne(root *os.Root, old *File, t *tokeniser) (save func() error) {
+// readFile returns a file's present version. The outline is nil if the file is skipped, or its content is as before.
+func (u *update) readFile(root *os.Root, old *File) (*File, *outline.File) {
 	f := &File{id: old.id, Path: old.Path, stamp: stampOf(u.before.absolute(old.Path), time.Now())}
 	content, state := sourceOf(root, f.Path)
-	var parsed *outline.File
-	if f.State = state; state == Whole {
-		if f.sum = sumOf(content); f.sum == old.sum {
-			same := *old
-			same.stamp = f.stamp
-			return func() error { u.after.put(&same); return nil }
-		}
-		parsed, f.State = parse(f.Path, content)
+	if state != Whole {
+		f.State = state
+		return f, nil
 	}
-	if parsed == nil {
-		return func() error { u.after.put(f); return nil }
+
+	f.sum = sumOf(content)
+	if f.sum == old.sum {
+		same := *old
+		same.stamp = f.stamp
+		return &same, nil
 	}
-	f.describe(parsed)
-	refs, texts, terms := encode(parsed.Refs, refsLayout), encode(textsOf(parsed), textsLayout), t.termsOf(parsed)
-	return func() error {
-		u.after.put(f)
-		u.parsed[f.id] = refs
-		return cmp.Or(u.tx.Exec("REPLACE INTO refs VALUES (?, ?)", f.id, store.Derived(refs)),
-			u.tx.Exec("REPLACE INTO texts VALUES (?, ?, ?)", f.id, f.sum, store.Derived(texts)),
-			u.tx.Exec("REPLACE INTO terms VALUES (NULL, ?, ?, ?)", f.id, f.sum, store.Derived(pack(terms))))
+
+	parsed, state := parse(f.Path, content)
+	f.State = state
+	if parsed != nil {
+		f.setParsed(parsed)
+	}
+	return f, parsed
+}
+
+// fileRows is what a parsed file adds to the tables beside files.
+type fileRows struct{ refs, texts, terms []byte }
+
+func rowsOf(parsed *outline.File, t *tokeniser) *fileRows {
+	return &fileRows{
+		refs:  encode(parsed.Refs, refsLayout),
+		texts: encode(textsOf(parsed), textsLayout),
+		terms: pack(t.postingsOf(parsed)),
 	}
 }
 
-// was is the file's version before this update, or nil.
-func (u *update) was(f *File) *File {
+func (r *fileRows) save(tx *store.Tx, f *File) error {
+	if err := tx.Exec("REPLACE INTO refs VALUES (?, ?)", f.id, store.Derived(r.refs)); err != nil {
+		return err
+	}
+	if err := tx.Exec("REPLACE INTO texts VALUES (?, ?, ?)", f.id, f.sum, store.Derived(r.texts)); err != nil {
+		return err
+	}
+	return tx.Exec("REPLACE INTO terms VALUES (NULL, ?, ?, ?)", f.id, f.sum, store.Derived(r.terms))
+}
+
+// previous is a file's version before this update, or nil.
+func (u *update) previous(f *File) *File {
 	if int(f.id) >= len(u.before.byID) {
 		return nil
 	}
 	return u.before.byID[f.id]
 }
 
-func (u *update) save() (err error) {
+// save writes the files that have changed, and the listing.
+func (u *update) save() error {
 	for _, f := range u.after.byID[1:] {
-		if f == u.was(f) {
+		if f == u.previous(f) {
 			continue
 		}
-		err = cmp.Or(err, u.tx.Exec("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", f.id, u.after.Version, f.Path, f.stamp, f.sum,
-			f.State, f.Language, f.Lines, store.Derived(pack(f.labels)), store.Derived(f.encoded), store.Derived(pack(f.links))))
-		if f.Outline() == nil && u.was(f).Outline() != nil {
-			for _, table := range []string{"refs", "consulted", "texts", "terms", "vectors"} {
-				err = cmp.Or(err, u.tx.Exec("DELETE FROM "+table+" WHERE file = ?", f.id))
-			}
+		if err := u.saveFile(f); err != nil {
+			return fmt.Errorf("indexing %s: %w", f.Path, err)
 		}
 	}
-	return cmp.Or(err, u.tx.Exec("REPLACE INTO listing (rowid, version, listing) VALUES (1, ?, ?)",
-		u.after.Version, store.Derived(encode(u.after.listing, listingLayout))))
+	listing := encode(u.after.listing, listingLayout)
+	return u.tx.Exec("REPLACE INTO listing (rowid, version, listing) VALUES (1, ?, ?)", u.after.Version, store.Derived(listing))
+}
+
+func (u *update) saveFile(f *File) error {
+	err := u.tx.Exec("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		f.id, u.after.Version, f.Path, f.stamp, f.sum, f.State, f.Language, f.Lines,
+		store.Derived(pack(f.labels)), store.Derived(f.encoded), store.Derived(pack(f.links)))
+	if err != nil {
+		return err
+	}
+
+	lostOutline := f.Outline() == nil && u.previous(f).Outline() != nil
+	if !lostOutline {
+		return nil
+	}
+	for _, table := range []string{"refs", "consulted", "texts", "terms", "vectors"} {
+		if err := u.tx.Exec("DELETE FROM "+table+" WHERE file = ?", f.id); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -10,102 +10,134 @@ import (
 	"mesh/engine/git"
 )
 
-// Revision is a changed file. An end is nil where the file is absent, or has no outline.
+// Revision is a changed file. A version is nil where the file is absent, or has no outline.
 type Revision struct {
 	git.FileChange
 	Before, After *Version
 }
 
-// Version is a file at one end of a diff.
+// Version is a file on one side of a diff.
 type Version struct {
 	*File
 	Digests []int64 // of each definition's own code, without its members, comments and layout
 }
 
-// Text is what a definition says of itself.
+// Text returns the signature and doc of the file's nth definition.
 func (v *Version) Text(n int32) Text { return v.texts[n] }
 
-// readVersion parses only what the index does not have.
-func (g *Graph) readVersion(name string, content []byte) (v *Version, err error) {
-	f := g.File(name)
-	switch {
-	case content == nil:
-		return nil, nil
-	case f.Outline() != nil && f.sum == sumOf(content):
-		same := *f
-		same.texts, err = g.Texts(f)
-		f = &same
-	default:
-		if f = Read(name, content); f == nil {
-			return nil, nil
-		}
-	}
-	return &Version{f, digests(f.Outline(), content)}, err
+// versionJob is a version that is yet to be read.
+type versionJob struct {
+	into    **Version
+	name    string
+	object  string // in git, or "" for the file on disk
+	content []byte
 }
 
-// Revisions outlines both ends of a diff's files.
+// Revisions outlines both sides of a diff's files.
 func (g *Graph) Revisions(ctx context.Context, d git.Diff, files []git.FileChange) ([]Revision, error) {
-	const atOnce = 500 // files whose content is in memory
-	isSource, err := g.sourceFilter(ctx, files)
-	root, rootErr := os.OpenRoot(g.Root())
-	if err := cmp.Or(rootErr, err); err != nil {
+	const filesInMemory = 500
+	root, err := os.OpenRoot(g.Root())
+	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	type job struct {
-		into    **Version
-		name    string
-		object  string // or "" for the file on disk
-		content []byte
+	isSource, err := g.sourceFilter(ctx, files)
+	if err != nil {
+		return nil, err
 	}
+
 	revisions := make([]Revision, len(files))
-	var jobs []job
+	var jobs []versionJob
 	for i, file := range files {
 		r := &revisions[i]
 		r.FileChange = file
-		if old := cmp.Or(file.From, file.Path); file.Status != 'A' && isSource(old) {
-			jobs = append(jobs, job{into: &r.Before, name: old, object: d.From + ":" + old})
+		oldPath := cmp.Or(file.From, file.Path)
+		if file.Status != 'A' && isSource(oldPath) {
+			jobs = append(jobs, versionJob{into: &r.Before, name: oldPath, object: d.From + ":" + oldPath})
 		}
 		if file.Status != 'D' && isSource(file.Path) {
-			if jobs = append(jobs, job{into: &r.After, name: file.Path}); d.To != git.WorkTree {
-				jobs[len(jobs)-1].object = d.To + ":" + file.Path
+			job := versionJob{into: &r.After, name: file.Path}
+			if d.To != git.WorkTree {
+				job.object = d.To + ":" + file.Path
 			}
+			jobs = append(jobs, job)
 		}
 	}
-	for batch := range slices.Chunk(jobs, atOnce) {
-		batch, objects, places := slices.Clone(batch), []string{}, []int{}
-		for i, j := range batch {
-			if j.object != "" {
-				objects, places = append(objects, j.object), append(places, i)
-			}
-		}
-		err := g.tree.Contents(ctx, objects, func(i int, content []byte) { batch[places[i]].content = content })
-		err = cmp.Or(err, inParallel(ctx, batch, func(j job) func() error {
-			if j.object == "" {
-				j.content, _ = contentOf(root, j.name)
-			}
-			version, err := g.readVersion(j.name, j.content)
-			*j.into = version
-			return func() error { return err }
-		}))
-		if err != nil {
+
+	for batch := range slices.Chunk(jobs, filesInMemory) {
+		// The contents go into a copy, so that they are freed after each batch.
+		if err := g.readVersions(ctx, root, slices.Clone(batch)); err != nil {
 			return nil, err
 		}
 	}
 	return revisions, nil
 }
 
+func (g *Graph) readVersions(ctx context.Context, root *os.Root, jobs []versionJob) error {
+	var objects []string
+	var inGit []*versionJob
+	for i, job := range jobs {
+		if job.object != "" {
+			objects = append(objects, job.object)
+			inGit = append(inGit, &jobs[i])
+		}
+	}
+	err := g.tree.Contents(ctx, objects, func(i int, content []byte) { inGit[i].content = content })
+	if err != nil {
+		return err
+	}
+
+	return inParallel(ctx, jobs, func(job versionJob) func() error {
+		if job.object == "" {
+			job.content, _ = contentOf(root, job.name) // a file that is skipped has no version
+		}
+		version, err := g.readVersion(job.name, job.content)
+		*job.into = version
+		return func() error { return err }
+	})
+}
+
+// readVersion outlines some content, or returns nil if it has no outline. It parses only what the index does not have.
+func (g *Graph) readVersion(name string, content []byte) (*Version, error) {
+	if content == nil {
+		return nil, nil
+	}
+
+	f := g.File(name)
+	if f.Outline() != nil && f.sum == sumOf(content) {
+		texts, err := g.Texts(f)
+		if err != nil {
+			return nil, err
+		}
+		withTexts := *f
+		withTexts.texts = texts
+		f = &withTexts
+	} else {
+		f = Read(name, content)
+	}
+	if f == nil {
+		return nil, nil
+	}
+	return &Version{File: f, Digests: digests(f.Outline(), content)}, nil
+}
+
 // sourceFilter picks the files that the index has, or would have if they were on disk.
 func (g *Graph) sourceFilter(ctx context.Context, files []git.FileChange) (isSource func(string) bool, err error) {
+	// Only a list of all files shows which folders are vendored, and it is worth asking for only if some may be.
 	var all []string
-	if g.listing.excluded > 0 && slices.ContainsFunc(files, func(f git.FileChange) bool { return Reads(f.Path) && g.File(f.Path) == nil }) {
+	isUnindexed := func(f git.FileChange) bool { return Reads(f.Path) && g.File(f.Path) == nil }
+	if g.listing.excluded > 0 && slices.ContainsFunc(files, isUnindexed) {
 		all, err = g.tree.Unignored(ctx)
+		if err != nil {
+			return nil, err
+		}
 	}
 	for _, file := range files {
 		all = append(all, file.Path)
 	}
-	excluded := excluder(all, strings.FieldsFunc(strings.TrimPrefix(g.listing.basis, g.Root()), func(r rune) bool { return r == '\n' }))
+
+	isExcluded := newExcluder(all, g.excludedPatterns())
 	return func(name string) bool {
-		return mayBeSource(name) && !strings.Contains(name, "\n") && !excluded(name, false)
-	}, err
+		return mayBeSource(name) && !strings.Contains(name, "\n") && !isExcluded(name, false)
+	}, nil
 }

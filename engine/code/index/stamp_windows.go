@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func examine(path string) (identity [3]int64, changed time.Time, err error) {
+func lstat(path string) (identity [3]int64, changed time.Time, err error) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return identity, changed, err

@@ -7,12 +7,14 @@ import (
 	"strings"
 )
 
-// The summary is a file of its own, since hooks read it and should not have to open the index. Its first line is the version.
+// summaryFile is kept beside the index, so that hooks can read it without opening that. Its first line is the graph's version.
+const summaryFile = "summary"
+
 func (x *Index) summary() (version, text string) {
 	if x.dir == "" {
 		return "", ""
 	}
-	data, _ := os.ReadFile(filepath.Join(x.dir, "summary")) // there may be none
+	data, _ := os.ReadFile(filepath.Join(x.dir, summaryFile)) // there may be none
 	version, text, _ = strings.Cut(string(data), "\n")
 	return version, text
 }
@@ -25,9 +27,12 @@ func (x *Index) Summary() string {
 
 // Summarise stores what describe says of a graph, unless that is stored already.
 func (x *Index) Summarise(g *Graph, describe func(*Graph) string) error {
-	version := strconv.FormatInt(g.Version, 10)
-	if stored, _ := x.summary(); x.dir == "" || stored == version {
+	if x.dir == "" {
 		return nil
 	}
-	return os.WriteFile(filepath.Join(x.dir, "summary"), []byte(version+"\n"+describe(g)), 0o600)
+	version := strconv.FormatInt(g.Version, 10)
+	if stored, _ := x.summary(); stored == version {
+		return nil
+	}
+	return os.WriteFile(filepath.Join(x.dir, summaryFile), []byte(version+"\n"+describe(g)), 0o600)
 }

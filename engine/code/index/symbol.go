@@ -14,30 +14,33 @@ type Symbol struct {
 	N    int32 // its place in the file's Defs
 }
 
-// Def is its declaration.
+// Def returns the symbol's declaration.
 func (s Symbol) Def() *outline.Def { return &s.File.outline().Defs[s.N] }
 
-// Parent is the definition around it. That of a file is the file.
+// Parent is the definition around the symbol. A file is its own parent.
 func (s Symbol) Parent() Symbol { return Symbol{s.File, s.Def().Parent} }
 
 // FirstOverload is the first definition in the same place with the same name, which is the one that calls lead to.
 func (s Symbol) FirstOverload() Symbol {
-	def, name := s.Def(), s.File.labels[s.N].name
+	def := s.Def()
+	name := s.File.labels[s.N].name
 	for i, l := range s.File.labels[:s.N] {
 		if l.name != name {
 			continue
 		}
-		if other := &s.File.outline().Defs[i]; other.Name == def.Name && other.Parent == def.Parent && other.Owner == def.Owner && other.Kind == def.Kind {
+		other := &s.File.outline().Defs[i]
+		if other.Name == def.Name && other.Parent == def.Parent && other.Owner == def.Owner && other.Kind == def.Kind {
 			return Symbol{s.File, int32(i)}
 		}
 	}
 	return s
 }
 
-// Name has the types around it, as in Server.Close. That of a file is its path.
+// Name is qualified by the types around the symbol, as in Server.Close. A file's name is its path.
 func (s Symbol) Name() string {
 	def := s.Def()
-	switch parent := s.Parent(); {
+	parent := s.Parent()
+	switch {
 	case s.N == 0:
 		return s.File.Path
 	case def.Owner != "":

@@ -26,17 +26,22 @@ const nameWeight = 4
 
 // tokeniser turns outlines into postings. Code says the same few things again and again, so it remembers them.
 type tokeniser struct {
-	caches sync.Pool // of map[string][]uint32, from a run of text to its terms
-	words  sync.Map
+	caches sync.Pool // of termCache
+	words  sync.Map  // its keys are the words by which a query's spelling is corrected
 }
 
-func (t *tokeniser) termsOf(file *outline.File) (postings []posting) {
+// termCache maps a run of text to its terms.
+type termCache map[string][]uint32
+
+// postingsOf lists the terms of a file's definitions, ordered by term and then by definition.
+func (t *tokeniser) postingsOf(file *outline.File) []posting {
 	const maxCached = 50_000
-	cache, _ := t.caches.Get().(map[string][]uint32)
+	cache, _ := t.caches.Get().(termCache)
 	if cache == nil || len(cache) > maxCached {
-		cache = map[string][]uint32{}
+		cache = termCache{}
 	}
 	defer t.caches.Put(cache)
+
 	var terms []uint32
 	add := func(text string) {
 		for run := range strings.FieldsFuncSeq(text, endsRun) {
@@ -48,6 +53,8 @@ func (t *tokeniser) termsOf(file *outline.File) (postings []posting) {
 			terms = append(terms, known...)
 		}
 	}
+
+	var postings []posting
 	stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 	for i, def := range file.Defs {
 		terms = terms[:0]
@@ -64,18 +71,27 @@ func (t *tokeniser) termsOf(file *outline.File) (postings []posting) {
 		add(stem)
 		add(def.Signature)
 		add(def.Doc)
-		slices.Sort(terms)
-		for j, term := range terms {
-			if j == 0 || term != terms[j-1] {
-				postings = append(postings, posting{term: term, def: uint16(i), length: uint8(min(len(terms), math.MaxUint8))})
-			}
-			last := &postings[len(postings)-1]
-			last.count = min(last.count, math.MaxUint8-1) + 1
+		postings = appendPostings(postings, uint16(i), terms)
+	}
+	slices.SortFunc(postings, func(a, b posting) int { return cmp.Compare(a.order(), b.order()) })
+	return postings
+}
+
+// order is a posting's term and definition as one number, which is quick to sort by.
+func (p posting) order() uint64 { return uint64(p.term)<<16 | uint64(p.def) }
+
+// appendPostings counts a definition's terms, which it sorts.
+func appendPostings(postings []posting, def uint16, terms []uint32) []posting {
+	slices.Sort(terms)
+	length := uint8(min(len(terms), math.MaxUint8))
+	for i, term := range terms {
+		if i == 0 || term != terms[i-1] {
+			postings = append(postings, posting{term: term, def: def, length: length})
+		}
+		if last := &postings[len(postings)-1]; last.count < math.MaxUint8 {
+			last.count++
 		}
 	}
-	slices.SortFunc(postings, func(a, b posting) int {
-		return cmp.Compare(uint64(a.term)<<16|uint64(a.def), uint64(b.term)<<16|uint64(b.def))
-	})
 	return postings
 }
 
@@ -88,7 +104,8 @@ func (t *tokeniser) split(run string) (terms []uint32) {
 		if rank.IsStopWord(token.Text) && token.Kind != rank.Identifier {
 			continue
 		}
-		if terms = append(terms, hash(token.Term())); token.Spellable() && token.Kind != rank.Identifier {
+		terms = append(terms, hash(token.Term()))
+		if token.Spellable() && token.Kind != rank.Identifier {
 			t.words.LoadOrStore(token.Text, nil)
 		}
 	}
@@ -118,12 +135,15 @@ func (g *Graph) Words(initial rune) ([]string, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.version < g.Version {
-		v.version, v.byInitial = g.Version, map[rune][]string{}
+		v.version = g.Version
+		v.byInitial = map[rune][]string{}
 	}
 	if words, cached := v.byInitial[initial]; cached {
 		return words, nil
 	}
-	joined, err := store.Value[string](g.db, "SELECT group_concat(word, ' ') FROM words WHERE word >= ? AND word < ?", string(initial), string(initial+1))
+
+	const query = "SELECT group_concat(word, ' ') FROM words WHERE word >= ? AND word < ?"
+	joined, err := store.Value[string](g.db, query, string(initial), string(initial+1))
 	if err != nil {
 		return nil, err
 	}
@@ -133,14 +153,13 @@ func (g *Graph) Words(initial rune) ([]string, error) {
 
 // Postings implements rank.Index, with each symbol as the document of its number.
 func (g *Graph) Postings(terms []string) ([][]rank.Posting, error) {
-	rows, err := g.terms.of(g)
+	rows, err := g.terms.rowsOf(g)
 	if err != nil {
 		return nil, err
 	}
-	lists, hashes := make([][]rank.Posting, len(terms)), make([]uint32, len(terms))
-	for i, term := range terms {
-		hashes[i] = hash(term)
-	}
+
+	lists := make([][]rank.Posting, len(terms))
+	hashes := hashAll(terms)
 	for i, f := range g.Files {
 		if rows[i].sum != f.sum {
 			return nil, errOvertaken

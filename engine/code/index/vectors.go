@@ -21,38 +21,50 @@ import (
 // Embed is how text becomes vectors.
 type Embed func(context.Context, string) ([]embed.Vector, error)
 
-// meaning is one vector of one definition.
-type meaning struct {
-	gist   uint32 // the hash of the text that it was made from, by which the file's next version takes it over
+// defVector is one vector of one definition.
+type defVector struct {
+	text   uint32 // the hash of the text that it was made from, by which the file's next version takes it over
 	def    uint32
 	vector [embed.VectorSize]byte
 }
 
 // EmbeddingText is the text that stands for a symbol's meaning. It is empty for one that says too little to have any.
 func EmbeddingText(s Symbol, text Text) string {
+	const longestSection, longestDoc = 2000, 240
 	def := s.Def()
+	nameSaysEnough := def.Kind.IsCallable() || def.Kind.IsType() || def.Kind == outline.Route
 	switch {
 	case def.Kind == outline.Section:
-		return fmt.Sprintf("%s. %.2000s", def.Name, text.Doc)
-	case text.Doc == "" && !def.Kind.IsCallable() && !def.Kind.IsType() && def.Kind != outline.Route, def.Kind == outline.Field:
+		return fmt.Sprintf("%s. %.*s", def.Name, longestSection, text.Doc)
+	case def.Kind == outline.Field, text.Doc == "" && !nameSaysEnough:
 		return ""
 	}
+
+	name := def.Name
+	if def.Kind != outline.Route {
+		name = inWords(filepath.Base(s.Name()))
+	}
+	return fmt.Sprintf("%s. %.*s", name, longestDoc, cmp.Or(text.Doc, text.Signature))
+}
+
+// inWords splits an identifier into words.
+func inWords(name string) string {
 	var words []string
-	for _, token := range rank.Tokens(filepath.Base(s.Name())) {
+	for _, token := range rank.Tokens(name) {
 		if token.Kind != rank.Identifier {
 			words = append(words, token.Text)
 		}
 	}
-	if def.Kind == outline.Route {
-		words = []string{def.Name}
-	}
-	return fmt.Sprintf("%s. %.240s", strings.Join(words, " "), cmp.Or(text.Doc, text.Signature))
+	return strings.Join(words, " ")
 }
 
 // Unembedded lists the files that wait for vectors, tests last.
 func (g *Graph) Unembedded() ([]*File, error) {
-	embedded := make([]bool, len(g.byID))
 	ids, err := store.All(g.db, store.Column[int], "SELECT id FROM vectors JOIN files ON id = file AND files.sum = vectors.sum")
+	if err != nil {
+		return nil, err
+	}
+	embedded := make([]bool, len(g.byID))
 	for _, id := range ids {
 		if id < len(embedded) {
 			embedded[id] = true
@@ -68,35 +80,53 @@ func (g *Graph) Unembedded() ([]*File, error) {
 			sources = append(sources, f)
 		}
 	}
-	return slices.Concat(sources, tests), err
+	return slices.Concat(sources, tests), nil
 }
 
-// FillVectors embeds the files that wait for it. Without anyone to hear of its progress, it leaves them to a process that is at it already.
+// FillVectors embeds the files that wait for it. If another process is at it already, it goes on only to report progress.
 func (x *Index) FillVectors(ctx context.Context, model Embed, progress func(done, total int)) error {
 	g, err := x.Last()
-	if err != nil || x.dir == "" {
+	if err != nil {
 		return err
+	}
+	if x.dir == "" {
+		return nil
 	}
 	lock := flock.New(filepath.Join(x.dir, "vectors.lock"))
 	defer lock.Close()
-	if locked, err := lock.TryLock(); err != nil || !locked && progress == nil {
+	locked, err := lock.TryLock()
+	if err != nil {
 		return err
 	}
+	if !locked && progress == nil {
+		return nil
+	}
+
 	files, err := g.Unembedded()
-	total, done := 0, 0
+	if err != nil {
+		return err
+	}
+	total := 0
 	for _, f := range files {
 		total += f.Size()
 	}
+
+	done := 0
 	for _, f := range files {
-		// A file that has changed meanwhile is left for the next time.
-		if err := cmp.Or(ctx.Err(), g.Embed(ctx, f, model)); err != nil && !errors.Is(err, errOvertaken) && !errors.Is(err, store.ErrBusy) {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if done += f.Size(); progress != nil {
+		err := g.Embed(ctx, f, model)
+		leftForNextTime := errors.Is(err, errOvertaken) || errors.Is(err, store.ErrBusy)
+		if err != nil && !leftForNextTime {
+			return err
+		}
+		done += f.Size()
+		if progress != nil {
 			progress(done, total)
 		}
 	}
-	return err
+	return nil
 }
 
 // Embed makes a file's vectors, for those of its symbols whose text has changed.
@@ -105,68 +135,89 @@ func (g *Graph) Embed(ctx context.Context, f *File, model Embed) error {
 	if err != nil {
 		return err
 	}
-	data, err := store.Value[[]byte](g.db, "SELECT data FROM vectors WHERE file = ?", f.id)
+	byText, err := g.storedVectors(f)
 	if err != nil {
 		return err
 	}
-	known := map[uint32][]meaning{}
-	for _, m := range unpack[meaning](data) {
-		if same := known[m.gist]; len(same) == 0 || same[0].def == m.def {
-			known[m.gist] = append(same, m)
-		}
-	}
-	var meanings []meaning
+
+	var all []defVector
 	for _, s := range f.Symbols() {
-		gist := EmbeddingText(s, texts[s.N])
-		if key := hash(gist); gist != "" && known[key] == nil {
-			vectors, err := model(ctx, gist)
+		text := EmbeddingText(s, texts[s.N])
+		key := hash(text)
+		if text != "" && byText[key] == nil {
+			vectors, err := model(ctx, text)
 			if err != nil {
 				return err
 			}
 			for _, v := range vectors {
-				known[key] = append(known[key], meaning{gist: key, vector: [embed.VectorSize]byte(v)})
+				byText[key] = append(byText[key], defVector{text: key, vector: [embed.VectorSize]byte(v)})
 			}
 		}
-		for _, m := range known[hash(gist)] {
-			m.def = uint32(s.N)
-			meanings = append(meanings, m)
+		for _, v := range byText[key] {
+			v.def = uint32(s.N)
+			all = append(all, v)
 		}
 	}
+
+	// Nothing is written if the file has changed meanwhile.
+	const replace = "REPLACE INTO vectors SELECT NULL, id, sum, ? FROM files WHERE id = ? AND sum = ?"
 	return g.db.WriteWithin(time.Second, func(tx *store.Tx) error {
-		return tx.Exec("REPLACE INTO vectors SELECT NULL, id, sum, ? FROM files WHERE id = ? AND sum = ?", store.Derived(pack(meanings)), f.id, f.sum)
+		return tx.Exec(replace, store.Derived(pack(all)), f.id, f.sum)
 	})
 }
 
-// Vectors is those of a graph's files that have them.
+// storedVectors returns the vectors of the version of a file that was last embedded, by the hash of their text.
+func (g *Graph) storedVectors(f *File) (map[uint32][]defVector, error) {
+	data, err := store.Value[[]byte](g.db, "SELECT data FROM vectors WHERE file = ?", f.id)
+	if err != nil {
+		return nil, err
+	}
+	byText := map[uint32][]defVector{}
+	for _, v := range unpack[defVector](data) {
+		// Of definitions with the same text, the first one's vectors are enough.
+		if same := byText[v.text]; len(same) == 0 || same[0].def == v.def {
+			byText[v.text] = append(same, v)
+		}
+	}
+	return byText, nil
+}
+
+// Vectors has the vectors of a graph's files.
 type Vectors struct {
 	Waiting []*File // the files that have none yet
 
 	g    *Graph
-	rows []shelved
+	rows []cachedRow
 }
 
-// Vectors loads them.
+// Vectors loads the graph's vectors.
 func (g *Graph) Vectors() (Vectors, error) {
-	rows, err := g.vectors.of(g)
+	rows, err := g.vectors.rowsOf(g)
+	if err != nil {
+		return Vectors{}, err
+	}
 	v := Vectors{g: g, rows: rows}
 	for i, f := range g.Files {
 		if rows[i].sum != f.sum {
-			v.Waiting, rows[i].data = append(v.Waiting, f), nil
+			v.Waiting = append(v.Waiting, f)
+			rows[i].data = nil
 		}
 	}
-	return v, err
+	return v, nil
 }
 
 // Cosines gives each admitted symbol's similarity to a query, by its number.
 func (v Vectors) Cosines(query []embed.Vector, admitted []bool) []float32 {
 	cosines := make([]float32, len(admitted))
 	for i, f := range v.g.Files {
-		meanings := unpack[meaning](v.rows[i].data)
-		for j := range meanings {
-			if number := v.g.first[f.id] + int32(meanings[j].def); admitted[number] {
-				for _, window := range query {
-					cosines[number] = max(cosines[number], embed.Similarity(window, meanings[j].vector[:]))
-				}
+		vectors := unpack[defVector](v.rows[i].data)
+		for j := range vectors {
+			number := v.g.first[f.id] + int32(vectors[j].def)
+			if !admitted[number] {
+				continue
+			}
+			for _, window := range query {
+				cosines[number] = max(cosines[number], embed.Similarity(window, vectors[j].vector[:]))
 			}
 		}
 	}

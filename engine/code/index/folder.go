@@ -9,19 +9,27 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// makeRoom prepares a new index's folder. Agents make and drop work trees all the time, so it starts from
-// a copy of another's index, in which most files need no parsing and no new vectors, and clears out what is of no more use.
-func (x *Index) makeRoom() error {
+// rootFile, in an index's folder, has the path of the work tree.
+const rootFile = "root"
+
+// createFolder prepares a new index's folder. Agents make and drop work trees all the time, so it starts from a copy
+// of another's index, in which most files need no parsing and no new vectors. It also removes indexes of no more use.
+func (x *Index) createFolder() error {
 	if err := os.MkdirAll(x.dir, 0o700); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(x.dir, "root"), []byte(x.tree.Root), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(x.dir, rootFile), []byte(x.tree.Root), 0o600); err != nil {
 		return err
 	}
-	siblings, err := os.ReadDir(filepath.Dir(x.dir))
+	home := filepath.Dir(x.dir)
+	siblings, err := os.ReadDir(home)
+	if err != nil {
+		return err
+	}
+
 	for _, sibling := range siblings {
-		dir := filepath.Join(filepath.Dir(x.dir), sibling.Name())
-		sameBuild := strings.HasSuffix(dir, build())
+		dir := filepath.Join(home, sibling.Name())
+		sameBuild := strings.HasSuffix(dir, buildID())
 		if sameBuild && !x.Exists() && store.Exists(dbIn(dir)) {
 			_ = x.copyFrom(dir) // it only saves time
 		}
@@ -29,11 +37,12 @@ func (x *Index) makeRoom() error {
 			_ = os.RemoveAll(dir) // the next new index tries again
 		}
 	}
-	return err
+	return nil
 }
 
+// isOrphan reports whether an index's work tree is gone.
 func isOrphan(dir string) bool {
-	root, _ := os.ReadFile(filepath.Join(dir, "root")) // it may be in the making
+	root, _ := os.ReadFile(filepath.Join(dir, rootFile)) // it may be in the making
 	return len(root) > 0 && !store.Exists(string(root))
 }
 

@@ -65,6 +65,7 @@ func sourceOf(root *os.Root, name string) ([]byte, State) {
 }
 
 func isScript(root *os.Root, name string) bool {
+	const firstLineSize = 256
 	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
@@ -73,7 +74,7 @@ func isScript(root *os.Root, name string) bool {
 		return false
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 256)) // what cannot be read is no script
+	start, _ := io.ReadAll(io.LimitReader(file, firstLineSize)) // what cannot be read is no script
 	return syntax.IsScript(start)
 }
 
@@ -107,82 +108,106 @@ func contentOf(root *os.Root, name string) ([]byte, State) {
 // parse gives a file's outline, with its text guarded, or else the reason for having none.
 func parse(name string, content []byte) (*outline.File, State) {
 	source, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot read
-	if bytes.IndexByte(source, 0) >= 0 {
+	if isBinary(source) {
 		return nil, Binary
 	}
 	if bytes.IndexByte(source, '\n') < 0 { // its lines may end in CR alone
 		source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
 	}
-	var file *outline.File
-	if document.Reads(name) {
-		file = document.Parse(name, source)
+
+	file, state := parseByLanguage(name, source)
+	if file == nil {
+		return nil, state
 	}
+	route.Add(file, source)
+	if len(file.Defs) > math.MaxUint16 { // links and postings count them in 16 bits
+		return nil, Huge
+	}
+
+	file.Defs[0].Line = 1
+	file.Defs[0].EndLine = int32(bytes.Count(bytes.TrimSuffix(source, []byte("\n")), []byte("\n")) + 1)
+	for i := range file.Defs {
+		def := &file.Defs[i]
+		guardText(def)
+		if def.Owner != "" {
+			file.Refs = append(file.Refs, outline.Ref{From: int32(i), Line: def.Line, Kind: outline.Belongs, Target: outline.Expr(def.Owner)})
+		}
+	}
+
+	lostCharacters := !utf8.Valid(content) && bytes.ContainsRune(source, utf8.RuneError)
+	if file.Partial || lostCharacters {
+		return file, Partial
+	}
+	return file, Whole
+}
+
+// parseByLanguage hands a source to the parser for its language, or else gives the reason to skip it.
+func parseByLanguage(name string, source []byte) (*outline.File, State) {
+	if file := document.Parse(name, source); file != nil {
+		return file, Whole
+	}
+	isCode := isGo(name) || syntax.Reads(name) || path.Ext(name) == "" && syntax.IsScript(source)
 	switch {
-	case file != nil:
-	case !isGo(name) && !syntax.Reads(name) && (path.Ext(name) != "" || !syntax.IsScript(source)):
+	case !isCode:
 		return nil, Foreign
 	case isGenerated(source):
 		return nil, Generated
 	case isMinified(name, source):
 		return nil, Minified
 	case isGo(name):
-		file = golang.Parse(name, source)
-	default:
-		file = syntax.Parse(name, source)
+		return golang.Parse(name, source), Whole
 	}
-	if route.Add(file, source); len(file.Defs) > math.MaxUint16 {
-		return nil, Huge
-	}
-	file.Defs[0].Line, file.Defs[0].EndLine = 1, int32(bytes.Count(bytes.TrimSuffix(source, []byte("\n")), []byte("\n"))+1)
-	for i := range file.Defs {
-		guardText(&file.Defs[i])
-		if def := file.Defs[i]; def.Owner != "" {
-			file.Refs = append(file.Refs, outline.Ref{From: int32(i), Line: def.Line, Kind: outline.Belongs, Target: outline.Expr(def.Owner)})
-		}
-	}
-	if file.Partial || !utf8.Valid(content) && bytes.ContainsRune(source, utf8.RuneError) {
-		return file, Partial
-	}
-	return file, Whole
+	return syntax.Parse(name, source), Whole
 }
 
+func isBinary(content []byte) bool { return bytes.IndexByte(content, 0) >= 0 }
+
+// guardText cuts a definition's texts to length, and takes the secrets out of them.
 func guardText(def *outline.Def) {
-	longest := maxDoc
+	longestDoc := maxDoc
 	if def.Kind == outline.Section {
-		longest = guard.MaxText
+		longestDoc = guard.MaxText
 	}
-	def.Signature, def.Doc = guard.Quoted(def.Signature, maxSignature), guard.Quoted(def.Doc, longest)
-	// A name that came through in its signature needs no second look.
-	if def.Kind == outline.Section || def.Kind == outline.Route || def.Kind == outline.Service || len(def.Name) > maxName ||
-		def.Kind != outline.Module && !strings.Contains(def.Signature, def.Name) {
+	def.Signature = guard.Quoted(def.Signature, maxSignature)
+	def.Doc = guard.Quoted(def.Doc, longestDoc)
+
+	// An identifier that came through in its signature needs no second look.
+	isFreeText := def.Kind == outline.Section || def.Kind == outline.Route || def.Kind == outline.Service
+	cameThrough := def.Kind == outline.Module || strings.Contains(def.Signature, def.Name)
+	if isFreeText || !cameThrough || len(def.Name) > maxName {
 		def.Name = guard.OneLine(guard.Quoted(def.Name, maxName))
 	}
 }
 
 // isGenerated looks for the notices that generators leave in a comment at the top.
 func isGenerated(source []byte) bool {
-	for line := range bytes.Lines(source[:min(len(source), 2048)]) {
+	const headerSize = 2048
+	for line := range bytes.Lines(source[:min(len(source), headerSize)]) {
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 && !bytes.ContainsAny(line[:1], "/#*<") {
 			return false
 		}
 		line = bytes.ToLower(bytes.TrimLeft(line, "/#*! \t"))
-		if bytes.HasPrefix(line, []byte("@generated")) || bytes.HasPrefix(line, []byte("<auto-generated")) ||
-			bytes.Contains(line, []byte("generated")) && bytes.Contains(line, []byte("do not edit")) {
+		isTag := bytes.HasPrefix(line, []byte("@generated")) || bytes.HasPrefix(line, []byte("<auto-generated"))
+		isWarning := bytes.Contains(line, []byte("generated")) && bytes.Contains(line, []byte("do not edit"))
+		if isTag || isWarning {
 			return true
 		}
 	}
 	return false
 }
 
-// isMinified asks for nearly all of a file to be in very long lines, since sources may hold a long string.
+// isMinified asks for nearly all of a file's statements to be in very long lines, since sources may hold a long string.
 func isMinified(name string, source []byte) bool {
-	const longLine = 1000
-	long := 0
+	const longLine, fewStatements, statementsPerLine = 1000, 100, 5
+	if strings.Contains(path.Base(name), ".min.") {
+		return true
+	}
+	packed := 0 // about how many statements and calls are in long lines
 	for line := range bytes.Lines(source) {
 		if len(line) > longLine {
-			long += bytes.Count(line, []byte(";")) + bytes.Count(line, []byte("("))
+			packed += bytes.Count(line, []byte(";")) + bytes.Count(line, []byte("("))
 		}
 	}
-	return strings.Contains(path.Base(name), ".min.") || long > 100 && long > 5*bytes.Count(source, []byte("\n"))
+	return packed > fewStatements && packed > statementsPerLine*bytes.Count(source, []byte("\n"))
 }

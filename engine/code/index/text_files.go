@@ -1,0 +1,45 @@
+package index
+
+import (
+	"context"
+	"os"
+	"path"
+	"slices"
+)
+
+// EachText reads the work tree's own text files, in whatever language, on all cores.
+// What read returns is run on the caller's goroutine.
+func (g *Graph) EachText(ctx context.Context, read func(name string, text []byte) func()) error {
+	all, err := g.tree.Unignored(ctx)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(g.Root())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+
+	isVendored := newExcluder(all, nil)
+	all = slices.DeleteFunc(all, func(name string) bool { return isVendored(name, false) || isAsset(name) })
+	return inParallel(ctx, all, func(name string) func() error {
+		text, state := contentOf(root, name)
+		if state != Whole || isBinary(text) {
+			return func() error { return nil }
+		}
+		finish := read(name, text)
+		return func() error {
+			finish()
+			return nil
+		}
+	})
+}
+
+// isAsset spares the reading of images, fonts, archives and translations, which are often most of the files.
+func isAsset(name string) bool {
+	switch path.Ext(name) {
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".svg", ".woff", ".woff2", ".ttf", ".pdf", ".zip", ".gz", ".jar", ".po", ".mo":
+		return true
+	}
+	return false
+}
