@@ -55,19 +55,15 @@ func fromRoot(repo *git.Repo, dir string, files []string) []string {
 }
 
 // anchorsOfDraft finds the anchors for a new text, or for the memory that it turns out to repeat.
-func (s *Store) anchorsOfDraft(ctx context.Context, c caller.Caller, repo *git.Repo, t texts, privacy store.Privacy) ([]anchor.Anchor, error) {
+func (s *Store) anchorsOfDraft(ctx context.Context, c caller.Caller, repo *git.Repo, in checkedInput, privacy store.Privacy) ([]anchor.Anchor, error) {
 	if repo == nil {
 		return nil, nil
 	}
-	twin, _, err := twinOf(s.db, t.content.String(), privacy)
+	twin, _, err := findDuplicate(s.db, in.Content, privacy)
 	if err != nil {
 		return nil, err
 	}
-	return s.findAnchors(ctx, c, repo, twin.ID, t.content.String(), union(twin.Files, lines(t.files)))
-}
-
-func lines(text guard.Text) []string {
-	return store.SplitLines(text.String())
+	return s.findAnchors(ctx, c, repo, twin.ID, in.Content, union(twin.Files, in.Files))
 }
 
 // findAnchors looks a memory's files up in the work tree. id is empty for a memory that is not stored yet.
@@ -136,11 +132,11 @@ func (s *Store) Outdated(c caller.Caller, n int) (memories []Memory, total int, 
 	if total, err = store.Value[int](s.db, "SELECT count(*) FROM memories "+where, args...); err != nil || total == 0 {
 		return nil, 0, err
 	}
-	if memories, err = store.All(s.db, scanMemory, selectMemory+where+" ORDER BY standing DESC, num DESC LIMIT ?", append(args, n)...); err != nil {
+	if memories, err = queryMemories(s.db, where+" ORDER BY standing DESC, num DESC LIMIT ?", append(args, n)...); err != nil {
 		return nil, 0, err
 	}
-	memories, _, err = s.oneTruth(c, memories, func(Memory) bool { return false })
-	return withoutOutdated(memories), total, err
+	memories, _, err = s.reconcile(c, memories, func(Memory) bool { return false })
+	return withoutOverruled(memories), total, err
 }
 
 // About lists the memories that are anchored to a file, under any name that it has had, or to anything in a folder. Newest first.
@@ -155,10 +151,10 @@ func (s *Store) About(c caller.Caller, paths []string) ([]Memory, error) {
 			ids = append(ids, h.memory)
 		}
 	}
-	memories, err := store.All(s.db, scanMemory, selectMemory+"WHERE id IN (SELECT value FROM json_each(?)) AND "+current(c)+" ORDER BY num DESC", store.List(ids))
+	memories, err := queryMemories(s.db, "WHERE id IN (SELECT value FROM json_each(?)) AND "+current(c)+" ORDER BY num DESC", store.List(ids))
 	if err != nil {
 		return nil, err
 	}
-	memories, _, err = s.oneTruth(c, memories, func(Memory) bool { return true })
+	memories, _, err = s.reconcile(c, memories, func(Memory) bool { return true })
 	return append([]Memory{}, memories...), err
 }

@@ -44,7 +44,8 @@ func (m Memory) withstands(newer Memory) bool {
 // mayBeChangedBy refuses an agent a person's pinned memory, and whatever the user's settings refuse it.
 func (m Memory) mayBeChangedBy(c caller.Caller) error {
 	if c.IsAgent() && m.IsPersonsPin() {
-		return caller.Refuse("memory %s is a person's and is pinned, so only a person can change it: ask them, or learn the correction with supersedes", m.ID)
+		return caller.Refuse("memory %s is a person's and is pinned, so only a person can change it: "+
+			"ask them, or learn the correction with supersedes", m.ID)
 	}
 	return m.mayBeConfirmedBy(c)
 }
@@ -103,7 +104,7 @@ func (s *Store) personsSideFirst(c caller.Caller, key []Memory, f filter) ([]Mem
 	conditions, args := f.sql(s.db)
 	for _, m := range key {
 		if m.withstoodBy != "" && !placed[m.withstoodBy] {
-			facts, err := s.marked(c, "WHERE id = ?"+conditions, append([]any{m.withstoodBy}, args...)...)
+			facts, err := s.queryMarked(c, "WHERE id = ?"+conditions, append([]any{m.withstoodBy}, args...)...)
 			if err != nil {
 				return nil, fmt.Errorf("reading the memory that %s contradicts: %w", m.ID, err)
 			}

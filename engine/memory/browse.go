@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -38,22 +37,26 @@ type BrowsePage struct {
 }
 
 // Browse lists or searches, for a person who is looking for something to correct.
-func (s *Store) Browse(ctx context.Context, c caller.Caller, b BrowseRequest) (out BrowsePage, err error) {
+func (s *Store) Browse(ctx context.Context, c caller.Caller, b BrowseRequest) (page BrowsePage, err error) {
 	if b.Query == "" {
-		out.Memories, err = s.newest(c, b)
+		page.Memories, err = s.newest(c, b)
 	} else {
-		out, err = s.matching(ctx, c, b)
+		page, err = s.matching(ctx, c, b)
 	}
 	if err != nil {
-		return out, err
+		return page, err
 	}
-	if out.More = len(out.Memories) > b.Size; out.More {
-		out.Memories = out.Memories[:b.Size]
+	if len(page.Memories) > b.Size { // one more than a page was read
+		page.More = true
+		page.Memories = page.Memories[:b.Size]
 	}
-	if out.Counts, err = s.Count(c); err == nil {
-		out.Tags, out.Authors, err = s.facets(c)
+
+	page.Counts, err = s.Count(c)
+	if err != nil {
+		return page, err
 	}
-	return out, err
+	page.Tags, page.Authors, err = s.facets(c)
+	return page, err
 }
 
 func (s *Store) newest(c caller.Caller, b BrowseRequest) ([]Memory, error) {
@@ -68,50 +71,53 @@ func (s *Store) newest(c caller.Caller, b BrowseRequest) ([]Memory, error) {
 	} else if f.memoryType != "" && len(f.tags) == 0 && !b.Only.Pinned {
 		order = "created_at DESC, num DESC" // as the type's index has them
 	}
-	memories, err := store.All(s.db, scanMemory, selectMemory+"WHERE "+current(c)+conditions+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(args, b.Size+1, b.From)...)
-	if err != nil {
-		return nil, err
-	}
-	return memories, s.markAll(c, memories)
-}
-
-// markAll notes on each memory its conflicts, and what the code says of it.
-func (s *Store) markAll(c caller.Caller, memories []Memory) error {
-	ties, err := s.ties(c, memories)
-	for i := range memories {
-		memories[i].mark(ties[memories[i].ID])
-	}
-	return errors.Join(err, s.annotate(c, memories))
+	return s.queryMarked(c, "WHERE "+current(c)+conditions+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(args, b.Size+1, b.From)...)
 }
 
 func (s *Store) matching(ctx context.Context, c caller.Caller, b BrowseRequest) (BrowsePage, error) {
 	from := min(b.From, maxHits)
-	found, err := Recall(ctx, c, Query{Query: b.Query, N: new(min(from+b.Size+1, maxHits)), Type: b.Type, Tags: []string{b.Tag},
-		SourceAgent: b.Author, Branch: b.Branch, only: b.Only}, Source{Store: s})
-	out := BrowsePage{DidYouMean: found.DidYouMean, Warnings: found.Warnings}
-	for _, hit := range found.Results[min(from, len(found.Results)):] {
-		out.Memories = append(out.Memories, hit.Memory)
+	query := Query{
+		Query:       b.Query,
+		N:           new(min(from+b.Size+1, maxHits)),
+		Type:        b.Type,
+		Tags:        []string{b.Tag},
+		SourceAgent: b.Author,
+		Branch:      b.Branch,
+		only:        b.Only,
 	}
-	for _, hit := range found.OtherPossible {
-		out.Weak = append(out.Weak, hit.Memory)
+	found, err := Recall(ctx, c, query, Source{Store: s})
+	if err != nil {
+		return BrowsePage{}, err
 	}
-	return out, err
+	return BrowsePage{
+		Memories:   memoriesOf(found.Results[min(from, len(found.Results)):]),
+		Weak:       memoriesOf(found.OtherPossible),
+		DidYouMean: found.DidYouMean,
+		Warnings:   found.Warnings,
+	}, nil
 }
 
+// facets lists the commonest tags and authors of the newest memories.
 func (s *Store) facets(c caller.Caller) (tags, authors []string, err error) {
-	byTag, byAuthor := map[string]int{}, map[string]int{}
-	err = store.Each(s.db, func(row store.Row) error {
-		var author string
-		var own []string
-		err := row.Scan(&author, store.Lines(&own))
-		byAuthor[author]++
-		for _, tag := range own {
+	const most = 50
+	byTag := map[string]int{}
+	byAuthor := map[string]int{}
+	count := func(row store.Row) error {
+		var m Memory
+		if err := row.Scan(&m.SourceAgent, store.Lines(&m.Tags)); err != nil {
+			return err
+		}
+		byAuthor[m.SourceAgent]++
+		for _, tag := range m.Tags {
 			byTag[tag]++
 		}
-		return err
-	}, "SELECT author, tags FROM memories WHERE "+current(c)+" ORDER BY num DESC LIMIT ?", topicSample)
-	const most = 50
-	return commonest(byTag)[:min(len(byTag), most)], commonest(byAuthor)[:min(len(byAuthor), most)], err
+		return nil
+	}
+	err = store.Each(s.db, count, "SELECT author, tags FROM memories WHERE "+current(c)+" ORDER BY num DESC LIMIT ?", topicSample)
+	if err != nil {
+		return nil, nil, err
+	}
+	return firstN(commonest(byTag), most), firstN(commonest(byAuthor), most), nil
 }
 
 func commonest(counts map[string]int) []string {
@@ -121,11 +127,17 @@ func commonest(counts map[string]int) []string {
 // Named maps each of some ids, or starts of ids, to the memory that it names, if c may read one.
 func (s *Store) Named(c caller.Caller, prefixes []string) (map[string]Excerpt, error) {
 	named := map[string]Excerpt{}
-	return named, store.Each(s.db, func(row store.Row) error {
+	add := func(row store.Row) error {
 		var prefix, id, content string
-		err := row.Scan(&prefix, &id, store.Text(&content))
+		if err := row.Scan(&prefix, &id, store.Text(&content)); err != nil {
+			return err
+		}
 		named[prefix] = Excerpt{ID: id, Content: excerpt(content)}
-		return err
-	}, `SELECT value, memories.id, content FROM json_each(?) CROSS JOIN memories ON memories.id >= value AND memories.id < value || 'g'
+		return nil
+	}
+	// Ids are hexadecimal, so 'g' sorts after any rest of one.
+	err := store.Each(s.db, add, `SELECT value, memories.id, content
+		FROM json_each(?) CROSS JOIN memories ON memories.id >= value AND memories.id < value || 'g'
 		WHERE length(value) >= ? AND `+store.Visible(c), store.List(prefixes), store.MinPrefix)
+	return named, err
 }

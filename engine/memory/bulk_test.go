@@ -71,7 +71,7 @@ func TestALargeFillFindsConflicts(t *testing.T) {
 		}
 		return err
 	}))
-	for i := range 2*fillBatch - 2 {
+	for i := range 2*fillBatchSize - 2 {
 		texts = append(texts, fmt.Sprint("padding", i))
 	}
 	f.importTexts(t.Context(), slices.Concat([]string{"The upload limit is 10 MB"}, texts, []string{"Users can upload files of up to 25 MB"})...)
@@ -85,7 +85,7 @@ func TestOverwritingManyLeavesNoneOfTheOldKeywords(t *testing.T) {
 	f := byKeyword(t)
 	for _, animal := range []string{"quokka", "wombat"} {
 		var arrivals []*Checked
-		for i := range piece + 10 {
+		for i := range importBatch + 10 {
 			a, err := Record{ID: fmt.Sprint("note", i), Content: fmt.Sprint("Feed ", animal, " ", i)}.Check()
 			check(t, err)
 			arrivals = append(arrivals, a)

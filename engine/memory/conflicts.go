@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -50,9 +49,11 @@ const maxContradictions = 50
 
 // contradictionsFrom is the conflicts both of whose sides c may read. An open one ends when either side is superseded.
 func contradictionsFrom(c caller.Caller, resolved bool) string {
-	side, state := current(c), "resolution = ''"
+	side := current(c)
+	state := "resolution = ''"
 	if resolved {
-		side, state = store.Visible(c), "resolution != ''"
+		side = store.Visible(c)
+		state = "resolution != ''"
 	}
 	return fmt.Sprintf(` FROM relations
 		CROSS JOIN (SELECT id AS new_id, content AS new_content FROM memories WHERE %[1]s) ON new_id = newer
@@ -66,16 +67,23 @@ func (s *Store) OpenConflicts(c caller.Caller) (int, error) {
 }
 
 // Contradictions lists conflicts, newest first.
-func (s *Store) Contradictions(c caller.Caller, l ContradictionListing) (out ContradictionList, err error) {
+func (s *Store) Contradictions(c caller.Caller, l ContradictionListing) (ContradictionList, error) {
 	from := contradictionsFrom(c, l.Resolved)
-	if out.Count, err = store.Value[int](s.db, "SELECT count(*)"+from); err != nil {
-		return out, err
+	count, err := store.Value[int](s.db, "SELECT count(*)"+from)
+	if err != nil {
+		return ContradictionList{}, err
 	}
-	out.Contradictions, err = store.All(s.db, func(row store.Row) (k Contradiction, err error) {
-		err = row.Scan(&k.ID, &k.NewMemoryID, store.Text(&k.NewContent), &k.ExistingMemoryID, store.Text(&k.ExistingContent), &k.Kept)
-		return k, err
-	}, "SELECT id, newer, new_content, older, old_content, resolution"+from+" ORDER BY relations.rowid DESC LIMIT ?", maxContradictions)
-	return out, err
+	query := "SELECT id, newer, new_content, older, old_content, resolution" + from + " ORDER BY relations.rowid DESC LIMIT ?"
+	newest, err := store.All(s.db, scanContradiction, query, maxContradictions)
+	if err != nil {
+		return ContradictionList{}, err
+	}
+	return ContradictionList{Count: count, Contradictions: newest}, nil
+}
+
+func scanContradiction(row store.Row) (k Contradiction, err error) {
+	err = row.Scan(&k.ID, &k.NewMemoryID, store.Text(&k.NewContent), &k.ExistingMemoryID, store.Text(&k.ExistingContent), &k.Kept)
+	return k, err
 }
 
 // Resolution settles a conflict, or settles it again another way.
@@ -93,57 +101,81 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 	if r.Undo {
 		r.Keep = unsettled
 	}
-	var retired []Memory
+
+	var older, newer Memory
 	err := s.db.Write(func(tx *store.Tx) error {
 		id, err := store.Resolve(tx, "relations WHERE kind = 'conflict'", r.ContradictionID, store.MinPrefix)
-		if err == nil && id == "" {
-			err = fmt.Errorf("%w %.40q here; the list of contradictions has the ids", ErrNoConflict, r.ContradictionID)
-		}
-		if err == nil {
-			retired, err = store.All(tx, scanMemory, selectMemory+"WHERE superseded_by != '' AND id IN (SELECT older FROM relations WHERE id = ?1 UNION SELECT newer FROM relations WHERE id = ?1)", id)
-		}
 		if err != nil {
 			return err
 		}
-		rows, err := store.All(tx, store.Column[string], "SELECT older FROM relations WHERE id = ?1 UNION SELECT newer FROM relations WHERE id = ?1", id)
-		if err := errors.Join(err, store.CheckUnchanged(tx, c, append(rows, id)...)); err != nil {
+		if id == "" {
+			return fmt.Errorf("%w %.40q here; the list of contradictions has the ids", ErrNoConflict, r.ContradictionID)
+		}
+		older, newer, err = sidesOf(tx, id)
+		if err != nil {
+			return err
+		}
+		if err := store.CheckUnchanged(tx, c, older.ID, newer.ID, id); err != nil {
 			return err
 		}
 		return settle(tx, c, id, r.Keep)
 	})
-	for i := 0; i < len(retired) && err == nil; i++ { // one that is back has missed whatever was learned meanwhile
-		err = s.recheck(retired[i], s.embedder.Begin(ctx, retired[i].Content), time.Minute)
+	if err != nil {
+		return err
 	}
-	return err
+
+	// A side that was superseded may be back, and has missed whatever was learned meanwhile.
+	for _, side := range []Memory{older, newer} {
+		if side.SupersededBy == "" {
+			continue
+		}
+		if err := s.recheck(side, s.embedder.Begin(ctx, side.Content), time.Minute); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func settle(tx *store.Tx, c caller.Caller, id string, keep Keep) error {
+// sidesOf reads the two memories of a relation.
+func sidesOf(r store.Reader, id string) (older, newer Memory, err error) {
 	var olderID, newerID string
-	err := store.Each(tx, func(row store.Row) error { return row.Scan(&olderID, &newerID) }, "SELECT older, newer FROM relations WHERE id = ?", id)
-	older, olderErr := find(tx, olderID, store.MinPrefix)
-	newer, newerErr := find(tx, newerID, store.MinPrefix)
-	if err := errors.Join(err, olderErr, newerErr); err != nil {
+	scan := func(row store.Row) error { return row.Scan(&olderID, &newerID) }
+	if err := store.Each(r, scan, "SELECT older, newer FROM relations WHERE id = ?", id); err != nil {
+		return older, newer, err
+	}
+	older, err = find(r, olderID, store.MinPrefix)
+	if err != nil {
+		return older, newer, err
+	}
+	newer, err = find(r, newerID, store.MinPrefix)
+	return older, newer, err
+}
+
+// settle records how a conflict ends, and supersedes or restores its sides to match.
+func settle(tx *store.Tx, c caller.Caller, id string, keep Keep) error {
+	older, newer, err := sidesOf(tx, id)
+	if err != nil {
 		return err
 	}
 	loser, winner := older, newer
 	if keep == KeepExisting {
 		loser, winner = newer, older
 	}
-	if err := setStanding(tx, c, winner, loser, false); err != nil {
+	if err := setSuperseded(tx, c, winner, loser, false); err != nil {
 		return err
 	}
-	if err := setStanding(tx, c, loser, winner, keep == KeepNew || keep == KeepExisting); err != nil {
+	if err := setSuperseded(tx, c, loser, winner, keep == KeepNew || keep == KeepExisting); err != nil {
 		return err
 	}
-	change := newer.change(c, "resolved")
-	change.Table, change.ID, change.Shareable = "relations", id, older.Shareable() && newer.Shareable()
+
+	change := relationChange(c, "resolved", id, older.Shareable() && newer.Shareable())
 	change.Set("kind", conflict)
 	change.Set("resolution", keep)
 	return tx.Update(change)
 }
 
-// setStanding makes m superseded by rival, or no longer so.
-func setStanding(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) error {
+// setSuperseded makes m superseded by rival, or no longer so.
+func setSuperseded(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) error {
 	change := m.change(c, "superseded")
 	switch {
 	case lost && m.SupersededBy == "":
@@ -214,13 +246,14 @@ func supersede(tx *store.Tx, c caller.Caller, old, m Memory) error {
 	if err := relate(tx, c, conflict, old, m); err != nil {
 		return err
 	}
-	id, keep := relationID(old.ID, m.ID), KeepNew
+
+	id := relationID(old.ID, m.ID)
 	newer, err := store.Value[string](tx, "SELECT newer FROM relations WHERE id = ?", id)
 	if err != nil {
 		return err
 	}
-	if newer != m.ID {
-		keep = KeepExisting
+	if newer == m.ID {
+		return settle(tx, c, id, KeepNew)
 	}
-	return settle(tx, c, id, keep)
+	return settle(tx, c, id, KeepExisting)
 }

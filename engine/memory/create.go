@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mesh/engine/caller"
 	"mesh/engine/claim"
@@ -11,7 +12,7 @@ import (
 	"mesh/engine/internal/store"
 )
 
-func twinOf(r store.Reader, content string, privacy store.Privacy) (Memory, bool, error) {
+func findDuplicate(r store.Reader, content string, privacy store.Privacy) (Memory, bool, error) {
 	twins, err := withSameText(r, content)
 	if err != nil {
 		return Memory{}, false, err
@@ -26,7 +27,7 @@ func twinOf(r store.Reader, content string, privacy store.Privacy) (Memory, bool
 
 // withSameText lists the memories that a text repeats, whoever may see them and whether or not they hold.
 func withSameText(r store.Reader, content string) ([]Memory, error) {
-	candidates, err := store.All(r, scanMemory, selectMemory+"WHERE fingerprint = ?", fingerprint(r, content))
+	candidates, err := queryMemories(r, "WHERE fingerprint = ?", fingerprint(r, content))
 	if err != nil {
 		return nil, fmt.Errorf("looking for a duplicate: %w", err)
 	}
@@ -45,27 +46,23 @@ func branchLabel(branch string) guard.Text {
 	return guard.Text{}
 }
 
-func create(tx *store.Tx, c caller.Caller, d Draft, t texts, privacy store.Privacy) (Memory, error) {
-	change := Memory{ID: store.NewID(), Privacy: privacy}.change(c, store.Created)
-	change.Text("content", t.content)
-	change.Set("type", d.Type)
+// create inserts and indexes a new memory.
+func create(tx *store.Tx, c caller.Caller, in checkedInput, branch string, privacy store.Privacy) (Memory, error) {
+	blank := Memory{ID: store.NewID(), Privacy: privacy, confidence: fullConfidence}
+	change := blank.change(c, store.Created)
+	in.addTo(change, &blank)
+	change.TextIfAny("branch", branchLabel(branch))
+	change.SetIfChanged("private", false, privacy.LocalOnly)
+	change.SetIfChanged("quarantined", false, privacy.Quarantined)
 	change.Local("author", c.Author()) // the event has these three already
 	change.Local("created_at", change.At)
 	change.Local("confirmed_at", change.At)
 	change.Local("verified", !c.IsAgent() && !privacy.Quarantined)
 	change.Local("unfiled", c.Unfiled)
-	change.TextIfAny("tags", t.tags)
-	change.TextIfAny("files", t.files)
-	change.TextIfAny("secret_ref", t.secretRef)
-	change.TextIfAny("branch", branchLabel(d.Branch))
-	change.SetIfChanged("confidence", 1.0, *d.Confidence)
-	change.SetIfChanged("ttl_days", 0.0, d.TTLDays)
-	change.SetIfChanged("pinned", false, d.Pinned)
-	change.SetIfChanged("private", false, privacy.LocalOnly)
-	change.SetIfChanged("quarantined", false, privacy.Quarantined)
 	if err := tx.Create(change); err != nil {
 		return Memory{}, err
 	}
+
 	m, err := reread(tx, change.ID)
 	if err != nil {
 		return m, err
@@ -73,55 +70,69 @@ func create(tx *store.Tx, c caller.Caller, d Draft, t texts, privacy store.Priva
 	return m, index(tx, m)
 }
 
-// reread returns a memory that was just written, having brought its derived columns up to date.
-func reread(tx *store.Tx, id string) (Memory, error) {
-	m, _, err := stored(tx, id)
-	if err != nil {
-		return m, err
-	}
-	return m, rerank(tx, m)
-}
-
 // reinforce records that a memory was stated again, and keeps whatever the repetition adds to it.
-// How sure a person is of their own words, and for how long, is not for an agent to raise.
-func reinforce(tx *store.Tx, c caller.Caller, m Memory, d Draft) (Memory, error) {
-	t, err := checkTexts("", slices.Concat(m.Tags, d.Tags), union(m.Files, d.Files), cmp.Or(m.SecretRef, d.SecretRef))
+func reinforce(tx *store.Tx, c caller.Caller, m Memory, repeated checkedInput, branch string) (Memory, error) {
+	merged, err := checkInput(mergeTexts(&m, &repeated.Memory))
 	if err != nil {
 		return m, err
 	}
-	change := m.change(c, "reinforced")
-	if !c.Unfiled {
-		change.Local("unfiled", false)
-	}
-	if !c.IsAgent() || !m.Verified {
-		change.Set("repeats", m.Repeats+1)
-		change.SetIfChanged("confidence", m.confidence, max(m.confidence, *d.Confidence))
-		change.Local("verified", !c.IsAgent() && !m.Quarantined)
-	}
-	// Stating it again would make it the newer side, which is not for an agent to decide between a person's facts.
 	disputed, err := isDisputedByUser(tx, m)
 	if err != nil {
 		return m, fmt.Errorf("reading the conflicts of %s: %w", m.ID, err)
 	}
-	if !c.IsAgent() || !m.Verified || m.TTLDays == 0 && !disputed {
+
+	change := m.change(c, "reinforced")
+	if !c.Unfiled {
+		change.Local("unfiled", false)
+	}
+	// How sure a person is of their own words, and for how long, is not for an agent to raise.
+	mayRaise := !c.IsAgent() || !m.Verified
+	if mayRaise {
+		change.Set("repeats", m.Repeats+1)
+		change.SetIfChanged("confidence", m.confidence, max(m.confidence, repeated.confidence))
+		change.Local("verified", !c.IsAgent() && !m.Quarantined)
+	}
+	// Confirming a disputed memory makes it the newer side, which is not for an agent to decide between a person's facts.
+	if mayRaise || (m.TTLDays == 0 && !disputed) {
 		change.Set("confirmed_at", change.At)
 	}
-	if m.mayBeChangedBy(c) == nil {
-		change.SetIfChanged("pinned", m.Pinned, m.Pinned || d.Pinned)
-		if m.Type == Fact { // the default says nothing about the type
-			change.SetIfChanged("type", m.Type, d.Type)
+	if m.mayBeChangedBy(c) != nil {
+		return save(tx, m, change)
+	}
+
+	change.SetIfChanged("pinned", m.Pinned, m.Pinned || repeated.Pinned)
+	if m.Type == Fact { // the default says nothing about the type
+		change.SetIfChanged("type", m.Type, repeated.Type)
+	}
+	if m.TTLDays > 0 && mayRaise {
+		change.SetIfChanged("ttl_days", m.TTLDays, max(m.TTLDays, repeated.TTLDays))
+	}
+	if isTrunk(branch) {
+		change.TextIfChanged("branch", guard.Text{}, m.Branch)
+	}
+	for i, column := range inputTexts {
+		if column.Name != "content" {
+			change.TextIfChanged(column.Name, merged.texts[i], column.text(&m))
 		}
-		if m.TTLDays > 0 && (!c.IsAgent() || !m.Verified) {
-			change.SetIfChanged("ttl_days", m.TTLDays, max(m.TTLDays, d.TTLDays))
-		}
-		if isTrunk(d.Branch) {
-			change.TextIfChanged("branch", guard.Text{}, m.Branch)
-		}
-		change.TextIfChanged("tags", t.tags, m.Tags...)
-		change.TextIfChanged("files", t.files, m.Files...)
-		change.TextIfChanged("secret_ref", t.secretRef, m.SecretRef)
 	}
 	return save(tx, m, change)
+}
+
+// mergeTexts joins the lists of two memories, and fills the texts that m lacks. It leaves out the content, which they share.
+func mergeTexts(m, repeated *Memory) Memory {
+	var merged Memory
+	for _, column := range inputTexts {
+		known := column.text(m)
+		more := column.text(repeated)
+		if column.Kind == ListColumn {
+			items := union(store.SplitLines(known), store.SplitLines(more))
+			column.setText(&merged, strings.Join(items, "\n"))
+		} else {
+			column.setText(&merged, cmp.Or(known, more))
+		}
+	}
+	merged.Content = ""
+	return merged
 }
 
 func union(known, more []string) []string {

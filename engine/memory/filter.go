@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,19 +24,27 @@ type filter struct {
 	worktree      string // in which Only's stale marks count
 }
 
+// check refuses bad values, and spells the tags and the type as they are stored.
 func (f *filter) check() error {
 	tags, err := guard.Tags(f.tags)
+	if err != nil {
+		return err
+	}
 	f.tags = nil
 	for _, tag := range tags {
 		f.tags = append(f.tags, tag.String())
 	}
-	return cmp.Or(err, choice.Pick("memory_type", &f.memoryType, ""), checkShare("min_confidence", f.minConfidence))
+	if err := choice.Pick("memory_type", &f.memoryType, ""); err != nil {
+		return err
+	}
+	return checkShare("min_confidence", f.minConfidence)
 }
 
 // sql returns the filter's conditions, each led by AND.
 func (f filter) sql(r store.Reader) (conditions string, args []any) {
 	add := func(condition string, values ...any) {
-		conditions, args = conditions+" AND "+condition, append(args, values...)
+		conditions += " AND " + condition
+		args = append(args, values...)
 	}
 	if f.memoryType != "" {
 		add("type = ?", f.memoryType)
@@ -76,37 +83,51 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 // view is what one search may see, and how far the store had got when it began.
 type view struct {
 	rank.Corpus
-	lastWord, lastChunk, unindexed int64
-	unembedded                     int // counted only as far as a batch and one more
+	lastWord   int64
+	lastChunk  int64
+	unindexed  int64 // how often a memory has left the keyword index
+	unembedded int   // counted only as far as a batch and one more
 }
 
+// last is the number of the newest memory.
 func (v view) last() int64 { return int64(len(v.Admitted) - 1) }
 
 // view marks the memories that c may read and the filter admits. It is one statement,
 // and while nothing changes, the only one that a search needs before it loads its hits.
-func (s *Store) view(c caller.Caller, f filter) (v view, err error) {
-	var last, count int
-	var exceptions string
+func (s *Store) view(c caller.Caller, f filter) (view, error) {
+	// With a filter, the query lists the memories that are admitted. Without one nearly all are, so it lists the few others.
 	conditions, args := f.sql(s.db)
-	// Without a filter nearly all are admitted, so it is the few others that are listed.
-	listed, admitted := withheld+" AND NOT ("+current(c)+")", false
-	if conditions != "" {
-		listed, admitted = current(c)+conditions, true
+	listsAdmitted := conditions != ""
+	where := hiddenFrom(c)
+	if listsAdmitted {
+		where = current(c) + conditions
 	}
-	err = store.Each(s.db, func(row store.Row) error {
-		return row.Scan(&last, &v.Size, &v.unindexed, &v.lastWord, &v.lastChunk, &v.unembedded, &exceptions)
-	}, `SELECT (SELECT ifnull(max(num), 0) FROM memories),
+	query := `SELECT (SELECT ifnull(max(num), 0) FROM memories),
 		(SELECT n FROM tallies WHERE name = 'memories'), (SELECT n FROM tallies WHERE name = 'unindexed'),
 		(SELECT ifnull(max(num), 0) FROM words), (SELECT ifnull(max(seq), 0) FROM vector_chunks),
-		(SELECT count(*) FROM (SELECT 1 FROM unembedded LIMIT `+strconv.Itoa(fillBatch+1)+`)),
-		(SELECT ifnull(group_concat(num), '') FROM memories WHERE `+listed+")", args...)
-	v.Admitted = slices.Repeat([]bool{!admitted}, last+1)
-	v.Admitted[0] = false
-	for num := range numbers(exceptions) {
-		v.Admitted[num], count = admitted, count+1
+		(SELECT count(*) FROM (SELECT 1 FROM unembedded LIMIT ` + strconv.Itoa(fillBatchSize+1) + `)),
+		(SELECT ifnull(group_concat(num), '') FROM memories WHERE ` + where + ")"
+
+	var v view
+	var last, total int
+	var list string
+	scan := func(row store.Row) error {
+		return row.Scan(&last, &total, &v.unindexed, &v.lastWord, &v.lastChunk, &v.unembedded, &list)
 	}
-	if v.Size -= count; admitted {
-		v.Size = count
+	if err := store.Each(s.db, scan, query, args...); err != nil {
+		return view{}, err
 	}
-	return v, err
+
+	v.Admitted = slices.Repeat([]bool{!listsAdmitted}, last+1)
+	v.Admitted[0] = false // numbers start at 1
+	listed := 0
+	for num := range numbers(list) {
+		v.Admitted[num] = listsAdmitted
+		listed++
+	}
+	v.Size = total - listed
+	if listsAdmitted {
+		v.Size = listed
+	}
+	return v, nil
 }

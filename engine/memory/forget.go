@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,11 +29,14 @@ const minForgetPrefix = 8
 // Forget erases a memory's text everywhere in the store, and leaves a tombstone.
 func (s *Store) Forget(c caller.Caller, ref Ref) (Forgotten, error) {
 	out, err := s.forget(c, func(r store.Reader) ([]Memory, error) {
-		m, err := findOwn(r, c, ref.MemoryID, minForgetPrefix)
+		m, err := findChangeable(r, c, ref.MemoryID, minForgetPrefix)
 		if errors.Is(err, ErrNotFound) {
 			return nil, nil
 		}
-		return []Memory{m}, cmp.Or(err, store.CheckUnchanged(r, c, m.ID))
+		if err != nil {
+			return nil, err
+		}
+		return []Memory{m}, store.CheckUnchanged(r, c, m.ID)
 	})
 	out.Count = 0
 	return out, err
@@ -45,11 +47,14 @@ func (s *Store) Tagged(c caller.Caller, tag string) ([]Memory, error) { return t
 
 func tagged(r store.Reader, c caller.Caller, tag string) ([]Memory, error) {
 	f := filter{tags: []string{tag}}
-	if err := f.check(); err != nil || len(f.tags) == 0 {
-		return nil, cmp.Or(err, errors.New("the tag is empty: give one"))
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	if len(f.tags) == 0 {
+		return nil, errors.New("the tag is empty: give one")
 	}
 	conditions, args := f.sql(r)
-	return store.All(r, scanMemory, selectMemory+"WHERE "+store.Visible(c)+conditions, args...)
+	return queryMemories(r, "WHERE "+store.Visible(c)+conditions, args...)
 }
 
 // ForgetTagged forgets all that Tagged lists, or none of it.
@@ -64,11 +69,11 @@ func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, err
 		if err != nil {
 			return err
 		}
-		doomed, notes, err := withRivals(tx, c, chosen)
+		all, notes, err := withRivals(tx, c, chosen)
 		if err != nil {
 			return err
 		}
-		for _, m := range doomed {
+		for _, m := range all {
 			if err := m.mayBeChangedBy(c); err != nil {
 				return err
 			}
@@ -77,7 +82,7 @@ func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, err
 			}
 			out.IDs = append(out.IDs, m.ID)
 		}
-		out.Count = len(doomed)
+		out.Count = len(all)
 		out.Warnings = notes
 		return nil
 	})

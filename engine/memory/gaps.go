@@ -12,22 +12,37 @@ import (
 // gaps asks each repeated question again. One that only a hidden memory answers is
 // no gap either, and showing it could tell an agent what that memory is about.
 func (s *Store) gaps(ctx context.Context, c caller.Caller) ([]Gap, error) {
-	asked, err := store.All(s.db, func(row store.Row) (g Gap, err error) {
-		err = row.Scan(store.Text(&g.Query), &g.Asks)
-		return g, err
-	}, "SELECT query, asks FROM gaps WHERE asks > 1 ORDER BY asks DESC, asked_at DESC LIMIT ?", 3*perPattern)
-	c.IncludePrivate, c.Reviewing = true, true
+	const tried = 3 * perPattern
+	asked, err := store.All(s.db, scanGap, "SELECT query, asks FROM gaps WHERE asks > 1 ORDER BY asks DESC, asked_at DESC LIMIT ?", tried)
+	if err != nil {
+		return nil, err
+	}
+
+	c.IncludePrivate = true
+	c.Reviewing = true
 	open := []Gap{}
-	for i := 0; i < len(asked) && len(open) < perPattern && err == nil; i++ {
-		var answered bool
-		if answered, err = s.answers(ctx, c, asked[i].Query); !answered {
-			open = append(open, asked[i])
+	for _, gap := range asked {
+		answered, err := s.answers(ctx, c, gap.Query)
+		if err != nil {
+			return nil, err
+		}
+		if !answered {
+			open = append(open, gap)
+		}
+		if len(open) == perPattern {
+			break
 		}
 	}
-	return open, err
+	return open, nil
 }
 
-// gapCache spares a process that keeps showing the gaps a search for each, until an event or a vector is added, and the model for good.
+func scanGap(row store.Row) (g Gap, err error) {
+	err = row.Scan(store.Text(&g.Query), &g.Asks)
+	return g, err
+}
+
+// gapCache is for a process that keeps showing the gaps. It embeds each question
+// once, and searches for it again only after an event or a vector is added.
 type gapCache struct {
 	mu    sync.Mutex
 	known map[int64]gapVerdict // by fingerprint
@@ -39,24 +54,37 @@ type gapVerdict struct {
 	answered bool
 }
 
+// answers reports whether any memory answers a question.
 func (s *Store) answers(ctx context.Context, c caller.Caller, query string) (bool, error) {
-	cache, key := &s.gapCache, fingerprint(s.db, query)
+	cache := &s.gapCache
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
+
 	state, err := store.Value[string](s.db, "SELECT format('%d %d', (SELECT max(rowid) FROM events), (SELECT max(seq) FROM vector_chunks))")
+	if err != nil {
+		return false, err
+	}
+	key := fingerprint(s.db, query)
 	last := cache.known[key]
-	if err != nil || last.state == state {
-		return last.answered, err
+	if last.state == state {
+		return last.answered, nil
 	}
-	if last.meaning == nil {
-		last.meaning = s.embedder.Begin(ctx, query)
+
+	meaning := last.meaning
+	if meaning == nil {
+		meaning = s.embedder.Begin(ctx, query)
 	}
-	answer, err := Recall(ctx, c, Query{Query: query, Meaning: last.meaning}, Source{Store: s})
+	answer, err := Recall(ctx, c, Query{Query: query, Meaning: meaning}, Source{Store: s})
+	if err != nil {
+		return false, err
+	}
+	answered := len(answer.Results) > 0
+
 	if cache.known == nil || len(cache.known) > maxGaps {
 		cache.known = map[int64]gapVerdict{}
 	}
-	if err == nil && len(answer.Warnings) == 0 { // the model may be back next time
-		cache.known[key] = gapVerdict{last.meaning, state, len(answer.Results) > 0}
+	if len(answer.Warnings) == 0 { // a verdict without the model is not kept, since it may be back next time
+		cache.known[key] = gapVerdict{meaning: meaning, state: state, answered: answered}
 	}
-	return len(answer.Results) > 0, err
+	return answered, nil
 }

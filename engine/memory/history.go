@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"slices"
-
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 )
@@ -30,35 +28,55 @@ type History struct {
 }
 
 func replacedBy(r store.Reader, id string) ([]Memory, error) {
-	return store.All(r, scanMemory, selectMemory+"WHERE "+withheld+" AND superseded_by = ? ORDER BY +num DESC", id)
+	return queryMemories(r, "WHERE "+withheld+" AND superseded_by = ? ORDER BY +num DESC", id)
 }
 
 // History tells a memory's story, oldest event first.
-func (s *Store) History(c caller.Caller, ref Ref) (h History, err error) {
+func (s *Store) History(c caller.Caller, ref Ref) (History, error) {
 	m, err := find(s.db, ref.MemoryID, store.MinPrefix)
 	if err != nil {
-		return h, err
+		return History{}, err
 	}
-	h.Memory = m.shownTo(c)
-	if h.Contradiction, err = store.Value[string](s.db, "SELECT id FROM relations WHERE id = ?", relationID(m.ID, m.SupersededBy)); err != nil {
-		return h, err
+	contradiction, err := store.Value[string](s.db, "SELECT id FROM relations WHERE id = ?", relationID(m.ID, m.SupersededBy))
+	if err != nil {
+		return History{}, err
 	}
-	h.Events, err = store.Events[Fields](s.db, "entity = ?", m.ID)
-	for i, e := range h.Events {
-		// What was said while it was hidden stays hidden, even if the memory is not any more.
-		// An event does not say which way it was hidden, so it takes the right to see both.
-		if !m.Shows(c) || !e.Shareable && (!c.IncludePrivate || !c.Reviewing) {
-			h.Events[i].Fields = Fields{}
+	replaced, err := s.predecessors(c, m.ID)
+	if err != nil {
+		return History{}, err
+	}
+	events, err := store.Events[Fields](s.db, "entity = ?", m.ID)
+	if err != nil {
+		return History{}, err
+	}
+
+	// What was said while it was hidden stays hidden, even if the memory is not any more.
+	// An event does not say which way it was hidden, so it takes the right to see both.
+	seesAll := c.IncludePrivate && c.Reviewing
+	for i, e := range events {
+		if !m.Shows(c) || (!e.Shareable && !seesAll) {
+			events[i].Fields = Fields{}
 		}
 	}
-	for heirs := []string{m.ID}; len(heirs) > 0 && err == nil; heirs = heirs[1:] {
-		var replaced []Memory
-		replaced, err = replacedBy(s.db, heirs[0])
+	return History{Memory: m.shownTo(c), Events: events, Replaced: replaced, Contradiction: contradiction}, nil
+}
+
+// predecessors lists the memories that one replaced, then those that they replaced, and so on.
+func (s *Store) predecessors(c caller.Caller, id string) ([]Memory, error) {
+	var all []Memory
+	seen := map[string]bool{id: true}
+	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
+		replaced, err := replacedBy(s.db, queue[0])
+		if err != nil {
+			return nil, err
+		}
 		for _, old := range replaced {
-			if old.ID != m.ID && !slices.ContainsFunc(h.Replaced, func(known Memory) bool { return known.ID == old.ID }) {
-				h.Replaced, heirs = append(h.Replaced, old.shownTo(c)), append(heirs, old.ID)
+			if !seen[old.ID] {
+				seen[old.ID] = true
+				all = append(all, old.shownTo(c))
+				queue = append(queue, old.ID)
 			}
 		}
 	}
-	return h, err
+	return all, nil
 }

@@ -3,14 +3,13 @@ package memory
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 )
 
-// Import brings arrivals into a store.
+// Import brings checked records, called arrivals here, into a store.
 type Import struct {
 	store.Counts
 	Store     *Store
@@ -21,11 +20,14 @@ type Import struct {
 	outdated []int64           // the overwritten memories whose keywords are still the old ones
 }
 
-// settle takes the arrivals that were not staged, and then links all that are superseded.
-func (im *Import) settle(ctx context.Context, tx *store.Tx, rest, all []*Checked) error {
+// writeRest takes the arrivals that were not staged, and then links all that are superseded.
+func (im *Import) writeRest(ctx context.Context, tx *store.Tx, rest, all []*Checked) error {
 	im.twins = map[string]string{}
-	for some := range slices.Chunk(rest, piece) {
-		if err := cmp.Or(ctx.Err(), im.take(tx, some)); err != nil {
+	for batch := range slices.Chunk(rest, importBatch) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := im.take(tx, batch); err != nil {
 			return err
 		}
 	}
@@ -33,10 +35,11 @@ func (im *Import) settle(ctx context.Context, tx *store.Tx, rest, all []*Checked
 		return err
 	}
 	for _, a := range all {
-		if a.latest().supersededBy != "" {
-			if err := im.link(tx, a); err != nil {
-				return err
-			}
+		if a.latest().SupersededBy == "" {
+			continue
+		}
+		if err := im.link(tx, a); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
@@ -44,7 +47,7 @@ func (im *Import) settle(ctx context.Context, tx *store.Tx, rest, all []*Checked
 
 // Preview counts what Write would do, and writes nothing.
 func (im *Import) Preview(arrivals []*Checked) error {
-	if err := standApartFromStored(im.Store.db, arrivals); err != nil {
+	if err := avoidStoredIDs(im.Store.db, arrivals); err != nil {
 		return err
 	}
 	if _, err := matchEarlier(im.Store.db, arrivals); err != nil {
@@ -60,7 +63,7 @@ func (im *Import) Preview(arrivals []*Checked) error {
 		if err != nil {
 			return err
 		}
-		if fate == store.Added && a.latest().supersededBy == "" {
+		if fate == store.Added && a.latest().SupersededBy == "" {
 			said := statement{fingerprint(im.Store.db, a.Content()), a.privacy}
 			if slices.ContainsFunc(seen[said], func(text string) bool { return SaySame(text, a.Content()) }) {
 				fate = store.Present
@@ -85,8 +88,9 @@ func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, Memory, error) 
 	if known == a.id {
 		return im.judgeKnown(r, a)
 	}
-	if a.latest().supersededBy == "" {
-		if twin, found, err := twinOf(r, a.Content(), a.privacy); err != nil || found {
+	if a.latest().SupersededBy == "" {
+		twin, found, err := findDuplicate(r, a.Content(), a.privacy)
+		if err != nil || found {
 			return store.Present, twin, err
 		}
 	}
@@ -113,13 +117,15 @@ func (im *Import) judgeKnown(r store.Reader, a *Checked) (store.Fate, Memory, er
 	return store.Corrected, old, nil
 }
 
-// take indexes after it has written all the rows, because FTS5 flushes whenever another table's trigger runs.
+// take writes a batch. It indexes after it has written all the rows, because FTS5 flushes whenever another table's trigger runs.
 func (im *Import) take(tx *store.Tx, arrivals []*Checked) error {
 	var added []Memory
 	for _, a := range arrivals {
 		fate, m, err := im.judge(tx, a)
+		if err != nil {
+			return err
+		}
 		switch {
-		case err != nil:
 		case fate == store.Added:
 			m, err = a.create(tx)
 			added = append(added, m)
@@ -135,6 +141,7 @@ func (im *Import) take(tx *store.Tx, arrivals []*Checked) error {
 		}
 		im.Count(fate, a.privacy)
 	}
+
 	var nums []int64
 	for _, m := range added {
 		if err := index(tx, m); err != nil {
@@ -145,52 +152,70 @@ func (im *Import) take(tx *store.Tx, arrivals []*Checked) error {
 	return tx.Exec("INSERT INTO unembedded SELECT value FROM json_each(?)", store.List(nums))
 }
 
-func (a *Checked) create(tx *store.Tx) (m Memory, err error) {
-	m = Memory{ID: a.id, Privacy: a.privacy, Repeats: a.repeats, confidence: 1, confirmedAt: a.confirmedAt}
-	for i := 0; i < len(a.versions) && err == nil; i++ {
-		change := a.versions[i].changeTo(&m)
-		if i > 0 && a.versions[i].what == "" && change.Empty() {
+// create inserts the arrival's first version and replays the others, so that it keeps its history.
+func (a *Checked) create(tx *store.Tx) (Memory, error) {
+	m := Memory{ID: a.id, Privacy: a.privacy, Repeats: a.repeats, confidence: fullConfidence, confirmedAt: a.confirmedAt}
+	if err := tx.Create(a.creation(tx, &m)); err != nil {
+		return m, err
+	}
+	for _, v := range a.versions[1:] {
+		change := v.changeTo(&m)
+		if v.eventType == "" && change.Empty() {
 			continue
 		}
-		change.Local("fingerprint", fingerprint(tx, m.Content))
-		change.Local("standing", m.standing())
-		change.Local("warmth", m.warmth())
-		if i > 0 {
-			err = tx.Update(change)
-			continue
+		addDerived(tx, change, m)
+		if err := tx.Update(change); err != nil {
+			return m, err
 		}
-		change.Local("author", change.By.Author())
-		change.Local("created_at", change.At)
-		change.Local("unfiled", a.unfiled)
-		if a.confirmedAt == change.At {
-			change.Local("confirmed_at", change.At)
-		} else {
-			change.Set("confirmed_at", a.confirmedAt)
-		}
-		change.TextIfAny("branch", a.branch)
-		change.SetIfChanged("repeats", 0, a.repeats)
-		change.SetIfChanged("private", false, m.LocalOnly)
-		change.SetIfChanged("quarantined", false, m.Quarantined)
-		err = tx.Create(change)
 	}
-	if err == nil {
-		m.num, err = store.Value[int64](tx, "SELECT num FROM memories WHERE id = ?", m.ID)
-	}
+
+	num, err := store.Value[int64](tx, "SELECT num FROM memories WHERE id = ?", m.ID)
+	m.num = num
 	return m, err
+}
+
+// creation is the change that inserts the arrival's first version. It makes m that version.
+func (a *Checked) creation(r store.Reader, m *Memory) *store.Change {
+	change := a.versions[0].changeTo(m)
+	addDerived(r, change, *m)
+	change.Local("author", change.By.Author())
+	change.Local("created_at", change.At)
+	change.Local("unfiled", a.unfiled)
+	if a.confirmedAt == change.At {
+		change.Local("confirmed_at", change.At)
+	} else {
+		change.Set("confirmed_at", a.confirmedAt)
+	}
+	change.TextIfAny("branch", a.branch)
+	change.SetIfChanged("repeats", 0, a.repeats)
+	change.SetIfChanged("private", false, m.LocalOnly)
+	change.SetIfChanged("quarantined", false, m.Quarantined)
+	return change
+}
+
+// addDerived does the work of updateDerived within a change, which saves a statement for each arrival.
+func addDerived(r store.Reader, change *store.Change, m Memory) {
+	change.Local("fingerprint", fingerprint(r, m.Content))
+	change.Local("standing", m.standing())
+	change.Local("warmth", m.warmth())
 }
 
 // over is the change that overwrites m. One that is superseded here stays so.
 func (a *Checked) over(m *Memory) *store.Change {
 	v := *a.latest()
-	v.supersededBy = cmp.Or(m.SupersededBy, v.supersededBy)
+	v.SupersededBy = cmp.Or(m.SupersededBy, v.SupersededBy)
 	return v.changeTo(m)
 }
 
 func (im *Import) overwrite(tx *store.Tx, a *Checked, old Memory) error {
 	m := old
-	m.LocalOnly, m.Quarantined = a.privacy.LocalOnly, old.Quarantined || a.privacy.Quarantined
+	m.LocalOnly = a.privacy.LocalOnly
+	m.Quarantined = old.Quarantined || a.privacy.Quarantined
+
 	change := a.over(&m)
-	change.Type, change.By, change.At = "updated", im.By, store.Now()
+	change.Type = "updated"
+	change.By = im.By
+	change.At = store.Now()
 	change.SetIfChanged("private", old.LocalOnly, m.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, m.Quarantined)
 	change.Local("verified", false)
@@ -214,7 +239,7 @@ func (im *Import) change(tx *store.Tx, old Memory, change *store.Change) error {
 
 // save indexes the first few changes one by one. Many are quicker to index together.
 func (im *Import) save(tx *store.Tx, old Memory, change *store.Change) (Memory, error) {
-	if im.Overwritten+im.Corrected < piece {
+	if im.Overwritten+im.Corrected < importBatch {
 		return save(tx, old, change)
 	}
 	im.outdated = append(im.outdated, old.num)
@@ -224,9 +249,11 @@ func (im *Import) save(tx *store.Tx, old Memory, change *store.Change) (Memory, 
 	return reread(tx, old.ID)
 }
 
+// fold notes that an arrival repeats a stored memory.
 func (im *Import) fold(tx *store.Tx, a *Checked, twin Memory) error {
 	im.twins[a.id] = twin.ID
-	if noted, err := store.HasHistory(tx, a.foldedID()); err != nil || noted {
+	noted, err := store.HasHistory(tx, a.foldedID())
+	if err != nil || noted {
 		return err
 	}
 	return tx.Update(&store.Change{Table: "imports", ID: a.foldedID(), Type: "folded", By: im.By, At: store.Now()})
@@ -234,26 +261,34 @@ func (im *Import) fold(tx *store.Tx, a *Checked, twin Memory) error {
 
 // link records a supersession as a settled conflict, so that it can be undone like any other.
 func (im *Import) link(tx *store.Tx, a *Checked) error {
-	heirID := a.latest().supersededBy
-	old, found, err := store.First(tx, scanMemory, selectMemory+"WHERE id = ? AND superseded_by = ?", a.id, heirID)
+	successorID := a.latest().SupersededBy
+	old, found, err := store.First(tx, scanMemory, selectMemory+"WHERE id = ? AND superseded_by = ?", a.id, successorID)
 	if err != nil || !found {
 		return err
 	}
-	if twin, folded := im.twins[heirID]; folded && twin != old.ID {
+	if twin, folded := im.twins[successorID]; folded && twin != old.ID {
+		successorID = twin
 		change := old.change(im.By, "superseded")
-		change.Set("superseded_by", twin)
-		heirID, err = twin, tx.Update(change)
+		change.Set("superseded_by", successorID)
+		if err := tx.Update(change); err != nil {
+			return err
+		}
 	}
-	heir, found, heirErr := stored(tx, heirID)
-	linked, linkErr := store.HasHistory(tx, relationID(old.ID, heirID))
-	if err := errors.Join(err, heirErr, linkErr); err != nil || !found || linked {
+
+	successor, found, err := stored(tx, successorID)
+	if err != nil || !found {
 		return err
 	}
-	change := &store.Change{Table: "relations", ID: relationID(old.ID, heirID), Type: store.Created,
-		By: store.ImportedAuthor(heir.SourceAgent), At: heir.CreatedAt, Shareable: old.Shareable() && heir.Shareable()}
+	id := relationID(old.ID, successorID)
+	linked, err := store.HasHistory(tx, id)
+	if err != nil || linked {
+		return err
+	}
+	change := relationChange(store.ImportedAuthor(successor.SourceAgent), store.Created, id, old.Shareable() && successor.Shareable())
+	change.At = successor.CreatedAt
 	change.Set("kind", conflict)
 	change.Set("older", old.ID)
-	change.Set("newer", heirID)
+	change.Set("newer", successorID)
 	change.Set("resolution", KeepNew)
 	return tx.Create(change)
 }

@@ -17,16 +17,16 @@ func matchEarlier(r store.Reader, arrivals []*Checked) (*store.EarlierRows, erro
 			notes = append(notes, a)
 		}
 	}
-	heirs := store.NewEarlierRows(ids)
+	earlierRows := store.NewEarlierRows(ids)
 	for _, a := range notes {
-		if err := a.matchEarlier(r, heirs); err != nil {
+		if err := a.matchEarlier(r, earlierRows); err != nil {
 			return nil, fmt.Errorf("matching the notes with an earlier import: %w", err)
 		}
 	}
-	return heirs, nil
+	return earlierRows, nil
 }
 
-func (a *Checked) matchEarlier(r store.Reader, heirs *store.EarlierRows) error {
+func (a *Checked) matchEarlier(r store.Reader, earlierRows *store.EarlierRows) error {
 	foldedID := relationID(a.earlier.ID, "folded")
 	known, err := store.Value[string](r, "SELECT entity FROM events WHERE entity IN (?, ?) LIMIT 1", a.earlier.ID, foldedID)
 	if err != nil || known == "" {
@@ -40,7 +40,7 @@ func (a *Checked) matchEarlier(r store.Reader, heirs *store.EarlierRows) error {
 		return err
 	}
 	a.privacy.LocalOnly = a.privacy.LocalOnly || wasPrivate
-	a.id, err = heirs.Match(r, a.earlier, a.id)
+	a.id, err = earlierRows.Match(r, a.earlier, a.id)
 	return err
 }
 
@@ -50,7 +50,7 @@ func (a *Checked) matchFolded(r store.Reader) error {
 	if err != nil || isStored {
 		return err
 	}
-	_, found, err := twinOf(r, a.earlierText, a.privacy)
+	_, found, err := findDuplicate(r, a.earlierText, a.privacy)
 	if err == nil && !found {
 		a.id = a.earlier.ID
 	}
@@ -65,7 +65,7 @@ func (im *Import) correction(r store.Reader, a *Checked, old Memory) (*store.Cha
 		return change, nil //nolint:nilerr // the memory is left alone
 	}
 	if a.earlier.ID == old.ID && SaySame(old.Content, a.earlierText) {
-		change.TextIfChanged("content", a.latest().content, old.Content)
+		change.TextIfChanged("content", a.latest().content(), old.Content)
 	}
 	if !change.Empty() {
 		change.Local("verified", false)

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -20,6 +19,11 @@ const lengthBits = 8
 
 func (m Memory) tokens() []rank.Token {
 	return rank.Tokens(m.Content + "\n" + strings.Join(m.Tags, "\n") + "\n" + strings.Join(m.Files, "\n"))
+}
+
+// hasSameKeywords reports whether two memories agree in all that tokens reads.
+func (m Memory) hasSameKeywords(other Memory) bool {
+	return m.Content == other.Content && slices.Equal(m.Tags, other.Tags) && slices.Equal(m.Files, other.Files)
 }
 
 // tagTerm is a term that only an exact tag produces.
@@ -38,8 +42,8 @@ func normalised(content string) string {
 	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(content)), " "), ".!;,。！ ")
 }
 
-// rerank refreshes the columns that are derived from the others.
-func rerank(tx *store.Tx, m Memory) error {
+// updateDerived refreshes the columns that are derived from the others.
+func updateDerived(tx *store.Tx, m Memory) error {
 	return tx.Exec("UPDATE memories SET fingerprint = ?, standing = ?, warmth = ? WHERE num = ?",
 		fingerprint(tx, m.Content), m.standing(), m.warmth(), m.num)
 }
@@ -48,41 +52,72 @@ func rerank(tx *store.Tx, m Memory) error {
 func index(tx *store.Tx, m Memory) error {
 	var terms []string
 	length := 0
-	words := map[string]string{}
+	words := map[string]string{} // by their key in the words table
 	for _, token := range m.tokens() {
-		terms = append(terms, tx.Term(token.Term()))
-		if !rank.IsStopWord(token.Text) && token.Kind != rank.Identifier {
+		term := tx.Term(token.Term())
+		terms = append(terms, term)
+		if rank.IsStopWord(token.Text) {
+			continue
+		}
+		if token.Kind != rank.Identifier {
 			length++
 		}
-		if !rank.IsStopWord(token.Text) && token.Spellable() {
-			words[tx.Term(token.Term())+" "+tx.Term(token.Text)] = token.Text
+		if token.Spellable() {
+			words[term+" "+tx.Term(token.Text)] = token.Text
 		}
 	}
 	for _, tag := range m.Tags {
 		terms = append(terms, tagTerm(tx, tag))
 	}
+
 	rowid := m.num<<lengthBits | int64(min(length, math.MaxUint8))
 	if err := tx.Exec("INSERT INTO memory_index (rowid, terms) VALUES (?, ?)", rowid, strings.Join(terms, " ")); err != nil {
 		return err
 	}
+	return addWords(tx, words)
+}
+
+// addWords adds the new ones among some words to the vocabulary that completes prefixes and mends typos.
+func addWords(tx *store.Tx, words map[string]string) error {
 	unknown, err := store.All(tx, store.Column[string],
 		"SELECT value FROM json_each(?) WHERE value NOT IN (SELECT term FROM words)", store.List(slices.Collect(maps.Keys(words))))
-	for _, term := range unknown {
-		if initial, _ := utf8.DecodeRuneInString(words[term]); err == nil {
-			err = tx.Exec("INSERT INTO words (term, initial, word) VALUES (?, ?, ?)", term, tx.Term(string(initial)), store.Derived(words[term]))
+	if err != nil {
+		return err
+	}
+	for _, key := range unknown {
+		word := words[key]
+		initial, _ := utf8.DecodeRuneInString(word)
+		err := tx.Exec("INSERT INTO words (term, initial, word) VALUES (?, ?, ?)", key, tx.Term(string(initial)), store.Derived(word))
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// indexAfresh gives a memory its derived columns and keywords under this store's codec.
+func indexAfresh(tx *store.Tx, m Memory) error {
+	if err := updateDerived(tx, m); err != nil {
+		return err
+	}
+	return index(tx, m)
 }
 
 // unindex takes a memory out of the keyword index, with the words that only it used.
 func unindex(tx *store.Tx, m Memory) error {
-	err := errors.Join(tx.Exec("DELETE FROM memory_index WHERE rowid >= ? AND rowid < ?", m.num<<lengthBits, (m.num+1)<<lengthBits),
-		tx.Exec("UPDATE tallies SET n = n + 1 WHERE name = 'unindexed'"))
+	if err := tx.Exec("DELETE FROM memory_index WHERE rowid >= ? AND rowid < ?", m.num<<lengthBits, (m.num+1)<<lengthBits); err != nil {
+		return err
+	}
+	if err := tx.Exec("UPDATE tallies SET n = n + 1 WHERE name = 'unindexed'"); err != nil {
+		return err
+	}
+
 	var terms []string
 	for _, token := range m.tokens() {
 		terms = append(terms, tx.Term(token.Term()))
 	}
-	return errors.Join(err, tx.Exec(`DELETE FROM words WHERE num IN (SELECT num FROM json_each(?) CROSS JOIN words ON term > value || ' ' AND term < value || '!'
-		WHERE NOT EXISTS (SELECT 1 FROM memory_postings WHERE term = value))`, store.List(terms)))
+	// A word's key is its stem, a space and the word, and '!' is the character after the space.
+	return tx.Exec(`DELETE FROM words WHERE num IN (
+		SELECT num FROM json_each(?) CROSS JOIN words ON term > value || ' ' AND term < value || '!'
+		WHERE NOT EXISTS (SELECT 1 FROM memory_postings WHERE term = value))`, store.List(terms))
 }

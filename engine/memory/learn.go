@@ -1,12 +1,10 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"mesh/engine/caller"
-	"mesh/engine/choice"
 	"mesh/engine/claim"
 	"mesh/engine/embed"
 	"mesh/engine/git"
@@ -61,49 +59,57 @@ type Similar struct {
 	Similarity Share  `json:"similarity"`
 }
 
-func (d *Draft) check() (texts, error) {
-	d.Confidence = cmp.Or(d.Confidence, new(1.0))
-	t, err := checkTexts(d.Content, d.Tags, d.Files, d.SecretRef)
-	if err == nil && t.content.String() == "" {
-		err = errors.New("content is empty: give the text to remember")
-	}
-	return t, cmp.Or(err, choice.Pick("memory_type", &d.Type, Fact), checkShare("confidence", *d.Confidence), checkTTL(d.TTLDays))
-}
-
 // Learn stores a memory, or reinforces the one that already says the same.
 func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, error) {
 	d.Files = fromRoot(d.Repo, c.Dir, d.Files)
-	t, err := d.check()
+	in, err := d.check()
 	if err != nil {
 		return Learned{}, err
 	}
-	all := t.all()
-	madePrivate := (d.HeldSecret || len(all.Secrets()) > 0) && !d.LocalOnly && (!d.ForcePublic || c.IsAgent())
-	out := Learned{Status: "stored", Privacy: store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: all.GivesOrders()}}
-	meaning := s.embedder.Begin(ctx, t.content.String())
-	anchors, anchorsErr := s.anchorsOfDraft(ctx, c, d.Repo, t, out.Privacy)
-	around, err := s.survey(t.content.String(), meaning)
-	vectors, embedErr := meaning()
-	if err := cmp.Or(err, anchorsErr); err != nil {
-		return out, err
+	text := in.allText()
+	hadSecret := d.HeldSecret || len(text.Secrets()) > 0
+	forcedPublic := d.ForcePublic && !c.IsAgent()
+	madePrivate := hadSecret && !d.LocalOnly && !forcedPublic
+	privacy := store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: text.GivesOrders()}
+
+	// The slow work comes before the transaction. The model runs while the files are looked up.
+	meaning := s.embedder.Begin(ctx, in.Content)
+	anchors, err := s.anchorsOfDraft(ctx, c, d.Repo, in, privacy)
+	if err != nil {
+		return Learned{}, err
 	}
-	var notes []string
+	around, err := s.findNeighbours(in.Content, meaning)
+	if err != nil {
+		return Learned{}, err
+	}
+	vectors, embedErr := meaning()
+
+	out := Learned{Status: "stored", Privacy: privacy}
 	err = s.db.Write(func(tx *store.Tx) error {
-		m, err := s.put(tx, c, d, t, vectors, &out)
-		if err == nil && d.Repo != nil {
-			err = setAnchors(tx, m.ID, anchors)
-		}
-		if err == nil && d.Supersedes != "" {
-			notes, err = replace(tx, c, d.Supersedes, m, &out)
-		}
+		m, isDuplicate, err := s.createOrReinforce(tx, c, in, d.Branch, privacy, vectors)
 		if err != nil {
 			return err
 		}
-		reach, err := unfiledWarnings(tx, m)
+		out.MemoryID = m.ID
+		out.Deduplicated = isDuplicate
+		out.Warnings = warnings(text, m.ID, madePrivate, embedErr)
+
+		if d.Repo != nil {
+			if err := setAnchors(tx, m.ID, anchors); err != nil {
+				return err
+			}
+		}
+		if d.Supersedes != "" {
+			if err := replace(tx, c, d.Supersedes, m, &out); err != nil {
+				return err
+			}
+		}
+		unfiled, err := unfiledWarnings(tx, m)
 		if err != nil {
 			return err
 		}
-		notes = append(notes, reach...)
+		out.Warnings = append(out.Warnings, unfiled...)
+
 		if err := around.record(tx, c, m); err != nil {
 			return err
 		}
@@ -113,40 +119,72 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 	if out.Conflict != nil {
 		out.Status = "stored_with_conflict"
 	}
-	out.Warnings = append(warnings(all, out.MemoryID, madePrivate, embedErr), notes...)
 	return out, err
 }
 
-func (s *Store) put(tx *store.Tx, c caller.Caller, d Draft, t texts, vectors []embed.Vector, out *Learned) (Memory, error) {
-	m, found, err := twinOf(tx, t.content.String(), out.Privacy)
+func (s *Store) createOrReinforce(
+	tx *store.Tx, c caller.Caller, in checkedInput, branch string, privacy store.Privacy, vectors []embed.Vector,
+) (m Memory, isDuplicate bool, err error) {
+	m, isDuplicate, err = findDuplicate(tx, in.Content, privacy)
 	if err != nil {
-		return m, err
+		return m, false, err
 	}
-	if out.Deduplicated = found; found {
-		m, err = reinforce(tx, c, m, d)
-	} else if m, err = create(tx, c, d, t, out.Privacy); err == nil {
-		err = s.putOrAwaitVectors(tx, m.num, vectors)
+	if isDuplicate {
+		m, err = reinforce(tx, c, m, in, branch)
+		return m, true, err
 	}
-	out.MemoryID = m.ID
-	return m, err
+
+	m, err = create(tx, c, in, branch, privacy)
+	if err != nil {
+		return m, false, err
+	}
+	return m, false, s.putOrAwaitVectors(tx, m.num, vectors)
 }
 
-func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learned) (notes []string, err error) {
+// check returns what the draft sets, after the guard.
+func (d *Draft) check() (checkedInput, error) {
+	in, err := checkInput(Memory{
+		Content:    d.Content,
+		Type:       d.Type,
+		Tags:       d.Tags,
+		Files:      d.Files,
+		SecretRef:  d.SecretRef,
+		TTLDays:    d.TTLDays,
+		Pinned:     d.Pinned,
+		confidence: valueOr(d.Confidence, fullConfidence),
+	})
+	if err != nil {
+		return in, err
+	}
+	if in.Content == "" {
+		return in, errors.New("content is empty: give the text to remember")
+	}
+	return in, nil
+}
+
+// replace has m supersede the memory whose id starts with prefix. It notes in out that it did, or why it could not.
+func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learned) error {
 	old, err := find(tx, prefix, store.MinPrefix)
+	if err != nil {
+		return err
+	}
 	switch {
-	case err != nil || old.ID == m.ID:
-		return nil, err
+	case old.ID == m.ID:
+		return nil
 	case !m.Shareable() && m.Privacy != old.Privacy:
-		return []string{"memory " + old.ID + " still holds: one that is private or in quarantine cannot replace it"}, nil
+		out.Warnings = append(out.Warnings, "memory "+old.ID+" still holds: one that is private or in quarantine cannot replace it")
+		return nil
 	case c.IsAgent() && old.IsPersonsPin():
 		note := "memory " + old.ID + " is a person's and is pinned, so it holds until they settle this: ask them to run `mesh review`"
-		return []string{note}, relate(tx, c, conflict, old, m)
+		out.Warnings = append(out.Warnings, note)
+		return relate(tx, c, conflict, old, m)
 	}
+
 	if err := inheritReach(tx, old, m); err != nil {
-		return nil, err
+		return err
 	}
 	out.Superseded = old.ID
-	return nil, supersede(tx, c, old, m)
+	return supersede(tx, c, old, m)
 }
 
 const (
@@ -164,22 +202,28 @@ func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory) (first *
 				return nil, nil, err
 			}
 			if id != "" {
-				first = &Conflict{id, other.ID, other.Content}
+				first = &Conflict{ContradictionID: id, ExistingMemoryID: other.ID, ExistingContent: other.Content}
 				continue
 			}
 		}
-		if len(similar) < maxSimilar && (other.relation != claim.Distinct || other.closeness >= similarEnough) {
-			_, holds, err := byID(tx, caller.Caller{}, other.ID)
-			if err != nil {
-				return nil, nil, err
-			}
-			if holds {
-				similar = append(similar, Similar{other.ID, excerpt(other.Content), Share(min(other.closeness, 1))})
-			}
+
+		isSimilar := other.relation != claim.Distinct || other.closeness >= similarEnough
+		if !isSimilar || len(similar) == maxSimilar {
+			continue
+		}
+		_, holds, err := currentByID(tx, caller.Caller{}, other.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		if holds {
+			similar = append(similar, Similar{ID: other.ID, Content: excerpt(other.Content), Similarity: Share(min(other.closeness, 1))})
 		}
 	}
 	return first, similar, nil
 }
 
 // excerpt shortens text that is shown only so that it can be recognised.
-func excerpt(text string) string { return guard.Abridged(text, 300) }
+func excerpt(text string) string {
+	const length = 300
+	return guard.Abridged(text, length)
+}

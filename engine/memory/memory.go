@@ -2,31 +2,12 @@
 package memory
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"math"
 
-	"mesh/engine/anchor"
-	"mesh/engine/caller"
-	"mesh/engine/embed"
+	"mesh/engine/choice"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
-
-// Store is one namespace's memories.
-type Store struct {
-	db       *store.DB
-	embedder *embed.Embedder
-	vectors  vectorCache
-	keywords keywordCache
-	usage    usageLog
-	gapCache gapCache
-	finder   anchor.Finder
-}
-
-// NewStore returns the memories in db.
-func NewStore(db *store.DB, embedder *embed.Embedder) *Store {
-	return &Store{db: db, embedder: embedder, vectors: vectorCache{model: embedder.ID()}}
-}
 
 // Memory is one thing worth remembering, as readers see it.
 type Memory struct {
@@ -62,66 +43,128 @@ type Memory struct {
 	withstoodBy string // an older memory that it contradicts, and that keeps its place
 }
 
-const selectMemory = `SELECT num, id, content, type, tags, files, secret_ref, branch, source, author, confidence, ttl_days,
-	pinned, private, quarantined, superseded_by, verified, repeats, uses, created_at, confirmed_at FROM memories `
+// Record is a memory as it travels in a file.
+type Record struct {
+	ID           string     `json:"id"`
+	Content      string     `json:"content,omitempty"`
+	Type         Type       `json:"memory_type"`
+	Confidence   *float64   `json:"confidence,omitempty"`
+	Author       string     `json:"source_agent"`
+	Tags         []string   `json:"tags,omitempty"`
+	Files        []string   `json:"files,omitempty"`
+	SecretRef    string     `json:"secret_ref,omitempty"`
+	Branch       string     `json:"branch,omitempty"`
+	Pinned       bool       `json:"pinned,omitempty"`
+	Repeats      int        `json:"repeats,omitempty"`
+	TTLDays      float64    `json:"ttl_days,omitempty"`
+	CreatedAt    store.Time `json:"created_at"`
+	ConfirmedAt  store.Time `json:"decay_start_at,omitzero"`
+	SupersededBy string     `json:"superseded_by,omitempty"`
+	store.Privacy
+	History []store.Event[Fields] `json:"history,omitempty"`
 
-func scanMemory(row store.Row) (m Memory, err error) {
-	err = row.Scan(&m.num, &m.ID, store.Text(&m.Content), &m.Type, store.Lines(&m.Tags), store.Lines(&m.Files),
-		store.Text(&m.SecretRef), store.Text(&m.Branch), store.Text(&m.Source), &m.SourceAgent, &m.confidence, &m.TTLDays,
-		&m.Pinned, &m.LocalOnly, &m.Quarantined, &m.SupersededBy, &m.Verified, &m.Repeats, &m.uses, &m.CreatedAt, &m.confirmedAt)
-	if !m.Quarantined {
-		m.Source = ""
-	}
-	m.fade(store.Now())
-	return m, err
+	// For a note, how format 1 stored it.
+	Earlier     store.Earlier `json:"-"`
+	EarlierText string        `json:"-"`
 }
 
-// current is the SQL condition on memories that c may read and that still hold.
-func current(c caller.Caller) string { return store.Visible(c) + " AND superseded_by = ''" }
+// columns describes a memory's row. Reading, checking, writing, hiding, team sync, export and import all follow it.
+var columns = []Column{
+	{
+		Name: "content", Kind: TextColumn, role: input, Required: true,
+		field:    func(m *Memory) any { return &m.Content },
+		inRecord: func(r *Record) any { return &r.Content },
+	},
+	{
+		Name: "tags", Kind: ListColumn, role: input, MaxTags: guard.MaxTags,
+		field:    func(m *Memory) any { return &m.Tags },
+		inRecord: func(r *Record) any { return &r.Tags },
+	},
+	{
+		Name: "files", Kind: ListColumn, role: input,
+		field:    func(m *Memory) any { return &m.Files },
+		inRecord: func(r *Record) any { return &r.Files },
+	},
+	{
+		Name: "secret_ref", Kind: TextColumn, role: input, Valid: IsPointer,
+		field:    func(m *Memory) any { return &m.SecretRef },
+		inRecord: func(r *Record) any { return &r.SecretRef },
+		check:    func(m *Memory) error { return checkSecretRef(m.SecretRef) },
+	},
+	{
+		Name: "type", Kind: TypeColumn, role: input,
+		field:    func(m *Memory) any { return &m.Type },
+		inRecord: func(r *Record) any { return &r.Type },
+		check:    func(m *Memory) error { return choice.Pick("memory_type", &m.Type, Fact) },
+	},
+	{
+		// A file may leave it out, so a Record has it as a pointer, which record.go converts.
+		Name: "confidence", Kind: NumberColumn, role: input, Default: fullConfidence, Max: 1,
+		field: func(m *Memory) any { return &m.confidence },
+		check: func(m *Memory) error { return checkShare("confidence", m.confidence) },
+	},
+	{
+		Name: "ttl_days", Kind: NumberColumn, role: input, Max: MaxTTLDays,
+		field:    func(m *Memory) any { return &m.TTLDays },
+		inRecord: func(r *Record) any { return &r.TTLDays },
+		check:    func(m *Memory) error { return checkTTL(m.TTLDays) },
+	},
+	{
+		Name: "pinned", Kind: FlagColumn, role: input,
+		field:    func(m *Memory) any { return &m.Pinned },
+		inRecord: func(r *Record) any { return &r.Pinned },
+	},
 
-// withheld matches the partial index over every row that some caller may not see.
-const withheld = "(private OR quarantined OR superseded_by != '')"
+	{
+		Name: "branch", Kind: TextColumn, role: shared, MaxTags: 1,
+		field:    func(m *Memory) any { return &m.Branch },
+		inRecord: func(r *Record) any { return &r.Branch },
+	},
+	{
+		Name: "superseded_by", Kind: IDColumn, role: shared,
+		field:    func(m *Memory) any { return &m.SupersededBy },
+		inRecord: func(r *Record) any { return &r.SupersededBy },
+	},
+	{
+		Name: "repeats", Kind: CountColumn, role: shared, Max: math.MaxInt32,
+		field:    func(m *Memory) any { return &m.Repeats },
+		inRecord: func(r *Record) any { return &r.Repeats },
+	},
+	{
+		Name: "confirmed_at", Kind: TimeColumn, role: shared,
+		field:    func(m *Memory) any { return &m.confirmedAt },
+		inRecord: func(r *Record) any { return &r.ConfirmedAt },
+	},
 
-// shownTo blanks whatever c may not read, for replies about a memory that c named by id.
-func (m Memory) shownTo(c caller.Caller) Memory {
-	if !m.Shows(c) {
-		m.Content, m.Tags, m.Files, m.SecretRef, m.Branch = "", nil, nil, "", ""
-	}
-	return m
-}
+	// Every event carries these three, so they reach teammates without being fields of one.
+	{
+		Name: "id", Kind: IDColumn,
+		field:    func(m *Memory) any { return &m.ID },
+		inRecord: func(r *Record) any { return &r.ID },
+	},
+	{
+		Name: "author", Kind: IDColumn,
+		field:    func(m *Memory) any { return &m.SourceAgent },
+		inRecord: func(r *Record) any { return &r.Author },
+	},
+	{
+		Name: "created_at", Kind: TimeColumn,
+		field:    func(m *Memory) any { return &m.CreatedAt },
+		inRecord: func(r *Record) any { return &r.CreatedAt },
+	},
 
-// ErrNotFound is wrapped by the error for an id that names no memory.
-var ErrNotFound = errors.New("no memory has the id")
-
-// ErrNoConflict is wrapped by the error for an id that names no conflict.
-var ErrNoConflict = errors.New("no conflict has the id")
-
-func find(r store.Reader, prefix string, shortest int) (Memory, error) {
-	id, err := store.Resolve(r, "memories", prefix, shortest)
-	if err != nil {
-		return Memory{}, err
-	}
-	m, found, err := stored(r, id)
-	if err == nil && !found {
-		err = fmt.Errorf("%w %.40q here; recall or inspect lists the ids", ErrNotFound, prefix)
-	}
-	return m, err
-}
-
-// stored reads a memory, whoever may see it and whether or not it holds.
-func stored(r store.Reader, id string) (Memory, bool, error) {
-	return store.First(r, scanMemory, selectMemory+"WHERE id = ?", id)
-}
-
-func byID(r store.Reader, c caller.Caller, id string) (Memory, bool, error) {
-	return store.First(r, scanMemory, selectMemory+"WHERE id = ? AND "+current(c), id)
+	{Name: "num", Kind: CountColumn, field: func(m *Memory) any { return &m.num }},
+	{Name: "source", Kind: TextColumn, field: func(m *Memory) any { return &m.Source }},
+	{Name: "private", Kind: FlagColumn, field: func(m *Memory) any { return &m.LocalOnly }},
+	{Name: "quarantined", Kind: FlagColumn, field: func(m *Memory) any { return &m.Quarantined }},
+	{Name: "verified", Kind: FlagColumn, field: func(m *Memory) any { return &m.Verified }},
+	{Name: "uses", Kind: CountColumn, field: func(m *Memory) any { return &m.uses }},
 }
 
 // statedAfter orders memories by when each was last said to hold.
 func (m Memory) statedAfter(other Memory) bool {
-	return cmp.Or(cmp.Compare(m.confirmedAt, other.confirmedAt), cmp.Compare(m.num, other.num)) > 0
-}
-
-func (m Memory) change(c caller.Caller, what string) *store.Change {
-	return &store.Change{Table: "memories", ID: m.ID, Type: what, By: c, At: store.Now(), Shareable: m.Shareable()}
+	if m.confirmedAt != other.confirmedAt {
+		return m.confirmedAt > other.confirmedAt
+	}
+	return m.num > other.num
 }

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"maps"
 
@@ -44,23 +43,37 @@ const (
 )
 
 // Patterns surveys the store.
-func (s *Store) Patterns(ctx context.Context, c caller.Caller) (p Patterns, err error) {
-	list := func(condition string, args ...any) []Memory {
-		memories, listErr := store.All(s.db, scanMemory, selectMemory+"WHERE "+current(c)+condition, args...)
-		err = cmp.Or(err, listErr)
-		return memories
+func (s *Store) Patterns(ctx context.Context, c caller.Caller) (Patterns, error) {
+	where := "WHERE " + current(c)
+	newest, err := queryMemories(s.db, where+" ORDER BY num DESC LIMIT ?", topicSample)
+	if err != nil {
+		return Patterns{}, err
 	}
-	newest, ranked := list(" ORDER BY num DESC LIMIT ?", topicSample), make(chan []Topic, 1)
-	go func() { ranked <- topics(newest) }() // it takes as long as looking for the stale
-	p.UnusedMemories = excerpts(list(" AND uses = 0 AND NOT pinned ORDER BY num LIMIT ?", perPattern))
-	p.StaleMemories = excerpts(list(" AND "+effectiveConfidence+" < ? ORDER BY num LIMIT ?", store.Now(), staleBelow, perPattern))
-	outdated, _, outdatedErr := s.Outdated(c, perPattern)
-	p.StaleMemories, err = append(excerpts(outdated), p.StaleMemories...), cmp.Or(err, outdatedErr)
-	if err == nil {
-		p.MemoryGaps, err = s.gaps(ctx, c)
+	topTopics := make(chan []Topic, 1)
+	go func() { topTopics <- topics(newest) }() // it takes as long as looking for the stale
+
+	unused, err := queryMemories(s.db, where+" AND uses = 0 AND NOT pinned ORDER BY num LIMIT ?", perPattern)
+	if err != nil {
+		return Patterns{}, err
 	}
-	p.TopTopics = <-ranked
-	return p, err
+	faded, err := queryMemories(s.db, where+" AND "+effectiveConfidence+" < ? ORDER BY num LIMIT ?", store.Now(), staleBelow, perPattern)
+	if err != nil {
+		return Patterns{}, err
+	}
+	outdated, _, err := s.Outdated(c, perPattern)
+	if err != nil {
+		return Patterns{}, err
+	}
+	gaps, err := s.gaps(ctx, c)
+	if err != nil {
+		return Patterns{}, err
+	}
+	return Patterns{
+		TopTopics:      <-topTopics,
+		MemoryGaps:     gaps,
+		UnusedMemories: excerpts(unused),
+		StaleMemories:  excerpts(append(outdated, faded...)),
+	}, nil
 }
 
 func excerpts(memories []Memory) []Excerpt {
@@ -73,7 +86,8 @@ func excerpts(memories []Memory) []Excerpt {
 
 // topics ranks tags first, then the words that several memories share.
 func topics(memories []Memory) []Topic {
-	tags, words := map[string]int{}, map[string]int{}
+	tags := map[string]int{}
+	words := map[string]int{}
 	for _, m := range memories {
 		for _, tag := range m.Tags {
 			tags[tag]++

@@ -33,16 +33,22 @@ type wordList struct {
 }
 
 const (
-	cachedPostings, cachedPerMemory = 4 << 20, 12
-	// maxNews is the most new memories that are cheaper to add to the lists than to read them again.
-	maxNews = 500
+	// The cache starts afresh once it has more postings than these allow.
+	cachedPostings  = 4 << 20
+	cachedPerMemory = 12
+	// listOverhead is what a list costs besides its postings, counted in postings.
+	listOverhead = 8
+	// maxNewMemories is the most new memories that are cheaper to add to the lists than to read them again.
+	maxNewMemories = 500
 )
 
+// match finds the memories in view that have a query's words.
 func (s *Store) match(v view, query string) (*rank.Keywords, error) {
 	k := &s.keywords
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.db, k.view = s.db, v
+	k.db = s.db
+	k.view = v
 	if err := k.catchUp(); err != nil {
 		k.lists = nil
 		return nil, err
@@ -50,31 +56,47 @@ func (s *Store) match(v view, query string) (*rank.Keywords, error) {
 	return rank.Match(k, v.Corpus, query)
 }
 
+// catchUp adds the new memories to the cached lists, or drops the lists if that is cheaper or they are wrong.
 func (k *keywordCache) catchUp() error {
 	last := k.view.last()
-	if k.lists == nil || k.view.unindexed > k.unindexed || last-k.through > maxNews || k.size > cachedPostings+cachedPerMemory*int(last) {
-		k.lists, k.size, k.through, k.unindexed = map[string][]rank.Posting{}, 0, last, k.view.unindexed
+	someLeft := k.view.unindexed > k.unindexed
+	tooManyNew := last-k.through > maxNewMemories
+	tooLarge := k.size > cachedPostings+cachedPerMemory*int(last)
+	if k.lists == nil || someLeft || tooManyNew || tooLarge {
+		k.lists = map[string][]rank.Posting{}
+		k.size = 0
+		k.through = last
+		k.unindexed = k.view.unindexed
 	}
 	if last <= k.through {
 		return nil
 	}
+
 	first := k.through + 1
 	k.through = last
-	return store.Each(k.db, func(row store.Row) error {
-		var rowid int64
-		var terms string
-		err := row.Scan(&rowid, &terms)
-		for term := range strings.FieldsSeq(terms) {
-			if list, cached := k.lists[term]; cached {
-				k.lists[term] = appendPosting(list, rowid)
-			}
-		}
-		return err
-	}, "SELECT rowid, terms FROM memory_index WHERE rowid >= ? AND rowid < ? ORDER BY rowid", first<<lengthBits, (last+1)<<lengthBits)
+	const query = "SELECT rowid, terms FROM memory_index WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
+	return store.Each(k.db, k.addMemory, query, first<<lengthBits, (last+1)<<lengthBits)
 }
 
+// addMemory adds a row of the index to those of its terms' lists that are cached.
+func (k *keywordCache) addMemory(row store.Row) error {
+	var rowid int64
+	var terms string
+	if err := row.Scan(&rowid, &terms); err != nil {
+		return err
+	}
+	for term := range strings.FieldsSeq(terms) {
+		if list, cached := k.lists[term]; cached {
+			k.lists[term] = appendPosting(list, rowid)
+		}
+	}
+	return nil
+}
+
+// appendPosting counts one more occurrence of a term. Rowids come in order.
 func appendPosting(list []rank.Posting, rowid int64) []rank.Posting {
-	doc, last := int32(rowid>>lengthBits), len(list)-1
+	doc := int32(rowid >> lengthBits)
+	last := len(list) - 1
 	if last < 0 || list[last].Doc != doc {
 		return append(list, rank.Posting{Doc: doc, Count: 1, Length: uint8(rowid)})
 	}
@@ -85,7 +107,7 @@ func appendPosting(list []rank.Posting, rowid int64) []rank.Posting {
 }
 
 // Postings implements rank.Index.
-func (k *keywordCache) Postings(terms []string) (lists [][]rank.Posting, err error) {
+func (k *keywordCache) Postings(terms []string) ([][]rank.Posting, error) {
 	var missing []string
 	for _, term := range terms {
 		if _, cached := k.lists[k.db.Term(term)]; !cached {
@@ -94,25 +116,34 @@ func (k *keywordCache) Postings(terms []string) (lists [][]rank.Posting, err err
 	}
 	if len(missing) > 0 {
 		// One string crosses from C to Go far faster than a row for each occurrence.
-		err = store.Each(k.db, func(row store.Row) error {
-			var term, rowids string
-			if err := row.Scan(&term, &rowids); err != nil {
-				return err
-			}
-			list := make([]rank.Posting, 0, strings.Count(rowids, ",")+1)
-			for rowid := range numbers(rowids) {
-				if rowid>>lengthBits <= k.through { // later ones come as news
-					list = appendPosting(list, rowid)
-				}
-			}
-			k.lists[term], k.size = list, k.size+len(list)+8
-			return nil
-		}, "SELECT value, ifnull((SELECT group_concat(doc) FROM memory_postings WHERE term = value), '') FROM json_each(?)", store.List(missing))
+		const query = "SELECT value, ifnull((SELECT group_concat(doc) FROM memory_postings WHERE term = value), '') FROM json_each(?)"
+		if err := store.Each(k.db, k.addList, query, store.List(missing)); err != nil {
+			return nil, err
+		}
 	}
+
+	var lists [][]rank.Posting
 	for _, term := range terms {
 		lists = append(lists, k.lists[k.db.Term(term)])
 	}
-	return lists, err
+	return lists, nil
+}
+
+// addList caches the postings of one term.
+func (k *keywordCache) addList(row store.Row) error {
+	var term, rowids string
+	if err := row.Scan(&term, &rowids); err != nil {
+		return err
+	}
+	list := make([]rank.Posting, 0, strings.Count(rowids, ",")+1)
+	for rowid := range numbers(rowids) {
+		if rowid>>lengthBits <= k.through { // catchUp adds later ones
+			list = appendPosting(list, rowid)
+		}
+	}
+	k.lists[term] = list
+	k.size += len(list) + listOverhead
+	return nil
 }
 
 // numbers reads what group_concat makes of integers.
@@ -132,12 +163,14 @@ func (k *keywordCache) Words(initial rune) ([]string, error) {
 	if list.through >= k.view.lastWord {
 		return list.words, nil
 	}
-	err := store.Each(k.db, func(row store.Row) error { return row.Scan(store.Concatenated(&list.words)) },
-		"SELECT group_concat(hex(word)) FROM words WHERE initial = ? AND num > ? AND num <= ?", k.db.Term(string(initial)), list.through, k.view.lastWord)
-	if err != nil {
+	const query = "SELECT group_concat(hex(word)) FROM words WHERE initial = ? AND num > ? AND num <= ?"
+	scan := func(row store.Row) error { return row.Scan(store.Concatenated(&list.words)) }
+	if err := store.Each(k.db, scan, query, k.db.Term(string(initial)), list.through, k.view.lastWord); err != nil {
 		return nil, err
 	}
-	if list.through = k.view.lastWord; k.words == nil {
+	list.through = k.view.lastWord
+
+	if k.words == nil {
 		k.words = map[rune]wordList{}
 	}
 	k.words[initial] = list

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,8 +29,8 @@ type Query struct {
 	// Meaning gives the query's vectors, if the caller has had them made already.
 	Meaning embed.Pending `json:"-"`
 
-	hurried bool // no time for a second look
-	only    Only
+	skipRerank bool // no time for a second look
+	only       Only
 }
 
 // Hit is a memory that matched.
@@ -68,16 +67,22 @@ const (
 )
 
 func (q *Query) check() (filter, error) {
-	f := filter{memoryType: q.Type, tags: q.Tags, author: q.SourceAgent, minConfidence: q.MinConfidence}
-	var err error
-	if q.Query, err = guard.Query(q.Query); err != nil {
-		return f, err
+	text, err := guard.Query(q.Query)
+	if err != nil {
+		return filter{}, err
 	}
-	if q.N = new(valueOr(q.N, defaultHits)); *q.N < 1 || *q.N > maxHits {
-		return f, fmt.Errorf("n is %d: give 1 to %d", *q.N, maxHits)
+	q.Query = text
+	q.N = new(valueOr(q.N, defaultHits))
+	if *q.N < 1 || *q.N > maxHits {
+		return filter{}, fmt.Errorf("n is %d: give 1 to %d", *q.N, maxHits)
 	}
-	if err := cmp.Or(f.check(), checkShare("min_similarity", q.MinSimilarity)); err != nil {
-		return f, err
+
+	f := filter{memoryType: q.Type, tags: q.Tags, author: q.SourceAgent, minConfidence: q.MinConfidence, only: q.only}
+	if err := f.check(); err != nil {
+		return filter{}, err
+	}
+	if err := checkShare("min_similarity", q.MinSimilarity); err != nil {
+		return filter{}, err
 	}
 	if !valueOr(q.IncludeStale, true) {
 		f.minConfidence = max(f.minConfidence, staleBelow)
@@ -114,43 +119,49 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 
 // Run searches the sources by keyword and by meaning.
 func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Recalled, error) {
-	q := s.Query
-	meaning := q.Meaning
 	f := s.filter
-	f.only = q.only
 	f.worktree = c.Worktree
-	if !valueOr(q.IncludeStale, true) {
+	if !valueOr(s.IncludeStale, true) {
 		f.freshIn = c.Worktree
 	}
+
 	var hits []Hit
 	for _, source := range sources {
 		f.personal = source.Personal
-		found, err := source.Store.search(ctx, c, f, q, meaning)
+		found, err := source.Store.search(ctx, c, f, s.Query)
 		if err != nil {
 			return Recalled{}, err
 		}
 		for _, hit := range found {
-			if hit.Namespace = source.Namespace; source.Namespace == "" {
-				hit.favourIfNear(q.Near)
+			hit.Namespace = source.Namespace
+			if source.Namespace == "" {
+				hit.favourIfNear(s.Near)
 			}
 			hits = append(hits, hit)
 		}
 	}
-	out := answer(q, hits)
-	if _, err := meaning(); err != nil {
-		out.EmbeddingBackend, out.Warnings = "keyword", []string{KeywordOnly(err)}
+
+	out := answer(s.Query, hits)
+	if _, err := s.Meaning(); err != nil {
+		out.EmbeddingBackend = "keyword"
+		out.Warnings = []string{KeywordOnly(err)}
 	}
 	return out, nil
 }
 
-// favourIfNear lets the code vouch for a memory that is anchored to it.
+// favourIfNear raises a hit that is anchored to code which matches the query too.
 func (h *Hit) favourIfNear(near map[string]string) {
 	const bonus = 0.15
-	if i := slices.IndexFunc(h.Files, func(file string) bool { return near[file] != "" }); i >= 0 && h.verdict != rank.Unrelated {
-		h.match.Score, h.verdict, h.MatchReason = h.match.Score+bonus, rank.Likely, h.MatchReason+"; near "+near[h.Files[i]]
+	i := slices.IndexFunc(h.Files, func(file string) bool { return near[file] != "" })
+	if i < 0 || h.verdict == rank.Unrelated {
+		return
 	}
+	h.match.Score += bonus
+	h.verdict = rank.Likely
+	h.MatchReason += "; near " + near[h.Files[i]]
 }
 
+// answer sorts hits into results and near misses.
 func answer(q Query, hits []Hit) Recalled {
 	slices.SortStableFunc(hits, byScore)
 	out := Recalled{Results: []Hit{}, EmbeddingBackend: "onnx"}
@@ -163,18 +174,32 @@ func answer(q Query, hits []Hit) Recalled {
 			others = append(others, hit)
 		}
 	}
-	out.Results = out.Results[:min(len(out.Results), *q.N)]
-	out.OtherPossible = others[:min(len(others), *q.N-len(out.Results), maxOthers)]
+	out.Results = firstN(out.Results, *q.N)
+	out.OtherPossible = firstN(others, min(*q.N-len(out.Results), maxOthers))
 	if len(hits) > 0 && len(hits[0].match.Corrections) > 0 {
-		words := strings.Fields(q.Query)
-		for i, word := range words {
-			for typed, meant := range hits[0].match.Corrections {
-				if strings.Contains(strings.ToLower(word), typed) {
-					words[i] = strings.Replace(strings.ToLower(word), typed, meant, 1)
-				}
-			}
-		}
-		out.DidYouMean = strings.Join(words, " ")
+		out.DidYouMean = respell(q.Query, hits[0].match.Corrections)
 	}
 	return out
+}
+
+// respell writes a query with its typos corrected.
+func respell(query string, corrections map[string]string) string {
+	words := strings.Fields(query)
+	for i, word := range words {
+		word = strings.ToLower(word)
+		for typed, meant := range corrections {
+			if strings.Contains(word, typed) {
+				words[i] = strings.Replace(word, typed, meant, 1)
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func memoriesOf(hits []Hit) []Memory {
+	var memories []Memory
+	for _, hit := range hits {
+		memories = append(memories, hit.Memory)
+	}
+	return memories
 }

@@ -83,7 +83,8 @@ const (
 )
 
 func (m Memory) tier() Tier {
-	switch age := store.Now().Sub(m.warmth()); {
+	age := store.Now().Sub(m.warmth())
+	switch {
 	case m.standing() != passing || age < 2*halfLife:
 		return Hot
 	case age < 8*halfLife:

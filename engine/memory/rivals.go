@@ -15,7 +15,7 @@ func RivalID(editID string) string { return store.IDOf(editID) }
 
 // KeepRival stores an edit that lost.
 func (s *Store) KeepRival(tx *store.Tx, by caller.Caller, winnerID, id string, content guard.Text, at store.Time) error {
-	winner, found, err := byID(tx, caller.Caller{}, winnerID)
+	winner, found, err := currentByID(tx, caller.Caller{}, winnerID)
 	if err != nil || !found {
 		return err
 	}

@@ -15,11 +15,11 @@ import (
 	"mesh/engine/rank"
 )
 
-// spare candidates make up for those that are dropped or moved after ranking.
-const spare = 5
+// spareCandidates make up for those that are dropped or moved after ranking.
+const spareCandidates = 5
 
 // search returns one store's hits, best first.
-func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, meaning embed.Pending) ([]Hit, error) {
+func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) ([]Hit, error) {
 	v, err := s.view(c, f)
 	if err != nil {
 		return nil, err
@@ -28,45 +28,53 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query, 
 	if s.embedder.Available() {
 		loading.Go(func() error { return s.freshenVectors(ctx, c, v) })
 	}
-	keywords, err := s.match(v, q.Query)
-	if err := errors.Join(err, loading.Wait()); err != nil {
+	keywords, matchErr := s.match(v, q.Query)
+	if err := errors.Join(matchErr, loading.Wait()); err != nil {
 		return nil, err
 	}
+
 	var cosines []float32
-	if query, err := meaning(); err == nil {
+	if query, err := q.Meaning(); err == nil { // without the model, keywords decide alone
 		cosines = s.cosines(query, v.Corpus, keywords)
 	}
-	candidates := keywords.Best(cosines, max(*q.N+spare, rank.RerankDepth))
+	candidates := keywords.Best(cosines, max(*q.N+spareCandidates, rank.RerankDepth))
 	memories, candidates, err := s.load(c, candidates)
 	if err != nil {
 		return nil, err
 	}
+
 	texts := make([]string, len(memories))
 	for i, m := range memories {
 		texts[i] = m.Content
 	}
 	verdicts := keywords.Judge(candidates, texts)
-	if depth := min(len(candidates), rank.RerankDepth); !q.hurried && rank.NeedsRerank(candidates) && slices.Contains(verdicts, rank.Likely) {
-		rank.Rerank(ctx, s.embedder, q.Query, candidates[:depth], texts)
+	if !q.skipRerank && rank.NeedsRerank(candidates) && slices.Contains(verdicts, rank.Likely) {
+		rank.Rerank(ctx, s.embedder, q.Query, firstN(candidates, rank.RerankDepth), texts)
 		verdicts = keywords.Judge(candidates, texts)
 	}
+
 	hits := make([]Hit, len(memories))
 	for i, match := range candidates {
 		match.Score *= memories[i].merit(q.Branch)
-		hits[i] = Hit{Memory: memories[i], Similarity: Share(min(1, max(match.Cosine, match.Coverage))),
-			MatchReason: match.Reason(), match: match, verdict: verdicts[i]}
+		hits[i] = Hit{
+			Memory:      memories[i],
+			Similarity:  Share(min(1, max(match.Cosine, match.Coverage))),
+			MatchReason: match.Reason(),
+			match:       match,
+			verdict:     verdicts[i],
+		}
 	}
-	return s.settleHits(c, hits, v.Corpus)
+	return s.reconcileHits(c, hits, v.Corpus)
 }
 
 // cosines are zero, in a large store, for the memories whose signs and words show that they cannot come first.
-func (s *Store) cosines(query []embed.Vector, field rank.Corpus, keywords *rank.Keywords) []float32 {
+func (s *Store) cosines(query []embed.Vector, corpus rank.Corpus, keywords *rank.Keywords) []float32 {
 	const shortlisted = 1024
-	if field.Size <= rank.Exhaustive {
-		return s.vectors.cosines(query, field.Admitted)
+	if corpus.Size <= rank.Exhaustive {
+		return s.vectors.cosines(query, corpus.Admitted)
 	}
-	nums := append(s.vectors.nearest(query, field.Admitted, shortlisted, keywords.Boost()), keywords.RequiredDocs()...)
-	cosines := make([]float32, len(field.Admitted))
+	nums := append(s.vectors.nearest(query, corpus.Admitted, shortlisted, keywords.Boost()), keywords.RequiredDocs()...)
+	cosines := make([]float32, len(corpus.Admitted))
 	s.vectors.cosinesOf(query, nums, func(num int, cosine float32) { cosines[num] = cosine })
 	return cosines
 }
@@ -74,8 +82,8 @@ func (s *Store) cosines(query []embed.Vector, field rank.Corpus, keywords *rank.
 // freshenVectors loads new vectors. If a few memories still lack theirs it makes them first,
 // so that the answer is the same with or without a sidecar.
 func (s *Store) freshenVectors(ctx context.Context, c caller.Caller, v view) error {
-	if v.unembedded > 0 && v.unembedded <= fillBatch && !c.ReadOnly {
-		_, _ = s.fillSome(ctx, s.embedder.Embed, bestEffort) // they are still found by keyword
+	if v.unembedded > 0 && v.unembedded <= fillBatchSize && !c.ReadOnly {
+		_, _ = s.fillBatch(ctx, s.embedder.Embed, bestEffort) // if it fails, they are still found by keyword
 		v.lastChunk = math.MaxInt64
 	}
 	return s.vectors.refresh(s.db, v.lastChunk)
@@ -87,46 +95,60 @@ func (s *Store) load(c caller.Caller, candidates []rank.Candidate) (memories []M
 	for i, candidate := range candidates {
 		nums[i] = int64(candidate.Doc)
 	}
-	rows, err := store.All(s.db, scanMemory, selectMemory+"WHERE num IN (SELECT value FROM json_each(?)) AND "+current(c), store.List(nums))
+	rows, err := queryMemories(s.db, "WHERE num IN (SELECT value FROM json_each(?)) AND "+current(c), store.List(nums))
+	if err != nil {
+		return nil, nil, err
+	}
 	for i, num := range nums {
 		if at := slices.IndexFunc(rows, func(m Memory) bool { return m.num == num }); at >= 0 {
-			memories, kept = append(memories, rows[at]), append(kept, candidates[i])
+			memories = append(memories, rows[at])
+			kept = append(kept, candidates[i])
 		}
 	}
-	return memories, kept, err
+	return memories, kept, nil
 }
 
-// merit tilts a hit's score by what is known of the memory. Having been an answer before is no part of it.
+// merit is the factor by which what is known of a memory tilts its score. Having been an answer before is no part of it.
 func (m Memory) merit(branch string) float32 {
-	merit := 0.8 + 0.2*float64(m.EffectiveConfidence) + 0.02*math.Log2(float64(1+min(m.Repeats, 7)))
+	const (
+		base              = 0.8
+		confidenceWeight  = 0.2
+		repeatWeight      = 0.02 // for each doubling
+		maxRepeats        = 7
+		otherBranchWeight = 0.08
+		verifiedWeight    = 0.01
+	)
+	merit := base + confidenceWeight*float64(m.EffectiveConfidence) + repeatWeight*math.Log2(float64(1+min(m.Repeats, maxRepeats)))
 	if m.isForeignTo(branch) {
-		merit -= 0.08
+		merit -= otherBranchWeight
 	}
 	if m.Verified {
-		merit += 0.01
+		merit += verifiedWeight
 	}
 	return float32(merit)
 }
 
-// settleHits orders hits, folds twins, and puts the newer side of a conflict ahead of the older.
-func (s *Store) settleHits(c caller.Caller, hits []Hit, field rank.Corpus) ([]Hit, error) {
+// reconcileHits orders hits, folds rewordings, and puts the newer side of a conflict ahead of the older.
+func (s *Store) reconcileHits(c caller.Caller, hits []Hit, corpus rank.Corpus) ([]Hit, error) {
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.verdict, a.verdict), byScore(a, b)) })
-	ranked := make([]Memory, len(hits))
-	for i, hit := range hits {
-		ranked[i] = hit.Memory
+	admit := func(m Memory) bool { return int(m.num) < len(corpus.Admitted) && corpus.Admitted[m.num] }
+	memories, places, err := s.reconcile(c, memoriesOf(hits), admit)
+	if err != nil {
+		return nil, err
 	}
-	settled, from, err := s.oneTruth(c, ranked, func(m Memory) bool { return int(m.num) < len(field.Admitted) && field.Admitted[m.num] })
-	out := make([]Hit, len(settled))
-	for i, m := range settled {
-		out[i] = hits[from[i]]
+
+	out := make([]Hit, len(memories))
+	for i, m := range memories {
+		out[i] = hits[places[i]]
+		out[i].Memory = m
 		if own := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == m.ID }); own >= 0 {
-			out[i].Similarity, out[i].MatchReason = hits[own].Similarity, hits[own].MatchReason
+			out[i].Similarity = hits[own].Similarity
+			out[i].MatchReason = hits[own].MatchReason
 		} else {
 			out[i].MatchReason = "newer than a match that it contradicts"
 		}
-		out[i].Memory = m
 	}
-	return out, err
+	return out, nil
 }
 
 func byScore(a, b Hit) int { return cmp.Compare(b.match.Score, a.match.Score) }

@@ -19,9 +19,11 @@ const signsPerCosine = 140
 
 // sketchOf takes eight signs at a time. Their order does not matter, since it is the same in every sketch.
 func sketchOf(v embed.Vector) (s sketch) {
+	const signBits = 0x8080808080808080 // of eight one-byte components
 	components := v[embed.VectorSize-embed.Dim:]
 	for i := range embed.Dim / 8 {
-		s[i/8] |= binary.LittleEndian.Uint64(components[8*i:]) & 0x8080808080808080 >> (i % 8)
+		signs := binary.LittleEndian.Uint64(components[8*i:]) & signBits
+		s[i/8] |= signs >> (i % 8)
 	}
 	return s
 }
@@ -69,8 +71,10 @@ type shortlist struct {
 	limit      int // the furthest that it holds
 }
 
+// add takes a memory in, then drops the furthest for as long as enough remain.
 func (s *shortlist) add(num, distance int) {
-	s.byDistance[distance], s.room = append(s.byDistance[distance], num), s.room-1
+	s.byDistance[distance] = append(s.byDistance[distance], num)
+	s.room--
 	for len(s.byDistance[s.limit]) <= -s.room {
 		s.room += len(s.byDistance[s.limit])
 		s.byDistance[s.limit] = nil

@@ -12,12 +12,12 @@ func setUnfiled(tx *store.Tx, id string, unfiled bool) error {
 	return tx.Exec("UPDATE memories SET unfiled = ?1 WHERE id = ?2 AND unfiled != ?1", unfiled, id)
 }
 
-// inheritReach lets the heir of a memory that held in every project hold there too.
-func inheritReach(tx *store.Tx, old, heir Memory) error {
+// inheritReach lets the successor of a memory that held in every project hold there too.
+func inheritReach(tx *store.Tx, old, successor Memory) error {
 	if !old.isPersonal() {
 		return nil
 	}
-	return tx.Exec("UPDATE memories SET unfiled = FALSE WHERE id = ? AND unfiled AND NOT (SELECT unfiled FROM memories WHERE id = ?)", heir.ID, old.ID)
+	return tx.Exec("UPDATE memories SET unfiled = FALSE WHERE id = ? AND unfiled AND NOT (SELECT unfiled FROM memories WHERE id = ?)", successor.ID, old.ID)
 }
 
 // unfiledWarnings tells the writer of a preference or a pin that it reaches no project.

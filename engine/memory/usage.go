@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -38,16 +37,20 @@ func (s *Store) NoteAnswer(c caller.Caller, q Query, answer Recalled) {
 	for _, hit := range answer.Results {
 		u.uses[hit.ID]++
 	}
+
 	filtered := q.Type != "" || len(q.Tags) > 0 || q.SourceAgent != "" || q.MinSimilarity > 0 || q.MinConfidence > 0
-	if len(answer.Results) == 0 && !filtered && !c.IncludePrivate && len(q.Query) <= maxGapLength && len(u.gaps) < maxGaps {
+	isGap := len(answer.Results) == 0 && !filtered && !c.IncludePrivate
+	if isGap && len(q.Query) <= maxGapLength && len(u.gaps) < maxGaps {
 		u.gaps = append(u.gaps, q.Query)
 	}
 }
 
+// take empties the log.
 func (u *usageLog) take() (uses map[string]int, gaps []string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	uses, gaps, u.uses, u.gaps = u.uses, u.gaps, nil, nil
+	uses, gaps = u.uses, u.gaps
+	u.uses, u.gaps = nil, nil
 	return uses, gaps
 }
 
@@ -63,21 +66,34 @@ func (s *Store) FlushUsage() error {
 	if len(uses)+len(gaps) == 0 {
 		return nil
 	}
-	return s.db.WriteUnsynced(bestEffort, func(tx *store.Tx) (err error) {
+	return s.db.WriteUnsynced(bestEffort, func(tx *store.Tx) error {
 		for id, count := range uses {
-			err = errors.Join(err, countUse(tx, id, count))
-		}
-		for _, query := range gaps {
-			if text := guard.Bounded(query, maxGapLength); len(text.Secrets()) == 0 && !text.GivesOrders() {
-				err = errors.Join(err, tx.Exec(`INSERT INTO gaps VALUES (?1, NULL, 1, ?3)
-					ON CONFLICT DO UPDATE SET query = ?2, asks = asks + 1, asked_at = ?3`, gapKey(tx, query), text, store.Now()))
+			if err := countUse(tx, id, count); err != nil {
+				return err
 			}
 		}
-		if err != nil || len(gaps) == 0 {
+		return countGaps(tx, gaps)
+	})
+}
+
+// countGaps counts unanswered questions. The text of one is kept only from its second asking.
+func countGaps(tx *store.Tx, questions []string) error {
+	if len(questions) == 0 {
+		return nil
+	}
+	for _, question := range questions {
+		text := guard.Bounded(question, maxGapLength)
+		if len(text.Secrets()) > 0 || text.GivesOrders() {
+			continue
+		}
+		err := tx.Exec(`INSERT INTO gaps VALUES (?1, NULL, 1, ?3)
+			ON CONFLICT DO UPDATE SET query = ?2, asks = asks + 1, asked_at = ?3`, gapKey(tx, question), text, store.Now())
+		if err != nil {
 			return err
 		}
-		return tx.Exec("DELETE FROM gaps WHERE fingerprint IN (SELECT fingerprint FROM gaps ORDER BY asks > 1 DESC, asked_at DESC LIMIT -1 OFFSET ?)", maxGaps)
-	})
+	}
+	return tx.Exec(`DELETE FROM gaps WHERE fingerprint IN
+		(SELECT fingerprint FROM gaps ORDER BY asks > 1 DESC, asked_at DESC LIMIT -1 OFFSET ?)`, maxGaps)
 }
 
 func gapKey(r store.Reader, question string) int64 {

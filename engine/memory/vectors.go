@@ -18,7 +18,8 @@ const (
 
 // putVectors replaces a memory's vectors. With none, it only removes them.
 func (s *Store) putVectors(tx *store.Tx, num int64, vectors []embed.Vector) error {
-	chunk, place := num/chunkSpan, byte(num%chunkSpan)
+	chunk := num / chunkSpan
+	place := byte(num % chunkSpan)
 	var model string
 	var old []byte
 	err := store.Each(tx, func(row store.Row) error { return row.Scan(&model, store.Bytes(&old)) },
@@ -39,7 +40,8 @@ func (s *Store) putVectors(tx *store.Tx, num int64, vectors []embed.Vector) erro
 		}
 	}
 	for _, vector := range vectors {
-		packed = append(append(packed, place), vector...)
+		packed = append(packed, place)
+		packed = append(packed, vector...)
 	}
 	err = tx.Exec(`INSERT INTO vector_chunks VALUES (?, (SELECT ifnull(max(seq), 0) + 1 FROM vector_chunks), ?, ?)
 		ON CONFLICT (chunk) DO UPDATE SET seq = excluded.seq, model = excluded.model, vectors = excluded.vectors`,
@@ -56,8 +58,11 @@ func requeue(tx *store.Tx, chunk int64) error {
 
 // putOrAwaitVectors stores a text's vectors or, if the model could not make them, queues it.
 func (s *Store) putOrAwaitVectors(tx *store.Tx, num int64, vectors []embed.Vector) error {
-	if err := s.putVectors(tx, num, vectors); err != nil || len(vectors) > 0 {
+	if err := s.putVectors(tx, num, vectors); err != nil {
 		return err
+	}
+	if len(vectors) > 0 {
+		return nil
 	}
 	return tx.Exec("INSERT INTO unembedded VALUES (?)", num)
 }
@@ -107,7 +112,8 @@ func (v *vectorCache) refresh(r store.Reader, seq int64) error {
 		for len(v.chunks) <= chunk {
 			v.chunks = append(v.chunks, cached(nil))
 		}
-		v.chunks[chunk], v.through = cached(packed), seq
+		v.chunks[chunk] = cached(packed)
+		v.through = seq
 		return nil
 	}, "SELECT chunk, seq, iif(model = ?, vectors, NULL) FROM vector_chunks WHERE seq > ? ORDER BY seq", v.model, v.through)
 }

@@ -2,7 +2,6 @@ package team
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -42,26 +41,41 @@ func tables() map[string]table {
 }
 
 func sharedMemories() table {
+	var columns []column
+	for _, described := range memory.SharedColumns() {
+		c := memoryColumn(described)
+		c.required = described.Required
+		columns = append(columns, c)
+	}
 	return table{
-		name:     memoriesTable,
-		authored: true,
-		columns: []column{
-			required(textColumn("content")),
-			enumColumn("type", memory.Fact),
-			listColumn("tags", guard.MaxTags),
-			textColumn("files"),
-			listColumn("branch", 1),
-			{name: "secret_ref", zero: guard.Text{}, valid: memory.IsPointer},
-			{name: "confidence", zero: 1.0, most: 1},
-			{name: "ttl_days", zero: 0.0, most: memory.MaxTTLDays},
-			flagColumn("pinned"),
-			idColumn("superseded_by"),
-			{name: "repeats", zero: int64(0), most: math.MaxInt32},
-			timeColumn("confirmed_at"),
-		},
+		name:       memoriesTable,
+		authored:   true,
+		columns:    columns,
 		privacy:    "SELECT private, private OR quarantined FROM memories WHERE id = ?1",
 		dependants: "SELECT id FROM relations WHERE older = ?1 OR newer = ?1",
 	}
+}
+
+// memoryColumn gives the rules for a column that the memory package describes.
+func memoryColumn(c memory.Column) column {
+	switch c.Kind {
+	case memory.TypeColumn:
+		return enumColumn(c.Name, memory.Fact)
+	case memory.IDColumn:
+		return idColumn(c.Name)
+	case memory.FlagColumn:
+		return flagColumn(c.Name)
+	case memory.TimeColumn:
+		return timeColumn(c.Name)
+	case memory.NumberColumn:
+		return column{name: c.Name, zero: c.Default, most: c.Max}
+	case memory.CountColumn:
+		return column{name: c.Name, zero: int64(c.Default), most: c.Max}
+	}
+	if c.MaxTags > 0 {
+		return listColumn(c.Name, c.MaxTags)
+	}
+	return column{name: c.Name, zero: guard.Text{}, valid: c.Valid}
 }
 
 func sharedItems() table {

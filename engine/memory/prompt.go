@@ -11,11 +11,13 @@ import (
 )
 
 const (
-	maxVolunteered = 3
+	maxForPrompt = 3
 	// The model's time grows with the text, and a long prompt says what it wants at its start or its end.
-	promptHead, promptTail = 320, 160
-
-	plainCosine, plainCoverage = 0.33, 0.5
+	promptHead = 320
+	promptTail = 160
+	// A hit plainly bears on a prompt from either of these on.
+	plainCosine   = 0.33
+	plainCoverage = 0.5
 )
 
 // ForPrompt picks the memories that plainly bear on a prompt.
@@ -27,14 +29,19 @@ func ForPrompt(ctx context.Context, c caller.Caller, prompt, branch string, sour
 	if err != nil || !slices.ContainsFunc(sources, Source.hasMemories) {
 		return nil, nil //nolint:nilerr // there is nothing to search by, or in
 	}
-	answer, err := Recall(ctx, c, Query{Query: prompt, Branch: branch, hurried: true}, sources...)
+	answer, err := Recall(ctx, c, Query{Query: prompt, Branch: branch, skipRerank: true}, sources...)
+	if err != nil {
+		return nil, err
+	}
+
 	var memories []Memory
 	for _, hit := range answer.Results {
-		if plain := hit.match.Cosine >= plainCosine || hit.match.Coverage >= plainCoverage || hit.match.Exact; plain && hit.Holds() {
+		isPlain := hit.match.Cosine >= plainCosine || hit.match.Coverage >= plainCoverage || hit.match.Exact
+		if isPlain && hit.Holds() {
 			memories = append(memories, hit.Memory)
 		}
 	}
-	return memories[:min(len(memories), maxVolunteered)], err
+	return firstN(memories, maxForPrompt), nil
 }
 
 func (s Source) hasMemories() bool {

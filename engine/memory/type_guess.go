@@ -7,23 +7,26 @@ import (
 
 // InferType guesses a type from how a person put something. A "^" ties a cue to the start of the text.
 func InferType(content string) Type {
-	words := strings.FieldsFunc(strings.ToLower(content), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
-	text := " ^ " + strings.Join(words, " ") + " "
-	for _, guess := range []struct {
-		Type
-		cues string
+	guesses := []struct {
+		memoryType Type
+		cues       string
 	}{
-		{Decision, "^ decision|decided|we chose|we picked|we went with|we agreed|settled on|opted for|was chosen|we switched|we will use|we'll use"},
+		{Decision, "^ decision|decided|we chose|we picked|we went with|we agreed|settled on|opted for|was chosen|we switched"},
+		{Decision, "we will use|we'll use"},
 		{Preference, "^ preference|i prefer|we prefer|prefers|^ prefer|i like|i dislike|i'd rather|i want"},
 		{Instruction, "^ always|^ never|^ don't|^ do not|^ avoid|^ make sure|^ remember to|^ lesson|^ correction|^ rule"},
-		{Error, "^ error|^ bug|^ gotcha|fails with|failed with|crashes|crashed|panics|fixed by|the fix|fix is|workaround|root cause|was caused by"},
+		{Error, "^ error|^ bug|^ gotcha|fails with|failed with|crashes|crashed|panics"},
+		{Error, "fixed by|the fix|fix is|workaround|root cause|was caused by"},
 		{Process, "^ to deploy|^ to release|^ to build|^ to run|^ to set up|^ how to|^ steps|^ first run|the steps|procedure|checklist"},
 		{Result, "^ result|benchmark showed|we measured|turned out"},
 		{Context, "^ currently|^ for now|^ this week|working on|in the middle of"},
-	} {
+	}
+	words := strings.FieldsFunc(strings.ToLower(content), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
+	text := " ^ " + strings.Join(words, " ") + " "
+	for _, guess := range guesses {
 		for cue := range strings.SplitSeq(guess.cues, "|") {
 			if strings.Contains(text, " "+cue+" ") {
-				return guess.Type
+				return guess.memoryType
 			}
 		}
 	}

@@ -1,0 +1,141 @@
+package memory
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mesh/engine/embed"
+	"mesh/engine/internal/store"
+	"mesh/engine/rank"
+)
+
+const (
+	fillBatchSize = 32
+	fillWait      = 5 * time.Second // for other writers
+	// exactInBulk is the size of store from which an exact search for neighbours costs more than a tenth of an embedding.
+	exactInBulk = 5000
+)
+
+// embedFunc runs the model on a text, in the foreground or the background.
+type embedFunc func(context.Context, string) ([]embed.Vector, error)
+
+// Unembedded counts the memories that wait for a vector.
+func (s *Store) Unembedded() (int, error) {
+	return store.Value[int](s.db, "SELECT count(*) FROM unembedded")
+}
+
+// FillVectors embeds every memory that was stored without the model, or under another.
+// progress, if not nil, hears of each batch.
+func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) error {
+	if progress == nil {
+		progress = func(int) {}
+	}
+	if err := s.requeueOtherModels(); err != nil {
+		return err
+	}
+	filled, err := s.fillBatch(ctx, s.embedder.EmbedBackground, fillWait) // usually that is all
+	progress(filled)
+	if err != nil || filled == 0 {
+		return err
+	}
+	return s.fillAll(ctx, progress)
+}
+
+// requeueOtherModels queues the memories whose vectors another model made.
+func (s *Store) requeueOtherModels() error {
+	chunks, err := store.All(s.db, store.Column[int64], "SELECT chunk FROM vector_chunks WHERE model != ?", s.vectors.model)
+	if err != nil || len(chunks) == 0 {
+		return err
+	}
+	return s.db.Write(func(tx *store.Tx) error {
+		for _, chunk := range chunks {
+			if err := requeue(tx, chunk); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// fillAll checks each batch for conflicts while the model works on the next.
+func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
+	var checking errgroup.Group
+	for {
+		batch, vectors, embedErr := s.embedBatch(ctx, s.embedder.EmbedBackground)
+		if err := checking.Wait(); err != nil { // first, so that no check outlives this call
+			return err
+		}
+		if embedErr != nil || len(batch) == 0 {
+			return embedErr
+		}
+		if err := s.saveVectors(batch, vectors, fillWait); err != nil {
+			return err
+		}
+		checking.Go(func() error { return s.recheckAll(batch, vectors, exactInBulk, fillWait) })
+		progress(len(batch))
+	}
+}
+
+// fillBatch fills one batch, and returns its size.
+func (s *Store) fillBatch(ctx context.Context, embedText embedFunc, wait time.Duration) (int, error) {
+	batch, vectors, err := s.embedBatch(ctx, embedText)
+	if err != nil || len(batch) == 0 {
+		return 0, err
+	}
+	if err := s.saveVectors(batch, vectors, wait); err != nil {
+		return 0, err
+	}
+	return len(batch), s.recheckAll(batch, vectors, rank.Exhaustive, wait)
+}
+
+// embedBatch embeds the newest of the memories that wait.
+func (s *Store) embedBatch(ctx context.Context, embedText embedFunc) ([]Memory, [][]embed.Vector, error) {
+	batch, err := queryMemories(s.db, "WHERE num IN (SELECT num FROM unembedded ORDER BY num DESC LIMIT ?)", fillBatchSize)
+	if err != nil {
+		return nil, nil, err
+	}
+	vectors := make([][]embed.Vector, len(batch))
+	for i, m := range batch {
+		vectors[i], err = embedText(ctx, m.Content)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return batch, vectors, nil
+}
+
+func (s *Store) saveVectors(batch []Memory, vectors [][]embed.Vector, wait time.Duration) error {
+	return s.db.WriteWithin(wait, func(tx *store.Tx) error {
+		for i, m := range batch {
+			now, found, err := store.First(tx, scanMemory, selectMemory+"WHERE num = ?", m.num)
+			if err != nil {
+				return err
+			}
+			if !found || now.Content != m.Content { // forgotten or changed meanwhile
+				continue
+			}
+			if err := s.putVectors(tx, m.num, vectors[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// recheckAll relates a batch that has just got its vectors, since the model sees what keywords alone could not.
+func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, exactUpTo int, wait time.Duration) error {
+	v, err := s.publicView()
+	if err != nil {
+		return err
+	}
+	around := make([]neighbourhood, len(batch))
+	for i, m := range batch {
+		around[i], err = s.judgeNeighbours(v, m.Content, s.closest(v, vectors[i][0], exactUpTo))
+		if err != nil {
+			return err
+		}
+	}
+	return s.recordAll(batch, around, wait)
+}
