@@ -23,6 +23,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().String("mesh", "bin/mesh", "the binary to measure")
-	root.AddCommand(speedCommand(), evalCommand(), peersCommand(), codeCommand(), ctagsCommand())
+	root.AddCommand(speedCommand(), evalCommand(), peersCommand(), codeCommand(), ctagsCommand(), truthCommand(), truthSpeedCommand())
 	return root
 }
