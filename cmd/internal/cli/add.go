@@ -2,20 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"mesh/engine"
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/memory"
-	"mesh/engine/network"
 	"mesh/engine/ops/memories"
 )
 
@@ -27,10 +19,12 @@ func (a *app) addCommand() *cobra.Command {
 		SuggestFor: []string{"learn", "remember"},
 		Example: `  mesh add "Production PostgreSQL runs on port 5432" --tags db,prod
   mesh add "We use pnpm, not npm" --type decision --pin`,
-		RunE: a.action(func(ctx context.Context, args []string) (err error) {
-			if draft.Content, err = a.text(args); err != nil {
+		RunE: a.action(func(ctx context.Context, args []string) error {
+			text, err := a.readText(args)
+			if err != nil {
 				return err
 			}
+			draft.Content = text
 			if draft.Type == "" && !a.caller.IsAgent() {
 				draft.Type = memory.InferType(draft.Content)
 			}
@@ -73,26 +67,4 @@ func (a *app) printLearned(out memories.LearnReply) {
 		a.say("Similar to %s: %s", similar.ID[:8], guard.OneLine(similar.Content))
 	}
 	a.warn(out.Warnings)
-}
-
-func (a *app) sayConflict(conflict *memory.Conflict) {
-	if conflict != nil {
-		a.say("It conflicts with %s: %s", conflict.ExistingMemoryID[:8], guard.OneLine(conflict.ExistingContent))
-		a.say("Settle that with `mesh conflicts --resolve %s --keep new|existing|both`.", conflict.ContradictionID[:8])
-	}
-}
-
-// text is the arguments or, with none or "-", what is piped in.
-func (a *app) text(args []string) (string, error) {
-	if len(args) > 1 || len(args) == 1 && args[0] != "-" {
-		return strings.Join(args, " "), nil
-	}
-	if len(args) == 0 && isTerminal(a.stdin) {
-		return "", errors.New("no text was given: pass it as an argument, or pipe it in")
-	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(a.stdin, unicode.BOMOverride(transform.Nop)), engine.MaxRequest+1))
-	if len(data) > engine.MaxRequest {
-		return "", fmt.Errorf("the input is over %d MiB, and a memory may have %d characters, a message %d KiB: split it up", engine.MaxRequest>>20, guard.MaxText, network.MaxPayload>>10)
-	}
-	return string(data), err
 }

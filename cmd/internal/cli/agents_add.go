@@ -21,13 +21,17 @@ func (a *app) addAgentCommand() *cobra.Command {
 		Long: "Make a folder an agent, and write its [agent] table in .mesh.toml.\n" +
 			"Of a folder that is one already, the flags change what they name. Without any, the table is read again.",
 		Example: "  mesh agents add --name backend --group shop --capabilities api,sql",
-		Args:    takes(0, 1),
+		Args:    maxArgs(1),
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
-		approval.Path = strings.Join(args, "")
+		approval.Path = optionalArg(args)
 		approval.Edits = agents.Edits{
-			Name: given(cmd, "name", name), Description: given(cmd, "description", description), Runtime: given(cmd, "runtime", runtime),
-			Capabilities: given(cmd, "capabilities", capabilities), ResponseMode: given(cmd, "response-mode", mode), Persona: given(cmd, "persona", persona),
+			Name:         ifGiven(cmd, "name", name),
+			Description:  ifGiven(cmd, "description", description),
+			Runtime:      ifGiven(cmd, "runtime", runtime),
+			Capabilities: ifGiven(cmd, "capabilities", capabilities),
+			ResponseMode: ifGiven(cmd, "response-mode", mode),
+			Persona:      ifGiven(cmd, "persona", persona),
 		}
 		out, err := a.approveAgent(ctx, approval)
 		if err != nil {
@@ -50,28 +54,48 @@ func (a *app) addAgentCommand() *cobra.Command {
 	return cmd
 }
 
-// approveAgent also asks about a persona that waits.
+// approveAgent registers an agent, and then asks about a persona that waits for approval.
 func (a *app) approveAgent(ctx context.Context, approval agents.Approval) (agents.Approved, error) {
-	out, err := a.engine.Agents.Approve(ctx, a.caller, approval, setup.ManifestWriter(a.engine, a.getenv))
-	if a.warnOf(out); err != nil || !a.agreePersona(out.Name, out.Pending) {
-		return out, err
+	agent, err := a.registerAgent(ctx, approval)
+	if err != nil {
+		return agent, err
 	}
-	second, err := a.engine.Agents.Approve(ctx, a.caller, agents.Approval{Path: approval.Path, PersonaDigest: out.Pending.Digest}, setup.ManifestWriter(a.engine, a.getenv))
-	second.New = out.New
-	return second, err
+	if !a.confirmPersona(agent.Name, agent.Pending) {
+		return agent, nil
+	}
+
+	approval = agents.Approval{Path: approval.Path, PersonaDigest: agent.Pending.Digest}
+	withPersona, err := a.engine.Agents.Approve(ctx, a.caller, approval, setup.ManifestWriter(a.engine, a.getenv))
+	if err != nil {
+		return withPersona, err
+	}
+	withPersona.New = agent.New
+	return withPersona, nil
 }
 
-// agreePersona takes only an answer that was typed under the text.
-func (a *app) agreePersona(name string, offer *agents.PersonaOffer) bool {
-	if offer == nil || offer.Text == "" || a.yes || a.caller.IsAgent() || !isTerminal(a.stdin) {
+// registerAgent prints the engine's notes even after a failure, which they may explain.
+func (a *app) registerAgent(ctx context.Context, approval agents.Approval) (agents.Approved, error) {
+	agent, err := a.engine.Agents.Approve(ctx, a.caller, approval, setup.ManifestWriter(a.engine, a.getenv))
+	for _, note := range agent.Notes {
+		a.note(guard.OneLine(note))
+	}
+	return agent, err
+}
+
+// confirmPersona shows a persona to a person at a terminal, and asks. The flag --yes never approves one.
+func (a *app) confirmPersona(name string, offer *agents.PersonaOffer) bool {
+	if offer == nil || offer.Text == "" {
 		return false
 	}
-	a.say("The manifest of %s has this persona, which its sessions would take as instructions:\n%s", name, quoted(offer.Text))
-	return a.insist("Approve exactly this text?")
+	if a.yes || a.caller.IsAgent() || !isTerminal(a.stdin) {
+		return false
+	}
+	a.say("The manifest of %s has this persona, which its sessions would take as instructions:\n%s", name, blockquote(offer.Text))
+	return a.confirmRisky("Approve exactly this text?")
 }
 
-// quoted marks every line of a stranger's text, so that none can pass for Mesh's own.
-func quoted(text string) string { return "  | " + strings.ReplaceAll(text, "\n", "\n  | ") }
+// blockquote marks every line of a stranger's text, so that none can pass for Mesh's own.
+func blockquote(text string) string { return "  | " + strings.ReplaceAll(text, "\n", "\n  | ") }
 
 // printRegistered tells what an agent is called, and what is left for the person to do.
 func (a *app) printRegistered(agent agents.Approved) {
@@ -87,12 +111,6 @@ func (a *app) printRegistered(agent agents.Approved) {
 
 func (a *app) sayPending(name string, offer *agents.PersonaOffer) {
 	a.note(name + ": " + personaState(offer) + "; see `mesh agents show " + name + "`")
-}
-
-func (a *app) warnOf(agent agents.Approved) {
-	for _, note := range agent.Notes {
-		a.note(guard.OneLine(note))
-	}
 }
 
 func personaState(offer *agents.PersonaOffer) string {

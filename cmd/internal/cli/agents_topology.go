@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,18 +20,24 @@ func (a *app) topologyCommand() *cobra.Command {
 		Use:     "topology",
 		Short:   "Draw the whole network: groups, agents, sessions and rules",
 		Example: "  mesh agents topology --format dot | dot -Tsvg > network.svg",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(context.Context, []string) error {
-			draw, known := map[string]func(agents.Topology){"text": a.drawText, "dot": a.drawDOT, "json": nil}[format]
-			if !known {
+			if !slices.Contains([]string{"text", "json", "dot"}, format) {
 				return fmt.Errorf("--format is %.40q: give text, json or dot", format)
 			}
-			out, err := a.engine.Agents.Topology(a.caller)
+			topology, err := a.engine.Agents.Topology(a.caller)
 			if err != nil {
 				return err
 			}
-			a.json = a.json || format == "json"
-			return a.print(out, func() { draw(out) })
+			switch {
+			case a.json || format == "json":
+				return a.printJSON(topology)
+			case format == "dot":
+				a.drawDOT(topology)
+			default:
+				a.drawText(topology)
+			}
+			return nil
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "text, json or dot")
@@ -47,9 +54,11 @@ func (a *app) drawText(t agents.Topology) {
 		a.printf("%s\n", group.Name)
 		for i, agent := range group.Agents {
 			all = append(all, agent.Peer)
-			branch, stem := "├─", "│ "
+			branch := "├─"
+			stem := "│ "
 			if i == len(group.Agents)-1 {
-				branch, stem = "└─", "  "
+				branch = "└─"
+				stem = "  "
 			}
 			a.printf("%s %s (%s)  %s\n", branch, agent.Name, runtimeAndHealth(agent), guard.OneLine(agent.Root))
 			for _, s := range agent.Sessions {
@@ -76,7 +85,12 @@ func runtimeAndHealth(agent agents.Node) string {
 
 // drawDOT uses only names and runtimes. Those are plain words, which Go and DOT quote alike.
 func (a *app) drawDOT(t agents.Topology) {
-	colours := map[network.Health]string{network.Active: "palegreen", network.Inactive: "khaki", network.Stale: "gray90", network.Unreachable: "lightpink"}
+	colours := map[network.Health]string{
+		network.Active:      "palegreen",
+		network.Inactive:    "khaki",
+		network.Stale:       "gray90",
+		network.Unreachable: "lightpink",
+	}
 	a.printf("digraph mesh {\n  compound=true;\n  node [shape=box, style=\"rounded,filled\"];\n")
 	anchors := map[string]string{} // an edge between clusters needs a node in each
 	for _, group := range t.Groups {

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,68 +19,87 @@ import (
 )
 
 func (a *app) auditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "audit",
+		Short:   "Export the log of calls",
+		Example: "  mesh audit export calls.csv",
+	}
+	cmd.AddCommand(a.auditExportCommand())
+	return cmd
+}
+
+func (a *app) auditExportCommand() *cobra.Command {
 	var format string
-	export := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "export [FILE]",
 		Short: "Write out the audit log, oldest call first",
-		Args:  takes(0, 1),
+		Args:  maxArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.Reports.Audit(ctx, a.caller, reports.AuditRequest{Limit: new(audit.Kept)})
 			if err != nil {
 				return err
 			}
-			if slices.Reverse(out.Calls); a.json && len(args) == 0 {
-				return a.print(out, nil)
+			slices.Reverse(out.Calls)
+			toStdout := len(args) == 0
+			if toStdout && a.json {
+				return a.printJSON(out)
 			}
-			if len(args) > 0 && slices.Contains([]string{".csv", ".json"}, strings.ToLower(filepath.Ext(args[0]))) {
-				format = cmp.Or(format, filepath.Ext(args[0])[1:])
-			}
-			data, err := encodeCalls(out.Calls, strings.ToLower(cmp.Or(format, "jsonl")))
-			if err != nil {
+
+			var encoded bytes.Buffer
+			if err := writeCalls(&encoded, out.Calls, auditFormat(format, optionalArg(args))); err != nil {
 				return err
 			}
-			if len(args) == 0 {
-				_, err = a.stdout.Write(data)
+			if toStdout {
+				_, err := encoded.WriteTo(a.stdout)
 				return err
 			}
-			return createFile(args[0], data)
+			return createFile(args[0], encoded.Bytes())
 		}),
 	}
-	export.Flags().StringVar(&format, "format", "", "jsonl, json or csv (default: as FILE ends, else jsonl)")
-	cmd := &cobra.Command{Use: "audit", Short: "Export the log of calls",
-		Example: "  mesh audit export calls.csv"}
-	cmd.AddCommand(export)
+	cmd.Flags().StringVar(&format, "format", "", "jsonl, json or csv (default: as FILE ends, else jsonl)")
 	return cmd
 }
 
-// encodeCalls needs no care for spreadsheet formulas: the log holds only ids and plain names.
-func encodeCalls(calls []audit.Call, format string) (data []byte, err error) {
-	var out bytes.Buffer
-	switch format {
-	case "json":
-		err = json.NewEncoder(&out).Encode(calls)
-	case "jsonl":
-		for i := 0; i < len(calls) && err == nil; i++ {
-			err = json.NewEncoder(&out).Encode(calls[i])
-		}
-	case "csv":
-		header := []string{"at", "action", "author", "session", "duration_us", "failed", "include_private", "ids"}
-		err = csv.NewWriter(&out).WriteAll(append([][]string{header}, rowsOf(calls, func(c audit.Call) []string {
-			return []string{c.At.Local().UTC().Format(time.RFC3339), c.Action, c.Author, c.Session,
-				fmt.Sprint(c.Micros), fmt.Sprint(c.Failed), fmt.Sprint(c.IncludePrivate), strings.Join(c.Subjects, " ")}
-		})...))
-	default:
-		err = fmt.Errorf("format %.40q is not known: use jsonl, json or csv", format)
+// auditFormat is the format that the flag names, or else the one that the file's extension does.
+func auditFormat(flag, path string) string {
+	if flag != "" {
+		return strings.ToLower(flag)
 	}
-	return out.Bytes(), err
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		return "csv"
+	case ".json":
+		return "json"
+	}
+	return "jsonl"
 }
 
-// createFile never writes over a file that is there.
-func createFile(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return fmt.Errorf("%w; name a new file, in a folder that exists", err)
+func writeCalls(w io.Writer, calls []audit.Call, format string) error {
+	switch format {
+	case "json":
+		return json.NewEncoder(w).Encode(calls)
+	case "jsonl":
+		return writeJSONLines(w, calls)
+	case "csv":
+		return writeCallsCSV(w, calls)
 	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
+	return fmt.Errorf("format %.40q is not known: use jsonl, json or csv", format)
+}
+
+// writeCallsCSV need not escape spreadsheet formulas: the log holds only ids and plain names.
+func writeCallsCSV(w io.Writer, calls []audit.Call) error {
+	rows := [][]string{{"at", "action", "author", "session", "duration_us", "failed", "include_private", "ids"}}
+	for _, c := range calls {
+		rows = append(rows, []string{
+			c.At.Local().UTC().Format(time.RFC3339),
+			c.Action,
+			c.Author,
+			c.Session,
+			fmt.Sprint(c.Micros),
+			fmt.Sprint(c.Failed),
+			fmt.Sprint(c.IncludePrivate),
+			strings.Join(c.Subjects, " "),
+		})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
 }

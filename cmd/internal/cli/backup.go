@@ -16,10 +16,10 @@ func (a *app) backupCommand() *cobra.Command {
 		Short:   "Copy a namespace's whole store, private rows too",
 		Example: "  mesh backup shop.db\n  mesh backup shop.db.age --encrypt",
 		Long:    "Copy a namespace's whole store, private rows too; - is standard output.\n\nAgents may go on writing meanwhile.",
-		Args:    takes(1, 1),
+		Args:    exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			var out project.StatusReply
-			err := a.writeOut(args[0], encrypt, func(to io.Writer) (err error) {
+			err := a.writeOutput(args[0], encrypt, func(to io.Writer) (err error) {
 				out, err = a.engine.Data.Backup(ctx, a.caller, to)
 				return err
 			})
@@ -29,6 +29,6 @@ func (a *app) backupCommand() *cobra.Command {
 			return a.print(out, func() { a.printf("Backed up %s to %s\n", out.Namespace, args[0]) })
 		}),
 	}
-	a.writeOutFlags(cmd, &encrypt)
+	a.addOutputFlags(cmd, &encrypt)
 	return cmd
 }

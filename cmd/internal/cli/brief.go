@@ -17,7 +17,7 @@ func (a *app) briefCommand() *cobra.Command {
 		Use:     "brief",
 		Short:   "Print what an agent is told as its session starts",
 		Example: "  mesh brief --max-tokens 300",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if err := choice.Pick("format", &format, changelog.Markdown); err != nil {
 				return err
@@ -26,7 +26,9 @@ func (a *app) briefCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.json = a.json || format == changelog.JSON
+			if format == changelog.JSON {
+				return a.printJSON(out)
+			}
 			return a.print(out, func() { a.printMarkdown(out.Markdown) })
 		}),
 	}

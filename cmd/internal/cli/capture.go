@@ -17,43 +17,27 @@ import (
 
 func (a *app) captureCommand() *cobra.Command {
 	reading := capture.Reading{Getenv: a.getenv}
-	var stdin, localOnly bool
-	var provider, endpoint, model string
+	var stdin bool
+	var provider providerFlags
 	cmd := &cobra.Command{
 		Use:   "capture",
 		Short: "Propose memories from the agents' transcripts, for you to review",
 		Example: `  mesh capture --dry-run
   mesh capture --file notes.md
   mesh capture --provider ollama --model llama3.2`,
-		Args: takes(0, 0),
+		Args: noArgs,
 	}
-	cmd.RunE = a.action(func(ctx context.Context, _ []string) (err error) {
-		switch {
-		case cmd.Flags().Changed("file") && (stdin || reading.File == ""):
+	cmd.RunE = a.action(func(ctx context.Context, _ []string) error {
+		if cmd.Flags().Changed("file") && (stdin || reading.File == "") {
 			return errors.New("give either a path with --file, or --stdin")
-		case provider != "" && localOnly:
-			return errors.New("--local-only forbids a provider: leave out one of the two")
-		case provider != "":
-			reading.Provider, err = facts.NewProvider(facts.API(provider), endpoint, model, a.getenv)
-			reading.Consent = func(pieces []facts.Piece) error { return a.consentToSend(reading.Provider, pieces) }
-		case endpoint != "" || model != "":
-			return errors.New("--endpoint and --model are for a provider: give --provider too")
-		}
-		if err != nil {
-			return err
 		}
 		if stdin || reading.File == "-" {
 			reading.Stdin = a.stdin
 		}
-		report, err := capture.Read(ctx, a.engine, a.caller, reading)
-		if err != nil {
+		if err := a.setProvider(&reading, provider); err != nil {
 			return err
 		}
-		if len(report.Proposals) > 0 && !report.DryRun {
-			// With vectors, two proposals are seen to conflict as soon as both are approved. The sidecar or a search fills in any that fail.
-			_ = a.engine.Memories.FillVectors(ctx, report.Namespace, nil)
-		}
-		return a.print(report, func() { a.printCaptured(report, reading) })
+		return a.capture(ctx, reading)
 	})
 	flags := cmd.Flags()
 	flags.StringVarP(&reading.File, "file", "f", "", "read this transcript or text, not the project's latest transcripts")
@@ -61,27 +45,64 @@ func (a *app) captureCommand() *cobra.Command {
 	flags.BoolVar(&reading.DryRun, "dry-run", false, "show the proposals, and store nothing")
 	flags.BoolVar(&reading.Again, "again", false, "read transcripts from their start, not from where the last run ended")
 	flags.IntVar(&reading.Limit, "limit", capture.DefaultLimit, "propose at most this many")
-	flags.BoolVar(&localOnly, "local-only", false, "refuse to use any provider")
-	flags.StringVar(&provider, "provider", "", "have a model pick, from redacted text: "+choice.Join[facts.API]())
-	flags.StringVar(&model, "model", "", "the provider's model")
-	flags.StringVar(&endpoint, "endpoint", "", "the provider's base address")
+	flags.BoolVar(&provider.localOnly, "local-only", false, "refuse to use any provider")
+	flags.StringVar(&provider.api, "provider", "", "have a model pick, from redacted text: "+choice.Join[facts.API]())
+	flags.StringVar(&provider.model, "model", "", "the provider's model")
+	flags.StringVar(&provider.endpoint, "endpoint", "", "the provider's base address")
 	flags.BoolVarP(&a.yes, "yes", "y", false, "send to the provider without asking")
 	return cmd
 }
 
-// consentToSend holds for this run only. An agent cannot give it.
+// setProvider gives the reading the provider that the flags name, if they name one.
+func (a *app) setProvider(reading *capture.Reading, flags providerFlags) error {
+	if flags.api == "" {
+		if flags.endpoint != "" || flags.model != "" {
+			return errors.New("--endpoint and --model are for a provider: give --provider too")
+		}
+		return nil
+	}
+	if flags.localOnly {
+		return errors.New("--local-only forbids a provider: leave out one of the two")
+	}
+
+	provider, err := facts.NewProvider(facts.API(flags.api), flags.endpoint, flags.model, a.getenv)
+	if err != nil {
+		return err
+	}
+	reading.Provider = provider
+	reading.Consent = func(pieces []facts.Piece) error { return a.consentToSend(provider, pieces) }
+	return nil
+}
+
+func (a *app) capture(ctx context.Context, reading capture.Reading) error {
+	report, err := capture.Read(ctx, a.engine, a.caller, reading)
+	if err != nil {
+		return err
+	}
+	if len(report.Proposals) > 0 && !report.DryRun {
+		// Vectors let a conflict between two proposals show as soon as both are approved.
+		// If this fails, the sidecar or the next search makes them.
+		_ = a.engine.Memories.FillVectors(ctx, report.Namespace, nil)
+	}
+	return a.print(report, func() { a.printCaptured(report, reading) })
+}
+
+// consentToSend asks before text leaves the machine. The answer holds for this run only, and an agent cannot give it.
 func (a *app) consentToSend(to *facts.Provider, pieces []facts.Piece) error {
 	size := 0
 	for _, piece := range pieces {
 		size += len(piece.Text.String())
 	}
-	what := fmt.Sprintf("%s of redacted conversation, in %s, to %s at %s", humanize.Bytes(uint64(size)), english.Plural(len(pieces), "request", ""), to.Model, to.URL)
-	switch {
-	case a.engine.Settings.AllowCloudCapture:
-	case a.caller.IsAgent():
-		return fmt.Errorf("only a person can agree to send %s: ask them to run this, or leave out --provider", what)
-	case !a.insist("Send " + what + "?"):
-		return fmt.Errorf("nothing was sent: to send %s, answer yes at a terminal or pass --yes", what)
+	what := fmt.Sprintf("%s of redacted conversation, in %s, to %s at %s",
+		humanize.Bytes(uint64(size)), english.Plural(len(pieces), "request", ""), to.Model, to.URL)
+
+	if !a.engine.Settings.AllowCloudCapture {
+		if a.caller.IsAgent() {
+			return fmt.Errorf("only a person can agree to send %s: ask them to run this, or leave out --provider", what)
+		}
+		if !a.confirmRisky("Send " + what + "?") {
+			return fmt.Errorf("nothing was sent: to send %s, answer yes at a terminal or pass --yes", what)
+		}
 	}
 	a.say("Sending %s.", what)
 	return nil
@@ -110,4 +131,12 @@ func (a *app) printCaptured(report capture.Report, reading capture.Reading) {
 	if report.OverLimit {
 		a.say("There is more; --again with a higher --limit proposes it.")
 	}
+}
+
+// providerFlags choose a model that picks the proposals, in place of Mesh's own rules.
+type providerFlags struct {
+	api       string
+	endpoint  string
+	model     string
+	localOnly bool
 }

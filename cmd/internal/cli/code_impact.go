@@ -25,7 +25,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printImpacted(out.Impacted, request.Direction) })
+			return a.print(out, func() { a.printImpact(out.Impacted, request.Direction) })
 		}),
 	}
 	flags := cmd.Flags()
@@ -36,17 +36,17 @@ func (a *app) codeImpactCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
+func (a *app) printImpact(out code.Impacted, direction code.Direction) {
 	if out.Ambiguous {
 		a.printAmbiguity(out.Ambiguity)
 		return
 	}
 	if out.Diff != nil {
-		a.printDiffed(out.Diff)
+		a.printChanges(out.Diff)
 		a.printEffects(out.Effects)
 		return
 	}
-	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}}, headed(nil))
+	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}}, withHeader(nil))
 	if out.Dependents.Total == 0 && direction != code.Downstream {
 		a.printf("\nNothing outside the tests is known to depend on it.\n")
 	}
@@ -55,45 +55,55 @@ func (a *app) printImpacted(out code.Impacted, direction code.Direction) {
 
 func (a *app) printEffects(e *code.Effects) {
 	a.printMentions("Dependents in "+words.Count(e.Files, "file")+", by distance", e.Dependents)
-	a.printSection("Routes", rowsOf(e.Routes, alone))
+	a.printSection("Routes", rowsOf(e.Routes, oneCell))
 	heading := "Tests to run"
 	if e.MoreTests > 0 {
 		heading += fmt.Sprintf(" (the nearest %d of %d)", len(e.Tests), len(e.Tests)+e.MoreTests)
 	}
-	a.printSection(heading, rowsOf(e.Tests, alone))
+	a.printSection(heading, rowsOf(e.Tests, oneCell))
 	a.printMentions("Depends on", e.Dependencies)
 }
 
-func (a *app) printDiffed(d *code.Diffed) {
-	if a.warn(d.Notes); d.Files == 0 {
+func (a *app) printChanges(diff *code.Diffed) {
+	a.warn(diff.Notes)
+	if diff.Files == 0 {
 		a.printf("Nothing has changed. For a branch's commits, give --base.\n")
 		return
 	}
-	a.printf("%s changed\n", words.Count(d.Files, "file"))
-	var rows [][]string
-	for _, c := range d.Signatures.First {
-		if c.Removed {
-			rows = append(rows, []string{fmt.Sprintf("removed %s, at %s", c.Name, c.At)}, []string{"- " + c.Before})
-		} else {
-			rows = append(rows, []string{fmt.Sprintf("changed %s, at %s", c.Name, c.At)}, []string{"- " + c.Before}, []string{"+ " + c.After})
-		}
-	}
-	a.printSection(partOf("Public signatures", len(d.Signatures.First), d.Signatures.Total), rows)
-	printFew(a, "Likely to break", d.AtRisk, func(r code.Risk) []string {
-		why := fmt.Sprintf("uses %s (%s)", r.Via, r.Because)
-		if r.Edited {
-			why += ", and was edited too"
-		}
-		return []string{r.Name, placeOf(r.Mention), why}
-	})
-	printFew(a, "Moved", d.Moved, func(c code.Change) []string { return []string{c.Name, c.At, "from " + c.From} })
-	named := func(m code.Mention) []string { return []string{m.Name, m.At} }
-	printFew(a, "Edited", d.Edited, named)
-	printFew(a, "Added", d.Added, named)
-	printFew(a, "Removed, not public", d.Removed, named)
-	printFew(a, "Other files", d.OtherFiles, alone)
+	a.printf("%s changed\n", words.Count(diff.Files, "file"))
+	a.printSignatureChanges(diff.Signatures)
+	printPartialList(a, "Likely to break", diff.AtRisk, riskRow)
+	printPartialList(a, "Moved", diff.Moved, movedRow)
+	printPartialList(a, "Edited", diff.Edited, nameRow)
+	printPartialList(a, "Added", diff.Added, nameRow)
+	printPartialList(a, "Removed, not public", diff.Removed, nameRow)
+	printPartialList(a, "Other files", diff.OtherFiles, oneCell)
 }
 
-func printFew[T any](a *app, heading string, list code.Few[T], cells func(T) []string) {
-	a.printSection(partOf(heading, len(list.First), list.Total), rowsOf(list.First, cells))
+func (a *app) printSignatureChanges(changes code.Few[code.Change]) {
+	var lines []string
+	for _, c := range changes.First {
+		if c.Removed {
+			lines = append(lines, fmt.Sprintf("removed %s, at %s", c.Name, c.At), "- "+c.Before)
+		} else {
+			lines = append(lines, fmt.Sprintf("changed %s, at %s", c.Name, c.At), "- "+c.Before, "+ "+c.After)
+		}
+	}
+	a.printSection(countedHeading("Public signatures", len(changes.First), changes.Total), rowsOf(lines, oneCell))
+}
+
+func riskRow(risk code.Risk) []string {
+	why := fmt.Sprintf("uses %s (%s)", risk.Via, risk.Because)
+	if risk.Edited {
+		why += ", and was edited too"
+	}
+	return []string{risk.Name, locationOf(risk.Mention), why}
+}
+
+func movedRow(c code.Change) []string { return []string{c.Name, c.At, "from " + c.From} }
+
+func nameRow(m code.Mention) []string { return []string{m.Name, m.At} }
+
+func printPartialList[T any](a *app, heading string, list code.Few[T], cells func(T) []string) {
+	a.printSection(countedHeading(heading, len(list.First), list.Total), rowsOf(list.First, cells))
 }

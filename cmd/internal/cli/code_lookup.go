@@ -21,7 +21,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 		Use:     "lookup SYMBOL",
 		Short:   "Show a symbol with its callers, callees, memories and tasks, or outline a file or folder",
 		Example: "  mesh code lookup Server.Close\n  mesh code lookup open --file internal/store\n  mesh code lookup src/auth/token.py:42\n  mesh code lookup services/billing",
-		Args:    takes(1, -1),
+		Args:    minArgs(1),
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			ref.Symbol = strings.Join(args, " ")
 			out, err := a.engine.Code.Lookup(ctx, a.caller, ref)
@@ -38,7 +38,9 @@ func (a *app) codeLookupCommand() *cobra.Command {
 					a.printSymbol(out.Symbol)
 				}
 				a.printSection("Memories", rowsOf(out.Memories, memoryRow))
-				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string { return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary} }))
+				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string {
+					return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary}
+				}))
 			})
 		}),
 	}
@@ -52,7 +54,10 @@ func (a *app) printAmbiguity(ambiguity code.Ambiguity) {
 }
 
 func (a *app) printSymbol(d *code.Detail) {
-	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", d.Kind, d.Name), fmt.Sprintf("%s-%d", d.At, d.EndLine)}}, headed(nil))
+	a.table(a.stdout, [][]string{{
+		fmt.Sprintf("%s %s", d.Kind, d.Name),
+		fmt.Sprintf("%s-%d", d.At, d.EndLine),
+	}}, withHeader(nil))
 	for _, signature := range append([]string{d.Signature}, d.Overloads...) {
 		if signature != "" {
 			a.printf("  %s\n", guard.OneLine(signature))
@@ -67,30 +72,34 @@ func (a *app) printSymbol(d *code.Detail) {
 	a.printMentions("Callers", d.Callers)
 	a.printMentions("Used by", d.UsedBy)
 	a.printMentions("Calls", d.Callees)
-	a.printSection("Calls, of many with the name", rowsOf(d.AmbiguousCall, alone))
+	a.printSection("Calls, of many with the name", rowsOf(d.AmbiguousCall, oneCell))
 	a.printMentions("Imports", d.Imports)
 	a.printMentions("Also named so", d.AlsoNamed)
 }
 
 func (a *app) printMentions(heading string, list code.Some) {
-	rows := rowsOf(list.First, func(m code.Mention) []string {
-		var remarks []string
-		if m.Via != "" {
-			remarks = append(remarks, "via "+m.Via)
-		}
-		if doubt := words.Doubt(m); doubt != "" {
-			remarks = append(remarks, doubt)
-		}
-		row := []string{m.Name, placeOf(m), fmt.Sprintf("%.100s", cmp.Or(strings.Join(remarks, ", "), m.Signature))}
-		if m.Depth > 0 {
-			row = append([]string{fmt.Sprint(m.Depth)}, row...)
-		}
-		return row
-	})
-	a.printSection(partOf(heading, len(list.First), list.Total), rows)
+	a.printSection(countedHeading(heading, len(list.First), list.Total), rowsOf(list.First, mentionRow))
 }
 
-func placeOf(m code.Mention) string {
+// mentionRow ends with how the symbol was reached and how sure that is, or else with its signature.
+func mentionRow(m code.Mention) []string {
+	var remarks []string
+	if m.Via != "" {
+		remarks = append(remarks, "via "+m.Via)
+	}
+	if doubt := words.Doubt(m); doubt != "" {
+		remarks = append(remarks, doubt)
+	}
+	detail := cmp.Or(strings.Join(remarks, ", "), m.Signature)
+
+	var row []string
+	if m.Depth > 0 {
+		row = append(row, fmt.Sprint(m.Depth))
+	}
+	return append(row, m.Name, locationOf(m), fmt.Sprintf("%.100s", detail))
+}
+
+func locationOf(m code.Mention) string {
 	if m.Repo != "" {
 		return m.Repo + ":" + m.At
 	}
@@ -98,15 +107,20 @@ func placeOf(m code.Mention) string {
 }
 
 func (a *app) printFolder(f *code.Folder) {
-	a.table(a.stdout, [][]string{{f.Path + "/", words.Count(f.Files, "file") + ", " + words.Count(f.Lines, "line"), f.Service}}, headed(nil))
+	size := words.Count(f.Files, "file") + ", " + words.Count(f.Lines, "line")
+	a.table(a.stdout, [][]string{{f.Path + "/", size, f.Service}}, withHeader(nil))
 	if f.Doc != "" {
 		a.printf("\n  %s\n", strings.ReplaceAll(f.Doc, "\n", "\n  "))
 	}
-	a.printSection(partOf("Contents", len(f.Entries), len(f.Entries)+f.Unlisted), rowsOf(f.Entries, func(e code.Entry) []string {
-		if e.Files > 0 {
-			return []string{e.Name, words.Count(e.Lines, "line"), words.Count(e.Files, "file")}
-		}
-		return []string{e.Name, words.Count(e.Lines, "line"), strings.Join(e.Symbols, ", ")}
-	}))
+	heading := countedHeading("Contents", len(f.Entries), len(f.Entries)+f.Unlisted)
+	a.printSection(heading, rowsOf(f.Entries, folderEntryRow))
 	a.printMentions("Routes", f.Routes)
+}
+
+func folderEntryRow(e code.Entry) []string {
+	contents := strings.Join(e.Symbols, ", ")
+	if e.Files > 0 {
+		contents = words.Count(e.Files, "file")
+	}
+	return []string{e.Name, words.Count(e.Lines, "line"), contents}
 }

@@ -19,9 +19,9 @@ func (a *app) codeMapCommand() *cobra.Command {
 		Use:     "map [PATH]",
 		Short:   "Give an overview of the code, or its communities, dead code, hotspots or owners",
 		Example: "  mesh code map\n  mesh code map services/billing --report dead-code\n  mesh code map --report owners --max-tokens 500",
-		Args:    takes(0, 1),
+		Args:    maxArgs(1),
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
-			request.Path = strings.Join(args, "")
+			request.Path = optionalArg(args)
 			out, err := a.engine.Code.Map(ctx, a.caller, request)
 			if err != nil {
 				return err
@@ -34,62 +34,77 @@ func (a *app) codeMapCommand() *cobra.Command {
 	return cmd
 }
 
-// printMap pads no columns and says no more than the JSON does, so that it keeps to the same budget.
+// printMap pads no columns and says no more than the JSON does, so that it keeps to the same token budget.
 func (a *app) printMap(m survey.Map) {
 	for _, line := range m.Summary {
 		a.printf("%s\n", guard.OneLine(line))
 	}
-	printItems(a, "Languages", m.Languages, func(l survey.Language) string {
-		return fmt.Sprintf("%s: %s, %s", l.Name, words.Count(l.Files, "file"), words.Count(l.Lines, "line"))
-	})
-	printItems(a, "Services", m.Services, func(s survey.Service) string {
-		return fmt.Sprintf("%s (%s%s%s)%s", s.Name, s.Kind, after(" in ", s.Path), after("; needs ", s.Needs...), after(": ", s.About))
-	})
-	printItems(a, "Entry points", m.EntryPoints, func(path string) string { return path })
-	printItems(a, "Folders", m.Folders, func(f survey.Folder) string {
-		return fmt.Sprintf("%s (%s)%s", f.Path, words.Count(f.Lines, "line"), after(": ", f.Key...))
-	})
-	printItems(a, "Central symbols", m.Central, func(s survey.Central) string {
-		return fmt.Sprintf("%s %s, %s, used by %s", s.Kind, s.Name, s.At, words.Count(s.UsedBy, "file"))
-	})
-	printItems(a, "Communities", m.Communities, func(c survey.Community) string {
-		var used []string
-		for _, link := range m.Links {
-			if link.From == c.ID {
-				used = append(used, fmt.Sprint(link.To))
-			}
-		}
-		return fmt.Sprintf("%d. %s (%s, %s)%s%s", c.ID, c.Label, words.Count(c.Files, "file"), words.Count(c.Lines, "line"), after(": ", c.Key...), after("; uses ", used...))
-	})
+	printBullets(a, "Languages", m.Languages, languageLine)
+	printBullets(a, "Services", m.Services, serviceLine)
+	printBullets(a, "Entry points", m.EntryPoints, func(path string) string { return path })
+	printBullets(a, "Folders", m.Folders, folderLine)
+	printBullets(a, "Central symbols", m.Central, centralSymbolLine)
+	printBullets(a, "Communities", m.Communities, func(c survey.Community) string { return communityLine(m, c) })
 	for _, group := range m.Unused {
-		printItems(a, "Confidence "+group.Sure+": "+group.Why, group.Definitions, func(d survey.Definition) string {
-			return fmt.Sprintf("%s, %s, %s", d.Name, d.At, words.Count(d.Lines, "line"))
-		})
+		printBullets(a, "Confidence "+group.Sure+": "+group.Why, group.Definitions, definitionLine)
 	}
-	printItems(a, "Hotspots", m.Hotspots, func(h survey.Hotspot) string {
-		return fmt.Sprintf("%s: %s by %s, last %s; %s, used by %s", h.Path, words.Count(h.Commits, "commit"), words.Count(h.Authors, "author"), h.Last, words.Count(h.Lines, "line"), words.Count(h.UsedBy, "file"))
-	})
-	printItems(a, "Owners", m.Owners, func(o survey.Owner) string { return fmt.Sprintf("%s %d%%, last %s", o.Name, o.Percent, o.Last) })
-	printItems(a, "By folder", m.Areas, func(area survey.Area) string {
-		var shares []string
-		for _, o := range area.Owners {
-			shares = append(shares, fmt.Sprintf("%s %d%%", o.Name, o.Percent))
-		}
-		return area.Path + after(": ", shares...)
-	})
+	printBullets(a, "Hotspots", m.Hotspots, hotspotLine)
+	printBullets(a, "Owners", m.Owners, ownerLine)
+	printBullets(a, "By folder", m.Areas, areaLine)
 	if len(m.LeftOut) > 0 {
 		a.printf("\nLeft out: %s. Raise --max-tokens, or give a path.\n", strings.Join(m.LeftOut, ", "))
 	}
 }
 
-func printItems[T any](a *app, heading string, items []T, line func(T) string) {
-	a.printSection(heading, rowsOf(items, func(item T) []string { return []string{"- " + line(item)} }))
+func languageLine(l survey.Language) string {
+	return fmt.Sprintf("%s: %s, %s", l.Name, words.Count(l.Files, "file"), words.Count(l.Lines, "line"))
 }
 
-// after puts a lead before a list, unless that is empty.
-func after(lead string, items ...string) string {
-	if text := strings.Join(items, ", "); text != "" {
-		return lead + text
+func serviceLine(s survey.Service) string {
+	details := prefixedList(" in ", s.Path) + prefixedList("; needs ", s.Needs...)
+	return fmt.Sprintf("%s (%s%s)%s", s.Name, s.Kind, details, prefixedList(": ", s.About))
+}
+
+func folderLine(f survey.Folder) string {
+	return fmt.Sprintf("%s (%s)%s", f.Path, words.Count(f.Lines, "line"), prefixedList(": ", f.Key...))
+}
+
+func centralSymbolLine(s survey.Central) string {
+	return fmt.Sprintf("%s %s, %s, used by %s", s.Kind, s.Name, s.At, words.Count(s.UsedBy, "file"))
+}
+
+func communityLine(m survey.Map, c survey.Community) string {
+	var used []string
+	for _, link := range m.Links {
+		if link.From == c.ID {
+			used = append(used, fmt.Sprint(link.To))
+		}
 	}
-	return ""
+	line := fmt.Sprintf("%d. %s (%s, %s)", c.ID, c.Label, words.Count(c.Files, "file"), words.Count(c.Lines, "line"))
+	return line + prefixedList(": ", c.Key...) + prefixedList("; uses ", used...)
+}
+
+func definitionLine(d survey.Definition) string {
+	return fmt.Sprintf("%s, %s, %s", d.Name, d.At, words.Count(d.Lines, "line"))
+}
+
+func hotspotLine(h survey.Hotspot) string {
+	history := fmt.Sprintf("%s by %s, last %s", words.Count(h.Commits, "commit"), words.Count(h.Authors, "author"), h.Last)
+	return fmt.Sprintf("%s: %s; %s, used by %s", h.Path, history, words.Count(h.Lines, "line"), words.Count(h.UsedBy, "file"))
+}
+
+func ownerLine(o survey.Owner) string {
+	return fmt.Sprintf("%s %d%%, last %s", o.Name, o.Percent, o.Last)
+}
+
+func areaLine(area survey.Area) string {
+	var shares []string
+	for _, o := range area.Owners {
+		shares = append(shares, fmt.Sprintf("%s %d%%", o.Name, o.Percent))
+	}
+	return area.Path + prefixedList(": ", shares...)
+}
+
+func printBullets[T any](a *app, heading string, items []T, line func(T) string) {
+	a.printSection(heading, rowsOf(items, func(item T) []string { return []string{"- " + line(item)} }))
 }

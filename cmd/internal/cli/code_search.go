@@ -19,14 +19,14 @@ func (a *app) codeSearchCommand() *cobra.Command {
 		Use:     "search QUERY",
 		Short:   "Search symbols, docs, API routes and memories by meaning and keyword",
 		Example: "  mesh code search \"where are tokens refreshed?\"\n  mesh code search \"create user\" --scope api",
-		Args:    takes(1, -1),
+		Args:    minArgs(1),
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Query = strings.Join(args, " ")
 			out, err := a.engine.Code.Search(ctx, a.caller, request)
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printSearched(out) })
+			return a.print(out, func() { a.printSearchResults(out) })
 		}),
 	}
 	flags := cmd.Flags()
@@ -36,7 +36,7 @@ func (a *app) codeSearchCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printSearched(out codemap.SearchReply) {
+func (a *app) printSearchResults(out codemap.SearchReply) {
 	if len(out.Results)+len(out.Memories) == 0 {
 		a.printf("Nothing in %s plainly matches that.\n", out.Namespace)
 	}
@@ -59,7 +59,7 @@ func (a *app) printSearched(out codemap.SearchReply) {
 }
 
 func (a *app) printCodeHit(bullet string, hit code.Hit) {
-	a.printf("%s%s  %s\n", bullet, a.paint(strong, guard.OneLine(string(hit.Kind)+" "+hit.Name)), a.paint(faint, guard.OneLine(placeOf(hit.Mention))))
+	a.printf("%s%s  %s\n", bullet, a.paint(strong, guard.OneLine(string(hit.Kind)+" "+hit.Name)), a.paint(faint, guard.OneLine(locationOf(hit.Mention))))
 	for _, line := range []string{hit.Signature, hit.Text} {
 		if line != "" {
 			a.printf("%*s%s\n", len(bullet), "", guard.OneLine(line))

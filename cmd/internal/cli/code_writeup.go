@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,7 @@ func (a *app) codePRCommand() *cobra.Command {
 		Use:     "pr",
 		Short:   "Write a pull request's description from the branch's tasks, decisions, commits and impact",
 		Example: "  mesh code pr | gh pr create --title \"$(mesh code pr --json | jq -r .subject)\" --body-file -",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.codeAction(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Code.PullRequest(ctx, a.caller, base)
 			if err != nil {
@@ -25,7 +26,7 @@ func (a *app) codePRCommand() *cobra.Command {
 			if !a.json {
 				a.say("title: %s", out.Subject)
 			}
-			return a.printWrittenUp(out, out.Body)
+			return a.printWriteUp(out, out.Body)
 		}),
 	}
 	cmd.Flags().StringVar(&base, "base", "", "the branch that it goes to (default: the remote's default branch, or main or master)")
@@ -37,32 +38,36 @@ func (a *app) codeCommitMsgCommand() *cobra.Command {
 		Use:     "commit-msg",
 		Short:   "Write a commit message for the staged change",
 		Example: "  git commit -e -F <(mesh code commit-msg)",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.codeAction(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Code.CommitMessage(ctx, a.caller)
 			if err != nil {
 				return err
 			}
-			return a.printWrittenUp(out, out.Subject+"\n\n"+out.Body)
+			return a.printWriteUp(out, out.Subject+"\n\n"+out.Body)
 		}),
 	}
 }
 
-// printWrittenUp warns last, where it is seen.
-func (a *app) printWrittenUp(out codemap.WriteUpReply, text string) error {
-	const shown = 20
-	err := a.print(out, func() { a.printf("%s\n", strings.TrimSpace(text)) })
+// printWriteUp prints the text first, so that the warnings stay in view below it.
+func (a *app) printWriteUp(out codemap.WriteUpReply, text string) error {
+	if err := a.print(out, func() { a.printf("%s\n", strings.TrimSpace(text)) }); err != nil {
+		return err
+	}
 	a.warn(out.Notes)
-	for _, leak := range out.Secrets[:min(len(out.Secrets), shown)] {
+
+	const maxShown = 20
+	for _, leak := range out.Secrets[:min(len(out.Secrets), maxShown)] {
+		at := fmt.Sprintf("%s:%d", guard.OneLine(leak.File), leak.Line)
 		if leak.Commit == "" {
-			a.say("warning: %s:%d adds a secret (%s): if it is real, take it out before you publish this", guard.OneLine(leak.File), leak.Line, leak.Kind)
+			a.say("warning: %s adds a secret (%s): if it is real, take it out before you publish this", at, leak.Kind)
 		} else {
-			a.say("warning: %s:%d had a secret (%s) in %.7s, which a push would publish: rewrite that commit, or revoke the secret",
-				guard.OneLine(leak.File), leak.Line, leak.Kind, leak.Commit)
+			a.say("warning: %s had a secret (%s) in %.7s, which a push would publish: rewrite that commit, or revoke the secret",
+				at, leak.Kind, leak.Commit)
 		}
 	}
-	if more := len(out.Secrets) - shown; more > 0 {
+	if more := len(out.Secrets) - maxShown; more > 0 {
 		a.say("warning: and %d more, which --json lists", more)
 	}
-	return err
+	return nil
 }

@@ -20,35 +20,16 @@ func (a *app) conflictsCommand() *cobra.Command {
 		Use:     "conflicts",
 		Short:   "List memories that conflict, or settle a conflict",
 		Example: "  mesh conflicts --resolve 3f9a --keep new\n  mesh conflicts --undo 3f9a",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if keep != "" && resolve == "" {
 				return errors.New("--keep goes with --resolve ID")
 			}
-			if id := cmp.Or(resolve, undo); id != "" {
-				out, err := a.engine.Review.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: id, Keep: keep, Undo: undo != ""})
-				if err != nil {
-					return err
-				}
-				return a.print(out, func() { a.printf("Conflict %s is %s in %s\n", id, out.Status, out.Namespace) })
+			id := cmp.Or(resolve, undo)
+			if id == "" {
+				return a.listConflicts(ctx, listing)
 			}
-			out, err := a.engine.Review.Conflicts(ctx, a.caller, listing)
-			if err != nil {
-				return err
-			}
-			return a.print(out, func() {
-				for _, conflict := range out.Contradictions {
-					a.printConflict(conflict)
-				}
-				noun := "open conflict"
-				if listing.Resolved {
-					noun = "settled conflict"
-				}
-				a.sayListed(len(out.Contradictions), out.Count, noun, out.Namespace)
-				if out.Count > 0 && !listing.Resolved {
-					a.say("Settle them with `mesh review`, or `mesh conflicts --resolve ID --keep new|existing|both`.")
-				}
-			})
+			return a.resolveConflict(ctx, memory.Resolution{ContradictionID: id, Keep: keep, Undo: undo != ""})
 		}),
 	}
 	flags := cmd.Flags()
@@ -58,6 +39,36 @@ func (a *app) conflictsCommand() *cobra.Command {
 	flags.BoolVar(&listing.Resolved, "resolved", false, "list the settled ones")
 	cmd.MarkFlagsMutuallyExclusive("resolve", "undo", "resolved")
 	return cmd
+}
+
+func (a *app) resolveConflict(ctx context.Context, resolution memory.Resolution) error {
+	out, err := a.engine.Review.Resolve(ctx, a.caller, resolution)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		a.printf("Conflict %s is %s in %s\n", resolution.ContradictionID, out.Status, out.Namespace)
+	})
+}
+
+func (a *app) listConflicts(ctx context.Context, listing memory.ContradictionListing) error {
+	out, err := a.engine.Review.Conflicts(ctx, a.caller, listing)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		for _, conflict := range out.Contradictions {
+			a.printConflict(conflict)
+		}
+		noun := "open conflict"
+		if listing.Resolved {
+			noun = "settled conflict"
+		}
+		a.sayListed(len(out.Contradictions), out.Count, noun, out.Namespace)
+		if out.Count > 0 && !listing.Resolved {
+			a.say("Settle them with `mesh review`, or `mesh conflicts --resolve ID --keep new|existing|both`.")
+		}
+	})
 }
 
 func (a *app) printConflict(conflict memory.Contradiction) {

@@ -21,7 +21,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 		Use:     "dashboard",
 		Short:   "See and correct what your agents know, in the browser",
 		Example: "  mesh dashboard\n  mesh dashboard --port 0 --no-browser",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			return a.serveDashboard(ctx, port, noBrowser)
 		}),

@@ -11,7 +11,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that everything works, and say how to mend what does not",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report := health.Doctor(cmd.Context(), func() (setup.Runner, error) {
 				if err := a.open(); err != nil {
@@ -33,5 +33,5 @@ func (a *app) doctorCommand() *cobra.Command {
 
 func (a *app) printChecks(checks []health.Check) {
 	rows := rowsOf(checks, func(c health.Check) []string { return []string{string(c.Verdict), c.Name, c.Detail} })
-	a.table(a.stdout, rows, stateIn(0))
+	a.table(a.stdout, rows, colourStates(0))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -21,23 +20,39 @@ func (a *app) encryptCommand() *cobra.Command {
 
 The key goes in the OS keyring, unless MESH_PASSPHRASE is set or --passphrase is given.
 If this is interrupted, run it again.`,
-		Args: takes(0, 0),
-		RunE: a.action(func(ctx context.Context, _ []string) (err error) {
-			var out data.EncryptionReply
+		Args: noArgs,
+		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if undo {
-				out, err = a.engine.Data.Decrypt(ctx, a.caller)
-			} else {
-				out, err = a.engine.Data.Encrypt(ctx, a.caller, func() (string, error) { return a.chooseStorePassphrase(byPassphrase) })
+				return a.decrypt(ctx)
 			}
-			if err != nil {
-				return err
-			}
-			return a.print(out, func() { a.printEncryption(out) })
+			return a.encrypt(ctx, byPassphrase)
 		}),
 	}
 	cmd.Flags().BoolVar(&undo, "undo", false, "decrypt it again")
 	cmd.Flags().BoolVar(&byPassphrase, "passphrase", false, "ask for a passphrase, and use no keyring")
 	return cmd
+}
+
+func (a *app) encrypt(ctx context.Context, byPassphrase bool) error {
+	choosePassphrase := func() (string, error) {
+		if !byPassphrase {
+			return a.engine.Keys.Passphrase, nil // if that is empty, the keyring is used
+		}
+		return a.newPassphrase()
+	}
+	out, err := a.engine.Data.Encrypt(ctx, a.caller, choosePassphrase)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() { a.printEncryption(out) })
+}
+
+func (a *app) decrypt(ctx context.Context) error {
+	out, err := a.engine.Data.Decrypt(ctx, a.caller)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() { a.printEncryption(out) })
 }
 
 func (a *app) printEncryption(out data.EncryptionReply) {
@@ -60,34 +75,5 @@ func (a *app) printEncryption(out data.EncryptionReply) {
 	}
 	if out.PlainLog {
 		a.say("What is shared with the team stays readable, on the remote and in team.git beside the store.")
-	}
-}
-
-// chooseStorePassphrase returns "" if the keyring is to be used.
-func (a *app) chooseStorePassphrase(prompt bool) (string, error) {
-	if given := a.engine.Keys.Passphrase; given != "" || !prompt {
-		return given, nil
-	}
-	if !isTerminal(a.stdin) {
-		return "", errors.New("there is no terminal to ask for a passphrase on: set MESH_PASSPHRASE")
-	}
-	first, err := a.askUnseen("New passphrase:")
-	if err != nil || first == "" {
-		return "", errors.New("nothing was encrypted: no passphrase was given")
-	}
-	if again, err := a.askUnseen("The same again:"); err != nil || again != first {
-		return "", errors.New("nothing was encrypted: the two passphrases differ")
-	}
-	return first, nil
-}
-
-// offerToUnlock lets a person at a terminal type a store's passphrase, once for each namespace.
-func (a *app) offerToUnlock() {
-	typed := map[string]string{}
-	a.engine.Keys.Ask = func(namespace string) string {
-		if _, asked := typed[namespace]; !asked && !a.caller.IsAgent() && isTerminal(a.stdin) {
-			typed[namespace], _ = a.askUnseen("Passphrase for " + namespace + ":") // none is reported as such
-		}
-		return typed[namespace]
 	}
 }

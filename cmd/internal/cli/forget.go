@@ -20,28 +20,36 @@ func (a *app) forgetCommand() *cobra.Command {
 		Short:      "Erase a memory and its history for good",
 		SuggestFor: []string{"delete", "remove"},
 		Example:    "  mesh forget 3f9a61c2\n  mesh forget --tag scratch",
-		Args:       takes(0, 1),
+		Args:       maxArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			switch {
-			case (tag == "") == (len(args) == 0):
+			hasTag := tag != ""
+			hasID := len(args) > 0
+			if hasTag == hasID {
 				return errors.New("give either a memory's id or --tag")
-			case tag != "":
+			}
+			if hasTag {
 				return a.forgetTagged(ctx, tag)
 			}
-			out, err := a.engine.Memories.Forget(ctx, a.caller, memory.Ref{MemoryID: args[0]})
-			if err != nil {
-				return err
-			}
-			if out.Status != "deleted" {
-				_ = a.print(out, func() {})
-				return fmt.Errorf("%w %.40q in %s; `mesh inspect` lists the ids", memory.ErrNotFound, args[0], out.Namespace)
-			}
-			return a.printForgotten(out, args[0])
+			return a.forgetMemory(ctx, args[0])
 		}),
 	}
 	cmd.Flags().StringVar(&tag, "tag", "", "erase every memory with this tag, after asking")
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	return cmd
+}
+
+func (a *app) forgetMemory(ctx context.Context, id string) error {
+	out, err := a.engine.Memories.Forget(ctx, a.caller, memory.Ref{MemoryID: id})
+	if err != nil {
+		return err
+	}
+	if out.Status == "deleted" {
+		return a.printForgotten(out, id)
+	}
+	if a.json {
+		_ = a.printJSON(out) // the error below matters more
+	}
+	return fmt.Errorf("%w %.40q in %s; `mesh inspect` lists the ids", memory.ErrNotFound, id, out.Namespace)
 }
 
 func (a *app) forgetTagged(ctx context.Context, tag string) error {
@@ -50,14 +58,14 @@ func (a *app) forgetTagged(ctx context.Context, tag string) error {
 		return err
 	}
 	defer a.sayHiddenMemories(ctx)
-	doomed, err := p.Memories.Tagged(p.Caller, tag)
+	tagged, err := p.Memories.Tagged(p.Caller, tag)
 	if err != nil {
 		return err
 	}
-	if len(doomed) == 0 {
+	if len(tagged) == 0 {
 		return fmt.Errorf("no memory in %s has the tag %.40q", p.Name(), tag)
 	}
-	if err := a.mustInsist(fmt.Sprintf("Erase %s for good?", english.Plural(len(doomed), "memory", ""))); err != nil {
+	if err := a.mustConfirmRisky(fmt.Sprintf("Erase %s for good?", english.Plural(len(tagged), "memory", ""))); err != nil {
 		return err
 	}
 	out, err := a.engine.Memories.ForgetTagged(ctx, a.caller, tag)

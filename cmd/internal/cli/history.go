@@ -16,7 +16,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Use:     "history ID",
 		Short:   "Show what happened to a memory, and what it replaced",
 		Example: "  mesh history 3f9a",
-		Args:    takes(1, 1),
+		Args:    exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.Memories.History(ctx, a.caller, memory.Ref{MemoryID: args[0]})
 			if err != nil {

@@ -21,7 +21,7 @@ func (a *app) httpCommand() *cobra.Command {
 		Example: `  mesh http
   mesh http --socket ~/.mesh/api.sock
   mesh http token --rotate`,
-		Args: takes(0, 0),
+		Args: noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
@@ -32,7 +32,7 @@ func (a *app) httpCommand() *cobra.Command {
 			a.printf("%s\n", web.Address(listener))
 			a.say("The API runs until you press Ctrl-C. Its token is in %s.", web.TokenIn(a.engine.Settings.Home))
 			a.engine.Projects.Indexes.LongLived = true
-			api := web.NewAPI(ctx, a.engine, a.caller, a.process(a.wakeSidecar(ctx)))
+			api := web.NewAPI(ctx, a.engine, a.caller, a.mcpProcess(a.sidecarStarter(ctx)))
 			defer api.Close()
 			return web.Serve(ctx, listener, api)
 		}),
@@ -47,7 +47,7 @@ func (a *app) httpCommand() *cobra.Command {
 	return cmd
 }
 
-// listen sees to the token first, so that whoever learns the address can read it.
+// listen creates the token before it opens the port, so that a client that sees the address can read the token.
 func (a *app) listen(host string, port int, socket string) (net.Listener, error) {
 	if _, err := web.TokenIn(a.engine.Settings.Home).Ensure(); err != nil {
 		return nil, err
@@ -58,12 +58,17 @@ func (a *app) listen(host string, port int, socket string) (net.Listener, error)
 	return web.Listen(host, port, a.engine.Settings.AllowedHosts)
 }
 
+// tokenReply is the reply of `mesh http token`.
+type tokenReply struct {
+	Token string `json:"token"`
+}
+
 func (a *app) tokenCommand() *cobra.Command {
 	var rotate bool
 	cmd := &cobra.Command{
 		Use:   "token",
 		Short: "Print the API's token",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: a.action(func(context.Context, []string) error {
 			if a.caller.IsAgent() { // with it, an agent could call a person's server as that person
 				return errors.New("the API's token is not shown to agents, nor changed by them: ask the user to run this")
@@ -77,9 +82,7 @@ func (a *app) tokenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(struct {
-				Token string `json:"token"`
-			}{token}, func() { a.printf("%s\n", token) })
+			return a.print(tokenReply{Token: token}, func() { a.printf("%s\n", token) })
 		}),
 	}
 	cmd.Flags().BoolVar(&rotate, "rotate", false, "make a new one first; running servers refuse the old one at once")

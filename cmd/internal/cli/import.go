@@ -29,14 +29,17 @@ func (a *app) importCommand() *cobra.Command {
   notes          a Markdown file with those it links to, or a folder of them
 
 Importing again adds nothing, and what was forgotten stays forgotten.`,
-		Args: takes(1, 1),
+		Args: exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.setupRunner(false).Import(ctx, args[0], options)
 			if err != nil {
 				return err
 			}
-			if err := a.print(out, func() { a.printImported(out) }); err != nil || options.DryRun || noVectors {
+			if err := a.print(out, func() { a.printImported(out) }); err != nil {
 				return err
+			}
+			if options.DryRun || noVectors {
+				return nil
 			}
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
@@ -53,27 +56,25 @@ Importing again adds nothing, and what was forgotten stays forgotten.`,
 }
 
 func (a *app) printImported(out data.ImportReply) {
-	verb, m, t := "Imported", out.Memories, out.Tasks
+	verb := "Imported"
 	if out.DryRun {
 		verb = "Would import"
 	}
-	a.printf("%s %s from %s into %s\n", verb, words.MemoriesAndTasks(m.Added, t.Added), out.Source, out.Namespace)
-	for _, detail := range []struct {
-		count int
-		text  string
-	}{
-		{m.Overwritten + t.Overwritten, "overwritten"},
-		{m.Corrected + t.Corrected, "corrected: given their headings, or made private"},
-		{m.Present + t.Present, "here already"},
-		{m.Forgotten + t.Forgotten, "forgotten here, and left out"},
-		{out.LeftOut, "left out as deleted, or as mere activity"},
-		{m.Private + t.Private, "private: marked so, or a secret was redacted"},
-		{m.Quarantined + t.Quarantined, "in quarantine, for `mesh review`"},
-	} {
-		if detail.count > 0 {
-			a.printf("  %d %s\n", detail.count, detail.text)
+	added := words.MemoriesAndTasks(out.Memories.Added, out.Tasks.Added)
+	a.printf("%s %s from %s into %s\n", verb, added, out.Source, out.Namespace)
+
+	printCount := func(count int, what string) {
+		if count > 0 {
+			a.printf("  %d %s\n", count, what)
 		}
 	}
+	printCount(out.Memories.Overwritten+out.Tasks.Overwritten, "overwritten")
+	printCount(out.Memories.Corrected+out.Tasks.Corrected, "corrected: given their headings, or made private")
+	printCount(out.Memories.Present+out.Tasks.Present, "here already")
+	printCount(out.Memories.Forgotten+out.Tasks.Forgotten, "forgotten here, and left out")
+	printCount(out.LeftOut, "left out as deleted, or as mere activity")
+	printCount(out.Memories.Private+out.Tasks.Private, "private: marked so, or a secret was redacted")
+	printCount(out.Memories.Quarantined+out.Tasks.Quarantined, "in quarantine, for `mesh review`")
 	for _, omission := range out.Omitted {
 		a.printf("  %s\n", words.Omission(omission))
 	}

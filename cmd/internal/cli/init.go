@@ -21,7 +21,7 @@ func (a *app) initCommand() *cobra.Command {
 		Example: `  mesh init
   mesh init --dry-run
   mesh init --agents claude-code,codex --yes`,
-		Args: takes(0, 0),
+		Args: noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if stealth {
 				options.Scope = installer.Stealth

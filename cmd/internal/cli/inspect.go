@@ -15,7 +15,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Short:      "List the newest memories",
 		SuggestFor: []string{"list", "memories"},
 		Example:    "  mesh inspect --type decision --limit 20\n  mesh inspect --quarantined",
-		Args:       takes(0, 0),
+		Args:       noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Memories.Inspect(ctx, a.caller, listing)
 			if err != nil {
@@ -26,7 +26,7 @@ func (a *app) inspectCommand() *cobra.Command {
 				for _, m := range out.Memories {
 					a.printMemory("- ", m)
 				}
-				a.printItems(out.Items)
+				a.printTasks(out.Items)
 				a.sayListed(len(out.Memories), out.Total, "memory", out.Namespace)
 			})
 		}),

@@ -17,7 +17,7 @@ func (a *app) installCommand() *cobra.Command {
 		Use:     "install",
 		Short:   "Connect your agents to Mesh, for every project or for one",
 		Example: "  mesh install --hooks\n  mesh install --agents cursor --dry-run",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if err := a.enterScope(where); err != nil {
 				return err
@@ -67,7 +67,7 @@ func (a *app) installForUser(ctx context.Context, options setup.Options) error {
 // offerInit takes only an answer typed at a terminal: nobody who installs for the user expects a repository to change.
 func (a *app) offerInit(ctx context.Context, options setup.Options) error {
 	unattended := a.yes || a.json || options.Apply
-	if unattended || !a.agree("Also set this repository up, with git hooks and files for the team?") {
+	if unattended || !a.confirm("Also set this repository up, with git hooks and files for the team?") {
 		a.note("for git hooks, the sidecar and files for the team, run `mesh init` in this repository")
 		return nil
 	}

@@ -14,12 +14,12 @@ func (a *app) linkCommand() *cobra.Command {
 		Use:     "link [PATH]",
 		Short:   "Let search, recall and impact here reach another repository; without one, list the links",
 		Example: "  mesh link ../frontend",
-		Args:    takes(0, 1),
+		Args:    maxArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			if len(args) == 0 {
 				return a.listLinks(ctx)
 			}
-			link, err := a.engine.Code.Link(ctx, a.caller, a.absolute(args[0]))
+			link, err := a.engine.Code.Link(ctx, a.caller, a.absPath(args[0]))
 			if err != nil {
 				return err
 			}
@@ -31,6 +31,11 @@ func (a *app) linkCommand() *cobra.Command {
 	}
 }
 
+// linksReply is the reply of `mesh link` with no path.
+type linksReply struct {
+	Links []registry.Link `json:"links"`
+}
+
 func (a *app) listLinks(ctx context.Context) error {
 	place, err := a.engine.Projects.Places.Locate(ctx, a.caller.Dir)
 	if err != nil {
@@ -40,9 +45,7 @@ func (a *app) listLinks(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.print(struct {
-		Links []registry.Link `json:"links"`
-	}{links}, func() {
+	return a.print(linksReply{Links: links}, func() {
 		if len(links) == 0 {
 			a.say("Nothing is linked here.")
 		}
@@ -55,9 +58,9 @@ func (a *app) unlinkCommand() *cobra.Command {
 		Use:     "unlink PATH",
 		Short:   "Undo `mesh link`",
 		Example: "  mesh unlink ../frontend",
-		Args:    takes(1, 1),
+		Args:    exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			link, err := a.engine.Code.Unlink(ctx, a.caller, a.absolute(args[0]))
+			link, err := a.engine.Code.Unlink(ctx, a.caller, a.absPath(args[0]))
 			if err != nil {
 				return err
 			}
@@ -66,7 +69,7 @@ func (a *app) unlinkCommand() *cobra.Command {
 	}
 }
 
-func (a *app) absolute(path string) string {
+func (a *app) absPath(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -16,7 +16,7 @@ func (a *app) logCommand() *cobra.Command {
 		Short:      "Print the changelog: finished work, decisions and commits",
 		SuggestFor: []string{"changelog"},
 		Example:    "  mesh log --since 24h\n  mesh log --since v1.2.0",
-		Args:       takes(0, 0),
+		Args:       noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if a.json {
 				request.Format = changelog.JSON
@@ -25,8 +25,11 @@ func (a *app) logCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.json = out.Changelog == ""
-			return a.print(out, func() { a.printMarkdown(out.Changelog) })
+			if out.Changelog == "" { // the reply to a request for JSON has entries, and no Markdown
+				return a.printJSON(out)
+			}
+			a.printMarkdown(out.Changelog)
+			return nil
 		}),
 	}
 	cmd.Flags().StringVar(&request.Since, "since", "7d", "a span such as 90m, 24h or 2w, a date or time, or a git tag")

@@ -20,7 +20,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Use:     "setup",
 		Short:   "Download the embedding model and its runtime",
 		Example: "  mesh setup --yes",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
@@ -36,9 +36,12 @@ func (a *app) setupCommand() *cobra.Command {
 }
 
 func (a *app) modelSource() embed.InstallOptions {
-	return embed.InstallOptions{Endpoint: a.engine.Settings.HFEndpoint, Progress: func(name string, done, total int64) {
-		a.progressBar(name, done, total, humanize.Bytes(uint64(done)))
-	}}
+	return embed.InstallOptions{
+		Endpoint: a.engine.Settings.HFEndpoint,
+		Progress: func(name string, done, total int64) {
+			a.progressBar(name, done, total, humanize.Bytes(uint64(done)))
+		},
+	}
 }
 
 // installModel gets what is missing of the model, after asking, and embeds what was stored without it.
@@ -53,7 +56,9 @@ func (a *app) installModel(ctx context.Context) error {
 
 	var failures []error // one store that cannot be read does not hold the others up
 	for _, namespace := range namespaces {
-		failures = append(failures, a.fillVectors(ctx, namespace))
+		if err := a.fillVectors(ctx, namespace); err != nil {
+			failures = append(failures, err)
+		}
 	}
 	return errors.Join(failures...)
 }
@@ -86,7 +91,7 @@ func (a *app) downloadModel(ctx context.Context) error {
 		fmt.Fprintf(&list, "  %s (%s) from %s\n", d.Name, humanize.Bytes(uint64(d.Size)), d.Source)
 	}
 	a.say("To search by meaning, Mesh needs in %s:\n%s", options.Models, &list)
-	if err := a.mustAgree("Download them?"); err != nil {
+	if err := a.mustConfirm("Download them?"); err != nil {
 		return err
 	}
 	return embed.Install(ctx, options, a.modelSource())

@@ -13,7 +13,7 @@ func (a *app) moveCommand() *cobra.Command {
 		Use:     "move ID NAMESPACE",
 		Short:   "Take a memory and its history to another namespace",
 		Example: "  mesh move 3f9a shared",
-		Args:    takes(2, 2),
+		Args:    exactArgs(2),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.Memories.Move(ctx, a.caller, memory.Ref{MemoryID: args[0]}, args[1])
 			if err != nil {

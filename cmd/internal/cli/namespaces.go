@@ -15,17 +15,41 @@ import (
 )
 
 func (a *app) namespacesCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "namespaces", Short: "List, count, rename or delete namespaces",
+	cmd := &cobra.Command{
+		Use:   "namespaces",
+		Short: "List, count, rename or delete namespaces",
 		Example: `  mesh namespaces stats shop
   mesh namespaces rename shop-fccceb46 shop
-  mesh namespaces delete scratch`, Args: takes(0, 0), RunE: a.action(a.listNamespaces)}
-	remove := &cobra.Command{Use: "delete NAME", Short: "Erase all that a namespace holds", Args: takes(1, 1), RunE: a.action(a.deleteNamespace)}
+  mesh namespaces delete scratch`,
+		Args: noArgs,
+		RunE: a.action(a.listNamespaces),
+	}
+	list := &cobra.Command{
+		Use:   "list",
+		Short: "List the namespaces",
+		Args:  noArgs,
+		RunE:  a.action(a.listNamespaces),
+	}
+	stats := &cobra.Command{
+		Use:   "stats [NAME]",
+		Short: "Count what a namespace holds",
+		Args:  maxArgs(1),
+		RunE:  a.action(a.namespaceStats),
+	}
+	rename := &cobra.Command{
+		Use:   "rename OLD NEW",
+		Short: "Rename a namespace; its projects follow",
+		Args:  exactArgs(2),
+		RunE:  a.action(a.renameNamespace),
+	}
+	remove := &cobra.Command{
+		Use:   "delete NAME",
+		Short: "Erase all that a namespace holds",
+		Args:  exactArgs(1),
+		RunE:  a.action(a.deleteNamespace),
+	}
 	remove.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
-	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the namespaces", Args: takes(0, 0), RunE: a.action(a.listNamespaces)},
-		&cobra.Command{Use: "stats [NAME]", Short: "Count what a namespace holds", Args: takes(0, 1), RunE: a.action(a.namespaceStats)},
-		&cobra.Command{Use: "rename OLD NEW", Short: "Rename a namespace; its projects follow", Args: takes(2, 2), RunE: a.action(a.renameNamespace)},
-		remove)
+	cmd.AddCommand(list, stats, rename, remove)
 	return cmd
 }
 
@@ -39,31 +63,48 @@ func (a *app) listNamespaces(ctx context.Context, _ []string) error {
 			a.say("Nothing is stored yet.")
 			return
 		}
-		a.table(a.stdout, append([][]string{{"NAMESPACE", "MEMORIES", "TASKS", "SIZE", "USED BY"}}, rowsOf(list, func(s data.NamespaceStats) []string {
-			if s.Problem != "" {
-				return []string{s.Namespace, "?", "?", "?", s.Problem}
-			}
-			return []string{s.Namespace, strconv.Itoa(s.Memories), strconv.Itoa(s.Tasks), humanize.Bytes(uint64(s.Bytes)), strings.Join(s.Folders, ", ")}
-		})...), headed(nil))
+		rows := [][]string{{"NAMESPACE", "MEMORIES", "TASKS", "SIZE", "USED BY"}}
+		rows = append(rows, rowsOf(list, namespaceRow)...)
+		a.table(a.stdout, rows, withHeader(nil))
 	})
+}
+
+func namespaceRow(s data.NamespaceStats) []string {
+	if s.Problem != "" {
+		return []string{s.Namespace, "?", "?", "?", s.Problem}
+	}
+	return []string{
+		s.Namespace,
+		strconv.Itoa(s.Memories),
+		strconv.Itoa(s.Tasks),
+		humanize.Bytes(uint64(s.Bytes)),
+		strings.Join(s.Folders, ", "),
+	}
 }
 
 func (a *app) namespaceStats(ctx context.Context, args []string) error {
 	c := a.caller
-	c.Namespace = cmp.Or(strings.Join(args, ""), c.Namespace)
+	c.Namespace = cmp.Or(optionalArg(args), c.Namespace)
 	s, err := a.engine.Data.Stats(ctx, c)
 	if err != nil {
 		return err
 	}
 	return a.print(s, func() {
 		rows := [][]string{
-			{"Namespace", s.Namespace}, {"Memories", fmt.Sprintf("%d (%d superseded)", s.Memories, s.Superseded)}, {"Tasks", strconv.Itoa(s.Tasks)},
-			{"Private", strconv.Itoa(s.Private)}, {"In quarantine", strconv.Itoa(s.Quarantined)}, {"Size", humanize.Bytes(uint64(s.Bytes))},
+			{"Namespace", s.Namespace},
+			{"Memories", fmt.Sprintf("%d (%d superseded)", s.Memories, s.Superseded)},
+			{"Tasks", strconv.Itoa(s.Tasks)},
+			{"Private", strconv.Itoa(s.Private)},
+			{"In quarantine", strconv.Itoa(s.Quarantined)},
+			{"Size", humanize.Bytes(uint64(s.Bytes))},
 		}
 		if s.ChangedAt != 0 {
 			rows = append(rows, []string{"Changed", humanize.Time(s.ChangedAt.Local())})
 		}
-		a.table(a.stdout, append(rows, rowsOf(s.Folders, func(folder string) []string { return []string{"Used by", folder} })...), labelled)
+		for _, folder := range s.Folders {
+			rows = append(rows, []string{"Used by", folder})
+		}
+		a.table(a.stdout, rows, faintLabels)
 	})
 }
 
@@ -84,7 +125,7 @@ func (a *app) deleteNamespace(_ context.Context, args []string) error {
 		if s.Problem != "" {
 			holding = "a store that cannot be read"
 		}
-		return a.mustInsist(fmt.Sprintf("Erase %s, with %s, for good?", s.Namespace, holding))
+		return a.mustConfirmRisky(fmt.Sprintf("Erase %s, with %s, for good?", s.Namespace, holding))
 	})
 	if err != nil {
 		return err

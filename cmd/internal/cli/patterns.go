@@ -14,7 +14,7 @@ func (a *app) patternsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "patterns",
 		Short: "Show the main topics, unanswered questions, and unused and stale memories",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Memories.Patterns(ctx, a.caller, struct{}{})
 			if err != nil {
@@ -24,8 +24,12 @@ func (a *app) patternsCommand() *cobra.Command {
 				excerpt := func(e memory.Excerpt) []string { return []string{e.ID[:8], e.Content, e.Reason} }
 				slices.SortStableFunc(out.TopTopics, func(x, y memory.Topic) int { return y.Count - x.Count })
 				a.printf("Patterns in %s\n", out.Namespace)
-				a.printSection("Topics", rowsOf(out.TopTopics, func(t memory.Topic) []string { return []string{fmt.Sprint(t.Count), t.Topic} }))
-				a.printSection("Asked and never answered", rowsOf(out.MemoryGaps, func(g memory.Gap) []string { return []string{fmt.Sprint(g.Asks), g.Query} }))
+				a.printSection("Topics", rowsOf(out.TopTopics, func(t memory.Topic) []string {
+					return []string{fmt.Sprint(t.Count), t.Topic}
+				}))
+				a.printSection("Asked and never answered", rowsOf(out.MemoryGaps, func(g memory.Gap) []string {
+					return []string{fmt.Sprint(g.Asks), g.Query}
+				}))
 				a.printSection("Never an answer", rowsOf(out.UnusedMemories, excerpt))
 				a.printSection("Stale", rowsOf(out.StaleMemories, excerpt))
 			})

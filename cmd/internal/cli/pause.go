@@ -7,20 +7,39 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) pauseCommand(paused bool) *cobra.Command {
-	use, short, outcome := "resume", "Let the hooks work again", "The hooks are working."
-	if paused {
-		use, short, outcome = "pause", "Silence every hook, in all projects, until `mesh resume`", "Every hook is silent until `mesh resume`."
+func (a *app) pauseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "pause",
+		Short: "Silence every hook, in all projects, until `mesh resume`",
+		Args:  noArgs,
+		RunE: a.action(func(context.Context, []string) error {
+			if a.caller.IsAgent() {
+				return errors.New("only a person can pause Mesh: ask them to run `mesh pause`")
+			}
+			return a.setPaused(true, "Every hook is silent until `mesh resume`.")
+		}),
 	}
-	return &cobra.Command{Use: use, Short: short, Args: takes(0, 0), RunE: a.action(func(context.Context, []string) error {
-		if paused && a.caller.IsAgent() {
-			return errors.New("only a person can pause Mesh: ask them to run `mesh pause`")
-		}
-		if err := a.engine.Settings.SetPaused(paused); err != nil {
-			return err
-		}
-		return a.print(struct {
-			Paused bool `json:"paused"`
-		}{paused}, func() { a.printf("%s\n", outcome) })
-	})}
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "resume",
+		Short: "Let the hooks work again",
+		Args:  noArgs,
+		RunE: a.action(func(context.Context, []string) error {
+			return a.setPaused(false, "The hooks are working.")
+		}),
+	}
+}
+
+func (a *app) setPaused(paused bool, outcome string) error {
+	if err := a.engine.Settings.SetPaused(paused); err != nil {
+		return err
+	}
+	return a.print(pauseReply{Paused: paused}, func() { a.printf("%s\n", outcome) })
+}
+
+// pauseReply is the reply of `mesh pause` and `mesh resume`.
+type pauseReply struct {
+	Paused bool `json:"paused"`
 }

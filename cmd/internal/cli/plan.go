@@ -16,7 +16,7 @@ func (a *app) setupRunner(withDiff bool) setup.Runner {
 		Dialog: setup.Dialog{
 			ShowPlan:    func(plan *installer.Plan, subject string) { a.showPlan(plan, subject, withDiff) },
 			ConfirmPlan: a.confirmPlan,
-			Agree:       a.agree,
+			Agree:       a.confirm,
 			Say:         a.say,
 			Passphrase:  a.filePassphrase,
 			OfferModel:  a.offerModel,
@@ -24,7 +24,7 @@ func (a *app) setupRunner(withDiff bool) setup.Runner {
 	}
 }
 
-func (a *app) confirmPlan() error { return a.mustAgree("Go ahead?") }
+func (a *app) confirmPlan() error { return a.mustConfirm("Go ahead?") }
 
 // showPlan ends with the list of files, which is then beside the question.
 func (a *app) showPlan(plan *installer.Plan, subject string, withDiff bool) {
@@ -37,7 +37,9 @@ func (a *app) showPlan(plan *installer.Plan, subject string, withDiff bool) {
 		}
 	}
 
-	rows := rowsOf(plan.Steps, func(step installer.Step) []string { return []string{"", step.Action, step.Path, step.Purpose} })
+	rows := rowsOf(plan.Steps, func(step installer.Step) []string {
+		return []string{"", step.Action, step.Path, step.Purpose}
+	})
 	a.say("%s, Mesh will:\n", subject)
 	a.table(a.stderr, rows, nil)
 	a.say("")

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -17,40 +16,58 @@ func (a *app) ask(question string) (string, error) {
 	return strings.ToLower(strings.TrimSpace(answer)), err
 }
 
-func (a *app) askUnseen(question string) (string, error) {
+func (a *app) askPassword(question string) (string, error) {
 	fmt.Fprint(a.stderr, question, " ")
 	answer, err := term.ReadPassword(int(a.stdin.Fd()))
 	fmt.Fprintln(a.stderr)
 	return string(answer), err
 }
 
-// agree asks a question whose default is yes. Without a terminal only --yes agrees.
-func (a *app) agree(question string) bool { return a.confirm(question+" [Y/n]", "y", "yes", "") }
+// confirm asks a question whose default is yes. Without a terminal only --yes agrees.
+func (a *app) confirm(question string) bool { return a.askYesNo(question+" [Y/n]", true) }
 
-// insist is agree for what cannot be undone: the default is no.
-func (a *app) insist(question string) bool { return a.confirm(question+" [y/N]", "y", "yes") }
+// confirmRisky is confirm for what cannot be undone: the default is no.
+func (a *app) confirmRisky(question string) bool { return a.askYesNo(question+" [y/N]", false) }
 
-func (a *app) confirm(question string, yeses ...string) bool {
-	if a.yes || !isTerminal(a.stdin) {
-		return a.yes
+func (a *app) askYesNo(question string, byDefault bool) bool {
+	if a.yes {
+		return true
+	}
+	if !isTerminal(a.stdin) {
+		return false
 	}
 	answer, err := a.ask(question)
-	return err == nil && slices.Contains(yeses, answer)
+	if err != nil {
+		return false
+	}
+	if answer == "" {
+		return byDefault
+	}
+	return answer == "y" || answer == "yes"
 }
 
 var errNotAgreed = errors.New("nothing was changed")
 
-// refusal is nil if a question was agreed to. Only someone who could not be asked is told how to agree.
-func (a *app) refusal(agreed bool) error {
-	switch {
-	case agreed:
-		return nil
-	case isTerminal(a.stdin):
+// mustConfirm is confirm for a command that fails if the answer is no.
+func (a *app) mustConfirm(question string) error {
+	if !a.confirm(question) {
+		return a.notAgreedError()
+	}
+	return nil
+}
+
+// mustConfirmRisky is confirmRisky for a command that fails if the answer is no.
+func (a *app) mustConfirmRisky(question string) error {
+	if !a.confirmRisky(question) {
+		return a.notAgreedError()
+	}
+	return nil
+}
+
+// notAgreedError also tells someone who could not be asked how to agree.
+func (a *app) notAgreedError() error {
+	if isTerminal(a.stdin) {
 		return errNotAgreed
 	}
 	return fmt.Errorf("%w: answer yes at a terminal, or pass --yes", errNotAgreed)
 }
-
-func (a *app) mustAgree(question string) error { return a.refusal(a.agree(question)) }
-
-func (a *app) mustInsist(question string) error { return a.refusal(a.insist(question)) }

@@ -17,57 +17,65 @@ func (a *app) restoreCommand() *cobra.Command {
 		Short:   "Replace a namespace's store with a backup",
 		Example: "  mesh restore shop.db",
 		Long:    "Replace a namespace's store with a backup, keeping a snapshot of what was there.\n\nRunning agents need no restart.",
-		Args:    takes(1, 1),
+		Args:    exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			if err := a.engine.Data.CheckNotAStore(args[0]); err != nil {
-				return err
-			}
-			file, err := os.Open(args[0])
-			if err != nil {
-				return fmt.Errorf("nothing was restored: %w; name a file that `mesh backup` wrote", err)
-			}
-			defer file.Close()
-			if a.engine.Data.IsRegistrySnapshot(args[0]) {
-				return a.restoreRegistry(file)
-			}
-			backup, err := archive.Decrypt(file, a.filePassphrase)
-			if err != nil {
-				return fmt.Errorf("nothing was restored: %s: %w", args[0], err)
-			}
-			out, err := a.engine.Data.Restore(ctx, a.caller, backup, func(namespace string) error {
-				return a.mustInsist(fmt.Sprintf("Replace all that is in %s with %s?", namespace, args[0]))
-			})
-			if err != nil {
-				return err
-			}
-			return a.print(out, func() {
-				a.printf("Restored %s in %s\n", words.MemoriesAndTasks(out.Memories, out.Tasks), out.Namespace)
-				if out.Snapshot != "" {
-					a.say("What was there is in %s, until the next `mesh forget`.", out.Snapshot)
-				}
-				if out.Left != "" {
-					a.say("It is not shared now; `mesh team join %s` shares it again.", out.Left)
-				}
-				if out.Decrypted {
-					a.say("The backup was of a plain store; `mesh encrypt-db` encrypts it again.")
-				}
-			})
+			return a.restore(ctx, args[0])
 		}),
 	}
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	return cmd
 }
 
-func (a *app) restoreRegistry(snapshot *os.File) error {
-	kept, err := a.engine.Data.RestoreRegistry(a.caller, snapshot, func() error {
-		return a.mustInsist("Replace the registry, with its projects, agents and mail, by its snapshot?")
+func (a *app) restore(ctx context.Context, path string) error {
+	if err := a.engine.Data.CheckNotAStore(path); err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("nothing was restored: %w; name a file that `mesh backup` wrote", err)
+	}
+	defer file.Close()
+	if a.engine.Data.IsRegistrySnapshot(path) {
+		return a.restoreRegistry(file)
+	}
+
+	backup, err := archive.Decrypt(file, a.filePassphrase)
+	if err != nil {
+		return fmt.Errorf("nothing was restored: %s: %w", path, err)
+	}
+	out, err := a.engine.Data.Restore(ctx, a.caller, backup, func(namespace string) error {
+		return a.mustConfirmRisky(fmt.Sprintf("Replace all that is in %s with %s?", namespace, path))
 	})
 	if err != nil {
 		return err
 	}
-	return a.print(struct {
-		Snapshot string `json:"snapshot,omitempty"`
-	}{kept}, func() {
+	return a.print(out, func() {
+		a.printf("Restored %s in %s\n", words.MemoriesAndTasks(out.Memories, out.Tasks), out.Namespace)
+		if out.Snapshot != "" {
+			a.say("What was there is in %s, until the next `mesh forget`.", out.Snapshot)
+		}
+		if out.Left != "" {
+			a.say("It is not shared now; `mesh team join %s` shares it again.", out.Left)
+		}
+		if out.Decrypted {
+			a.say("The backup was of a plain store; `mesh encrypt-db` encrypts it again.")
+		}
+	})
+}
+
+// restoreRegistryReply names the snapshot of the registry that was replaced.
+type restoreRegistryReply struct {
+	Snapshot string `json:"snapshot,omitempty"`
+}
+
+func (a *app) restoreRegistry(snapshot *os.File) error {
+	kept, err := a.engine.Data.RestoreRegistry(a.caller, snapshot, func() error {
+		return a.mustConfirmRisky("Replace the registry, with its projects, agents and mail, by its snapshot?")
+	})
+	if err != nil {
+		return err
+	}
+	return a.print(restoreRegistryReply{Snapshot: kept}, func() {
 		a.printf("Restored the registry\n")
 		if kept != "" {
 			a.say("What was there is in %s.", kept)

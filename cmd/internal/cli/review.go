@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -18,20 +17,13 @@ func (a *app) reviewCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "review",
 		Short: "Settle conflicts and the quarantine, one at a time",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if a.caller.IsAgent() || !isTerminal(a.stdin) {
 				return errors.New("review is for a person at a terminal: in a script, use `mesh conflicts` and `mesh approve`")
 			}
-			err := a.reviewConflicts(ctx)
-			if err == nil {
-				err = a.reviewQuarantine(ctx)
-			}
-			if err == nil {
-				a.say("Nothing more to review.")
-				a.sayHiddenMemories(ctx)
-			}
-			if errors.Is(err, io.EOF) {
+			err := a.review(ctx)
+			if errors.Is(err, errQuit) {
 				return nil
 			}
 			return err
@@ -39,67 +31,106 @@ func (a *app) reviewCommand() *cobra.Command {
 	}
 }
 
-// decide asks until it gets one of the words or its initial: "abort" does not approve. Skipping gives "", and quitting io.EOF.
-func (a *app) decide(lead string, words ...string) (string, error) {
-	words = append(words, "skip", "quit")
-	offers := make([]string, len(words))
-	for i, word := range words {
-		offers[i] = "[" + word[:1] + "]" + word[1:]
+func (a *app) review(ctx context.Context) error {
+	if err := a.reviewConflicts(ctx); err != nil {
+		return err
+	}
+	if err := a.reviewQuarantine(ctx); err != nil {
+		return err
+	}
+	a.say("Nothing more to review.")
+	a.sayHiddenMemories(ctx)
+	return nil
+}
+
+var errQuit = errors.New("the user quit")
+
+// askChoice asks until the answer is a whole choice or its initial, so that "abort" does not approve.
+// It adds two choices: "skip" returns "", and "quit" returns errQuit.
+func (a *app) askChoice(lead string, choices ...string) (string, error) {
+	choices = append(choices, "skip", "quit")
+	labels := make([]string, len(choices))
+	for i, choice := range choices {
+		labels[i] = "[" + choice[:1] + "]" + choice[1:]
 	}
 	for {
-		answer, err := a.ask(lead + strings.Join(offers, ", ") + "?")
-		if at := slices.IndexFunc(words, func(word string) bool { return answer == word[:1] }); at >= 0 {
-			answer = words[at]
+		answer, err := a.ask(lead + strings.Join(labels, ", ") + "?")
+		if err != nil {
+			return "", errQuit
 		}
-		switch {
-		case err != nil || answer == "quit":
-			return "", io.EOF
-		case answer == "skip" || answer == "":
+		switch answer {
+		case "quit", "q":
+			return "", errQuit
+		case "skip", "s", "":
 			return "", nil
-		case slices.Contains(words, answer):
-			return answer, nil
+		}
+		for _, choice := range choices {
+			if answer == choice || answer == choice[:1] {
+				return choice, nil
+			}
 		}
 	}
 }
 
-// reviewConflicts lists them afresh each time, since settling one can end others.
+// reviewConflicts lists the conflicts afresh each time, since settling one can end others.
 func (a *app) reviewConflicts(ctx context.Context) error {
 	seen := map[string]bool{}
 	for {
 		open, err := a.engine.Review.Conflicts(ctx, a.caller, memory.ContradictionListing{})
-		conflicts := slices.DeleteFunc(open.Contradictions, func(c memory.Contradiction) bool { return seen[c.ID] })
-		if err != nil || len(conflicts) == 0 {
+		if err != nil {
 			return err
 		}
-		conflict := conflicts[0]
-		seen[conflict.ID] = true
-		a.printf("\n")
-		a.printConflict(conflict)
-		keep, err := a.decide("Keep ", "new", "existing", "both")
-		if keep != "" {
-			_, err = a.engine.Review.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: conflict.ID, Keep: memory.Keep(keep)})
+		next := slices.IndexFunc(open.Contradictions, func(c memory.Contradiction) bool { return !seen[c.ID] })
+		if next < 0 {
+			return nil
 		}
-		if err != nil {
+		conflict := open.Contradictions[next]
+		seen[conflict.ID] = true
+		if err := a.reviewConflict(ctx, conflict); err != nil {
 			return err
 		}
 	}
 }
 
-func (a *app) reviewQuarantine(ctx context.Context) error {
-	waiting, err := a.quarantine(ctx)
-	for i := 0; i < len(waiting.Memories) && err == nil; i++ {
-		err = a.reviewMemory(ctx, waiting.Memories[i])
+func (a *app) reviewConflict(ctx context.Context, conflict memory.Contradiction) error {
+	a.printf("\n")
+	a.printConflict(conflict)
+	keep, err := a.askChoice("Keep ", "new", "existing", "both")
+	if err != nil {
+		return err
 	}
-	for i := 0; i < len(waiting.Items) && err == nil; i++ {
-		err = a.reviewItem(ctx, waiting.Items[i])
+	if keep == "" {
+		return nil
 	}
+	_, err = a.engine.Review.Resolve(ctx, a.caller, memory.Resolution{ContradictionID: conflict.ID, Keep: memory.Keep(keep)})
 	return err
+}
+
+func (a *app) reviewQuarantine(ctx context.Context) error {
+	waiting, err := a.listQuarantined(ctx)
+	if err != nil {
+		return err
+	}
+	for _, m := range waiting.Memories {
+		if err := a.reviewMemory(ctx, m); err != nil {
+			return err
+		}
+	}
+	for _, item := range waiting.Items {
+		if err := a.reviewTask(ctx, item); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *app) reviewMemory(ctx context.Context, m memory.Memory) error {
 	a.printHeading("In quarantine")
-	a.printMemory("  ", m, slices.DeleteFunc(append(m.Files, m.SecretRef), func(text string) bool { return text == "" })...)
-	answer, err := a.decide("", "approve", "forget")
+	a.printMemory("  ", m, withoutEmpty(append(m.Files, m.SecretRef)...)...)
+	answer, err := a.askChoice("", "approve", "forget")
+	if err != nil {
+		return err
+	}
 	switch answer {
 	case "approve":
 		_, err = a.engine.Review.Approve(ctx, a.caller, memory.Ref{MemoryID: m.ID})
@@ -109,18 +140,22 @@ func (a *app) reviewMemory(ctx context.Context, m memory.Memory) error {
 	return err
 }
 
-func (a *app) reviewItem(ctx context.Context, item task.Item) error {
-	shown, err := a.engine.Tasks.Show(ctx, a.caller, tasks.Ref{ItemID: item.ID}) // its history comes out of quarantine with it
+func (a *app) reviewTask(ctx context.Context, item task.Item) error {
+	// Approving a task approves its history too, so show that as well.
+	shown, err := a.engine.Tasks.Show(ctx, a.caller, tasks.Ref{ItemID: item.ID})
 	if err != nil {
 		return err
 	}
 	a.printf("\nIn quarantine: ")
-	a.printShown(shown.Shown, task.Listed{})
+	a.printTask(shown.Shown, task.Listed{})
 	choices := []string{"approve"}
 	if !item.Status.Closed() {
 		choices = append(choices, "cancel")
 	}
-	answer, err := a.decide("", choices...)
+	answer, err := a.askChoice("", choices...)
+	if err != nil {
+		return err
+	}
 	switch answer {
 	case "approve":
 		_, err = a.engine.Review.Approve(ctx, a.caller, memory.Ref{MemoryID: item.ID})

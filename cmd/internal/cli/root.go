@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -56,12 +58,12 @@ func Main() int {
 		return 0
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(a.stderr, bad.on("mesh:", a.coloured(a.stderr)), guard.OneLine(err.Error()))
+		fmt.Fprintln(a.stderr, bad.apply("mesh:", a.coloured(a.stderr)), guard.OneLine(err.Error()))
 	}
 	return 1
 }
 
-// commandFor spares a hook, which an agent waits for at every step, the making of all the other commands.
+// commandFor builds only the hook command for a call to a hook, since an agent waits for one at every step.
 func (a *app) commandFor(args []string) *cobra.Command {
 	if len(args) < 3 || args[0] != "hook" {
 		return a.rootCommand()
@@ -90,27 +92,29 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.includePrivate, "include-private", false, "show private rows too")
 	flags.BoolVar(&a.noPrivate, "no-private", false, "hide private rows (the default)")
 
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, cmd := range commands {
-			cmd.GroupID = title
-			root.AddCommand(cmd)
-		}
-	}
-	group("Set-up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.setupCommand(), a.statusCommand(), a.doctorCommand())
-	group("Memory", a.addCommand(), a.askCommand(), a.inspectCommand(), a.updateCommand(), a.forgetCommand(), a.moveCommand(),
+	addGroup(root, "Set-up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.setupCommand(), a.statusCommand(), a.doctorCommand())
+	addGroup(root, "Memory", a.addCommand(), a.askCommand(), a.inspectCommand(), a.updateCommand(), a.forgetCommand(), a.moveCommand(),
 		a.historyCommand(), a.contextCommand(), a.patternsCommand(), a.digestCommand())
-	group("Review", a.captureCommand(), a.reviewCommand(), a.conflictsCommand(), a.approveCommand(), a.whyCommand(), a.auditCommand())
-	group("Tasks", a.taskCommand(), a.briefCommand(), a.logCommand())
-	group("Code", a.codeCommand(), a.linkCommand(), a.unlinkCommand())
-	group("Agents", a.agentsCommand(), a.messageCommand())
-	group("Data", a.importCommand(), a.exportCommand(), a.backupCommand(), a.restoreCommand(), a.namespacesCommand(),
+	addGroup(root, "Review", a.captureCommand(), a.reviewCommand(), a.conflictsCommand(), a.approveCommand(), a.whyCommand(), a.auditCommand())
+	addGroup(root, "Tasks", a.taskCommand(), a.briefCommand(), a.logCommand())
+	addGroup(root, "Code", a.codeCommand(), a.linkCommand(), a.unlinkCommand())
+	addGroup(root, "Agents", a.agentsCommand(), a.messageCommand())
+	addGroup(root, "Data", a.importCommand(), a.exportCommand(), a.backupCommand(), a.restoreCommand(), a.namespacesCommand(),
 		a.teamCommand(), a.encryptCommand(), a.runCommand())
-	group("Sidecar", a.watchCommand(), a.reconcileCommand(), a.pauseCommand(true), a.pauseCommand(false), a.hookCommand())
-	group("Serve", a.dashboardCommand(), a.serverCommand(), a.httpCommand(), a.toolCommand())
+	addGroup(root, "Sidecar", a.watchCommand(), a.reconcileCommand(), a.pauseCommand(), a.resumeCommand(), a.hookCommand())
+	addGroup(root, "Serve", a.dashboardCommand(), a.serverCommand(), a.httpCommand(), a.toolCommand())
 	root.AddCommand(a.versionCommand())
-	guide(root)
+	addUsageHelp(root)
 	return root
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 // open reads the settings and works out who is calling.
@@ -125,28 +129,28 @@ func (a *app) open() error {
 	}
 	a.engine = engine.Open(settings)
 	a.caller = caller.FromShell(a.getenv, dir)
-	a.caller.Namespace, a.caller.IncludePrivate = a.namespace, a.includePrivate && !a.noPrivate
+	a.caller.Namespace = a.namespace
+	a.caller.IncludePrivate = a.includePrivate && !a.noPrivate
 	if a.caller.IncludePrivate && !a.engine.Projects.Policy.MayReadPrivate(a.caller) {
 		return errors.New("private rows are not shown to agents: leave out --include-private, or ask a person to run this")
 	}
 	return nil
 }
 
-// action is a command's work, with the engine open.
+// action wraps a command's work so that it runs with the engine open.
 func (a *app) action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := a.open(); err != nil {
 			return err
 		}
-		a.offerToUnlock()
+		a.enablePassphrasePrompt()
 		return work(cmd.Context(), args)
 	}
 }
 
-// given returns the flag's value if the user gave it, else nil.
-func given[T any](cmd *cobra.Command, flag string, value T) *T {
-	if !cmd.Flags().Changed(flag) {
-		return nil
-	}
-	return &value
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
+
+// Commands returns the command tree, to be described and not run.
+func Commands() *cobra.Command { return new(app).rootCommand() }

@@ -7,6 +7,8 @@ import (
 	"syscall"
 )
 
-// become replaces this process, so that signals, the terminal and the exit status are the child's own.
+// replaceProcess replaces this process, so that signals, the terminal and the exit status are the child's own.
 // It returns only if the child cannot be started.
-func become(child *exec.Cmd) error { return syscall.Exec(child.Path, child.Args, child.Environ()) }
+func replaceProcess(child *exec.Cmd) error {
+	return syscall.Exec(child.Path, child.Args, child.Environ())
+}

@@ -16,7 +16,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
 		Short: "Show this project's memory, hooks, sidecar and problems",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			status, err := health.ReadStatus(ctx, a.engine, a.caller, a.getenv)
 			if err != nil {
@@ -54,7 +54,7 @@ func (a *app) printStatus(s health.Status) {
 		if faultyRows[row] {
 			return caution
 		}
-		return labelled(row, column, cell)
+		return faintLabels(row, column, cell)
 	})
 }
 

@@ -10,19 +10,19 @@ import (
 	"mesh/engine/guard"
 )
 
-// look styles a table's cells. A nil one leaves them plain.
-type look func(row, column int, cell string) style
+// cellStyler styles a table's cells. A nil one leaves them plain.
+type cellStyler func(row, column int, cell string) style
 
-// labelled is the look of a table whose first column names the second.
-func labelled(_, column int, _ string) style {
+// faintLabels styles a table whose first column names the second.
+func faintLabels(_, column int, _ string) style {
 	if column == 0 {
 		return faint
 	}
 	return plain
 }
 
-// stateIn is the look of a table that has states in one column.
-func stateIn(states int) look {
+// colourStates styles a table that has states in one column.
+func colourStates(states int) cellStyler {
 	return func(_, column int, cell string) style {
 		if column == states {
 			return styleOfState(cell)
@@ -31,42 +31,29 @@ func stateIn(states int) look {
 	}
 }
 
-// headed is the look of a table whose first row names the columns.
-func headed(rest look) look {
+// withHeader styles a table whose first row names the columns. The other rows are styled by rest, which may be nil.
+func withHeader(rest cellStyler) cellStyler {
 	return func(row, column int, cell string) style {
 		if row == 0 {
 			return strong
-		} else if rest == nil {
+		}
+		if rest == nil {
 			return plain
 		}
 		return rest(row, column, cell)
 	}
 }
 
-// table aligns rows of cells. Stored text cannot leave its cell, nor drive the terminal.
-func (a *app) table(w io.Writer, rows [][]string, styleOf look) {
-	var widths []int
-	for r, row := range rows {
-		for i, cell := range row {
-			row[i] = guard.OneLine(cell)
-		}
-		for len(row) > 0 && row[len(row)-1] == "" {
-			row = row[:len(row)-1]
-		}
-		rows[r] = row
-		for i := range len(row) - 1 { // a row's last cell may run past its column
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], words.Width(row[i]))
-		}
-	}
+// table prints rows with their columns aligned.
+func (a *app) table(w io.Writer, rows [][]string, styleOf cellStyler) {
+	rows = rowsOf(rows, cleanRow)
+	widths := columnWidths(rows)
 	coloured := styleOf != nil && a.coloured(w)
 	for r, row := range rows {
 		cells := slices.Clone(row)
 		for i, cell := range row {
 			if coloured {
-				cells[i] = styleOf(r, i, cell).on(cell, true)
+				cells[i] = styleOf(r, i, cell).apply(cell, true)
 			}
 			if i < len(row)-1 {
 				cells[i] += strings.Repeat(" ", widths[i]-words.Width(cell))
@@ -74,6 +61,31 @@ func (a *app) table(w io.Writer, rows [][]string, styleOf look) {
 		}
 		fmt.Fprintln(w, strings.Join(cells, "  "))
 	}
+}
+
+// cleanRow drops empty cells at the end, and the control characters by which stored text could drive the terminal.
+func cleanRow(row []string) []string {
+	for i, cell := range row {
+		row[i] = guard.OneLine(cell)
+	}
+	for len(row) > 0 && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
+// columnWidths does not count the last cell of a row, which may run past its column.
+func columnWidths(rows [][]string) []int {
+	var widths []int
+	for _, row := range rows {
+		for i := range len(row) - 1 {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], words.Width(row[i]))
+		}
+	}
+	return widths
 }
 
 func rowsOf[T any](items []T, cells func(T) []string) [][]string {
@@ -93,17 +105,17 @@ func (a *app) printSection(title string, rows [][]string) {
 	}
 }
 
-// partOf is the heading of a list that may have been cut short.
-func partOf(heading string, shown, total int) string {
+// countedHeading is the heading of a list that may have been cut short.
+func countedHeading(heading string, shown, total int) string {
 	if shown < total {
 		return fmt.Sprintf("%s (%d of %d)", heading, shown, total)
 	}
 	return heading
 }
 
-func alone(text string) []string { return []string{text} }
+func oneCell(text string) []string { return []string{text} }
 
 // printFields aligns labels with their values, and leaves out those that have none.
 func (a *app) printFields(fields [][]string) {
-	a.table(a.stdout, slices.DeleteFunc(fields, func(field []string) bool { return field[1] == "" }), labelled)
+	a.table(a.stdout, slices.DeleteFunc(fields, func(field []string) bool { return field[1] == "" }), faintLabels)
 }

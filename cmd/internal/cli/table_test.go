@@ -11,7 +11,7 @@ func TestTableAligns(t *testing.T) {
 		{"日本語", "created", "a\x1b[2J\tb\nc"},
 		{"e\u0301", "started, and so on", ""},
 		{"abc", "linked", "x"},
-	}, labelled)
+	}, faintLabels)
 	want := "日本語  created  a [2J b c\n" + "e\u0301       started, and so on\n" + "abc     linked   x\n"
 	if out.String() != want {
 		t.Errorf("got:\n%swant:\n%s", &out, want)

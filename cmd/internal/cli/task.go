@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
-	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/ops/tasks"
@@ -34,24 +32,29 @@ func (a *app) taskCommand() *cobra.Command {
   mesh task cancel task-1 --note "The proxy does this"
   mesh task forget task-1 --yes`,
 	}
-	cmd.AddCommand(a.taskAddCommand(), a.taskListCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskEditCommand(), a.taskForgetCommand(),
+	cmd.AddCommand(
+		a.taskAddCommand(),
+		a.taskListCommand(),
+		a.taskShowCommand(),
+		a.taskDoneCommand(),
+		a.taskEditCommand(),
+		a.taskForgetCommand(),
 		a.taskCommitCommand("link", "Tie a commit to a task, in place of any guess", (*tasks.Ops).LinkCommit),
 		a.taskCommitCommand("unlink", "Part a commit from a task, for good", (*tasks.Ops).UnlinkCommit),
-		a.taskMoveCommand("start", task.InProgress, "Start and claim a task; commits made here now link to it"),
-		a.taskMoveCommand("release", task.Todo, "Put a task back for someone else to take"),
-		a.taskMoveCommand("block", task.Blocked, "Mark a task as blocked"),
-		a.taskMoveCommand("cancel", task.Cancelled, "Drop a task"),
-		a.taskMoveCommand("reopen", task.Reopened, "Reopen a finished or cancelled task"))
+		a.taskStatusCommand("start", task.InProgress, "Start and claim a task; commits made here now link to it"),
+		a.taskStatusCommand("release", task.Todo, "Put a task back for someone else to take"),
+		a.taskStatusCommand("block", task.Blocked, "Mark a task as blocked"),
+		a.taskStatusCommand("cancel", task.Cancelled, "Drop a task"),
+		a.taskStatusCommand("reopen", task.Reopened, "Reopen a finished or cancelled task"),
+	)
 	return cmd
 }
 
-func (a *app) printChanged(out tasks.ChangeReply, err error) error {
-	if err != nil {
-		return err
-	}
+func (a *app) printTaskChange(out tasks.ChangeReply) error {
 	return a.print(out, func() {
 		status := words.Of(out.Item.Status)
-		a.printf("%s (%s) in %s: %s\n", out.Item.ShortID, a.paint(styleOfState(status), status), out.Namespace, guard.OneLine(out.Item.Title))
+		status = a.paint(styleOfState(status), status)
+		a.printf("%s (%s) in %s: %s\n", out.Item.ShortID, status, out.Namespace, guard.OneLine(out.Item.Title))
 		a.warn(out.Warnings)
 	})
 }
@@ -63,10 +66,14 @@ func (a *app) taskAddCommand() *cobra.Command {
 		Short:      "Add a task or goal",
 		SuggestFor: []string{"create", "new"},
 		Example:    `  mesh task add "Configure JWT RS256" --parent goal-1 --priority high`,
-		Args:       takes(1, -1),
+		Args:       minArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			draft.Title = strings.Join(args, " ")
-			return a.printChanged(a.engine.Tasks.Create(ctx, a.caller, draft))
+			out, err := a.engine.Tasks.Create(ctx, a.caller, draft)
+			if err != nil {
+				return err
+			}
+			return a.printTaskChange(out)
 		}),
 	}
 	flags := cmd.Flags()
@@ -80,15 +87,19 @@ func (a *app) taskAddCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) taskMoveCommand(verb string, status task.Status, short string) *cobra.Command {
+func (a *app) taskStatusCommand(verb string, status task.Status, short string) *cobra.Command {
 	edit := task.Edit{Status: status}
 	cmd := &cobra.Command{
 		Use:   verb + " ID",
 		Short: short,
-		Args:  takes(1, 1),
+		Args:  exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			edit.ItemID = args[0]
-			return a.printChanged(a.engine.Tasks.Update(ctx, a.caller, edit))
+			out, err := a.engine.Tasks.Update(ctx, a.caller, edit)
+			if err != nil {
+				return err
+			}
+			return a.printTaskChange(out)
 		}),
 	}
 	cmd.Flags().StringVar(&edit.Note, "note", "", "why, or what the next one should know")
@@ -102,11 +113,20 @@ func (a *app) taskEditCommand() *cobra.Command {
 	var edit task.Edit
 	var description string
 	var private, public bool
-	cmd := &cobra.Command{Use: "edit ID", Short: "Change a task's title, description, priority, dependencies or privacy, or add a note", Args: takes(1, 1)}
+	cmd := &cobra.Command{
+		Use:   "edit ID",
+		Short: "Change a task's title, description, priority, dependencies or privacy, or add a note",
+		Args:  exactArgs(1),
+	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
-		edit.ItemID, edit.Description = args[0], given(cmd, "desc", description)
-		edit.Private = cmp.Or(given(cmd, "private", private), given(cmd, "public", !public))
-		return a.printChanged(a.engine.Tasks.Update(ctx, a.caller, edit))
+		edit.ItemID = args[0]
+		edit.Description = ifGiven(cmd, "desc", description)
+		edit.Private = flagPair(cmd, "private", private, "public", public)
+		out, err := a.engine.Tasks.Update(ctx, a.caller, edit)
+		if err != nil {
+			return err
+		}
+		return a.printTaskChange(out)
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&edit.Title, "title", "", "the new title")
@@ -120,24 +140,6 @@ func (a *app) taskEditCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) taskCommitCommand(verb, short string,
-	correct func(*tasks.Ops, context.Context, caller.Caller, string, string) (tasks.ChangeReply, error),
-) *cobra.Command {
-	return &cobra.Command{
-		Use:   verb + " ID [COMMIT]",
-		Short: short + "; COMMIT is HEAD by default",
-		Args:  takes(1, 2),
-		RunE: a.action(func(ctx context.Context, args []string) error {
-			out, err := correct(a.engine.Tasks, ctx, a.caller, args[0], append(args, "HEAD")[1])
-			if err := a.printChanged(out, err); err != nil || a.json {
-				return err
-			}
-			a.printSection("Commits", rowsOf(out.Item.Commits, describeCommit))
-			return nil
-		}),
-	}
-}
-
 func (a *app) taskDoneCommand() *cobra.Command {
 	var done task.Completion
 	cmd := &cobra.Command{
@@ -145,25 +147,20 @@ func (a *app) taskDoneCommand() *cobra.Command {
 		Short:      "Finish a task",
 		SuggestFor: []string{"finish", "complete", "close"},
 		Example:    `  mesh task done task-1 --summary "Added RS256 signing" --evidence src/auth.py`,
-		Args:       takes(1, 1),
+		Args:       exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			if done.ItemID = args[0]; done.Summary == "" {
+			done.ItemID = args[0]
+			if done.Summary == "" {
 				return errors.New(`the summary is empty: say what was done, with --summary "TEXT"`)
 			}
-			return a.printChanged(a.engine.Tasks.Complete(ctx, a.caller, done))
+			out, err := a.engine.Tasks.Complete(ctx, a.caller, done)
+			if err != nil {
+				return err
+			}
+			return a.printTaskChange(out)
 		}),
 	}
 	cmd.Flags().StringVar(&done.Summary, "summary", "", "what was done; it goes in the changelog")
 	cmd.Flags().Var((*commaList)(&done.Evidence), "evidence", "files, tests or links, separated by commas")
 	return cmd
 }
-
-// commaList is a list flag that, unlike pflag's, does not read its value as CSV and so allows quotes in it.
-type commaList []string
-
-func (l *commaList) Set(value string) error {
-	*l = append(*l, strings.Split(value, ",")...)
-	return nil
-}
-func (l *commaList) String() string { return strings.Join(*l, ",") }
-func (*commaList) Type() string     { return "strings" }

@@ -16,7 +16,7 @@ func (a *app) taskForgetCommand() *cobra.Command {
 		Short:      "Erase a task or goal and its history for good",
 		SuggestFor: []string{"delete", "remove"},
 		Example:    "  mesh task forget task-3",
-		Args:       takes(1, 1),
+		Args:       exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			return a.forgetTask(ctx, args[0])
 		}),
@@ -26,16 +26,16 @@ func (a *app) taskForgetCommand() *cobra.Command {
 }
 
 func (a *app) forgetTask(ctx context.Context, name string) error {
-	project, err := a.engine.Projects.Open(ctx, a.caller, project.Reads)
+	p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads)
 	if err != nil {
 		return err
 	}
-	item, err := project.Tasks.ToForget(project.Caller, name)
+	item, err := p.Tasks.ToForget(p.Caller, name)
 	if err != nil {
 		return err
 	}
 	question := fmt.Sprintf("Erase %s %q for good?", item.ShortID, guard.OneLine(item.Title))
-	if err := a.mustInsist(question); err != nil {
+	if err := a.mustConfirmRisky(question); err != nil {
 		return err
 	}
 	out, err := a.engine.Tasks.Forget(ctx, a.caller, item.ID)

@@ -12,14 +12,14 @@ import (
 	"mesh/engine/task"
 )
 
-const listed = 50 // tasks, unless more are asked for
+const defaultTaskLimit = 50
 
 func (a *app) taskListCommand() *cobra.Command {
 	listing := task.Listing{Limit: new(int)}
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List tasks and goals",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Tasks.List(ctx, a.caller, listing)
 			if err != nil {
@@ -27,7 +27,7 @@ func (a *app) taskListCommand() *cobra.Command {
 			}
 			defer a.sayHiddenTasks(ctx)
 			return a.print(out, func() {
-				a.printItems(out.Items)
+				a.printTasks(out.Items)
 				switch {
 				case out.Count == 0 && listing.Status == "open":
 					a.say("No open tasks in %s.", out.Namespace)
@@ -43,22 +43,28 @@ func (a *app) taskListCommand() *cobra.Command {
 	flags.StringVar((*string)(&listing.Status), "status", "open", choice.Join[task.Selection]())
 	flags.StringVar((*string)(&listing.Kind), "kind", "", choice.Join[task.Kind]())
 	flags.StringVar(&listing.ParentID, "parent", "", "only this goal's")
-	flags.IntVar(listing.Limit, "limit", listed, "how many")
+	flags.IntVar(listing.Limit, "limit", defaultTaskLimit, "how many")
 	return cmd
 }
 
+// sayHiddenTasks tells a person how many private tasks were left out. It is only a hint, so it ignores errors.
 func (a *app) sayHiddenTasks(ctx context.Context) {
-	if p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads); err == nil {
-		counts, _ := p.Tasks.Count(p.Caller) // a remark is not worth a failure
-		a.sayHidden(counts.Private, "task")
+	p, err := a.engine.Projects.Open(ctx, a.caller, project.Reads)
+	if err != nil {
+		return
 	}
+	counts, err := p.Tasks.Count(p.Caller)
+	if err != nil {
+		return
+	}
+	a.sayHidden(counts.Private, "task")
 }
 
-func (a *app) printItems(items []task.Item) {
-	a.table(a.stdout, rowsOf(items, describeItem), stateIn(1))
+func (a *app) printTasks(items []task.Item) {
+	a.table(a.stdout, rowsOf(items, taskRow), colourStates(1))
 }
 
-func describeItem(item task.Item) []string {
+func taskRow(item task.Item) []string {
 	priority := item.Priority
 	item.Priority = task.Medium // it has a column of its own
 	return []string{item.ShortID, words.Of(item.Status), string(priority), item.Title, strings.Join(item.Labels(), ", ")}

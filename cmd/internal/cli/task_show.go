@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,26 +17,26 @@ func (a *app) taskShowCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show ID",
 		Short: "Show a task with its commits and history, or a goal with its tasks",
-		Args:  takes(1, 1),
+		Args:  exactArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.Tasks.Show(ctx, a.caller, tasks.Ref{ItemID: args[0]})
 			if err != nil {
 				return err
 			}
-			var parts tasks.ListReply
+			var subtasks tasks.ListReply
 			if !a.json && out.Item.Progress.Total > 0 {
-				if parts, err = a.engine.Tasks.List(ctx, a.caller, task.Listing{Status: "all", ParentID: out.Item.ID, Limit: new(listed)}); err != nil {
+				listing := task.Listing{Status: "all", ParentID: out.Item.ID, Limit: new(defaultTaskLimit)}
+				subtasks, err = a.engine.Tasks.List(ctx, a.caller, listing)
+				if err != nil {
 					return err
 				}
 			}
-			return a.print(out, func() { a.printShown(out.Shown, parts.Listed) })
+			return a.print(out, func() { a.printTask(out.Shown, subtasks.Listed) })
 		}),
 	}
 }
 
-const minuteLayout = "2006-01-02 15:04"
-
-func (a *app) printShown(shown task.Shown, parts task.Listed) {
+func (a *app) printTask(shown task.Shown, subtasks task.Listed) {
 	item := shown.Item
 	a.printf("%s\n\n", a.paint(strong, item.ShortID+" "+guard.OneLine(item.Title)))
 	var progress string
@@ -45,17 +44,25 @@ func (a *app) printShown(shown task.Shown, parts task.Listed) {
 		progress = fmt.Sprintf("%d of %d done", item.Progress.Done, item.Progress.Total)
 	}
 	a.printFields([][]string{
-		{"id", item.ID}, {"status", words.Of(item.Status)}, {"priority", string(item.Priority)}, {"claimed by", item.ClaimedBy},
-		{"started by", item.StartedBy}, {"depends on", strings.Join(item.DependsOn, ", ")}, {"progress", progress},
-		{"tags", strings.Join(item.Tags, ", ")}, {"description", item.Description}, {"note", item.Note},
-		{"summary", item.Summary}, {"evidence", strings.Join(item.Evidence, ", ")},
+		{"id", item.ID},
+		{"status", words.Of(item.Status)},
+		{"priority", string(item.Priority)},
+		{"claimed by", item.ClaimedBy},
+		{"started by", item.StartedBy},
+		{"depends on", strings.Join(item.DependsOn, ", ")},
+		{"progress", progress},
+		{"tags", strings.Join(item.Tags, ", ")},
+		{"description", item.Description},
+		{"note", item.Note},
+		{"summary", item.Summary},
+		{"evidence", strings.Join(item.Evidence, ", ")},
 	})
-	if parts.Count > 0 {
-		a.printHeading(partOf("Tasks", parts.Count, parts.Count+parts.More))
-		a.printItems(parts.Items)
+	if subtasks.Count > 0 {
+		a.printHeading(countedHeading("Tasks", subtasks.Count, subtasks.Count+subtasks.More))
+		a.printTasks(subtasks.Items)
 	}
 
-	a.printSection("Commits", rowsOf(item.Commits, describeCommit))
+	a.printSection("Commits", rowsOf(item.Commits, commitRow))
 
 	var rows [][]string
 	for _, e := range shown.Events {
@@ -63,14 +70,4 @@ func (a *app) printShown(shown task.Shown, parts task.Listed) {
 		rows = append(rows, []string{e.At.Local().Format(minuteLayout), e.Author, what, text})
 	}
 	a.printSection("History", rows)
-}
-
-func describeCommit(commit task.Commit) []string {
-	const namedFiles = 3
-	files := strings.Join(commit.Files[:min(len(commit.Files), namedFiles)], ", ")
-	if more := len(commit.Files) + commit.MoreFiles - namedFiles; more > 0 {
-		files += fmt.Sprintf(" and %d more", more)
-	}
-	remarks := []string{words.Linked(commit.LinkedBy), commit.Agent, commit.State()}
-	return []string{commit.Short(), commit.Subject, files, strings.Join(slices.DeleteFunc(remarks, func(r string) bool { return r == "" }), ", ")}
 }

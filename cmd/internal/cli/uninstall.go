@@ -22,7 +22,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Use:     "uninstall",
 		Short:   "Take Mesh out of your agents and this repository, and keep its data",
 		Example: "  mesh uninstall --dry-run\n  mesh uninstall --agents cursor",
-		Args:    takes(0, 0),
+		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if err := a.enterScope(where); err != nil {
 				return err

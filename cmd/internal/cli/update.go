@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -18,15 +17,18 @@ func (a *app) updateCommand() *cobra.Command {
 		Use:     "update ID [TEXT|-]",
 		Short:   "Correct a memory, or with no change confirm that it still holds",
 		Example: `  mesh update 3f9a "Production PostgreSQL runs on port 5433"`,
-		Args:    takes(1, -1),
+		Args:    minArgs(1),
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
-		edit.MemoryID, edit.Content, edit.SecretRef = args[0], given(cmd, "content", content), given(cmd, "secret-ref", secretRef)
-		edit.Confidence, edit.TTLDays = given(cmd, "confidence", confidence), given(cmd, "ttl", ttl)
-		edit.LocalOnly = cmp.Or(given(cmd, "private", private), given(cmd, "public", !public))
-		edit.Pinned = cmp.Or(given(cmd, "pin", pin), given(cmd, "unpin", !unpin))
+		edit.MemoryID = args[0]
+		edit.Content = ifGiven(cmd, "content", content)
+		edit.SecretRef = ifGiven(cmd, "secret-ref", secretRef)
+		edit.Confidence = ifGiven(cmd, "confidence", confidence)
+		edit.TTLDays = ifGiven(cmd, "ttl", ttl)
+		edit.LocalOnly = flagPair(cmd, "private", private, "public", public)
+		edit.Pinned = flagPair(cmd, "pin", pin, "unpin", unpin)
 		if len(args) > 1 {
-			text, err := a.text(args[1:])
+			text, err := a.readText(args[1:])
 			if err != nil {
 				return err
 			}

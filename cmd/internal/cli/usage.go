@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,44 +10,56 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// slip is the most edits by which a mistyped name may differ from the one that is suggested.
-const slip = 2
+// maxTypoDistance is the most edits by which a mistyped name may differ from the one that is suggested.
+const maxTypoDistance = 2
 
-// guide has every command answer a mistake with one line that names the fix.
-func guide(root *cobra.Command) {
+// addUsageHelp makes every command answer a mistake with one line that names the fix.
+func addUsageHelp(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
-	refuseUnknown(root)
-	root.SetFlagErrorFunc(explainFlag)
-	root.PersistentPreRunE = refuseClashes
-	root.SetHelpCommand(&cobra.Command{
-		Use: "help [COMMAND]", Short: "Explain a command, with examples", Example: "  mesh help task add",
+	rejectUnknownSubcommands(root)
+	root.SetFlagErrorFunc(explainFlagError)
+	root.PersistentPreRunE = explainFlagConflict
+	root.SetHelpCommand(helpCommand(root))
+
+	printHelp := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Example = examplesOf(cmd)
+		printHelp(cmd, args)
+	})
+}
+
+// helpCommand replaces cobra's, which succeeds even for an unknown topic.
+func helpCommand(root *cobra.Command) *cobra.Command {
+	return &cobra.Command{
+		Use:     "help [COMMAND]",
+		Short:   "Explain a command, with examples",
+		Example: "  mesh help task add",
 		RunE: func(_ *cobra.Command, args []string) error {
 			topic, rest, err := root.Find(args)
-			if err != nil || topic.HasSubCommands() && len(rest) > 0 {
-				return cmp.Or(err, noSuchCommand(topic, rest))
+			if err != nil {
+				return err
+			}
+			if topic.HasSubCommands() && len(rest) > 0 {
+				return noSuchCommand(topic, rest)
 			}
 			topic.InitDefaultHelpFlag()
 			return topic.Help()
 		},
-	})
-	help := root.HelpFunc()
-	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
-		cmd.Example = examplesOf(cmd)
-		help(cmd, args)
-	})
+	}
 }
 
-// refuseUnknown covers each command that has others below it. Left alone, cobra would print its help and succeed.
-func refuseUnknown(cmd *cobra.Command) {
+// rejectUnknownSubcommands makes a mistyped subcommand fail. Left alone, cobra would print the help and succeed.
+func rejectUnknownSubcommands(cmd *cobra.Command) {
 	if !cmd.HasSubCommands() {
 		return
 	}
-	cmd.Args, cmd.SuggestionsMinimumDistance = noSuchCommand, slip
+	cmd.Args = noSuchCommand
+	cmd.SuggestionsMinimumDistance = maxTypoDistance
 	if !cmd.Runnable() {
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	}
 	for _, child := range cmd.Commands() {
-		refuseUnknown(child)
+		rejectUnknownSubcommands(child)
 	}
 }
 
@@ -77,13 +88,18 @@ func examplesOf(cmd *cobra.Command) string {
 	return strings.Join(lines, "\n")
 }
 
-func explainFlag(cmd *cobra.Command, err error) error {
+func explainFlagError(cmd *cobra.Command, err error) error {
 	if cmd.HasSubCommands() && cmd.Flags().NArg() > 0 { // the flag is that of a mistyped command
 		return noSuchCommand(cmd, cmd.Flags().Args())
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		flag := invalid.GetFlag()
-		wanted := map[string]string{"int": "a whole number", "float64": "a number", "bool": "true or false", "duration": "a time such as 30s or 2h"}
+		wanted := map[string]string{
+			"int":      "a whole number",
+			"float64":  "a number",
+			"bool":     "true or false",
+			"duration": "a time such as 30s or 2h",
+		}
 		if kind := wanted[flag.Value.Type()]; kind != "" {
 			return fmt.Errorf("--%s cannot be %.40q: give %s", flag.Name, invalid.GetValue(), kind)
 		}
@@ -96,18 +112,22 @@ func explainFlag(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 
-func nearestFlag(cmd *cobra.Command, typed string) (nearest string) {
-	least := min(slip, len(typed)/3) + 1
+func nearestFlag(cmd *cobra.Command, typed string) string {
+	nearest := ""
+	best := min(maxTypoDistance, len(typed)/3) + 1 // a short name gets fewer edits
+	typed = fmt.Sprintf("%.40s", typed)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if distance := levenshtein.ComputeDistance(fmt.Sprintf("%.40s", typed), flag.Name); distance < least {
-			nearest, least = flag.Name, distance
+		distance := levenshtein.ComputeDistance(typed, flag.Name)
+		if distance < best {
+			nearest = flag.Name
+			best = distance
 		}
 	})
 	return nearest
 }
 
-// refuseClashes rewords cobra's error for flags that exclude each other, which ends "; [a b] were all set".
-func refuseClashes(cmd *cobra.Command, _ []string) error {
+// explainFlagConflict rewords cobra's error for flags that exclude each other, which ends "; [a b] were all set".
+func explainFlagConflict(cmd *cobra.Command, _ []string) error {
 	err := cmd.ValidateFlagGroups()
 	if err == nil {
 		return nil
@@ -117,14 +137,4 @@ func refuseClashes(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("--%s do not go together: give one of them", strings.ReplaceAll(names, " ", " and --"))
 	}
 	return err
-}
-
-// takes checks the number of arguments, and names the usage when it is wrong. A negative most means any number.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
-		}
-		return nil
-	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// build is what the Go toolchain stamped into the binary. Without git's help, the version is "dev".
-type build struct {
+// buildInfo is what the Go toolchain stamped into the binary. Without git's help, the version is "dev".
+type buildInfo struct {
 	Version  string `json:"version"`
 	Commit   string `json:"commit,omitempty"`
 	Date     string `json:"date,omitempty"` // the commit's
@@ -16,8 +16,8 @@ type build struct {
 	Platform string `json:"platform"`
 }
 
-func thisBuild() build {
-	b := build{Version: "dev", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+func thisBuild() buildInfo {
+	b := buildInfo{Version: "dev", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return b
@@ -42,7 +42,7 @@ func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version, commit and date of this build",
-		Args:  takes(0, 0),
+		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			b := thisBuild()
 			return a.print(b, func() {

@@ -29,35 +29,49 @@ func (a *app) watchOnPort(ctx context.Context, place project.Place, options watc
 	if err != nil {
 		return err
 	}
-	watch, announce := a.watch, a.stdout
+	watch := a.watch
+	announce := a.stdout
 	if withMCP {
-		watch, announce = a.watchAndServe, a.stderr // stdout is the protocol's
+		watch = a.watchAndServe
+		announce = a.stderr // stdout is the protocol's
 	}
 	fmt.Fprintln(announce, web.Address(listener))
 	a.engine.Projects.Indexes.LongLived = true
 	ctx, cancel := context.WithCancel(ctx)
-	api := web.NewAPI(ctx, a.engine, a.caller, a.process(func(string) {}))
+	api := web.NewAPI(ctx, a.engine, a.caller, a.mcpProcess(func(string) {}))
 	defer api.Close()
 	serving := make(chan error, 1)
 	go func() {
 		defer cancel()
-		serving <- web.Serve(ctx, listener, renewing(api, control, options.IdleTimeout))
+		serving <- web.Serve(ctx, listener, withKeepAlive(api, control, options.IdleTimeout))
 	}()
 	err = watch(ctx, place, options)
 	cancel()
 	return errors.Join(err, <-serving)
 }
 
-// renewing counts requests as the sidecar's work, so that it is not idle while they come.
-func renewing(api http.Handler, control watcher.Control, idle time.Duration) http.HandlerFunc {
-	var renewed atomic.Int64
-	return func(w http.ResponseWriter, r *http.Request) {
-		now, last := time.Now().UnixNano(), renewed.Load()
-		if idle > 0 && time.Duration(now-last) > idle/4 && renewed.CompareAndSwap(last, now) {
+// withKeepAlive counts requests as the sidecar's work, so that it does not time out while they come.
+func withKeepAlive(api http.Handler, control watcher.Control, idle time.Duration) http.Handler {
+	if idle <= 0 {
+		return api
+	}
+	var renewedAt atomic.Int64
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		now := time.Now().UnixNano()
+		last := renewedAt.Load()
+		isDue := time.Duration(now-last) > idle/4
+		// Of several requests at once, only the one that wins the swap renews.
+		if isDue && renewedAt.CompareAndSwap(last, now) {
 			_ = control.Ask(watcher.KeepAlive) // at worst it ends when it would have
 		}
 		api.ServeHTTP(w, r)
-	}
+	})
+}
+
+// startReply is the reply of `mesh watch start --port`.
+type startReply struct {
+	watcher.State
+	Address string `json:"address"`
 }
 
 // startOnPort tries the port first, since a sidecar in the background has nowhere to say that it is busy.
@@ -72,12 +86,12 @@ func (a *app) startOnPort(ctx context.Context, control watcher.Control, root str
 	if err := listener.Close(); err != nil {
 		return err
 	}
-	if err := control.Start(ctx, root, idle, fmt.Sprint("--port=", listener.Addr().(*net.TCPAddr).Port), "--namespace="+a.namespace); err != nil {
+	portFlag := fmt.Sprintf("--port=%d", listener.Addr().(*net.TCPAddr).Port)
+	if err := control.Start(ctx, root, idle, portFlag, "--namespace="+a.namespace); err != nil {
 		return err
 	}
-	started := struct {
-		watcher.State
-		Address string `json:"address"`
-	}{control.State(), web.Address(listener)}
-	return a.print(started, func() { a.printf("%s\nThe sidecar is %s.\n", started.Address, health.Sidecar(started.State).Detail) })
+	started := startReply{State: control.State(), Address: web.Address(listener)}
+	return a.print(started, func() {
+		a.printf("%s\nThe sidecar is %s.\n", started.Address, health.Sidecar(started.State).Detail)
+	})
 }

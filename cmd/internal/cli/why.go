@@ -21,21 +21,12 @@ func (a *app) whyCommand() *cobra.Command {
 		Use:     "why [PATH]",
 		Short:   "Show the decisions, tasks and commits behind a file; without one, the latest calls",
 		Example: "  mesh why src/auth/token.go\n  mesh why --action recall --limit 5",
-		Args:    takes(0, 1),
+		Args:    maxArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			if len(args) > 0 {
-				return a.explain(ctx, args[0], limit)
+				return a.explainFile(ctx, args[0], limit)
 			}
-			out, err := a.engine.Reports.Audit(ctx, a.caller, reports.AuditRequest{Action: action, Limit: new(limit)})
-			if err != nil {
-				return err
-			}
-			return a.print(out, func() {
-				if len(out.Calls) == 0 {
-					a.say("No such calls are on record in %s.", out.Namespace)
-				}
-				a.table(a.stdout, rowsOf(out.Calls, describeCall), nil)
-			})
+			return a.listCalls(ctx, reports.AuditRequest{Action: action, Limit: new(limit)})
 		}),
 	}
 	cmd.Flags().StringVar(&action, "action", "", "only this one, such as learn, recall or task_update")
@@ -43,7 +34,20 @@ func (a *app) whyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) explain(ctx context.Context, path string, limit int) error {
+func (a *app) listCalls(ctx context.Context, request reports.AuditRequest) error {
+	out, err := a.engine.Reports.Audit(ctx, a.caller, request)
+	if err != nil {
+		return err
+	}
+	return a.print(out, func() {
+		if len(out.Calls) == 0 {
+			a.say("No such calls are on record in %s.", out.Namespace)
+		}
+		a.table(a.stdout, rowsOf(out.Calls, callRow), nil)
+	})
+}
+
+func (a *app) explainFile(ctx context.Context, path string, limit int) error {
 	out, err := a.engine.Code.Why(ctx, a.caller, path, limit)
 	if err != nil {
 		return err
@@ -56,14 +60,16 @@ func (a *app) explain(ctx context.Context, path string, limit int) error {
 		a.printf("%s\n", out.Path)
 		a.printSection("Decisions", rowsOf(out.Decisions, memoryRow))
 		a.printSection("Memories", rowsOf(out.Memories, memoryRow))
-		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string { return []string{i.ShortID, words.Of(i.Status), i.Title, i.Summary} }))
+		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string {
+			return []string{i.ShortID, words.Of(i.Status), i.Title, i.Summary}
+		}))
 		a.printSection("Commits", rowsOf(out.Commits, func(c task.Commit) []string {
 			return []string{c.Short(), c.At.Local().Format(time.DateOnly), c.Subject}
 		}))
 	})
 }
 
-func describeCall(call audit.Call) []string {
+func callRow(call audit.Call) []string {
 	var remarks []string
 	if call.Failed {
 		remarks = append(remarks, "failed")
@@ -74,5 +80,11 @@ func describeCall(call audit.Call) []string {
 	for _, id := range call.Subjects {
 		remarks = append(remarks, fmt.Sprintf("%.8s", id))
 	}
-	return []string{call.At.Local().Format(time.DateTime), call.Author, call.Action, words.Took(call), strings.Join(remarks, " ")}
+	return []string{
+		call.At.Local().Format(time.DateTime),
+		call.Author,
+		call.Action,
+		words.Took(call),
+		strings.Join(remarks, " "),
+	}
 }
