@@ -8,9 +8,9 @@ import (
 	"mesh/engine/network"
 )
 
-// Mailbox is an agent's place in the network. It is empty for a project that is no agent.
+// Mailbox is an agent's place in the network. It is empty if the project is not registered as an agent.
 type Mailbox struct {
-	Address string // if there is anyone to give it to
+	Address string // empty if the agent has no peers
 	Persona string
 	Mail    []network.Message // the oldest that is unread
 	Unread  int
@@ -33,27 +33,33 @@ func MailLabel(m network.Message) string { return fmt.Sprintf("%.8s from %s", m.
 
 func mailByID(m network.Message) string { return MailLabel(m) + ": fetch it to read it" }
 
-func (p Mailbox) mail() *section {
-	s := &section{heading: "Unread mail (" + MailAdvice + ")", noun: "message", share: 3, unseen: max(0, p.Unread-len(p.Mail))}
-	for _, m := range p.Mail {
+func (b Mailbox) mail() *section {
+	s := &section{
+		heading:   "Unread mail (" + MailAdvice + ")",
+		noun:      "message",
+		share:     3,
+		notLoaded: max(0, b.Unread-len(b.Mail)),
+	}
+	for _, m := range b.Mail {
 		s.add(MailLine(m), mailByID(m))
 	}
 	return s
 }
 
-func (p Mailbox) shown(mail *section) (shown []network.Message) {
+// shown lists the messages that found room in the mail section.
+func (b Mailbox) shown(mail *section) (shown []network.Message) {
 	for i, e := range mail.entries {
 		if e.line != "" {
-			shown = append(shown, p.Mail[i])
+			shown = append(shown, b.Mail[i])
 		}
 	}
 	return shown
 }
 
-func (p Mailbox) persona() *section {
-	s := &section{heading: "Your persona, which the user approved", noun: "persona", share: 1, roomy: true}
-	if p.Persona != "" {
-		s.add(markdown.Inline(p.Persona))
+func (b Mailbox) persona() *section {
+	s := &section{heading: "Your persona, which the user approved", noun: "persona", share: 1, longEntries: true}
+	if b.Persona != "" {
+		s.add(markdown.Inline(b.Persona))
 	}
 	return s
 }

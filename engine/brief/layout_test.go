@@ -12,7 +12,7 @@ import (
 func randomSections(rng *rand.Rand) (sections []*section, lines map[string]bool) {
 	lines = map[string]bool{}
 	for range rng.IntN(8) {
-		s := &section{heading: "Heading", noun: []string{"task", "memory", "notice"}[rng.IntN(3)], share: 1 + rng.IntN(6), unseen: rng.IntN(2) * rng.IntN(100_000)}
+		s := &section{heading: "Heading", noun: []string{"task", "memory", "notice"}[rng.IntN(3)], share: 1 + rng.IntN(6), notLoaded: rng.IntN(2) * rng.IntN(100_000)}
 		for range rng.IntN(15) {
 			long := strings.Repeat([]string{"word ", "語", "🚀", "x"}[rng.IntN(4)], 2+rng.IntN(1<<rng.IntN(12))) + "."
 			s.add(long, "short.")
@@ -41,7 +41,7 @@ func TestTheBudgetIsHardAndItemsAreWhole(t *testing.T) {
 			}
 		}
 		for _, s := range sections {
-			offered += len(s.entries) + s.unseen
+			offered += len(s.entries) + s.notLoaded
 		}
 		if budget > 100 && strings.Contains(text, "Left out: ") != (shown < offered) {
 			t.Fatalf("%d of %d items are shown in:\n%s", shown, offered, text)

@@ -1,0 +1,78 @@
+package brief
+
+import (
+	"fmt"
+	"slices"
+
+	"mesh/engine/config"
+	"mesh/engine/memory"
+)
+
+const (
+	// maxPersonalFacts bounds the user's own preferences, so that the project's facts keep their place.
+	maxPersonalFacts = 3
+	// factsBeforePersonal is how many of the project's facts come before those preferences, besides a person's pins.
+	factsBeforePersonal = 2
+)
+
+// facts lists the key memories. total is how many there were to choose from.
+func (b *builder) facts(total int) (*section, error) {
+	facts, err := b.Memories.Key(b.caller, b.limit, memory.Focus{Branch: b.Branch})
+	if err != nil {
+		return nil, fmt.Errorf("reading the key facts: %w", err)
+	}
+	personal, err := b.personalFacts()
+	if err != nil {
+		return nil, err
+	}
+
+	s := &section{heading: "Key facts", noun: "memory", share: 6, notLoaded: total - len(facts)}
+	at := min(len(facts), countPersonsPins(facts)+factsBeforePersonal)
+	for _, m := range slices.Insert(facts, at, personal...) {
+		s.add(m.Line())
+	}
+	return s, nil
+}
+
+// personalFacts reads the memories that follow the user into every project.
+func (b *builder) personalFacts() ([]memory.Memory, error) {
+	if b.Shared == nil {
+		return nil, nil
+	}
+	personal, err := b.Shared.Key(b.caller, maxPersonalFacts, memory.Focus{Personal: true})
+	if err != nil {
+		return nil, fmt.Errorf("reading the user's preferences: %w", err)
+	}
+	for i := range personal {
+		personal[i].Namespace = config.Shared
+	}
+	return personal, nil
+}
+
+func countPersonsPins(memories []memory.Memory) int {
+	pins := 0
+	for _, m := range memories {
+		if m.IsPersonsPin() {
+			pins++
+		}
+	}
+	return pins
+}
+
+// outdated lists the memories whose code has changed.
+func (b *builder) outdated() (*section, error) {
+	stale, total, err := b.Memories.Outdated(b.caller, b.limit)
+	if err != nil {
+		return nil, fmt.Errorf("reading the outdated memories: %w", err)
+	}
+	s := &section{
+		heading:   "Check against the code, then update or forget",
+		noun:      "memory",
+		share:     2,
+		notLoaded: total - len(stale),
+	}
+	for _, m := range stale {
+		s.add(m.Line())
+	}
+	return s, nil
+}
