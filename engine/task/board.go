@@ -1,7 +1,7 @@
 package task
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,119 +34,130 @@ type Board struct {
 	Counts  Counts
 }
 
-// Board answers a BoardQuery.
-func (l *Ledger) Board(c caller.Caller, q BoardQuery) (b Board, err error) {
-	b.Columns, b.Goals = slices.Clone(q.Columns), q.Goals
-	tasks, args := "+kind = 'task' AND status = ?", []any(nil)
-	if q.Goal != "" {
-		if b.Goal, err = l.load(l.db, c, q.Goal); err != nil {
-			return b, err
-		}
-		tasks, args = "parent_id != '' AND parent_id = ? AND +kind = 'task' AND +status = ?", []any{b.Goal.ID}
-	}
+// Board returns the requested page of each column and of the goals.
+func (l *Ledger) Board(c caller.Caller, q BoardQuery) (Board, error) {
+	board := Board{Columns: slices.Clone(q.Columns), Goals: q.Goals}
 	words := slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(q.Text))))
-	var shown []Item
-	for i := range b.Columns {
-		column, order := &b.Columns[i], "urgency, created_at"
-		switch column.Status {
-		case Done:
-			order = "completed_at DESC"
-		case Cancelled:
-			order = "created_at DESC"
-		default:
+
+	// A "+" before a column keeps SQLite from choosing that column's index.
+	condition := "+kind = 'task' AND status = ?"
+	var args []any
+	var err error
+	if q.Goal != "" {
+		board.Goal, err = l.load(l.db, c, q.Goal)
+		if err != nil {
+			return board, err
 		}
-		if err := l.fill(c, column, words, tasks, order, append(args, column.Status)...); err != nil {
-			return b, err
+		condition = "parent_id != '' AND parent_id = ? AND +kind = 'task' AND +status = ?"
+		args = []any{board.Goal.ID}
+	}
+
+	var shown []Item
+	for i := range board.Columns {
+		column := &board.Columns[i]
+		tasks := columnQuery{where: condition, args: append(args, column.Status), order: columnOrder(column.Status), words: words}
+		if err := l.fillColumn(c, column, tasks); err != nil {
+			return board, fmt.Errorf("listing the %s tasks: %w", column.Status, err)
 		}
 		shown = append(shown, column.Items...)
 	}
-	var errs [3]error
-	errs[0] = l.fill(c, &b.Goals, words, "kind = 'goal' AND +status != 'cancelled'", "status = 'done', urgency, created_at")
-	b.Parents, errs[1] = l.Parents(c, shown)
-	b.Counts, errs[2] = l.Count(c)
-	return b, cmp.Or(errs[:]...)
+
+	goals := columnQuery{where: "kind = 'goal' AND +status != 'cancelled'", order: "status = 'done', urgency, created_at", words: words}
+	if err := l.fillColumn(c, &board.Goals, goals); err != nil {
+		return board, fmt.Errorf("listing the goals: %w", err)
+	}
+	board.Parents, err = l.Parents(c, shown)
+	if err != nil {
+		return board, fmt.Errorf("reading the tasks' parents: %w", err)
+	}
+	board.Counts, err = l.Count(c)
+	return board, err
 }
 
-// fill goes back to a column's last part if it has shrunk to less than From.
-func (l *Ledger) fill(c caller.Caller, column *Column, words []string, condition, order string, args ...any) (err error) {
-	where := "WHERE " + condition + " AND " + store.Visible(c)
+func columnOrder(status Status) string {
+	switch status {
+	case Done:
+		return "completed_at DESC"
+	case Cancelled:
+		return "created_at DESC"
+	default:
+		return "urgency, created_at"
+	}
+}
+
+// columnQuery selects the items of a column.
+type columnQuery struct {
+	where, order string // SQL, without the keywords
+	args         []any
+	words        []string // in lower case; an item must have all of them
+}
+
+// fillColumn reads a column's page. If the column has shrunk to less than From, that is its last page.
+func (l *Ledger) fillColumn(c caller.Caller, column *Column, q columnQuery) (err error) {
+	where := "WHERE " + q.where + " AND " + store.Visible(c)
+	order := " ORDER BY " + q.order
+	args := q.args
+
 	var matches []int64
-	if len(words) > 0 {
-		matches, err = l.search(words, where+" ORDER BY "+order, args)
+	if len(q.words) > 0 {
+		matches, err = l.search(q.words, where+order, args)
 		column.Total = len(matches)
 	} else {
 		column.Total, err = store.Value[int](l.db, "SELECT count(*) FROM items "+where, args...)
 	}
-	if err != nil || column.Total == 0 {
-		column.From = 0
+	if err != nil {
 		return err
 	}
-	column.From = min(column.From, (column.Total-1)/column.Size*column.Size)
-	skip := column.From
-	if len(words) > 0 {
-		where, args, skip = "WHERE items.rowid IN (SELECT value FROM json_each(?))", []any{store.List(matches[skip:min(skip+column.Size, len(matches))])}, 0
+	if column.Total == 0 {
+		column.From = 0
+		return nil
 	}
-	if column.Items, err = store.All(l.db, scanItem, selectItem+"WHERE items.rowid IN (SELECT rowid FROM items "+where+" ORDER BY "+order+" LIMIT ? OFFSET ?) ORDER BY "+order,
-		append(slices.Clip(args), column.Size, skip)...); err != nil {
+
+	lastPage := (column.Total - 1) / column.Size * column.Size
+	column.From = min(column.From, lastPage)
+	offset := column.From
+	if len(q.words) > 0 {
+		page := matches[offset:min(offset+column.Size, len(matches))]
+		where = "WHERE items.rowid IN (SELECT value FROM json_each(?))"
+		args = []any{store.List(page)}
+		offset = 0
+	}
+	query := selectItem + "WHERE items.rowid IN (SELECT rowid FROM items " + where + order + " LIMIT ? OFFSET ?)" + order
+	column.Items, err = store.All(l.db, scanItem, query, append(slices.Clip(args), column.Size, offset)...)
+	if err != nil {
 		return err
 	}
 	return l.attach(l.db, c, column.Items, maxListed)
 }
 
-// search matches in Go, since SQLite folds only ASCII and cannot read encrypted text. Plain text it can join, which halves the time.
+// search returns the rowids of the items that have all the words.
+// It matches in Go, since SQLite folds only ASCII and cannot read encrypted text.
 func (l *Ledger) search(words []string, where string, args []any) (rows []int64, err error) {
 	const columns = "kind || '-' || short, title, tags, description, note, summary"
-	var id int64
-	var text [6]string
-	selected, into := "concat_ws(' ', "+columns+")", []any{&id, &text[0]}
+	var rowID int64
+	var texts [6]string
+
+	// SQLite can join the columns if they are not encrypted, which halves the time.
+	selected := "concat_ws(' ', " + columns + ")"
+	into := []any{&rowID, &texts[0]}
 	if l.db.Key().Data != nil {
 		selected = columns
-		for i := range text[1:] {
-			into = append(into, store.Text(&text[1+i]))
+		for i := 1; i < len(texts); i++ {
+			into = append(into, store.Text(&texts[i]))
 		}
 	}
+
 	err = store.Each(l.db, func(row store.Row) error {
-		clear(text[:])
-		err := row.Scan(into...)
-		all := strings.ToLower(strings.Join(text[:len(into)-1], " "))
-		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) }) {
-			rows = append(rows, id)
+		clear(texts[:])
+		if err := row.Scan(into...); err != nil {
+			return err
 		}
-		return err
+		text := strings.ToLower(strings.Join(texts[:len(into)-1], " "))
+		isMissing := func(word string) bool { return !strings.Contains(text, word) }
+		if !slices.ContainsFunc(words, isMissing) {
+			rows = append(rows, rowID)
+		}
+		return nil
 	}, "SELECT rowid, "+selected+" FROM items "+where, args...)
 	return rows, err
-}
-
-// Parents returns, by id, those parents of some items that c may see, without their commits or progress.
-func (l *Ledger) Parents(c caller.Caller, items []Item) (map[string]Item, error) {
-	var ids []string
-	for _, item := range items {
-		ids = append(ids, item.ParentID)
-	}
-	parents, err := l.visible(c, ids)
-	return keyedByID(parents), err
-}
-
-// Relations is the items that one is tied to.
-type Relations struct {
-	Parent          Item
-	Needs, NeededBy []Item
-}
-
-// Relations finds an item's parent, and its dependencies both ways with the open ones first. Those that c may not read are only named.
-func (l *Ledger) Relations(c caller.Caller, item Item) (Relations, error) {
-	var errs []error
-	list := func(ids string) []Item {
-		items, err := store.All(l.db, scanItem, selectItem+"WHERE id IN ("+ids+") ORDER BY status IN ('done', 'cancelled'), kind, short", item.ID)
-		for i := range items {
-			items[i] = items[i].shownTo(c)
-		}
-		errs = append(errs, err)
-		return items
-	}
-	kin := Relations{Needs: list("SELECT needs FROM dependencies WHERE item = ? AND NOT dropped"), NeededBy: list("SELECT item FROM dependencies WHERE needs = ? AND NOT dropped")}
-	if parent := list("SELECT parent_id FROM items WHERE id = ?"); len(parent) > 0 {
-		kin.Parent = parent[0]
-	}
-	return kin, cmp.Or(errs...)
 }

@@ -26,10 +26,11 @@ var (
 
 	// What may stand before a statement in its sentence. "Fixes" reports, so any clause may lead up to it.
 	// "Fix" may as well be a plan, as in "Next: fix task-2", so fewer things may.
-	beforeReport = lazy.Regexp(`(?i)(?:^|[,;:()\[\]—–]| -| and) *(?:(?:this|this commit|this change|this patch|which|also) )?$`)
-	beforeOrder  = lazy.Regexp(`(?i)^(?:(?:feat|fix|chore|docs|refactor|perf|test|build|ci|style)(?:\([^)]*\))?!?: *)?$|[(\[]$`)
+	beforeReport     = lazy.Regexp(`(?i)(?:^|[,;:()\[\]—–]| -| and) *(?:(?:this|this commit|this change|this patch|which|also) )?$`)
+	beforeImperative = lazy.Regexp(`(?i)^(?:(?:feat|fix|chore|docs|refactor|perf|test|build|ci|style)(?:\([^)]*\))?!?: *)?$|[(\[]$`)
 	// What may follow one: the end, how it was done, or another statement.
-	afterStatement = lazy.Regexp(`(?i)^(?:[.!]* *$|[)\]]|[;:](?: |$)| +[-—–] | *[(\[](?:#[0-9]+|skip ci)[)\]]| (?:by|via|and) |, (?:and )?(?:` + closingWord + `|see|refs?)\b)`)
+	afterStatement = lazy.Regexp(`(?i)^(?:[.!]* *$|[)\]]|[;:](?: |$)| +[-—–] | *[(\[](?:#[0-9]+|skip ci)[)\]]|` +
+		` (?:by|via|and) |, (?:and )?(?:` + closingWord + `|see|refs?)\b)`)
 
 	// These can only keep a task open. They catch doubt that is itself set apart, as in "Fixes task-2: first half".
 	unfinishedSubject = lazy.Regexp(`(?i)^\W*(?:wip|draft|rfc|revert|undo|do not merge)\b|\bwip\b|work in progress`)
@@ -56,7 +57,8 @@ func closedNames(message string) []string {
 		if len(line) > maxLine {
 			continue
 		}
-		text := bullet().ReplaceAllString(quotation().ReplaceAllString(line, "_"), "")
+		text := quotation().ReplaceAllString(line, "_")
+		text = bullet().ReplaceAllString(text, "")
 		inList = inList || bullet().MatchString(line)
 		for _, sentence := range sentences(text) {
 			names = append(names, closedBySentence(sentence, inList)...)
@@ -69,7 +71,7 @@ func closedNames(message string) []string {
 // ownLines gives a message's lines without block quotes and code, and with wrapped sentences joined again.
 func ownLines(message string) []string {
 	var lines []string
-	fenced, midSentence := false, false
+	var fenced, midSentence bool
 	for raw := range strings.Lines(message) {
 		line := strings.TrimSpace(raw)
 		isFence := strings.HasPrefix(line, "```")
@@ -77,7 +79,8 @@ func ownLines(message string) []string {
 			fenced = !fenced
 		}
 		isIndented := strings.HasPrefix(raw, "    ") || strings.HasPrefix(raw, "\t")
-		if line == "" || isFence || fenced || line[0] == '>' || isIndented && !midSentence {
+		isCode := isFence || fenced || isIndented && !midSentence
+		if line == "" || isCode || line[0] == '>' {
 			midSentence = false
 			continue
 		}
@@ -87,7 +90,8 @@ func ownLines(message string) []string {
 		} else {
 			lines = append(lines, line)
 		}
-		midSentence = !strings.ContainsAny(line[len(line)-1:], ".!?") && len(lines[len(lines)-1]) < maxLine
+		endsSentence := strings.ContainsAny(line[len(line)-1:], ".!?")
+		midSentence = !endsSentence && len(lines[len(lines)-1]) < maxLine
 	}
 	return lines
 }
@@ -100,7 +104,8 @@ func continues(previous, line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
 	listsStatements := startsWithWord().MatchString(previous) && startsWithWord().MatchString(line)
 	lastWord := previous[strings.LastIndexByte(previous, ' ')+1:]
-	return (unicode.IsLower(first) || first == '(') && !listsStatements || danglingEnd().MatchString(lastWord)
+	startsMidSentence := unicode.IsLower(first) || first == '('
+	return startsMidSentence && !listsStatements || danglingEnd().MatchString(lastWord)
 }
 
 // sentences splits a line. A word or two after a full stop, as in "Fixes task-2. Mostly.", stay with what they qualify.
@@ -130,13 +135,16 @@ func closedBySentence(sentence string, inList bool) []string {
 	previousEnd := -1
 	for _, at := range closingStatement().FindAllStringSubmatchIndex(sentence, maxMentions) {
 		before, after := sentence[:at[0]], sentence[at[1]:]
-		isOrder := slices.Contains([]string{"close", "fix", "resolve"}, strings.ToLower(sentence[at[2]:at[3]]))
+		isImperative := slices.Contains([]string{"close", "fix", "resolve"}, strings.ToLower(sentence[at[2]:at[3]]))
 		setApart := beforeReport().MatchString(before)
-		if isOrder {
-			setApart = !inList && beforeOrder().MatchString(before)
+		if isImperative {
+			setApart = !inList && beforeImperative().MatchString(before)
 		}
 		followsAnother := previousEnd >= 0 && slices.Contains([]string{",", ";", "and", ", and"}, strings.TrimSpace(before[previousEnd:]))
-		if !setApart && !followsAnother || !afterStatement().MatchString(after) || reservation().MatchString(after) {
+		if !setApart && !followsAnother {
+			continue
+		}
+		if !afterStatement().MatchString(after) || reservation().MatchString(after) {
 			continue
 		}
 		previousEnd = at[1]

@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -43,6 +44,7 @@ func (c Commit) State() string {
 	return ""
 }
 
+// shownFiles is how many of a commit's files a reply names.
 const shownFiles = 10
 
 // isLive is the SQL condition on a hash that the clone in ?1 reaches. Seen from outside a clone, any will do.
@@ -50,12 +52,14 @@ func isLive(sha string) string {
 	return "EXISTS (SELECT 1 FROM live_commits WHERE live_commits.sha = " + sha + " AND ?1 IN (clone, ''))"
 }
 
-// selectCommit follows a revert, the revert of that, and so on: after an odd number of them, a commit is undone.
+// selectCommit selects what commitScanner reads, except for the item and the reason. It takes the clone in ?1.
+// It follows a revert, the revert of that, and so on: after an odd number of them, a commit is undone.
 func selectCommit() string {
 	return `SELECT commits.sha, subject, files, file_count, quarantined, committed_at,
 		ifnull((SELECT agent FROM sightings WHERE sha = commits.sha), ''), NOT ` + isLive("commits.sha") + ` AS gone,
 		iif(commits.sha IN (SELECT sha FROM reverts), (WITH RECURSIVE chain (last, depth) AS
-			(SELECT commits.sha, 0 UNION SELECT undo, depth + 1 FROM chain CROSS JOIN reverts ON reverts.sha = last WHERE depth < 64 AND ` + isLive("undo") + `)
+			(SELECT commits.sha, 0 UNION SELECT undo, depth + 1 FROM chain CROSS JOIN reverts ON reverts.sha = last
+				WHERE depth < 64 AND ` + isLive("undo") + `)
 			SELECT iif(depth % 2, last, '') FROM chain ORDER BY depth DESC LIMIT 1), ''), ` + copiedTo()
 }
 
@@ -85,13 +89,19 @@ const isLinked = "reason NOT IN ('overruled', 'unlinked')"
 // rewritten is left out in favour of the one that replaced it.
 func (l *Ledger) attachCommits(r store.Reader, c caller.Caller, ids string, byID map[string]*Item, latest int) error {
 	commits, err := store.All(r, commitScanner(c), selectCommit()+`, item, reason FROM links CROSS JOIN commits USING (sha)
-		WHERE item IN (SELECT value FROM json_each(?2)) AND `+isLinked+` AND NOT (gone AND replaced_by != '') ORDER BY committed_at, commits.rowid`,
-		l.clone, ids)
+		WHERE item IN (SELECT value FROM json_each(?2)) AND `+isLinked+` AND NOT (gone AND replaced_by != '')
+		ORDER BY committed_at, commits.rowid`, l.clone, ids)
+	if err != nil {
+		return fmt.Errorf("reading the linked commits: %w", err)
+	}
 	for _, commit := range commits {
 		item := byID[commit.item]
-		item.Commits = append(item.Commits[max(0, len(item.Commits)+1-latest):], commit)
+		item.Commits = append(item.Commits, commit)
+		if len(item.Commits) > latest {
+			item.Commits = item.Commits[1:]
+		}
 	}
-	return err
+	return nil
 }
 
 // Commits lists the live commits since a time, oldest first, without merges.
@@ -102,27 +112,35 @@ func (l *Ledger) Commits(c caller.Caller, since store.Time) ([]Commit, error) {
 
 // LinkedTo returns the items that c may see which are linked to any of some commits, or whose evidence names a file.
 func (l *Ledger) LinkedTo(c caller.Caller, hashes []string, cites func(evidence []string) bool) ([]Item, error) {
-	ids, err := store.All(l.db, store.Column[string], "SELECT item FROM links WHERE sha IN (SELECT value FROM json_each(?)) AND "+isLinked, store.List(hashes))
+	ids, err := store.All(l.db, store.Column[string],
+		"SELECT item FROM links WHERE sha IN (SELECT value FROM json_each(?)) AND "+isLinked, store.List(hashes))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the commits' links: %w", err)
 	}
 	err = store.Each(l.db, func(row store.Row) error {
 		var id string
 		var evidence []string
-		err := row.Scan(&id, store.Lines(&evidence))
+		if err := row.Scan(&id, store.Lines(&evidence)); err != nil {
+			return err
+		}
 		if cites(evidence) {
 			ids = append(ids, id)
 		}
-		return err
+		return nil
 	}, "SELECT id, evidence FROM items WHERE status = 'done' AND length(evidence) > 0")
+	if err != nil {
+		return nil, fmt.Errorf("reading the tasks' evidence: %w", err)
+	}
+
+	byID, err := l.ByID(c, ids)
 	if err != nil {
 		return nil, err
 	}
-	byID, err := l.ByID(c, ids)
-	newestFirst := func(a, b Item) int {
+	items := slices.AppendSeq([]Item{}, maps.Values(byID)) // never null in JSON
+	slices.SortFunc(items, func(a, b Item) int {
 		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), cmp.Compare(b.ShortID, a.ShortID))
-	}
-	return append([]Item{}, slices.SortedFunc(maps.Values(byID), newestFirst)...), err
+	})
+	return items, nil
 }
 
 // Describe shows commits that were read from git as the ledger would, whether or not it has them.
@@ -130,7 +148,8 @@ func Describe(log []git.Commit) []Commit {
 	commits := make([]Commit, len(log))
 	for i, commit := range log {
 		subject := guard.Bounded(commit.Subject(), maxSubject)
-		if commits[i] = (Commit{SHA: commit.SHA, Subject: subject.String(), At: store.At(commit.Time)}); subject.GivesOrders() {
+		commits[i] = Commit{SHA: commit.SHA, Subject: subject.String(), At: store.At(commit.Time)}
+		if subject.GivesOrders() {
 			commits[i].Subject = Withheld
 		}
 	}

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,6 +39,7 @@ func setDependencies(tx *store.Tx, c caller.Caller, id string, names []string) e
 	if err != nil {
 		return err
 	}
+
 	var wanted []string
 	for _, name := range names {
 		if strings.TrimSpace(name) == "" {
@@ -50,21 +50,28 @@ func setDependencies(tx *store.Tx, c caller.Caller, id string, names []string) e
 			return fmt.Errorf("depends_on: %w", err)
 		}
 		if !slices.Contains(before, needed.ID) && !slices.Contains(wanted, needed.ID) {
-			if err := errors.Join(refuseCycle(tx, item, needed), setDependency(tx, c, item, needed.ID, false)); err != nil {
+			if err := refuseCycle(tx, item, needed); err != nil {
+				return err
+			}
+			if err := setDependency(tx, c, item, needed.ID, false); err != nil {
 				return err
 			}
 		}
 		wanted = append(wanted, needed.ID)
 	}
+
 	for _, needs := range before {
-		if !slices.Contains(wanted, needs) {
-			err = errors.Join(err, setDependency(tx, c, item, needs, true))
+		if slices.Contains(wanted, needs) {
+			continue
+		}
+		if err := setDependency(tx, c, item, needs, true); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-// refuseCycle takes a goal to depend on its children.
+// refuseCycle returns an error if needed already waits for item. A goal counts as waiting for its children.
 func refuseCycle(r store.Reader, item, needed Item) error {
 	if item.ID == needed.ID {
 		return fmt.Errorf("%s cannot depend on itself: that is a cycle", item.ShortID)
@@ -73,15 +80,19 @@ func refuseCycle(r store.Reader, item, needed Item) error {
 		(SELECT ?1 UNION SELECT needs FROM reached CROSS JOIN dependencies ON item = reached.id WHERE NOT dropped
 			UNION SELECT items.id FROM reached CROSS JOIN items ON parent_id != '' AND parent_id = reached.id)
 		SELECT TRUE FROM reached WHERE id = ?2 LIMIT 1`, needed.ID, item.ID)
+	if err != nil {
+		return fmt.Errorf("looking for a cycle of dependencies: %w", err)
+	}
 	if cycle {
 		return fmt.Errorf("%s cannot depend on %s, which already depends on it: that is a cycle", item.ShortID, needed.ShortID)
 	}
-	return err
+	return nil
 }
 
 func setDependency(tx *store.Tx, c caller.Caller, item Item, needs string, dropped bool) error {
 	change := item.change(c, "depends")
-	change.Table, change.ID = "dependencies", pairID(item.ID, needs)
+	change.Table = "dependencies"
+	change.ID = pairID(item.ID, needs)
 	change.Set("item", item.ID)
 	change.Set("needs", needs)
 	change.Set("dropped", dropped)
@@ -96,7 +107,8 @@ func attachDependencies(r store.Reader, ids string, byID map[string]*Item) error
 			return err
 		}
 		item := byID[id]
-		if item.DependsOn = append(item.DependsOn, name); !status.Closed() {
+		item.DependsOn = append(item.DependsOn, name)
+		if !status.Closed() {
 			item.WaitingFor = append(item.WaitingFor, name)
 		}
 		return nil

@@ -1,6 +1,9 @@
 package task
 
 import (
+	"fmt"
+	"slices"
+
 	"mesh/engine/internal/store"
 )
 
@@ -25,30 +28,45 @@ func scanCommitLink(row store.Row) (link CommitLink, err error) {
 
 // Export visits the items that may leave this machine in the order of their numbers, which an import can then keep.
 func (l *Ledger) Export(visit func(Record) error) error {
-	all, err := store.All(l.db, store.Column[string], "SELECT id FROM items WHERE NOT private AND NOT quarantined ORDER BY kind, short")
-	for len(all) > 0 && err == nil {
-		page := all[:min(len(all), 1000)]
-		all, err = all[len(page):], l.exportSome(page, visit)
+	const pageSize = 1000
+	ids, err := store.All(l.db, store.Column[string], "SELECT id FROM items WHERE NOT private AND NOT quarantined ORDER BY kind, short")
+	if err != nil {
+		return fmt.Errorf("listing the tasks: %w", err)
 	}
-	return err
+	for page := range slices.Chunk(ids, pageSize) {
+		if err := l.exportPage(page, visit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (l *Ledger) exportSome(ids []string, visit func(Record) error) error {
+func (l *Ledger) exportPage(ids []string, visit func(Record) error) error {
 	items, err := store.All(l.db, scanItem, selectItem+
 		"WHERE id IN (SELECT value FROM json_each(?)) AND NOT private AND NOT quarantined GROUP BY id ORDER BY kind, short", store.List(ids))
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the tasks: %w", err)
 	}
 	histories, err := store.Shared[Fields](l.db, ids)
-	for i := 0; i < len(items) && err == nil; i++ {
-		r := Record{Item: items[i], History: histories[items[i].ID]}
-		r.ClaimedBy, r.StartedBy = "", "" // a claim means something only on this machine
-		if r.DependsOn, err = needsOf(l.db, r.ID); err == nil {
-			r.Links, err = store.All(l.db, scanCommitLink, "SELECT sha, reason FROM links WHERE item = ? ORDER BY sha", r.ID)
+	if err != nil {
+		return fmt.Errorf("reading the tasks' history: %w", err)
+	}
+
+	for _, item := range items {
+		// A claim means something only on this machine.
+		item.ClaimedBy = ""
+		item.StartedBy = ""
+		item.DependsOn, err = needsOf(l.db, item.ID)
+		if err != nil {
+			return fmt.Errorf("reading the dependencies of %s: %w", item.ShortID, err)
 		}
-		if err == nil {
-			err = visit(r)
+		links, err := store.All(l.db, scanCommitLink, "SELECT sha, reason FROM links WHERE item = ? ORDER BY sha", item.ID)
+		if err != nil {
+			return fmt.Errorf("reading the commit links of %s: %w", item.ShortID, err)
+		}
+		if err := visit(Record{Item: item, History: histories[item.ID], Links: links}); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -2,14 +2,13 @@ package task
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 )
 
-// Import brings arrivals into a ledger.
+// Import brings checked records, called arrivals here, into a ledger.
 type Import struct {
 	store.Counts
 	Ledger    *Ledger
@@ -30,7 +29,7 @@ func (im *Import) Write(ctx context.Context, tx *store.Tx, arrivals []*Checked) 
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := im.take(tx, a, plan.fates[i]); err != nil {
+		if err := im.writeItem(tx, a, plan.fates[i]); err != nil {
 			return fmt.Errorf("storing a task: %w", err)
 		}
 	}
@@ -55,7 +54,8 @@ func itemByID(r store.Reader, id string) (Item, bool, error) {
 	return store.First(r, scanItem, selectItem+"WHERE id = ?", id)
 }
 
-func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, error) {
+// fateOf decides what the import does with an arrival.
+func (im *Import) fateOf(r store.Reader, a *Checked) (store.Fate, error) {
 	known, err := store.HasHistory(r, a.id)
 	if err != nil || !known {
 		return store.Added, err
@@ -80,7 +80,7 @@ func (im *Import) judge(r store.Reader, a *Checked) (store.Fate, error) {
 	return store.Corrected, nil
 }
 
-func (im *Import) take(tx *store.Tx, a *Checked, fate store.Fate) error {
+func (im *Import) writeItem(tx *store.Tx, a *Checked, fate store.Fate) error {
 	switch fate {
 	case store.Added:
 		return a.create(tx)
@@ -98,10 +98,15 @@ func (im *Import) take(tx *store.Tx, a *Checked, fate store.Fate) error {
 }
 
 func (im *Import) overwrite(tx *store.Tx, a *Checked, old Item) error {
-	item, v := old, a.latest()
-	item.LocalOnly, item.Quarantined = a.privacy.LocalOnly, old.Quarantined || a.privacy.Quarantined
+	item := old
+	item.LocalOnly = a.privacy.LocalOnly
+	item.Quarantined = old.Quarantined || a.privacy.Quarantined
+
+	// Only a completion keeps the author and the time that the record gives.
+	v := a.latest()
 	if v.status != Done || old.Status == Done {
-		v.by, v.at = im.By, store.Now()
+		v.by = im.By
+		v.at = store.Now()
 	}
 	if err := im.addNewNotes(tx, a, &item); err != nil {
 		return fmt.Errorf("adding the notes: %w", err)
@@ -159,16 +164,25 @@ func (a *Checked) create(tx *store.Tx) error {
 	change.Local("short", short)
 	change.Local("author", change.By.Author())
 	change.Local("created_at", change.At)
-	err = tx.Create(change)
+	if err := tx.Create(change); err != nil {
+		return err
+	}
+
 	for _, v := range a.versions[1:] {
-		if change := v.changeTo(&item); err == nil && (v.what != "" || !change.Empty()) {
-			err = tx.Update(change)
+		change := v.changeTo(&item)
+		if v.event == "" && change.Empty() {
+			continue // the history already led to the final state
+		}
+		if err := tx.Update(change); err != nil {
+			return err
 		}
 	}
 	for _, link := range a.links {
-		err = errors.Join(err, setLink(tx, a.latest().by, a.id, link.SHA, link.Reason))
+		if err := setLink(tx, a.latest().by, a.id, link.SHA, link.Reason); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (a *Checked) depend(tx *store.Tx, needs string) error {

@@ -27,19 +27,21 @@ func (g graph) node(id string) *node {
 // edge says that one item waits for another.
 type edge struct{ item, needs string }
 
+func scanEdge(row store.Row) (e edge, err error) {
+	err = row.Scan(&e.item, &e.needs)
+	return e, err
+}
+
 func (g graph) add(e edge) {
-	item, needed := g.node(e.item), g.node(e.needs)
+	item := g.node(e.item)
+	needed := g.node(e.needs)
 	item.needs = append(item.needs, needed)
 	needed.users = append(needed.users, item)
 }
 
-// storedEdges reads all of the ledger's.
+// storedEdges reads every dependency and every tie of a goal to a child.
 func storedEdges(r store.Reader) ([]edge, error) {
-	scan := func(row store.Row) (e edge, err error) {
-		err = row.Scan(&e.item, &e.needs)
-		return e, err
-	}
-	edges, err := store.All(r, scan, `SELECT item, needs FROM dependencies WHERE NOT dropped
+	edges, err := store.All(r, scanEdge, `SELECT item, needs FROM dependencies WHERE NOT dropped
 		UNION ALL SELECT parent_id, id FROM items WHERE parent_id != ''`)
 	if err != nil {
 		return nil, fmt.Errorf("reading the dependencies: %w", err)
@@ -105,8 +107,10 @@ func reaches(from, to *node, search int) bool {
 	if from == to {
 		return true
 	}
-	from.forward, to.backward = search, search
-	ahead, behind := []*node{from}, []*node{to}
+	from.forward = search
+	to.backward = search
+	ahead := []*node{from}
+	behind := []*node{to}
 	for i := 0; i < len(ahead) && i < len(behind); i++ {
 		for _, next := range ahead[i].needs {
 			if next.backward == search {

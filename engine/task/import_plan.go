@@ -25,7 +25,7 @@ func (im *Import) plan(r store.Reader, arrivals []*Checked) (importPlan, error) 
 	}
 	plan := importPlan{heirs: heirs, rows: map[string]*Checked{}}
 	for _, a := range arrivals {
-		fate, err := im.judge(r, a)
+		fate, err := im.fateOf(r, a)
 		if err != nil {
 			return importPlan{}, fmt.Errorf("looking for a task: %w", err)
 		}

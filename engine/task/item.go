@@ -1,4 +1,3 @@
-// Package task is the ledger: tasks and goals, their history, and the commits that prove them.
 package task
 
 import (
@@ -10,16 +9,6 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 )
-
-// Ledger is one namespace's tasks, as seen from one work tree.
-type Ledger struct {
-	db       *store.DB
-	clone    string
-	worktree string
-}
-
-// NewLedger returns the ledger in db. Outside a project, clone and worktree are empty.
-func NewLedger(db *store.DB, clone, worktree string) *Ledger { return &Ledger{db, clone, worktree} }
 
 // Kind tells tasks from the goals that group them.
 type Kind string
@@ -104,28 +93,32 @@ func scanItem(row store.Row) (i Item, err error) {
 	err = row.Scan(&i.ID, &i.ShortID, &i.Kind, &i.ParentID, store.Text(&i.Title), store.Text(&i.Description), &i.Status, &i.Priority,
 		store.Lines(&i.Tags), store.Text(&i.Note), &i.CreatedBy, &i.CreatedAt, &i.StartedAt, &i.StartedBy, &seen,
 		&i.CompletedAt, &i.CompletedBy, store.Text(&i.Summary), store.Lines(&i.Evidence), &i.LocalOnly, &i.Quarantined)
-	if leaseRuns(seen) {
-		i.ClaimedBy, i.StartedBy = i.StartedBy, ""
+	if isLeaseValid(seen) {
+		i.ClaimedBy = i.StartedBy
+		i.StartedBy = ""
 	}
 	return i, err
 }
 
 // Labels says in a few words each what is unusual about an open item.
 func (i Item) Labels() (labels []string) {
-	for _, label := range []struct {
-		applies bool
-		text    string
-	}{
-		{i.Priority != Medium, string(i.Priority)},
-		{i.Kind == Goal && i.Status == Blocked, "blocked"},
-		{i.Progress.Total > 0, fmt.Sprintf("%d/%d done", i.Progress.Done, i.Progress.Total)},
-		{i.ClaimedBy != "", "claimed by " + i.ClaimedBy},
-		{i.StartedBy != "", "started by " + i.StartedBy + ", free to pick up"},
-		{len(i.WaitingFor) > 0, "waits for " + strings.Join(i.WaitingFor, " and ")},
-	} {
-		if label.applies {
-			labels = append(labels, label.text)
-		}
+	if i.Priority != Medium {
+		labels = append(labels, string(i.Priority))
+	}
+	if i.Kind == Goal && i.Status == Blocked {
+		labels = append(labels, "blocked")
+	}
+	if i.Progress.Total > 0 {
+		labels = append(labels, fmt.Sprintf("%d/%d done", i.Progress.Done, i.Progress.Total))
+	}
+	if i.ClaimedBy != "" {
+		labels = append(labels, "claimed by "+i.ClaimedBy)
+	}
+	if i.StartedBy != "" {
+		labels = append(labels, "started by "+i.StartedBy+", free to pick up")
+	}
+	if len(i.WaitingFor) > 0 {
+		labels = append(labels, "waits for "+strings.Join(i.WaitingFor, " and "))
 	}
 	return labels
 }
@@ -135,35 +128,49 @@ const Withheld = "(withheld)"
 
 // shownTo blanks whatever c may not read, for replies about an item that c named by id.
 func (i Item) shownTo(c caller.Caller) Item {
-	if !i.Shows(c) {
-		i.Title, i.Description, i.Note, i.Summary, i.Tags, i.Evidence, i.Commits = Withheld, "", "", "", nil, nil, nil
+	if i.Shows(c) {
+		return i
 	}
+	i.Title = Withheld
+	i.Description = ""
+	i.Note = ""
+	i.Summary = ""
+	i.Tags = nil
+	i.Evidence = nil
+	i.Commits = nil
 	return i
 }
 
 // ErrNotFound is wrapped by the error for a name that fits no item.
 var ErrNotFound = errors.New("no task or goal is called")
 
-// find takes a short name such as task-3, or else the start of an id.
+// find returns the item with a short name such as task-3, or else with an id that starts with name.
 func find(r store.Reader, name string) (Item, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
+	item, found, err := lookUp(r, name)
+	if err != nil {
+		return Item{}, err
+	}
+	if !found {
+		return Item{}, fmt.Errorf("%w %.40q here; the task list has their names", ErrNotFound, name)
+	}
+	return item, nil
+}
+
+func lookUp(r store.Reader, name string) (Item, bool, error) {
 	kind, number, _ := strings.Cut(name, "-")
-	where, args := "WHERE kind = ? AND short = ?", []any{kind, number}
-	if _, err := strconv.Atoi(number); err != nil {
-		if len(name) < store.MinPrefix {
-			return Item{}, fmt.Errorf("%w %q: give a name such as task-3, or %d or more characters of an id", ErrNotFound, name, store.MinPrefix)
-		}
-		id, err := store.Resolve(r, "items", name, store.MinPrefix)
-		if err != nil {
-			return Item{}, err
-		}
-		where, args = "WHERE id = ?", []any{id}
+	if _, err := strconv.Atoi(number); err == nil {
+		return store.First(r, scanItem, selectItem+"WHERE kind = ? AND short = ?", kind, number)
 	}
-	item, found, err := store.First(r, scanItem, selectItem+where, args...)
-	if err == nil && !found {
-		err = fmt.Errorf("%w %.40q here; the task list has their names", ErrNotFound, name)
+	if len(name) < store.MinPrefix {
+		return Item{}, false, fmt.Errorf("%w %q: give a name such as task-3, or %d or more characters of an id",
+			ErrNotFound, name, store.MinPrefix)
 	}
-	return item, err
+	id, err := store.Resolve(r, "items", name, store.MinPrefix)
+	if err != nil {
+		return Item{}, false, err
+	}
+	return itemByID(r, id)
 }
 
 // pairID is the id of a row that joins two things, so that every machine makes the same one.

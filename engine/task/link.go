@@ -1,7 +1,7 @@
 package task
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
@@ -23,43 +23,40 @@ const (
 	unlinked  Reason = "unlinked"  // someone said so, and no rule brings it back
 )
 
+// strength ranks the reasons. An unknown or empty one is weaker than all.
 func (r Reason) strength() int {
 	return slices.Index([]Reason{unlinked, overruled, ByOnlyActive, ByFiles, BySession, ByBranch, ByMessage, ByHand}, r)
 }
 
 // linkNew links a commit by the strongest reason that applies. It goes by the state of
 // the ledger when the commit was made, so it does not matter who catches up, or when.
-func (l *Ledger) linkNew(tx *store.Tx, c newCommit) error {
+func (l *Ledger) linkNew(tx *store.Tx, c checkedCommit) error {
 	inherited := false
 	for _, old := range c.Replaces {
-		some, err := inherit(tx, c.by, old, c.SHA)
-		if inherited = inherited || some; err != nil {
+		hadLinks, err := inherit(tx, c.by, old, c.SHA)
+		if err != nil {
 			return err
 		}
+		inherited = inherited || hadLinks
 	}
-	at := c.at
-	mentions := mentionsIn(c.Message, c.Worktree != "" && c.AuthorEmail == c.CommitterEmail)
-	named, err := resolveMentions(tx, mentions, at)
-	if err != nil || len(named) > 0 {
-		return errors.Join(err, l.linkNamed(tx, c, named))
+
+	writtenHere := c.Worktree != "" && c.AuthorEmail == c.CommitterEmail
+	named, err := resolveMentions(tx, mentionsIn(c.Message, writtenHere), c.at)
+	if err != nil {
+		return err
+	}
+	if len(named) > 0 {
+		return l.linkNamed(tx, c, named)
 	}
 	if inherited || c.Worktree == "" {
 		return nil
 	}
-	for _, rule := range []struct {
-		reason Reason
-		items  func() ([]string, error)
-	}{
-		{ByBranch, func() ([]string, error) { return namedByBranch(tx, c) }},
-		{BySession, func() ([]string, error) { return startedBySession(tx, c.by.Session, at) }},
-		{ByFiles, func() ([]string, error) { return justFinished(tx, c) }},
-		{ByOnlyActive, func() ([]string, error) { return onlyActive(tx, c.Worktree, at) }},
-	} {
-		if items, err := rule.items(); err != nil || len(items) > 0 {
-			return errors.Join(err, link(tx, c.by, c.SHA, items, rule.reason))
-		}
+
+	items, reason, err := inferLinks(tx, c)
+	if err != nil || len(items) == 0 {
+		return err
 	}
-	return nil
+	return link(tx, c.by, c.SHA, items, reason)
 }
 
 // inherit gives a rewritten commit the links of one that it replaces, and the name of the agent that wrote it.
@@ -68,55 +65,94 @@ func inherit(tx *store.Tx, by caller.Caller, old, sha string) (inherited bool, e
 		return false, nil
 	}
 	links, err := linksOf(tx, old)
+	if err != nil {
+		return false, err
+	}
 	for _, known := range links {
-		// Of several commits squashed into one, the best reason for each item counts.
-		before, beforeErr := reasonOf(tx, known.item, sha)
-		if err = errors.Join(err, beforeErr); known.reason.strength() > before.strength() {
-			err = errors.Join(err, setLink(tx, by, known.item, sha, known.reason))
-		}
-	}
-	return len(links) > 0, errors.Join(err,
-		tx.Exec("UPDATE commits SET replaced_by = ? WHERE sha = ?", sha, old),
-		tx.Exec("INSERT OR IGNORE INTO rewrites VALUES (?, ?)", sha, old),
-		tx.Exec(`INSERT OR IGNORE INTO sightings SELECT ?1, '', branch, agent, '', 0 FROM sightings WHERE sha = ?2 AND agent != ''
-			AND EXISTS (SELECT 1 FROM commits WHERE sha = ?1 AND worktree = '')`, sha, old))
-}
-
-func disowned(r store.Reader, item, sha string) bool {
-	reason, _ := reasonOf(r, item, sha) // link reads it again
-	return reason == unlinked
-}
-
-func (l *Ledger) linkNamed(tx *store.Tx, c newCommit, named []namedItem) error {
-	var ids []string
-	for _, n := range named {
-		ids = append(ids, n.ID)
-		// Once only: an item that was reopened since stays open when the commit is amended.
-		closedBefore, err := store.Value[bool](tx, `SELECT TRUE FROM links WHERE id = ? AND reason = ?
-			AND EXISTS (SELECT 1 FROM spans WHERE item = links.item AND completed)`, pairID(n.ID, c.SHA), ByMessage)
-		if err == nil && n.closes && !n.Status.Closed() && !closedBefore && !disowned(tx, n.ID, c.SHA) {
-			err = l.apply(tx, c.by, n.Item, revision{status: Done, note: c.subject, at: c.at})
-		}
+		before, err := reasonOf(tx, known.item, sha)
 		if err != nil {
-			return err
+			return false, err
+		}
+		// Of several commits squashed into one, the best reason for each item counts.
+		if known.reason.strength() <= before.strength() {
+			continue
+		}
+		if err := setLink(tx, by, known.item, sha, known.reason); err != nil {
+			return false, err
 		}
 	}
+
+	if err := tx.Exec("UPDATE commits SET replaced_by = ? WHERE sha = ?", sha, old); err != nil {
+		return false, err
+	}
+	if err := insertRewrite(tx, old, sha); err != nil {
+		return false, err
+	}
+	err = tx.Exec(`INSERT OR IGNORE INTO sightings SELECT ?1, '', branch, agent, '', 0 FROM sightings WHERE sha = ?2 AND agent != ''
+		AND EXISTS (SELECT 1 FROM commits WHERE sha = ?1 AND worktree = '')`, sha, old)
+	return len(links) > 0, err
+}
+
+func insertRewrite(tx *store.Tx, old, sha string) error {
+	return tx.Exec("INSERT OR IGNORE INTO rewrites VALUES (?, ?)", sha, old)
+}
+
+// linkNamed links a commit to the items that its message names, and closes those that it says it closes.
+func (l *Ledger) linkNamed(tx *store.Tx, c checkedCommit, named []namedItem) error {
+	var ids []string
+	for _, item := range named {
+		ids = append(ids, item.ID)
+		if !item.closes || item.Status.Closed() {
+			continue
+		}
+		if err := l.closeByCommit(tx, c, item.Item); err != nil {
+			return fmt.Errorf("closing %s: %w", item.ShortID, err)
+		}
+	}
+
 	if len(c.Replaces) > 1 { // a squash is the work of all that went into it, whatever its message names
 		return addLinks(tx, c.by, c.SHA, ids, ByMessage)
 	}
-	return errors.Join(dropMisnamed(tx, c, ids), link(tx, c.by, c.SHA, ids, ByMessage))
+	if err := dropMisnamed(tx, c, ids); err != nil {
+		return err
+	}
+	return link(tx, c.by, c.SHA, ids, ByMessage)
+}
+
+// closeByCommit finishes an item, unless someone has unlinked the commit from it.
+// It does so only once: an item that was reopened since stays open when the commit is amended.
+func (l *Ledger) closeByCommit(tx *store.Tx, c checkedCommit, item Item) error {
+	closedBefore, err := store.Value[bool](tx, `SELECT TRUE FROM links WHERE id = ? AND reason = ?
+		AND EXISTS (SELECT 1 FROM spans WHERE item = links.item AND completed)`, pairID(item.ID, c.SHA), ByMessage)
+	if err != nil || closedBefore {
+		return err
+	}
+	reason, err := reasonOf(tx, item.ID, c.SHA)
+	if err != nil || reason == unlinked {
+		return err
+	}
+	return l.apply(tx, c.by, item, revision{status: Done, note: c.subject, at: c.at})
 }
 
 // dropMisnamed lets an amend correct a message: one that names another item takes the commit from those it no longer names.
-func dropMisnamed(tx *store.Tx, c newCommit, named []string) error {
-	known, err := linksOf(tx, c.SHA)
-	isNew := func(id string) bool { return !slices.Contains(known, itemLink{id, ByMessage}) }
-	for _, k := range known {
-		if k.reason == ByMessage && !slices.Contains(named, k.item) && slices.ContainsFunc(named, isNew) {
-			err = errors.Join(err, setLink(tx, c.by, k.item, c.SHA, overruled))
+func dropMisnamed(tx *store.Tx, c checkedCommit, named []string) error {
+	links, err := linksOf(tx, c.SHA)
+	if err != nil {
+		return err
+	}
+	isNewlyNamed := func(id string) bool { return !slices.Contains(links, itemLink{id, ByMessage}) }
+	if !slices.ContainsFunc(named, isNewlyNamed) {
+		return nil
+	}
+	for _, known := range links {
+		if known.reason != ByMessage || slices.Contains(named, known.item) {
+			continue
+		}
+		if err := setLink(tx, c.by, known.item, c.SHA, overruled); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 type itemLink struct {
@@ -134,28 +170,46 @@ func linksOf(r store.Reader, sha string) ([]itemLink, error) {
 // link ties a commit to items, unless it has a stronger link. It overrules weaker
 // ones, but never the commit's own words.
 func link(tx *store.Tx, by caller.Caller, sha string, items []string, reason Reason) error {
-	known, err := linksOf(tx, sha)
-	stronger := func(k itemLink) bool { return k.reason.strength() > reason.strength() }
-	if err != nil || len(items) == 0 || reason != ByMessage && slices.ContainsFunc(known, stronger) {
+	if len(items) == 0 {
+		return nil
+	}
+	links, err := linksOf(tx, sha)
+	if err != nil {
 		return err
 	}
-	for _, k := range known {
-		if k.reason != unlinked && k.reason.strength() < min(reason.strength(), ByMessage.strength()) && !slices.Contains(items, k.item) {
-			err = errors.Join(err, setLink(tx, by, k.item, sha, overruled))
+	isStronger := func(known itemLink) bool { return known.reason.strength() > reason.strength() }
+	if reason != ByMessage && slices.ContainsFunc(links, isStronger) {
+		return nil
+	}
+
+	weakestKept := min(reason.strength(), ByMessage.strength())
+	for _, known := range links {
+		if known.reason == unlinked || known.reason.strength() >= weakestKept || slices.Contains(items, known.item) {
+			continue
+		}
+		if err := setLink(tx, by, known.item, sha, overruled); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, addLinks(tx, by, sha, items, reason))
+	return addLinks(tx, by, sha, items, reason)
 }
 
-// addLinks weakens no link that is there. Only by hand is an unlinking undone.
-func addLinks(tx *store.Tx, by caller.Caller, sha string, items []string, reason Reason) (err error) {
+// addLinks links a commit to items, and weakens no link that is there. Only a manual link undoes an unlinking.
+func addLinks(tx *store.Tx, by caller.Caller, sha string, items []string, reason Reason) error {
 	for _, item := range items {
-		before, readErr := reasonOf(tx, item, sha)
-		if err = errors.Join(err, readErr); reason.strength() > before.strength() && (before != unlinked || reason == ByHand) {
-			err = errors.Join(err, setLink(tx, by, item, sha, reason))
+		before, err := reasonOf(tx, item, sha)
+		if err != nil {
+			return err
+		}
+		staysUnlinked := before == unlinked && reason != ByHand
+		if staysUnlinked || reason.strength() <= before.strength() {
+			continue
+		}
+		if err := setLink(tx, by, item, sha, reason); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // reasonOf is "" for a pair that was never linked, which is weaker than any reason.
@@ -168,14 +222,17 @@ func setLink(tx *store.Tx, by caller.Caller, itemID, sha string, reason Reason) 
 	if err != nil {
 		return err
 	}
-	change := item.change(by, "linked")
-	change.Table, change.ID = "links", pairID(itemID, sha)
-	if before, err := reasonOf(tx, itemID, sha); err != nil || before == reason {
+	before, err := reasonOf(tx, itemID, sha)
+	if err != nil || before == reason {
 		return err
 	}
+
+	change := item.change(by, "linked")
 	if reason == unlinked || reason == overruled {
 		change.Type = "unlinked"
 	}
+	change.Table = "links"
+	change.ID = pairID(itemID, sha)
 	change.Set("item", itemID)
 	change.Set("sha", sha)
 	change.Set("reason", reason)

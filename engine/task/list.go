@@ -58,7 +58,8 @@ type Listed struct {
 }
 
 const (
-	maxListed = 100_000
+	defaultListed = 20
+	maxListed     = 100_000
 	// listedCommits keeps a list short. An item shown alone has all of its commits.
 	listedCommits = 5
 )
@@ -66,7 +67,7 @@ const (
 // List returns work in progress first, then by priority and age. Finished work comes newest first.
 func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 	out := Listed{Items: []Item{}}
-	limit := *cmp.Or(q.Limit, new(20))
+	limit := *cmp.Or(q.Limit, new(defaultListed))
 	if limit < 1 || limit > maxListed {
 		return out, fmt.Errorf("limit is %d: give 1 to %d", limit, maxListed)
 	}
@@ -74,6 +75,7 @@ func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 	if err != nil {
 		return out, err
 	}
+
 	for _, status := range q.Status.statuses() {
 		where := where + " AND status = '" + string(status) + "'" // spelt out, for the partial index
 		order := " ORDER BY urgency, created_at, items.rowid"
@@ -82,40 +84,58 @@ func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 		}
 		room := limit - len(out.Items)
 		items, err := store.All(l.db, scanItem, selectItem+where+order+" LIMIT ?", append(slices.Clip(args), room)...)
-		if err == nil && len(items) == room {
-			var total int
-			total, err = store.Value[int](l.db, "SELECT count(*) FROM items "+where, args...)
-			out.More += total - room
-		}
 		if err != nil {
-			return out, err
+			return out, fmt.Errorf("listing the tasks: %w", err)
 		}
+
+		if len(items) == room {
+			total, err := store.Value[int](l.db, "SELECT count(*) FROM items "+where, args...)
+			if err != nil {
+				return out, fmt.Errorf("counting the tasks: %w", err)
+			}
+
+			out.More += total - room
+
+		}
+
 		out.Items = append(out.Items, items...)
+
 	}
+
 	out.Count = len(out.Items)
+
 	return out, l.attach(l.db, c, out.Items, listedCommits)
+
 }
 
+// conditions fills in a listing's defaults, and returns its WHERE clause without the status.
 func (l *Ledger) conditions(c caller.Caller, q *Listing) (where string, args []any, err error) {
-	if err := cmp.Or(choice.Pick("status", &q.Status, Open), choice.Pick("kind", &q.Kind, "")); err != nil {
+	if err := choice.Pick("status", &q.Status, Open); err != nil {
+		return "", nil, err
+	}
+
+	if err := choice.Pick("kind", &q.Kind, ""); err != nil {
 		return "", nil, err
 	}
 	where = "WHERE " + store.Visible(c)
 	switch q.Status {
 	case Ready:
-		where, q.Kind = where+" AND NOT "+isWaiting, cmp.Or(q.Kind, Task)
+		where += " AND NOT " + isWaiting
+		q.Kind = cmp.Or(q.Kind, Task)
 	case Waiting:
 		where += " AND " + isWaiting
 	}
 	if q.Kind != "" {
-		where, args = where+" AND +kind = ?", append(args, q.Kind)
+		where += " AND +kind = ?"
+		args = append(args, q.Kind)
 	}
 	if q.ParentID != "" {
 		parent, err := find(l.db, q.ParentID)
 		if err != nil {
 			return "", nil, err
 		}
-		where, args = where+" AND parent_id != '' AND parent_id = ?", append(args, parent.ID)
+		where += " AND parent_id != '' AND parent_id = ?"
+		args = append(args, parent.ID)
 	}
 	return where, args, nil
 }
@@ -130,20 +150,35 @@ func (l *Ledger) attach(r store.Reader, c caller.Caller, items []Item, latestCom
 		byID[items[i].ID] = &items[i]
 	}
 	ids := store.List(slices.Collect(maps.Keys(byID)))
-	return cmp.Or(l.attachCommits(r, c, ids, byID, latestCommits), attachDependencies(r, ids, byID), attachProgress(r, c, ids, byID))
+
+	if err := l.attachCommits(r, c, ids, byID, latestCommits); err != nil {
+		return err
+	}
+
+	if err := attachDependencies(r, ids, byID); err != nil {
+		return fmt.Errorf("reading the dependencies: %w", err)
+	}
+
+	return attachProgress(r, c, ids, byID)
+
 }
 
 func attachProgress(r store.Reader, c caller.Caller, ids string, byID map[string]*Item) error {
 	return store.Each(r, func(row store.Row) error {
 		var id string
 		var progress Progress
-		err := row.Scan(&id, &progress.Done, &progress.Total)
-		if item := byID[id]; item != nil {
-			item.Progress = progress
+		if err := row.Scan(&id, &progress.Done, &progress.Total); err != nil {
+			return err
 		}
-		return err
+
+		byID[id].Progress = progress
+
+		return nil
+
 	}, `SELECT parent_id, count(*) FILTER (WHERE status = 'done'), count(*) FROM items
-		WHERE parent_id != '' AND parent_id IN (SELECT value FROM json_each(?)) AND +status != 'cancelled' AND `+store.Visible(c)+" GROUP BY parent_id", ids)
+		WHERE parent_id != '' AND parent_id IN (SELECT value FROM json_each(?))
+		AND +status != 'cancelled' AND `+store.Visible(c)+" GROUP BY parent_id", ids)
+
 }
 
 // load returns one item with all its commits, as c may see it.
@@ -160,10 +195,13 @@ func (l *Ledger) load(r store.Reader, c caller.Caller, name string) (Item, error
 // ByID returns those of the given items that c may see.
 func (l *Ledger) ByID(c caller.Caller, ids []string) (map[string]Item, error) {
 	items, err := l.visible(c, ids)
-	if err == nil {
-		err = l.attach(l.db, c, items, maxListed)
+	if err != nil {
+		return nil, err
 	}
-	return keyedByID(items), err
+	if err := l.attach(l.db, c, items, maxListed); err != nil {
+		return nil, err
+	}
+	return keyedByID(items), nil
 }
 
 func (l *Ledger) visible(c caller.Caller, ids []string) ([]Item, error) {
@@ -185,7 +223,7 @@ type Counts struct {
 	Quarantined int `json:"quarantined,omitempty"`
 }
 
-// Count counts items.
+// Count counts the open items, and those that are hidden from c.
 func (l *Ledger) Count(c caller.Caller) (counts Counts, err error) {
 	err = store.Each(l.db, func(row store.Row) error { return row.Scan(&counts.Open, &counts.Private, &counts.Quarantined) },
 		`SELECT (SELECT count(*) FROM items WHERE status IN ('todo', 'in_progress', 'blocked') AND `+store.Visible(c)+`),
@@ -196,20 +234,26 @@ func (l *Ledger) Count(c caller.Caller) (counts Counts, err error) {
 
 // Quarantined lists the items that wait for a person.
 func (l *Ledger) Quarantined(c caller.Caller) ([]Item, error) {
-	items, err := store.All(l.db, scanItem, selectItem+"WHERE (private OR quarantined) AND quarantined AND status != 'cancelled' AND (NOT private OR ?) ORDER BY created_at", c.IncludePrivate)
+	items, err := store.All(l.db, scanItem, selectItem+`WHERE (private OR quarantined) AND quarantined
+		AND status != 'cancelled' AND (NOT private OR ?) ORDER BY created_at`, c.IncludePrivate)
+	if err != nil {
+		return nil, fmt.Errorf("listing the quarantined tasks: %w", err)
+	}
 	for i, item := range items {
 		items[i] = item.shownTo(c)
 	}
-	return items, err
+	return items, nil
 }
 
 // DoneSince returns the latest n of the items that were finished since a time and still are, and how many there are.
 func (l *Ledger) DoneSince(c caller.Caller, since store.Time, n int) (items []Item, total int, err error) {
 	where := "WHERE status = 'done' AND completed_at >= ? AND " + store.Visible(c)
-	if items, err = store.All(l.db, scanItem, selectItem+where+" ORDER BY completed_at DESC LIMIT ?", since, n); err != nil {
+	items, err = store.All(l.db, scanItem, selectItem+where+" ORDER BY completed_at DESC LIMIT ?", since, n)
+	if err != nil {
 		return nil, 0, err
 	}
-	if total, err = store.Value[int](l.db, "SELECT count(*) FROM items "+where, since); err != nil {
+	total, err = store.Value[int](l.db, "SELECT count(*) FROM items "+where, since)
+	if err != nil {
 		return nil, 0, err
 	}
 	return items, total, l.attach(l.db, c, items, listedCommits)

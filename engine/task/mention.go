@@ -75,12 +75,16 @@ func resolveMentions(r store.Reader, mentions []mention, at store.Time) ([]named
 	var named []namedItem
 	for _, m := range mentions {
 		item, err := find(r, m.name)
-		if errors.Is(err, ErrNotFound) || err == nil && !m.global && item.CreatedAt >= at.Add(time.Second) {
+		if errors.Is(err, ErrNotFound) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
+		if !m.global && item.CreatedAt >= at.Add(time.Second) {
+			continue
+		}
+
 		if i := slices.IndexFunc(named, func(n namedItem) bool { return n.ID == item.ID }); i >= 0 {
 			named[i].closes = named[i].closes || m.closes
 		} else {
@@ -92,15 +96,24 @@ func resolveMentions(r store.Reader, mentions []mention, at store.Time) ([]named
 
 // Cites reports whether some evidence names a file, or a folder that holds it.
 func Cites(evidence []string, path string) bool {
-	for _, item := range evidence {
-		for word := range strings.FieldsSeq(item) {
-			cited, _, _ := strings.Cut(filepath.ToSlash(strings.Trim(word, "`'\"(),;")), ":")
-			cited = strings.TrimPrefix(cited, "./")
-			if strings.HasSuffix("/"+path, "/"+cited) || strings.HasSuffix(cited, "/"+path) ||
-				strings.Contains(cited, "/") && strings.HasPrefix(path, strings.TrimSuffix(cited, "/")+"/") {
+	for _, entry := range evidence {
+		for word := range strings.FieldsSeq(entry) {
+			if namesPath(word, path) {
 				return true
 			}
 		}
 	}
-	return slices.Contains(evidence, path)
+	return slices.Contains(evidence, path) // a path with spaces
+}
+
+// namesPath reports whether a word, such as `./auth/token.go:42`, means a file or a folder that holds it.
+func namesPath(word, path string) bool {
+	cited := filepath.ToSlash(strings.Trim(word, "`'\"(),;"))
+	cited, _, _ = strings.Cut(cited, ":")
+	cited = strings.TrimPrefix(cited, "./")
+
+	if strings.HasSuffix("/"+path, "/"+cited) || strings.HasSuffix(cited, "/"+path) {
+		return true
+	}
+	return strings.Contains(cited, "/") && strings.HasPrefix(path, strings.TrimSuffix(cited, "/")+"/")
 }

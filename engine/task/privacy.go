@@ -86,7 +86,8 @@ func hidePrivatePast(history []store.Event[Fields]) {
 	wasPrivate := false
 	for i, event := range slices.Backward(history) {
 		if wasPrivate && !event.Shareable {
-			history[i].Fields = Fields{Status: event.Fields.Status, Private: event.Fields.Private, SHA: event.Fields.SHA, Reason: event.Fields.Reason}
+			all := event.Fields
+			history[i].Fields = Fields{Status: all.Status, Private: all.Private, SHA: all.SHA, Reason: all.Reason}
 		}
 		if event.Fields.Private != nil {
 			wasPrivate = !*event.Fields.Private

@@ -1,7 +1,7 @@
 package task
 
 import (
-	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -24,71 +24,111 @@ type Headline struct {
 type TopicCache struct {
 	mu      sync.Mutex
 	version string
-	all     []footprint
+	items   []searchable
 }
 
-type footprint struct {
+// searchable is what an item says, and the files that its commits changed.
+type searchable struct {
 	id, text string
 	files    []string
 	open     bool
 }
 
-func (f *TopicCache) of(db *store.DB) ([]footprint, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	version, err := store.Value[string](db, `SELECT concat_ws(' ', (SELECT max(rowid) FROM events), (SELECT max(rowid) FROM links), (SELECT max(rowid) FROM commits))`)
-	if err != nil || version == f.version {
-		return f.all, err
+func (cache *TopicCache) load(db *store.DB) ([]searchable, error) {
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	version, err := store.Value[string](db,
+		"SELECT concat_ws(' ', (SELECT max(rowid) FROM events), (SELECT max(rowid) FROM links), (SELECT max(rowid) FROM commits))")
+	if err != nil {
+		return nil, err
 	}
+	if version == cache.version {
+		return cache.items, nil
+	}
+
+	items, err := readSearchable(db)
+	if err != nil {
+		return nil, err
+	}
+	cache.version = version
+	cache.items = items
+	return items, nil
+}
+
+// readSearchable reads all items but the cancelled, newest first.
+func readSearchable(db *store.DB) ([]searchable, error) {
 	files := map[string][]string{}
-	err = store.Each(db, func(row store.Row) error {
+	err := store.Each(db, func(row store.Row) error {
 		var item string
 		var paths []string
-		err := row.Scan(&item, store.Lines(&paths))
+		if err := row.Scan(&item, store.Lines(&paths)); err != nil {
+			return err
+		}
 		files[item] = append(files[item], paths...)
-		return err
+		return nil
 	}, "SELECT item, files FROM links JOIN commits USING (sha) WHERE "+isLinked)
-	all, allErr := store.All(db, func(row store.Row) (p footprint, err error) {
-		var texts [5]string
-		err = row.Scan(&p.id, &p.open, store.Text(&texts[0]), store.Text(&texts[1]), store.Text(&texts[2]), store.Text(&texts[3]), store.Text(&texts[4]))
-		p.text, p.files = strings.Join(texts[:], "\n"), files[p.id]
-		return p, err
-	}, "SELECT id, status != 'done', title, description, note, summary, evidence FROM items WHERE status != 'cancelled' ORDER BY created_at DESC")
-	if err = cmp.Or(err, allErr); err == nil {
-		f.version, f.all = version, all
+	if err != nil {
+		return nil, err
 	}
-	return all, err
+
+	scan := func(row store.Row) (item searchable, err error) {
+		var title, description, note, summary, evidence string
+		err = row.Scan(&item.id, &item.open,
+			store.Text(&title), store.Text(&description), store.Text(&note), store.Text(&summary), store.Text(&evidence))
+		item.text = strings.Join([]string{title, description, note, summary, evidence}, "\n")
+		item.files = files[item.id]
+		return item, err
+	}
+	return store.All(db, scan, `SELECT id, status != 'done', title, description, note, summary, evidence FROM items
+		WHERE status != 'cancelled' ORDER BY created_at DESC`)
 }
 
 // Concerning returns up to n items about a symbol, file or folder: those that name it, then those that name or changed its file.
 func (l *Ledger) Concerning(c caller.Caller, cache *TopicCache, topic anchor.Topic, n int) ([]Headline, error) {
-	all, err := cache.of(l.db)
+	all, err := cache.load(l.db)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the tasks: %w", err)
 	}
-	var ids []string
-	weights, folder := map[string]int{}, topic.Path+"/"
-	for _, p := range all {
-		tied := slices.ContainsFunc(p.files, func(file string) bool { return file == topic.Path || strings.HasPrefix(file, folder) }) ||
-			strings.Contains(p.text, path.Base(topic.Path)) && Cites([]string{p.text}, topic.Path)
-		if bearing := topic.Bearing(p.text, tied); bearing != anchor.Unrelated {
-			if ids, weights[p.id] = append(ids, p.id), 2*int(bearing); p.open {
-				weights[p.id]++
-			}
-		}
-	}
-	slices.SortStableFunc(ids, func(a, b string) int { return weights[b] - weights[a] })
 	var headlines []Headline
-	for batch := range slices.Chunk(ids, n) { // some may be hidden from c
+	for batch := range slices.Chunk(rankByTopic(all, topic), n) { // some may be hidden from c
 		items, err := l.ByID(c, batch)
-		for _, id := range batch {
-			if item, visible := items[id]; visible && len(headlines) < n {
-				headlines = append(headlines, Headline{item.ShortID, item.Title, item.Status, item.Summary})
-			}
+		if err != nil {
+			return nil, err
 		}
-		if err != nil || len(headlines) == n {
-			return headlines, err
+		for _, id := range batch {
+			item, visible := items[id]
+			if !visible {
+				continue
+			}
+			headlines = append(headlines, Headline{ShortID: item.ShortID, Title: item.Title, Status: item.Status, Summary: item.Summary})
+			if len(headlines) == n {
+				return headlines, nil
+			}
 		}
 	}
 	return headlines, nil
+}
+
+// rankByTopic returns the ids of the items about a topic, the closest first. Among equals, open ones come first.
+func rankByTopic(items []searchable, topic anchor.Topic) []string {
+	folder := topic.Path + "/"
+	isInTopic := func(file string) bool { return file == topic.Path || strings.HasPrefix(file, folder) }
+
+	var ids []string
+	weights := map[string]int{}
+	for _, item := range items {
+		touchesFile := slices.ContainsFunc(item.files, isInTopic) ||
+			strings.Contains(item.text, path.Base(topic.Path)) && Cites([]string{item.text}, topic.Path)
+		bearing := topic.Bearing(item.text, touchesFile)
+		if bearing == anchor.Unrelated {
+			continue
+		}
+		ids = append(ids, item.id)
+		weights[item.id] = 2 * int(bearing)
+		if item.open {
+			weights[item.id]++
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b string) int { return weights[b] - weights[a] })
+	return ids
 }

@@ -103,9 +103,12 @@ func (e Edit) check() (revision, error) {
 
 // Complete finishes an item, with what was done and the proof.
 func (l *Ledger) Complete(c caller.Caller, done Completion) (Changed, error) {
-	summary, summaryErr := guard.Require("summary", done.Summary)
-	evidence, evidenceErr := guard.List("evidence", done.Evidence)
-	if err := cmp.Or(summaryErr, evidenceErr); err != nil {
+	summary, err := guard.Require("summary", done.Summary)
+	if err != nil {
+		return Changed{}, err
+	}
+	evidence, err := guard.List("evidence", done.Evidence)
+	if err != nil {
 		return Changed{}, err
 	}
 	return l.revise(c, done.ItemID, revision{status: Done, note: summary, evidence: evidence, touched: done.Touched}, "completed")
@@ -114,7 +117,8 @@ func (l *Ledger) Complete(c caller.Caller, done Completion) (Changed, error) {
 func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string) (Changed, error) {
 	var item Item
 	err := l.db.Write(func(tx *store.Tx) (err error) {
-		if item, err = find(tx, name); err != nil {
+		item, err = find(tx, name)
+		if err != nil {
 			return err
 		}
 		if err := respectClaim(tx, c, item, r); err != nil {
@@ -134,11 +138,15 @@ func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string
 		item, err = l.load(tx, c, item.ID)
 		return err
 	})
+	if err != nil {
+		return Changed{}, err
+	}
+
 	warnings := store.Warnings(r.allText(), item.ShortID)
 	if len(item.WaitingFor) > 0 && (r.status == InProgress || r.status == Done) {
 		warnings = append(warnings, "it depends on "+strings.Join(item.WaitingFor, ", ")+", still open")
 	}
-	return Changed{Status: outcome, Item: item, Warnings: warnings}, err
+	return Changed{Status: outcome, Item: item, Warnings: warnings}, nil
 }
 
 func (r revision) allText() guard.Text {
@@ -151,6 +159,7 @@ func (r revision) allText() guard.Text {
 	return guard.Lines(all...)
 }
 
+// apply writes a revision of an item as one event.
 func (l *Ledger) apply(tx *store.Tx, c caller.Caller, item Item, r revision) error {
 	if r.status == Reopened && !item.Status.Closed() {
 		return fmt.Errorf("%s is %s, so there is nothing to reopen", item.ShortID, item.Status)
@@ -158,6 +167,7 @@ func (l *Ledger) apply(tx *store.Tx, c caller.Caller, item Item, r revision) err
 	if item.Status.Closed() && r.status != Reopened {
 		return fmt.Errorf("%s is %s: reopen it first", item.ShortID, item.Status)
 	}
+
 	change := item.change(c, eventFor(r.status))
 	change.At = cmp.Or(r.at, change.At)
 	if r.allText().GivesOrders() {
@@ -189,7 +199,8 @@ func (l *Ledger) apply(tx *store.Tx, c caller.Caller, item Item, r revision) err
 
 // move sets the fields that go with a new status.
 func (r revision) move(change *store.Change, item Item) {
-	status, note := r.status, r.note
+	status := r.status
+	note := r.note
 	switch status {
 	case InProgress:
 		change.SetIfChanged("started_at", item.StartedAt, cmp.Or(item.StartedAt, change.At))
@@ -215,6 +226,7 @@ func (r revision) move(change *store.Change, item Item) {
 
 const completed = "completed"
 
+// eventFor is the type of the event that moves an item to a status.
 func eventFor(status Status) string {
 	switch status {
 	case InProgress:

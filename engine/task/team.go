@@ -1,7 +1,7 @@
 package task
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"mesh/engine/guard"
@@ -10,7 +10,8 @@ import (
 
 // ShortFor is the number in an item's short name. One that arrives from a teammate takes the next that is free here.
 func ShortFor(tx *store.Tx, id string, kind Kind) (int, error) {
-	if short, err := store.Value[int](tx, "SELECT short FROM items WHERE id = ?", id); err != nil || short != 0 {
+	short, err := store.Value[int](tx, "SELECT short FROM items WHERE id = ?", id)
+	if err != nil || short != 0 {
 		return short, err
 	}
 	return nextShort(tx, kind)
@@ -28,9 +29,10 @@ type Evidence struct {
 func EvidenceOf(r store.Reader, sha string) (e Evidence, err error) {
 	err = store.Each(r, func(row store.Row) error { return row.Scan(store.Text(&e.Subject), store.Lines(&e.Files), &e.At) },
 		"SELECT subject, files, committed_at FROM commits WHERE sha = ?", sha)
-	if err == nil {
-		e.Replaces, err = store.All(r, store.Column[string], "SELECT old FROM rewrites WHERE new = ? LIMIT 200", sha)
+	if err != nil {
+		return e, err
 	}
+	e.Replaces, err = store.All(r, store.Column[string], "SELECT old FROM rewrites WHERE new = ? LIMIT 200", sha)
 	return e, err
 }
 
@@ -66,41 +68,61 @@ func QuotesCommit(r store.Reader, item, sha string) (bool, error) {
 
 // TakeEvidence records a commit on a teammate's word. It counts as live only once this clone reaches it.
 func TakeEvidence(tx *store.Tx, sha string, subject, files guard.Text, at store.Time, replaces []string) error {
-	count := len(store.SplitLines(files.String()))
-	err := tx.Exec(`INSERT OR IGNORE INTO commits (sha, subject, files, file_count, quarantined, is_merge, committed_at, authorship, worktree, replaced_by)
+	fileCount := len(store.SplitLines(files.String()))
+	quarantined := subject.GivesOrders() || files.GivesOrders()
+	err := tx.Exec(`INSERT OR IGNORE INTO commits
+		(sha, subject, files, file_count, quarantined, is_merge, committed_at, authorship, worktree, replaced_by)
 		VALUES (?1, ?2, ?3, ?4, ?5, FALSE, ?6, '', '', ifnull((SELECT new FROM rewrites WHERE old = ?1), ''))`,
-		sha, guard.Bounded(guard.OneLine(subject.String()), maxSubject), files, count, subject.GivesOrders() || files.GivesOrders(), at)
-	for _, old := range replaces {
-		err = errors.Join(err, tx.Exec("INSERT OR IGNORE INTO rewrites VALUES (?, ?)", sha, old),
-			tx.Exec("UPDATE commits SET replaced_by = ? WHERE sha = ? AND replaced_by = ''", sha, old))
+		sha, guard.Bounded(guard.OneLine(subject.String()), maxSubject), files, fileCount, quarantined, at)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, old := range replaces {
+		if err := insertRewrite(tx, old, sha); err != nil {
+			return err
+		}
+		if err := tx.Exec("UPDATE commits SET replaced_by = ? WHERE sha = ? AND replaced_by = ''", sha, old); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Deadlocked names the open items in cycles of dependencies, which two people can make at once.
 func Deadlocked(r store.Reader) ([]string, error) {
-	edges, err := store.All(r, func(row store.Row) (edge [2]string, err error) {
-		err = row.Scan(&edge[0], &edge[1])
-		return edge, err
-	}, `WITH open AS NOT MATERIALIZED (SELECT id, kind || '-' || short AS name FROM items WHERE status NOT IN ('done', 'cancelled'))
+	edges, err := store.All(r, scanEdge, `WITH open AS NOT MATERIALIZED
+			(SELECT id, kind || '-' || short AS name FROM items WHERE status NOT IN ('done', 'cancelled'))
 		SELECT a.name, b.name FROM dependencies CROSS JOIN open AS a ON a.id = item CROSS JOIN open AS b ON b.id = needs WHERE NOT dropped`)
-	for before := -1; before != len(edges); { // what is left when all loose ends are cut off goes round
-		waits, awaited := map[string]bool{}, map[string]bool{}
-		for _, edge := range edges {
-			waits[edge[0]], awaited[edge[1]] = true, true
-		}
-		before = len(edges)
-		edges = slices.DeleteFunc(edges, func(edge [2]string) bool { return !awaited[edge[0]] || !waits[edge[1]] })
+	if err != nil {
+		return nil, fmt.Errorf("reading the dependencies: %w", err)
 	}
 	var names []string
-	for _, edge := range edges {
-		names = append(names, edge[0])
+	for _, e := range withoutLooseEnds(edges) {
+		names = append(names, e.item)
 	}
 	slices.Sort(names)
-	return slices.Compact(names), err
+	return slices.Compact(names), nil
+}
+
+// withoutLooseEnds removes the edges at the start or the end of a chain, until only cycles and the paths between them are left.
+func withoutLooseEnds(edges []edge) []edge {
+	for {
+		waits := map[string]bool{}
+		awaited := map[string]bool{}
+		for _, e := range edges {
+			waits[e.item] = true
+			awaited[e.needs] = true
+		}
+		before := len(edges)
+		edges = slices.DeleteFunc(edges, func(e edge) bool { return !awaited[e.item] || !waits[e.needs] })
+		if len(edges) == before {
+			return edges
+		}
+	}
 }
 
 // EndObsoleteClaims ends this machine's claims on the items that teammates have closed or put back.
 func EndObsoleteClaims(tx *store.Tx) error {
-	return tx.Exec("UPDATE spans SET ended_at = ? WHERE ended_at IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE id = item AND status = 'in_progress')", store.Now())
+	return tx.Exec(`UPDATE spans SET ended_at = ?
+		WHERE ended_at IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE id = item AND status = 'in_progress')`, store.Now())
 }

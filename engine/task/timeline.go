@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,12 +10,18 @@ import (
 
 // ByDay counts the finished items, and the live commits without merges.
 func (l *Ledger) ByDay(c caller.Caller, days store.Days) (finished, commits []int, err error) {
-	finished, finishedErr := days.Count(l.db, "items WHERE status = 'done' AND "+store.Visible(c), "completed_at")
+	finished, err = days.Count(l.db, "items WHERE status = 'done' AND "+store.Visible(c), "completed_at")
+	if err != nil {
+		return nil, nil, fmt.Errorf("counting the finished tasks: %w", err)
+	}
 	commits, err = days.Count(l.db, "commits WHERE NOT is_merge AND "+isLive("commits.sha"), "committed_at", l.clone)
-	return finished, commits, cmp.Or(finishedErr, err)
+	if err != nil {
+		return nil, nil, fmt.Errorf("counting the commits: %w", err)
+	}
+	return finished, commits, nil
 }
 
-// Outlines is Finished with only each item's id, time and commits, for a reader that will FillItems few of them.
+// Outlines is Finished with only each item's id, time and commits, for a reader that shows few and calls FillItems on those.
 // It may leave out those before bareSince that have no commit.
 func (l *Ledger) Outlines(c caller.Caller, since, bareSince store.Time) ([]Item, error) {
 	scan := func(row store.Row) (item Item, err error) {
@@ -46,12 +51,14 @@ func (l *Ledger) FillItems(c caller.Caller, outlines []Item) ([]Item, error) {
 	return l.finished(c, "id IN (SELECT value FROM json_each(?))", store.List(ids))
 }
 
-// CommitOutlines is Commits with only each one's hash, time and copy, for a reader that will FillCommits few of them.
+// CommitOutlines is Commits with only each one's hash, time and copy. FillCommits adds the rest.
 func (l *Ledger) CommitOutlines(_ caller.Caller, since store.Time) ([]Commit, error) {
-	return store.All(l.db, func(row store.Row) (commit Commit, err error) {
+	scan := func(row store.Row) (commit Commit, err error) {
 		err = row.Scan(&commit.SHA, &commit.At, &commit.CopiedTo)
 		return commit, err
-	}, "SELECT sha, committed_at, "+copiedTo()+" FROM commits WHERE committed_at >= ?2 AND NOT is_merge AND "+isLive("commits.sha")+" ORDER BY committed_at, rowid", l.clone, since)
+	}
+	return store.All(l.db, scan, "SELECT sha, committed_at, "+copiedTo()+` FROM commits
+		WHERE committed_at >= ?2 AND NOT is_merge AND `+isLive("commits.sha")+" ORDER BY committed_at, rowid", l.clone, since)
 }
 
 // FillCommits fills in those of some commits that the ledger has.
@@ -60,15 +67,19 @@ func (l *Ledger) FillCommits(c caller.Caller, outlines []*Commit) error {
 	for _, outline := range outlines {
 		hashes = append(hashes, outline.SHA)
 	}
-	whole, err := store.All(l.db, commitScanner(c), selectCommit()+", '', '' FROM commits WHERE sha IN (SELECT value FROM json_each(?2)) AND NOT gone", l.clone, store.List(hashes))
-	for _, commit := range whole {
+	query := selectCommit() + ", '', '' FROM commits WHERE sha IN (SELECT value FROM json_each(?2)) AND NOT gone"
+	commits, err := store.All(l.db, commitScanner(c), query, l.clone, store.List(hashes))
+	if err != nil {
+		return fmt.Errorf("reading the commits: %w", err)
+	}
+	for _, commit := range commits {
 		*outlines[slices.Index(hashes, commit.SHA)] = commit
 	}
-	return err
+	return nil
 }
 
 // PrivateDoneSince counts the finished items that are hidden from c as private.
 func (l *Ledger) PrivateDoneSince(c caller.Caller, since store.Time) (int, error) {
-	return store.Value[int](l.db, "SELECT count(*) FROM items WHERE (private OR quarantined) AND private AND NOT ? AND +status = 'done' AND completed_at >= ?",
-		c.IncludePrivate, since)
+	return store.Value[int](l.db, `SELECT count(*) FROM items
+		WHERE (private OR quarantined) AND private AND NOT ? AND +status = 'done' AND completed_at >= ?`, c.IncludePrivate, since)
 }

@@ -1,7 +1,7 @@
 package task
 
 import (
-	"errors"
+	"fmt"
 	"time"
 
 	"mesh/engine/caller"
@@ -12,26 +12,34 @@ import (
 // NoteCommit records what only a git hook can know of a commit: who made it. If another
 // process has recorded the commit already, this may give it a better link.
 func (l *Ledger) NoteCommit(by caller.Caller, sha, branch string) error {
-	return l.db.WriteWithin(patience, func(tx *store.Tx) error {
+	return l.db.WriteWithin(briefWait, func(tx *store.Tx) error {
 		now := store.Now()
-		err := errors.Join(
-			tx.Exec("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?, ?, ?)", sha, l.worktree, guard.Bounded(branch, guard.MaxTag), by.Agent, by.Session, now),
-			tx.Exec("UPDATE spans SET seen_at = ? WHERE ended_at IS NULL AND agent = ? AND session = ? AND (session != '' OR worktree = ?)",
-				now, by.Author(), by.Session, l.worktree))
+		err := tx.Exec("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?, ?, ?)",
+			sha, l.worktree, guard.Bounded(branch, guard.MaxTag), by.Agent, by.Session, now)
 		if err != nil {
-			return err
+			return fmt.Errorf("noting who made the commit: %w", err)
 		}
-		at, err := store.Value[store.Time](tx, `SELECT committed_at FROM commits WHERE sha = ?1 AND worktree != ''
-			AND NOT EXISTS (SELECT 1 FROM rewrites WHERE new = ?1)`, sha)
-		if err != nil || at == 0 {
-			return err
-		}
-		items, err := startedBySession(tx, by.Session, at)
+		err = tx.Exec("UPDATE spans SET seen_at = ? WHERE ended_at IS NULL AND agent = ? AND session = ? AND (session != '' OR worktree = ?)",
+			now, by.Author(), by.Session, l.worktree)
 		if err != nil {
-			return err
+			return fmt.Errorf("renewing the committer's claims: %w", err)
 		}
-		return link(tx, by, sha, items, BySession)
+		return linkToSession(tx, by, sha)
 	})
+}
+
+// linkToSession links a commit to its session's task, if the commit is already recorded as new work that was written here.
+func linkToSession(tx *store.Tx, by caller.Caller, sha string) error {
+	at, err := store.Value[store.Time](tx, `SELECT committed_at FROM commits WHERE sha = ?1 AND worktree != ''
+		AND NOT EXISTS (SELECT 1 FROM rewrites WHERE new = ?1)`, sha)
+	if err != nil || at == 0 {
+		return err
+	}
+	items, err := startedBySession(tx, by.Session, at)
+	if err != nil {
+		return err
+	}
+	return link(tx, by, sha, items, BySession)
 }
 
 // Rewrite is one line of what git tells its post-rewrite hook.
@@ -39,13 +47,18 @@ type Rewrite struct{ Old, New string }
 
 // NoteRewrites records what an amend or a rebase turned each commit into.
 func (l *Ledger) NoteRewrites(by caller.Caller, rewrites []Rewrite) error {
-	return l.db.WriteWithin(patience, func(tx *store.Tx) error {
-		for _, r := range rewrites {
-			recorded, err := store.Value[bool](tx, "SELECT TRUE FROM commits WHERE sha = ?", r.New)
-			if recorded {
-				_, err = inherit(tx, by, r.Old, r.New)
+	return l.db.WriteWithin(briefWait, func(tx *store.Tx) error {
+		for _, rewrite := range rewrites {
+			recorded, err := store.Value[bool](tx, "SELECT TRUE FROM commits WHERE sha = ?", rewrite.New)
+			if err != nil {
+				return err
 			}
-			if err := errors.Join(err, tx.Exec("INSERT OR IGNORE INTO rewrites VALUES (?, ?)", r.New, r.Old)); err != nil {
+			if recorded {
+				if _, err := inherit(tx, by, rewrite.Old, rewrite.New); err != nil {
+					return err
+				}
+			}
+			if err := insertRewrite(tx, rewrite.Old, rewrite.New); err != nil {
 				return err
 			}
 		}
