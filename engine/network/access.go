@@ -17,7 +17,7 @@ type Rule struct {
 	To   string `json:"to"`
 }
 
-// Rules lists them.
+// Rules lists all the rules.
 func (n *Network) Rules() ([]Rule, error) {
 	return store.All(n.db, scanRule, "SELECT source, target FROM allowed ORDER BY source, target")
 }
@@ -33,15 +33,20 @@ func (n *Network) SetRule(from, to string, allow bool) (rule Rule, err error) {
 	if err != nil {
 		return rule, err
 	}
-	var errs [2]error
-	rule.From, errs[0] = groupOf(all, from)
-	rule.To, errs[1] = groupOf(all, to)
-	if err := cmp.Or(errs[:]...); err != nil {
+	rule.From, err = groupOf(all, from)
+	if err != nil {
+		return rule, err
+	}
+
+	rule.To, err = groupOf(all, to)
+
+	if err != nil {
 		return rule, err
 	}
 	if rule.From == rule.To {
 		return rule, fmt.Errorf("both are in the group %s, within which mail always flows: to part them, give one another group", rule.From)
 	}
+
 	statement := "DELETE FROM allowed WHERE source = ? AND target = ?"
 	if allow {
 		statement = "REPLACE INTO allowed VALUES (?, ?)"
@@ -58,15 +63,16 @@ func groupOf(all []Agent, name string) (string, error) {
 	return a.Group, err
 }
 
-// takeRulesAlong renames a group in the rules when its only agent is about to move to a new one, so that who reaches whom stays the same.
+// moveRules renames a group in the rules when its only agent is about to move to a new one, so that who reaches whom stays the same.
 // A group that has members gets none of them, since they would open those members to others.
-func takeRulesAlong(tx *store.Tx, a Agent) error {
+func moveRules(tx *store.Tx, a Agent) error {
 	old, err := store.Value[string](tx, `SELECT grp FROM agents AS mover WHERE id = ?1
 		AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?2 OR grp = mover.grp AND id != ?1)`, a.ID, a.Group)
 	if err != nil || old == "" {
 		return err
 	}
-	return tx.Exec("UPDATE allowed SET source = iif(source = ?1, ?2, source), target = iif(target = ?1, ?2, target) WHERE ?1 IN (source, target)", old, a.Group)
+	return tx.Exec(`UPDATE allowed SET source = iif(source = ?1, ?2, source), target = iif(target = ?1, ?2, target)
+		WHERE ?1 IN (source, target)`, old, a.Group)
 }
 
 // RulesAfterMove tells a person what became of each rule that an agent's old group had before the agent moved.
@@ -86,14 +92,16 @@ func (n *Network) RulesAfterMove(before []Rule, oldGroup string, a Agent) ([]str
 		}
 		switch {
 		case moved == rule || moved.From == moved.To: // mail always flows within a group
-		case slices.Contains(now, moved) && slices.Contains(now, rule):
+		case slices.Contains(now, moved) && slices.Contains(now, rule): // the new group has the same rule
 		case slices.Contains(now, moved):
 			notes = append(notes, fmt.Sprintf("the rule from %s to %s is now from %s to %s", rule.From, rule.To, moved.From, moved.To))
 		case slices.Contains(now, rule):
-			notes = append(notes, fmt.Sprintf("the rule from %s to %s no longer covers %s; `mesh agents allow %s %s` gives its new group the same",
+			notes = append(notes, fmt.Sprintf(
+				"the rule from %s to %s no longer covers %s; `mesh agents allow %s %s` gives its new group the same",
 				rule.From, rule.To, a.Name, moved.From, moved.To))
 		default:
-			notes = append(notes, fmt.Sprintf("the rule from %s to %s was removed, since %s is empty; `mesh agents allow %s %s` gives all of %s the same",
+			notes = append(notes, fmt.Sprintf(
+				"the rule from %s to %s was removed, since %s is empty; `mesh agents allow %s %s` gives all of %s the same",
 				rule.From, rule.To, oldGroup, moved.From, moved.To, a.Group))
 		}
 	}
@@ -106,12 +114,13 @@ func (n *Network) RulesOnlyFor(a Agent) ([]Rule, error) {
 		AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND id != ?2) ORDER BY source, target`, a.Group, a.ID)
 }
 
-// dropIdleRules keeps a rule from passing to whichever group next gets the name.
-func dropIdleRules(tx *store.Tx) error {
+// dropUnusedRules keeps a rule from passing to whichever group next gets the name.
+func dropUnusedRules(tx *store.Tx) error {
 	return tx.Exec("DELETE FROM allowed WHERE source NOT IN (SELECT grp FROM agents) OR target NOT IN (SELECT grp FROM agents)")
 }
 
-// reachable is the one way by which an agent learns of others. It takes the agent's group and namespace.
+// reachable is the SQL condition on the agents that one may reach, and the only way it learns of others.
+// It takes the agent's group and namespace.
 const reachable = "(grp = ?1 OR namespace = ?2 OR grp IN (SELECT target FROM allowed WHERE source = ?1))"
 
 // Reachable lists the agents that one may reach, itself among them.
@@ -140,15 +149,27 @@ func pick(agents []Agent, what, name string) (Agent, error) {
 	}
 	var names []string
 	for _, a := range agents {
-		if names = append(names, a.Name); a.Name == name || strings.EqualFold(a.ID, name) {
+		if a.Name == name || strings.EqualFold(a.ID, name) {
 			return a, nil
 		}
+
+		names = append(names, a.Name)
+
 	}
+
 	return Agent{}, fmt.Errorf("%w %s %q%s", ErrUnknown, what, name, suggest(names, name))
+
 }
 
+// suggest words the end of an error about an unknown name: the names that were probably meant, or else the closest.
 func suggest(names []string, typed string) string {
-	const shown = 5
+	const (
+		maxShown = 5
+		maxTypos = 2
+	)
+	if len(names) == 0 {
+		return "; there is none"
+	}
 	distance := func(name string) int {
 		if strings.Contains(name, typed) {
 			return 0
@@ -156,11 +177,11 @@ func suggest(names []string, typed string) string {
 		return levenshtein.ComputeDistance(typed, name)
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(distance(a)-distance(b), cmp.Compare(a, b)) })
-	switch {
-	case len(names) == 0:
-		return "; there is none"
-	case distance(names[0]) <= 2:
-		return "; did you mean " + strings.Join(slices.DeleteFunc(names[:min(len(names), shown)], func(name string) bool { return distance(name) > 2 }), " or ") + "?"
+	closest := names[:min(len(names), maxShown)]
+
+	if distance(closest[0]) > maxTypos {
+		return "; the closest are " + strings.Join(closest, ", ")
 	}
-	return "; the closest are " + strings.Join(names[:min(len(names), shown)], ", ")
+	likely := slices.DeleteFunc(closest, func(name string) bool { return distance(name) > maxTypos })
+	return "; did you mean " + strings.Join(likely, " or ") + "?"
 }

@@ -1,7 +1,6 @@
 package network
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,17 +29,18 @@ const selectAgent = `SELECT agents.id, name, description, runtime, capabilities,
 	grp, agents.root, namespace, approved_at, seen_at, clone, folder, grp_origin FROM agents JOIN clones ON clones.id = clone `
 
 func scanAgent(row store.Row) (a Agent, err error) {
-	err = row.Scan(&a.ID, &a.Name, store.Text(&a.Description), &a.Runtime, store.Lines(&a.Capabilities), &a.ResponseMode, store.Text(&a.Persona),
+	err = row.Scan(&a.ID, &a.Name, store.Text(&a.Description), &a.Runtime,
+		store.Lines(&a.Capabilities), &a.ResponseMode, store.Text(&a.Persona),
 		&a.Group, &a.Root, &a.Namespace, &a.ApprovedAt, &a.SeenAt, &a.Clone, &a.Folder, &a.GroupOrigin)
 	return a, err
 }
 
-// Agents lists them all, by group and name. It is for a person.
+// Agents lists all agents, by group and name. It ignores the rules, so it is only for a person.
 func (n *Network) Agents() ([]Agent, error) {
 	return store.All(n.db, scanAgent, selectAgent+"ORDER BY grp, name")
 }
 
-// Agent finds one by its name or id. It is for a person.
+// Agent finds any agent by its name or id. It ignores the rules, so it is only for a person.
 func (n *Network) Agent(name string) (Agent, error) {
 	all, err := n.Agents()
 	if err != nil {
@@ -71,23 +71,26 @@ func (n *Network) Register(a Agent) (Agent, error) {
 	if err != nil {
 		return a, err
 	}
-	if a.Group, err = CleanName("the group", a.Group); err != nil {
+	a.Group, err = CleanName("the group", a.Group)
+	if err != nil {
 		return a, err
 	}
 	err = n.db.Write(func(tx *store.Tx) error {
-		if err := a.distinguish(tx); err != nil {
+		if err := a.makeUnique(tx); err != nil {
 			return fmt.Errorf("naming the agent: %w", err)
 		}
-		if err := takeRulesAlong(tx, a); err != nil {
+		if err := moveRules(tx, a); err != nil {
 			return fmt.Errorf("moving the group's rules: %w", err)
 		}
 		err := tx.Exec(`INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT (id) DO UPDATE SET
-			name = ?2, clone = ?3, folder = ?4, root = ?5, grp = ?6, grp_origin = ?7, description = ?8, runtime = ?9, capabilities = ?10, response_mode = ?11, persona = ?12`,
-			a.ID, a.Name, a.Clone, a.Folder, a.Root, a.Group, a.GroupOrigin, text.description, a.Runtime, text.capabilities, a.ResponseMode, text.persona, store.Now())
+			name = ?2, clone = ?3, folder = ?4, root = ?5, grp = ?6, grp_origin = ?7,
+			description = ?8, runtime = ?9, capabilities = ?10, response_mode = ?11, persona = ?12`,
+			a.ID, a.Name, a.Clone, a.Folder, a.Root, a.Group, a.GroupOrigin,
+			text.description, a.Runtime, text.capabilities, a.ResponseMode, text.persona, store.Now())
 		if err != nil {
 			return fmt.Errorf("storing the agent: %w", err)
 		}
-		if err := dropIdleRules(tx); err != nil {
+		if err := dropUnusedRules(tx); err != nil {
 			return fmt.Errorf("removing the rules of empty groups: %w", err)
 		}
 		a, _, err = store.First(tx, scanAgent, selectAgent+"WHERE agents.id = ?", a.ID)
@@ -97,21 +100,31 @@ func (n *Network) Register(a Agent) (Agent, error) {
 }
 
 // Preview gives an agent the id, name and group that Register would.
-func (n *Network) Preview(a *Agent) error { return a.distinguish(n.db) }
+func (n *Network) Preview(a *Agent) error { return a.makeUnique(n.db) }
 
-func (a *Agent) distinguish(r store.Reader) error {
-	var errs [3]error
-	a.ID, errs[0] = idFor(r, *a)
-	a.Name, errs[1] = unusedName(r, a.Name, "SELECT TRUE FROM agents WHERE name = ? AND id != ?", a.ID)
+// makeUnique gives the agent an id, a name and a group that clash with no other's.
+func (a *Agent) makeUnique(r store.Reader) (err error) {
+	a.ID, err = idFor(r, *a)
+	if err != nil {
+		return err
+	}
+	a.Name, err = unusedName(r, a.Name, "SELECT TRUE FROM agents WHERE name = ? AND id != ?", a.ID)
+	if err != nil {
+		return err
+	}
+	if a.GroupOrigin == "" {
+		return nil // a person chose the group
+	}
 	if a.GroupOrigin == alone { // named after the agent, it cannot pass for another one in a rule
-		a.Group, a.GroupOrigin = a.Name, alone+a.ID
+		a.Group = a.Name
+		a.GroupOrigin = alone + a.ID
 	}
-	if a.GroupOrigin != "" { // a group that a person named is the folder's too, if a member lies in that folder
-		a.Group, errs[2] = unusedName(r, a.Group, `SELECT TRUE FROM agents WHERE grp = ?1 AND id != ?2
-			AND NOT EXISTS (SELECT 1 FROM agents WHERE grp = ?1 AND (grp_origin = ?3 OR grp_origin = '' AND instr(root || ?4, ?3 || ?4) = 1)) LIMIT 1`,
-			a.ID, a.GroupOrigin, string(filepath.Separator))
-	}
-	return errors.Join(errs[:]...)
+
+	// A group that a person named counts as the folder's too, if a member lies in that folder.
+	const isAnotherFolders = `SELECT TRUE FROM agents WHERE grp = ?1 AND id != ?2 AND NOT EXISTS (SELECT 1 FROM agents
+		WHERE grp = ?1 AND (grp_origin = ?3 OR grp_origin = '' AND instr(root || ?4, ?3 || ?4) = 1)) LIMIT 1`
+	a.Group, err = unusedName(r, a.Group, isAnotherFolders, a.ID, a.GroupOrigin, string(filepath.Separator))
+	return err
 }
 
 // idFor never hands over another agent's id, and with it that one's mail, on a manifest's word.
@@ -132,8 +145,10 @@ func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 
 // IsID admits UUIDs and ULIDs, and nothing that could be a path or a secret of another shape.
 func IsID(id string) bool {
-	const ulid = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-	return len(id) == 36 && uuid.Validate(id) == nil || len(id) == 26 && strings.Trim(id, ulid) == ""
+	const ulidAlphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+	isUUID := len(id) == 36 && uuid.Validate(id) == nil
+	isULID := len(id) == 26 && strings.Trim(id, ulidAlphabet) == ""
+	return isUUID || isULID
 }
 
 // OpenMail counts the messages to an agent that it has not settled.
@@ -144,15 +159,25 @@ func (n *Network) OpenMail(a Agent) (int, error) {
 // Remove forgets an agent, with its sessions and the mail that it got.
 // What it sent stays with the recipients, and is disowned, since any manifest can now claim the id.
 func (n *Network) Remove(a Agent) error {
-	err := n.db.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("DELETE FROM agents WHERE id = ?", a.ID), tx.Exec("DELETE FROM presence WHERE agent = ?", a.ID),
-			tx.Exec("DELETE FROM messages WHERE to_agent = ?", a.ID), tx.Exec("UPDATE messages SET from_agent = '', key = NULL WHERE from_agent = ?", a.ID),
-			dropIdleRules(tx))
-	})
-	if err == nil {
-		n.removeBell(a.ID)
+	statements := []string{
+		"DELETE FROM agents WHERE id = ?",
+		"DELETE FROM presence WHERE agent = ?",
+		"DELETE FROM messages WHERE to_agent = ?",
+		"UPDATE messages SET from_agent = '', key = NULL WHERE from_agent = ?",
 	}
-	return err
+	err := n.db.Write(func(tx *store.Tx) error {
+		for _, statement := range statements {
+			if err := tx.Exec(statement, a.ID); err != nil {
+				return fmt.Errorf("removing %s: %w", a.Name, err)
+			}
+		}
+		return dropUnusedRules(tx)
+	})
+	if err != nil {
+		return err
+	}
+	n.removeBell(a.ID)
+	return nil
 }
 
 func exists(path string) bool {

@@ -1,7 +1,6 @@
 package network
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -24,7 +23,8 @@ type Message struct {
 	GivesOrders   bool       `json:"gives_orders,omitempty"` // it tries to override its reader's instructions
 	Payload       string     `json:"payload,omitempty"`
 
-	seq, num                   int64
+	seq                        int64 // its place among all mail
+	num                        int64 // its place among its recipient's
 	fromAgent, fromHost        string
 	toAgent, toHost, toSession string
 	incoming                   bool // it is for the member who found it, and not only from it
@@ -36,8 +36,9 @@ const selectMessage = `SELECT id, ifnull((SELECT name FROM agents WHERE agents.i
 	payload, seq, num, from_agent, from_host, to_agent, to_host, to_session FROM messages `
 
 func scanMessage(row store.Row) (m Message, err error) {
-	err = row.Scan(&m.ID, &m.Sender, &m.SenderSession, &m.Recipient, &m.Thread, &m.ReplyTo, store.Text(&m.CorrelationID), &m.ContentType, &m.SentAt, &m.Settled,
-		&m.GivesOrders, store.Text(&m.Payload), &m.seq, &m.num, &m.fromAgent, &m.fromHost, &m.toAgent, &m.toHost, &m.toSession)
+	err = row.Scan(&m.ID, &m.Sender, &m.SenderSession, &m.Recipient, &m.Thread, &m.ReplyTo, store.Text(&m.CorrelationID),
+		&m.ContentType, &m.SentAt, &m.Settled, &m.GivesOrders, store.Text(&m.Payload),
+		&m.seq, &m.num, &m.fromAgent, &m.fromHost, &m.toAgent, &m.toHost, &m.toSession)
 	return m, err
 }
 
@@ -49,7 +50,7 @@ func (msg Message) Excerpt(longest int) string {
 	return guard.Abridged(guard.OneLine(msg.Payload), longest)
 }
 
-// The SQL conditions on mail that is for a member, and that it sent. They take Member.identity.
+// The SQL conditions on mail that is for a member, and that it sent. They take Member.sqlArgs.
 // A person sees all of their agent's mail. No session gets what it sent itself.
 // A session is known by its id alone, since its hooks and its server may call their host differently.
 const (
@@ -68,36 +69,45 @@ func (m Member) unread() string {
 	return "settled_at IS NULL AND iif(to_session = '', to_host, '#' || to_session) IN ('', ?2, '#' || ?3) AND " + received
 }
 
-func (m Member) identity(more ...any) []any {
+// sqlArgs puts the member's agent, host and session in ?1 to ?3, and any more arguments after them.
+func (m Member) sqlArgs(more ...any) []any {
 	return append([]any{m.Agent.ID, m.Host, m.Session}, more...)
 }
 
-// find gives the same answer for another's mail as for none.
+// find returns the member's message with an id or the start of one. It gives the same answer for another's mail as for none.
 func find(r store.Reader, m Member, id string) (Message, error) {
 	id = strings.ToLower(strings.TrimSpace(id))
 	if len(id) < store.MinPrefix {
 		return Message{}, fmt.Errorf("message_id is required: give at least %d characters of it", store.MinPrefix)
 	}
-	found, err := store.All(r, scanMessage, selectMessage+"WHERE id >= ?4 AND id < ?4 || 'g' AND "+sentOrReceived+" LIMIT 2", m.identity(id)...)
+	// Ids are hexadecimal, so all with a prefix sort before that prefix and a "g".
+	query := selectMessage + "WHERE id >= ?4 AND id < ?4 || 'g' AND " + sentOrReceived + " LIMIT 2"
+	found, err := store.All(r, scanMessage, query, m.sqlArgs(id)...)
 	switch {
-	case err != nil || len(found) == 0:
-		return Message{}, cmp.Or(err, fmt.Errorf("%w message %.40q: %s has none with that id, or it has expired", ErrUnknown, id, m.Name()))
+	case err != nil:
+		return Message{}, fmt.Errorf("finding the message: %w", err)
+	case len(found) == 0:
+		return Message{}, fmt.Errorf("%w message %.40q: %s has none with that id, or it has expired", ErrUnknown, id, m.Name())
 	case len(found) > 1:
 		return Message{}, fmt.Errorf("message_id %q is ambiguous: give more of it", id)
 	}
 	msg := found[0]
-	msg.incoming, err = store.Value[bool](r, "SELECT "+received+" FROM messages WHERE seq = ?4", m.identity(msg.seq)...)
+	msg.incoming, err = store.Value[bool](r, "SELECT "+received+" FROM messages WHERE seq = ?4", m.sqlArgs(msg.seq)...)
 	return msg, err
 }
 
 // otherSide is where a reply to a message that was found goes. Of the agent it has only the id.
 func (msg Message) otherSide(kind TargetKind) address {
-	to := address{host: msg.toHost, session: msg.toSession, name: msg.Recipient}
-	if to.agent.ID = msg.toAgent; msg.incoming {
-		to.agent.ID, to.host, to.session, to.name = msg.fromAgent, msg.fromHost, "", msg.Sender
-		if kind == ToSession {
-			to.session = msg.SenderSession
-		}
+	var to address
+	if !msg.incoming {
+		to = address{host: msg.toHost, session: msg.toSession, name: msg.Recipient}
+		to.agent.ID = msg.toAgent
+		return to
+	}
+	to = address{host: msg.fromHost, name: msg.Sender}
+	to.agent.ID = msg.fromAgent
+	if kind == ToSession {
+		to.session = msg.SenderSession
 	}
 	return to
 }
@@ -120,5 +130,5 @@ func (n *Network) Thread(m Member, id string) ([]Message, error) {
 		return nil, err
 	}
 	return store.All(n.db, scanMessage, selectMessage+"WHERE seq IN (SELECT seq FROM messages WHERE thread = ?4 AND "+sentOrReceived+
-		" ORDER BY seq DESC LIMIT ?5) ORDER BY seq", m.identity(msg.Thread, maxThread)...)
+		" ORDER BY seq DESC LIMIT ?5) ORDER BY seq", m.sqlArgs(msg.Thread, maxThread)...)
 }

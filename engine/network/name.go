@@ -36,8 +36,10 @@ func fitsName(r rune) bool {
 
 // Slug makes a name of any text, such as a folder's.
 func Slug(text string) string {
+	const roomForNumber = len("-999")
 	words := strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool { return !fitsName(r) })
-	name, err := CleanName("", fmt.Sprintf("%.*s", maxName-4, strings.TrimLeft(strings.Join(words, "-"), ".-"))) // with room for a number
+	slug := strings.TrimLeft(strings.Join(words, "-"), ".-")
+	name, err := CleanName("", fmt.Sprintf("%.*s", maxName-roomForNumber, slug))
 	if err != nil {
 		return "agent"
 	}
@@ -45,10 +47,13 @@ func Slug(text string) string {
 }
 
 // unusedName numbers a name until a query, which takes it as its first argument, finds nothing.
-func unusedName(r store.Reader, name, taken string, args ...any) (string, error) {
-	for n, candidate := 2, name; ; n, candidate = n+1, fmt.Sprintf("%s-%d", name, n) {
-		if used, err := store.Value[bool](r, taken, append([]any{candidate}, args...)...); err != nil || !used {
+func unusedName(r store.Reader, name, query string, args ...any) (string, error) {
+	candidate := name
+	for number := 2; ; number++ {
+		taken, err := store.Value[bool](r, query, append([]any{candidate}, args...)...)
+		if err != nil || !taken {
 			return candidate, err
 		}
+		candidate = fmt.Sprintf("%s-%d", name, number)
 	}
 }

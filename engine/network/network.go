@@ -10,19 +10,19 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Network is its tables in the registry.
+// Network reads and writes the agents, sessions and mail, which are kept in the registry's database.
 type Network struct {
 	db    *store.DB
-	bells string
+	bells string // the folder of the files that waiters watch for new mail
 }
 
 // New returns the network in the registry's database, under a data folder.
 func New(db *store.DB, home string) *Network {
-	return &Network{db, filepath.Join(home, "run", "doorbell")}
+	return &Network{db: db, bells: filepath.Join(home, "run", "doorbell")}
 }
 
-// patience is how long a write that nobody asked for waits, since an agent is waiting for something else.
-const patience = 200 * time.Millisecond
+// briefWait is how long a write that nobody asked for waits, since an agent is waiting for something else.
+const briefWait = 200 * time.Millisecond
 
 // Member is who is calling, as the network sees it. It comes from the caller, never from an argument.
 type Member struct {

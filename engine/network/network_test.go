@@ -214,7 +214,7 @@ func TestKeysCursorsAndReceipts(t *testing.T) {
 	}
 
 	w.check(w.db.Write(func(tx *store.Tx) error {
-		return tx.Exec("UPDATE messages SET sent_at = 1, settled_at = settled_at - ?", kept.Milliseconds()+1)
+		return tx.Exec("UPDATE messages SET sent_at = 1, settled_at = settled_at - ?", retention.Milliseconds()+1)
 	}))
 	w.send(from, Draft{Recipient: "b", Payload: "third"})
 	_, err = w.Receipts(from, id)

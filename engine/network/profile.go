@@ -35,15 +35,19 @@ const (
 	Silent      ResponseMode = "silent"
 )
 
-// Choices lists them.
+// Choices lists the modes.
 func (ResponseMode) Choices() []ResponseMode {
 	return []ResponseMode{Always, Engaged, DirectOnly, MentionOnly, Silent}
 }
 
-const maxDescription, maxPersona = 300, 4000
+// Limits, in characters.
+const (
+	maxDescription = 300
+	maxPersona     = 4000
+)
 
-// guarded is a Profile's text, once it has passed the gate.
-type guarded struct{ description, capabilities, persona guard.Text }
+// profileText is a Profile's text, once it has passed the gate.
+type profileText struct{ description, capabilities, persona guard.Text }
 
 // Check gives a profile its one spelling, or says what is wrong with it.
 func (p *Profile) Check() error {
@@ -58,35 +62,50 @@ func (p *Profile) CheckTyped() error {
 			return errors.New("other agents read the description and capabilities, so these may not give orders: reword them")
 		}
 	}
-	if utf8.RuneCountInString(p.Description) > maxDescription || slices.ContainsFunc(p.Capabilities, func(c string) bool { return utf8.RuneCountInString(c) > guard.MaxTag }) {
+	isTooLong := func(capability string) bool { return utf8.RuneCountInString(capability) > guard.MaxTag }
+	if utf8.RuneCountInString(p.Description) > maxDescription || slices.ContainsFunc(p.Capabilities, isTooLong) {
 		return fmt.Errorf("a description has at most %d characters, and a capability %d: shorten it", maxDescription, guard.MaxTag)
 	}
 	return p.Check()
 }
 
-func (p *Profile) guard() (g guarded, err error) {
-	if p.Name, err = CleanName("the agent's name", p.Name); err != nil {
-		return g, err
+// guard passes the profile through the guard, in place, and returns its text for storing.
+func (p *Profile) guard() (text profileText, err error) {
+	p.Name, err = CleanName("the agent's name", p.Name)
+	if err != nil {
+		return text, err
 	}
 	if p.Runtime != "" {
 		p.Runtime = caller.Name(p.Runtime)
 	}
-	if len(p.Capabilities) > guard.MaxTags || len([]rune(p.Persona)) > maxPersona {
-		return g, fmt.Errorf("an agent has at most %d capabilities, and a persona of %d characters", guard.MaxTags, maxPersona)
+	if len(p.Capabilities) > guard.MaxTags || utf8.RuneCountInString(p.Persona) > maxPersona {
+		return text, fmt.Errorf("an agent has at most %d capabilities, and a persona of %d characters", guard.MaxTags, maxPersona)
 	}
+
 	var capabilities []string
 	for _, capability := range p.Capabilities {
-		if capability = guard.OneLine(guard.Quoted(capability, guard.MaxTag)); capability != "" {
+		capability = guard.OneLine(guard.Quoted(capability, guard.MaxTag))
+		if capability != "" {
 			capabilities = append(capabilities, capability)
 		}
 	}
-	g = guarded{guard.Bounded(guard.OneLine(p.Description), maxDescription), guard.Bounded(strings.Join(capabilities, "\n"), guard.MaxText), guard.Bounded(p.Persona, guard.MaxText)}
-	// Other agents read these two, and often nobody wrote them for Mesh.
-	for _, text := range []*guard.Text{&g.description, &g.capabilities} {
-		if text.GivesOrders() {
-			*text = guard.Text{}
-		}
+	text = profileText{
+		// Other agents read these two, and often nobody wrote them for Mesh.
+		description:  withoutOrders(guard.Bounded(guard.OneLine(p.Description), maxDescription)),
+		capabilities: withoutOrders(guard.Bounded(strings.Join(capabilities, "\n"), guard.MaxText)),
+
+		persona: guard.Bounded(p.Persona, guard.MaxText),
 	}
-	p.Description, p.Capabilities, p.Persona = g.description.String(), store.SplitLines(g.capabilities.String()), g.persona.String()
-	return g, choice.Pick("response mode", &p.ResponseMode, Always)
+	p.Description = text.description.String()
+	p.Capabilities = store.SplitLines(text.capabilities.String())
+	p.Persona = text.persona.String()
+	return text, choice.Pick("response mode", &p.ResponseMode, Always)
+}
+
+// withoutOrders drops a text whole if it gives orders.
+func withoutOrders(text guard.Text) guard.Text {
+	if text.GivesOrders() {
+		return guard.Text{}
+	}
+	return text
 }

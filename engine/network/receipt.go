@@ -3,6 +3,7 @@ package network
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
@@ -26,7 +27,7 @@ type Disposition string
 
 const deferred Disposition = "deferred"
 
-// Choices lists them.
+// Choices lists the dispositions.
 func (Disposition) Choices() []Disposition {
 	return []Disposition{"accepted", "rejected", "completed", "cancelled", deferred}
 }
@@ -43,7 +44,8 @@ type Receipt struct {
 
 // addReceipt adds nothing for a repeat of the reader's last word of that kind.
 func addReceipt(tx *store.Tx, m Member, seq int64, kind Kind, disposition Disposition, detail guard.Text) error {
-	return tx.Exec(`INSERT INTO receipts SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT ifnull((SELECT disposition = ?3 AND detail = ?6 FROM receipts
+	return tx.Exec(`INSERT INTO receipts SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7
+		WHERE NOT ifnull((SELECT disposition = ?3 AND detail = ?6 FROM receipts
 		WHERE message = ?1 AND kind = ?2 AND reader = ?4 AND session = ?5 ORDER BY rowid DESC LIMIT 1), FALSE)`,
 		seq, kind, disposition, m.Name(), m.Session, detail, store.Now())
 }
@@ -57,11 +59,13 @@ func (n *Network) Deliver(m Member, messages []Message) {
 	if len(messages) == 0 || m.ReadOnly {
 		return
 	}
-	_ = n.db.WriteUnsynced(patience, func(tx *store.Tx) (err error) {
+	_ = n.db.WriteUnsynced(briefWait, func(tx *store.Tx) error {
 		for _, msg := range messages {
-			err = cmp.Or(err, addReceipt(tx, m, msg.seq, Delivered, "", guard.Text{}))
+			if err := addReceipt(tx, m, msg.seq, Delivered, "", guard.Text{}); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
@@ -69,29 +73,48 @@ func (n *Network) Deliver(m Member, messages []Message) {
 func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, detail string) (Delivery, error) {
 	text, err := guard.Check("detail", detail)
 	if text.GivesOrders() {
-		err = errors.New("detail gives its reader orders: say only what became of the message")
-	}
-	if kind != Disposed {
-		disposition = ""
-	} else if err = cmp.Or(err, choice.Pick("disposition", &disposition, "")); err == nil && disposition == "" {
-		err = errors.New("disposition is required: use one of " + choice.Join[Disposition]())
+		return Delivery{}, errors.New("detail gives its reader orders: say only what became of the message")
 	}
 	if err != nil {
 		return Delivery{}, err
 	}
+	disposition, err = checkDisposition(kind, disposition)
+	if err != nil {
+		return Delivery{}, err
+	}
+
 	err = n.db.Write(func(tx *store.Tx) error {
 		msg, err := find(tx, m, id)
-		if err != nil || !msg.incoming {
-			return cmp.Or(err, caller.Refuse("only its recipient, %s, can give a receipt for %s", msg.Recipient, msg.ID))
+		if err != nil {
+			return err
+		}
+		if !msg.incoming {
+			return caller.Refuse("only its recipient, %s, can give a receipt for %s", msg.Recipient, msg.ID)
+		}
+		if err := addReceipt(tx, m, msg.seq, kind, disposition, text); err != nil {
+			return fmt.Errorf("storing the receipt: %w", err)
 		}
 		settles := kind != Intake && disposition != deferred
-		return errors.Join(addReceipt(tx, m, msg.seq, kind, disposition, text),
-			tx.Exec("UPDATE messages SET asked = TRUE, settled_at = iif(?, ?, settled_at) WHERE seq = ?", settles, store.Now(), msg.seq))
+		return tx.Exec("UPDATE messages SET asked = TRUE, settled_at = iif(?, ?, settled_at) WHERE seq = ?", settles, store.Now(), msg.seq)
 	})
 	if err != nil {
 		return Delivery{}, err
 	}
 	return n.Receipts(m, id)
+}
+
+// checkDisposition requires a disposition of the one kind of receipt that has one, and drops it from the others.
+func checkDisposition(kind Kind, disposition Disposition) (Disposition, error) {
+	if kind != Disposed {
+		return "", nil
+	}
+	if err := choice.Pick("disposition", &disposition, ""); err != nil {
+		return "", err
+	}
+	if disposition == "" {
+		return "", errors.New("disposition is required: use one of " + choice.Join[Disposition]())
+	}
+	return disposition, nil
 }
 
 // Delivery is how far a message has come.
@@ -107,28 +130,43 @@ func (n *Network) Receipts(m Member, id string) (Delivery, error) {
 	if err != nil {
 		return Delivery{}, err
 	}
-	return n.standingOf(msg)
+	return n.deliveryOf(msg)
 }
 
-func (n *Network) standingOf(msg Message) (s Delivery, err error) {
-	s = Delivery{MessageID: msg.ID, State: "queued"}
-	s.Receipts, err = store.All(n.db, func(row store.Row) (r Receipt, err error) {
-		err = row.Scan(&r.Kind, &r.Disposition, store.Text(&r.Detail), &r.By, &r.Session, &r.At)
-		return r, err
-	}, "SELECT kind, disposition, detail, reader, session, at FROM receipts WHERE message = ? ORDER BY rowid", msg.seq)
-	for _, kind := range []Kind{Delivered, Intake, Ack, Disposed} {
-		for _, r := range s.Receipts {
-			if r.Kind == kind {
-				s.State = cmp.Or(string(r.Disposition), string(kind))
+func (n *Network) deliveryOf(msg Message) (Delivery, error) {
+	receipts, err := store.All(n.db, scanReceipt,
+		"SELECT kind, disposition, detail, reader, session, at FROM receipts WHERE message = ? ORDER BY rowid", msg.seq)
+	if err != nil {
+		return Delivery{}, fmt.Errorf("reading the receipts: %w", err)
+	}
+	delivery := Delivery{MessageID: msg.ID, State: furthestState(receipts), Receipts: receipts}
+	if msg.toSession == "" || msg.Settled {
+		return delivery, nil
+	}
+
+	session, live, err := n.Session(msg.toSession)
+	if err != nil {
+		return Delivery{}, fmt.Errorf("finding the recipient's session: %w", err)
+	}
+	if !live || session.isGone() {
+		delivery.State = ErrUnavailable.Error()
+	}
+	return delivery, nil
+}
+
+func scanReceipt(row store.Row) (r Receipt, err error) {
+	err = row.Scan(&r.Kind, &r.Disposition, store.Text(&r.Detail), &r.By, &r.Session, &r.At)
+	return r, err
+}
+
+// furthestState is the latest disposition, or else the furthest kind of receipt.
+func furthestState(receipts []Receipt) string {
+	for _, kind := range []Kind{Disposed, Ack, Intake, Delivered} {
+		for _, receipt := range slices.Backward(receipts) {
+			if receipt.Kind == kind {
+				return cmp.Or(string(receipt.Disposition), string(kind))
 			}
 		}
 	}
-	if err != nil || msg.toSession == "" || msg.Settled {
-		return s, err
-	}
-	session, live, err := n.Session(msg.toSession)
-	if !live || session.isGone() {
-		s.State = ErrUnavailable.Error()
-	}
-	return s, err
+	return "queued"
 }

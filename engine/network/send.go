@@ -17,15 +17,18 @@ import (
 // MaxPayload is the size limit of a message, in bytes.
 const MaxPayload = 64 << 10
 
-// kept is how long settled mail and silent sessions are.
-const kept = 30 * 24 * time.Hour
+// retention is how long settled mail and silent sessions are kept.
+const retention = 30 * 24 * time.Hour
 
 // Draft is a message to send. A reply needs no recipient.
 type Draft struct {
-	Recipient                                string
-	TargetKind                               TargetKind
-	Payload                                  string
-	Key, ContentType, CorrelationID, ReplyTo string
+	Recipient     string
+	TargetKind    TargetKind
+	Payload       string
+	Key           string // makes a repeated send return the first message
+	ContentType   string
+	CorrelationID string
+	ReplyTo       string
 }
 
 // Sent is what became of a Draft.
@@ -37,15 +40,15 @@ type Sent struct {
 	Warnings     []string `json:"warnings,omitempty"`
 }
 
-// checked is a Draft that has passed the gate.
-type checked struct {
+// checkedDraft is a Draft that has passed the guard.
+type checkedDraft struct {
 	Draft
 	payload, correlation guard.Text
-	key                  *string
-	digest               string
+	key                  *string // a digest of Key, or nil without one
+	digest               string  // of the content, to tell a repeat from another message under the same key
 }
 
-func (d Draft) check() (c checked, err error) {
+func (d Draft) check() (c checkedDraft, err error) {
 	const maxLabel = 256
 	if len(d.Key) > maxLabel || len(d.CorrelationID) > maxLabel || len(d.ContentType) > maxLabel {
 		return c, fmt.Errorf("idempotency_key, correlation_id and content_type have a limit of %d bytes", maxLabel)
@@ -53,22 +56,33 @@ func (d Draft) check() (c checked, err error) {
 	if d.Recipient == "" && d.ReplyTo == "" {
 		return c, errors.New("recipient is required: name an agent, as mesh_agents and `mesh agents list` show them")
 	}
-	var errs [4]error
-	c.payload, errs[0] = guard.Verbatim("payload", d.Payload, MaxPayload)
-	c.correlation, errs[1] = guard.Check("correlation_id", guard.OneLine(d.CorrelationID))
-	if c.correlation.GivesOrders() { // a poll shows it to who has fetched nothing
-		errs[1] = errors.New("correlation_id gives its reader orders: give a short label")
+
+	c.payload, err = guard.Verbatim("payload", d.Payload, MaxPayload)
+	if err != nil {
+		return c, err
 	}
-	errs[2] = choice.Pick("target_kind", &d.TargetKind, ToPrincipal)
-	if d.ContentType, _, errs[3] = mime.ParseMediaType(cmp.Or(d.ContentType, "text/plain")); errs[3] != nil || guard.Quoted(d.ContentType, maxLabel) != d.ContentType {
-		errs[3] = errors.New("content_type must be a media type, such as text/plain or application/json")
+	c.correlation, err = guard.Check("correlation_id", guard.OneLine(d.CorrelationID))
+	if err != nil {
+		return c, err
 	}
-	if c.Draft = d; strings.TrimSpace(d.Key) != "" {
-		c.key = new(digest(strings.TrimSpace(d.Key)))
+	if c.correlation.GivesOrders() { // a poll shows it to readers who have fetched nothing
+		return c, errors.New("correlation_id gives its reader orders: give a short label")
 	}
-	name, part, _ := splitAddress(d.Recipient) // resolve reports it
+	if err := choice.Pick("target_kind", &d.TargetKind, ToPrincipal); err != nil {
+		return c, err
+	}
+	d.ContentType, _, err = mime.ParseMediaType(cmp.Or(d.ContentType, "text/plain"))
+	if err != nil || guard.Quoted(d.ContentType, maxLabel) != d.ContentType {
+		return c, errors.New("content_type must be a media type, such as text/plain or application/json")
+	}
+
+	c.Draft = d
+	if key := strings.TrimSpace(d.Key); key != "" {
+		c.key = new(digest(key))
+	}
+	name, part, _ := splitAddress(d.Recipient) // resolve reports a bad one
 	c.digest = digest(name, part, string(d.TargetKind), c.payload.String(), d.ContentType, c.correlation.String(), d.ReplyTo)
-	return c, cmp.Or(errs[:]...)
+	return c, nil
 }
 
 func digest(parts ...string) string {
@@ -79,66 +93,111 @@ func digest(parts ...string) string {
 func (n *Network) Send(m Member, draft Draft) (sent Sent, err error) {
 	c, err := draft.check()
 	if err != nil {
-		return sent, err
+		return Sent{}, err
 	}
+
 	var to address
 	err = n.db.Write(func(tx *store.Tx) (err error) {
-		if sent, err = c.sentBefore(tx, m); err != nil || sent.Deduplicated {
+		sent, err = c.sentBefore(tx, m)
+		if err != nil || sent.Deduplicated {
 			return err
 		}
-		sent.MessageID = store.NewID()
-		original := Message{Thread: sent.MessageID}
-		if c.ReplyTo != "" {
-			if original, err = find(tx, m, c.ReplyTo); err != nil {
-				return err
-			}
-		}
-		if c.Recipient == "" {
-			to, err = original.otherSide(c.TargetKind).renew(tx, m.Agent)
-		} else {
-			to, err = resolve(tx, m.Agent, c.TargetKind, c.Recipient)
-		}
+		var original Message
+		original, to, err = c.route(tx, m)
 		if err != nil {
 			return err
 		}
-		sent.Recipient, sent.Thread = to.name, original.Thread
-		if c.correlation.String() == "" {
-			c.correlation = guard.Bounded(original.CorrelationID, guard.MaxText)
+		sent, err = c.insert(tx, m, to, original)
+		if err != nil {
+			return fmt.Errorf("storing the message: %w", err)
 		}
-		num, err := store.Value[int64](tx, "UPDATE agents SET received = received + 1 WHERE id = ? RETURNING received", to.agent.ID)
-		return cmp.Or(err, tx.Exec("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, NULL, ?, ?, ?)",
-			sent.MessageID, sent.Thread, original.ID, m.Agent.ID, m.Host, m.Session, m.Name(), c.key, c.digest, to.agent.ID, to.host, to.session, to.name, num,
-			mentions(c.payload.String(), to.agent.Name), c.payload.GivesOrders(), store.Now(), c.ContentType, c.correlation, c.payload), expire(tx))
+		return expire(tx)
 	})
-	if err == nil && !sent.Deduplicated {
+	if err != nil {
+		return Sent{}, err
+	}
+
+	if !sent.Deduplicated {
 		n.ring(to.agent.ID)
 	}
-	if secrets := c.payload.Secrets(); len(secrets) > 0 {
-		sent.Warnings = []string{"a secret was redacted (" + strings.Join(secrets, ", ") + "): say where it is kept instead"}
-	}
-	if c.payload.Cleaned() {
-		sent.Warnings = append(sent.Warnings, "control or invisible characters were removed: to keep them, send the path of a file")
-	}
-	return sent, err
+	sent.Warnings = c.warnings()
+	return sent, nil
 }
 
-func (c checked) sentBefore(tx *store.Tx, m Member) (sent Sent, err error) {
+// route finds the message that the draft answers, if any, and where the draft goes.
+func (c checkedDraft) route(r store.Reader, m Member) (original Message, to address, err error) {
+	if c.ReplyTo != "" {
+		original, err = find(r, m, c.ReplyTo)
+		if err != nil {
+			return original, to, err
+		}
+	}
+	if c.Recipient == "" {
+		to, err = original.otherSide(c.TargetKind).renew(r, m.Agent)
+	} else {
+		to, err = resolve(r, m.Agent, c.TargetKind, c.Recipient)
+	}
+	return original, to, err
+}
+
+// insert stores the message. A reply joins the original's thread, and has its correlation id unless it gives one.
+func (c checkedDraft) insert(tx *store.Tx, m Member, to address, original Message) (Sent, error) {
+	id := store.NewID()
+	thread := cmp.Or(original.Thread, id)
+	correlation := c.correlation
+	if correlation.String() == "" {
+		correlation = guard.Bounded(original.CorrelationID, guard.MaxText)
+	}
+	num, err := store.Value[int64](tx, "UPDATE agents SET received = received + 1 WHERE id = ? RETURNING received", to.agent.ID)
+	if err != nil {
+		return Sent{}, err
+	}
+	err = tx.Exec("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE, NULL, ?, ?, ?)",
+		id, thread, original.ID,
+		m.Agent.ID, m.Host, m.Session, m.Name(), c.key, c.digest,
+		to.agent.ID, to.host, to.session, to.name, num,
+		mentions(c.payload.String(), to.agent.Name), c.payload.GivesOrders(), store.Now(),
+		c.ContentType, correlation, c.payload)
+	return Sent{MessageID: id, Recipient: to.name, Thread: thread}, err
+}
+
+// warnings tells the sender what the guard changed.
+func (c checkedDraft) warnings() (warnings []string) {
+	if secrets := c.payload.Secrets(); len(secrets) > 0 {
+		warnings = append(warnings, "a secret was redacted ("+strings.Join(secrets, ", ")+"): say where it is kept instead")
+	}
+	if c.payload.Cleaned() {
+		warnings = append(warnings, "control or invisible characters were removed: to keep them, send the path of a file")
+	}
+	return warnings
+}
+
+// sentBefore returns the message that the member sent with the draft's key, marked as Deduplicated, if there is one.
+func (c checkedDraft) sentBefore(tx *store.Tx, m Member) (sent Sent, err error) {
 	if c.key == nil {
 		return sent, nil
 	}
-	var before string
-	err = store.Each(tx, func(row store.Row) error { return row.Scan(&sent.MessageID, &sent.Recipient, &sent.Thread, &before) },
+	var earlierDigest string
+	err = store.Each(tx, func(row store.Row) error {
+		return row.Scan(&sent.MessageID, &sent.Recipient, &sent.Thread, &earlierDigest)
+	},
 		"SELECT id, recipient, thread, digest FROM messages WHERE from_agent = ? AND from_host = ? AND key = ?", m.Agent.ID, m.Host, *c.key)
-	if sent.Deduplicated = before != ""; sent.Deduplicated && before != c.digest {
+	if err != nil || earlierDigest == "" {
+		return Sent{}, err
+	}
+	if earlierDigest != c.digest {
 		return Sent{}, fmt.Errorf("that idempotency_key was used for another message, %s: nothing was sent; give a new key", sent.MessageID)
 	}
-	return sent, err
+	sent.Deduplicated = true
+	return sent, nil
 }
 
+// mentions reports whether a text has an @ and then a name.
 func mentions(text, name string) bool {
 	pieces := strings.Split(strings.ToLower(text), "@")
 	for _, piece := range pieces[1:] {
-		if end := strings.IndexFunc(piece+" ", func(r rune) bool { return !fitsName(r) }); strings.TrimRight(piece[:end], ".") == name {
+		end := strings.IndexFunc(piece+" ", func(r rune) bool { return !fitsName(r) })
+		if strings.TrimRight(piece[:end], ".") == name {
 			return true
 		}
 	}
@@ -147,5 +206,5 @@ func mentions(text, name string) bool {
 
 // expire drops a little old mail with each new message, so that no send pays for much. What nobody has settled stays.
 func expire(tx *store.Tx) error {
-	return tx.Exec("DELETE FROM messages WHERE seq IN (SELECT seq FROM messages WHERE settled_at < ? LIMIT 16)", store.Now().Add(-kept))
+	return tx.Exec("DELETE FROM messages WHERE seq IN (SELECT seq FROM messages WHERE settled_at < ? LIMIT 16)", store.Now().Add(-retention))
 }

@@ -1,24 +1,19 @@
 package discover
 
 import (
-	"slices"
 	"strings"
 )
 
 // describe is the first paragraph of a rules file that says something about the project.
 func describe(dir, name string) string {
-	const searched = 64 << 10
-	data, _ := readInside(dir, name) // a description is a nicety
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data[:min(len(data), searched)]))
-	if rest, ok := strings.CutPrefix(text, "---\n"); ok {
-		_, text, _ = strings.Cut(rest, "\n---")
-	}
-	for _, span := range [][2]string{{"<!-- mesh:begin", "<!-- mesh:end -->"}, {"<!--", "-->"}, {"```", "```"}} {
-		text = without(text, span[0], span[1])
-	}
+	const maxSearched = 64 << 10
+	data, _ := readInside(dir, name) // a description is optional
+	text := withoutMarkup(string(data[:min(len(data), maxSearched)]))
+
 	var paragraph []string
 	for line := range strings.Lines(text + "\n\n") {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line != "" && strings.Trim(line, "=-") == "": // it underlines a heading
 			paragraph = nil
 		case isProse(line):
@@ -32,7 +27,18 @@ func describe(dir, name string) string {
 	return ""
 }
 
-func without(text, opening, closing string) string {
+// withoutMarkup removes the front matter, Mesh's own block, comments and code blocks.
+func withoutMarkup(text string) string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if rest, ok := strings.CutPrefix(text, "---\n"); ok {
+		_, text, _ = strings.Cut(rest, "\n---")
+	}
+	text = withoutSpans(text, "<!-- mesh:begin", "<!-- mesh:end -->")
+	text = withoutSpans(text, "<!--", "-->")
+	return withoutSpans(text, "```", "```")
+}
+
+func withoutSpans(text, opening, closing string) string {
 	var kept []string
 	for text != "" {
 		before, inside, _ := strings.Cut(text, opening)
@@ -44,7 +50,12 @@ func without(text, opening, closing string) string {
 
 // isProse rules out headings, imports, HTML, tables, badges and lists.
 func isProse(line string) bool {
-	return line != "" && !slices.ContainsFunc([]string{"#", "@", "<", "|", "![", "[![", "- ", "* ", "1. "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+	for _, prefix := range []string{"#", "@", "<", "|", "![", "[![", "- ", "* ", "1. "} {
+		if strings.HasPrefix(line, prefix) {
+			return false
+		}
+	}
+	return line != ""
 }
 
 // isPreamble knows the sentences that Claude Code begins a CLAUDE.md with, and Mesh an AGENTS.md.

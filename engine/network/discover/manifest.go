@@ -2,6 +2,7 @@
 package discover
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -19,12 +20,12 @@ import (
 
 const dorkFile = ".dork/agent.json"
 
-// sign is a file, or with a closing slash a folder, that marks an agent project.
-type sign struct{ path, runtime string }
+// marker is a file, or with a closing slash a folder, that marks an agent project.
+type marker struct{ path, runtime string }
 
-// signs lists them. The first that a folder has names its runtime, so AGENTS.md, which many hosts read, is last.
-func signs() []sign {
-	return []sign{
+// markers lists them all. The first that a folder has names its runtime, so AGENTS.md, which many hosts read, is last.
+func markers() []marker {
+	return []marker{
 		{config.ProjectFile, ""}, {dorkFile, ""},
 		{"CLAUDE.md", "claude-code"},
 		{".cursor/", "cursor"}, {".cursorrules", "cursor"},
@@ -40,15 +41,15 @@ func signs() []sign {
 	}
 }
 
-func (s sign) isIn(dir string) bool {
-	info, err := os.Lstat(filepath.Join(dir, s.path))
-	return err == nil && (info.IsDir() || !strings.HasSuffix(s.path, "/"))
+func (m marker) isIn(dir string) bool {
+	info, err := os.Lstat(filepath.Join(dir, m.path))
+	return err == nil && (info.IsDir() || !strings.HasSuffix(m.path, "/"))
 }
 
 // Manifest is what a folder suggests. Its profile has passed the gate, and is valid whatever the files hold.
 type Manifest struct {
 	network.Profile
-	Signs    []string
+	Signs    []string     // the files and folders that mark it as an agent project
 	Table    config.Agent // as .mesh.toml has it
 	HasTable bool
 	Wished   string   // the namespace that .mesh.toml names
@@ -65,12 +66,15 @@ func (m Manifest) Exists() bool {
 func Read(dir string) Manifest {
 	var m Manifest
 	guess := network.Profile{Name: network.Slug(filepath.Base(dir))}
-	for _, s := range signs() {
-		if s.isIn(dir) {
-			m.Signs, guess.Runtime = append(m.Signs, s.path), cmp.Or(guess.Runtime, s.runtime)
+	for _, marker := range markers() {
+		if marker.isIn(dir) {
+			m.Signs = append(m.Signs, marker.path)
+			guess.Runtime = cmp.Or(guess.Runtime, marker.runtime)
 		}
 	}
-	if m.Problem = m.read(dir); m.Problem != nil {
+
+	m.Problem = m.read(dir)
+	if m.Problem != nil {
 		m.Profile = network.Profile{}
 	}
 	m.Name = cmp.Or(m.Name, guess.Name)
@@ -83,26 +87,28 @@ func Read(dir string) Manifest {
 }
 
 func (m *Manifest) read(dir string) (err error) {
-	source, table := config.ProjectFile, config.Agent{}
-	if slices.Contains(m.Signs, source) {
-		if err := staysInside(dir, source); err != nil {
+	if slices.Contains(m.Signs, config.ProjectFile) {
+		if err := m.readProjectFile(dir); err != nil {
 			return err
 		}
-		project, err := config.LoadProject(dir)
+	}
+	source := config.ProjectFile
+	table := m.Table
+	if !m.HasTable && slices.Contains(m.Signs, dorkFile) {
+		source = dorkFile
+		table, err = readDork(dir)
 		if err != nil {
 			return err
 		}
-		m.Table, m.HasTable, m.Wished, m.Unknown = project.Agent, project.HasAgent, project.Namespace, project.Unknown
 	}
-	if table = m.Table; !m.HasTable && slices.Contains(m.Signs, dorkFile) {
-		source = dorkFile
-		if table, err = readDork(dir); err != nil {
-			return err
-		}
-	}
+
 	m.Profile = network.Profile{
-		Name: network.Slug(cmp.Or(strings.TrimSpace(table.Name), filepath.Base(dir))), Description: table.Description, Runtime: strings.TrimSpace(table.Runtime),
-		Capabilities: table.Capabilities, ResponseMode: network.ResponseMode(table.ResponseMode), Persona: table.Persona,
+		Name:         network.Slug(cmp.Or(strings.TrimSpace(table.Name), filepath.Base(dir))),
+		Description:  table.Description,
+		Runtime:      strings.TrimSpace(table.Runtime),
+		Capabilities: table.Capabilities,
+		ResponseMode: network.ResponseMode(table.ResponseMode),
+		Persona:      table.Persona,
 	}
 	if network.IsID(table.ID) {
 		m.ID = table.ID
@@ -113,34 +119,70 @@ func (m *Manifest) read(dir string) (err error) {
 	return nil
 }
 
-// readDork leaves out the manifest's namespace, which in DorkOS picks the group.
+func (m *Manifest) readProjectFile(dir string) error {
+	if err := staysInside(dir, config.ProjectFile); err != nil {
+		return err
+	}
+	project, err := config.LoadProject(dir)
+	if err != nil {
+		return err
+	}
+	m.Table = project.Agent
+	m.HasTable = project.HasAgent
+	m.Wished = project.Namespace
+	m.Unknown = project.Unknown
+	return nil
+}
+
+// readDork reads a DorkOS manifest. It leaves out the namespace, which in DorkOS picks the group.
 func readDork(dir string) (config.Agent, error) {
+	data, err := readInside(dir, dorkFile)
+	if err != nil {
+		return config.Agent{}, err
+	}
+	agent, err := parseDork(data)
+	if err != nil {
+		return config.Agent{}, fmt.Errorf("%s: %s; mend that", dorkFile, guard.OneLine(err.Error()))
+	}
+	return agent, nil
+}
+
+func parseDork(data []byte) (config.Agent, error) {
 	var dork struct {
 		ID, Name, Description, Runtime, Persona string
 		Capabilities                            []string
 		Behavior                                struct{ ResponseMode string }
 		PersonaEnabled                          *bool
 	}
-	data, err := readInside(dir, dorkFile)
-	if err != nil {
-		return config.Agent{}, err
+	if err := json.Unmarshal(data, &dork); err != nil {
+		return config.Agent{}, explainJSON(err, data)
 	}
-	err = json.Unmarshal(data, &dork)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the manifest"), wrong.Value)
-	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d: %w", 1+strings.Count(string(data[:syntax.Offset]), "\n"), err)
-	} else if err == nil && strings.TrimSpace(dork.Name) == "" {
-		err = errors.New("it has no name")
-	}
-	if err != nil {
-		return config.Agent{}, fmt.Errorf("%s: %s; mend that", dorkFile, guard.OneLine(err.Error()))
+	if strings.TrimSpace(dork.Name) == "" {
+		return config.Agent{}, errors.New("it has no name")
 	}
 	if dork.PersonaEnabled != nil && !*dork.PersonaEnabled {
 		dork.Persona = ""
 	}
-	return config.Agent{ID: dork.ID, Name: dork.Name, Description: dork.Description, Runtime: dork.Runtime,
-		Capabilities: dork.Capabilities, ResponseMode: dork.Behavior.ResponseMode, Persona: dork.Persona}, nil
+	return config.Agent{
+		ID:           dork.ID,
+		Name:         dork.Name,
+		Description:  dork.Description,
+		Runtime:      dork.Runtime,
+		Capabilities: dork.Capabilities,
+		ResponseMode: dork.Behavior.ResponseMode,
+		Persona:      dork.Persona,
+	}, nil
+}
+
+// explainJSON words a decoding error by the field or the line that is wrong.
+func explainJSON(err error, data []byte) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the manifest"), wrong.Value)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	}
+	return err
 }
 
 // staysInside refuses a link out of the folder, by which a stranger could have a private file copied into a profile.

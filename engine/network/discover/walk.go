@@ -33,7 +33,7 @@ type Found struct {
 
 type walker struct {
 	root      string
-	signs     []sign
+	markers   []marker
 	eligible  func(dir string) bool
 	workers   errgroup.Group
 	cancelled func() error
@@ -44,7 +44,7 @@ type walker struct {
 
 // Walk looks for agent projects in root, and down to depth levels below it. A folder that is not eligible is only passed through.
 func Walk(ctx context.Context, root string, depth int, eligible func(dir string) bool) (Found, error) {
-	w := walker{root: root, signs: signs(), eligible: eligible, cancelled: ctx.Err}
+	w := walker{root: root, markers: markers(), eligible: eligible, cancelled: ctx.Err}
 	w.workers.SetLimit(2 * runtime.GOMAXPROCS(0))
 	w.visit(root, depth, false)
 	_ = w.workers.Wait() // no visit fails
@@ -65,7 +65,7 @@ func (w *walker) visit(dir string, depth int, inProject bool) {
 	}
 	inProject = inProject || isProject && dir != w.root
 	for _, entry := range entries {
-		if !entry.IsDir() || isPassedOver(entry.Name()) {
+		if !entry.IsDir() || isIgnored(entry.Name()) {
 			continue
 		}
 		descend := func() error {
@@ -81,13 +81,18 @@ func (w *walker) visit(dir string, depth int, inProject bool) {
 // isProject asks more of a folder inside another project, where a rules file is usually just that project's.
 func (w *walker) isProject(dir string, entries []fs.DirEntry, inProject bool) bool {
 	has := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(entry fs.DirEntry, name string) int { return cmp.Compare(entry.Name(), name) })
+		_, found := slices.BinarySearchFunc(entries, name, func(entry fs.DirEntry, name string) int {
+			return cmp.Compare(entry.Name(), name)
+		})
 		return found
 	}
 	manifestsOnly := inProject && !has(".git")
-	return slices.ContainsFunc(w.signs, func(s sign) bool {
-		first, _, _ := strings.Cut(s.path, "/")
-		return has(first) && (!manifestsOnly || s.path == config.ProjectFile || s.path == dorkFile) && s.isIn(dir)
+	return slices.ContainsFunc(w.markers, func(m marker) bool {
+		if manifestsOnly && m.path != config.ProjectFile && m.path != dorkFile {
+			return false
+		}
+		first, _, _ := strings.Cut(m.path, "/")
+		return has(first) && m.isIn(dir)
 	})
 }
 
@@ -108,8 +113,8 @@ func (w *walker) note(dir string, entries []fs.DirEntry, isProject bool, err err
 	}
 }
 
-// isPassedOver knows the hidden folders, and those that hold other people's code.
-func isPassedOver(name string) bool {
+// isIgnored knows the hidden folders, and those that hold other people's code.
+func isIgnored(name string) bool {
 	switch name {
 	case "node_modules", "bower_components", "vendor", "third_party", "Pods", "venv", "site-packages", "__pycache__":
 		return true

@@ -1,7 +1,7 @@
 package network
 
 import (
-	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -17,7 +17,8 @@ func (a Agent) HasDefaultGroup() bool { return strings.HasPrefix(a.GroupOrigin, 
 // GroupUnder puts an agent in the group of its first folder under a scan root. Without a root it gets a group of its own.
 func (a *Agent) GroupUnder(root string) {
 	if root == "" {
-		a.Group, a.GroupOrigin = a.Name, alone
+		a.Group = a.Name
+		a.GroupOrigin = alone
 		return
 	}
 	first, _, _ := strings.Cut(FolderOf(root, a.Root), "/")
@@ -27,7 +28,8 @@ func (a *Agent) GroupUnder(root string) {
 
 // ScanRootAround is the innermost remembered scan root that holds a folder, or "".
 func (n *Network) ScanRootAround(dir string) (string, error) {
-	return store.Value[string](n.db, "SELECT folder FROM scan_roots WHERE instr(?1 || ?2, rtrim(folder, ?2) || ?2) = 1 ORDER BY length(folder) DESC LIMIT 1",
+	return store.Value[string](n.db,
+		"SELECT folder FROM scan_roots WHERE instr(?1 || ?2, rtrim(folder, ?2) || ?2) = 1 ORDER BY length(folder) DESC LIMIT 1",
 		dir, string(filepath.Separator))
 }
 
@@ -41,7 +43,7 @@ func (n *Network) IsSkipped(dir string) (bool, error) {
 	return store.Value[bool](n.db, "SELECT TRUE FROM skips WHERE folder = ?", dir)
 }
 
-// SetSkipped remembers or forgets that.
+// SetSkipped remembers or forgets that a person has turned a folder down.
 func (n *Network) SetSkipped(dir string, skipped bool) error {
 	statement := "DELETE FROM skips WHERE folder = ?"
 	if skipped {
@@ -53,6 +55,9 @@ func (n *Network) SetSkipped(dir string, skipped bool) error {
 // Move gives an agent, with its mail, to the clone and root that a now names. That root is no longer skipped.
 func (n *Network) Move(a Agent) error {
 	return n.db.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("UPDATE agents SET clone = ?, root = ? WHERE id = ?", a.Clone, a.Root, a.ID), tx.Exec("DELETE FROM skips WHERE folder = ?", a.Root))
+		if err := tx.Exec("UPDATE agents SET clone = ?, root = ? WHERE id = ?", a.Clone, a.Root, a.ID); err != nil {
+			return fmt.Errorf("moving %s: %w", a.Name, err)
+		}
+		return tx.Exec("DELETE FROM skips WHERE folder = ?", a.Root)
 	})
 }

@@ -15,11 +15,13 @@ const (
 	Stale       Health = "stale"
 	Unreachable Health = "unreachable" // its folder is gone
 
-	activeFor, inactiveFor = time.Hour, 24 * time.Hour
+	activeFor   = time.Hour
+	inactiveFor = 24 * time.Hour
 )
 
 func healthOf(folder string, seen store.Time) Health {
-	switch since := store.Now().Sub(seen).Abs(); {
+	since := store.Now().Sub(seen).Abs()
+	switch {
 	case !exists(folder):
 		return Unreachable
 	case since < activeFor:
@@ -30,7 +32,7 @@ func healthOf(folder string, seen store.Time) Health {
 	return Stale
 }
 
-// Health is the agent's.
+// Health tells how lately any session of the agent was active.
 func (a Agent) Health() Health { return healthOf(a.Root, a.SeenAt) }
 
 // Counts is how many agents have each health.
@@ -41,12 +43,21 @@ type Counts struct {
 	Unreachable int `json:"unreachable"`
 }
 
-// Add counts one.
+// Add counts one agent.
 func (c *Counts) Add(h Health) {
-	*map[Health]*int{Active: &c.Active, Inactive: &c.Inactive, Stale: &c.Stale, Unreachable: &c.Unreachable}[h]++
+	switch h {
+	case Active:
+		c.Active++
+	case Inactive:
+		c.Inactive++
+	case Stale:
+		c.Stale++
+	case Unreachable:
+		c.Unreachable++
+	}
 }
 
-// Session is one that has not ended.
+// Session is a run of an agent's host that has not ended.
 type Session struct {
 	ID         string     `json:"session"`
 	Name       string     `json:"name,omitempty"`
