@@ -2,11 +2,8 @@
 package changelog
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"time"
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
@@ -43,7 +40,9 @@ type Log struct {
 }
 
 // Build makes the changelog. repo may be nil.
-func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Ledger, memories *memory.Store, repo *git.Repo) (Log, error) {
+func Build(
+	ctx context.Context, c caller.Caller, request Request, tasks *task.Ledger, memories *memory.Store, repo *git.Repo,
+) (Log, error) {
 	var log Log
 	if err := choice.Pick("format", &request.Format, Markdown); err != nil {
 		return log, err
@@ -52,7 +51,17 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 	if err != nil {
 		return log, err
 	}
-	log.CompletedItems, log.Commits, err = since.work(ctx, c, repo, tasks.Finished, tasks.Commits)
+
+	items, err := tasks.Finished(c, store.At(since.earliest))
+	if err != nil {
+		return log, err
+	}
+	commits, err := tasks.Commits(c, since.earliestCommit())
+	if err != nil {
+		return log, fmt.Errorf("listing the commits: %w", err)
+	}
+
+	log.CompletedItems, log.Commits, err = since.narrow(ctx, repo, items, commits)
 	if err != nil {
 		return log, err
 	}
@@ -64,6 +73,7 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 	if err != nil {
 		return log, fmt.Errorf("listing the decisions: %w", err)
 	}
+
 	if request.Format == JSON {
 		return log, nil
 	}
@@ -72,22 +82,4 @@ func Build(ctx context.Context, c caller.Caller, request Request, tasks *task.Le
 		return log, fmt.Errorf("reading the goals: %w", err)
 	}
 	return Log{Changelog: render(log, since, goals)}, nil
-}
-
-// work is the period's completions, and the commits that none of them accounts for.
-func (p period) work(ctx context.Context, c caller.Caller, repo *git.Repo,
-	finished func(caller.Caller, store.Time) ([]task.Item, error), committed func(caller.Caller, store.Time) ([]task.Commit, error),
-) ([]task.Item, []task.Commit, error) {
-	items, itemsErr := finished(c, store.At(p.earliest))
-	commits, commitsErr := committed(c, store.At(p.earliest.Truncate(time.Second)))
-	items, err := p.finished(ctx, repo, items)
-	accounted := map[string]bool{}
-	for _, item := range items {
-		for _, commit := range item.Commits {
-			accounted[commit.SHA] = true
-		}
-	}
-	return items, slices.DeleteFunc(append(p.unrecorded(commits), commits...), func(commit task.Commit) bool {
-		return accounted[commit.SHA] || !p.has(commit)
-	}), cmp.Or(itemsErr, commitsErr, err)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mesh/engine/markdown"
+	"mesh/engine/memory"
 	"mesh/engine/task"
 )
 
@@ -17,23 +18,31 @@ func render(log Log, since period, goals map[string]task.Item) string {
 	}
 	renderFinished(&out, log.CompletedItems, since, goals)
 	renderReopened(&out, log.ReopenedItems)
-	if len(log.Decisions) > 0 {
+	renderDecisions(&out, log.Decisions)
+	renderCommits(&out, log.Commits)
+	return out.String()
+}
+
+func renderDecisions(out *strings.Builder, decisions []memory.Memory) {
+	if len(decisions) > 0 {
 		out.WriteString("\n## Decisions\n\n")
 	}
-	for _, decision := range log.Decisions {
+	for _, decision := range decisions {
 		remark := ""
 		if decision.ContradictedBy != "" {
 			remark = " (since contradicted)"
 		}
-		fmt.Fprintf(&out, "- %s: %s%s\n", decision.CreatedAt.Local().Format(time.DateOnly), markdown.Inline(decision.Content), remark)
+		fmt.Fprintf(out, "- %s: %s%s\n", decision.CreatedAt.Local().Format(time.DateOnly), markdown.Inline(decision.Content), remark)
 	}
-	if len(log.Commits) > 0 {
+}
+
+func renderCommits(out *strings.Builder, commits []task.Commit) {
+	if len(commits) > 0 {
 		out.WriteString("\n## Other commits\n\n")
 	}
-	for _, commit := range log.Commits {
-		fmt.Fprintf(&out, "- %s\n", commitLine(commit))
+	for _, commit := range commits {
+		fmt.Fprintf(out, "- %s\n", commitLine(commit))
 	}
-	return out.String()
 }
 
 // renderFinished groups items under their goals, with those that have none last.
@@ -42,7 +51,7 @@ func renderFinished(out *strings.Builder, items []task.Item, since period, goals
 	groups := map[string][]task.Item{}
 	for _, item := range items {
 		goal := goals[item.ParentID].ID
-		if _, heads := goals[item.ID]; heads && goal == "" {
+		if _, isParent := goals[item.ID]; isParent && goal == "" {
 			goal = item.ID
 		}
 		if groups[goal] == nil && goal != "" {

@@ -3,6 +3,7 @@ package changelog
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"mesh/engine/caller"
@@ -39,58 +40,135 @@ type Entry struct {
 func (t Timeline) Total() int { return t.Finished + t.Decisions + t.Commits }
 
 // BuildTimeline lists what Build would, but reads the text of only the part's entries.
-func BuildTimeline(ctx context.Context, c caller.Caller, part Part, tasks *task.Ledger, memories *memory.Store, repo *git.Repo) (t Timeline, err error) {
+func BuildTimeline(
+	ctx context.Context, c caller.Caller, part Part, tasks *task.Ledger, memories *memory.Store, repo *git.Repo,
+) (Timeline, error) {
 	since, err := periodSince(ctx, part.Since, repo, tasks)
 	if err != nil {
-		return t, err
+		return Timeline{}, err
 	}
-	start := store.At(since.start)
-	items, commits, workErr := since.work(ctx, c, repo, func(c caller.Caller, earliest store.Time) ([]task.Item, error) {
-		return tasks.Outlines(c, earliest, start)
-	}, tasks.CommitOutlines)
-	decisions, privateDecisions, countErr := memories.CountDecisions(c, start)
-	privateItems, privateErr := tasks.PrivateDoneSince(c, start)
-	t = Timeline{Since: since.label, Finished: len(items), Decisions: decisions, Commits: len(commits), Private: privateItems + privateDecisions}
-	from := min(part.From, t.Total())
-	decided, err := memories.DecisionTimes(c, start, from+part.Size)
-	if err := cmp.Or(workErr, countErr, privateErr, err); err != nil {
-		return t, err
+	r := timelineReader{caller: c, tasks: tasks, memories: memories, period: since, start: store.At(since.start)}
+
+	items, commits, err := r.outlines(ctx, repo)
+	if err != nil {
+		return Timeline{}, err
+	}
+	t, err := r.count(items, commits)
+	if err != nil {
+		return Timeline{}, err
 	}
 
+	from := min(part.From, t.Total())
+	decisionTimes, err := memories.DecisionTimes(c, r.start, from+part.Size)
+	if err != nil {
+		return Timeline{}, fmt.Errorf("dating the decisions: %w", err)
+	}
 	all := entries(items, commits)
-	for _, at := range decided {
+	for _, at := range decisionTimes {
 		all = append(all, Entry{At: at})
 	}
 	sortEntries(all)
-	var outlines []task.Item
-	var bare []*task.Commit
-	var skipped, shown int // decisions
-	for i, e := range all[:min(from+part.Size, len(all))] {
-		switch isDecision := e.Item == nil && e.Commit == nil; {
-		case isDecision && i < from:
-			skipped++
-		case isDecision:
-			shown++
+
+	err = r.fill(&t, pageOf(all, from, part.Size))
+	return t, err
+}
+
+// timelineReader reads a period's entries for one caller.
+type timelineReader struct {
+	caller   caller.Caller
+	tasks    *task.Ledger
+	memories *memory.Store
+	period   period
+	start    store.Time
+}
+
+// outlines lists the period's items and other commits, without their text.
+func (r timelineReader) outlines(ctx context.Context, repo *git.Repo) ([]task.Item, []task.Commit, error) {
+	items, err := r.tasks.Outlines(r.caller, store.At(r.period.earliest), r.start)
+	if err != nil {
+		return nil, nil, err
+	}
+	commits, err := r.tasks.CommitOutlines(r.caller, r.period.earliestCommit())
+	if err != nil {
+		return nil, nil, fmt.Errorf("listing the commits: %w", err)
+	}
+	return r.period.narrow(ctx, repo, items, commits)
+}
+
+// count returns a timeline with the totals and no entries.
+func (r timelineReader) count(items []task.Item, commits []task.Commit) (Timeline, error) {
+	decisions, privateDecisions, err := r.memories.CountDecisions(r.caller, r.start)
+	if err != nil {
+		return Timeline{}, fmt.Errorf("counting the decisions: %w", err)
+	}
+	privateItems, err := r.tasks.PrivateDoneSince(r.caller, r.start)
+	if err != nil {
+		return Timeline{}, fmt.Errorf("counting the private tasks: %w", err)
+	}
+	return Timeline{
+		Since:     r.period.label,
+		Finished:  len(items),
+		Decisions: decisions,
+		Commits:   len(commits),
+		Private:   privateItems + privateDecisions,
+	}, nil
+}
+
+// page is the entries of a part, by kind. Decisions are known only by their place among the decisions.
+type page struct {
+	items                       []task.Item
+	commits                     []*task.Commit
+	skippedDecisions, decisions int
+}
+
+func pageOf(all []Entry, from, size int) (p page) {
+	for i, entry := range all[:min(from+size, len(all))] {
+		isDecision := entry.Item == nil && entry.Commit == nil
+		switch {
+		case i < from && isDecision:
+			p.skippedDecisions++
 		case i < from:
-		case e.Item != nil:
-			outlines = append(outlines, *e.Item)
+		case isDecision:
+			p.decisions++
+		case entry.Item != nil:
+			p.items = append(p.items, *entry.Item)
 		default:
-			t.Entries, bare = append(t.Entries, e), append(bare, e.Commit)
+			p.commits = append(p.commits, entry.Commit)
 		}
 	}
+	return p
+}
 
-	items, itemsErr := tasks.FillItems(c, outlines)
-	for i := range items {
-		items[i].Commits = slices.DeleteFunc(slices.Clone(items[i].Commits), func(commit task.Commit) bool { return !since.has(commit) })
+// fill reads the text of a page's entries into a timeline.
+func (r timelineReader) fill(t *Timeline, p page) error {
+	items, err := r.tasks.FillItems(r.caller, p.items)
+	if err != nil {
+		return err
 	}
-	t.Entries = append(entries(items, nil), t.Entries...)
-	latest, decisionsErr := memories.LatestDecisions(c, start, skipped, shown)
-	for i := range latest {
-		t.Entries = append(t.Entries, Entry{At: latest[i].CreatedAt, Decision: &latest[i]})
+	isOutside := func(commit task.Commit) bool { return !r.period.has(commit) }
+	for i := range items {
+		items[i].Commits = slices.DeleteFunc(slices.Clone(items[i].Commits), isOutside)
+	}
+	t.Entries = entries(items, nil)
+
+	if err := r.tasks.FillCommits(r.caller, p.commits); err != nil {
+		return err
+	}
+	for _, commit := range p.commits {
+		t.Entries = append(t.Entries, Entry{At: commit.At, Commit: commit})
+	}
+
+	decisions, err := r.memories.LatestDecisions(r.caller, r.start, p.skippedDecisions, p.decisions)
+	if err != nil {
+		return fmt.Errorf("reading the decisions: %w", err)
+	}
+	for i := range decisions {
+		t.Entries = append(t.Entries, Entry{At: decisions[i].CreatedAt, Decision: &decisions[i]})
 	}
 	sortEntries(t.Entries)
-	t.Goals, err = tasks.Parents(c, items)
-	return t, cmp.Or(itemsErr, decisionsErr, err, tasks.FillCommits(c, bare))
+
+	t.Goals, err = r.tasks.Parents(r.caller, items)
+	return err
 }
 
 // entries turns lists that are oldest first around, so that those of one second stay in order.

@@ -10,45 +10,56 @@ import (
 
 // CommitMessage words a change as a commit message.
 func CommitMessage(c Change) Text {
-	const maxDecisions = 3
 	subject := c.subject()
-	var why, decisions string
+	var why string
 	if len(c.Tasks) == 1 {
 		why = wrapped("", c.lead(subject))
 	} else {
-		why = bullets(mapped(c.Tasks[:min(len(c.Tasks), maxTasks)], c.taskLine))
+		why = bullets(mapped(first(c.Tasks, maxTasks), c.taskLine))
 	}
-	if texts := mapped(c.Decisions[:min(len(c.Decisions), maxDecisions)], c.prose); len(texts) == 1 {
-		decisions = wrapped("", "This follows a decision: "+sentence(texts[0]))
-	} else if len(texts) > 1 {
-		decisions = "This follows these decisions:\n" + bullets(texts)
+	what := wrapped("", c.whatChanges(subject, why == ""))
+	body := paragraphs(why, what, c.decisionsParagraph(), c.trailers())
+	return Text{Subject: subject, Body: breakClosingKeywords(body)}
+}
+
+func (c Change) decisionsParagraph() string {
+	const maxDecisions = 3
+	texts := mapped(first(c.Decisions, maxDecisions), c.publishable)
+	switch len(texts) {
+	case 0:
+		return ""
+	case 1:
+		return wrapped("", "This follows a decision: "+sentence(texts[0]))
 	}
-	return Text{subject, unclosing(paragraphs(why, wrapped("", c.whatChanges(subject, why == "")), decisions, c.trailers()))}
+	return "This follows these decisions:\n" + bullets(texts)
 }
 
 // lead is what the only task has to say beyond a subject.
 func (c Change) lead(subject string) string {
-	if utf8.RuneCountInString(c.prose(c.Tasks[0].Title)) > utf8.RuneCountInString(subject)+len("fix ") {
+	if utf8.RuneCountInString(c.publishable(c.Tasks[0].Title)) > utf8.RuneCountInString(subject)+len("fix ") {
 		return sentence(c.taskLine(c.Tasks[0]))
 	}
-	return sentence(c.account(c.Tasks[0]))
+	return sentence(c.taskSummary(c.Tasks[0]))
 }
 
 // whatChanges tells what callers must know and, in full, also the rest that the subject leaves out.
 func (c Change) whatChanges(subject string, full bool) string {
 	const most = 5
-	var sentences []string
-	removed, changed := c.signatureDeeds()
-	deeds := []deed{removed}
+	removed, changed := c.signatureActions()
+	actions := []action{removed}
 	if full {
-		deeds = c.deeds()
+		actions = c.actions()
 	}
-	for _, d := range deeds {
-		if d.verb == "Update" {
-			d.names, d.total = without(d.names, changed.names), d.total-changed.total
+
+	var sentences []string
+	for _, a := range actions {
+		if a.verb == verbUpdate { // new signatures have a sentence of their own
+			a.names = without(a.names, changed.names)
+			a.total -= changed.total
 		}
-		if len(d.names) > 0 && !names(subject, d) && (len(deeds) > 1 || !full || d.total <= most) { // a longer list says no more
-			sentences = append(sentences, d.verb+" "+series(d.names, d.total, most)+".")
+		repeatsSubject := full && len(actions) == 1 && a.total > most // a longer list says no more
+		if len(a.names) > 0 && !isCoveredBy(subject, a) && !repeatsSubject {
+			sentences = append(sentences, a.phrase(most)+".")
 		}
 	}
 	switch {
@@ -58,12 +69,13 @@ func (c Change) whatChanges(subject string, full bool) string {
 	default:
 		sentences = append(sentences, "The signatures of "+series(changed.names, changed.total, most)+" change.")
 	}
-	return inert(guard.OneLine(strings.Join(sentences, " ")))
+	return defuse(guard.OneLine(strings.Join(sentences, " ")))
 }
 
-// names reports whether a subject says all of a deed.
-func names(subject string, d deed) bool {
-	return d.total == len(d.names) && len(without(d.names, strings.FieldsFunc(strings.TrimSuffix(subject, "."), func(r rune) bool { return r == ' ' || r == ',' }))) == 0
+// isCoveredBy reports whether a subject has every name of an action.
+func isCoveredBy(subject string, a action) bool {
+	words := strings.FieldsFunc(strings.TrimSuffix(subject, "."), func(r rune) bool { return r == ' ' || r == ',' })
+	return a.total == len(a.names) && len(without(a.names, words)) == 0
 }
 
 func without(texts, others []string) []string {
@@ -78,7 +90,8 @@ func bullets(items []string) string {
 func wrapped(bullet, text string) string {
 	var lines []string
 	for word := range strings.FieldsSeq(text) {
-		last, special := len(lines)-1, strings.HasPrefix(word, "#") || strings.HasPrefix(word, "---")
+		last := len(lines) - 1
+		special := strings.HasPrefix(word, "#") || strings.HasPrefix(word, "---")
 		switch {
 		case last < 0 && special && bullet == "":
 			lines = append(lines, " "+word)

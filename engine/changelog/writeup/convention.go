@@ -37,51 +37,58 @@ func conventionOf(subjects []string) (c convention) {
 		prefix := typePrefix().FindStringSubmatch(subject)
 		if prefix != nil {
 			typed++
-		} else if prefix = areaPrefix().FindStringSubmatch(subject); prefix != nil {
+		} else if areaPrefix().MatchString(subject) {
+			prefix = areaPrefix().FindStringSubmatch(subject)
 			byArea++
 		}
 		if prefix != nil {
-			subject, c.scopes = subject[len(prefix[0]):], append(c.scopes, prefix[1])
+			subject = subject[len(prefix[0]):]
+			c.scopes = append(c.scopes, prefix[1])
 		}
-		if first, _ := utf8.DecodeRuneInString(subject); unicode.IsLower(first) {
+		if initial, _ := utf8.DecodeRuneInString(subject); unicode.IsLower(initial) {
 			lower++
 		}
 		if strings.HasSuffix(subject, ".") {
 			stopped++
 		}
 	}
-	c.typed, c.byArea, c.lowerCase, c.fullStop = 2*typed > all, 2*byArea > all, 2*lower > all, 2*stopped > all
+
+	isMajority := func(count int) bool { return 2*count > all }
+	c.typed = isMajority(typed)
+	c.byArea = isMajority(byArea)
+	c.lowerCase = isMajority(lower)
+	c.fullStop = isMajority(stopped)
 	return c
 }
 
+// apply writes a title as the repository writes its subjects.
 func (v convention) apply(title string, c Change) string {
-	if title = strings.TrimRight(title, ". "); v.fullStop {
+	title = strings.TrimRight(title, ". ")
+	if v.fullStop {
 		title += "."
 	}
 	if typePrefix().MatchString(title) || v.byArea && areaPrefix().MatchString(title) {
 		return title
 	}
-	prefix, folder := "", c.folder()
-	switch scope := v.scopeOf(folder); {
+
+	folder := c.folder()
+	scope := v.scopeOf(folder)
+	var prefix string
+	switch {
 	case v.typed:
-		kind := c.kind(title)
-		if verb, rest, _ := strings.Cut(title, " "); strings.EqualFold(verb, kind) && rest != "" {
-			title = rest
-		}
-		if prefix = kind + ": "; scope != "" && scope != kind {
-			prefix = kind + "(" + scope + "): "
-		}
+		prefix, title = conventionalPrefix(c.kind(title), scope, title)
 	case v.byArea:
 		area := cmp.Or(scope, path.Base(cmp.Or(folder, "all")))
-		prefix = inert(strings.Join(strings.Fields(area), "-")) + ": "
+		prefix = defuse(strings.Join(strings.Fields(area), "-")) + ": "
 	}
-	for _, preposition := range []string{" in ", " to ", " from "} {
-		if strings.HasSuffix(prefix, "): ") || v.byArea { // it names the folder already
-			title = strings.TrimSuffix(title, preposition+briefly(folder))
+
+	if prefixNamesFolder := v.byArea || strings.HasSuffix(prefix, "): "); prefixNamesFolder {
+		for _, word := range []string{" in ", " to ", " from "} {
+			title = strings.TrimSuffix(title, word+shortFolder(folder))
 		}
 	}
-	if unclosing(prefix+title) != prefix+title { // as in "fix: #12 crashes"
-		title = strings.TrimPrefix(unclosing("fix "+title), "fix ")
+	if breakClosingKeywords(prefix+title) != prefix+title { // as in "fix: #12 crashes"
+		title = strings.TrimPrefix(breakClosingKeywords("fix "+title), "fix ")
 	}
 	if v.lowerCase {
 		return prefix + recased(title, unicode.ToLower)
@@ -89,10 +96,22 @@ func (v convention) apply(title string, c Change) string {
 	return prefix + recased(title, unicode.ToUpper)
 }
 
+// conventionalPrefix returns a prefix of Conventional Commits, and the title without a first word that repeats the type.
+func conventionalPrefix(kind, scope, title string) (prefix, rest string) {
+	verb, rest, _ := strings.Cut(title, " ")
+	if !strings.EqualFold(verb, kind) || rest == "" {
+		rest = title
+	}
+	if scope == "" || scope == kind {
+		return kind + ": ", rest
+	}
+	return kind + "(" + scope + "): ", rest
+}
+
 // scopeOf is the longest scope in use that is part of a folder's path.
 func (v convention) scopeOf(folder string) (best string) {
 	for _, scope := range v.scopes {
-		if len(scope) > len(best) && strings.Contains("/"+folder+"/", "/"+scope+"/") && inert(scope) == scope {
+		if len(scope) > len(best) && strings.Contains("/"+folder+"/", "/"+scope+"/") && defuse(scope) == scope {
 			best = scope
 		}
 	}
@@ -101,12 +120,16 @@ func (v convention) scopeOf(folder string) (best string) {
 
 // recased changes the first letter, unless the first word is a name such as JWT, gRPC or io.Reader.
 func recased(text string, to func(rune) rune) string {
-	first, size := utf8.DecodeRuneInString(text)
+	initial, size := utf8.DecodeRuneInString(text)
 	word, _, _ := strings.Cut(text[size:], " ")
 	if text == "" || strings.ContainsFunc(strings.TrimRight(word, ".,"), func(r rune) bool { return !unicode.IsLower(r) && r != '-' }) {
 		return text
 	}
-	return string(to(first)) + text[size:]
+	return string(to(initial)) + text[size:]
+}
+
+func isCI(f git.FileChange) bool {
+	return strings.HasPrefix(f.Path, ".github/workflows/") || f.Path == ".gitlab-ci.yml"
 }
 
 // kind is the change's type in Conventional Commits.
@@ -115,7 +138,8 @@ func (c Change) kind(title string) string {
 		return !slices.ContainsFunc(c.Files, func(f git.FileChange) bool { return !is(f) })
 	}
 	words := strings.Fields(strings.ToLower(title))
-	if words = words[:min(1, len(words))]; len(c.Tasks) == 1 {
+	words = first(words, 1)
+	if len(c.Tasks) == 1 {
 		words = append(words, c.Tasks[0].Tags...)
 	}
 	says := func(these string) bool {
@@ -131,9 +155,7 @@ func (c Change) kind(title string) string {
 		return "docs"
 	case all(isTest):
 		return "test"
-	case all(func(f git.FileChange) bool {
-		return strings.HasPrefix(f.Path, ".github/workflows/") || f.Path == ".gitlab-ci.yml"
-	}):
+	case all(isCI):
 		return "ci"
 	case committed("feat"):
 		return "feat"
@@ -143,7 +165,7 @@ func (c Change) kind(title string) string {
 		return "perf"
 	case says("refactor rename move extract simplify split inline replace clean"):
 		return "refactor"
-	case len(c.deeds()) == 0:
+	case len(c.actions()) == 0:
 		return "chore"
 	case c.Impact.Diff.NewPublic > 0, says("add support implement allow let introduce enable feature"):
 		return "feat"

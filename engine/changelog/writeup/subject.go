@@ -21,19 +21,21 @@ const maxSubject = 72
 func (c Change) subject() string {
 	style := conventionOf(c.History)
 	if title := c.title(); title != "" {
-		return fitted(style.apply(title, c))
+		return fitSubject(style.apply(title, c))
 	}
 	var subject string
 	for _, phrase := range c.phrases() {
-		if subject = style.apply(inert(guard.OneLine(guard.Quoted(phrase, maxProse))), c); utf8.RuneCountInString(subject) <= maxSubject {
+		title := defuse(guard.OneLine(guard.Quoted(phrase, maxProse)))
+		subject = style.apply(title, c)
+		if utf8.RuneCountInString(subject) <= maxSubject {
 			break
 		}
 	}
-	return fitted(subject)
+	return fitSubject(subject)
 }
 
-// fitted cuts a subject to length, at the end of a clause if it can.
-func fitted(subject string) string {
+// fitSubject cuts a subject to length, at the end of a clause if it can.
+func fitSubject(subject string) string {
 	if utf8.RuneCountInString(subject) <= maxSubject {
 		return subject
 	}
@@ -51,74 +53,91 @@ func fitted(subject string) string {
 	return strings.TrimSpace(subject)
 }
 
+// title is what the goal, the tasks or the largest commit call the change, or "".
 func (c Change) title() string {
 	switch {
 	case len(c.Tasks) > 1 && c.Goal != "":
-		return c.prose(c.Goal)
+		return c.publishable(c.Goal)
 	case len(c.Tasks) > 1:
-		first, second := c.prose(c.Tasks[0].Title), c.prose(c.Tasks[1].Title)
-		if both := strings.TrimSuffix(first, ".") + " and " + recased(second, unicode.ToLower); len(c.Tasks) == 2 && len(both) <= maxSubject-len("refactor: ") {
+		oldest := c.publishable(c.Tasks[0].Title)
+		next := c.publishable(c.Tasks[1].Title)
+		both := strings.TrimSuffix(oldest, ".") + " and " + recased(next, unicode.ToLower)
+		if len(c.Tasks) == 2 && len(both) <= maxSubject-len("refactor: ") {
 			return both
 		}
-		return first
+		return oldest
 	case len(c.Tasks) == 1:
-		return c.prose(c.Tasks[0].Title)
+		return c.publishable(c.Tasks[0].Title)
 	case len(c.Commits) > 0:
-		return c.prose(slices.MaxFunc(c.Commits, func(a, b git.Commit) int { return a.FileCount - b.FileCount }).Subject())
+		largest := slices.MaxFunc(c.Commits, func(a, b git.Commit) int { return a.FileCount - b.FileCount })
+		return c.publishable(largest.Subject())
 	}
 	return ""
 }
 
 // phrases words the diff itself, from the fullest wording to the shortest.
-func (c Change) phrases() (phrases []string) {
-	deeds, where := c.deeds(), ""
-	if folder := c.folder(); len(c.Files) == 1 {
-		where = " in " + path.Base(c.Files[0].Path)
-	} else if folder != "" {
-		where = " in " + briefly(folder)
+func (c Change) phrases() []string {
+	const maxNamed = 3
+	actions := c.actions()
+	phrases := c.specialPhrases(actions)
+
+	var lead action
+	var place string
+	if len(actions) > 0 {
+		lead = actions[0]
+		place = c.place()
+	} else {
+		lead = c.fileAction()
 	}
-	if from, to := c.movedFolder(); from != to && from != "" && to != "" && c.Impact.Diff.NewPublic == 0 {
-		phrases = append(phrases, "Move "+from+" to "+to)
-	}
-	if moved := c.Impact.Diff.Moved; len(deeds) > 0 && deeds[0].verb == "Move" && moved.Total == 1 {
-		phrases = append(phrases, "Move "+deeds[0].names[0]+" to "+fileOf(moved.First[0].Mention))
-	}
-	if len(deeds) > 1 && deeds[0].verb == "Add" && deeds[1].verb == "Remove" && deeds[0].total == 1 && deeds[1].total == 1 {
-		phrases = append(phrases, "Replace "+deeds[1].names[0]+" with "+deeds[0].names[0])
-	}
-	if len(deeds) == 0 {
-		deeds, where = []deed{c.fileDeed()}, ""
-	}
-	lead := deeds[0]
-	if lead.verb == "Add" || lead.verb == "Remove" {
-		where = strings.Replace(where, " in ", map[string]string{"Add": " to ", "Remove": " from "}[lead.verb], 1)
-	}
-	var bare []string // without the place
-	for most := 3; most > 0; most-- {
-		phrase := lead.verb + " " + series(lead.names, lead.total, most)
-		if where != "" && !strings.HasSuffix(phrase, where[strings.LastIndexByte(where, ' ')+1:]) {
-			phrases = append(phrases, phrase+where)
+
+	var withoutPlace []string
+	for most := maxNamed; most > 0; most-- {
+		phrase := lead.phrase(most)
+		lastWord := place[strings.LastIndexByte(place, ' ')+1:]
+		if place != "" && !strings.HasSuffix(phrase, lastWord) {
+			phrases = append(phrases, phrase+preposition(lead.verb)+place)
 		}
-		bare = append(bare, phrase)
+		withoutPlace = append(withoutPlace, phrase)
 	}
-	return slices.Concat(phrases, bare, []string{"Update " + cmp.Or(c.folder(), english.Plural(len(c.Files), "file", ""))})
+	fallback := "Update " + cmp.Or(c.folder(), english.Plural(len(c.Files), "file", ""))
+	return slices.Concat(phrases, withoutPlace, []string{fallback})
 }
 
-func (c Change) fileDeed() deed {
-	verbs := unique(mapped(c.Files, func(f git.FileChange) string {
-		return cmp.Or(map[byte]string{'A': "Add", 'D': "Remove", 'R': "Move"}[f.Status], "Update")
-	}))
-	names := unique(mapped(c.Files, func(f git.FileChange) string { return path.Base(f.Path) }))
-	if len(names) > 5 {
-		names = []string{strings.TrimSuffix(english.Plural(len(c.Files), "file", "")+" in "+briefly(c.folder()), " in ")}
+// specialPhrases words a diff that is a move or a replacement.
+func (c Change) specialPhrases(actions []action) (phrases []string) {
+	diff := c.Impact.Diff
+	from, to := c.movedFolder()
+	if from != to && from != "" && to != "" && diff.NewPublic == 0 {
+		phrases = append(phrases, "Move "+from+" to "+to)
 	}
-	switch {
-	case len(verbs) != 1:
-		return deed{"Update", names, len(names)}
-	case len(c.Files) == 1 && verbs[0] == "Move":
-		return deed{"Move", []string{c.Files[0].From + " to " + c.Files[0].Path}, 1}
+	if len(actions) > 0 && actions[0].verb == verbMove && diff.Moved.Total == 1 {
+		phrases = append(phrases, "Move "+actions[0].names[0]+" to "+fileOf(diff.Moved.First[0].Mention))
 	}
-	return deed{verbs[0], names, len(names)}
+	if len(actions) > 1 {
+		added, removed := actions[0], actions[1]
+		if added.verb == verbAdd && removed.verb == verbRemove && added.total == 1 && removed.total == 1 {
+			phrases = append(phrases, "Replace "+removed.names[0]+" with "+added.names[0])
+		}
+	}
+	return phrases
+}
+
+// place is the change's only file, or else its folder, which may be "".
+func (c Change) place() string {
+	if len(c.Files) == 1 {
+		return path.Base(c.Files[0].Path)
+	}
+	return shortFolder(c.folder())
+}
+
+func preposition(verb string) string {
+	switch verb {
+	case verbAdd:
+		return " to "
+	case verbRemove:
+		return " from "
+	}
+	return " in "
 }
 
 func isTest(f git.FileChange) bool { return (&index.File{Path: f.Path}).IsTest() }
@@ -141,7 +160,8 @@ func (c Change) movedFolder() (from, to string) {
 	var before, after []string
 	for _, f := range c.Files {
 		if f.From != "" {
-			before, after = append(before, f.From), append(after, f.Path)
+			before = append(before, f.From)
+			after = append(after, f.Path)
 		}
 	}
 	if len(before) < 2 {
@@ -163,8 +183,8 @@ func commonFolder(paths []string) string {
 	return strings.TrimSuffix(folder, ".")
 }
 
-// briefly calls a deep folder by its own name.
-func briefly(folder string) string {
+// shortFolder calls a deep folder by its own name.
+func shortFolder(folder string) string {
 	if len(folder) > maxSubject/4 {
 		return path.Base(folder)
 	}

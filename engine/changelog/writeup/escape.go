@@ -33,18 +33,21 @@ var (
 
 // withoutShortNames takes out names such as task-3, which mean nothing on another machine.
 func withoutShortNames(text string, known []task.Item) string {
-	return strings.TrimSpace(anyShortName().ReplaceAllStringFunc(label().ReplaceAllString(text, ""), func(name string) string {
+	text = label().ReplaceAllString(text, "")
+	text = anyShortName().ReplaceAllStringFunc(text, func(name string) string {
 		for _, t := range known {
 			if strings.EqualFold(t.ShortID, name) && !anyShortName().MatchString(t.Title) {
 				return `"` + guard.OneLine(t.Title) + `"`
 			}
 		}
-		return "another " + strings.ToLower(name[:4])
-	}))
+		kind, _, _ := strings.Cut(name, "-")
+		return "another " + strings.ToLower(kind)
+	})
+	return strings.TrimSpace(text)
 }
 
-// inert keeps a line from notifying anyone, closing an issue, skipping checks or passing for a trailer.
-func inert(text string) string {
+// defuse keeps a line from notifying anyone, closing an issue, skipping checks or passing for a trailer.
+func defuse(text string) string {
 	if strings.Count(text, "`")%2 == 1 || strings.Contains(text, "``") || strings.Contains(text, "\\`") {
 		text = strings.ReplaceAll(text, "`", "'")
 	}
@@ -52,11 +55,15 @@ func inert(text string) string {
 	text = strings.ReplaceAll(text, "``", "` `")
 	text = outsideCode(text, func(piece string) string { return mention().ReplaceAllString(piece, "$1 `$2`") }) // the second of "@a@b"
 	text = strings.ReplaceAll(text, "\\`", "\\ `")
-	return skipsChecks().ReplaceAllString(trailerKey().ReplaceAllString(unclosing(text), "$1,"), "($1)")
+
+	text = breakClosingKeywords(text)
+	text = trailerKey().ReplaceAllString(text, "$1,")
+	return skipsChecks().ReplaceAllString(text, "($1)")
 }
 
-// unclosing parts an issue from the keyword before it. A whole text needs it again, since its pieces may meet in one.
-func unclosing(text string) string { return closesIssue().ReplaceAllString(text, "$1 ($2)") }
+// breakClosingKeywords parts an issue from the keyword before it.
+// A whole text needs it again, since its pieces may meet in one.
+func breakClosingKeywords(text string) string { return closesIssue().ReplaceAllString(text, "$1 ($2)") }
 
 func outsideCode(text string, edit func(string) string) string {
 	pieces := strings.Split(text, "`")
@@ -66,7 +73,7 @@ func outsideCode(text string, edit func(string) string) string {
 	return strings.Join(pieces, "`")
 }
 
-// escaped makes an inert line read in Markdown as it is written. Only its code spans are markup.
+// escaped makes a defused line read in Markdown as it is written. Only its code spans are markup.
 func escaped(text string) string {
 	text = outsideCode(text, func(piece string) string { return entity().ReplaceAllString(piece, "&amp;$1") })
 	text = outsideCode(markdown.Inline(text), func(piece string) string {
@@ -80,8 +87,8 @@ func escaped(text string) string {
 	return blockStart().ReplaceAllString(text, `$1\$2`)
 }
 
-// span is a name or signature as a code span.
-func span(text string) string {
+// codeSpan is a name or signature as a code span.
+func codeSpan(text string) string {
 	text = guard.OneLine(guard.Quoted(text, maxProse))
 	fence := "`"
 	for strings.Contains(text, fence) {

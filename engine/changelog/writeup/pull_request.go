@@ -14,51 +14,80 @@ import (
 
 // PullRequest words a branch as a pull request, whose body is Markdown.
 func PullRequest(c Change) Text {
-	const maxDecisions, maxCommits, most = 6, 20, 8
 	subject := c.subject()
-	var commits []string
-	if len(c.Commits) > 1 {
-		commits = unique(mapped(c.Commits, func(commit git.Commit) string { return escaped(c.prose(commit.Subject())) }))
-	}
-	changes := mapped(c.deeds(), func(d deed) string { return d.verb + " " + series(mapped(d.names, span), d.total, most) })
-	if len(changes) == 0 {
-		d := c.fileDeed()
-		changes = []string{d.verb + " " + series(mapped(d.names, span), d.total, most)}
-	}
 	signatures := c.Impact.Diff.Signatures
-	decisions := mapped(c.Decisions[:min(len(c.Decisions), maxDecisions)], func(text string) string { return escaped(c.prose(text)) })
-	return Text{subject, unclosing(paragraphs(
+	body := paragraphs(
 		c.purpose(subject),
-		section("Changes", list(changes, len(changes))),
+		section("Changes", c.actionList()),
 		section("Public signatures", list(mapped(signatures.First, signature), signatures.Total)),
-		section("Decisions", list(decisions, len(decisions))),
+		section("Decisions", c.decisionList()),
 		section("Impact", c.impact()),
-		section("Commits", list(commits[:min(len(commits), maxCommits)], len(commits))),
+		section("Commits", c.commitList()),
 		c.trailers(),
-	))}
+	)
+	return Text{Subject: subject, Body: breakClosingKeywords(body)}
+}
+
+// markdown is stored text as a line of a pull request.
+func (c Change) markdown(stored string) string { return escaped(c.publishable(stored)) }
+
+func (c Change) actionList() string {
+	const most = 8
+	actions := c.actions()
+	if len(actions) == 0 {
+		actions = []action{c.fileAction()}
+	}
+	items := mapped(actions, func(a action) string {
+		a.names = mapped(a.names, codeSpan)
+		return a.phrase(most)
+	})
+	return list(items, len(items))
+}
+
+func (c Change) decisionList() string {
+	const most = 6
+	items := mapped(first(c.Decisions, most), c.markdown)
+	return list(items, len(items))
+}
+
+func (c Change) commitList() string {
+	const most = 20
+	if len(c.Commits) < 2 {
+		return ""
+	}
+	subjects := unique(mapped(c.Commits, func(commit git.Commit) string { return c.markdown(commit.Subject()) }))
+	return list(first(subjects, most), len(subjects))
 }
 
 // purpose opens the text, with the tasks or else with what the only commit says.
 func (c Change) purpose(subject string) string {
 	switch {
 	case len(c.Tasks) > 1:
-		return list(mapped(c.Tasks[:min(len(c.Tasks), maxTasks)], func(t task.Item) string { return escaped(c.taskLine(t)) }), len(c.Tasks))
+		lines := mapped(first(c.Tasks, maxTasks), func(t task.Item) string { return escaped(c.taskLine(t)) })
+		return list(lines, len(c.Tasks))
 	case len(c.Tasks) == 1 && c.lead(subject) != "":
 		return escaped(c.lead(subject))
-	case len(c.Commits) != 1:
-		return ""
+	case len(c.Commits) == 1:
+		return c.commitBody(c.Commits[0])
 	}
-	_, body, _ := strings.Cut(strings.TrimSpace(c.Commits[0].Message), "\n")
+	return ""
+}
+
+// commitBody is a commit's message as Markdown, without its subject and trailers.
+func (c Change) commitBody(commit git.Commit) string {
+	_, body, _ := strings.Cut(strings.TrimSpace(commit.Message), "\n")
 	// The whole of it passes the guard first, since a secret may span paragraphs.
 	guarded := guard.Bounded(trailerLine().ReplaceAllString(body, ""), 4*maxProse)
 	if guarded.GivesOrders() {
 		return ""
 	}
-	return paragraphs(mapped(strings.Split(guarded.String(), "\n\n"), func(paragraph string) string {
+	var blocks []string
+	for paragraph := range strings.SplitSeq(guarded.String(), "\n\n") {
 		parts := listItem().Split(paragraph, -1)
-		items := mapped(parts[1:], func(item string) string { return escaped(c.prose(item)) })
-		return paragraphs(escaped(c.prose(parts[0])), list(items, len(items)))
-	})...)
+		items := mapped(parts[1:], c.markdown)
+		blocks = append(blocks, c.markdown(parts[0]), list(items, len(items)))
+	}
+	return paragraphs(blocks...)
 }
 
 var (
@@ -68,9 +97,9 @@ var (
 
 func signature(s code.Change) string {
 	if s.Removed {
-		return "Removed from " + span(fileOf(s.Mention)) + ": " + span(s.Before)
+		return "Removed from " + codeSpan(fileOf(s.Mention)) + ": " + codeSpan(s.Before)
 	}
-	return span(s.Name) + " in " + span(fileOf(s.Mention)) + "\n  - before: " + span(s.Before) + "\n  - after: " + span(s.After)
+	return codeSpan(s.Name) + " in " + codeSpan(fileOf(s.Mention)) + "\n  - before: " + codeSpan(s.Before) + "\n  - after: " + codeSpan(s.After)
 }
 
 func fileOf(m code.Mention) string { return m.At[:strings.LastIndexByte(m.At, ':')] }
@@ -80,12 +109,18 @@ func (c Change) impact() string {
 	var items []string
 	add := func(label string, names []string, total int) {
 		if len(names) > 0 {
-			items = append(items, label+": "+series(mapped(names, span), total, most))
+			items = append(items, label+": "+series(mapped(names, codeSpan), total, most))
 		}
 	}
-	untouched := unique(mapped(slices.DeleteFunc(slices.Clone(c.Impact.Diff.AtRisk.First), func(r code.Risk) bool { return r.Edited }),
-		func(r code.Risk) string { return r.Name }))
+
+	untouched := unique(mapped(c.Impact.Diff.AtRisk.First, func(r code.Risk) string {
+		if r.Edited {
+			return ""
+		}
+		return r.Name
+	}))
 	add("Not edited, but using what was removed or has a new signature", untouched, len(untouched))
+
 	users := unique(mapped(c.Impact.Dependents.First, func(m code.Mention) string {
 		if m.Ambiguous || m.Depth > 1 {
 			return ""
@@ -93,6 +128,7 @@ func (c Change) impact() string {
 		return m.Name
 	}))
 	add("Also reaches", users, max(len(users), c.Impact.Dependents.Total))
+
 	routes := unique(c.Impact.Routes)
 	add("Routes", routes, len(routes))
 	add("Tests to run", c.Impact.Tests, len(c.Impact.Tests)+c.Impact.MoreTests)
