@@ -31,61 +31,85 @@ type age struct {
 	moves    int
 }
 
-func (h *localHistory) arrivals(commits []git.Commit) []task.IncomingCommit {
-	arrivals := make([]task.IncomingCommit, len(commits))
+// incoming adds to some commits what the reflogs tell of their origin.
+func (h *localHistory) incoming(commits []git.Commit) []task.IncomingCommit {
+	incoming := make([]task.IncomingCommit, len(commits))
 	for i, commit := range commits {
-		arrivals[i] = h.origins[commit.SHA]
-		arrivals[i].Commit = commit
+		incoming[i] = h.origins[commit.SHA]
+		incoming[i].Commit = commit
 	}
-	return arrivals
+	return incoming
 }
 
-func readReflogs(ctx context.Context, clone Clone, marks map[string]string) (h *localHistory, err error) {
-	h = &localHistory{origins: map[string]task.IncomingCommit{}, age: map[string]age{}, visited: map[string]bool{}, marks: map[string]string{}}
-	if h.worktrees, err = clone.Repo.Worktrees(ctx); err != nil {
+func readReflogs(ctx context.Context, clone Clone, marks map[string]string) (*localHistory, error) {
+	worktrees, err := clone.Repo.Worktrees(ctx)
+	if err != nil {
 		return nil, err
 	}
-	for _, tree := range h.worktrees {
+	h := &localHistory{
+		origins:   map[string]task.IncomingCommit{},
+		age:       map[string]age{},
+		visited:   map[string]bool{},
+		marks:     map[string]string{},
+		worktrees: worktrees,
+	}
+	for _, tree := range worktrees {
 		id := clone.ID + tree.WorktreeID()
-		moves, unseen, err := movesSince(ctx, tree, marks[id])
-		if err != nil {
+		if err := h.readWorktree(ctx, tree, id, marks[id]); err != nil {
 			return nil, err
-		}
-		if n := len(moves); n > 0 && n == unseen && strings.HasPrefix(moves[n-1].Action, "commit (amend)") {
-			if amended, found, _ := tree.Find(ctx, fmt.Sprintf("HEAD@{%d}", n)); found { // its own entry has expired
-				moves = append(moves, git.ReflogEntry{SHA: amended.SHA})
-			}
-		}
-		if start := slices.IndexFunc(moves, startsRebase); start >= 0 && tree.Operation() == "rebase" && !slices.ContainsFunc(moves[:start], endsRebase) {
-			h.waitOut(moves[:start+1])
-			moves, unseen = moves[start:], unseen-start
-		}
-		if len(moves) > 0 {
-			h.marks[id] = mark(moves[0])
-			h.read(id, tree.Branch(ctx), moves, unseen)
 		}
 	}
 	h.markBorrowed(ctx, clone.Repo)
 	return h, nil
 }
 
+func (h *localHistory) readWorktree(ctx context.Context, tree *git.Repo, id, lastMark string) error {
+	moves, unseen, err := movesSince(ctx, tree, lastMark)
+	if err != nil || len(moves) == 0 {
+		return err
+	}
+
+	// If the oldest entry is an amend, the entry of the commit that it replaced has expired.
+	if unseen == len(moves) && strings.HasPrefix(moves[len(moves)-1].Action, "commit (amend)") {
+		if amended, found, _ := tree.Find(ctx, fmt.Sprintf("HEAD@{%d}", len(moves))); found {
+			moves = append(moves, git.ReflogEntry{SHA: amended.SHA})
+		}
+	}
+
+	start := slices.IndexFunc(moves, startsRebase)
+	isRebasing := start >= 0 && tree.Operation() == "rebase" && !slices.ContainsFunc(moves[:start], endsRebase)
+	if isRebasing {
+		h.deferRebase(moves[:start+1])
+		moves = moves[start:]
+		unseen -= start
+	}
+
+	h.marks[id] = mark(moves[0])
+	h.read(id, tree.Branch(ctx), moves, unseen)
+	return nil
+}
+
 // markBorrowed finds the commits on a branch that was checked out from a remote's: a task in its name is someone else's.
 func (h *localHistory) markBorrowed(ctx context.Context, repo *git.Repo) {
 	borrowed := map[string]bool{}
-	for sha, a := range h.origins {
-		if _, known := borrowed[a.Branch]; !known && task.NamesAnItem(a.Branch) {
-			moves, _ := repo.Reflog(ctx, "refs/heads/"+a.Branch, mostMoves) // it may have been deleted
-			borrowed[a.Branch] = slices.ContainsFunc(moves, func(move git.ReflogEntry) bool {
-				return strings.HasPrefix(move.Action, "branch: Created from ") && strings.HasSuffix(move.Action, "/"+a.Branch)
-			})
+	for sha, origin := range h.origins {
+		if _, known := borrowed[origin.Branch]; !known && task.NamesAnItem(origin.Branch) {
+			borrowed[origin.Branch] = isFromRemote(ctx, repo, origin.Branch)
 		}
-		a.Borrowed = borrowed[a.Branch]
-		h.origins[sha] = a
+		origin.Borrowed = borrowed[origin.Branch]
+		h.origins[sha] = origin
 	}
 }
 
-// waitOut leaves for later the commits that a rebase has made so far: it may yet fold them, or be aborted.
-func (h *localHistory) waitOut(moves []git.ReflogEntry) {
+func isFromRemote(ctx context.Context, repo *git.Repo, branch string) bool {
+	moves, _ := repo.Reflog(ctx, "refs/heads/"+branch, mostMoves) // it may have been deleted
+	return slices.ContainsFunc(moves, func(move git.ReflogEntry) bool {
+		return strings.HasPrefix(move.Action, "branch: Created from ") && strings.HasSuffix(move.Action, "/"+branch)
+	})
+}
+
+// deferRebase leaves for later the commits that a rebase has made so far: it may yet fold them, or be aborted.
+func (h *localHistory) deferRebase(moves []git.ReflogEntry) {
 	for i, move := range moves[:len(moves)-1] {
 		verb, detail, _ := strings.Cut(move.Action, ": ")
 		if made := isCommit(verb) || isReplay(verb, detail); made && move.SHA != moves[i+1].SHA {
@@ -94,10 +118,12 @@ func (h *localHistory) waitOut(moves []git.ReflogEntry) {
 	}
 }
 
+// mark identifies a move in a cursor.
 func mark(move git.ReflogEntry) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(move.SHA+move.Time+move.Action)))
 }
 
+// How much of a reflog is read at first, and at most.
 const (
 	fewMoves  = 24
 	mostMoves = 100_000
@@ -106,7 +132,8 @@ const (
 // movesSince reads a reflog back past a mark, and says how many of the moves are newer than it.
 func movesSince(ctx context.Context, tree *git.Repo, last string) (moves []git.ReflogEntry, unseen int, err error) {
 	for n := fewMoves; ; n *= 16 {
-		if moves, err = tree.Reflog(ctx, "HEAD", n); err != nil {
+		moves, err = tree.Reflog(ctx, "HEAD", n)
+		if err != nil {
 			return nil, 0, err
 		}
 		// From the old end: the same move can recur, and to read too much does no harm.
@@ -147,14 +174,17 @@ func (h *localHistory) read(worktree, branch string, moves []git.ReflogEntry, un
 		}
 		h.visited[move.SHA] = h.visited[move.SHA] || verb != ""
 		if strings.HasPrefix(verb, "pull") || verb == "clone" {
-			h.pulled, h.age[move.SHA] = append(h.pulled, move.SHA), age{worktree, i}
+			h.pulled = append(h.pulled, move.SHA)
+			h.age[move.SHA] = age{worktree, i}
 		}
 	}
 }
 
+// lastEntered is the branch that the newest checkout or finished rebase among some moves went to.
 func lastEntered(moves []git.ReflogEntry) string {
 	for _, move := range moves {
-		if _, branch, named := strings.Cut(move.Action, " to "); named && (strings.HasPrefix(move.Action, "checkout: ") || endsRebase(move)) {
+		_, branch, named := strings.Cut(move.Action, " to ")
+		if named && (strings.HasPrefix(move.Action, "checkout: ") || endsRebase(move)) {
 			return strings.TrimPrefix(branch, "refs/heads/")
 		}
 	}
@@ -163,14 +193,22 @@ func lastEntered(moves []git.ReflogEntry) string {
 
 // note records how the commit of one move came about. An older move that names the same commit overrides it.
 func (h *localHistory) note(moves []git.ReflogEntry, when age, origin task.IncomingCommit, replacesHead bool) {
-	i, sha := when.moves, moves[when.moves].SHA
-	if i+1 < len(moves) && moves[i+1].SHA == sha || origin.Replayed && h.origins[sha].Worktree != "" {
+	sha := moves[when.moves].SHA
+	var previousHead string
+	if before := when.moves + 1; before < len(moves) {
+		previousHead = moves[before].SHA
+	}
+	madeNothing := previousHead == sha
+	wasWrittenHere := h.origins[sha].Worktree != ""
+	if madeNothing || origin.Replayed && wasWrittenHere {
 		return
 	}
-	if replacesHead && i+1 < len(moves) {
-		origin.Replaces = []string{moves[i+1].SHA}
+
+	if replacesHead && previousHead != "" {
+		origin.Replaces = []string{previousHead}
 	}
-	h.origins[sha], h.age[sha] = origin, when
+	h.origins[sha] = origin
+	h.age[sha] = when
 }
 
 func isCommit(verb string) bool {
@@ -190,7 +228,9 @@ func isStep(move git.ReflogEntry, step string) bool {
 
 // isReplay picks the moves that make a commit out of others, and not those that only go to one.
 func isReplay(verb, detail string) bool {
-	makes := func(word string) bool { return strings.Contains(verb, word) }
-	return slices.ContainsFunc([]string{"cherry-pick", "revert", "rebase", "merge", "pull"}, makes) &&
-		!slices.ContainsFunc([]string{"(start)", "(finish)", "(abort)", "(reset)"}, makes) && !strings.EqualFold(detail, "fast-forward")
+	verbHas := func(word string) bool { return strings.Contains(verb, word) }
+	canReplay := slices.ContainsFunc([]string{"cherry-pick", "revert", "rebase", "merge", "pull"}, verbHas)
+	onlyMoves := slices.ContainsFunc([]string{"(start)", "(finish)", "(abort)", "(reset)"}, verbHas) ||
+		strings.EqualFold(detail, "fast-forward")
+	return canReplay && !onlyMoves
 }

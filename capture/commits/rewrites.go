@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"mesh/engine/git"
 	"mesh/engine/task"
@@ -15,37 +14,46 @@ import (
 // a rebase with hooks off, a cherry-pick, a squash-merge made on a server.
 type tracer struct {
 	repo     *git.Repo
-	arrivals []task.IncomingCommit
-	place    map[string]int // of each arrival
+	incoming []task.IncomingCommit
+	index    map[string]int // into incoming, by hash
 	age      map[string]age
-	traces   map[string]task.RewriteSource
+	sources  map[string]task.RewriteSource // the commits that may have been rewritten, by hash
 }
 
-// maxLines bounds the work for one catch-up.
+// maxLines bounds how many lines of history one catch-up traces.
 const maxLines = 32
 
-// traceRewrites adds to the arrivals' Replaces. It is best effort: an old commit whose
+// traceRewrites adds to the incoming commits' Replaces. It is best effort: an old commit whose
 // content was pruned, or is not in a partial clone, may just be shown as gone.
-func traceRewrites(ctx context.Context, repo *git.Repo, arrivals []task.IncomingCommit, traces []task.RewriteSource, ages map[string]age) {
-	t := tracer{repo: repo, arrivals: arrivals, place: map[string]int{}, age: ages, traces: map[string]task.RewriteSource{}}
-	for _, trace := range traces {
-		t.traces[trace.SHA] = trace
+func traceRewrites(ctx context.Context, repo *git.Repo, incoming []task.IncomingCommit, recorded []task.RewriteSource, ages map[string]age) {
+	t := tracer{repo: repo, incoming: incoming, index: map[string]int{}, age: ages, sources: map[string]task.RewriteSource{}}
+	for _, source := range recorded {
+		t.sources[source.SHA] = source
 	}
-	for i, a := range arrivals {
-		if t.place[a.SHA] = i; a.Worktree != "" || a.Replayed {
-			t.traces[a.SHA] = task.RewriteSource{SHA: a.SHA, Subject: a.Subject(), Authorship: a.Authorship(), Files: a.Paths()}
+	for i, c := range incoming {
+		t.index[c.SHA] = i
+		if isLocal(c) {
+			t.sources[c.SHA] = task.RewriteSource{SHA: c.SHA, Subject: c.Subject(), Authorship: c.Authorship(), Files: c.Paths()}
 		}
 	}
+	if len(t.sources) == 0 {
+		return
+	}
+
 	done := map[int]bool{}
-	for i, traced := len(arrivals)-1, 0; i >= 0 && traced < maxLines && len(t.traces) > 0; i-- {
-		if members := t.line(i, done); len(members) > 0 {
-			t.traceLine(ctx, arrivals[i].SHA, members)
+	traced := 0
+	for tip := len(incoming) - 1; tip >= 0 && traced < maxLines; tip-- {
+		if members := t.line(tip, done); len(members) > 0 {
+			t.traceLine(ctx, incoming[tip].SHA, members)
 			traced++
 		}
 	}
 }
 
-// line lists the arrivals that the one at tip reaches, no earlier line has, and may be copies.
+// isLocal reports whether a commit was written or replayed in this clone.
+func isLocal(commit task.IncomingCommit) bool { return commit.Worktree != "" || commit.Replayed }
+
+// line lists the incoming commits that the one at tip reaches, no earlier line has, and may be copies.
 // It ends at a merge made here, which may have brought a copy and its source together.
 func (t *tracer) line(tip int, done map[int]bool) (members []int) {
 	for queue := []int{tip}; len(queue) > 0; queue = queue[1:] {
@@ -54,14 +62,17 @@ func (t *tracer) line(tip int, done map[int]bool) (members []int) {
 			continue
 		}
 		done[i] = true
-		a := t.arrivals[i]
-		if isMerge := len(a.Parents) > 1; isMerge && (a.Replayed || a.Worktree != "") {
+		commit := t.incoming[i]
+		isMerge := len(commit.Parents) > 1
+		if isMerge && isLocal(commit) {
 			continue
-		} else if !isMerge && (len(a.Replaces) == 0 || a.Replayed) {
+		}
+
+		if !isMerge && (len(commit.Replaces) == 0 || commit.Replayed) {
 			members = append(members, i)
 		}
-		for _, parent := range a.Parents {
-			if j, arrived := t.place[parent]; arrived {
+		for _, parent := range commit.Parents {
+			if j, arrived := t.index[parent]; arrived {
 				queue = append(queue, j)
 			}
 		}
@@ -71,14 +82,15 @@ func (t *tracer) line(tip int, done map[int]bool) (members []int) {
 
 // traceLine compares one line's new commits with the known ones that it does not contain.
 func (t *tracer) traceLine(ctx context.Context, tip string, members []int) {
-	apart, parents, err := t.repo.Parents(ctx, git.Range{Include: slices.Collect(maps.Keys(t.traces)), Exclude: []string{tip}})
+	outside, parents, err := t.repo.Parents(ctx, git.Range{Include: slices.Collect(maps.Keys(t.sources)), Exclude: []string{tip}})
 	if err != nil {
 		return
 	}
+
 	var sources []task.RewriteSource
-	for _, sha := range append(apart, t.prunedOriginals(ctx, members, parents)...) {
-		if trace, known := t.traces[sha]; known {
-			sources = append(sources, trace)
+	for _, sha := range append(outside, t.prunedOriginals(ctx, members, parents)...) {
+		if source, known := t.sources[sha]; known {
+			sources = append(sources, source)
 		}
 	}
 	t.matchCopies(ctx, members, sources)
@@ -86,14 +98,14 @@ func (t *tracer) traceLine(ctx context.Context, tip string, members []int) {
 }
 
 // prunedOriginals lists the known commits that git no longer has, and that a member has the authorship of.
-func (t *tracer) prunedOriginals(ctx context.Context, members []int, apart map[string][]string) []string {
+func (t *tracer) prunedOriginals(ctx context.Context, members []int, outside map[string][]string) []string {
 	authorships := map[string]bool{}
 	for _, i := range members {
-		authorships[t.arrivals[i].Authorship()] = true
+		authorships[t.incoming[i].Authorship()] = true
 	}
 	var alike []string
-	for sha, trace := range t.traces {
-		if _, arrived := t.place[sha]; authorships[trace.Authorship] && !arrived && apart[sha] == nil {
+	for sha, source := range t.sources {
+		if _, arrived := t.index[sha]; authorships[source.Authorship] && !arrived && outside[sha] == nil {
 			alike = append(alike, sha)
 		}
 	}
@@ -101,79 +113,28 @@ func (t *tracer) prunedOriginals(ctx context.Context, members []int, apart map[s
 	return pruned
 }
 
-// after reports whether an arrival came after a source, as a copy must.
+// after reports whether an incoming commit came after a source, as a copy must.
 func (t *tracer) after(i int, source string) bool {
-	j, together := t.place[source]
+	j, together := t.index[source]
 	if !together {
 		return true
 	}
-	a, b := &t.arrivals[i], &t.arrivals[j]
+	a, b := &t.incoming[i], &t.incoming[j]
 	if ageA, ageB := t.age[a.SHA], t.age[b.SHA]; ageA.worktree != "" && ageA.worktree == ageB.worktree {
 		return ageA.moves < ageB.moves
 	}
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(stage(a), stage(b))) > 0
 }
 
-// stage orders commits of one second by the way that work usually goes.
-func stage(a *task.IncomingCommit) int {
-	return slices.Index([]bool{a.Presumed, a.Worktree != "", a.Replayed, true}, true)
-}
-
-// matchCopies pairs commits that have the same author, date and subject, or make the same change.
-func (t *tracer) matchCopies(ctx context.Context, members []int, sources []task.RewriteSource) {
-	copies := map[string]int{}
-	for _, i := range members {
-		copies[t.arrivals[i].Authorship()]++
+// stage orders commits of one second by the way that work usually goes: written, then replayed, then fetched back.
+func stage(commit *task.IncomingCommit) int {
+	switch {
+	case commit.Presumed:
+		return 0
+	case commit.Worktree != "":
+		return 1
+	case commit.Replayed:
+		return 2
 	}
-	byAuthorship, byFiles, fixups := map[string][]string{}, map[string][]string{}, map[string][]string{}
-	for _, s := range sources {
-		byAuthorship[s.Authorship] = append(byAuthorship[s.Authorship], s.SHA)
-		byFiles[filesKey(s.Files)] = append(byFiles[filesKey(s.Files)], s.SHA)
-		if target, isFixup := fixupTarget(s.Subject); isFixup && copies[s.Authorship] == 0 {
-			fixups[target] = append(fixups[target], s.SHA)
-		}
-	}
-	var doubtful []int
-	asked := map[string][]string{}
-	for _, i := range members {
-		a := &t.arrivals[i]
-		if a.Worktree != "" && !a.Presumed {
-			continue // written afresh: only a squash can have gone into it
-		}
-		if a.Replayed {
-			a.Replaces = append(a.Replaces, fixups[a.Subject()]...)
-		}
-		later := func(source string) bool { return !t.after(i, source) }
-		if same := slices.DeleteFunc(slices.Clone(byAuthorship[a.Authorship()]), later); len(same) == 1 && copies[a.Authorship()] == 1 {
-			a.Replaces = append(a.Replaces, same...)
-		} else if key := filesKey(a.Paths()); a.FileCount > 0 && len(byFiles[key]) > 0 {
-			doubtful, asked[key] = append(doubtful, i), append(asked[key], a.SHA)
-		}
-	}
-	var changes []string
-	for key, hashes := range asked {
-		changes = append(append(changes, hashes...), byFiles[key]...)
-	}
-	ids, _ := t.repo.PatchIDs(ctx, changes)
-	byPatch := map[string][]string{}
-	for _, s := range sources {
-		if id := ids[s.SHA]; id != "" {
-			byPatch[id] = append(byPatch[id], s.SHA)
-		}
-	}
-	for _, i := range doubtful {
-		for _, sha := range byPatch[ids[t.arrivals[i].SHA]] {
-			if t.after(i, sha) {
-				t.arrivals[i].Replaces = append(t.arrivals[i].Replaces, sha)
-			}
-		}
-	}
-}
-
-// filesKey goes by the first files alone, since the ledger keeps only those of a huge commit.
-func filesKey(paths []string) string { return strings.Join(paths[:min(len(paths), 20)], "\n") }
-
-func fixupTarget(subject string) (string, bool) {
-	verb, target, _ := strings.Cut(subject, "! ")
-	return target, verb == "fixup" || verb == "squash" || verb == "amend"
+	return 3
 }

@@ -12,6 +12,7 @@ import (
 const (
 	maxHeads      = 200 // commits that are taken for the end of a squashed branch, newest first
 	maxCandidates = 32  // commits that one branch is compared with
+	maxKnownFiles = 200 // as many as the ledger keeps of a commit
 )
 
 // sideBranch is the commits from a head back to where its line parted from another.
@@ -22,49 +23,66 @@ type sideBranch struct {
 }
 
 // matchSquashes looks for a commit that makes the whole change of a side branch.
-func (t *tracer) matchSquashes(ctx context.Context, tip string, members []int, sources []task.RewriteSource, apart map[string][]string) {
-	copied, byFile := map[string]bool{}, map[string][]int{}
+// outside has the parents of each commit that the line at tip does not contain.
+func (t *tracer) matchSquashes(ctx context.Context, tip string, members []int, sources []task.RewriteSource, outside map[string][]string) {
+	byFile := map[string][]int{}
 	for _, i := range members {
-		for _, sha := range t.arrivals[i].Replaces {
-			copied[sha] = true
-		}
-		for _, file := range t.arrivals[i].Files {
+		for _, file := range t.incoming[i].Files {
 			byFile[file.Path] = append(byFile[file.Path], i)
 		}
 	}
+
 	type guess struct {
-		branch  []string
-		arrival int
+		branch []string // its head first
+		squash *task.IncomingCommit
 	}
 	var guesses []guess
-	changes := map[string]bool{}
-	// Inside a branch that was copied commit by commit, as by a rebase, there is no end of a squash to look for.
-	inside := setOf(slices.Concat(slices.Collect(maps.Values(apart))...))
-	heads := slices.DeleteFunc(slices.Clone(sources), func(s task.RewriteSource) bool { return copied[s.SHA] && inside[s.SHA] || apart[s.SHA] == nil })
-	for _, head := range heads[:min(len(heads), maxHeads)] {
-		branch := t.branchOf(head.SHA, apart)
+	compared := map[string]bool{} // a commit, or a head and its base
+	for _, head := range t.possibleHeads(members, sources, outside) {
+		branch := t.branchOf(head, outside)
 		candidates := t.candidates(branch, byFile)
 		if len(candidates) == 0 || len(branch.forks) == 0 {
 			continue
 		}
 		base := branch.forks[0]
 		if len(branch.forks) > 1 {
-			base, _ = t.repo.MergeBase(ctx, tip, head.SHA)
+			base, _ = t.repo.MergeBase(ctx, tip, head)
 		}
-		changes[head.SHA+" "+base] = true
+		compared[head+" "+base] = true
 		for _, i := range candidates {
-			guesses, changes[t.arrivals[i].SHA] = append(guesses, guess{branch.commits, i}), true
+			guesses = append(guesses, guess{branch: branch.commits, squash: &t.incoming[i]})
+			compared[t.incoming[i].SHA] = true
 		}
 	}
-	ids, _ := t.repo.PatchIDs(ctx, slices.Collect(maps.Keys(changes)))
+
+	patchIDs, _ := t.repo.PatchIDs(ctx, slices.Collect(maps.Keys(compared))) // a commit without one matches nothing
 	for _, g := range guesses {
-		if a := &t.arrivals[g.arrival]; ids[a.SHA] != "" && ids[a.SHA] == ids[g.branch[0]] {
-			a.Replaces = append(a.Replaces, g.branch...)
+		if id := patchIDs[g.squash.SHA]; id != "" && id == patchIDs[g.branch[0]] {
+			g.squash.Replaces = append(g.squash.Replaces, g.branch...)
 		}
 	}
 }
 
-// candidates picks the arrivals whose files make them worth comparing with a branch, the earliest first.
+// possibleHeads lists the sources that may be the end of a squashed branch.
+// There is none to look for inside a branch that was copied commit by commit, as by a rebase.
+func (t *tracer) possibleHeads(members []int, sources []task.RewriteSource, outside map[string][]string) (heads []string) {
+	copied := map[string]bool{}
+	for _, i := range members {
+		for _, sha := range t.incoming[i].Replaces {
+			copied[sha] = true
+		}
+	}
+	hasChild := setOf(slices.Concat(slices.Collect(maps.Values(outside))...))
+	for _, source := range sources {
+		isInsideCopy := copied[source.SHA] && hasChild[source.SHA]
+		if outside[source.SHA] != nil && !isInsideCopy && len(heads) < maxHeads {
+			heads = append(heads, source.SHA)
+		}
+	}
+	return heads
+}
+
+// candidates picks the incoming commits whose files make them worth comparing with a branch, the earliest first.
 func (t *tracer) candidates(branch sideBranch, byFile map[string][]int) []int {
 	shared := map[int]int{}
 	for path := range branch.files {
@@ -75,21 +93,24 @@ func (t *tracer) candidates(branch sideBranch, byFile map[string][]int) []int {
 	// A squash changes most of its branch's files, and few others. It need not be all:
 	// a file may be added and removed again, or changed by a commit that is not known.
 	maps.DeleteFunc(shared, func(i, count int) bool {
-		a := &t.arrivals[i]
-		isCopy := len(branch.commits) == 1 && a.Worktree == "" // those were looked for already
-		return 2*count < max(len(branch.files), min(len(a.Files), 200)) || isCopy || !t.after(i, branch.commits[0])
+		commit := &t.incoming[i]
+		isCopy := len(branch.commits) == 1 && commit.Worktree == "" // those were looked for already
+		sharesFew := 2*count < max(len(branch.files), min(len(commit.Files), maxKnownFiles))
+		return sharesFew || isCopy || !t.after(i, branch.commits[0])
 	})
 	return slices.Sorted(maps.Keys(shared))[:min(len(shared), maxCandidates)]
 }
 
-func (t *tracer) branchOf(head string, apart map[string][]string) sideBranch {
-	b, seen := sideBranch{commits: []string{head}, files: map[string]bool{}}, map[string]bool{}
+func (t *tracer) branchOf(head string, outside map[string][]string) sideBranch {
+	b := sideBranch{commits: []string{head}, files: map[string]bool{}}
+	seen := map[string]bool{}
 	for next := 0; next < len(b.commits); next++ {
-		for _, path := range t.traces[b.commits[next]].Files {
+		for _, path := range t.sources[b.commits[next]].Files {
 			b.files[path] = true
 		}
-		for _, parent := range apart[b.commits[next]] {
-			switch _, onBranch := apart[parent]; {
+		for _, parent := range outside[b.commits[next]] {
+			_, onBranch := outside[parent]
+			switch {
 			case seen[parent]:
 			case onBranch:
 				b.commits = append(b.commits, parent)
