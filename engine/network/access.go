@@ -39,7 +39,6 @@ func (n *Network) SetRule(from, to string, allow bool) (rule Rule, err error) {
 	}
 
 	rule.To, err = groupOf(all, to)
-
 	if err != nil {
 		return rule, err
 	}
@@ -152,13 +151,9 @@ func pick(agents []Agent, what, name string) (Agent, error) {
 		if a.Name == name || strings.EqualFold(a.ID, name) {
 			return a, nil
 		}
-
 		names = append(names, a.Name)
-
 	}
-
 	return Agent{}, fmt.Errorf("%w %s %q%s", ErrUnknown, what, name, suggest(names, name))
-
 }
 
 // suggest words the end of an error about an unknown name: the names that were probably meant, or else the closest.

@@ -25,9 +25,7 @@ func (n *Network) track(msg Message) (TrackedMessage, error) {
 	if err != nil {
 		return TrackedMessage{}, err
 	}
-
 	return TrackedMessage{Message: msg, State: delivery.State, Receipts: delivery.Receipts}, nil
-
 }
 
 // ThreadSummary is a thread in a list.

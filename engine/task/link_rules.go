@@ -18,23 +18,16 @@ func inferLinks(r store.Reader, c checkedCommit) ([]string, Reason, error) {
 	if err != nil || len(items) > 0 {
 		return items, ByBranch, err
 	}
-
 	items, err = startedBySession(r, c.by.Session, c.at)
-
 	if err != nil || len(items) > 0 {
 		return items, BySession, err
 	}
-
 	items, err = justFinished(r, c)
-
 	if err != nil || len(items) > 0 {
 		return items, ByFiles, err
 	}
-
 	items, err = onlyActive(r, c.Worktree, c.at)
-
 	return items, ByOnlyActive, err
-
 }
 
 func namedByBranch(r store.Reader, c checkedCommit) ([]string, error) {
@@ -45,15 +38,11 @@ func namedByBranch(r store.Reader, c checkedCommit) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-
 	var ids []string
-
 	for _, item := range named {
 		ids = append(ids, item.ID)
 	}
-
 	return ids, nil
-
 }
 
 // activeAt is the spans that were open at a commit's time, which git gives to the second.
@@ -71,9 +60,7 @@ func onlyActive(r store.Reader, worktree string, at store.Time) ([]string, error
 	if err != nil || len(items) > 1 {
 		return nil, err
 	}
-
 	return items, nil
-
 }
 
 // justFinished finds the items completed in the work tree since its last commit,

@@ -75,7 +75,6 @@ func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 	if err != nil {
 		return out, err
 	}
-
 	for _, status := range q.Status.statuses() {
 		where := where + " AND status = '" + string(status) + "'" // spelt out, for the partial index
 		order := " ORDER BY urgency, created_at, items.rowid"
@@ -87,25 +86,17 @@ func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 		if err != nil {
 			return out, fmt.Errorf("listing the tasks: %w", err)
 		}
-
 		if len(items) == room {
 			total, err := store.Value[int](l.db, "SELECT count(*) FROM items "+where, args...)
 			if err != nil {
 				return out, fmt.Errorf("counting the tasks: %w", err)
 			}
-
 			out.More += total - room
-
 		}
-
 		out.Items = append(out.Items, items...)
-
 	}
-
 	out.Count = len(out.Items)
-
 	return out, l.attach(l.db, c, out.Items, listedCommits)
-
 }
 
 // conditions fills in a listing's defaults, and returns its WHERE clause without the status.
@@ -150,17 +141,13 @@ func (l *Ledger) attach(r store.Reader, c caller.Caller, items []Item, latestCom
 		byID[items[i].ID] = &items[i]
 	}
 	ids := store.List(slices.Collect(maps.Keys(byID)))
-
 	if err := l.attachCommits(r, c, ids, byID, latestCommits); err != nil {
 		return err
 	}
-
 	if err := attachDependencies(r, ids, byID); err != nil {
 		return fmt.Errorf("reading the dependencies: %w", err)
 	}
-
 	return attachProgress(r, c, ids, byID)
-
 }
 
 func attachProgress(r store.Reader, c caller.Caller, ids string, byID map[string]*Item) error {
@@ -170,15 +157,11 @@ func attachProgress(r store.Reader, c caller.Caller, ids string, byID map[string
 		if err := row.Scan(&id, &progress.Done, &progress.Total); err != nil {
 			return err
 		}
-
 		byID[id].Progress = progress
-
 		return nil
-
 	}, `SELECT parent_id, count(*) FILTER (WHERE status = 'done'), count(*) FROM items
 		WHERE parent_id != '' AND parent_id IN (SELECT value FROM json_each(?))
 		AND +status != 'cancelled' AND `+store.Visible(c)+" GROUP BY parent_id", ids)
-
 }
 
 // load returns one item with all its commits, as c may see it.
