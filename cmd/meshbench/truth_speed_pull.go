@@ -133,17 +133,21 @@ func readBrief(ctx context.Context, agent *scratch.Agent) (string, error) {
 	return reply.Text, expect(reply.Memories > 0, "a brief with memories", reply)
 }
 
-var doubtMark = regexp.MustCompile(`(?i)\bstale\b|\bneeds[ _]check\b|\bcheck:`)
+var doubtMark = regexp.MustCompile(`(?i)\b(stale|check|needs_check)\b`)
 
-// countFalseFacts counts the false facts that a brief shows, by whether their line warns of it.
+// countFalseFacts counts the false facts that a brief shows, by whether their line or its heading warns of it.
 func countFalseFacts(brief string, facts []labelledFact) (marked, unmarked int) {
+	heading := ""
 	for line := range strings.Lines(brief) {
+		if strings.HasPrefix(line, "#") {
+			heading = line
+		}
 		for _, fact := range facts {
 			before, after, shown := strings.Cut(line, fact.Text)
 			if fact.Holds || !shown {
 				continue
 			}
-			if doubtMark.MatchString(before + " " + after) {
+			if doubtMark.MatchString(heading + before + " " + after) {
 				marked++
 			} else {
 				unmarked++

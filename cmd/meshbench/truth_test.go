@@ -131,10 +131,10 @@ func TestScoresSetVerdictsAgainstLabels(t *testing.T) {
 }
 
 func TestAMarkInABriefIsLookedForBesideTheFact(t *testing.T) {
-	facts := []labelledFact{{Text: "A is 1."}, {Text: `B is "stale".`}, {Text: "C is 3.", Holds: true}, {Text: "D is 4."}}
-	marked, unmarked := countFalseFacts("- A is 1. (needs check)\n- B is \"stale\".\n- C is 3.\n", facts)
-	if marked != 1 || unmarked != 1 {
-		t.Errorf("got %d marked and %d unmarked, want one of each", marked, unmarked)
+	facts := []labelledFact{{Text: "A is 1."}, {Text: `B is "stale".`}, {Text: "C is 3.", Holds: true}, {Text: "D is 4."}, {Text: "E is 5."}}
+	marked, unmarked := countFalseFacts("- A is 1. (needs check)\n- B is \"stale\".\n- C is 3.\n## Check these\n- D is 4.\n", facts)
+	if marked != 2 || unmarked != 1 {
+		t.Errorf("got %d marked and %d unmarked, want 2 and 1", marked, unmarked)
 	}
 }
 
