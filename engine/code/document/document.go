@@ -20,15 +20,19 @@ func Parse(name string, source []byte) *outline.File {
 	if read == nil {
 		return nil
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(source), "\r\n", "\n"), "\r", "\n")
+	text := strings.ReplaceAll(string(source), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
 	lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-	file := &outline.File{Path: name, Defs: []outline.Def{{Name: path.Base(name), Kind: outline.Module, Line: 1, EndLine: int32(lines)}}}
+
+	whole := outline.Def{Name: path.Base(name), Kind: outline.Module, Line: 1, EndLine: int32(lines)}
+	file := &outline.File{Path: name, Defs: []outline.Def{whole}}
 	if !read(file, text) {
 		return nil
 	}
 	return file
 }
 
+// readerFor picks a reader by a file's path. It returns nil if the file is no document.
 func readerFor(name string) reader {
 	name = strings.ToLower(name)
 	if read := manifestReader(path.Base(name)); read != nil {
@@ -69,7 +73,8 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func paragraphs(texts ...string) string {
 	var kept []string
 	for _, text := range texts {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			kept = append(kept, text)
 		}
 	}

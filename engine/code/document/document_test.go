@@ -94,6 +94,7 @@ var manifests = []example{
 	{"Composer", "composer.json", `{"name": "a/b", "require": {"php": "8", "c/d": "1"}}`, "Manifest; 1-1 a/b | Composer package; 1 needs c/d"},
 	{"Cargo", "Cargo.toml", "[package]\nname = \"a\"\ndescription.workspace = true\n[dependencies]\nb = \"1\"\nc = {package = \"d\"}\n[target.'cfg(unix)'.dependencies]\nlibc = \"1\"",
 		"Manifest; 2-8 a | Rust crate; 5 needs b; 6 needs d; 8 needs libc"},
+	{"Cargo in a merge conflict", "Cargo.toml", "[package]\nname = \"a\"\n[dependencies]\nb = \"1\"\n<<<<<<< ours", "Manifest; 2-5 a | Rust crate; 4 needs b; partial"},
 	{"Cargo workspace", "rs/Cargo.toml", "[workspace.dependencies]\nb = \"1\"", "Manifest; 1-2 rs | Cargo workspace; 2 needs b"},
 	{"pyproject", "pyproject.toml", "[project]\nname = \"a\"\ndescription = \"Does\"\ndependencies = [\"httpx[h2]>=1\"]", `Manifest; 2-4 a | Python package "Does"; 4 needs httpx`},
 	{"Poetry", "pyproject.toml", "[tool.poetry]\nname = \"a\"\n[tool.poetry.dependencies]\npython = \"3\"\nb = \"1\"", "Manifest; 2-5 a | Python package; 5 needs b"},

@@ -7,18 +7,19 @@ import (
 )
 
 func readOpenAPI(file *outline.File, text string) bool {
-	if !containsAny(text, `"openapi"`, `"swagger"`, "\nopenapi:", "\nswagger:", "'openapi':", "'swagger':") &&
-		!strings.HasPrefix(text, "openapi:") && !strings.HasPrefix(text, "swagger:") {
+	if !mentionsOpenAPI(text) {
 		return false
 	}
 	root, whole := parseTree(text)
-	unreadable := !whole && root.Content == nil && containsAny(text, "\npaths:", `"paths":`)
-	if root.get("openapi").Line == 0 && root.get("swagger").Line == 0 && !unreadable ||
-		len(root.get("openapi").Content)+len(root.get("swagger").Content) > 0 { // a program's settings for it
+	looksBroken := !whole && root.Content == nil && containsAny(text, "\npaths:", `"paths":`)
+	if !hasOpenAPIVersion(root) && !looksBroken {
 		return false
 	}
-	file.Language, file.Partial = "OpenAPI", !whole
-	file.Defs[0].Doc = paragraphs(root.get("info").get("title").Value, root.get("info").get("description").Value)
+
+	file.Language = "OpenAPI"
+	file.Partial = !whole
+	info := root.get("info")
+	file.Defs[0].Doc = paragraphs(info.get("title").Value, info.get("description").Value)
 	for path, item := range root.get("paths").entries() {
 		if strings.HasPrefix(path.Value, "/") {
 			addOperations(file, path, item)
@@ -32,22 +33,40 @@ func readOpenAPI(file *outline.File, text string) bool {
 	return true
 }
 
+// mentionsOpenAPI spares most YAML and JSON files the parsing.
+func mentionsOpenAPI(text string) bool {
+	return strings.HasPrefix(text, "openapi:") || strings.HasPrefix(text, "swagger:") ||
+		containsAny(text, `"openapi"`, `"swagger"`, "\nopenapi:", "\nswagger:", "'openapi':", "'swagger':")
+}
+
+// hasOpenAPIVersion is false of a program's settings, in which those keys hold a mapping.
+func hasOpenAPIVersion(root *tree) bool {
+	openapi := root.get("openapi")
+	swagger := root.get("swagger")
+	if len(openapi.Content) > 0 || len(swagger.Content) > 0 {
+		return false
+	}
+	return openapi.exists() || swagger.exists()
+}
+
+// addOperations adds a route for each method of a path.
 func addOperations(file *outline.File, path, item *tree) {
 	for key, operation := range item.entries() {
 		method := strings.ToUpper(key.Value)
-		signature := operation.get("operationId").Value
+		handler := operation.get("operationId").Value
 		switch method {
 		case "GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE", "QUERY":
 		case "$REF": // its operations are in another file
-			method, signature = "ANY", operation.Value
+			method = "ANY"
+			handler = operation.Value
 		default:
 			continue
 		}
 		def := outline.Def{Name: method + " " + oneLine(path.Value), Kind: outline.Route, Flags: outline.Public}
 		def.Line, def.EndLine = span(key, operation)
 		def.Signature = def.Name
-		if signature != "" {
-			def.Signature += " -> " + oneLine(signature)
+		if handler != "" {
+			def.Signature += " -> " + oneLine(handler)
 		}
 		def.Doc = paragraphs(operation.get("summary").Value, operation.get("description").Value)
 		file.Defs = append(file.Defs, def)
@@ -67,7 +86,8 @@ func addSchema(file *outline.File, name, schema *tree) {
 		}
 		properties = append(properties, property.Value)
 	}
-	if def.Signature = "schema " + def.Name; properties != nil {
+	def.Signature = "schema " + def.Name
+	if properties != nil {
 		def.Signature += " {" + oneLine(strings.Join(properties, ", ")) + "}"
 	}
 	if def.Name != "" {

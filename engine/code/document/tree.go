@@ -14,38 +14,48 @@ type tree yaml.Node
 
 // parseTree returns what can be read of the text, and whether that is all of it.
 func parseTree(text string) (root *tree, whole bool) {
-	if strings.HasPrefix(strings.TrimSpace(text), "{") { // the YAML parser refuses some JSON, such as an escaped emoji
-		in := jsonReader{Decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
-		in.UseNumber()
-		node, err := in.value(0)
-		if err == nil {
-			return (*tree)(node), true
-		}
+	root = new(tree)
+
+	// JSON has a parser of its own, since the YAML parser refuses some of it, such as an escaped emoji.
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		node, err := newJSONReader(text).value(0)
 		root = (*tree)(node)
+		if err == nil {
+			return root, true
+		}
 	}
+
 	var document yaml.Node
-	if yaml.Unmarshal([]byte(text), &document) == nil && len(document.Content) > 0 {
-		return (*tree)(document.Content[0]), true
+	err := yaml.Unmarshal([]byte(text), &document)
+	if err != nil || len(document.Content) == 0 {
+		return root, false
 	}
-	if root == nil {
-		root = new(tree)
-	}
-	return root, false
+	return (*tree)(document.Content[0]), true
 }
 
+// jsonReader reads JSON into the nodes that YAML has.
 type jsonReader struct {
-	*json.Decoder
-	text         string
-	offset, line int
+	decoder *json.Decoder
+	text    string
+	offset  int // of the end of the last token
+	line    int // of that offset
 }
 
-func (in *jsonReader) value(depth int) (*yaml.Node, error) {
+func newJSONReader(text string) *jsonReader {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	return &jsonReader{decoder: decoder, text: text, line: 1}
+}
+
+// value reads the next value. With an error, it also returns as much as it has read.
+func (r *jsonReader) value(depth int) (*yaml.Node, error) {
 	const deepest = 200
-	token, err := in.Token()
-	offset := int(in.InputOffset())
-	in.line, in.offset = in.line+strings.Count(in.text[in.offset:offset], "\n"), offset
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: in.line}
-	node.Value, _ = token.(string)
+	token, err := r.decoder.Token()
+	node := &yaml.Node{Kind: yaml.ScalarNode, Line: r.currentLine()}
+	if err != nil {
+		return node, err
+	}
+	node.Value, _ = token.(string) // numbers and booleans are of no interest
 	switch {
 	case depth > deepest:
 		return node, errors.New("nested too deeply")
@@ -54,22 +64,34 @@ func (in *jsonReader) value(depth int) (*yaml.Node, error) {
 	case token == json.Delim('['):
 		node.Kind = yaml.SequenceNode
 	default:
-		return node, err
+		return node, nil
 	}
-	for in.More() {
-		child, err := in.value(depth + 1)
-		if node.Content = append(node.Content, child); err != nil {
+
+	for r.decoder.More() {
+		child, err := r.value(depth + 1)
+		node.Content = append(node.Content, child)
+		if err != nil {
 			return node, err
 		}
 	}
-	_, err = in.Token()
+	_, err = r.decoder.Token() // the closing bracket
 	return node, err
+}
+
+func (r *jsonReader) currentLine() int {
+	offset := int(r.decoder.InputOffset())
+	r.line += strings.Count(r.text[r.offset:offset], "\n")
+	r.offset = offset
+	return r.line
 }
 
 // entries yields a mapping's keys and values.
 func (t *tree) entries() iter.Seq2[*tree, *tree] {
 	return func(yield func(key, value *tree) bool) {
-		for i := 0; t.Kind == yaml.MappingNode && i+1 < len(t.Content); i += 2 {
+		if t.Kind != yaml.MappingNode {
+			return
+		}
+		for i := 0; i+1 < len(t.Content); i += 2 {
 			value := t.Content[i+1]
 			if value.Alias != nil { // not followed, or a small file could have a huge outline
 				value = new(yaml.Node)
@@ -91,6 +113,7 @@ func (t *tree) names() (names []*tree) {
 	return names
 }
 
+// get returns the value of a mapping's key, or an empty tree.
 func (t *tree) get(name string) *tree {
 	for key, value := range t.entries() {
 		if key.Value == name {
@@ -99,6 +122,9 @@ func (t *tree) get(name string) *tree {
 	}
 	return new(tree)
 }
+
+// exists tells a value that was written from a missing one.
+func (t *tree) exists() bool { return t.Line > 0 }
 
 // span gives the lines of a mapping's entry, as far as the start of its last value.
 func span(key, value *tree) (first, last int32) {

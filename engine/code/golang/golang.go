@@ -19,19 +19,20 @@ const (
 	maxSignature = 500
 )
 
-// reader walks one file.
+// reader walks the syntax of one file, and fills in its outline.
 type reader struct {
-	out      *outline.File
+	file     *outline.File
 	source   []byte
 	lines    *token.File
-	from     int32 // the Def being read
-	depth    int
-	seen     map[use]bool
-	imported map[string]bool
-	locals
+	current  int32 // the Def being read
+	depth    int   // of the syntax being read
+	seen     map[refKey]bool
+	imported map[string]bool // the names of the imported packages
+	scopes
 }
 
-type use struct {
+// refKey is a Ref without its line.
+type refKey struct {
 	from   int32
 	kind   outline.RefKind
 	target string
@@ -43,16 +44,21 @@ func Parse(name string, source []byte) *outline.File {
 	// Without AllErrors the parser drops the whole file at its tenth error.
 	tree, err := parser.ParseFile(files, name, source, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
 	r := reader{
-		out:      &outline.File{Path: name, Language: "Go", Package: tree.Name.Name, Partial: err != nil},
+		file:     &outline.File{Path: name, Language: "Go", Package: tree.Name.Name, Partial: err != nil},
 		source:   source,
 		lines:    files.File(tree.FileStart),
-		seen:     map[use]bool{},
+		seen:     map[refKey]bool{},
 		imported: map[string]bool{},
-		locals:   locals{byName: map[string]local{}},
+		scopes:   scopes{locals: map[string]local{}},
 	}
-	r.out.Defs = []outline.Def{{
-		Name: path.Base(name), Kind: outline.Module, Line: 1, EndLine: int32(max(1, r.lines.LineCount())), Doc: doc(tree.Doc),
+	r.file.Defs = []outline.Def{{
+		Name:    path.Base(name),
+		Kind:    outline.Module,
+		Line:    1,
+		EndLine: int32(max(1, r.lines.LineCount())),
+		Doc:     docText(tree.Doc),
 	}}
+
 	for _, spec := range tree.Imports {
 		r.importSpec(spec)
 	}
@@ -64,7 +70,7 @@ func Parse(name string, source []byte) *outline.File {
 			r.declaration(decl)
 		}
 	}
-	return r.out
+	return r.file
 }
 
 // packageName finds the usual name in an import path, such as yaml in gopkg.in/yaml.v3.
@@ -87,32 +93,43 @@ func (r *reader) importSpec(spec *ast.ImportSpec) {
 		imported.As = spec.Name.Name
 	}
 	r.imported[imported.As] = true
-	r.out.Imports = append(r.out.Imports, imported)
+	r.file.Imports = append(r.file.Imports, imported)
 }
 
-// refer notes the first use of a target in each Def.
-func (r *reader) refer(kind outline.RefKind, target string, at token.Pos) {
-	if u := (use{r.from, kind, target}); !r.seen[u] {
-		r.seen[u] = true
-		r.out.Refs = append(r.out.Refs, outline.Ref{From: r.from, Line: r.line(at), Kind: kind, Target: outline.Expr(target)})
+// addRef notes a use of a target, unless the current Def has used it in that way before.
+func (r *reader) addRef(kind outline.RefKind, target string, at token.Pos) {
+	key := refKey{from: r.current, kind: kind, target: target}
+	if r.seen[key] {
+		return
 	}
+	r.seen[key] = true
+	r.file.Refs = append(r.file.Refs, r.newRef(kind, target, at))
+}
+
+func (r *reader) newRef(kind outline.RefKind, target string, at token.Pos) outline.Ref {
+	return outline.Ref{From: r.current, Line: r.line(at), Kind: kind, Target: outline.Expr(target)}
 }
 
 // line ignores //line directives, since it is this file that people will open.
 func (r *reader) line(at token.Pos) int32 { return int32(r.lines.PositionFor(at, false).Line) }
 
-// text is the source between two positions on one line, cut to a limit.
-func (r *reader) text(from, to token.Pos, limit int) string {
+// signature is the source between two positions on one line, as gofmt would have left it.
+func (r *reader) signature(from, to token.Pos) string {
+	const mostRead = 4 * maxSignature // much of it may be indentation
 	start := r.lines.Offset(from)
-	end := min(max(start, r.lines.Offset(to)), start+4*limit)
+	end := max(start, r.lines.Offset(to))
+	end = min(end, start+mostRead)
+
 	text := strings.Join(strings.Fields(string(r.source[start:end])), " ")
-	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+	text = strings.ToValidUTF8(text[:min(len(text), maxSignature)], "")
+	text = strings.ReplaceAll(text, "( ", "(")
+	return strings.ReplaceAll(text, ", )", ")")
 }
 
-// descend reports whether there is room for another level of syntax, which ascend then ends.
+// descend enters another level of syntax, which ascend leaves. It returns false if that would be too deep.
 func (r *reader) descend() bool {
 	if r.depth == maxDepth {
-		r.out.Partial = true
+		r.file.Partial = true
 		return false
 	}
 	r.depth++
@@ -121,8 +138,8 @@ func (r *reader) descend() bool {
 
 func (r *reader) ascend() { r.depth-- }
 
-// doc is the text of the first comment that has any.
-func doc(comments ...*ast.CommentGroup) string {
+// docText is the text of the first comment that has any.
+func docText(comments ...*ast.CommentGroup) string {
 	for _, comment := range comments {
 		if text := strings.TrimSpace(comment.Text()); text != "" {
 			return text

@@ -22,14 +22,7 @@ func (r *reader) statement(s ast.Stmt) {
 	case *ast.ExprStmt:
 		r.value(s.X)
 	case *ast.AssignStmt:
-		values := r.assigned(len(s.Lhs), s.Rhs)
-		for i, left := range s.Lhs {
-			if s.Tok == token.DEFINE {
-				r.declare(left, local{value: values[i]})
-			} else {
-				r.value(left)
-			}
-		}
+		r.assignment(s)
 	case *ast.DeclStmt:
 		if decl, ok := s.Decl.(*ast.GenDecl); ok {
 			r.localDeclaration(decl)
@@ -51,9 +44,21 @@ func (r *reader) statement(s ast.Stmt) {
 	}
 }
 
-// compound reads a statement that is a block of its own.
+func (r *reader) assignment(s *ast.AssignStmt) {
+	values := r.assigned(len(s.Lhs), s.Rhs)
+	for i, left := range s.Lhs {
+		if s.Tok == token.DEFINE {
+			r.declare(left, local{value: values[i]})
+		} else {
+			r.value(left)
+		}
+	}
+}
+
+// compound reads a statement that has a scope of its own.
 func (r *reader) compound(s ast.Stmt) {
-	defer r.leave(r.enter())
+	r.openScope()
+	defer r.closeScope()
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		r.statements(s.List)
@@ -71,7 +76,7 @@ func (r *reader) compound(s ast.Stmt) {
 		over := r.value(s.X)
 		if s.Tok == token.DEFINE {
 			// Taking a slice's index for its element does no harm, as an int has no members.
-			r.declare(s.Key, local{value: step(over, "[]#1")})
+			r.declare(s.Key, local{value: withStep(over, "[]#1")})
 			r.declare(s.Value, local{value: element(over)})
 		} else {
 			r.values(s.Key, s.Value)
@@ -100,22 +105,28 @@ func (r *reader) typeSwitch(s *ast.TypeSwitchStmt) {
 	var name ast.Expr
 	whole := unknown
 	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
-		name, whole = assign.Lhs[0], r.value(assign.Rhs[0])
+		name = assign.Lhs[0]
+		whole = r.value(assign.Rhs[0])
 	} else {
 		r.statement(s.Assign)
 	}
-	for _, clause := range s.Body.List {
-		if clause, ok := clause.(*ast.CaseClause); ok {
-			mark, value := r.enter(), whole
-			for _, option := range clause.List {
-				if narrowed := r.instance(option); len(clause.List) == 1 && narrowed != "nil()" {
-					value = narrowed
-				}
-			}
-			r.declare(name, local{value: value})
-			r.statements(clause.Body)
-			r.leave(mark)
+
+	for _, statement := range s.Body.List {
+		clause, ok := statement.(*ast.CaseClause)
+		if !ok {
+			continue
 		}
+		r.openScope()
+		value := whole
+		for _, option := range clause.List {
+			narrowed := r.instance(option)
+			if len(clause.List) == 1 && narrowed != "nil()" {
+				value = narrowed
+			}
+		}
+		r.declare(name, local{value: value})
+		r.statements(clause.Body)
+		r.closeScope()
 	}
 }
 
@@ -127,6 +138,7 @@ func (r *reader) localDeclaration(decl *ast.GenDecl) {
 				r.declare(spec.Names[i], local{value: value})
 			}
 		case *ast.TypeSpec:
+			// It is declared first without a value, since it may refer to itself.
 			r.declare(spec.Name, local{value: unknown, isType: true})
 			r.declare(spec.Name, local{value: r.instance(spec.Type), isType: true})
 		}
@@ -148,12 +160,15 @@ func (r *reader) assigned(count int, right []ast.Expr) []string {
 	for _, e := range right {
 		values = append(values, r.value(e))
 	}
+
+	fromOneCall := false
+	if len(right) == 1 {
+		_, fromOneCall = ast.Unparen(right[0]).(*ast.CallExpr)
+	}
 	for i := len(values); i < count; i++ {
 		value := basic // the ok of a lookup, assertion or receive
-		if len(right) == 1 {
-			if _, isCall := ast.Unparen(right[0]).(*ast.CallExpr); isCall {
-				value = step(values[0], "#"+strconv.Itoa(i))
-			}
+		if fromOneCall {
+			value = withStep(values[0], "#"+strconv.Itoa(i))
 		}
 		values = append(values, value)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// instance notes the types that a type names, and gives the Expr of a value that has it.
+// instance returns the Expr of a value of some type. On the way it notes the uses of the types that this one names.
 func (r *reader) instance(e ast.Expr) string {
 	if !r.descend() {
 		return unknown
@@ -15,15 +15,15 @@ func (r *reader) instance(e ast.Expr) string {
 	defer r.ascend()
 	switch e := e.(type) {
 	case *ast.Ident:
-		if l, ok := r.byName[e.Name]; ok {
+		if l, ok := r.locals[e.Name]; ok {
 			return l.value
 		}
 		if e.Name == "any" {
 			return unknown
 		}
-		return step(r.value(e), "()")
+		return withStep(r.value(e), "()")
 	case *ast.SelectorExpr:
-		return step(r.value(e), "()")
+		return withStep(r.value(e), "()")
 	case *ast.StarExpr:
 		return r.instance(e.X)
 	case *ast.ParenExpr:
@@ -36,50 +36,55 @@ func (r *reader) instance(e ast.Expr) string {
 	case *ast.ChanType:
 		return collection(r.instance(e.Value))
 	case *ast.MapType:
-		return r.keyed(e.Key, e.Value)
+		return r.mapOf(e.Key, e.Value)
 	case *ast.FuncType:
 		return collection(r.results(e))
 	case *ast.IndexExpr:
-		generic, argument := r.instance(e.X), r.instance(e.Index)
-		switch generic {
-		case "iter.Seq()":
-			return collection(argument)
-		case "atomic.Pointer()":
-			return bounded("{Load:[" + argument + "]}")
-		}
-		return generic
+		return r.generic(e.X, e.Index)
 	case *ast.IndexListExpr:
-		generic := r.instance(e.X)
-		if generic == "iter.Seq2()" && len(e.Indices) == 2 {
-			return r.keyed(e.Indices[0], e.Indices[1])
-		}
-		for _, argument := range e.Indices {
-			r.instance(argument)
-		}
-		return generic
+		return r.generic(e.X, e.Indices...)
 	case *ast.StructType:
-		return r.record(e.Fields)
+		return r.anonymousType(e.Fields)
 	case *ast.InterfaceType:
-		return r.record(e.Methods)
+		return r.anonymousType(e.Methods)
 	}
 	return r.value(e)
 }
 
-func (r *reader) keyed(key, value ast.Expr) string {
-	k := r.instance(key)
-	return collection(r.instance(value) + "," + k)
+// generic is instance for a type with arguments. It knows what the standard library's iterators and pointers hold.
+func (r *reader) generic(base ast.Expr, arguments ...ast.Expr) string {
+	value := r.instance(base)
+	switch {
+	case value == "iter.Seq()" && len(arguments) == 1:
+		return collection(r.instance(arguments[0]))
+	case value == "iter.Seq2()" && len(arguments) == 2:
+		return r.mapOf(arguments[0], arguments[1])
+	case value == "atomic.Pointer()" && len(arguments) == 1:
+		return bounded("{Load:[" + r.instance(arguments[0]) + "]}")
+	}
+	for _, argument := range arguments {
+		r.instance(argument)
+	}
+	return value
 }
 
-// record describes a type that has no Def by those of its members that can lead to one.
-func (r *reader) record(members *ast.FieldList) string {
+func (r *reader) mapOf(keyType, valueType ast.Expr) string {
+	key := r.instance(keyType)
+	value := r.instance(valueType)
+	return collection(value + "," + key)
+}
+
+// anonymousType describes a struct or interface that has no Def. It lists only the members that can lead to a Def.
+func (r *reader) anonymousType(members *ast.FieldList) string {
 	var parts []string
 	for _, member := range members.List {
 		value := r.instance(member.Type)
-		if predeclared(strings.Trim(value, "[]()?")) {
+		if isPredeclared(strings.Trim(value, "[]()?")) {
 			continue
 		}
-		if name, _ := typeName(member.Type); name != nil && len(member.Names) == 0 {
-			parts = append(parts, name.Name+":"+value, ":"+value)
+		embedded, _ := typeName(member.Type)
+		if embedded != nil && len(member.Names) == 0 {
+			parts = append(parts, embedded.Name+":"+value, ":"+value)
 		}
 		for _, name := range member.Names {
 			parts = append(parts, name.Name+":"+value)
@@ -90,7 +95,8 @@ func (r *reader) record(members *ast.FieldList) string {
 
 // results is what a function type returns, without its parameters coming into scope.
 func (r *reader) results(function *ast.FuncType) string {
-	defer r.leave(r.enter())
+	r.openScope()
+	defer r.closeScope()
 	return r.parameters(function)
 }
 
@@ -114,20 +120,23 @@ func (r *reader) fields(list *ast.FieldList) (names []ast.Expr, values []string)
 	for _, field := range list.List {
 		value := r.instance(field.Type)
 		if len(field.Names) == 0 {
-			names, values = append(names, nil), append(values, value)
+			names = append(names, nil)
+			values = append(values, value)
 		}
 		for _, name := range field.Names {
-			names, values = append(names, name), append(values, value)
+			names = append(names, name)
+			values = append(values, value)
 		}
 	}
 	return names, values
 }
 
-// typeParameters lets each one stand for its constraint.
+// typeParameters declares each type parameter as an alias of its constraint.
 func (r *reader) typeParameters(list *ast.FieldList) {
 	if list == nil {
 		return
 	}
+	// They are declared first without a value, since a constraint may name any of them.
 	for _, field := range list.List {
 		for _, name := range field.Names {
 			r.declare(name, local{value: unknown, isType: true})
@@ -152,24 +161,28 @@ func typeName(e ast.Expr) (name *ast.Ident, arguments []ast.Expr) {
 		case *ast.StarExpr:
 			e = t.X
 		case *ast.IndexExpr:
-			e, arguments = t.X, []ast.Expr{t.Index}
+			e = t.X
+			arguments = []ast.Expr{t.Index}
 		case *ast.IndexListExpr:
-			e, arguments = t.X, t.Indices
+			e = t.X
+			arguments = t.Indices
 		default:
 			return nil, nil
 		}
 	}
 }
 
-// shape is a digest of the type names in a method's signature, the same whichever package spells them.
-func shape(method *ast.FuncType) string {
+// signatureDigest hashes the type names in a method's signature, by which it is matched with an interface's method.
+// It leaves out their packages, since each file may spell those differently.
+func signatureDigest(method *ast.FuncType) string {
 	var names []byte
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.Field:
 			for range max(1, len(node.Names)) {
-				if names = append(names, ','); len(names) < maxSignature {
+				names = append(names, ',')
+				if len(names) < maxSignature {
 					ast.Inspect(node.Type, visit)
 				}
 			}

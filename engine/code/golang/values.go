@@ -8,7 +8,7 @@ import (
 	"mesh/engine/code/outline"
 )
 
-// value notes the names that an expression uses, and gives its Expr.
+// value returns the Expr of an expression. On the way it notes the names that the expression uses.
 func (r *reader) value(e ast.Expr) string {
 	if e == nil || !r.descend() {
 		return unknown
@@ -17,9 +17,9 @@ func (r *reader) value(e ast.Expr) string {
 	switch e := e.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		target, name := r.named(e)
-		// A member of an unknown value could be anything, and that of a record has no Def.
+		// A member of an unknown value could be anything, and that of an anonymous type has no Def.
 		if name != nil && target[0] != '?' && !strings.Contains(target, "{") {
-			r.refer(outline.Uses, target, name.Pos())
+			r.addRef(outline.Uses, target, name.Pos())
 		}
 		return target
 	case *ast.BasicLit:
@@ -29,7 +29,8 @@ func (r *reader) value(e ast.Expr) string {
 	case *ast.CompositeLit:
 		return r.literal(e, unknown)
 	case *ast.FuncLit:
-		defer r.leave(r.enter())
+		r.openScope()
+		defer r.closeScope()
 		results := r.parameters(e.Type)
 		r.statements(e.Body.List)
 		return collection(results)
@@ -43,7 +44,8 @@ func (r *reader) value(e ast.Expr) string {
 		}
 		return r.value(e.X)
 	case *ast.BinaryExpr:
-		left, right := r.value(e.X), r.value(e.Y)
+		left := r.value(e.X)
+		right := r.value(e.Y)
 		if left == basic {
 			return right
 		}
@@ -58,12 +60,13 @@ func (r *reader) value(e ast.Expr) string {
 		r.values(e.Low, e.High, e.Max)
 		return r.value(e.X)
 	case *ast.TypeAssertExpr:
-		if value := r.value(e.X); e.Type == nil {
+		value := r.value(e.X)
+		if e.Type == nil { // x.(type)
 			return value
 		}
 		return r.instance(e.Type)
 	case *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
-		return collection(r.instance(e)) // converting to it is a call
+		return collection(r.instance(e)) // in a conversion, a type acts as a function that returns an instance
 	}
 	return unknown
 }
@@ -74,32 +77,32 @@ func (r *reader) values(list ...ast.Expr) {
 	}
 }
 
-// named gives the Expr of e and, if that may mean a Def, the name that it ends in. Noting this use is left to the caller.
+// named returns the Expr of e. If that may mean a Def it also returns the name that it ends in, whose use the caller notes.
 func (r *reader) named(e ast.Expr) (string, *ast.Ident) {
 	switch e := e.(type) {
 	case *ast.Ident:
-		l, isLocal := r.byName[e.Name]
+		l, isLocal := r.locals[e.Name]
 		switch {
 		case l.isType:
 			return collection(l.value), nil
 		case isLocal:
 			return l.value, nil
-		case predeclared(e.Name):
+		case isPredeclared(e.Name):
 			return e.Name, nil
 		}
 		return e.Name, e
 	case *ast.SelectorExpr:
-		holder := r.holder(e.X)
-		if len(holder)+len(e.Sel.Name) >= maxExpr {
-			holder = unknown
+		operand := r.operand(e.X)
+		if len(operand)+len(e.Sel.Name) >= maxExpr {
+			operand = unknown
 		}
-		return holder + "." + e.Sel.Name, e.Sel
+		return operand + "." + e.Sel.Name, e.Sel
 	}
 	return r.value(e), nil
 }
 
-// holder is the value before a dot. A package there is no use of a Def.
-func (r *reader) holder(e ast.Expr) string {
+// operand is the value before a dot. A package's name there does not count as a use.
+func (r *reader) operand(e ast.Expr) string {
 	if name, ok := e.(*ast.Ident); ok && r.imported[name.Name] {
 		value, _ := r.named(e)
 		return value
@@ -107,6 +110,7 @@ func (r *reader) holder(e ast.Expr) string {
 	return r.value(e)
 }
 
+// call returns the Expr of a call's result.
 func (r *reader) call(call *ast.CallExpr) string {
 	callee := ast.Unparen(call.Fun)
 	switch generic := callee.(type) {
@@ -119,62 +123,79 @@ func (r *reader) call(call *ast.CallExpr) string {
 	}
 	target, name := r.named(callee)
 	if name != nil {
-		r.referCall(call, target, name.Pos())
+		r.addCall(call, target, name.Pos())
 	}
-	if len(call.Args) > 0 {
-		switch target {
-		case "make", "new":
-			r.values(call.Args[1:]...)
-			return r.instance(call.Args[0])
-		case "append", "cmp.Or", "maps.Clone", "slices.Backward", "slices.Clone", "slices.Collect", "slices.Concat",
-			"slices.SortedFunc", "slices.Values", "sync.OnceValue", "sync.OnceValues": // their results are like their first arguments
-			r.values(call.Args[1:]...)
-			return r.value(call.Args[0])
-		}
+
+	if len(call.Args) > 0 && (target == "make" || target == "new") {
+		r.values(call.Args[1:]...)
+		return r.instance(call.Args[0])
 	}
+	if len(call.Args) > 0 && returnsLikeFirstArgument(target) {
+		r.values(call.Args[1:]...)
+		return r.value(call.Args[0])
+	}
+
 	r.values(call.Args...)
 	if _, indexed := ast.Unparen(call.Fun).(*ast.IndexExpr); indexed {
 		target = element(target)
 	}
-	return step(target, "()")
+	return withStep(target, "()")
 }
 
-// referCall keeps each call that starts with a string, since it may declare a route.
-func (r *reader) referCall(call *ast.CallExpr, target string, at token.Pos) {
-	if len(call.Args) > 0 {
-		if first, ok := call.Args[0].(*ast.BasicLit); ok && first.Kind == token.STRING {
-			r.out.Refs = append(r.out.Refs, outline.Ref{From: r.from, Line: r.line(at), Kind: outline.Calls, Target: outline.Expr(target), Every: true})
-			return
-		}
+// returnsLikeFirstArgument lists the generic functions whose result has the same Expr as their first argument.
+func returnsLikeFirstArgument(function string) bool {
+	switch function {
+	case "append", "cmp.Or", "maps.Clone", "sync.OnceValue", "sync.OnceValues",
+		"slices.Backward", "slices.Clone", "slices.Collect", "slices.Concat", "slices.SortedFunc", "slices.Values":
+		return true
 	}
-	r.refer(outline.Calls, target, at)
+	return false
 }
 
-// literal reads a composite literal, which is the implied value if it names no type.
-func (r *reader) literal(literal *ast.CompositeLit, value string) string {
+// addCall notes a call. It keeps every call that starts with a string, since each may declare a route.
+func (r *reader) addCall(call *ast.CallExpr, target string, at token.Pos) {
+	if !startsWithString(call) {
+		r.addRef(outline.Calls, target, at)
+		return
+	}
+	ref := r.newRef(outline.Calls, target, at)
+	ref.Every = true
+	r.file.Refs = append(r.file.Refs, ref)
+}
+
+func startsWithString(call *ast.CallExpr) bool {
+	if len(call.Args) == 0 {
+		return false
+	}
+	first, ok := call.Args[0].(*ast.BasicLit)
+	return ok && first.Kind == token.STRING
+}
+
+// literal returns the Expr of a composite literal. One that names no type has the value that its place implies.
+func (r *reader) literal(literal *ast.CompositeLit, implied string) string {
 	if !r.descend() {
 		return unknown
 	}
 	defer r.ascend()
+
+	var value string
 	switch literal.Type.(type) {
 	case nil:
+		value = implied
 	case *ast.Ident, *ast.SelectorExpr:
 		target, name := r.named(literal.Type)
 		if name != nil {
-			r.refer(outline.Calls, target, name.Pos())
+			r.addRef(outline.Calls, target, name.Pos())
 		}
-		value = step(target, "()")
+		value = withStep(target, "()")
 	default:
 		value = r.instance(literal.Type)
 	}
+
 	for _, item := range literal.Elts {
 		if pair, ok := item.(*ast.KeyValueExpr); ok {
+			r.literalKey(pair.Key, value)
 			item = pair.Value
-			if field, ok := pair.Key.(*ast.Ident); !ok || isCollection(value) {
-				r.value(pair.Key)
-			} else if value != unknown && !strings.Contains(value, "{") {
-				r.refer(outline.Uses, value+"."+field.Name, field.Pos())
-			}
 		}
 		if inner, ok := item.(*ast.CompositeLit); ok {
 			r.literal(inner, element(value))
@@ -183,4 +204,15 @@ func (r *reader) literal(literal *ast.CompositeLit, value string) string {
 		}
 	}
 	return value
+}
+
+// literalKey notes what a key in a literal uses. It is a value in a map or slice, and a field's name in a struct.
+func (r *reader) literalKey(key ast.Expr, literal string) {
+	field, isName := key.(*ast.Ident)
+	switch {
+	case !isName || isCollection(literal):
+		r.value(key)
+	case literal != unknown && !strings.Contains(literal, "{"):
+		r.addRef(outline.Uses, literal+"."+field.Name, field.Pos())
+	}
 }

@@ -3,6 +3,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,8 +14,8 @@ import (
 
 const (
 	mostCommits = 5000
-	patience    = 10 * time.Second // after which the commits read so far have to do
-	sweeping    = 50               // a commit of more files is a reformatting, an import or the like
+	readTimeout = 10 * time.Second // after this, the commits read so far have to do
+	sweepSize   = 50               // a commit of more files is a sweep: a reformatting, an import or the like
 )
 
 // History is the recent work of people on the files that are tracked now. The zero value has none.
@@ -26,7 +27,7 @@ type History struct {
 type touch struct {
 	author string // not yet guarded
 	time   time.Time
-	swept  bool
+	swept  bool // the commit was a sweep
 }
 
 // Churn is how much a file has been changing.
@@ -44,51 +45,70 @@ func read(ctx context.Context, repo *git.Repo, under string, limit int) (History
 	under = strings.Trim(path.Clean("/"+under), "/")
 	files, err := repo.Files(ctx)
 	if err != nil {
-		return History{}, err
+		return History{}, fmt.Errorf("listing the tracked files: %w", err)
 	}
-	recent := func(folder string) ([]git.Edit, error) {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		return repo.Edits(ctx, limit, folder)
-	}
-	// The whole history also shows what files did before they moved into the folder. If it is too long, the folder's own reaches further.
-	edits, err := recent("")
-	if under != "" && len(edits) == limit {
-		edits, err = recent(under)
-	}
+
+	// The whole history also shows what files did before they moved into the folder.
+	// If it is too long, the folder's own history reaches further back.
+	edits, err := recentEdits(ctx, repo, "", limit)
 	if err != nil {
 		return History{}, err
 	}
-	all, h := follow(edits), History{touches: map[string][]touch{}}
+	if under != "" && len(edits) == limit {
+		edits, err = recentEdits(ctx, repo, under, limit)
+		if err != nil {
+			return History{}, err
+		}
+	}
+
+	all := touchesByFile(edits)
+	h := History{touches: map[string][]touch{}}
 	for _, file := range files {
-		if all[file] != nil && (under == "" || file == under || strings.HasPrefix(file, under+"/")) {
+		inFolder := under == "" || file == under || strings.HasPrefix(file, under+"/")
+		if inFolder && all[file] != nil {
 			h.touches[file] = all[file]
 		}
 	}
 	return h, nil
 }
 
-// follow replays edits from the oldest, so that a file takes its past along when it is renamed.
-func follow(edits []git.Edit) map[string][]touch {
-	touches, authors, now := map[string][]touch{}, authorsOf(edits), time.Now()
+func recentEdits(ctx context.Context, repo *git.Repo, folder string, limit int) ([]git.Edit, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	edits, err := repo.Edits(ctx, limit, folder)
+	if err != nil {
+		return nil, fmt.Errorf("reading the recent commits: %w", err)
+	}
+	return edits, nil
+}
+
+// touchesByFile replays edits from the oldest, so that a file takes its past along when it is renamed.
+func touchesByFile(edits []git.Edit) map[string][]touch {
+	authors := authorsOf(edits)
+	now := time.Now()
+	touches := map[string][]touch{}
 	movedTo := map[string]string{} // a branch from before a rename still changes the old name
+
 	for i, edit := range slices.Backward(edits) {
-		work := touch{author: authors[i], time: edit.Time, swept: len(edit.Files) > sweeping}
+		work := touch{author: authors[i], time: edit.Time, swept: len(edit.Files) > sweepSize}
 		if work.time.After(now) {
 			work.time = now // a wrong clock would outweigh all other work
 		}
 		for _, file := range edit.Files {
 			name := file.Path
-			if file.Status == 'A' || file.Status == 'R' {
+			if file.Status == 'A' || file.Status == 'R' { // the name is in use again
 				delete(movedTo, name)
 			}
 			for movedTo[name] != "" {
 				name = movedTo[name]
 			}
-			if file.Status == 'R' {
-				touches[name], movedTo[file.From] = append(touches[file.From], touches[name]...), name
+
+			switch {
+			case file.Status == 'R':
+				touches[name] = append(touches[file.From], touches[name]...)
 				delete(touches, file.From)
-			} else if file.Status != 'D' && work.author != "" {
+				movedTo[file.From] = name
+			case file.Status != 'D' && work.author != "":
 				touches[name] = append(touches[name], work)
 			}
 		}
@@ -103,11 +123,14 @@ func (h History) Changes() map[string]Churn {
 		var churn Churn
 		authors := map[string]bool{}
 		for _, t := range touches {
-			if !t.swept {
-				authors[t.author] = true
-				churn = Churn{Commits: churn.Commits + 1, Authors: len(authors), Last: later(churn.Last, t.time)}
+			if t.swept {
+				continue
 			}
+			authors[t.author] = true
+			churn.Commits++
+			churn.Last = later(churn.Last, t.time)
 		}
+		churn.Authors = len(authors)
 		if churn.Commits > 0 {
 			changes[file] = churn
 		}

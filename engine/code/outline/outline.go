@@ -16,11 +16,11 @@ type File struct {
 type Def struct {
 	Name   string
 	Kind   Kind
-	Parent int32  // the Def around it, which at the top is 0, the file
-	Owner  string // the type that it belongs to but stands outside of: a Go receiver, a Rust impl, the A of C++'s A::b
+	Parent int32  // the Def around it; at the top level that is 0, the file
+	Owner  string // the type that it belongs to, if it is declared outside that: a Go receiver, a Rust impl, the A of C++'s A::b
 	Flags  Flags
 
-	Line, EndLine int32 // from 1: that of its name, and its last
+	Line, EndLine int32 // from 1: the line of its name, and its last line
 
 	Type  Expr   // a field's or variable's value, what a function returns, what an alias stands for
 	Bases []Expr // the names of what a type extends, implements, embeds or includes
@@ -116,7 +116,7 @@ const (
 // So after `s := store.Open()`, s.Close() refers to "store.Open().Close", and with a parameter `s *store.DB` to "store.DB().Close".
 // A Def's Type is the value that it holds or returns: "DB()" for one DB, "[DB()]" for a collection of them, "DB(),?" for two results.
 //
-// Go needs a little more. A start may be such a collection, which also stands for a function that returns what is inside.
+// Go needs a little more. A start may be a collection, and "[DB()]" also stands for a function that returns a DB.
 // A map is "[Value(),Key()]", and a type without a name is "{field:DB(),:Embedded()}".
 // A method's Type ends in ";" and a digest of its signature, by which it is matched with an interface's.
 type Expr string

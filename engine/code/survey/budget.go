@@ -13,24 +13,29 @@ import (
 // draft is a report that can be cut to any length: the larger n, the more whole items it shows.
 type draft func(n int) Map
 
-// fit finds the longest version within a budget. The summary goes last, from its end.
+// fit finds the longest version within a budget. If even the shortest is too long, it drops lines from the end of the summary.
 func (d draft) fit(tokens int, envelope any) Map {
 	tooLong := func(m Map) bool {
 		text, _ := json.Marshal([]any{m, envelope}) // plain structs always marshal
 		return markdown.Tokens(string(text)) > tokens
 	}
-	// No step of n is worth less than a token.
-	m := d(max(0, sort.Search(tokens, func(n int) bool { return tooLong(d(n)) })-1))
+
+	// Each step of n adds at least a token, so n is below the budget.
+	firstTooLong := sort.Search(tokens, func(n int) bool { return tooLong(d(n)) })
+	m := d(max(0, firstTooLong-1))
 	for len(m.Summary) > 0 && tooLong(m) {
 		m.Summary = m.Summary[:len(m.Summary)-1]
 	}
 	return m
 }
 
-func saying(line string) draft { return func(int) Map { return Map{Summary: []string{line}} } }
+// justSummary is a report of one line.
+func justSummary(line string) draft {
+	return func(int) Map { return Map{Summary: []string{line}} }
+}
 
-// first gives n of the items, and notes in the map how many that leaves out.
-func first[T any](m *Map, items []T, n int, noun string) []T {
+// truncate gives the first n items, and notes in the map how many that leaves out.
+func truncate[T any](m *Map, items []T, n int, noun string) []T {
 	if len(items) > n {
 		m.LeftOut = append(m.LeftOut, count(len(items)-n, noun))
 	}
@@ -39,6 +44,7 @@ func first[T any](m *Map, items []T, n int, noun string) []T {
 
 func head[T any](items []T, n int) []T { return items[:min(len(items), n)] }
 
+// count writes a number with its noun, as in "1,200 lines".
 func count(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }

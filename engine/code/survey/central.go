@@ -3,14 +3,13 @@ package survey
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
 )
 
-// Central is a type or function that much of the code leans on.
+// Central is a type or function that much of the code depends on.
 type Central struct {
 	Name   string       `json:"name"`
 	Kind   outline.Kind `json:"kind"`
@@ -18,90 +17,109 @@ type Central struct {
 	UsedBy int          `json:"used_by_files"`
 }
 
-// standing is how a type with its members, or a function, is used.
-type standing struct {
+// centrality is how widely a function, or a type with its members, is used.
+type centrality struct {
 	index.Symbol
-	files, folders, lines int
-	score                 float64
+	lines          int // with those of its members
+	files, folders int // how many use it
+	score          float64
 
+	// The last user that was counted.
 	lastFile   *index.File
 	lastFolder string
 }
 
-// ranking lists the core's types and functions that other files use, the most central first. That is the one used
-// most widely, by files and folders, for its substance. PageRank would flow on to the small helpers that all else ends in.
-func (t *terrain) ranking() []*standing {
-	standings := t.standings()
-	users := slices.Clone(t.users)
+func (c *centrality) describe(name string) Central {
+	return Central{Name: name, Kind: c.Def().Kind, At: c.Place(), UsedBy: c.files}
+}
+
+// ranking lists the core's types and functions that other files use, the most central first.
+// A score grows with the files and folders that use a symbol, and with its size.
+// PageRank would do worse, since it flows on to the small helpers that everything ends up calling.
+func (sc *scope) ranking() []*centrality {
+	byNumber := sc.centralities()
+
+	// With the users in order, each file and folder is counted once by comparing it with the last.
+	users := slices.Clone(sc.users)
 	slices.SortStableFunc(users, func(a, b *index.File) int { return cmp.Compare(folderOf(a), folderOf(b)) })
-	var ranked []*standing
+
+	var ranked []*centrality
 	for _, f := range users {
 		folder := folderOf(f)
-		for e := range t.Edges(f) {
-			s := standings[t.Number(e.To)]
-			if s == nil || s.File == f || s.lastFile == f || e.Kind == outline.Includes || !isSure(e) {
+		for e := range sc.Edges(f) {
+			c := byNumber[sc.Number(e.To)]
+			if c == nil || c.File == f || c.lastFile == f || e.Kind == outline.Includes || !isSure(e) {
 				continue
 			}
-			if s.files++; s.files == 1 {
-				ranked = append(ranked, s)
+			if c.files == 0 {
+				ranked = append(ranked, c)
 			}
-			if s.files == 1 || s.lastFolder != folder {
-				s.folders++
-			}
-			s.lastFile, s.lastFolder = f, folder
+			c.countUser(f, folder)
 		}
 	}
-	for _, s := range ranked {
-		s.score = math.Sqrt(float64(s.files*s.folders)) * s.substance()
+
+	for _, c := range ranked {
+		c.score = math.Sqrt(float64(c.files*c.folders)) * c.sizeWeight()
 	}
-	slices.SortFunc(ranked, func(a, b *standing) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(t.Number(a.Symbol), t.Number(b.Symbol)))
+	slices.SortFunc(ranked, func(a, b *centrality) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(sc.Number(a.Symbol), sc.Number(b.Symbol)))
 	})
 	return ranked
 }
 
-func folderOf(f *index.File) string {
-	dir, _ := path.Split(f.Path)
-	return dir
-}
-
-// substance grows with size up to a point. An interface says much in few lines.
-func (s *standing) substance() float64 {
-	const ampleType, ampleFunction, interfaceWorth = 400, 80, 8
-	lines := s.lines
-	if kind := s.Def().Kind; kind == outline.Interface {
-		lines *= interfaceWorth
-	} else if kind.IsCallable() {
-		lines = min(lines, ampleFunction)
+func (c *centrality) countUser(f *index.File, folder string) {
+	if c.files == 0 || c.lastFolder != folder {
+		c.folders++
 	}
-	return math.Pow(float64(min(lines, ampleType)), 0.75)
+	c.files++
+	c.lastFile = f
+	c.lastFolder = folder
 }
 
-// standings gives, by a symbol's number, the standing of the outermost type or function that it is part of.
-func (t *terrain) standings() []*standing {
-	standings := make([]*standing, t.Size())
-	for _, f := range t.core {
+// sizeWeight grows with a symbol's lines, up to a point. An interface says much in few lines, so those count for more.
+func (c *centrality) sizeWeight() float64 {
+	const largeType, largeFunction, interfaceFactor = 400, 80, 8
+	lines := c.lines
+	kind := c.Def().Kind
+	switch {
+	case kind == outline.Interface:
+		lines *= interfaceFactor
+	case kind.IsCallable():
+		lines = min(lines, largeFunction)
+	}
+	return math.Pow(float64(min(lines, largeType)), 0.75)
+}
+
+// centralities gives, by a symbol's number, the record of the outermost type or function that it is part of.
+func (sc *scope) centralities() []*centrality {
+	byNumber := make([]*centrality, sc.Size())
+	for _, f := range sc.core {
 		for _, s := range f.Symbols()[1:] {
 			def := s.Def()
-			outer := standings[t.Number(s.Parent())]
-			if outer != nil && def.Kind.IsType() && isRubyModule(outer.Symbol) { // it serves as a namespace
-				outer.lines, outer = max(1, outer.lines-lengthOf(s)), nil
+			outer := byNumber[sc.Number(s.Parent())]
+			if outer != nil && def.Kind.IsType() && isRubyModule(outer.Symbol) { // the module is only a namespace
+				outer.lines = max(1, outer.lines-lengthOf(s))
+				outer = nil
 			}
 			if outer == nil && def.Owner == "" && (def.Kind.IsType() || def.Kind.IsCallable()) {
-				outer = &standing{Symbol: s, lines: lengthOf(s)}
+				outer = &centrality{Symbol: s, lines: lengthOf(s)}
 			}
-			standings[t.Number(s)] = outer
+			byNumber[sc.Number(s)] = outer
 		}
 	}
-	for e := range t.Edges(t.core...) {
+
+	// A method that is declared outside its type is part of it too.
+	for e := range sc.Edges(sc.core...) {
 		if e.Kind != outline.Belongs || e.Ambiguous {
 			continue
 		}
-		if owner := standings[t.Number(e.To)]; owner != nil && standings[t.Number(e.From)] == nil {
-			standings[t.Number(e.From)], owner.lines = owner, owner.lines+lengthOf(e.From)
+		owner := byNumber[sc.Number(e.To)]
+		if owner != nil && byNumber[sc.Number(e.From)] == nil {
+			byNumber[sc.Number(e.From)] = owner
+			owner.lines += lengthOf(e.From)
 		}
 	}
-	return standings
+	return byNumber
 }
 
 func isRubyModule(s index.Symbol) bool {
@@ -110,20 +128,23 @@ func isRubyModule(s index.Symbol) bool {
 
 func lengthOf(s index.Symbol) int { return int(s.Def().EndLine-s.Def().Line) + 1 }
 
-// keySymbols names the most central few of each group of files.
-func keySymbols(ranked []*standing, groups []region, n int) [][]string {
-	groupOf, names := placesOf(groups), make([][]string, len(groups))
-	for _, s := range ranked {
-		if at, found := groupOf[s.File]; found && len(names[at]) < n && !slices.Contains(names[at], s.Name()) {
-			names[at] = append(names[at], s.Name())
+// keySymbols names the n most central symbols of each region.
+func keySymbols(ranked []*centrality, regions []region, n int) [][]string {
+	regionOf := regionIndexes(regions)
+	names := make([][]string, len(regions))
+	for _, c := range ranked {
+		at, found := regionOf[c.File]
+		if found && len(names[at]) < n && !slices.Contains(names[at], c.Name()) {
+			names[at] = append(names[at], c.Name())
 		}
 	}
 	return names
 }
 
-// title is a symbol's name as other packages write it.
-func title(s index.Symbol) string {
-	if pkg := s.File.Outline().Package; s.File.Language == "Go" && pkg != "main" {
+// qualifiedName is a symbol's name as other packages write it.
+func qualifiedName(s index.Symbol) string {
+	pkg := s.File.Outline().Package
+	if s.File.Language == "Go" && pkg != "main" {
 		return pkg + "." + s.Name()
 	}
 	return s.Name()

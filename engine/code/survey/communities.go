@@ -3,13 +3,7 @@ package survey
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/community"
-	"gonum.org/v1/gonum/graph/simple"
 
 	"mesh/engine/code/index"
 )
@@ -30,120 +24,89 @@ type Link struct {
 	Weight int `json:"weight"` // how many pairs of files
 }
 
-// nodes are what communities are made of: folders, and the single files of the largest while there is room.
-// gonum's Louvain takes time by the square of their number.
-func (t *terrain) nodes() (nodes []region) {
-	const wanted, fewPackages = 500, 8
-	regions := regionsOf(t.core, wanted)
+func (sc *scope) communities() draft {
+	const keysPerCommunity = 4
+	groups, links := sc.findCommunities()
+	if len(groups) == 0 {
+		return justSummary("The code here does not divide into communities.")
+	}
+
+	labels := newLabeller(sc.core)
+	var communities []Community
+	groupedFiles := 0
+	for i, key := range keySymbols(sc.ranking(), groups, keysPerCommunity) {
+		community := describeCommunity(i, groups[i], labels)
+		community.Key = key
+		communities = append(communities, community)
+		groupedFiles += community.Files
+	}
+
+	summary := fmt.Sprintf("%s, holding %d%% of the files outside tests and examples.",
+		count(len(groups), "community"), percent(groupedFiles, len(sc.core)))
+	return func(n int) Map {
+		m := Map{Summary: []string{summary}}
+		m.Communities = truncate(&m, communities, n, "community")
+		betweenShown := without(links, func(l Link) bool { return max(l.From, l.To) > n })
+		m.Links = truncate(&m, betweenShown, 2*n, "link")
+		return m
+	}
+}
+
+// describeCommunity describes the group at a place in the list of all.
+func describeCommunity(at int, group region, labels labeller) Community {
+	return Community{ID: at + 1, Label: labels.label(group), Files: len(group.files), Lines: group.lines}
+}
+
+// findCommunities returns each community's files, largest first, and the links between them, heaviest first.
+func (sc *scope) findCommunities() ([]region, []Link) {
+	nodes := sc.nodes()
+	uses := sc.fileUses(sc.core)
+	groups := louvain(nodes, countUses(uses, nodes))
+
+	var links []Link
+	for pair, weight := range countUses(uses, groups) {
+		links = append(links, Link{From: pair.from + 1, To: pair.to + 1, Weight: weight})
+	}
+	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(b.Weight-a.Weight, a.From-b.From, a.To-b.To) })
+	return groups, links
+}
+
+// nodes lists what communities are made of: folders, and the single files of the largest while there is room.
+// Their number is limited, because the time of gonum's Louvain grows with its square.
+func (sc *scope) nodes() []region {
+	const wanted, fewPackages, mostFilesOfOneFolder = 500, 8, 2000
+	regions := regionsOf(sc.core, wanted)
 	room := wanted - len(regions)
+
+	var nodes []region
 	for _, r := range regions {
-		isPackage := r.files[0].Language == "Go" && len(regions) > fewPackages // its files are of a piece
-		if isPackage || len(r.files) > room && len(regions) > 1 || len(r.files) > 4*wanted {
+		isGoPackage := r.files[0].Language == "Go" && len(regions) > fewPackages // its files belong together
+		hasNoRoom := len(r.files) > room && len(regions) > 1
+		if isGoPackage || hasNoRoom || len(r.files) > mostFilesOfOneFolder {
 			nodes = append(nodes, r)
 			continue
 		}
 		room -= len(r.files) - 1
 		for _, f := range r.files {
-			nodes = append(nodes, region{f.Path, []*index.File{f}, f.Lines})
+			nodes = append(nodes, region{path: f.Path, files: []*index.File{f}, lines: f.Lines})
 		}
 	}
 	return nodes
 }
 
-// divide finds the communities' files, and the links between them.
-func (t *terrain) divide() ([]region, []Link) {
-	regions, uses := t.nodes(), t.fileUses(t.core)
-	groups := louvain(regions, weigh(uses, regions))
-	return groups, chiefLinks(weigh(uses, groups))
-}
+// regionPair is two places in a list of regions.
+type regionPair struct{ from, to int }
 
-func (t *terrain) communities() draft {
-	groups, links := t.divide()
-	if len(groups) == 0 {
-		return saying("The code here does not divide into communities.")
-	}
-	var communities []Community
-	grouped, sizes, total := 0, linesByFolder(t.core), linesOf(t.core)
-	for i, key := range keySymbols(t.ranking(), groups, 4) {
-		communities = append(communities, Community{i + 1, label(groups[i], sizes, total), len(groups[i].files), groups[i].lines, key})
-		grouped += len(groups[i].files)
-	}
-	summary := fmt.Sprintf("%s, holding %d%% of the files outside tests and examples.", count(len(groups), "community"), percent(grouped, len(t.core)))
-	return func(n int) Map {
-		m := Map{Summary: []string{summary}}
-		m.Communities = first(&m, communities, n, "community")
-		between := without(links, func(l Link) bool { return max(l.From, l.To) > n })
-		m.Links = first(&m, between, 2*n, "link")
-		return m
-	}
-}
-
-// fileUses lists the pairs of files of which the first surely uses the second.
-func (t *terrain) fileUses(users []*index.File) (uses [][2]*index.File) {
-	for _, f := range users {
-		seen := map[*index.File]bool{f: true}
-		for e := range t.Edges(f) {
-			if !seen[e.To.File] && isSure(e) {
-				seen[e.To.File], uses = true, append(uses, [2]*index.File{f, e.To.File})
-			}
-		}
-	}
-	return uses
-}
-
-// weigh counts the uses from each region to each other one.
-func weigh(uses [][2]*index.File, regions []region) map[[2]int]int {
-	places, weights := placesOf(regions), map[[2]int]int{}
+// countUses counts the uses from each region to each other one.
+func countUses(uses []fileUse, regions []region) map[regionPair]int {
+	regionOf := regionIndexes(regions)
+	counts := map[regionPair]int{}
 	for _, use := range uses {
-		from, fromInside := places[use[0]]
-		if to, toInside := places[use[1]]; fromInside && toInside && from != to {
-			weights[[2]int{from, to}]++
+		from, hasFrom := regionOf[use.from]
+		to, hasTo := regionOf[use.to]
+		if hasFrom && hasTo && from != to {
+			counts[regionPair{from, to}]++
 		}
 	}
-	return weights
-}
-
-// louvain merges regions into communities, largest first. One that is tied to nothing is in none.
-func louvain(regions []region, weights map[[2]int]int) (groups []region) {
-	const resolution, scale, neighbourly = 1.75, 1024, 3
-	users := make([]float64, len(regions))
-	for pair := range weights {
-		users[pair[1]]++
-	}
-	g := simple.NewWeightedUndirectedGraph(0, 0)
-	for pair, n := range weights {
-		// To use what everything uses says little. Whole numbers add up alike in any order, which keeps the result stable.
-		back, _ := g.Weight(int64(pair[0]), int64(pair[1]))
-		weight := scale * math.Sqrt(float64(n)) / users[pair[1]]
-		if commonFolder(regions[pair[0]].files) == commonFolder(regions[pair[1]].files) {
-			weight *= neighbourly
-		}
-		g.SetWeightedEdge(g.NewWeightedEdge(simple.Node(pair[0]), simple.Node(pair[1]), back+math.Ceil(weight)))
-	}
-	if g.Nodes().Len() == 0 {
-		return nil
-	}
-	for _, members := range community.Modularize(g, resolution, rand.NewPCG(1, 1)).Communities() {
-		if len(members) > 0 {
-			groups = append(groups, merge(regions, members))
-		}
-	}
-	slices.SortFunc(groups, largestFirst)
-	return groups
-}
-
-func merge(regions []region, members []graph.Node) (group region) {
-	for _, node := range members {
-		group.files, group.lines = append(group.files, regions[node.ID()].files...), group.lines+regions[node.ID()].lines
-	}
-	slices.SortFunc(group.files, func(a, b *index.File) int { return cmp.Compare(a.Path, b.Path) })
-	return group
-}
-
-func chiefLinks(weights map[[2]int]int) (links []Link) {
-	for pair, weight := range weights {
-		links = append(links, Link{pair[0] + 1, pair[1] + 1, weight})
-	}
-	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(b.Weight-a.Weight, a.From-b.From, a.To-b.To) })
-	return links
+	return counts
 }

@@ -10,26 +10,40 @@ import (
 	"mesh/engine/code/index"
 )
 
-// label names a community by its largest parts.
-func label(group region, all map[string]int, total int) string {
-	const wanted = 3
-	return abridged(head(partsOf(group, all, total), wanted))
+// labeller names communities after the folders and files that they hold.
+type labeller struct {
+	folderLines map[string]int // of all the code, in or out of any community
+	totalLines  int
 }
 
-// partsOf lists the folders that mostly belong to a community, and where it has only some of a folder, its files. The largest come first.
-func partsOf(group region, all map[string]int, total int) []string {
-	const mostly = 70
-	own, held := linesByFolder(group.files), map[string]int{}
+func newLabeller(files []*index.File) labeller {
+	return labeller{folderLines: linesByFolder(files), totalLines: linesOf(files)}
+}
+
+// label names a community by its largest parts.
+func (l labeller) label(group region) string {
+	const wanted = 3
+	return abridged(head(l.parts(group), wanted))
+}
+
+// parts lists the folders that mostly belong to a community, and its other files one by one. The largest come first.
+func (l labeller) parts(group region) []string {
+	const mostly = 70 // percent
+	ownLines := linesByFolder(group.files)
+	partLines := map[string]int{}
 	for _, f := range group.files {
-		name := f.Path
+		part := f.Path
 		for _, folder := range foldersAround(f) {
-			if all[folder] < total && percent(own[folder], all[folder]) >= mostly {
-				name = folder
+			holdsEverything := l.folderLines[folder] >= l.totalLines
+			if !holdsEverything && percent(ownLines[folder], l.folderLines[folder]) >= mostly {
+				part = folder
 			}
 		}
-		held[name] += f.Lines
+		partLines[part] += f.Lines
 	}
-	return slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(held[b]-held[a], cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(partLines), func(a, b string) int {
+		return cmp.Or(partLines[b]-partLines[a], cmp.Compare(a, b))
+	})
 }
 
 // foldersAround names the regions that hold a file, innermost first.

@@ -10,51 +10,61 @@ import (
 	"mesh/engine/code/index"
 )
 
-// search looks for the suspects' names in the text of every file. That finds the uses that have no edge:
-// those in templates, settings, strings, generated code and other languages, and those that could not be placed.
-type search struct {
-	*index.Graph
-	suspects []suspect
-	byWord   map[string][]int
-	sieve    [1 << 16]bool // spares most words a look in the map
+// mentionSearch looks for the candidates' names in the text of every file. That finds the uses that have no edge:
+// those in templates, settings, strings, generated code and other languages, and those that could not be resolved.
+type mentionSearch struct {
+	graph      *index.Graph
+	candidates []candidate
+	byWord     map[string][]int // places in candidates
+	hasHash    [1 << 16]bool    // by quickHash; it spares most words a look in the map
 }
 
-// findings are what one file holds.
-type findings struct {
-	mentioned []int
-	stems     []stem
+// fileMentions is what one file holds.
+type fileMentions struct {
+	mentioned map[int]bool // by place in candidates
+	affixes   []affix
 }
 
-// unmentioned returns the suspects that are named only in their own definitions and in comments.
-func unmentioned(ctx context.Context, g *index.Graph, suspects []suspect) (left []suspect, err error) {
-	if len(suspects) == 0 {
+// unmentioned returns the candidates that are named only in their own definitions and in comments.
+func unmentioned(ctx context.Context, g *index.Graph, candidates []candidate) ([]candidate, error) {
+	if len(candidates) == 0 {
 		return nil, nil
 	}
-	s := &search{Graph: g, suspects: suspects, byWord: map[string][]int{}}
-	cleared, stems := make([]bool, len(suspects)), map[stem]bool{}
-	for i, suspect := range suspects {
-		word := wordOf(suspect.Symbol)
-		if cleared[i] = word == "" || strings.ContainsFunc(word, func(r rune) bool { return r > 'z' || !inWord(byte(r)) }); !cleared[i] {
-			s.byWord[word], s.sieve[sift([]byte(word))] = append(s.byWord[word], i), true
+	search := &mentionSearch{graph: g, candidates: candidates, byWord: map[string][]int{}}
+	mayBeUsed := make([]bool, len(candidates))
+	for i, c := range candidates {
+		word := wordOf(c.Symbol)
+		if !isWord(word) { // such as an operator, which cannot be searched for
+			mayBeUsed[i] = true
+			continue
 		}
+		search.byWord[word] = append(search.byWord[word], i)
+		search.hasHash[quickHash([]byte(word))] = true
 	}
-	err = g.EachText(ctx, func(name string, text []byte) func() {
-		found := s.in(name, text)
+
+	affixes := map[affix]bool{}
+	err := g.EachText(ctx, func(name string, text []byte) func() {
+		found := search.scan(name, text)
 		return func() {
-			for _, i := range found.mentioned {
-				cleared[i] = true
+			for i := range found.mentioned {
+				mayBeUsed[i] = true
 			}
-			for _, stem := range found.stems {
-				stems[stem] = true
+			for _, a := range found.affixes {
+				affixes[a] = true
 			}
 		}
 	})
-	for i, suspect := range suspects {
-		if !cleared[i] && !hasStem(suspect.Symbol, stems) {
-			left = append(left, suspect)
+	if err != nil {
+		return nil, err
+	}
+
+	var left []candidate
+	for i, c := range candidates {
+		if !mayBeUsed[i] && !hasAffix(c.Symbol, affixes) {
+			left = append(left, c)
 		}
 	}
-	return left, err
+	return left, nil
 }
 
 // wordOf is what a use of a definition would say.
@@ -65,18 +75,36 @@ func wordOf(s index.Symbol) string {
 	return strings.Trim(s.Def().Name, "#?!=")
 }
 
-// inWord takes ASCII letters, digits and '_'. A byte below a range wraps round to above it.
-func inWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }
+func isWord(text string) bool {
+	for i := range len(text) {
+		if !inWord(text[i]) {
+			return false
+		}
+	}
+	return text != ""
+}
 
-func sift(word []byte) uint16 {
+// inWord takes ASCII letters, digits and '_'. It runs for every byte of the work tree,
+// so it tests each range with one comparison: a byte below a range wraps round to above it.
+func inWord(c byte) bool {
+	lower := c | 0x20
+	return lower-'a' < 26 || c-'0' < 10 || c == '_'
+}
+
+// quickHash goes by a word's length and three of its letters.
+func quickHash(word []byte) uint16 {
 	return uint16(len(word))*7919 + uint16(word[0])*1021 + uint16(word[len(word)/2])*131 + uint16(word[len(word)-1])
 }
 
-func (s *search) in(name string, text []byte) (found findings) {
-	f := s.File(name)
+// scan finds the mentions of candidates in one file, and the affixes from which it may make their names.
+func (s *mentionSearch) scan(name string, text []byte) fileMentions {
+	f := s.graph.File(name)
 	isCode := f.Outline() != nil && !isDocument(f)
-	dynamic, hasMacros := isCode && isDynamic(f), isCode && isC(f)
-	number, settled := int32(0), map[int]bool{}
+	joinsStrings := isCode && isDynamic(f)
+	hasMacros := isCode && isC(f)
+
+	found := fileMentions{mentioned: map[int]bool{}}
+	var number int32
 	for line := range bytes.Lines(text) {
 		number++
 		pastes := hasMacros && bytes.Contains(line, []byte("##"))
@@ -88,17 +116,23 @@ func (s *search) in(name string, text []byte) (found findings) {
 			if start == end {
 				continue
 			}
-			if dynamic {
-				found.stems = appendStem(found.stems, f.Language, line[:start], line[start:end], line[end:])
+			word := line[start:end]
+
+			if joinsStrings {
+				found.addAffix(affixInString(f.Language, line[:start], word, line[end:]))
 			} else if pastes {
-				found.stems = appendPasted(found.stems, line[:start], line[start:end], line[end:])
+				found.addAffix(affixInMacro(line[:start], word, line[end:]))
 			}
-			if !s.sieve[sift(line[start:end])] {
+
+			if !s.hasHash[quickHash(word)] {
 				continue
 			}
-			for _, i := range s.byWord[string(line[start:end])] {
-				if !settled[i] && s.suspects[i].isUsedAt(name, number, line) && (!isCode || !isComment(line)) {
-					settled[i], found.mentioned = true, append(found.mentioned, i)
+			for _, i := range s.byWord[string(word)] {
+				if found.mentioned[i] || !s.candidates[i].isUsedAt(name, number, line) {
+					continue
+				}
+				if !isCode || !isComment(line) {
+					found.mentioned[i] = true
 				}
 			}
 		}
@@ -106,7 +140,13 @@ func (s *search) in(name string, text []byte) (found findings) {
 	return found
 }
 
-// isComment asks for a space after the marker, which directives such as //export and #define lack.
+func (m *fileMentions) addAffix(a affix, isAffix bool) {
+	if isAffix {
+		m.affixes = append(m.affixes, a)
+	}
+}
+
+// isComment reports whether a line is a comment. It asks for a space after the marker, which directives such as //export and #define lack.
 func isComment(line []byte) bool {
 	marker, _, spaced := bytes.Cut(bytes.TrimLeft(line, " \t"), []byte(" "))
 	switch string(marker) {
@@ -118,12 +158,24 @@ func isComment(line []byte) bool {
 	return false
 }
 
-func (s suspect) isUsedAt(file string, line int32, text []byte) bool {
-	if dir, _ := path.Split(file); s.doubt == private && s.File.Language == "Go" && dir != folderOf(s.File) {
-		return strings.HasSuffix(file, ".s") || bytes.HasPrefix(text, []byte("//go:linkname")) // nothing else sees into a package
+// isUsedAt reports whether the candidate's name on some line may be a use of it.
+func (c candidate) isUsedAt(file string, line int32, text []byte) bool {
+	// Only assembly and the linker see into another Go package.
+	dir, _ := path.Split(file)
+	if c.doubt == private && c.File.Language == "Go" && dir != folderOf(c.File) {
+		return strings.HasSuffix(file, ".s") || bytes.HasPrefix(text, []byte("//go:linkname"))
 	}
-	return !slices.ContainsFunc(s.own, func(own index.Symbol) bool {
-		def := own.Def() // in a file that was only partly understood, it may seem to run on
-		return own.File.Path == file && (line == def.Line || own.File.State == index.Whole && def.Line < line && line <= def.EndLine)
-	})
+	return !slices.ContainsFunc(c.own, func(own index.Symbol) bool { return covers(own, file, line) })
+}
+
+// covers reports whether a line is part of a definition.
+func covers(s index.Symbol, file string, line int32) bool {
+	def := s.Def()
+	switch {
+	case s.File.Path != file:
+		return false
+	case s.File.State != index.Whole: // after a syntax error, a definition may only seem to run on
+		return line == def.Line
+	}
+	return line == def.Line || def.Line < line && line <= def.EndLine
 }

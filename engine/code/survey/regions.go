@@ -9,7 +9,7 @@ import (
 	"mesh/engine/code/index"
 )
 
-// region is some files, in order.
+// region is a group of files, sorted by path.
 type region struct {
 	path  string // "a/" for all that is in a folder, "a/*" for its own files
 	files []*index.File
@@ -20,25 +20,36 @@ func largestFirst(a, b region) int {
 	return cmp.Or(b.lines-a.lines, cmp.Compare(a.files[0].Path, b.files[0].Path))
 }
 
-// regionsOf divides files by folder, largest first. It divides the largest again until it has as many as are wanted, and none holds most of the lines.
+// regionsOf divides files by folder, largest first. It goes on dividing the largest region
+// until there are as many as are wanted, and none holds most of the lines.
 func regionsOf(files []*index.File, wanted int) []region {
-	var whole []region
-	open, half := byFolder(files), linesOf(files)/2
+	half := linesOf(files) / 2
+	open := byFolder(files)
+	var indivisible []region
 	for len(open) > 0 {
-		if slices.SortFunc(open, largestFirst); len(open)+len(whole) >= wanted && open[0].lines <= half {
+		slices.SortFunc(open, largestFirst)
+		largest := open[0]
+		if len(open)+len(indivisible) >= wanted && largest.lines <= half {
 			break
 		}
-		if parts := byFolder(open[0].files); len(parts) > 1 {
-			open = append(open[1:], parts...)
+
+		open = open[1:]
+		if parts := byFolder(largest.files); len(parts) > 1 {
+			open = append(open, parts...)
 		} else {
-			whole, open = append(whole, open[0]), open[1:]
+			indivisible = append(indivisible, largest)
 		}
 	}
-	return slices.SortedFunc(slices.Values(append(whole, open...)), largestFirst)
+
+	regions := slices.Concat(indivisible, open)
+	slices.SortFunc(regions, largestFirst)
+	return regions
 }
 
+// byFolder divides files one level below their common folder.
 func byFolder(files []*index.File) (parts []region) {
-	dir, byName := commonFolder(files), map[string][]*index.File{}
+	dir := commonFolder(files)
+	byName := map[string][]*index.File{}
 	for _, f := range files {
 		name := dir + "*"
 		if folder, _, nested := strings.Cut(f.Path[len(dir):], "/"); nested {
@@ -50,12 +61,12 @@ func byFolder(files []*index.File) (parts []region) {
 		if strings.HasSuffix(name, "/") {
 			name = commonFolder(files)
 		}
-		parts = append(parts, region{name, files, linesOf(files)})
+		parts = append(parts, region{path: name, files: files, lines: linesOf(files)})
 	}
 	return parts
 }
 
-// commonFolder is the deepest that holds all of some files, which are in order. It ends in a slash, or is empty.
+// commonFolder is the deepest folder that holds all of some sorted files. It ends in a slash, or is empty.
 func commonFolder(files []*index.File) string {
 	if len(files) == 0 {
 		return ""
@@ -67,13 +78,13 @@ func commonFolder(files []*index.File) string {
 	return dir
 }
 
-// placesOf tells which of some regions each file is in.
-func placesOf(regions []region) map[*index.File]int {
-	places := map[*index.File]int{}
+// regionIndexes tells which of some regions each file is in.
+func regionIndexes(regions []region) map[*index.File]int {
+	indexes := map[*index.File]int{}
 	for i, r := range regions {
 		for _, f := range r.files {
-			places[f] = i
+			indexes[f] = i
 		}
 	}
-	return places
+	return indexes
 }

@@ -18,57 +18,40 @@ type Service struct {
 	About string   `json:"about,omitempty"`
 	Needs []string `json:"needs,omitempty"` // other services of this work tree
 
-	lines int
+	lines int // of the core code in its folder
 }
 
-func declaredIn(files []*index.File) (services []index.Symbol) {
+// servicesIn lists the services that the manifests among some files declare.
+func servicesIn(files []*index.File) (services []index.Symbol) {
 	for _, f := range files {
-		if f.Language == "Manifest" {
-			services = append(services, without(f.Symbols(), func(s index.Symbol) bool { return s.Def().Kind != outline.Service })...)
+		if f.Language != "Manifest" {
+			continue
+		}
+		for _, s := range f.Symbols() {
+			if s.Def().Kind == outline.Service {
+				services = append(services, s)
+			}
 		}
 	}
 	return services
 }
 
-// services lists them by how much of the core they hold.
-func (t *terrain) services() (services []Service, err error) {
-	const longestAbout = 100
-	known, lines := map[string]string{}, map[string]int{}
-	for _, s := range declaredIn(t.Files) {
-		known[s.Def().Name], lines[path.Dir(s.File.Path)] = s.Def().Name, 0
-		if name := path.Base(s.File.Path); strings.HasSuffix(name, "proj") { // .NET projects refer to each other by file
-			known[strings.TrimSuffix(name, path.Ext(name))] = s.Def().Name
-		}
-	}
-	for _, f := range t.core {
-		if dir, found := nearest(lines, f); found {
-			lines[dir] += f.Lines
-		}
-	}
-	for _, s := range declaredIn(without(t.files, isAside)) {
-		texts, err := t.Texts(s.File)
+// services lists the scope's services, those with the most code first.
+func (sc *scope) services() ([]Service, error) {
+	all := servicesIn(sc.Files)
+	names := serviceNames(all)
+	lines := sc.linesByService(all)
+
+	var services []Service
+	for _, s := range servicesIn(without(sc.files, isAuxiliary)) {
+		texts, err := sc.Texts(s.File)
 		if err != nil {
 			return nil, err
 		}
-		def, dir := s.Def(), path.Dir(s.File.Path)
-		service := Service{Name: def.Name, Kind: texts[s.N].Signature, lines: lines[dir]}
-		if service.Name == "." { // a nameless one at the top
-			service.Name = s.File.Path
-		}
-		if dir != "." && dir != def.Name {
-			service.Path = dir
-		}
-		if about, _, _ := strings.Cut(texts[s.N].Doc, ". "); len(about) <= longestAbout {
-			service.About = about
-		}
-		for _, need := range s.File.Outline().Imports {
-			if own := s.File.Size() == 2 || def.Line <= need.Line && need.Line <= def.EndLine; own && known[need.Module] != "" {
-				service.Needs = append(service.Needs, known[need.Module])
-			}
-		}
-		if !slices.ContainsFunc(services, func(other Service) bool {
-			return other.Name == service.Name && other.Kind == service.Kind && other.Path == service.Path
-		}) {
+		service := describeService(s, texts[s.N])
+		service.Needs = needsOf(s, names)
+		service.lines = lines[path.Dir(s.File.Path)]
+		if !slices.ContainsFunc(services, service.isSame) {
 			services = append(services, service)
 		}
 	}
@@ -76,10 +59,63 @@ func (t *terrain) services() (services []Service, err error) {
 	return services, nil
 }
 
-// nearest finds the innermost of some folders that holds a file.
-func nearest[T any](folders map[string]T, f *index.File) (dir string, found bool) {
-	for dir = f.Path; dir != "." && !found; _, found = folders[dir] {
-		dir = path.Dir(dir)
+func (s Service) isSame(other Service) bool {
+	return s.Name == other.Name && s.Kind == other.Kind && s.Path == other.Path
+}
+
+// serviceNames maps what a manifest may call each service to its name.
+func serviceNames(services []index.Symbol) map[string]string {
+	names := map[string]string{}
+	for _, s := range services {
+		name := s.Def().Name
+		names[name] = name
+		if file := path.Base(s.File.Path); strings.HasSuffix(file, "proj") { // .NET projects refer to each other by file
+			names[strings.TrimSuffix(file, path.Ext(file))] = name
+		}
 	}
-	return dir, found
+	return names
+}
+
+// linesByService counts the core's lines by the folder of the innermost service that holds them.
+func (sc *scope) linesByService(services []index.Symbol) map[string]int {
+	lines := map[string]int{}
+	for _, s := range services {
+		lines[path.Dir(s.File.Path)] = 0
+	}
+	for _, f := range sc.core {
+		if dir, found := innermostFolder(lines, f); found {
+			lines[dir] += f.Lines
+		}
+	}
+	return lines
+}
+
+func describeService(s index.Symbol, text index.Text) Service {
+	const longestAbout = 100
+	name := s.Def().Name
+	service := Service{Name: name, Kind: text.Signature}
+	if name == "." { // a nameless one at the top
+		service.Name = s.File.Path
+	}
+	if dir := path.Dir(s.File.Path); dir != "." && dir != name {
+		service.Path = dir
+	}
+	if firstSentence, _, _ := strings.Cut(text.Doc, ". "); len(firstSentence) <= longestAbout {
+		service.About = firstSentence
+	}
+	return service
+}
+
+// needsOf lists the services of the work tree that one depends on.
+func needsOf(s index.Symbol, names map[string]string) []string {
+	def := s.Def()
+	isOnlyService := s.File.Size() == 2 // the file and the service
+	var needs []string
+	for _, dependency := range s.File.Outline().Imports {
+		isOwn := isOnlyService || def.Line <= dependency.Line && dependency.Line <= def.EndLine
+		if isOwn && names[dependency.Module] != "" {
+			needs = append(needs, names[dependency.Module])
+		}
+	}
+	return needs
 }

@@ -2,13 +2,13 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"strings"
 
 	"mesh/engine/choice"
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
 )
@@ -24,13 +24,16 @@ const (
 	Owners      Report = "owners"
 )
 
-// Choices lists them.
+// Choices lists the reports.
 func (Report) Choices() []Report { return []Report{Overview, Communities, DeadCode, Hotspots, Owners} }
 
 // DefaultTokens is the budget unless one is given.
 const DefaultTokens = 1500
 
-const minTokens, maxTokens = 100, 100_000
+const (
+	minTokens = 100
+	maxTokens = 100_000
+)
 
 // Request asks for a map.
 type Request struct {
@@ -39,15 +42,18 @@ type Request struct {
 	Report    Report `json:"report"`
 }
 
-// Check fills in the defaults. It needs no index, so a slip costs no wait for one.
+// Check fills in the defaults. It needs no index, so a mistake is reported without waiting for one.
 func (r *Request) Check() error {
-	if r.MaxTokens = cmp.Or(r.MaxTokens, DefaultTokens); r.MaxTokens < minTokens || r.MaxTokens > maxTokens {
+	if r.MaxTokens == 0 {
+		r.MaxTokens = DefaultTokens
+	}
+	if r.MaxTokens < minTokens || r.MaxTokens > maxTokens {
 		return fmt.Errorf("max_tokens is %d: give %d to %d", r.MaxTokens, minTokens, maxTokens)
 	}
 	return choice.Pick("report", &r.Report, Overview)
 }
 
-// Map is one report. It has the lists of that report only, each with its most telling items first.
+// Map is one report. It has the lists of that report only, each with its most important items first.
 type Map struct {
 	Summary []string `json:"summary,omitempty"`
 
@@ -73,22 +79,23 @@ type Map struct {
 func Draw(ctx context.Context, g *index.Graph, repo *git.Repo, request Request, envelope any) (Map, error) {
 	under := path.Clean(request.Path)
 	if len(g.Under(under)) == 0 && under != "." {
-		return Map{}, unknown(g, under)
+		return Map{}, notIndexed(g, under)
 	}
-	t := newTerrain(g, under)
+
+	sc := newScope(g, under)
 	var d draft
 	var err error
 	switch request.Report {
 	case Overview:
-		d, err = t.overview()
+		d, err = sc.overview()
 	case Communities:
-		d = t.communities()
+		d = sc.communities()
 	case DeadCode:
-		d, err = t.deadCode(ctx)
+		d, err = sc.deadCode(ctx)
 	case Hotspots:
-		d, err = withHistory(ctx, repo, under, t.hotspots)
+		d, err = withHistory(ctx, repo, under, sc.hotspots)
 	case Owners:
-		d, err = withHistory(ctx, repo, under, t.owners)
+		d, err = withHistory(ctx, repo, under, sc.owners)
 	}
 	if err != nil {
 		return Map{}, err
@@ -96,7 +103,23 @@ func Draw(ctx context.Context, g *index.Graph, repo *git.Repo, request Request, 
 	return d.fit(request.MaxTokens, envelope), nil
 }
 
-func unknown(g *index.Graph, name string) error {
+// noHistory is the summary of a report that found no commits to go by.
+const noHistory = "Git has no history to go by here: the code is uncommitted or came in one sweep, or the clone is shallow (git fetch --unshallow)."
+
+// withHistory makes a report that needs git's history.
+func withHistory(ctx context.Context, repo *git.Repo, under string, report func(history.History) draft) (draft, error) {
+	if repo == nil {
+		return justSummary("This report needs git history, and this folder is not a git repository."), nil
+	}
+	h, err := history.Read(ctx, repo, under)
+	if err != nil {
+		return nil, err
+	}
+	return report(h), nil
+}
+
+// notIndexed explains why there is no code at a path, and suggests one that has the same last name.
+func notIndexed(g *index.Graph, name string) error {
 	if f := g.File(name); f != nil {
 		return fmt.Errorf("%.200q is not indexed (%s): give its folder", name, f.State)
 	}
