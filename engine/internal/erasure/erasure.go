@@ -15,7 +15,7 @@ import (
 type Text struct {
 	id       string
 	wordings []string        // in lower case
-	terms    map[string]bool // of its words, but for the commonest
+	terms    map[string]bool // the index terms of its words, without stop words
 }
 
 // textFields is the fields of a memory's or a task's event that hold someone's words.

@@ -14,8 +14,8 @@ import (
 
 var errAltered = errors.New("encrypted data is damaged or was altered: restore the store from a backup")
 
-// keyed is the codec of an encrypted store: AES-256-GCM for text and vectors, HMAC-SHA-256 for terms.
-type keyed struct {
+// encrypted is the codec of an encrypted store: AES-256-GCM for text and vectors, HMAC-SHA-256 for terms.
+type encrypted struct {
 	aead cipher.AEAD
 	macs *sync.Pool
 }
@@ -30,36 +30,42 @@ func codecFor(key []byte) (codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	block, err := aes.NewCipher(keys[:size])
+	cipherKey, macKey := keys[:size], keys[size:]
+
+	block, err := aes.NewCipher(cipherKey)
 	if err != nil {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return keyed{aead, &sync.Pool{New: func() any { return hmac.New(sha256.New, keys[size:]) }}}, err
+	if err != nil {
+		return nil, err
+	}
+	newMAC := func() any { return hmac.New(sha256.New, macKey) }
+	return encrypted{aead: aead, macs: &sync.Pool{New: newMAC}}, nil
 }
 
-// seal leaves what is empty so, since queries tell by a column's length whether it has text.
-func (k keyed) seal(data []byte) []byte {
+// seal leaves empty data empty, since queries tell by a column's length whether it has text.
+func (e encrypted) seal(data []byte) []byte {
 	if len(data) == 0 {
 		return []byte{}
 	}
-	return k.aead.Seal(nil, nil, data, nil)
+	return e.aead.Seal(nil, nil, data, nil)
 }
 
-func (k keyed) open(sealed []byte) ([]byte, error) {
-	data, err := k.aead.Open(nil, nil, sealed, nil)
+func (e encrypted) open(sealed []byte) ([]byte, error) {
+	data, err := e.aead.Open(nil, nil, sealed, nil)
 	if err != nil {
 		return nil, errAltered
 	}
 	return data, nil
 }
 
-// termBytes leaves a million terms one chance in thirty million that any two collide.
+// termBytes is the length of a term's token. Among a million terms, the chance that any two collide is one in thirty million.
 const termBytes = 8
 
-func (k keyed) term(term string) string {
-	mac := k.macs.Get().(hash.Hash)
-	defer k.macs.Put(mac)
+func (e encrypted) term(term string) string {
+	mac := e.macs.Get().(hash.Hash)
+	defer e.macs.Put(mac)
 	mac.Reset()
 	mac.Write([]byte(term))
 	return hex.EncodeToString(mac.Sum(nil)[:termBytes])

@@ -16,6 +16,7 @@ type codec interface {
 	term(term string) string
 }
 
+// plain is the codec of a store that is not encrypted.
 type plain struct{}
 
 func (plain) seal(data []byte) []byte {
@@ -24,6 +25,7 @@ func (plain) seal(data []byte) []byte {
 	}
 	return data
 }
+
 func (plain) open(data []byte) ([]byte, error) { return data, nil }
 func (plain) term(term string) string          { return term }
 
@@ -34,7 +36,7 @@ type Derived []byte
 type Sealed struct {
 	codec   codec
 	receive func([]byte)
-	many    bool
+	isList  bool // the column is several values, in hex between commas
 }
 
 // Scan implements sql.Scanner. NULL leaves the destination alone.
@@ -42,7 +44,7 @@ func (s *Sealed) Scan(column any) error {
 	if column == nil {
 		return nil
 	}
-	if list, ok := column.(string); ok && s.many {
+	if list, ok := column.(string); ok && s.isList {
 		return s.openEach(list)
 	}
 	sealed, ok := column.([]byte)
@@ -52,15 +54,17 @@ func (s *Sealed) Scan(column any) error {
 	return s.open(sealed)
 }
 
-func (s *Sealed) openEach(list string) (err error) {
-	var sealed []byte
+func (s *Sealed) openEach(list string) error {
+	var buffer []byte
 	for digits := range bytes.SplitSeq([]byte(list), []byte(",")) {
-		if sealed, err = hex.AppendDecode(sealed[:0], digits); err == nil {
-			err = s.open(sealed)
-		}
+		sealed, err := hex.AppendDecode(buffer[:0], digits)
 		if err != nil {
 			return err
 		}
+		if err := s.open(sealed); err != nil {
+			return err
+		}
+		buffer = sealed
 	}
 	return nil
 }
@@ -70,8 +74,11 @@ func (s *Sealed) open(sealed []byte) error {
 		return nil
 	}
 	data, err := s.codec.open(sealed)
+	if err != nil {
+		return err
+	}
 	s.receive(data)
-	return err
+	return nil
 }
 
 // Text reads a text column.
@@ -81,7 +88,7 @@ func Text(to *string) *Sealed {
 
 // Concatenated appends the texts of group_concat(hex(column)). One string crosses from C to Go far faster than many short rows.
 func Concatenated(to *[]string) *Sealed {
-	return &Sealed{many: true, receive: func(data []byte) { *to = append(*to, string(data)) }}
+	return &Sealed{isList: true, receive: func(data []byte) { *to = append(*to, string(data)) }}
 }
 
 // Lines reads a text column that holds a list, an item to a line.

@@ -2,55 +2,77 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Copy adds another database's rows to a table, leaving alone those that are there already.
-// source is the table's name and any WHERE clause. shift, if not empty, is the SQL that gives column its new value.
-// A column that holds a Term is for the caller to make anew.
-func (tx *Tx) Copy(from Reader, source, column, shift string, args ...any) error {
+// source is the table's name and any WHERE clause. If column is given, the SQL expression newValue replaces its value.
+// The caller must rebuild any column that holds a Term.
+func (tx *Tx) Copy(from Reader, source, column, newValue string, args ...any) error {
 	table, _, _ := strings.Cut(source, " ")
 	columns, err := All(from, Column[string], "SELECT name FROM pragma_table_info(?)", table)
 	if err != nil {
 		return err
 	}
-	insert := fmt.Sprintf("INSERT OR IGNORE INTO %s (%s) VALUES (?%s)", table, strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1))
-	values, targets := make([]any, len(columns)), make([]any, len(columns))
-	for i, name := range columns {
-		if targets[i] = &values[i]; name == column {
-			columns[i] = shift
-		}
+	insert := "INSERT OR IGNORE INTO " + table + valuesClause(columns)
+	if i := slices.Index(columns, column); i >= 0 {
+		columns[i] = newValue
 	}
-	return Each(from, func(row Row) error {
-		if err := row.Scan(targets...); err != nil {
+
+	copyRow := func(row Row) error {
+		values, err := row.values(len(columns))
+		if err != nil {
 			return err
 		}
-		for i, value := range values {
-			if blob, sealed := value.([]byte); sealed { // the two may differ in codec
-				var data []byte
-				if err := (&Sealed{codec: row.codec, receive: func(opened []byte) { data = opened }}).Scan(blob); err != nil {
-					return err
-				}
-				values[i] = Derived(data)
-			}
-		}
 		return tx.Exec(insert, values...)
-	}, "SELECT "+strings.Join(columns, ", ")+" FROM "+source, args...)
+	}
+	return Each(from, copyRow, "SELECT "+strings.Join(columns, ", ")+" FROM "+source, args...)
+}
+
+// values reads a row of n columns. It opens the sealed ones, so that they can be written to a store with another key.
+func (r Row) values(n int) ([]any, error) {
+	values := make([]any, n)
+	targets := make([]any, n)
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	if err := r.Scan(targets...); err != nil {
+		return nil, err
+	}
+
+	for i, value := range values {
+		blob, isSealed := value.([]byte)
+		if !isSealed {
+			continue
+		}
+		var data []byte
+		sealed := Bytes(&data)
+		sealed.codec = r.codec
+		if err := sealed.open(blob); err != nil {
+			return nil, err
+		}
+		values[i] = Derived(data)
+	}
+	return values, nil
 }
 
 // CopyEvents appends another database's history to this one's: all of it, or that of one entity.
 func (tx *Tx) CopyEvents(from Reader, entity string) error {
-	var clock, last int64
-	err := Each(tx, func(row Row) error { return row.Scan(&clock, &last) },
-		"SELECT (SELECT ifnull(max(clock), 0) FROM events), (SELECT ifnull(max(rowid), 0) FROM events)")
-	if err == nil {
-		err = tx.Copy(from, "events WHERE ? IN (entity, '')", "clock", fmt.Sprintf("row_number() OVER (ORDER BY clock, id) + %d", clock), entity)
-	}
+	lastClock, err := Value[int64](tx, "SELECT max(clock) FROM events")
 	if err != nil {
 		return err
 	}
-	// An entity that comes back, or a copy that is made again after a crash, finds its events here already.
-	return tx.Exec(`DELETE FROM events WHERE rowid <= ?1 AND (entity, id) IN (SELECT entity, id FROM events WHERE rowid > ?1)`, last)
+	lastRow, err := Value[int64](tx, "SELECT max(rowid) FROM events")
+	if err != nil {
+		return err
+	}
+	newClock := fmt.Sprintf("row_number() OVER (ORDER BY clock, id) + %d", lastClock)
+	if err := tx.Copy(from, "events WHERE ? IN (entity, '')", "clock", newClock, entity); err != nil {
+		return err
+	}
+	// If an entity is moved back, or copied again after a crash, its events were here already. The new copies replace them.
+	return tx.Exec(`DELETE FROM events WHERE rowid <= ?1 AND (entity, id) IN (SELECT entity, id FROM events WHERE rowid > ?1)`, lastRow)
 }
 
 // Retire makes every later change fail, so that a writer that was waiting for

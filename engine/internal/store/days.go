@@ -8,7 +8,7 @@ import (
 // Days is a run of local days, as the midnights around them.
 type Days []Time
 
-// LastDays ends with today.
+// LastDays returns the n days that end with today.
 func LastDays(n int) Days {
 	year, month, today := time.Now().Date()
 	days := make(Days, n+1)
@@ -19,12 +19,17 @@ func LastDays(n int) Days {
 }
 
 // Count counts rows by the day of a column. `from` is a table with a WHERE clause.
-func (d Days) Count(r Reader, from, column string, args ...any) (counts []int, err error) {
-	counts = make([]int, len(d)-1)
-	for i := 0; i < len(counts) && err == nil; i++ {
-		counts[i], err = Value[int](r, "SELECT count(*) FROM "+from+" AND "+column+" >= ? AND "+column+" < ?", append(slices.Clip(args), d[i], d[i+1])...)
+func (d Days) Count(r Reader, from, column string, args ...any) ([]int, error) {
+	query := "SELECT count(*) FROM " + from + " AND " + column + " >= ? AND " + column + " < ?"
+	counts := make([]int, len(d)-1)
+	for day := range counts {
+		count, err := Value[int](r, query, append(slices.Clip(args), d[day], d[day+1])...)
+		if err != nil {
+			return nil, err
+		}
+		counts[day] = count
 	}
-	return counts, err
+	return counts, nil
 }
 
 // Of finds the day that a time is in.

@@ -33,7 +33,9 @@ func Resolve(r Reader, from, prefix string, shortest int) (string, error) {
 	if len(prefix) < shortest {
 		return "", fmt.Errorf("id %q is too short: give at least %d characters of it", prefix, shortest)
 	}
-	ids, err := All(r, Column[string], "SELECT id FROM (SELECT id FROM "+from+") WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 4", prefix)
+	// Ids are in hex, so 'g' sorts after any digit that could follow the prefix.
+	query := "SELECT id FROM (SELECT id FROM " + from + ") WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 4"
+	ids, err := All(r, Column[string], query, prefix)
 	if err != nil || len(ids) == 0 {
 		return "", err
 	}

@@ -11,20 +11,20 @@ import (
 // ImportedID turns another tool's name for a row into an id, the same on every machine.
 // Mesh's own ids stay as they are, and a UUID keeps the start that people know it by.
 func ImportedID(name string) string {
-	const known = 8
+	const keptDigits = 8
 	digits := strings.ToLower(strings.ReplaceAll(name, "-", ""))
 	isHex := strings.Trim(digits, "0123456789abcdef") == ""
-	if name == "" || isHex && len(digits) == 2*idBytes {
+	if name == "" || (isHex && len(digits) == 2*idBytes) {
 		return digits
 	}
 	id := IDOf(name)
 	if isHex && len(digits) > 2*idBytes {
-		return digits[:known] + id[known:]
+		return digits[:keptDigits] + id[keptDigits:]
 	}
 	return id
 }
 
-// ImportedAuthor is the caller that a name in a file stands for. A teammate stays one.
+// ImportedAuthor is the caller that a name in a file stands for. A teammate's name keeps its member.
 func ImportedAuthor(name string) caller.Caller {
 	if name == caller.Person {
 		return caller.Caller{}
@@ -34,7 +34,8 @@ func ImportedAuthor(name string) caller.Caller {
 		name = guard.Bounded(name, guard.MaxTag).String()
 	}
 	author, member, _ := strings.Cut(name, caller.At)
-	if member = caller.Member(member); member == "" {
+	member = caller.Member(member)
+	if member == "" {
 		return caller.Caller{Agent: caller.Name(cmp.Or(name, "import"))}
 	}
 	if author != caller.Person {
@@ -43,7 +44,8 @@ func ImportedAuthor(name string) caller.Caller {
 	return caller.Caller{Agent: author + caller.At + member}
 }
 
-// ImportedTime is a time from a file, or else the fallback. One in the future would outrank all that is learned until then.
+// ImportedTime is a time from a file, or else the fallback. It is never later than now,
+// since a memory from the future would outrank all that is learned until then.
 func ImportedTime(at, fallback Time) Time {
 	if at <= 0 {
 		at = fallback
@@ -87,28 +89,32 @@ func (c *Counts) Count(fate Fate, p Privacy) {
 	case Forgotten:
 		c.Forgotten++
 	}
-	if fate <= Overwritten && p.LocalOnly {
+	written := fate <= Overwritten
+	if written && p.LocalOnly {
 		c.Private++
 	}
-	if fate <= Overwritten && p.Quarantined {
+	if written && p.Quarantined {
 		c.Quarantined++
 	}
 }
 
-// HasHistory reports whether anything ever happened to an entity. For one without a row, that is its tombstone.
+// HasHistory reports whether an entity has any event. One that has events but no row was forgotten.
 func HasHistory(r Reader, id string) (bool, error) {
 	return Value[bool](r, "SELECT TRUE FROM events WHERE entity = ? LIMIT 1", id)
 }
 
-// Shared returns, for each of some entities that has more of a history than its creation, the events that may leave this machine.
+// Shared returns, by entity, the events that may leave this machine. It leaves out entities that were only ever created.
 func Shared[F any](r Reader, ids []string) (map[string][]Event[F], error) {
 	events, err := Events[F](r, `shareable AND entity IN
 		(SELECT entity FROM events WHERE entity IN (SELECT value FROM json_each(?)) AND type != 'created')`, List(ids))
+	if err != nil {
+		return nil, err
+	}
 	histories := map[string][]Event[F]{}
 	for _, e := range events {
 		histories[e.Entity] = append(histories[e.Entity], e)
 	}
-	return histories, err
+	return histories, nil
 }
 
 // SplitLines reads a list as an event holds it.

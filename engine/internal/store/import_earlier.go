@@ -13,57 +13,65 @@ type Earlier struct {
 	IsContainer bool   // the row held this note among other text, and so cannot become it
 }
 
-// EarlierRows matches imported notes with their earlier rows. A row has one heir at most.
+// EarlierRows matches imported notes with their earlier rows. A row is matched with one note at most.
 type EarlierRows struct {
 	taken   map[string]bool
-	matched [][2]string // the earlier id and the note's own, for Save
+	matches []earlierMatch // those that Save has to record
 }
 
-// NewEarlierRows takes the ids of all that is being imported, whose rows have no heirs.
+type earlierMatch struct{ earlierID, noteID string }
+
+// NewEarlierRows takes the ids of all that is being imported. Their rows cannot be matched with other notes.
 func NewEarlierRows(ids []string) *EarlierRows {
-	h := &EarlierRows{taken: map[string]bool{}}
+	rows := &EarlierRows{taken: map[string]bool{}}
 	for _, id := range ids {
-		h.taken[id] = true
+		rows.taken[id] = true
 	}
-	return h
+	return rows
 }
 
-// heirMark is the entity under which it is noted that a row has that heir or, for "", any.
-func heirMark(earlierID, heirID string) string { return IDOf("heir " + earlierID + " " + heirID) }
+// matchEntity is the entity whose event records that a row was matched with a note or, for "", with any.
+func matchEntity(earlierID, noteID string) string { return IDOf("heir " + earlierID + " " + noteID) }
 
 // Match returns the id under which a note is stored: that of its earlier row, even a forgotten one, or else its own.
-func (h *EarlierRows) Match(r Reader, earlier Earlier, id string) (string, error) {
+func (rows *EarlierRows) Match(r Reader, earlier Earlier, id string) (string, error) {
 	type tagged struct{ Tags string }
 	created, err := Events[tagged](r, "entity = ? AND type = 'created'", earlier.ID)
 	if err != nil || len(created) == 0 {
 		return id, err
 	}
-	var isStored, isHeir, hasHeir, isErased bool
-	err = Each(r, func(row Row) error { return row.Scan(&isStored, &isHeir, &hasHeir, &isErased) },
-		`SELECT EXISTS (SELECT 1 FROM events WHERE entity = ?1), EXISTS (SELECT 1 FROM events WHERE entity = ?2),
-			EXISTS (SELECT 1 FROM events WHERE entity = ?3),
-			NOT EXISTS (SELECT 1 FROM memories WHERE id = ?4) AND NOT EXISTS (SELECT 1 FROM items WHERE id = ?4)`,
-		id, heirMark(earlier.ID, id), heirMark(earlier.ID, ""), earlier.ID)
-	switch {
-	case err != nil:
+
+	var noteIsStored, matchedThis, matchedAny, rowIsErased bool
+	scan := func(row Row) error { return row.Scan(&noteIsStored, &matchedThis, &matchedAny, &rowIsErased) }
+	err = Each(r, scan, `SELECT
+		EXISTS (SELECT 1 FROM events WHERE entity = ?1),
+		EXISTS (SELECT 1 FROM events WHERE entity = ?2),
+		EXISTS (SELECT 1 FROM events WHERE entity = ?3),
+		NOT EXISTS (SELECT 1 FROM memories WHERE id = ?4) AND NOT EXISTS (SELECT 1 FROM items WHERE id = ?4)`,
+		id, matchEntity(earlier.ID, id), matchEntity(earlier.ID, ""), earlier.ID)
+	if err != nil {
 		return id, fmt.Errorf("looking for an earlier import: %w", err)
-	case isStored, hasHeir && !isHeir:
+	}
+
+	switch {
+	case noteIsStored, matchedAny && !matchedThis:
 		return id, nil
-	case isHeir, isErased:
+	case matchedThis, rowIsErased:
 		return earlier.ID, nil
-	case earlier.IsContainer, h.taken[earlier.ID], created[0].Fields.Tags != earlier.Tag:
+	case earlier.IsContainer, rows.taken[earlier.ID], created[0].Fields.Tags != earlier.Tag:
 		return id, nil
 	}
-	h.taken[earlier.ID] = true
-	h.matched = append(h.matched, [2]string{earlier.ID, id})
+	rows.taken[earlier.ID] = true
+	rows.matches = append(rows.matches, earlierMatch{earlierID: earlier.ID, noteID: id})
 	return earlier.ID, nil
 }
 
 // Save notes the matches, so that later imports make the same ones.
-func (h *EarlierRows) Save(tx *Tx, by caller.Caller) error {
-	for _, match := range h.matched {
-		for _, mark := range []string{heirMark(match[0], match[1]), heirMark(match[0], "")} {
-			if err := tx.Update(&Change{Table: "imports", ID: mark, Type: "folded", By: by, At: Now()}); err != nil {
+func (rows *EarlierRows) Save(tx *Tx, by caller.Caller) error {
+	for _, match := range rows.matches {
+		for _, noteID := range []string{match.noteID, ""} {
+			change := &Change{Table: "imports", ID: matchEntity(match.earlierID, noteID), Type: "folded", By: by, At: Now()}
+			if err := tx.Update(change); err != nil {
 				return fmt.Errorf("noting an earlier import: %w", err)
 			}
 		}

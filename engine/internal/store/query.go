@@ -16,22 +16,22 @@ type Reader interface {
 	Term(term string) string
 }
 
-// conn is what a DB and a Tx have in common.
-type conn struct{ codec codec }
+// sealer is what a DB and a Tx have in common: both pass arguments and results through the codec.
+type sealer struct{ codec codec }
 
 // Term implements Reader.
-func (c conn) Term(term string) string { return c.codec.term(term) }
+func (s sealer) Term(term string) string { return s.codec.term(term) }
 
 // bind seals the text among a statement's arguments. Text columns are BLOBs in STRICT
 // tables, so SQLite itself refuses a plain string that did not pass the guard.
-func (c conn) bind(args []any) []any {
+func (s sealer) bind(args []any) []any {
 	bound := make([]any, len(args))
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case guard.Text:
-			bound[i] = c.codec.seal([]byte(arg.String()))
+			bound[i] = s.codec.seal([]byte(arg.String()))
 		case Derived:
-			bound[i] = c.codec.seal(arg)
+			bound[i] = s.codec.seal(arg)
 		default:
 			bound[i] = arg
 		}
@@ -39,7 +39,7 @@ func (c conn) bind(args []any) []any {
 	return bound
 }
 
-// reusable hides a statement's limit from the planner, which would compile it anew each time that one is bound.
+// reusable hides a statement's limit from SQLite's planner, which would otherwise recompile the statement for each limit.
 func reusable(query string) string { return strings.ReplaceAll(query, "LIMIT ?", "LIMIT +?") }
 
 // Exec runs a statement. A change that should outlive the indexes goes through Create or Update.
@@ -91,19 +91,21 @@ func (db *DB) each(visit func(Row) error, query string, args []any) error {
 	}
 	defer rows.Close()
 	// The first step fixes the snapshot, so an epoch that holds after it holds for every row.
-	some := rows.Next()
+	hasRow := rows.Next()
 	if err := db.checkEpoch(connection); err != nil {
 		return db.explain(err)
 	}
-	if err = db.visitAll(rows, some, visit); rows.Err() != nil { // visit's own errors may be another database's
+	err = db.visitAll(rows, hasRow, visit)
+	if rows.Err() != nil { // visit's own errors are left alone, since they may be another database's
 		return db.explain(err)
 	}
 	return err
 }
 
-func (c conn) visitAll(rows *sql.Rows, more bool, visit func(Row) error) error {
+// visitAll takes rows on which Next was called once, and gave more.
+func (s sealer) visitAll(rows *sql.Rows, more bool, visit func(Row) error) error {
 	for ; more; more = rows.Next() {
-		if err := visit(Row{rows, c.codec}); err != nil {
+		if err := visit(Row{rows: rows, codec: s.codec}); err != nil {
 			return err
 		}
 	}
@@ -115,8 +117,11 @@ func All[T any](r Reader, scan func(Row) (T, error), query string, args ...any) 
 	all := []T{}
 	err := Each(r, func(row Row) error {
 		value, err := scan(row)
+		if err != nil {
+			return err
+		}
 		all = append(all, value)
-		return err
+		return nil
 	}, query, args...)
 	return all, err
 }
@@ -150,4 +155,9 @@ func List[T ~string | ~int64](values []T) string {
 	}
 	list, _ := json.Marshal(values) // strings and integers always marshal
 	return string(list)
+}
+
+// Tally reads one of the counts that triggers keep.
+func Tally(r Reader, name string) (int, error) {
+	return Value[int](r, "SELECT n FROM tallies WHERE name = ?", name)
 }

@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// attempt is how long SQLite waits at a time. Left to itself it naps ever longer, and the writer that came first goes last.
-	attempt = time.Millisecond
-	// outOfTurn is how often a writer tries while it is not first in the queue, since the first may be suspended.
-	outOfTurn = 100 * time.Millisecond
+	// attemptWait is how long SQLite waits at a time. Left to itself it sleeps ever longer, so the writer that came first goes last.
+	attemptWait = time.Millisecond
+	// outOfTurnInterval is how often a writer tries while it is not first in the queue, since the first may be suspended.
+	outOfTurnInterval = 100 * time.Millisecond
 )
 
 // begin waits for other processes' writes. Those that wait queue at the lock file, so that only one keeps asking SQLite.
@@ -20,10 +20,12 @@ func (db *DB) begin(connection *sql.Conn, deadline time.Time) (*sql.Tx, error) {
 	if !isBusy(err) {
 		return tx, err
 	}
-	first, served := make(chan struct{}), make(chan struct{})
+
+	first := make(chan struct{}) // closed once this writer is first in the queue
+	served := make(chan struct{})
 	defer close(served)
 	go func() {
-		_ = locked(db.path, func() error { // without the queue, every try is out of turn
+		_ = withFileLock(db.path, func() error { // without the queue, every try is out of turn
 			close(first)
 			<-served
 			return nil
@@ -32,9 +34,27 @@ func (db *DB) begin(connection *sql.Conn, deadline time.Time) (*sql.Tx, error) {
 	for isBusy(err) && time.Now().Before(deadline) {
 		select {
 		case <-first:
-		case <-time.After(min(outOfTurn, time.Until(deadline))):
+		case <-time.After(min(outOfTurnInterval, time.Until(deadline))):
 		}
 		tx, err = connection.BeginTx(ctx, nil)
 	}
 	return tx, err
 }
+
+// takeTurn waits for the other writers of this process. It reports false if that takes longer than wait.
+func (db *DB) takeTurn(wait time.Duration) bool {
+	// This is tried alone first, because select could choose a timer that has run out over a free turn.
+	select {
+	case db.writing <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case db.writing <- struct{}{}:
+		return true
+	case <-time.After(wait):
+		return false
+	}
+}
+
+func (db *DB) endTurn() { <-db.writing }

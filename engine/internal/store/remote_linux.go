@@ -2,7 +2,7 @@ package store
 
 import "golang.org/x/sys/unix"
 
-// remoteFileSystem names the network file system that holds dir, if one does. FUSE and 9p are let be: both serve local disks too.
+// remoteFileSystem names the network file system that holds dir, if one does. FUSE and 9p do not count, since both serve local disks too.
 func remoteFileSystem(dir string) string {
 	var info unix.Statfs_t
 	if unix.Statfs(dir, &info) != nil {

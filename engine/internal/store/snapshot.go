@@ -29,30 +29,42 @@ func (db *DB) KeepSnapshot(ctx context.Context) error {
 	if time.Since(db.snapshotFailed) < snapshotEvery || !db.snapshotDue() {
 		return nil
 	}
-	return locked(db.path, func() error {
-		if !db.snapshotDue() {
+	return withFileLock(db.path, func() error {
+		if !db.snapshotDue() { // another process got there first
 			return nil
 		}
-		draft, began := db.path+draftSuffix, time.Now()
-		defer os.Remove(draft)
-		err := db.snapshot(ctx, draft)
-		if err == nil {
-			err = db.vouchFor(ctx, draft)
-		}
-		if err == nil {
-			err = errors.Join(os.Chmod(draft, 0o600), os.Chtimes(draft, began, began), os.Rename(draft, SnapshotOf(db.path)))
-		}
+		err := db.writeSnapshot(ctx)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if errors.Is(err, fs.ErrNotExist) { // Scrub took the draft, which held what has been erased since
+		if errors.Is(err, fs.ErrNotExist) { // Scrub removed the draft, which held text that has since been erased
 			return nil
 		}
-		if err != nil { // each try would fill a disk that is short of room
+		if err != nil { // the next try is put off, since each would fill a disk that is short of room
 			db.snapshotFailed = time.Now()
 		}
 		return err
 	})
+}
+
+func (db *DB) writeSnapshot(ctx context.Context) error {
+	began := time.Now()
+	draft := db.path + draftSuffix
+	defer os.Remove(draft)
+	if err := db.copyTo(ctx, draft); err != nil {
+		return err
+	}
+	if err := db.checkCopy(ctx, draft); err != nil {
+		return err
+	}
+	if err := os.Chmod(draft, 0o600); err != nil {
+		return err
+	}
+	// The snapshot is dated from its start, so that a write made while it was taken counts as newer.
+	if err := os.Chtimes(draft, began, began); err != nil {
+		return err
+	}
+	return os.Rename(draft, SnapshotOf(db.path))
 }
 
 func (db *DB) snapshotDue() bool {
@@ -64,20 +76,22 @@ func (db *DB) snapshotDue() bool {
 		return age < 0 // the clock was set back
 	}
 	file, err := os.Stat(db.path)
-	wal, walErr := os.Stat(db.path + "-wal")
-	return err == nil && file.ModTime().After(last.ModTime()) || walErr == nil && wal.Size() > 0 && wal.ModTime().After(last.ModTime())
+	if err == nil && file.ModTime().After(last.ModTime()) {
+		return true
+	}
+	wal, err := os.Stat(db.path + "-wal")
+	return err == nil && wal.Size() > 0 && wal.ModTime().After(last.ModTime())
 }
 
-// vouchFor examines a copy, which has its indexes from the original unread.
-func (db *DB) vouchFor(ctx context.Context, draft string) error {
+// checkCopy looks for damage in a copy. Making one does not find all damage, because SQLite copies indexes without checking them.
+func (db *DB) checkCopy(ctx context.Context, draft string) error {
 	copied, err := connect(draft, "ro", Schema{})
 	if err != nil {
 		return err
 	}
 	defer copied.Close()
-	var verdict string
-	_ = copied.pool.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict) // a failure is no "ok"
-	if version, _ := versionOf(copied); verdict == "ok" && version > 0 {
+	version, err := versionOf(copied)
+	if err == nil && version > 0 && copied.isSound(ctx) {
 		return nil
 	}
 	if _, err := os.Stat(draft); err != nil {
@@ -86,14 +100,21 @@ func (db *DB) vouchFor(ctx context.Context, draft string) error {
 	return fmt.Errorf("%s is damaged; %s", db.path, db.Remedy())
 }
 
+// isSound reports whether the database passes SQLite's integrity check.
+func (db *DB) isSound(ctx context.Context) bool {
+	var verdict string
+	err := db.pool.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict)
+	return err == nil && verdict == "ok"
+}
+
 // Remedy says what to do about this database once it is damaged.
 func (db *DB) Remedy() string {
 	const kept = "Mesh has left it as it is; "
-	return kept + cmp.Or(backToSnapshot(db.path), db.afresh, "restore it from a backup, or move it away to start afresh")
+	return kept + cmp.Or(snapshotAdvice(db.path), db.afresh, "restore it from a backup, or move it away to start afresh")
 }
 
-// backToSnapshot is the advice for a database that has a snapshot, and else empty.
-func backToSnapshot(path string) string {
+// snapshotAdvice says how to go back to a database's snapshot. It is empty if there is none.
+func snapshotAdvice(path string) string {
 	snapshot, err := os.Stat(SnapshotOf(path))
 	if err != nil {
 		return ""

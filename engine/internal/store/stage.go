@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,11 @@ func (db *DB) WriteStaged(tables []string, stage, change func(*Tx) error) error 
 	}
 	defer own.Close()
 	own.pool.SetMaxOpenConns(1) // temporary tables belong to a connection
-	own.conn, own.writing, own.convertible, own.epoch = db.conn, db.writing, db.convertible, db.epoch
+	own.sealer = db.sealer
+	own.writing = db.writing
+	own.convertible = db.convertible
+	own.epoch = db.epoch
+
 	if err := own.stage(append([]string{"events"}, tables...), stage); err != nil {
 		return err
 	}
@@ -43,43 +46,67 @@ func (db *DB) stage(tables []string, stage func(*Tx) error) error {
 		return db.explain(err)
 	}
 	defer connection.Close()
-	begun, err := connection.BeginTx(ctx, nil)
+	tx, err := connection.BeginTx(ctx, nil)
 	if err != nil {
 		return db.explain(err)
 	}
-	defer begun.Rollback() //nolint:errcheck // it fails only after Commit
-	tx := &Tx{db.conn, begun, connection}
+	defer tx.Rollback() //nolint:errcheck // it fails only after Commit
+
+	staging := &Tx{sealer: db.sealer, sql: tx, connection: connection}
+	if err := staging.fillStandIns(tables, stage); err != nil {
+		return db.explainStaging(err)
+	}
+	return db.explainStaging(tx.Commit())
+}
+
+// fillStandIns runs stage on temporary stand-ins for the tables, and then renames each to staged_T.
+func (tx *Tx) fillStandIns(tables []string, stage func(*Tx) error) error {
 	for _, table := range tables {
-		err = cmp.Or(err, tx.shadow(table))
-	}
-	// The driver begins with the write lock. A plain BEGIN takes none while only temporary tables are used.
-	err = cmp.Or(err, tx.Exec(`CREATE TEMP TABLE replica AS SELECT * FROM main.replica; CREATE INDEX temp.by_clock ON events (clock);
-		COMMIT; PRAGMA temp.cache_size = -8192; BEGIN`))
-	if err == nil {
-		err = stage(tx)
-	}
-	for _, table := range append(tables, "replica") {
-		if err == nil {
-			err = tx.Exec("ALTER TABLE temp." + table + " RENAME TO staged_" + table)
+		if err := tx.createStandIn(table); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = begun.Commit()
+	// The driver begins with the write lock. A plain BEGIN takes none while only temporary tables are used.
+	err := tx.Exec(`
+		CREATE TEMP TABLE replica AS SELECT * FROM main.replica;
+		CREATE INDEX temp.by_clock ON events (clock);
+		COMMIT;
+		PRAGMA temp.cache_size = -8192;
+		BEGIN`)
+	if err != nil {
+		return err
 	}
-	if failure, ok := errors.AsType[sqlite3.Error](err); ok && (failure.Code == sqlite3.ErrFull || failure.Code == sqlite3.ErrIoErr) {
+	if err := stage(tx); err != nil {
+		return err
+	}
+	for _, table := range append(tables, "replica") {
+		if err := tx.Exec("ALTER TABLE temp." + table + " RENAME TO staged_" + table); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// explainStaging is explain for work whose writes go to SQLite's temporary folder.
+func (db *DB) explainStaging(err error) error {
+	failure, ok := errors.AsType[sqlite3.Error](err)
+	if ok && (failure.Code == sqlite3.ErrFull || failure.Code == sqlite3.ErrIoErr) {
 		return fmt.Errorf("cannot write a temporary file: %w; free some disk space, or set TMPDIR to another folder", err)
 	}
 	return db.explain(err)
 }
 
-// shadow makes a temporary table that SQLite finds before the real one. That of a full-text index is a plain table.
-func (tx *Tx) shadow(table string) error {
-	definition, err := Value[string](tx, "SELECT sql FROM main.sqlite_schema WHERE name = ?", table)
-	rest, plain := strings.CutPrefix(definition, "CREATE TABLE ")
-	if !plain {
-		rest = table + " AS SELECT * FROM main." + table + " LIMIT 0"
+// createStandIn makes a temporary table that SQLite finds before the real one. That of a full-text index is a plain table.
+func (tx *Tx) createStandIn(table string) error {
+	original, err := Value[string](tx, "SELECT sql FROM main.sqlite_schema WHERE name = ?", table)
+	if err != nil {
+		return err
 	}
-	return cmp.Or(err, tx.Exec("CREATE TEMP TABLE "+rest))
+	definition, isPlain := strings.CutPrefix(original, "CREATE TABLE ")
+	if !isPlain {
+		definition = table + " AS SELECT * FROM main." + table + " LIMIT 0"
+	}
+	return tx.Exec("CREATE TEMP TABLE " + definition)
 }
 
 // TakeStaged copies a table's staged rows into it, in their order, with an offset added to the column that numbers them.
@@ -88,15 +115,19 @@ func (tx *Tx) TakeStaged(table, number string, offset int64) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec(fmt.Sprintf("INSERT INTO %[1]s (%[2]s, %[3]s) SELECT %[2]s + ?, %[3]s FROM staged_%[1]s ORDER BY rowid", table, number, others), offset)
+	insert := fmt.Sprintf("INSERT INTO %[1]s (%[2]s, %[3]s) SELECT %[2]s + ?, %[3]s FROM staged_%[1]s ORDER BY rowid", table, number, others)
+	return tx.Exec(insert, offset)
 }
 
 // LogStaged appends the staged events to the log.
 func (tx *Tx) LogStaged() error {
 	clock, err := Value[int64](tx, "SELECT max(clock) FROM events")
-	if err == nil { // a sync may have made this store a new replica meanwhile
-		err = tx.Exec("UPDATE staged_events SET replica = (SELECT id FROM replica) WHERE (SELECT id FROM replica) != (SELECT id FROM staged_replica)")
+	if err != nil {
+		return err
 	}
+	// A sync may have made this store a new replica meanwhile.
+	err = tx.Exec(`UPDATE staged_events SET replica = (SELECT id FROM replica)
+		WHERE (SELECT id FROM replica) != (SELECT id FROM staged_replica)`)
 	if err != nil {
 		return err
 	}

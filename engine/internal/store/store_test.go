@@ -51,7 +51,7 @@ func TestMigrationKeepsASnapshotUntilScrubbed(t *testing.T) {
 	db := open(t, path, schemaOf(notesTable, pinColumn))
 	wantValue(t, db, "SELECT pinned FROM notes", 7)
 
-	snapshot := path + snapshotInfix + "1"
+	snapshot := path + upgradeInfix + "1"
 	wantValue(t, open(t, snapshot, schemaOf(notesTable)), "SELECT count(*) FROM notes, pragma_table_info('notes')", 1)
 	if err := db.Scrub(); err != nil || Exists(snapshot) {
 		t.Errorf("the snapshot outlived a scrub (%v)", err)
@@ -123,7 +123,7 @@ func TestReadsGoOnBesideAWriter(t *testing.T) {
 	wantValue(t, writer, "SELECT count(*) FROM notes", 1)
 }
 
-func TestOnlyAJotGoesWithoutTheDisk(t *testing.T) {
+func TestOnlyAnUnsyncedWriteSkipsTheDisk(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "mesh.db"), schemaOf(notesTable))
 	db.pool.SetMaxOpenConns(1)
 	at := func(level int) func(*Tx) error {
@@ -136,7 +136,7 @@ func TestOnlyAJotGoesWithoutTheDisk(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantValue(t, db, "PRAGMA synchronous", syncAtCommits)
-	wantValue(t, db, "PRAGMA busy_timeout", int(patience.Milliseconds()))
+	wantValue(t, db, "PRAGMA busy_timeout", int(writeTimeout.Milliseconds()))
 }
 
 func TestAWriterOutwaitsManyAttempts(t *testing.T) {
@@ -145,7 +145,7 @@ func TestAWriterOutwaitsManyAttempts(t *testing.T) {
 	waited := make(chan error)
 	err := first.Write(func(*Tx) error {
 		go func() { waited <- second.Write(func(tx *Tx) error { return tx.Exec("DELETE FROM notes") }) }()
-		time.Sleep(50 * attempt)
+		time.Sleep(50 * attemptWait)
 		return nil
 	})
 	if err := errors.Join(err, <-waited); err != nil {

@@ -32,8 +32,11 @@ func (t Time) MarshalText() ([]byte, error) {
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (t *Time) UnmarshalText(text []byte) error {
 	parsed, err := time.Parse(time.RFC3339, string(text))
+	if err != nil {
+		return err
+	}
 	*t = At(parsed)
-	return err
+	return nil
 }
 
 // Value implements driver.Valuer.
@@ -42,7 +45,9 @@ func (t Time) Value() (driver.Value, error) { return int64(t), nil }
 // Scan implements sql.Scanner.
 func (t *Time) Scan(column any) error {
 	var millis sql.NullInt64
-	err := millis.Scan(column)
+	if err := millis.Scan(column); err != nil {
+		return err
+	}
 	*t = Time(millis.Int64)
-	return err
+	return nil
 }

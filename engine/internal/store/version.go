@@ -17,8 +17,11 @@ func CheckUnchanged(r Reader, c caller.Caller, ids ...string) error {
 		return nil
 	}
 	now, err := Version(r, ids...)
-	if err == nil && now != c.Seen {
-		err = errors.New("nothing was done, because it has changed since it was shown: read it again")
+	if err != nil {
+		return err
 	}
-	return err
+	if now != c.Seen {
+		return errors.New("nothing was done, because it has changed since it was shown: read it again")
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,21 +8,21 @@ import (
 	"time"
 )
 
-// patience is how long a write waits for other writers.
-const patience = 15 * time.Second
+// writeTimeout is how long a write waits for other writers.
+const writeTimeout = 15 * time.Second
 
 // ErrBusy means that another writer held the database for too long. Nothing was changed.
 var ErrBusy = errors.New("another process is writing to it; try again")
 
 // Tx is a write transaction. Nothing slow, such as the model or git, may run inside one.
 type Tx struct {
-	conn
+	sealer
 	sql        *sql.Tx
 	connection *sql.Conn
 }
 
 // Write runs change in a transaction that is on disk when Write returns nil.
-func (db *DB) Write(change func(*Tx) error) error { return db.WriteWithin(patience, change) }
+func (db *DB) Write(change func(*Tx) error) error { return db.WriteWithin(writeTimeout, change) }
 
 // WriteWithin is Write for work that can be left for later: it gives up with ErrBusy
 // rather than keep a reader or a hook waiting.
@@ -39,47 +38,39 @@ func (db *DB) WriteUnsynced(wait time.Duration, change func(*Tx) error) error {
 
 func (db *DB) write(wait time.Duration, synchronous int, change func(*Tx) error) error {
 	deadline := time.Now().Add(wait)
-	if db.frozen != nil {
-		return db.frozen
+	if db.readOnly != nil {
+		return db.readOnly
 	}
 	if !db.takeTurn(wait) {
 		return fmt.Errorf("%s: %w", db.path, ErrBusy)
 	}
-	defer func() { <-db.writing }()
-	ctx := context.Background() // an acknowledged write must not hang on a request's lifetime
+	defer db.endTurn()
+
+	ctx := context.Background() // a write that has begun is finished even if its request is cancelled
 	connection, err := db.pool.Conn(ctx)
 	if err != nil {
 		return db.explain(err)
 	}
 	defer connection.Close()
-	settings{attempt, synchronous}.apply(connection)
+	settings{wait: attemptWait, synchronous: synchronous}.apply(connection)
 	defer db.usual.apply(connection)
+
 	tx, err := db.begin(connection, deadline)
 	if err != nil {
 		return db.explain(err)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails only after Commit
-	if err := cmp.Or(db.checkEpoch(tx), db.checkFormat(tx)); err != nil {
+
+	if err := db.checkEpoch(tx); err != nil {
 		return db.explain(err)
 	}
-	if err := change(&Tx{db.conn, tx, connection}); err != nil {
+	if err := db.checkFormat(tx); err != nil {
+		return db.explain(err)
+	}
+	if err := change(&Tx{sealer: db.sealer, sql: tx, connection: connection}); err != nil {
 		return db.explain(err)
 	}
 	return db.explain(tx.Commit())
-}
-
-func (db *DB) takeTurn(wait time.Duration) bool {
-	select { // by itself first, or a short wait could win against a turn that is free
-	case db.writing <- struct{}{}:
-		return true
-	default:
-	}
-	select {
-	case db.writing <- struct{}{}:
-		return true
-	case <-time.After(wait):
-		return false
-	}
 }
 
 // The levels of PRAGMA synchronous.
@@ -96,6 +87,7 @@ type settings struct {
 }
 
 func (s settings) apply(connection *sql.Conn) {
+	pragmas := fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA synchronous = %d", s.wait.Milliseconds(), s.synchronous)
 	// On a connection so broken that this fails, the statement after it reports the cause.
-	_, _ = connection.ExecContext(context.Background(), fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA synchronous = %d", s.wait.Milliseconds(), s.synchronous))
+	_, _ = connection.ExecContext(context.Background(), pragmas)
 }

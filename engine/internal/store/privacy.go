@@ -16,7 +16,7 @@ type Privacy struct {
 // Shareable reports whether the row may leave this machine.
 func (p Privacy) Shareable() bool { return !p.LocalOnly && !p.Quarantined }
 
-// Shows reports whether c may read the row's text. It is Visible for a row in hand.
+// Shows reports whether c may read the row's text. It is the same test as Visible, for a row that was already read.
 func (p Privacy) Shows(c caller.Caller) bool {
 	return (!p.LocalOnly || c.IncludePrivate) && (!p.Quarantined || c.Reviewing)
 }
@@ -46,9 +46,4 @@ func Warnings(text guard.Text, id string) []string {
 		notes = append(notes, "control or invisible characters were removed")
 	}
 	return notes
-}
-
-// Tally reads one of the counts that triggers keep.
-func Tally(r Reader, name string) (int, error) {
-	return Value[int](r, "SELECT n FROM tallies WHERE name = ?", name)
 }
