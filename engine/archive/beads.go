@@ -11,28 +11,45 @@ import (
 
 // bead is a line of a beads export: an issue, or a memory with only a Value.
 type bead struct {
-	Kind                                  string `json:"_type"`
-	Value                                 string
-	ID, Title, Description, Design, Notes string
-	AcceptanceCriteria                    string `json:"acceptance_criteria"`
-	Status, Assignee                      string
-	Priority                              word
-	IssueType                             string  `json:"issue_type"`
-	CreatedBy                             string  `json:"created_by"`
-	CreatedAt                             instant `json:"created_at"`
-	StartedAt                             instant `json:"started_at"`
-	ClosedAt                              instant `json:"closed_at"`
-	CloseReason                           string  `json:"close_reason"`
-	Ephemeral                             flag
-	Labels                                list
-	Dependencies                          []struct {
-		On   string `json:"depends_on_id"`
-		Type string
-	}
-	Comments []struct {
-		Author, Text string
-		CreatedAt    instant `json:"created_at"`
-	}
+	Kind  string `json:"_type"`
+	Value string
+
+	ID                 string
+	Title              string
+	Description        string
+	Design             string
+	Notes              string
+	AcceptanceCriteria string `json:"acceptance_criteria"`
+	Status             string
+	Assignee           string
+	Priority           word
+	IssueType          string  `json:"issue_type"`
+	CreatedBy          string  `json:"created_by"`
+	CreatedAt          instant `json:"created_at"`
+	StartedAt          instant `json:"started_at"`
+	ClosedAt           instant `json:"closed_at"`
+	CloseReason        string  `json:"close_reason"`
+	Ephemeral          flag
+	Labels             list
+	Dependencies       []beadDependency
+	Comments           []beadComment
+}
+
+type beadDependency struct {
+	On   string `json:"depends_on_id"`
+	Type string
+}
+
+type beadComment struct {
+	Author    string
+	Text      string
+	CreatedAt instant `json:"created_at"`
+}
+
+// isLeftOut reports whether the line was deleted, is short-lived, or is no issue.
+func (issue bead) isLeftOut() bool {
+	isIssue := issue.Kind == "" || issue.Kind == "issue"
+	return !isIssue || issue.Status == "tombstone" || bool(issue.Ephemeral)
 }
 
 // readBeadsList reads issues that are in one JSON list, and not one to a line.
@@ -49,7 +66,7 @@ func (b *Batch) readBeads(issues records) error {
 		switch {
 		case issue.Kind == "memory":
 			return b.addMemory(memory.Record{Content: issue.Value, Author: "beads", Privacy: store.Privacy{LocalOnly: private}})
-		case issue.Status == "tombstone" || bool(issue.Ephemeral) || issue.Kind != "" && issue.Kind != "issue":
+		case issue.isLeftOut():
 			b.LeftOut++
 			return nil
 		}
@@ -97,21 +114,31 @@ func beadPriority(priority word, omitted *omissions) task.Priority {
 	return task.Medium
 }
 
-// record keeps the issue's own id as a tag, since commits and other issues cite it.
+// record converts an issue to a task. Its own id becomes a tag, since commits and other issues cite it.
 func (issue bead) record(omitted *omissions) task.Record {
+	description := joined("\n\n",
+		issue.Description, labelled("Design", issue.Design), labelled("Acceptance criteria", issue.AcceptanceCriteria))
 	r := task.Record{Item: task.Item{
-		ID: beadID(issue.ID), Title: issue.Title, Note: issue.Notes, Tags: append([]string{issue.ID, issue.IssueType}, issue.Labels...),
-		Description: joined("\n\n", issue.Description, labelled("Design", issue.Design), labelled("Acceptance criteria", issue.AcceptanceCriteria)),
+		ID:          beadID(issue.ID),
+		Title:       issue.Title,
+		Description: description,
+		Note:        issue.Notes,
+		Tags:        append([]string{issue.ID, issue.IssueType}, issue.Labels...),
 		Status:      beadStatus(issue.Status, omitted),
 		Priority:    beadPriority(issue.Priority, omitted),
-		CreatedBy:   cmp.Or(issue.CreatedBy, "beads"), CreatedAt: store.Time(issue.CreatedAt), StartedAt: store.Time(issue.StartedAt),
+		CreatedBy:   cmp.Or(issue.CreatedBy, "beads"),
+		CreatedAt:   store.Time(issue.CreatedAt),
+		StartedAt:   store.Time(issue.StartedAt),
 	}}
 	if issue.IssueType == "epic" {
 		r.Kind = task.Goal
 	}
 	if r.Status == task.Done {
-		r.Summary, r.CompletedAt, r.CompletedBy = cmp.Or(issue.CloseReason, issue.Title), store.Time(issue.ClosedAt), issue.Assignee
+		r.Summary = cmp.Or(issue.CloseReason, issue.Title)
+		r.CompletedAt = store.Time(issue.ClosedAt)
+		r.CompletedBy = issue.Assignee
 	}
+
 	for _, d := range issue.Dependencies {
 		switch strings.ReplaceAll(d.Type, "_", "-") {
 		case "parent-child":
@@ -123,7 +150,8 @@ func (issue bead) record(omitted *omissions) task.Record {
 		}
 	}
 	for _, c := range issue.Comments {
-		r.History = append(r.History, store.Event[task.Fields]{Author: c.Author, At: store.Time(c.CreatedAt), Fields: task.Fields{Note: c.Text}})
+		event := store.Event[task.Fields]{Author: c.Author, At: store.Time(c.CreatedAt), Fields: task.Fields{Note: c.Text}}
+		r.History = append(r.History, event)
 		r.Note = cmp.Or(issue.Notes, c.Text)
 	}
 	return r

@@ -20,7 +20,7 @@ type layout struct {
 	line     int // of the headings
 	headings []string
 	columns  []int // for each of the file's, its place in row.columns, or -1
-	known    int
+	known    int   // how many of them Mesh reads
 }
 
 // findHeader looks for the row that heads a column "content", below any title.
@@ -30,7 +30,7 @@ func findHeader(start []byte) (layout, bool) {
 	for line := range bytes.Lines(start) {
 		number++
 		size += len(line)
-		if number > mostTitleRows || size == sniffed {
+		if number > mostTitleRows || size == sniffSize {
 			break
 		}
 		for _, comma := range ",;\t|" {
@@ -52,7 +52,7 @@ func (l *layout) readHeadings(line []byte) bool {
 	for _, heading := range l.headings {
 		name := headingOf(heading)
 		hasContent = hasContent || name == "content"
-		place := slices.IndexFunc(columns, func(c column) bool { return c.name == name })
+		place := indexOfColumn(columns, name)
 		if place >= 0 && slices.Contains(l.columns, place) {
 			place = -1 // the second of two would replace the first
 		}
@@ -64,14 +64,26 @@ func (l *layout) readHeadings(line []byte) bool {
 	return hasContent
 }
 
+// headingOf is Mesh's name for the column that a cell heads.
 func headingOf(cell string) string {
-	name := strings.ReplaceAll(strings.Join(strings.Fields(strings.ToLower(cell)), "_"), "-", "_")
-	return cmp.Or(map[string]string{"type": "memory_type", "source_agent": "author", "local_only": "private"}[name], name)
+	name := strings.Join(strings.Fields(strings.ToLower(cell)), "_")
+	name = strings.ReplaceAll(name, "-", "_")
+	switch name {
+	case "type":
+		return "memory_type"
+	case "source_agent":
+		return "author"
+	case "local_only":
+		return "private"
+	}
+	return name
 }
 
 func (l layout) reader(in io.Reader) *csv.Reader {
 	reader := csv.NewReader(in)
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = l.comma, -1, l.comma != '\t'
+	reader.Comma = l.comma
+	reader.FieldsPerRecord = -1 // readRow counts the cells, with a better message
+	reader.TrimLeadingSpace = l.comma != '\t'
 	return reader
 }
 
@@ -81,7 +93,8 @@ func (b *Batch) readCSV(in *bufio.Reader, l layout) error {
 		return atLine(l.line, err)
 	}
 	limiter := &recordLimiter{in: in, separator: string(l.comma)}
-	reader, line := l.reader(limiter), l.line
+	reader := l.reader(limiter)
+	line := l.line
 	for {
 		cells, err := reader.Read()
 		if limiter.refusal != nil {
@@ -97,8 +110,8 @@ func (b *Batch) readCSV(in *bufio.Reader, l layout) error {
 			return atLine(line+1, err)
 		}
 		limiter.endRecord()
-		line, _ = reader.FieldPos(0)
-		line += l.line
+		belowHeadings, _ := reader.FieldPos(0)
+		line = l.line + belowHeadings
 		if joined("", cells...) == "" || slices.Equal(cells, l.headings) { // joined exports repeat their headings
 			continue
 		}
@@ -145,18 +158,13 @@ func (b *Batch) readRow(l layout, cells []string) (*row, error) {
 }
 
 // nameUnusedColumns notes the cells of a row that only the other kind of record has, such as a memory's status.
-func (b *Batch) nameUnusedColumns(l layout, cells []string, kind, unused string) {
+func (b *Batch) nameUnusedColumns(l layout, cells []string, kind string, unused []column) {
 	for i, heading := range l.headings {
-		if l.columns[i] >= 0 && strings.TrimSpace(cells[i]) != "" && isOneOf(headingOf(heading), unused) {
+		if l.columns[i] >= 0 && strings.TrimSpace(cells[i]) != "" && indexOfColumn(unused, headingOf(heading)) >= 0 {
 			b.omitted.add("columns that a "+kind+" does not have", heading)
 		}
 	}
 }
-
-const (
-	memoryColumns = "memory_type confidence pinned files branch secret_ref ttl_days confirmed_at superseded_by"
-	taskColumns   = "short_id status priority parent_id depends_on description note summary evidence started_at completed_at completed_by"
-)
 
 func (b *Batch) addRow(l layout, cells []string) error {
 	r, err := b.readRow(l, cells)
@@ -164,16 +172,12 @@ func (b *Batch) addRow(l layout, cells []string) error {
 		return err
 	}
 	if r.kind == "" || strings.EqualFold(r.kind, "memory") {
-		b.nameUnusedColumns(l, cells, "memory", taskColumns)
-		m := r.memory
-		m.ID, m.Content, m.Author, m.Tags, m.CreatedAt, m.Privacy = r.id, r.content, r.author, r.tags, r.createdAt, r.privacy
-		return b.addMemory(m)
+		b.nameUnusedColumns(l, cells, "memory", r.taskColumns())
+		return b.addMemory(r.asMemory())
 	}
 	if kind := task.Kind(strings.ToLower(r.kind)); !slices.Contains(kind.Choices(), kind) {
 		return fmt.Errorf("kind %.40q is not known: use memory, task or goal", r.kind)
 	}
-	b.nameUnusedColumns(l, cells, "task", memoryColumns)
-	t := r.task
-	t.ID, t.Kind, t.Title, t.CreatedBy, t.Tags, t.CreatedAt, t.Privacy = r.id, task.Kind(r.kind), r.content, r.author, r.tags, r.createdAt, r.privacy
-	return b.addTask(t)
+	b.nameUnusedColumns(l, cells, "task", r.memoryColumns())
+	return b.addTask(r.asTask())
 }

@@ -18,34 +18,45 @@ type Found struct {
 }
 
 // Discover lists the importable data of the project at root, which may be empty, and then the user's. It opens none of it.
-func Discover(root, meshHome, userHome string, getenv func(string) string) (found []Found) {
-	offer := func(tool, path string, shared bool) {
-		if f := (Found{tool, path, shared}); filepath.IsAbs(path) && isFile(path) && !slices.Contains(found, f) {
-			found = append(found, f)
-		}
-	}
-	python := func(namespace string) {
-		if config.CheckNamespace(namespace) == nil {
-			offer("Python Mesh", filepath.Join(meshHome, "mesh_"+namespace+".db"), namespace == config.Shared)
-		}
-	}
+func Discover(root, meshHome, userHome string, getenv func(string) string) []Found {
+	var found discoveries
 	if root != "" {
-		// Not the name in .mesh.toml: a stranger's file may not point at another project's memory.
-		for _, namespace := range []string{getenv("MESH_NAMESPACE"), filepath.Base(root), config.Slug(filepath.Base(root))} {
-			python(namespace)
+		// The name in .mesh.toml is not tried, because a stranger's file could point at another project's memory.
+		folder := filepath.Base(root)
+		for _, namespace := range []string{getenv("MESH_NAMESPACE"), folder, config.Slug(folder)} {
+			found.addPythonMesh(meshHome, namespace)
 		}
 		if mnemo := filepath.Join(root, ".mnemo"); isMnemo(mnemo) {
 			found = append(found, Found{Tool: "Mnemo", Path: mnemo})
 		}
-		offer("beads", filepath.Join(root, ".beads", "issues.jsonl"), false)
+		found.addFile(Found{Tool: "beads", Path: filepath.Join(root, ".beads", "issues.jsonl")})
 		claude := cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(userHome, ".claude"))
-		offer("Claude Code", filepath.Join(claude, "projects", claudeFolder(root), "memory", notesIndex), false)
+		found.addFile(Found{Tool: "Claude Code", Path: filepath.Join(claude, "projects", claudeFolder(root), "memory", notesIndex)})
 	}
-	python(config.Shared)
-	memesh := cmp.Or(getenv("MEMESH_DIR"), filepath.Join(userHome, ".memesh"))
-	offer("MeMesh", cmp.Or(getenv("MEMESH_DB_PATH"), filepath.Join(memesh, "knowledge-graph.db")), true)
-	offer("server-memory", getenv("MEMORY_FILE_PATH"), true)
+
+	found.addPythonMesh(meshHome, config.Shared)
+	memeshDir := cmp.Or(getenv("MEMESH_DIR"), filepath.Join(userHome, ".memesh"))
+	memesh := cmp.Or(getenv("MEMESH_DB_PATH"), filepath.Join(memeshDir, "knowledge-graph.db"))
+	found.addFile(Found{Tool: "MeMesh", Path: memesh, Shared: true})
+	found.addFile(Found{Tool: "server-memory", Path: getenv("MEMORY_FILE_PATH"), Shared: true})
 	return found
+}
+
+type discoveries []Found
+
+// addFile lists a file once, if it is there.
+func (d *discoveries) addFile(f Found) {
+	if filepath.IsAbs(f.Path) && isFile(f.Path) && !slices.Contains(*d, f) {
+		*d = append(*d, f)
+	}
+}
+
+func (d *discoveries) addPythonMesh(meshHome, namespace string) {
+	if config.CheckNamespace(namespace) != nil {
+		return
+	}
+	path := filepath.Join(meshHome, "mesh_"+namespace+".db")
+	d.addFile(Found{Tool: "Python Mesh", Path: path, Shared: namespace == config.Shared})
 }
 
 // claudeFolder is Claude Code's name for a project.

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -51,30 +52,48 @@ type export struct {
 	out Exported
 }
 
-func (x *export) memories(superseded bool, visit func(memory.Record) error) error {
-	return x.Memories.Export(superseded, func(r memory.Record) error {
-		x.out.Memories++
-		return visit(r)
-	})
+// memories visits the memories that still hold.
+func (x *export) memories(visit func(memory.Record) error) error {
+	return x.Memories.Export(false, counting(&x.out.Memories, visit))
+}
+
+func (x *export) supersededMemories(visit func(memory.Record) error) error {
+	return x.Memories.Export(true, counting(&x.out.Memories, visit))
 }
 
 func (x *export) tasks(visit func(task.Record) error) error {
-	return x.Tasks.Export(func(r task.Record) error {
-		x.out.Tasks++
-		return visit(r)
-	})
+	return x.Tasks.Export(counting(&x.out.Tasks, visit))
+}
+
+func counting[T any](count *int, visit func(T) error) func(T) error {
+	return func(record T) error {
+		*count++
+		return visit(record)
+	}
+}
+
+func (x *export) countLeftOut() error {
+	scan := func(row store.Row) error { return row.Scan(&x.out.Private, &x.out.Quarantined) }
+	return store.Each(x.DB, scan, `SELECT count(*) FILTER (WHERE private), count(*) FILTER (WHERE quarantined AND NOT private)
+		FROM (SELECT private, quarantined FROM memories UNION ALL SELECT private, quarantined FROM items)`)
 }
 
 // Export writes all that may leave this machine, a few rows at a time.
 func (t Target) Export(to io.Writer, format Format) (Exported, error) {
-	x, w := &export{Target: t}, bufio.NewWriter(to)
-	err := store.Each(t.DB, func(row store.Row) error { return row.Scan(&x.out.Private, &x.out.Quarantined) },
-		`SELECT count(*) FILTER (WHERE private), count(*) FILTER (WHERE quarantined AND NOT private)
-		FROM (SELECT private, quarantined FROM memories UNION ALL SELECT private, quarantined FROM items)`)
-	if err == nil {
-		err = map[Format]func(*bufio.Writer, *export) error{JSON: writeJSON, Markdown: writeMarkdown, CSV: writeCSV}[format](w, x)
+	x := &export{Target: t}
+	if err := x.countLeftOut(); err != nil {
+		return Exported{}, fmt.Errorf("counting what is left out: %w", err)
 	}
-	if err != nil {
+
+	write := writeJSON
+	switch format {
+	case Markdown:
+		write = writeMarkdown
+	case CSV:
+		write = writeCSV
+	}
+	w := bufio.NewWriter(to)
+	if err := write(w, x); err != nil {
 		return x.out, err
 	}
 	return x.out, w.Flush()

@@ -76,8 +76,8 @@ func TestNoFormulaHidesBehindAnotherSeparator(t *testing.T) {
 	for text, want := range map[string]string{
 		"a;=1+1": "a;'=1+1", "steps:\n- one\n＠two": "steps:\n'- one\n'＠two", "'quoted';'=x": "''quoted';''=x", "a-b; c=d": "a-b; c=d",
 	} {
-		if got := defuse(text); got != want || undefuse(got) != text {
-			t.Errorf("%q is written as %q, and read back as %q", text, got, undefuse(got))
+		if got := escapeFormulas(text); got != want || unescapeFormulas(got) != text {
+			t.Errorf("%q is written as %q, and read back as %q", text, got, unescapeFormulas(got))
 		}
 	}
 }

@@ -47,4 +47,7 @@ func (l *recordLimiter) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-func (l *recordLimiter) endRecord() { l.bytes, l.separators = 0, 0 }
+func (l *recordLimiter) endRecord() {
+	l.bytes = 0
+	l.separators = 0
+}

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -11,9 +10,9 @@ import (
 
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
-	"mesh/engine/task"
 )
 
+// mnemoFiles are those by which Mnemo's folder is known.
 func mnemoFiles() []string {
 	return []string{"memory.json", "decisions.json", "lessons.json", "learnings.json", "plans.json"}
 }
@@ -24,47 +23,90 @@ func isMnemo(dir string) bool {
 
 // mnemoNote is an entry of Mnemo's memories, decisions, lessons or learnings.
 type mnemoNote struct {
-	ID                                    word
-	Timestamp                             instant
-	CreatedAt                             instant `json:"created_at"`
-	Content, Decision, Reasoning, Insight string
-	Category, Type, Branch                string
-	Confidence                            *float64
-	Tags, Files                           list
-	SupersededBy                          word `json:"superseded_by"`
-	Active                                *bool
-	Evicted, Deleted                      flag
+	ID           word
+	Timestamp    instant
+	CreatedAt    instant `json:"created_at"`
+	Content      string
+	Decision     string
+	Reasoning    string
+	Insight      string
+	Category     string
+	Type         string
+	Branch       string
+	Confidence   *float64
+	Tags         list
+	Files        list
+	SupersededBy word `json:"superseded_by"`
+	Active       *bool
+	Evicted      flag
+	Deleted      flag
 }
 
-type mnemoPlan struct {
-	Title, Priority, Status string
-	Created                 instant
-	Tasks                   []struct {
-		ID, Title, Status, Summary string
-		Created, Completed         instant
-		Requires                   list
+func (n mnemoNote) created() store.Time { return store.Time(cmp.Or(n.Timestamp, n.CreatedAt)) }
+
+func (n mnemoNote) isDeleted() bool {
+	isInactive := n.Active != nil && !*n.Active
+	return bool(n.Evicted || n.Deleted) || (isInactive && n.SupersededBy == "")
+}
+
+// asMemory converts a note, given the ids of all the notes in its file and the category that the file implies.
+func (n mnemoNote) asMemory(ids map[word]string, category string) memory.Record {
+	r := memory.Record{
+		ID:         ids[n.ID],
+		Content:    joined("\n", n.Content, n.Insight, n.Decision, labelled("Because", n.Reasoning)),
+		Type:       typeOf(cmp.Or(n.Category, n.Type, category)),
+		Confidence: n.Confidence,
+		Tags:       n.Tags,
+		Files:      n.Files,
+		Branch:     n.Branch,
+		Author:     "mnemo",
+		CreatedAt:  n.created(),
 	}
+	if n.Insight != "" && n.Confidence != nil { // a learning's is out of 10
+		r.Confidence = new(*n.Confidence / 10)
+	}
+	if n.SupersededBy != "" { // it names no other note if this one was just withdrawn
+		r.SupersededBy = cmp.Or(ids[n.SupersededBy], "mnemo "+string(n.SupersededBy))
+	}
+	return r
 }
 
 func (b *Batch) readMnemo(dir string) error {
 	b.Source = "Mnemo's folder"
-	read := func(name string, work func(*decoder) error) error {
+	for _, name := range append(mnemoFiles(), "context.json") {
 		path := filepath.Join(dir, name)
 		if !isFile(path) {
-			return nil
+			continue
 		}
-		file, err := os.Open(path)
-		if err != nil {
+		if err := b.readMnemoFile(path); err != nil {
 			return err
 		}
-		defer file.Close()
-		return within(name, work(newDecoder(asText(file))))
 	}
-	notes := func(name, category string) error {
-		return read(name, func(d *decoder) error { return b.readMnemoNotes(d, name, category) })
+	return nil
+}
+
+func (b *Batch) readMnemoFile(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
 	}
-	return cmp.Or(notes("memory.json", ""), notes("decisions.json", "decision"), notes("lessons.json", "lesson"), notes("learnings.json", ""),
-		read("plans.json", b.readMnemoPlans), read("context.json", b.readMnemoContext))
+	defer file.Close()
+
+	d := newDecoder(asText(file))
+	name := filepath.Base(path)
+	switch name {
+	case "plans.json":
+		err = each(b, d.list, b.addMnemoPlan)
+	case "context.json":
+		err = each(b, d.lines, b.addMnemoContext)
+	case "decisions.json":
+		err = b.readMnemoNotes(d, name, "decision")
+	case "lessons.json":
+		err = b.readMnemoNotes(d, name, "lesson")
+	default:
+		err = b.readMnemoNotes(d, name, "")
+	}
+	return within(name, err)
 }
 
 func (b *Batch) readMnemoNotes(d *decoder, file, category string) error {
@@ -73,70 +115,38 @@ func (b *Batch) readMnemoNotes(d *decoder, file, category string) error {
 		return err
 	}
 	// Mnemo counts from 1 in every repository, so the time is part of an id.
-	ids := map[word]string{"": ""}
+	ids := map[word]string{}
 	for _, l := range notes {
 		if n := l.record; n.ID != "" {
-			ids[n.ID] = fmt.Sprintf("mnemo %s %s %d", file, n.ID, cmp.Or(n.Timestamp, n.CreatedAt))
+			ids[n.ID] = fmt.Sprintf("mnemo %s %s %d", file, n.ID, n.created())
 		}
 	}
+
 	for _, l := range notes {
-		n := l.record
-		r := memory.Record{ID: ids[n.ID], Content: joined("\n", n.Content, n.Insight, n.Decision, labelled("Because", n.Reasoning)),
-			Type: typeOf(cmp.Or(n.Category, n.Type, category)), Confidence: n.Confidence, Tags: n.Tags, Files: n.Files, Branch: n.Branch,
-			Author: "mnemo", CreatedAt: store.Time(cmp.Or(n.Timestamp, n.CreatedAt))}
-		r.LocalOnly = l.private
-		if n.Insight != "" && n.Confidence != nil { // a learning's is out of 10
-			r.Confidence = new(*n.Confidence / 10)
-		}
-		if n.SupersededBy != "" { // perhaps by nothing but the act of withdrawing it
-			r.SupersededBy = cmp.Or(ids[n.SupersededBy], "mnemo "+string(n.SupersededBy))
-		}
-		if bool(n.Evicted || n.Deleted) || n.Active != nil && !*n.Active && n.SupersededBy == "" {
+		if l.record.isDeleted() {
 			b.LeftOut++
-		} else if err := l.place(b.addMemory(r)); err != nil {
-			return err
+			continue
+		}
+		r := l.record.asMemory(ids, category)
+		r.LocalOnly = l.private
+		if err := b.addMemory(r); err != nil {
+			return l.place(err)
 		}
 	}
 	return nil
 }
 
-func (b *Batch) readMnemoContext(d *decoder) error {
-	return each(b, d.lines, func(context map[string]word, _ bool) (err error) {
-		delete(context, "last_updated")
-		for _, key := range slices.Sorted(maps.Keys(context)) {
-			if text := labelled(key, string(context[key])); text != "" {
-				err = errors.Join(err, b.addMemory(memory.Record{Content: text, Type: memory.Context, Author: "mnemo"}))
-			}
+// addMnemoContext makes a memory of each key and its value.
+func (b *Batch) addMnemoContext(context map[string]word, _ bool) error {
+	delete(context, "last_updated")
+	for _, key := range slices.Sorted(maps.Keys(context)) {
+		text := labelled(key, string(context[key]))
+		if text == "" {
+			continue
 		}
-		return err
-	})
-}
-
-func (b *Batch) readMnemoPlans(d *decoder) error {
-	return each(b, d.list, func(plan mnemoPlan, private bool) error {
-		goal := task.Item{ID: fmt.Sprintf("mnemo plan %d %s", plan.Created, plan.Title), Kind: task.Goal, Title: plan.Title,
-			CreatedBy: "mnemo", CreatedAt: store.Time(plan.Created)}
-		goal.LocalOnly = private
-		if priority := task.Priority(plan.Priority); slices.Contains(priority.Choices(), priority) {
-			goal.Priority = priority
+		if err := b.addMemory(memory.Record{Content: text, Type: memory.Context, Author: "mnemo"}); err != nil {
+			return err
 		}
-		var items []task.Item
-		for _, t := range plan.Tasks {
-			item := task.Item{ID: goal.ID + t.ID, ParentID: goal.ID, Title: t.Title, Tags: []string{t.ID}, CreatedBy: "mnemo", CreatedAt: store.Time(t.Created)}
-			if t.Status == "done" {
-				item.Status, item.Summary, item.CompletedAt = task.Done, cmp.Or(t.Summary, t.Title), store.Time(t.Completed)
-			}
-			for _, needed := range t.Requires {
-				item.DependsOn = append(item.DependsOn, goal.ID+needed)
-			}
-			if items = append(items, item); plan.Status == "completed" {
-				goal.Status, goal.Summary, goal.CompletedAt = task.Done, plan.Title, max(goal.CompletedAt, item.CompletedAt)
-			}
-		}
-		err := b.addTask(task.Record{Item: goal})
-		for _, item := range items {
-			err = cmp.Or(err, b.addTask(task.Record{Item: item}))
-		}
-		return err
-	})
+	}
+	return nil
 }

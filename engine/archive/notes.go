@@ -56,7 +56,8 @@ func (n *note) omit(what string, line int) {
 }
 
 func (n *note) addEntry(e entry, kind memory.Type) error {
-	if n.followLinks(e) && n.isIndexEntry(e) {
+	followedAll := n.followLinks(e)
+	if followedAll && n.isIndexEntry(e) {
 		n.omit("index entries, whose notes were read instead", e.line)
 		return nil
 	}
@@ -104,9 +105,10 @@ func (n *note) addMemory(e entry, kind memory.Type, tags []string) error {
 
 // openingOf is what the rest of a long entry depends on: its first line, and the header of its table.
 func openingOf(text string) string {
-	opening, previous := firstLine(text), ""
+	opening := firstLine(text)
+	previous := ""
 	for line := range strings.SplitSeq(text, "\n") {
-		if strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: ") == "" {
+		if isTableRule(line) {
 			if strings.HasPrefix(text, previous) {
 				opening = ""
 			}
@@ -115,6 +117,11 @@ func openingOf(text string) string {
 		previous = line
 	}
 	return opening
+}
+
+// isTableRule reports whether a line is the one under a table's header, such as "|---|---|".
+func isTableRule(line string) bool {
+	return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: ") == ""
 }
 
 func tagOf(heading string) []string {

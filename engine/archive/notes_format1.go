@@ -72,10 +72,12 @@ func splitAsFormat1(lines []string) earlierEntries {
 		if len(open) > 0 {
 			entries = append(entries, &earlierEntry{line: start, text: strings.TrimSpace(strings.Join(open, "\n")), heading: heading})
 		}
-		open, isListed = nil, false
+		open = nil
+		isListed = false
 	}
 	for i := body; i < len(lines); i++ {
-		line, trimmed := lines[i], strings.TrimSpace(lines[i])
+		line := lines[i]
+		trimmed := strings.TrimSpace(line)
 		text, isItem := listItem(line)
 		marks, title, _ := strings.Cut(line, " ")
 		switch {
@@ -100,7 +102,8 @@ func splitAsFormat1(lines []string) earlierEntries {
 		case isItem && !isListed && len(open) > 0 && strings.HasSuffix(strings.TrimRight(open[0], "* "), ":"):
 		case isItem:
 			endEntry()
-			line, isListed = text, true
+			line = text
+			isListed = true
 		case afterGap && line[0] != ' ' && line[0] != '\t':
 			endEntry()
 		}

@@ -24,9 +24,10 @@ func (n *note) followLinks(e entry) bool {
 		return false
 	}
 	text := replaceStruckOut(e.text, func(string) string { return "" })
-	followed, refused := false, false
+	var followed, refused bool
 	for _, match := range codeOrLink().FindAllStringSubmatch(text, -1) {
-		wikiName, imported := strings.TrimSpace(match[1]), match[5]
+		wikiName := strings.TrimSpace(match[1])
+		imported := match[5]
 		target := fileOf(cmp.Or(match[2], match[3], match[4], imported))
 		if wikiName != "" {
 			target = n.findWikiNote(wikiName)
@@ -61,7 +62,8 @@ func fileOf(link string) string {
 	return filepath.FromSlash(address.Path)
 }
 
-// follow takes a path from this note's folder. A repository's notes could name any of the user's files.
+// follow queues the note at a path from this note's folder, and reports whether it will be read.
+// It never leaves the folder, since a repository's notes could name any of the user's files.
 func (n *note) follow(target string, from entry) bool {
 	r := n.reader
 	path := filepath.Join(filepath.Dir(n.path), target)
@@ -100,7 +102,8 @@ func (n *note) findWikiNote(name string) string {
 	if !isMarkdown(name) {
 		name += ".md"
 	}
-	r, here := n.reader, filepath.Dir(n.path)
+	r := n.reader
+	here := filepath.Dir(n.path)
 	if isFile(filepath.Join(r.folder, here, name)) {
 		return name
 	}

@@ -83,8 +83,11 @@ func (p *outlineParser) readLine(number int, line string) {
 		p.addLine(number, line)
 	case strings.Trim(trimmed, "-*_= ") == "":
 		p.readRule(trimmed)
-	case !p.readHeading(number, line):
-		p.readText(number, line)
+	default:
+		wasHeading := p.readHeading(number, line)
+		if !wasHeading {
+			p.readText(number, line)
+		}
 	}
 }
 
@@ -94,7 +97,8 @@ func (p *outlineParser) skipComment(number int, line string) {
 	}
 	_, rest, closed := strings.Cut(line, "-->")
 	p.inComment = !closed
-	if rest = strings.TrimSpace(rest); rest != "" {
+	rest = strings.TrimSpace(rest)
+	if rest != "" {
 		p.readText(number, rest)
 	}
 }
@@ -104,7 +108,8 @@ func (p *outlineParser) readRule(rule string) {
 	isUnderline := strings.Trim(rule, "=") == "" || strings.Trim(rule, "-") == ""
 	if !isUnderline || p.afterGap || p.open.isItem || len(p.lines) != 1 || endsSentence(p.lines[0]) {
 		p.endEntry()
-		p.leadIn, p.itemLabel = "", ""
+		p.leadIn = ""
+		p.itemLabel = ""
 		p.closeSections(boldLevel)
 		return
 	}
@@ -112,9 +117,14 @@ func (p *outlineParser) readRule(rule string) {
 	if rule[0] == '=' {
 		level = 1
 	}
-	title, line := p.lines[0], p.open.line
+	p.endAsHeading(level)
+}
+
+// endAsHeading takes the open entry, which has one line, as a heading.
+func (p *outlineParser) endAsHeading(level int) {
+	title := p.lines[0]
 	p.lines = nil
-	p.openSection(level, line, title)
+	p.openSection(level, p.open.line, title)
 }
 
 // readHeading reports whether the line was a heading, or the end of a details element.
@@ -188,7 +198,8 @@ func (p *outlineParser) startItem() {
 // introducesList reports whether the open paragraph is about the list that follows it.
 func (p *outlineParser) introducesList() bool {
 	last := strings.TrimSpace(p.lines[len(p.lines)-1])
-	if strings.ContainsAny(firstChars(last, 1), "|`~<@[") && !endsWithColon(last) || statusLine().MatchString(last) {
+	isMarkup := strings.ContainsAny(firstChars(last, 1), "|`~<@[") && !endsWithColon(last)
+	if isMarkup || statusLine().MatchString(last) {
 		return false
 	}
 	for _, word := range wordsOf(last) {
@@ -207,9 +218,7 @@ func (p *outlineParser) startParagraph() {
 		p.endEntry()
 		p.leadIn = ""
 	case len(p.lines) == 1 && len(strings.Fields(p.lines[0])) <= longestLabel:
-		title, line := p.lines[0], p.open.line
-		p.lines = nil
-		p.openSection(labelLevel, line, title)
+		p.endAsHeading(labelLevel)
 	default:
 		p.endAsLeadIn()
 	}
@@ -248,7 +257,8 @@ func (p *outlineParser) endEntry() {
 		p.itemLabel = ""
 	}
 	e.leadIn = joined(" > ", p.leadIn, p.itemLabel)
-	p.open, p.lines = entry{}, nil
+	p.open = entry{}
+	p.lines = nil
 	if e.text == "" {
 		return
 	}
@@ -259,7 +269,8 @@ func (p *outlineParser) endEntry() {
 
 func (p *outlineParser) openSection(level, line int, title string) {
 	p.endEntry()
-	p.leadIn, p.itemLabel = "", ""
+	p.leadIn = ""
+	p.itemLabel = ""
 	p.closeSections(level)
 	p.hasTitle = p.hasTitle || level == 1
 	p.section.isEmpty = false

@@ -41,7 +41,6 @@ func checkboxOf(item string) (status task.Status, title string, found bool) {
 
 // parseListLines finds the items and checkboxes among an entry's lines.
 func parseListLines(e entry) []*listLine {
-	const deepest = 16 // which bounds the context of an item
 	var lines, open []*listLine
 	inCode := false
 	for i, text := range strings.Split(e.text, "\n") {
@@ -51,7 +50,8 @@ func parseListLines(e entry) []*listLine {
 		if i == 0 {
 			line.indent = -1 // everything else is under it
 			if e.isItem || !isItem {
-				item, isItem = trimmed, e.isItem
+				item = trimmed
+				isItem = e.isItem
 			}
 		}
 		if fenceOf(trimmed) != "" {
@@ -60,10 +60,11 @@ func parseListLines(e entry) []*listLine {
 		isItem = isItem && !inCode
 		isLeadIn := !isItem && !inCode && line.indent == 0 && !e.isItem && endsWithColon(text)
 		if isLeadIn {
-			line.indent, item = -1, trimmed
+			line.indent = -1
+			item = trimmed
 		}
-		for (isItem || isLeadIn) && len(open) > 0 && (open[len(open)-1].indent >= line.indent || len(open) == deepest) {
-			open = open[:len(open)-1]
+		if isItem || isLeadIn {
+			open = parentsOf(line, open)
 		}
 		if len(open) > 0 {
 			line.parent = open[len(open)-1]
@@ -79,6 +80,15 @@ func parseListLines(e entry) []*listLine {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// parentsOf returns those of the open items that a new one is under.
+func parentsOf(item *listLine, open []*listLine) []*listLine {
+	const deepest = 16 // which bounds the context of an item
+	for len(open) > 0 && (open[len(open)-1].indent >= item.indent || len(open) == deepest) {
+		open = open[:len(open)-1]
+	}
+	return open
 }
 
 // checkboxAbove is the nearest checkbox that a line is under, or nil.

@@ -11,7 +11,8 @@ import (
 func readPrivacy(field, value string) (private, isPrivacy bool) {
 	value = strings.ToLower(strings.TrimSpace(value))
 	isSet, err := parseFlag(value)
-	isYes, isNo := err == nil && isSet, err == nil && !isSet
+	isYes := err == nil && isSet
+	isNo := err == nil && !isSet
 
 	switch privacyWord(field) {
 	case "private", "local", "confidential", "sensitive", "secret", "personal", "personaldata", "pii", "nda",

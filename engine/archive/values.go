@@ -26,18 +26,24 @@ func (w *word) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-func parsed[T any](raw []byte, into *T, parse func(string) (T, error)) error {
+// unmarshalWith reads any JSON value as text, and sets into to what parse makes of it.
+func unmarshalWith[T any](raw []byte, into *T, parse func(string) (T, error)) error {
 	var w word
-	err := w.UnmarshalJSON(raw)
-	if err == nil {
-		*into, err = parse(strings.TrimSpace(string(w)))
+	if err := w.UnmarshalJSON(raw); err != nil {
+		return err
 	}
-	return err
+	value, err := parse(strings.TrimSpace(string(w)))
+	if err != nil {
+		return err
+	}
+	*into = value
+	return nil
 }
 
+// flag is a yes or a no.
 type flag bool
 
-func (f *flag) UnmarshalJSON(raw []byte) error { return parsed(raw, (*bool)(f), parseFlag) }
+func (f *flag) UnmarshalJSON(raw []byte) error { return unmarshalWith(raw, (*bool)(f), parseFlag) }
 
 func parseFlag(text string) (bool, error) {
 	switch strings.ToLower(text) {
@@ -49,16 +55,33 @@ func parseFlag(text string) (bool, error) {
 	return false, fmt.Errorf("%.40q is neither true nor false", text)
 }
 
+// parseNumber takes a decimal comma, unless it might mark thousands.
+func parseNumber(text string) (float64, error) {
+	spelled := text
+	if whole, rest, found := strings.Cut(text, ","); found && (whole == "0" || len(rest) != 3) {
+		spelled = whole + "." + rest
+	}
+	number, err := strconv.ParseFloat(spelled, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%.40q is not a plain number: write it like 0.8 or 1200", text)
+	}
+	return number, nil
+}
+
+// instant is a time.
 type instant store.Time
 
-func (i *instant) UnmarshalJSON(raw []byte) error { return parsed(raw, (*store.Time)(i), parseTime) }
+func (i *instant) UnmarshalJSON(raw []byte) error {
+	return unmarshalWith(raw, (*store.Time)(i), parseTime)
+}
 
 // parseTime reads ISO 8601, in UTC unless it says otherwise, Unix seconds, or a spreadsheet's date that has one meaning.
 func parseTime(text string) (store.Time, error) {
 	if text == "" {
 		return 0, nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04", time.DateOnly} {
+	layouts := []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04", time.DateOnly}
+	for _, layout := range layouts {
 		if at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
 			return store.At(at), nil
 		}
@@ -67,7 +90,9 @@ func parseTime(text string) (store.Time, error) {
 		return readings[0], nil
 	}
 	const earliest, latest = 1e8, 1e11 // which rules out a spreadsheet's day numbers
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil && (seconds == 0 || seconds > earliest && seconds < latest) {
+	seconds, err := strconv.ParseFloat(text, 64)
+	isPlausible := seconds == 0 || (seconds > earliest && seconds < latest)
+	if err == nil && isPlausible {
 		return store.Time(seconds * 1000), nil
 	}
 	return 0, fmt.Errorf("%.40q is not a time: write it like 2026-03-31 or 2026-03-31T14:05:00Z", text)
@@ -76,7 +101,8 @@ func parseTime(text string) (store.Time, error) {
 // spreadsheetTimes gives each time that a text may mean: one for 14/03/2026, and two for 01/02/2026.
 func spreadsheetTimes(text string) []store.Time {
 	var readings []store.Time
-	for _, date := range []string{"2006/1/2", "2.1.2006", "2/1/2006", "1/2/2006", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
+	dates := []string{"2006/1/2", "2.1.2006", "2/1/2006", "1/2/2006", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"}
+	for _, date := range dates {
 		for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04:05 PM"} {
 			at, err := time.Parse(date+clock, text)
 			if err == nil && !slices.Contains(readings, store.At(at)) {
@@ -87,10 +113,11 @@ func spreadsheetTimes(text string) []store.Time {
 	return readings
 }
 
+// list is a JSON list, or a text with commas.
 type list []string
 
 func (l *list) UnmarshalJSON(raw []byte) error {
-	return parsed(raw, (*[]string)(l), func(text string) ([]string, error) { return parseList(text), nil })
+	return unmarshalWith(raw, (*[]string)(l), func(text string) ([]string, error) { return parseList(text), nil })
 }
 
 // parseList reads a JSON list, or items between commas.
@@ -107,7 +134,7 @@ func parseList(text string) (items []string) {
 
 // typeOf finds the nearest of Mesh's types to another tool's category.
 func typeOf(category string) memory.Type {
-	switch kind := memory.Type(category); category {
+	switch category {
 	case "architecture", "technical_decision":
 		return memory.Decision
 	case "bug", "bug_fix", "pitfall", "lesson", "lesson_learned":
@@ -118,26 +145,26 @@ func typeOf(category string) memory.Type {
 		return memory.Preference
 	case "todo", "task-state", "project":
 		return memory.Context
-	default:
-		if choice.Pick("type", &kind, memory.Fact) != nil {
-			return memory.Fact
-		}
-		return kind
 	}
+	kind := memory.Type(category)
+	if err := choice.Pick("type", &kind, memory.Fact); err != nil {
+		return memory.Fact
+	}
+	return kind
 }
 
 // joined puts the parts that are not blank together.
 func joined(separator string, parts ...string) string {
 	var kept []string
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != "" {
-			kept = append(kept, part)
+		if trimmed := strings.TrimSpace(part); trimmed != "" {
+			kept = append(kept, trimmed)
 		}
 	}
 	return strings.Join(kept, separator)
 }
 
-// labelled is "" for a blank text.
+// labelled is "label: text", or "" for a blank text.
 func labelled(label, text string) string {
 	if strings.TrimSpace(text) == "" {
 		return ""

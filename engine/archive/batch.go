@@ -1,14 +1,10 @@
-// Package archive moves memories and tasks in and out of files: Mesh's own, and those of other tools.
 package archive
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 
-	"mesh/engine/caller"
-	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/task"
 )
@@ -45,7 +41,7 @@ func (b *Batch) addMemoryIn(context string, r memory.Record) error {
 	if err == nil {
 		return b.addChecked(whole)
 	}
-	// If its length was not the fault, the first part has the same one.
+	// It may only be too long. If something else is wrong with it, checking its first part fails in the same way.
 	for _, part := range memoryInParts(r, context) {
 		checked, err := part.Check()
 		if err != nil {
@@ -65,10 +61,10 @@ func (b *Batch) addChecked(record *memory.Checked) error {
 
 func (b *Batch) addTask(r task.Record) error {
 	if r.ID == "" {
-		r.ID = b.tellApart(r)
+		r.ID = b.idForUnnamedTask(r)
 	}
 	checked, err := r.Check()
-	if err != nil {
+	if err != nil { // it may only be too long
 		checked, err = taskInParts(r).Check()
 	}
 	if err != nil {
@@ -77,8 +73,9 @@ func (b *Batch) addTask(r task.Record) error {
 	return add(b, &b.tasks, checked)
 }
 
-// tellApart gives an id to a task that has the title of an earlier one and differs from it. The first is known by its title.
-func (b *Batch) tellApart(r task.Record) string {
+// idForUnnamedTask gives an id to a task that has the title of an earlier one, but differs from it.
+// The first task with a title gets "", and so is known by its title.
+func (b *Batch) idForUnnamedTask(r task.Record) string {
 	said := fmt.Sprintf("%q", []string{r.Title, r.Description, r.ParentID, string(r.Kind), string(r.Status), strings.Join(r.Tags, ",")})
 	if id, seen := b.idsGiven[said]; seen {
 		return id
@@ -92,6 +89,7 @@ func (b *Batch) tellApart(r task.Record) string {
 	return id
 }
 
+// checked is a memory or a task that has passed the guard.
 type checked interface {
 	ID() string
 	Content() string
@@ -102,7 +100,7 @@ type checked interface {
 func add[T checked](b *Batch, list *[]T, record T) error {
 	earlier, seen := b.byID[record.ID()]
 	if !seen {
-		b.byID[record.ID()] = position{len(*list), record.Content()}
+		b.byID[record.ID()] = position{index: len(*list), content: record.Content()}
 		*list = append(*list, record)
 		return nil
 	}
@@ -114,60 +112,4 @@ func add[T checked](b *Batch, list *[]T, record T) error {
 		(*list)[earlier.index] = record
 	}
 	return nil
-}
-
-// Target is the namespace that a Batch goes into, or an export comes from.
-type Target struct {
-	Namespace string
-	DB        *store.DB
-	Memories  *memory.Store
-	Tasks     *task.Ledger
-}
-
-// Options say how to import.
-type Options struct {
-	DryRun    bool
-	Overwrite bool // a record replaces the row with its id, unless that is private
-}
-
-// Imported is what an import did, or would do.
-type Imported struct {
-	Source   string       `json:"source"`
-	DryRun   bool         `json:"dry_run,omitempty"`
-	Memories store.Counts `json:"memories"`
-	Tasks    store.Counts `json:"tasks"`
-	LeftOut  int          `json:"left_out"`
-	Omitted  []Omission   `json:"omitted,omitempty"`
-}
-
-// Counts tells what an import did with the records of one kind.
-type Counts = store.Counts
-
-// Import writes all of a batch, or none of it.
-func (t Target) Import(ctx context.Context, by caller.Caller, b *Batch, o Options) (Imported, error) {
-	memories := memory.Import{Store: t.Memories, By: by, Overwrite: o.Overwrite}
-	tasks := task.Import{Ledger: t.Tasks, By: by, Overwrite: o.Overwrite}
-	if o.DryRun {
-		if err := memories.Preview(b.memories); err != nil {
-			return Imported{}, fmt.Errorf("previewing the memories: %w", err)
-		}
-		if err := tasks.Preview(b.tasks); err != nil {
-			return Imported{}, fmt.Errorf("previewing the tasks: %w", err)
-		}
-	} else {
-		writeTasks := func(tx *store.Tx) error { return tasks.Write(ctx, tx, b.tasks) }
-		if err := memories.Write(ctx, b.memories, writeTasks); err != nil {
-			return Imported{}, fmt.Errorf("nothing was imported: %w", err)
-		}
-	}
-	for _, unlinked := range tasks.Unlinked {
-		name := unlinked.Content()
-		if unlinked.IsPrivate() {
-			name = unlinked.ID()
-		}
-		b.omitted.add("a parent or dependency that is missing or circular, of", name)
-	}
-	return Imported{
-		Source: b.Source, DryRun: o.DryRun, Memories: memories.Counts, Tasks: tasks.Counts, LeftOut: b.LeftOut, Omitted: b.omitted.list,
-	}, nil
 }

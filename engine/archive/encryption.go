@@ -2,7 +2,6 @@ package archive
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +19,7 @@ const ageMagic = "age-encryption.org/"
 // Decrypt returns what a file says, whether or not it is encrypted.
 func Decrypt(file io.Reader, passphrase Passphrase) (io.Reader, error) {
 	in := bufio.NewReader(file)
-	if start, _ := in.Peek(len(ageMagic)); !bytes.Equal(start, []byte(ageMagic)) {
+	if !startsWith(in, ageMagic) {
 		return in, nil
 	}
 	given, err := passphrase()
@@ -34,13 +33,14 @@ func Decrypt(file io.Reader, passphrase Passphrase) (io.Reader, error) {
 	plain, err := age.Decrypt(in, identity)
 	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
 		return nil, errors.New("the passphrase is wrong")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("it is cut short or damaged (%w)", err)
 	}
 	return plain, nil
 }
 
-// WriteFile replaces path, only once all is written, with a file for the user's eyes alone. A passphrase encrypts it.
+// WriteFile replaces path, once all is written, with a file that only the user can read. A passphrase encrypts it.
 func WriteFile(path, passphrase string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -53,7 +53,14 @@ func WriteFile(path, passphrase string, write func(io.Writer) error) error {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(draft.Name())
-	if err := errors.Join(Encrypt(draft, passphrase, write), draft.Sync(), draft.Close()); err != nil {
+	defer draft.Close() // after a failure
+	if err := Encrypt(draft, passphrase, write); err != nil {
+		return err
+	}
+	if err := draft.Sync(); err != nil {
+		return err
+	}
+	if err := draft.Close(); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
@@ -69,11 +76,11 @@ func Encrypt(to io.Writer, passphrase string, write func(io.Writer) error) error
 		return err
 	}
 	sealed, err := age.Encrypt(to, recipient)
-	if err == nil {
-		err = write(sealed)
-	}
 	if err != nil {
-		return err // left open, so that it cannot pass for a whole file
+		return err
+	}
+	if err := write(sealed); err != nil {
+		return err // it is left open, so that it cannot pass for a whole file
 	}
 	return sealed.Close()
 }
