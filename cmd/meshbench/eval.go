@@ -33,7 +33,8 @@ func evalCommand() *cobra.Command {
 		Long: `A retrieval set is DIR/SET/SPLIT/corpus.jsonl, with {"id","group","text"} rows, and queries.jsonl,
 with {"group","query","relevant":[ids],"kind"} rows. Each group is a project of its own.
 A pair set is DIR/SET/SPLIT.jsonl, with {"a","b","label","kind"} rows: b is stored after a,
-and the label is duplicate, conflict or distinct.`,
+and the label is duplicate, conflict or distinct. A row labelled unrelated has only b. If there are such
+rows, the facts of all splits are also stored in one project, to see which of them a writer is shown.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if e.mesh, err = cmd.Flags().GetString("mesh"); err != nil {
@@ -65,6 +66,9 @@ func (e evaluation) run(ctx context.Context, dir string, only []string) error {
 			err = e.retrieval(ctx, set.Name(), path)
 		case exists(path+".jsonl") && e.subject.isMesh():
 			err = e.pairs(ctx, set.Name(), path+".jsonl")
+			if err == nil {
+				err = e.corrections(ctx, set.Name(), path+".jsonl")
+			}
 		default:
 			continue
 		}

@@ -3,17 +3,22 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"mesh/cmd/internal/scratch"
 )
 
 type labelledPair struct{ A, B, Label, Kind string }
 
+// isUnrelated reports whether the row is a lone fact, on a subject that no other row has.
+func (p labelledPair) isUnrelated() bool { return p.Label == "unrelated" }
+
 func (e evaluation) pairs(ctx context.Context, name, path string) error {
 	pairs, err := readRows[labelledPair](path)
 	if err != nil {
 		return err
 	}
+	pairs = slices.DeleteFunc(pairs, labelledPair.isUnrelated)
 	var conflicts, flagged, caught, wronglyMerged, duplicates, pointedOut int
 	err = e.withAgent(ctx, func(agent *scratch.Agent) error {
 		for i, pair := range pairs {
