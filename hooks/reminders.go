@@ -50,7 +50,7 @@ func (h *handler) fileMemories(ctx context.Context, paths []string) (string, err
 
 // remind lists the memories that this event has not yet shown the session. None is cut short.
 func (h *handler) remind(heading string, memories []memory.Memory) (string, error) {
-	memories = memories[:min(len(memories), maxReminders)]
+	memories = memory.FirstWithOtherSides(memories, maxReminders)
 	var lines []string
 	err := h.recordActivity(func(s *session.Activity) {
 		lines = nil // this may run twice

@@ -1,70 +1,84 @@
-// Package claim decides whether two short statements about a project conflict, say the same thing, or neither.
+// Package claim compares two short statements about a project: whether they are one text, and whether they plainly conflict.
 //
-// Either verdict hides one of the two from the reader, so the rules answer Distinct when in doubt.
+// A conflict asks someone to settle it, so the rules cover only what is nearly always right: two
+// sentences that are the same but for one point. Anything subtler is left to whoever reads both.
 package claim
 
 import (
 	"slices"
 	"strings"
+
+	"mesh/engine/lexicon"
 )
 
-// Relation is how a newer statement stands to an older one.
-type Relation int
-
-const (
-	Distinct  Relation = iota // both may hold, and one says something that the other does not
-	Rewording                 // the same, and nothing more or less
-	Conflict                  // only one can hold
-)
-
-// Beyond these a text is a document, which no one claim overturns. They also bound the work.
-const (
-	maxBytes   = 1000
-	maxClauses = 12
-	maxTerms   = 40 // in a clause
-)
+// maxBytes is the length beyond which a text is a document, which no one claim overturns.
+const maxBytes = 1000
 
 // Statement is a text made ready for comparing.
 type Statement struct {
-	text    string
-	clauses []clause
+	words []word // the whole text
+	point []word // its first sentence, without the reasons given for it
 }
 
-// Parse reads a text. A document or a block of code is Distinct from every other.
+// Parse reads a text. A document or a block of code conflicts with nothing.
 func Parse(text string) Statement {
 	if len(text) > maxBytes || strings.Contains(text, "\n    ") || strings.Contains(text, "\n\t") {
 		return Statement{}
 	}
-	clauses := readClauses(readTerms(scan(text)))
-	if len(clauses) > maxClauses || slices.ContainsFunc(clauses, func(c clause) bool { return len(c.terms) > maxTerms }) {
-		return Statement{}
-	}
-	return Statement{text, clauses}
+	words := readWords(text)
+	return Statement{words: words, point: mainPoint(words)}
 }
 
-// Displaces lists the tools that a statement as bare as "we moved to Vitest" may put out of use.
-// "We use Jest" has neither a word nor, to the model, a meaning in common with it.
-func (s Statement) Displaces() (tools []string) {
-	for _, c := range s.clauses {
-		if len(c.weighty) == 1 && c.weighty[0].kind == tool {
-			tools = append(tools, c.weighty[0].tool.Alternatives()...)
+// mainPoint cuts words at the end of the first sentence, or where a reason begins. A question makes no point.
+func mainPoint(words []word) []word {
+	for i, w := range words {
+		switch {
+		case w.is(reasons):
+			return words[:i]
+		case w.stop == '?':
+			return nil
+		case w.stop == '.' || w.stop == '!' || w.stop == ';':
+			return words[:i+1]
+		}
+	}
+	return words
+}
+
+// AnnouncesChange reports whether the text says that things used to be otherwise, as a correction tends to.
+func (s Statement) AnnouncesChange() bool {
+	for i, w := range s.words {
+		isRoutine := wordAt(s.words, i-1).is(presentBe) // "old logs are removed"
+		if w.is(changeAdverbs) || w.is(changeVerbs) && !isRoutine {
+			return true
+		}
+	}
+	return false
+}
+
+// Alternatives lists the tools that do the same job as one that the text names.
+func (s Statement) Alternatives() []string {
+	var names []string
+	for _, tool := range toolsIn(s.words) {
+		names = append(names, tool.Alternatives()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// NamesRivalOf reports whether the two texts name different tools for one job.
+func (s Statement) NamesRivalOf(other Statement) bool {
+	theirs := toolsIn(other.words)
+	return slices.ContainsFunc(toolsIn(s.words), func(own lexicon.Tool) bool {
+		return slices.ContainsFunc(theirs, own.Replaces)
+	})
+}
+
+func toolsIn(words []word) []lexicon.Tool {
+	var tools []lexicon.Tool
+	for _, w := range words {
+		if w.isTool() {
+			tools = append(tools, w.tool)
 		}
 	}
 	return tools
-}
-
-// Relate compares two statements. The cosine is that of their vectors, or 0 without a model;
-// a high one lets the two differ more in wording and still conflict.
-func Relate(older, newer Statement, cosine float32) Relation {
-	switch {
-	case len(older.clauses) == 0 || len(newer.clauses) == 0:
-		return Distinct
-	case rewords(older, newer) && SameCode(older.text, newer.text):
-		return Rewording
-	case rewords(older, newer), strings.EqualFold(older.text, newer.text): // two spellings, such as -d and -D, may both be right
-		return Distinct
-	case conflicts(older, newer, cosine):
-		return Conflict
-	}
-	return Distinct
 }

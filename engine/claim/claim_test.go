@@ -2,88 +2,135 @@ package claim
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
-
-	"mesh/engine/embed"
 )
 
-type pair struct {
-	want         Relation
-	older, newer string
-}
+func conflicts(older, newer string) bool { return Conflicts(Parse(older), Parse(newer)) }
+
+type pair struct{ label, older, newer string }
 
 func labelledPairs(t testing.TB) (pairs []pair) {
 	data, err := os.ReadFile("testdata/pairs.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	labels := map[string]Relation{"duplicate": Rewording, "conflict": Conflict}
 	for line := range strings.Lines(string(data)) {
 		if fields := strings.Split(strings.TrimSpace(line), " | "); len(fields) == 4 && line[0] != '#' {
-			pairs = append(pairs, pair{labels[fields[0]], fields[2], fields[3]})
+			pairs = append(pairs, pair{fields[0], fields[2], fields[3]})
 		}
 	}
 	return pairs
 }
 
-func TestLabelledPairs(t *testing.T) {
-	model := embed.New(embed.Options{Home: t.TempDir(), Models: os.Getenv("MESH_MODELS")})
-	t.Cleanup(func() { model.Close() })
-	vector := func(text string) embed.Vector {
-		vectors, err := model.Embed(t.Context(), text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return vectors[0]
-	}
-	for name, cosine := range map[string]func(pair) float32{
-		"with the model": func(p pair) float32 { return embed.Similarity(vector(p.older), vector(p.newer)) },
-		"without":        func(pair) float32 { return 0 },
-	} {
-		var said, labelled, right [3]float64
-		for _, p := range labelledPairs(t) {
-			got := Relate(Parse(p.older), Parse(p.newer), cosine(p))
-			said[got]++
-			labelled[p.want]++
-			if got == p.want {
-				right[got]++
-			} else if got != Distinct {
-				t.Logf("%s: got %d, want %d: %q, %q", name, got, p.want, p.older, p.newer)
+func TestOnlyConflictsAreCalledSo(t *testing.T) {
+	var labelled, found int
+	for _, p := range labelledPairs(t) {
+		said := conflicts(p.older, p.newer)
+		if p.label != "conflict" {
+			if said || conflicts(p.newer, p.older) {
+				t.Errorf("%q and %q were taken to conflict", p.older, p.newer)
 			}
+			continue
 		}
-		for _, floor := range []struct {
-			of                Relation
-			precision, recall float64
-		}{{Conflict, 0.97, 0.85}, {Rewording, 1, 0.5}} {
-			precision, recall := right[floor.of]/said[floor.of], right[floor.of]/labelled[floor.of]
-			if !(precision >= floor.precision && recall >= floor.recall) {
-				t.Errorf("%s: relation %d has precision %.2f and recall %.2f, want %v", name, floor.of, precision, recall, floor)
+		labelled++
+		if said {
+			found++
+		}
+		if Repeats(p.newer, p.older) {
+			t.Errorf("%q was taken to repeat %q", p.newer, p.older)
+		}
+	}
+	if found*5 < labelled {
+		t.Errorf("found %d of %d conflicts, want a fifth", found, labelled)
+	}
+}
+
+func TestPlainConflicts(t *testing.T) {
+	for _, p := range [][2]string{
+		{"We use pnpm", "We no longer use pnpm"},
+		{"The route requires a token", "The route doesn't require a token any more"},
+		{"Tracing is enabled", "Tracing is disabled because it is slow"},
+		{"timeout is 30", "timeout is 60"},
+		{"Set WORKERS=4 in production", "Set WORKERS=16 in production"},
+		{"The server runs on port 5432", "The server now runs on port 5433"},
+		{"Links expire after 15 minutes. Support asked for that.", "Links expire after 1h"},
+		{"A merge needs two reviews", "A merge needs 1 review"},
+		{"The backup runs at 02:00", "The backup runs at 4:30"},
+		{"The build requires Go 1.2", "The build requires Go 1.20"},
+		{"protobuf is pinned to 3.20.1", "protobuf is pinned to 4.25.3"},
+		{"The bucket is assets-eu1", "The bucket is assets-us2"},
+		{"The default theme is light", "The default theme is dark"},
+		{"Apply discounts before tax at checkout", "Apply tax before discounts at checkout"},
+		{"We use Jest", "We moved to Vitest"},
+		{"Unit tests run with Jest", "We switched from Jest to Vitest for unit tests"},
+		{"The quota is 10 GB", "We raised the quota from 10 GB to 50 GB"},
+		{"Seeds are in db/seeds", "We moved the seeds to test/data"},
+	} {
+		if !conflicts(p[0], p[1]) {
+			t.Errorf("%q and %q were not found to conflict", p[0], p[1])
+		}
+	}
+}
+
+func TestWhatMayBothHoldIsNoConflict(t *testing.T) {
+	for _, p := range [][2]string{
+		{"", ""},
+		{"CI tests against Python 3.11", "CI tests against Python 3.12"},
+		{"The app needs Xcode 15", "The app needs iOS 16"},
+		{"The build requires Node 22", "The build requires Node 22.1"},
+		{"The proxy blocks port 25", "The proxy blocks port 23"},
+		{"Logs are kept for 12 months", "Logs are kept for one year"},
+		{"The feed is slow", "The feed is flaky"},
+		{"The build took 5 minutes", "The build took 9 minutes"},
+		{"Some tests need Docker", "Some tests do not need Docker"},
+		{"Warn if the cache is full", "Warn if the cache is not full"},
+		{"Is the cache shared?", "The cache is not shared"},
+		{"Jest is slow", "We moved to Vitest"},
+		{"We use Vitest", "We moved from Jest to Vitest"},
+		{"The port is 1." + strings.Repeat(" It says much more.", 700), "The port is 2."},
+	} {
+		if conflicts(p[0], p[1]) || conflicts(p[1], p[0]) {
+			t.Errorf("%q and %q were taken to conflict", p[0], p[1])
+		}
+	}
+}
+
+func TestSeriesAreDistinct(t *testing.T) {
+	for _, format := range []string{
+		"Service %d listens on port 80%[1]d", "Fact number %d about the cache", "worker 3 wrote item %d", "Fixed issue #%d",
+		"memory %d", "Note %d: check the headers", "ADR-%d is accepted", "Merged PR %d", "fact %d from writer 2", "Module m%d uses port 90%[1]d",
+	} {
+		for i := range 30 {
+			older, newer := fmt.Sprintf(format, i), fmt.Sprintf(format, i+1)
+			if conflicts(older, newer) {
+				t.Errorf("%q and %q were taken to conflict", older, newer)
 			}
 		}
 	}
 }
 
-func TestPlainCasesNeedNoModel(t *testing.T) {
-	for _, p := range []pair{
-		{Conflict, "port 5432", "port 5433"},
-		{Conflict, "timeout is 30", "timeout is 60"},
-		{Conflict, "we use pnpm", "we no longer use pnpm"},
-		{Conflict, "we use Jest", "we moved to Vitest"},
-		{Rewording, "The timeout is 60s.", "The timeout is one minute"},
-		{Distinct, "staging uses 5433", "production uses 5432"},
-		{Distinct, "We use Redis", "We use Postgres"},
-		{Distinct, "", ""},
+func TestAnnouncesChange(t *testing.T) {
+	for text, want := range map[string]bool{
+		"We replaced the queue":           true,
+		"Builds no longer need a network": true,
+		"The importer was retired":        true,
+		"It used to be nightly":           true,
+		"The key is used to sign builds":  false,
+		"Old logs are removed daily":      false,
+		"The queue is durable":            false,
 	} {
-		if got := Relate(Parse(p.older), Parse(p.newer), 0); got != p.want {
-			t.Errorf("%q, %q: got %d, want %d", p.older, p.newer, got, p.want)
+		if got := Parse(text).AnnouncesChange(); got != want {
+			t.Errorf("%q: got %t", text, got)
 		}
 	}
 }
 
-func TestSmallDifferencesAreNotRewordings(t *testing.T) {
+func TestRepeats(t *testing.T) {
+	if !Repeats("Don't edit generated files", "Do not edit the generated files under gen/") {
+		t.Error("a shorter form was taken for news")
+	}
 	for _, p := range [][2]string{
 		{"The proxy notifies billing", "Billing notifies the proxy"},
 		{"The core team owns the parser", "The core team is owned by the parser"},
@@ -105,83 +152,29 @@ func TestSmallDifferencesAreNotRewordings(t *testing.T) {
 		{"The tests are in the container", "The tests are for the container"},
 		{"Use tabs, not spaces", "Use spaces, not tabs"},
 	} {
-		if Relate(Parse(p[0]), Parse(p[1]), 0.99) == Rewording || Relate(Parse(p[1]), Parse(p[0]), 0.99) == Rewording {
-			t.Errorf("%q and %q were taken for the same", p[0], p[1])
+		if Repeats(p[1], p[0]) {
+			t.Errorf("%q was taken to repeat %q", p[1], p[0])
 		}
 	}
 }
 
-func TestSeriesAreDistinct(t *testing.T) {
-	for _, format := range []string{
-		"Service %d listens on port 80%[1]d", "Fact number %d about the cache", "worker 3 wrote item %d", "Fixed issue #%d",
-		"memory %d", "Note %d: check the headers", "ADR-%d is accepted", "Merged PR %d", "fact %d from writer 2", "Module m%d uses port 90%[1]d",
-	} {
-		for i := range 30 {
-			older, newer := fmt.Sprintf(format, i), fmt.Sprintf(format, i+1)
-			if got := Relate(Parse(older), Parse(newer), 0.98); got != Distinct {
-				t.Errorf("%q, %q: got %d", older, newer, got)
-			}
-		}
+func FuzzNoTextConflictsWithItself(f *testing.F) {
+	for _, p := range labelledPairs(f) {
+		f.Add(p.older, p.newer)
 	}
+	f.Add("` \" ' , . : ( - = # 1 v2 3:4 1,5 ./ \xff", "to moved from before set to no longer")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		conflicts(a, b)
+		if conflicts(a, a) || conflicts(a+" "+b, a+" "+b) {
+			t.Errorf("%q, or that and %q, conflicts with itself", a, b)
+		}
+	})
 }
 
-func TestNoTextConflictsWithItself(t *testing.T) {
-	words := strings.Fields(strings.NewReplacer("=", " ", "/", " ", "_", " ").Replace(wordList))
-	for range 60 {
-		words = append(words, strings.Fields("` \" ' , . : ( - = # 1 v2 3:4 1,5 ./ \xff redis postgres Name a/b from to by not is the")...)
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	previous := Statement{}
-	for range 20000 {
-		var text strings.Builder
-		for range random.IntN(10) {
-			text.WriteString(words[random.IntN(len(words))] + " "[:min(1, random.IntN(8))])
-		}
-		s := Parse(text.String())
-		if Relate(s, s, 1) == Conflict || Relate(previous, s, 0.9) == Rewording && Relate(s, previous, 0.9) != Rewording {
-			t.Fatalf("%q conflicts with itself, or rewords its neighbour one way only", text.String())
-		}
-		previous = s
-	}
-}
-
-func TestDocumentsAreDistinct(t *testing.T) {
-	rest := strings.Repeat(" It also says much more.", 700)
-	if got := Relate(Parse("The port is 1."+rest), Parse("The port is 2."), 0.9); got != Distinct {
-		t.Errorf("got %d", got)
-	}
-}
-
-func TestWordListNamesOnlyKnownTraits(t *testing.T) {
-	for line := range strings.Lines(wordList) {
-		head, _, found := strings.Cut(line, ": ")
-		if digits, _ := cutNumber(head); !found || line[0] == '#' || digits != "" || head == "same" {
-			continue
-		}
-		for name := range strings.FieldsSeq(head) {
-			if parseTraits(name) == 0 {
-				t.Errorf("unknown trait %q", name)
-			}
-		}
-	}
-	if parseTraits("opposite") != opposite {
-		t.Error("traitNames is out of step with the traits")
-	}
-}
-
-func BenchmarkParse(b *testing.B) {
+func BenchmarkConflicts(b *testing.B) {
 	pairs := labelledPairs(b)
 	for i := 0; b.Loop(); i++ {
-		Parse(pairs[i%len(pairs)].newer)
-	}
-}
-
-func BenchmarkRelate(b *testing.B) {
-	var parsed [][2]Statement
-	for _, p := range labelledPairs(b) {
-		parsed = append(parsed, [2]Statement{Parse(p.older), Parse(p.newer)})
-	}
-	for i := 0; b.Loop(); i++ {
-		Relate(parsed[i%len(parsed)][0], parsed[i%len(parsed)][1], 0.8)
+		p := pairs[i%len(pairs)]
+		conflicts(p.older, p.newer)
 	}
 }

@@ -1,123 +1,83 @@
 package claim
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// conflicts looks for two clauses that cannot both hold. A later clause leans on the first for its subject,
-// so it counts only if the first ones agree, or if it has much in common with the other statement's first.
-func conflicts(older, newer Statement, cosine float32) bool {
-	if older.isTalk() || newer.isTalk() || older.digresses(newer) && newer.digresses(older) {
+// Conflicts reports whether two statements plainly cannot both hold.
+func Conflicts(older, newer Statement) bool {
+	a, b := outlineOf(older.point), outlineOf(newer.point)
+	if len(a.terms) == 0 || len(b.terms) == 0 {
 		return false
 	}
-	opening := compare(older.clauses[0], newer.clauses[0], cosine)
-	agree := opening.shared > 0 && len(opening.lost)+len(opening.gained) == 0
-	for i, a := range older.clauses {
-		for j, b := range newer.clauses {
-			if !agree && (i > 0 && j > 0 || max(i, j) >= fewClauses) {
-				continue
-			}
-			c := opening
-			if i+j > 0 {
-				c = compare(a, b, cosine)
-			}
-			onTopic := i+j == 0 || c.shared > 1 || agree && c.shared > 0 || slices.ContainsFunc(a.terms, b.retires)
-			if onTopic && c.conflicts() && !older.repeats(b) && !newer.repeats(a) {
-				return true
-			}
-		}
+	if a.negations+b.negations > 0 {
+		return denies(a, b)
 	}
-	return false
+	return revalues(a, b) || reverses(a, b) || moves(a, b)
 }
 
-// fewClauses is as many as a statement has when it makes one point.
-const fewClauses = 3
-
-// digresses reports whether s makes several points that other does not. Two such statements are two stories, not two versions.
-func (s Statement) digresses(other Statement) bool {
-	return len(s.clauses) > fewClauses && len(slices.DeleteFunc(slices.Clone(s.clauses), other.repeats)) > fewClauses
-}
-
-// isTalk reports whether s is a turn in a conversation. What someone prefers is a claim all the same.
-func (s Statement) isTalk() bool {
-	return slices.ContainsFunc(s.clauses, func(c clause) bool { return c.question || c.has(personal) && !c.says("prefer") })
-}
-
-// retires reports whether the clause gives up or denies t, a name.
-func (c clause) retires(t term) bool {
-	return t.isNamed() && (find(c.rejected, t.key) >= 0 || c.negated && c.has(change) && find(c.terms, t.key) >= 0)
-}
-
-// repeats reports whether s itself says c.
-func (s Statement) repeats(c clause) bool {
-	return slices.ContainsFunc(s.clauses, func(own clause) bool { return sameClause(own, c) })
-}
-
-// maxDifference is how many terms two clauses about one thing may differ in.
-const maxDifference = 12
-
-func (c comparison) conflicts() bool {
-	a, b := c.older, c.newer
-	sweeping := b.has(change) && len(b.scopes) == 0 && slices.ContainsFunc(a.terms, b.retires)
-	if len(c.lost)+len(c.gained) > maxDifference || a.reports() || b.reports() || !sameKeys(a.scopes, b.scopes) && !sweeping {
+// denies is the rule for "X is cached" and "X is not cached". Under a condition, the negation may belong to that.
+func denies(a, b outline) bool {
+	if a.negations+b.negations != 1 || hasAny(a.sentence, conditions) || hasAny(a.sentence, hedges) {
 		return false
 	}
-	if a.negated != b.negated {
-		return c.denies()
-	}
-	return c.reverses() || !a.negated && (c.rejects() || c.revalues())
+	return slices.EqualFunc(a.terms, b.terms, word.isSame)
 }
 
-// denies reports whether the negated clause rules out the other. A broad denial rules out
-// a narrow claim, but a narrow denial is only an exception to a broad one.
-func (c comparison) denies() bool {
-	denial, claim, narrower, broader := c.newer, c.older, c.gained, c.lost
-	if c.older.negated {
-		denial, claim, narrower, broader = claim, denial, broader, narrower
-	}
-	narrower = keep(narrower, func(t term) bool { return !t.has(noun) && t.key != "allow" })
-	if c.shared == 0 || c.reverses() || !exceeds(denial.terms, claim.rejected) {
+// reverses is the rule for "Run A before B" and "Run B before A": the two sides of an order have changed places.
+func reverses(a, b outline) bool {
+	before, after, found := a.sides()
+	newBefore, newAfter, newFound := b.sides()
+	if !found || !newFound || !a.terms[len(before)].isSame(b.terms[len(newBefore)]) || !a.statesHowThingsAre() {
 		return false
 	}
-	if c.newer.negated && c.newer.has(change) && slices.ContainsFunc(claim.terms, denial.retires) &&
-		!slices.ContainsFunc(narrower, func(t term) bool { return t.key != "need" && t.key != "support" }) {
-		return true
+	// What both sentences begin and end with belongs to neither side.
+	for len(before) > 0 && len(newBefore) > 0 && before[0].isSame(newBefore[0]) {
+		before, newBefore = before[1:], newBefore[1:]
 	}
-	if len(narrower) == 0 {
-		sameVerb := !slices.ContainsFunc(without(denial.terms, claim.terms), func(t term) bool { return t.has(light) && t.has(verb) })
-		if slices.ContainsFunc(broader, narrows) {
-			return false
-		}
-		return c.newer.has(change) || len(broader) == 0 || sameVerb && len(broader) <= c.shared || c.shared > 1 && c.closeInMeaning()
+	for len(after) > 0 && len(newAfter) > 0 && after[len(after)-1].isSame(newAfter[len(newAfter)-1]) {
+		after, newAfter = after[:len(after)-1], newAfter[:len(newAfter)-1]
 	}
-	if slices.ContainsFunc(narrower, func(t term) bool { return t.kind != plain }) {
+	return len(before) > 0 && slices.EqualFunc(before, newAfter, word.isSame) && slices.EqualFunc(after, newBefore, word.isSame)
+}
+
+// sides returns the terms on either side of a word such as "before".
+func (o outline) sides() (before, after []word, found bool) {
+	i := slices.IndexFunc(o.terms, func(w word) bool { return w.is(orders) })
+	if i < 0 {
+		return nil, nil, false
+	}
+	return o.terms[:i], o.terms[i+1:], true
+}
+
+// moves is the rule for "The limit is 10" and "We raised the limit to 20": the writer says
+// that the same subject has gone over to another value of the same sort.
+func moves(a, b outline) bool {
+	to := slices.IndexFunc(b.terms, func(w word) bool { return w.text == "to" })
+	if to < 0 || !hasAny(b.terms[:to], moveVerbs) || hasAny(a.terms, moveVerbs) {
 		return false
 	}
-	return (c.newer.has(change) || len(broader) > 0 && c.closeInMeaning() && len(narrower) < c.shared) && c.sameTopic(c.lost, c.gained)
-}
-
-// reverses reports whether the same things stand in the opposite order.
-func (c comparison) reverses() bool {
-	forward, back := c.turned()
-	return slices.ContainsFunc(forward, isParty) && slices.ContainsFunc(back, isParty) && c.sameTopic(c.lost, c.gained)
-}
-
-// rejects reports whether one clause gives up the very thing that the other asserts.
-func (c comparison) rejects() bool {
-	gives := func(giver, holder clause) bool {
-		given := without(giver.rejected, giver.terms)
-		if values := keep(given, func(t term) bool { return t.kind != plain }); len(values) > 0 {
-			given = values
-		}
-		frame := keep(giver.terms, func(t term) bool { return t.kind == plain && weighty(t) })
-		strange := without(frame, holder.terms)
-		if len(given) == 0 || exceeds(given, holder.terms) || !slices.ContainsFunc(without(giver.terms, holder.terms), weighty) {
-			return false
-		}
-		if len(strange) == 0 || c.closeInMeaning() {
-			return true
-		}
-		return len(strange) < len(frame) && !c.contrasts(keep(c.lost, isPlain), keep(c.gained, isPlain))
+	// The "from X" of "moved from X to Y" is not part of the subject.
+	subjectEnd := slices.IndexFunc(b.terms[:to], func(w word) bool { return w.text == "from" })
+	if subjectEnd < 0 {
+		subjectEnd = to
 	}
-	return gives(c.newer, c.older) || !c.older.has(change) && gives(c.older, c.newer)
+	newTerms := slices.Concat(b.terms[:subjectEnd], b.terms[to:])
+	lost, gained := termsLacking(a.terms, newTerms), termsLacking(newTerms, a.terms)
+	if len(lost) != 1 || len(gained) != 1 || !slices.ContainsFunc(b.terms[to:], gained[0].isSame) {
+		return false
+	}
+
+	was, is := lost[0], gained[0]
+	hasSubject := len(termsLacking(a.terms, lost)) > 0
+	arePaths := strings.Contains(was.text, "/") && strings.Contains(is.text, "/")
+	return is.tool.Replaces(was.tool) || hasSubject && (arePaths || was.amount.differsFrom(is.amount))
 }
 
-func isPlain(t term) bool { return t.kind == plain }
+// termsLacking returns the terms that others lacks, apart from those that only tie a subject to its value.
+func termsLacking(terms, others []word) []word {
+	return slices.DeleteFunc(slices.Clone(terms), func(w word) bool {
+		return w.is(prepositions) || w.is(usage) || w.is(moveVerbs) || slices.ContainsFunc(others, w.isSame)
+	})
+}

@@ -123,25 +123,6 @@ func SameText(a, b string) bool {
 	})
 }
 
-// SameCode reports whether two texts, however they are worded, have the same code in the same order, and spell their names alike.
-func SameCode(a, b string) bool {
-	a, b = Tidy(a), Tidy(b)
-	if a != b && slices.Equal(strings.Fields(a), strings.Fields(b)) { // the spacing counts, and differs
-		return false
-	}
-	return slices.Equal(codeIn(a), codeIn(b)) && KeepsSpelling(a, b) && KeepsSpelling(b, a)
-}
-
-func codeIn(text string) []string {
-	var code []string
-	for _, p := range pieces(text) {
-		if p.isCode() {
-			code = append(code, p.text)
-		}
-	}
-	return code
-}
-
 // KeepsSpelling reports whether other has all of a text's code and quoted words, and capitalises no shared word to another meaning.
 func KeepsSpelling(text, other string) bool {
 	exact, folded := map[string]bool{}, map[string]piece{}
@@ -160,4 +141,9 @@ func KeepsSpelling(text, other string) bool {
 		}
 	}
 	return true
+}
+
+func isCamelCase(text string) bool {
+	lower := strings.IndexFunc(text, unicode.IsLower)
+	return lower >= 0 && strings.ContainsFunc(text[lower:], unicode.IsUpper)
 }

@@ -1,82 +1,99 @@
 package claim
 
-import "slices"
+import (
+	"slices"
+	"strings"
 
-// revalues reports whether the clauses give one thing two values.
-func (c comparison) revalues() bool {
-	for _, a := range c.lost {
-		for _, b := range c.gained {
-			if !c.competes(a, b) {
-				continue
-			}
-			lost, gained := without(c.lost, c.older.phrase(a)), without(c.gained, c.newer.phrase(b))
-			if a.rivals(b) && (c.shared > 0 || a.kind == tool || len(lost)+len(gained) == 0 && a.kind == number) && c.sameTopic(lost, gained) && !secondValue(lost, gained) {
-				return true
-			}
-			if c.shared > 0 && len(lost)+len(gained) == 0 && c.soleValue(a, b) {
-				return true
-			}
+	"mesh/engine/lazy"
+)
+
+// revalues is the rule for two sentences that differ in one word, where that is the value of something that has only one.
+func revalues(a, b outline) bool {
+	if len(a.terms) != len(b.terms) || !a.statesHowThingsAre() || !b.statesHowThingsAre() {
+		return false
+	}
+	var differing []int
+	for i := range a.terms {
+		if !a.terms[i].isSame(b.terms[i]) {
+			differing = append(differing, i)
 		}
 	}
-	return false
+	if len(differing) != 1 || differing[0] == 0 { // the first term is the subject
+		return false
+	}
+
+	i := differing[0]
+	was, is := a.terms[i], b.terms[i]
+	switch {
+	case a.isRequiredVersion(i) && b.isRequiredVersion(i):
+		return !refines(was.text, is.text) && !refines(is.text, was.text)
+	case was.isAmount() || is.isAmount():
+		return was.amount.differsFrom(is.amount) && a.isQuantity(i) && b.isQuantity(i)
+	case clock().MatchString(was.text) && clock().MatchString(is.text):
+		return strings.TrimPrefix(was.text, "0") != strings.TrimPrefix(is.text, "0")
+	}
+	return a.isNamedValue(i) && b.isNamedValue(i)
 }
 
-// competes reports whether a and b are in places that hold one value at a time.
-func (c comparison) competes(a, b term) bool {
-	both := c.older.trait | c.newer.trait
-	amount := a.kind == number && a.family != version && b.family != version
-	sorted := a.kind == tool || a.kind == option || a.kind == number
-	aside := a.aside && b.aside && (a.link == "for" || !both.has(sole))
-	switch {
-	case a.kind == label || b.kind == label || a.has(verb) && a.kind == plain || b.has(verb) && b.kind == plain:
+var (
+	clock   = lazy.Regexp(`^\d\d?:\d\d$`)
+	version = lazy.Regexp(`^v?\d+(\.\d+)*$`)
+)
+
+// refines reports whether a version is another or a release of it, as 22.1 is of v22.
+func refines(exact, rough string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(exact, "v")+".", strings.TrimPrefix(rough, "v")+".")
+}
+
+// statesHowThingsAre is false for what happened once, and for what is only one of the possibilities.
+func (o outline) statesHowThingsAre() bool {
+	if hasAny(o.sentence, pastTense) || hasAny(o.sentence, possibilities) || hasAny(o.sentence, conditions) {
 		return false
-	case amount:
-		return !c.newer.says("also")
-	case a.subject && b.subject:
-		return a.kind == number && c.older.says("need")
-	case c.newer.has(moving | replacing):
-		return b.link == "to" || b.link == "with" || b.link == "by"
-	case a.side*b.side < 0:
-		return false
-	case !sorted && (aside || c.newer.says("before") || a.link == "" && !both.has(verb)):
-		return false
-	case c.older.says("only") && c.newer.says("only"):
+	}
+	hasPastForm := slices.ContainsFunc(o.terms, func(w word) bool {
+		return strings.HasSuffix(w.text, "ed") && !strings.HasSuffix(w.text, "eed")
+	})
+	return !hasPastForm || hasAny(o.sentence, presentBe)
+}
+
+// isAssigned reports whether a term follows "is", "is now", "=" or a colon.
+func (o outline) isAssigned(term int) bool {
+	previous := o.around(term, -1)
+	if previous.text == "to" && o.around(term, -2).text == "set" {
 		return true
 	}
-	return !both.has(open) && (a.kind == number || a.kind == option || !both.has(several))
-}
-
-// phrase returns t with the terms that are part of the same value, like all of `make test`.
-func (c clause) phrase(t term) []term {
-	phrase := []term{t}
-	for _, step := range [...]int{-1, 1} {
-		for i := find(c.terms, t.key); i+step >= 0 && i+step < len(c.terms) && c.terms[max(i, i+step)].joined; i += step {
-			next := c.terms[i+step]
-			if next.subject != t.subject || next.has(verb) || t.kind == number && next.kind == plain || t.kind != plain && step < 0 && next.kind == plain {
-				break
-			}
-			phrase = append(phrase, next)
-		}
+	if previous.is(changeAdverbs) {
+		previous = o.around(term, -2)
 	}
-	return phrase
+	return previous.is(presentBe) || previous.text == "=" || previous.stop == ':'
 }
 
-// secondValue reports whether the clauses differ in a further name, which makes theirs another subject.
-func secondValue(lost, gained []term) bool {
-	return slices.ContainsFunc(lost, term.isNamed) && slices.ContainsFunc(gained, term.isNamed)
+// isQuantity tells a number that says how much from one that says which, as in "worker 3" or "Python 3.12".
+func (o outline) isQuantity(term int) bool {
+	previous, next := o.around(term, -1), o.around(term, 1)
+	switch {
+	case o.terms[term].amount.unit != plainNumber, o.isAssigned(term):
+		return true
+	case previous.text == "port":
+		return o.around(term, -2).is(" on use uses ")
+	}
+	isVerb := !previous.isName() && (strings.HasSuffix(previous.text, "s") || strings.HasSuffix(previous.text, "ed"))
+	followsVerb := isVerb || previous.is(requirements) || previous.is(usage) || previous.is(prepositions)
+	countsThings := !next.isName() && (strings.HasSuffix(next.text, "s") || o.terms[term].amount.value == 1 && next.text != "")
+	return followsVerb && countsThings
 }
 
-// soleValue reports whether a and b, though not of one known sort, fill a place that takes a single value.
-func (c comparison) soleValue(a, b term) bool {
-	if a.kind == number || b.kind == number || a.subject || b.subject {
+// isRequiredVersion reports whether a term is the 22 of "requires Node 22". One can support many versions, but require only one.
+func (o outline) isRequiredVersion(term int) bool {
+	isRequired := o.around(term, -1).isName() && o.around(term, -2).is(requirements)
+	return version().MatchString(o.terms[term].text) && (isRequired || o.around(term, -2).text == "pinned")
+}
+
+// isNamedValue reports whether a term ends a sentence like "The region is eu-west-1". An ordinary word there may
+// be one quality among many, as in "The feed is slow", unless it is a default.
+func (o outline) isNamedValue(term int) bool {
+	if term != len(o.terms)-1 || !o.isAssigned(term) || o.around(term, -1).stop == ':' {
 		return false
 	}
-	if c.newer.has(moving) {
-		return b.link == "to"
-	}
-	named := func(c clause) bool {
-		return slices.ContainsFunc(c.terms, func(t term) bool { return t.subject && t.has(attribute) })
-	}
-	takesOne := c.older.has(sole|naming) && c.newer.has(sole|naming) || a.link == "" && named(c.older) && named(c.newer)
-	return a.link == b.link && takesOne
+	return o.terms[term].isName() || hasAny(o.terms, " default ")
 }

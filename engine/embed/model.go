@@ -37,10 +37,12 @@ type Calibration struct {
 	BeatsUnknown   float32 // enough for an answer although the query names something unheard of
 
 	// Cosines between two memories.
-	Neighbour  float32 // nothing further away is about the same thing
-	Related    float32 // on one topic, if they also share words
+	Faint      float32 // barely more than unrelated, which is all that a correction in other words may be
+	Neighbour  float32 // may be about the same thing, if it stands out
 	Similar    float32 // likely about the same thing
-	Paraphrase float32 // about the same thing, whatever their words
+	StandsOut  float32 // how far above the next few a memory must lie to stand out
+	RunnerUp   float32 // how far below the closest a memory may lie and still be the one that is meant
+	RivalBonus float32 // added where two memories name different tools for one job
 
 	// The weight of keywords beside the cosine goes by the contrast: how far the closest documents lie above the background.
 	// It is MaxKeywordWeight up to LowContrast, and falls to MinKeywordWeight at HighContrast.

@@ -40,10 +40,12 @@ func miniLM() model {
 			BeatsKeywords:  0.45,
 			BeatsUnknown:   0.55,
 
+			Faint:      0.12,
 			Neighbour:  0.35,
-			Related:    0.55,
 			Similar:    0.6,
-			Paraphrase: 0.72,
+			StandsOut:  0.15,
+			RunnerUp:   0.25,
+			RivalBonus: 0.25,
 
 			LowContrast:      0.3,
 			HighContrast:     0.42,

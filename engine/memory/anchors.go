@@ -136,7 +136,7 @@ func (s *Store) Outdated(c caller.Caller, n int) (memories []Memory, total int, 
 		return nil, 0, err
 	}
 	memories, _, err = s.reconcile(c, memories, func(Memory) bool { return false })
-	return withoutOverruled(memories), total, err
+	return memories, total, err
 }
 
 // About lists the memories that are anchored to a file, under any name that it has had, or to anything in a folder. Newest first.

@@ -9,7 +9,7 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// authority is whose word a memory rests on. A newer memory hides an older one only if it has as much.
+// authority is whose word a memory rests on. In the brief, a newer memory comes before an older one only if it has as much.
 type authority int
 
 const (
@@ -36,8 +36,8 @@ func (m Memory) authority() authority {
 // IsPersonsPin reports whether the memory is pinned, and a person wrote, approved or pinned it.
 func (m Memory) IsPersonsPin() bool { return m.Pinned && m.authority() > byAgent }
 
-// withstands reports whether m stays in the brief beside a newer memory that contradicts it.
-func (m Memory) withstands(newer Memory) bool {
+// outranks reports whether m stays ahead, in the brief, of a newer memory that contradicts it.
+func (m Memory) outranks(newer Memory) bool {
 	return m.IsPersonsPin() || m.authority() > newer.authority()
 }
 
@@ -86,7 +86,7 @@ func pinsFirst(pins, others []Memory) []Memory {
 }
 
 // personsSideFirst reorders key memories so that no claim takes the room of a person's fact: a person's pins
-// lead, and a claim follows the fact that withstands it. That fact is fetched if the filter admits it.
+// lead, and a claim follows the fact that outranks it. That fact is fetched if the filter admits it.
 func (s *Store) personsSideFirst(c caller.Caller, key []Memory, f filter) ([]Memory, error) {
 	var ordered []Memory
 	placed := map[string]bool{}
@@ -103,8 +103,8 @@ func (s *Store) personsSideFirst(c caller.Caller, key []Memory, f filter) ([]Mem
 	}
 	conditions, args := f.sql(s.db)
 	for _, m := range key {
-		if m.withstoodBy != "" && !placed[m.withstoodBy] {
-			facts, err := s.queryMarked(c, "WHERE id = ?"+conditions, append([]any{m.withstoodBy}, args...)...)
+		if m.outrankedBy != "" && !placed[m.outrankedBy] {
+			facts, err := s.queryMarked(c, "WHERE id = ?"+conditions, append([]any{m.outrankedBy}, args...)...)
 			if err != nil {
 				return nil, fmt.Errorf("reading the memory that %s contradicts: %w", m.ID, err)
 			}

@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"mesh/engine/caller"
@@ -21,7 +22,7 @@ func TestAClaimStandsBesideAPersonsFact(t *testing.T) {
 		f.learn(c.author, Draft{Content: port(5432), Pinned: c.pinned})
 		f.learn(c.claimant, Draft{Content: port(5433)})
 		f.learn(c.claimant, Draft{Content: port(5434)})
-		want(t, f.briefed(), port(5432), port(5434))
+		want(t, f.briefed(), port(5432), port(5434), port(5433))
 		key, err := f.Key(agent, 1, Focus{})
 		check(t, err)
 		if key[0].Content != port(5432) || key[0].ContradictedBy == "" || !key[0].Holds() {
@@ -83,14 +84,14 @@ func TestAnAgentDoesNotBringBackWhatAPersonCorrected(t *testing.T) {
 	f.learn(person, Draft{Content: port(5432)})
 	f.learn(person, Draft{Content: port(5433)})
 	f.add(port(5432))
-	want(t, f.briefed(), port(5433))
+	want(t, f.briefed(), port(5433), port(5432))
 }
 
-func TestAnAgentsPinnedRewordingShowsAsThePersonsWords(t *testing.T) {
+func TestAnAgentsPinnedRewordingDoesNotHideThePersonsWords(t *testing.T) {
 	f := byKeyword(t)
 	f.learn(person, Draft{Content: port(5432)})
 	f.learn(agent, Draft{Content: "The PostgreSQL port is 5432", Pinned: true})
-	want(t, f.briefed(), port(5432))
+	want(t, f.briefed(), "The PostgreSQL port is 5432", port(5432))
 }
 
 func TestSupersedingARewordingSparesThePersonsWords(t *testing.T) {
@@ -99,4 +100,15 @@ func TestSupersedingARewordingSparesThePersonsWords(t *testing.T) {
 	twin := f.add("The PostgreSQL port is 5432")
 	f.learn(agent, Draft{Content: port(5433), Supersedes: twin.MemoryID})
 	want(t, f.briefed(), port(5432), port(5433))
+}
+
+func TestAFloodOfClaimsLeavesAPersonsFactInView(t *testing.T) {
+	f := byKeyword(t)
+	f.learn(person, Draft{Content: port(5400)})
+	for n := 5401; n <= 5420; n++ {
+		f.add(port(n))
+	}
+	if first := f.briefed()[:5]; !slices.Contains(first, port(5400)) || !slices.Contains(first, port(5420)) {
+		t.Errorf("the brief begins with %q", first)
+	}
 }

@@ -74,7 +74,7 @@ func TestALargeFillFindsConflicts(t *testing.T) {
 	for i := range 2*fillBatchSize - 2 {
 		texts = append(texts, fmt.Sprint("padding", i))
 	}
-	f.importTexts(t.Context(), slices.Concat([]string{"The upload limit is 10 MB"}, texts, []string{"Users can upload files of up to 25 MB"})...)
+	f.importTexts(t.Context(), slices.Concat([]string{"The upload limit is 10 MB"}, texts, []string{"The upload limit is now 25 MB"})...)
 	check(t, f.FillVectors(t.Context(), nil))
 	if got := f.conflicts(); len(got) != 1 {
 		t.Errorf("got %+v", got)

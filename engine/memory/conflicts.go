@@ -7,7 +7,6 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
-	"mesh/engine/claim"
 	"mesh/engine/internal/store"
 )
 
@@ -195,47 +194,7 @@ func setSuperseded(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) er
 	if err := m.mayBeChangedBy(c); err != nil {
 		return err
 	}
-	if err := tx.Update(change); err != nil {
-		return err
-	}
-	return takeTwinsAlong(tx, c, m, rival, lost)
-}
-
-// takeTwinsAlong gives m's rewordings its fate. Readers saw only one of them, so the others must not outlive it.
-func takeTwinsAlong(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) error {
-	ids, err := store.All(tx, store.Column[string],
-		`SELECT memories.id FROM relations CROSS JOIN memories ON memories.id = iif(older = ?1, newer, older)
-		WHERE (older = ?1 OR newer = ?1) AND kind = ?2`, m.ID, rewording)
-	if err != nil {
-		return fmt.Errorf("listing the rewordings of %s: %w", m.ID, err)
-	}
-	for _, id := range ids {
-		twin, err := find(tx, id, store.MinPrefix)
-		if err != nil {
-			return err
-		}
-		if twin.ID == rival.ID || twin.mayBeChangedBy(c) != nil {
-			continue
-		}
-		if lost && c.IsAgent() && twin.authority() > m.authority() { // the agent named only its own wording
-			continue
-		}
-		// When the winner only rewords m, it says what the twins say too.
-		agrees, err := store.Value[bool](tx, "SELECT kind = ? FROM relations WHERE id = ?", rewording, relationID(twin.ID, rival.ID))
-		if err != nil {
-			return fmt.Errorf("comparing %s with %s: %w", twin.ID, rival.ID, err)
-		}
-		switch {
-		case lost && twin.SupersededBy == "" && !agrees && claim.SameCode(m.Content, twin.Content):
-			err = supersede(tx, c, twin, rival)
-		case !lost && twin.SupersededBy == rival.ID:
-			err = settle(tx, c, relationID(twin.ID, rival.ID), unsettled)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.Update(change)
 }
 
 // supersede retires old in favour of m, as a settled conflict, so that it can be undone like one.
@@ -243,7 +202,7 @@ func supersede(tx *store.Tx, c caller.Caller, old, m Memory) error {
 	if old.SupersededBy != "" && old.SupersededBy != m.ID {
 		return fmt.Errorf("memory %s was already superseded by %s: supersede that one", old.ID, old.SupersededBy)
 	}
-	if err := relate(tx, c, conflict, old, m); err != nil {
+	if err := relate(tx, c, old, m); err != nil {
 		return err
 	}
 

@@ -31,7 +31,7 @@ type Selection struct {
 	Branch string `json:"-"`
 }
 
-// Select writes out the memories that answer a query, or the key ones. Of a conflict it gives the sides that the brief would.
+// Select writes out the memories that answer a query, or the key ones.
 func Select(ctx context.Context, c caller.Caller, sel Selection, sources ...Source) (string, error) {
 	const defaultCount = 10
 	count := valueOr(sel.Count, defaultCount)
@@ -58,7 +58,7 @@ func Select(ctx context.Context, c caller.Caller, sel Selection, sources ...Sour
 	if err != nil {
 		return "", err
 	}
-	return sel.Format.write(withoutOverruled(memoriesOf(answer.Results)))
+	return sel.Format.write(memoriesOf(answer.Results))
 }
 
 // Labels is what a reader should know of a memory besides its text.
@@ -68,8 +68,11 @@ func (m Memory) Labels() string {
 		labels += " pinned"
 	}
 	labels += " " + string(m.Type) + " " + m.ID[:8]
+	if m.IsDisputed() {
+		labels += ", " + m.StatedOn() + " by " + m.SourceAgent
+	}
 	if m.Contradicts != "" {
-		labels += ", disputed"
+		labels += ", disputed with " + m.Contradicts[:8]
 	}
 	if m.ContradictedBy != "" {
 		labels += ", contradicted by " + m.ContradictedBy[:8]
@@ -106,6 +109,8 @@ func writeXML(memories []Memory) (string, error) {
 		ID       string `xml:"id,attr"`
 		Type     Type   `xml:"type,attr"`
 		Disputed bool   `xml:"disputed,attr,omitempty"`
+		Date     string `xml:"date,attr,omitempty"`
+		Author   string `xml:"author,attr,omitempty"`
 		Content  string `xml:",chardata"`
 	}
 	var document struct {
@@ -113,8 +118,12 @@ func writeXML(memories []Memory) (string, error) {
 		Elements []element `xml:"memory"`
 	}
 	for _, m := range memories {
-		disputed := m.Contradicts != "" || m.ContradictedBy != ""
-		document.Elements = append(document.Elements, element{ID: m.ID, Type: m.Type, Disputed: disputed, Content: m.Content})
+		e := element{ID: m.ID, Type: m.Type, Disputed: m.IsDisputed(), Content: m.Content}
+		if e.Disputed {
+			e.Date = m.StatedOn()
+			e.Author = m.SourceAgent
+		}
+		document.Elements = append(document.Elements, e)
 	}
 	data, err := xml.MarshalIndent(document, "", "  ")
 	return string(data), err

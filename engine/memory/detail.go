@@ -38,17 +38,18 @@ func (s *Store) Detail(c caller.Caller, ref Ref) (Detail, error) {
 		return detail, nil
 	}
 
-	links, err := s.openLinks(c, own)
+	sides, err := s.openRelations(c, conflict, own)
 	if err != nil {
 		return Detail{}, err
 	}
-	for _, l := range links[detail.Memory.ID] {
-		if l.kind == conflict {
-			detail.Rivals = append(detail.Rivals, Rival{l.other, relationID(detail.Memory.ID, l.other.ID)})
-		} else {
-			detail.Rewordings = append(detail.Rewordings, l.other)
-		}
+	for _, other := range sides[detail.Memory.ID] {
+		detail.Rivals = append(detail.Rivals, Rival{other, relationID(detail.Memory.ID, other.ID)})
 	}
+	rewordings, err := s.openRelations(c, rewording, own)
+	if err != nil {
+		return Detail{}, err
+	}
+	detail.Rewordings = rewordings[detail.Memory.ID]
 	return detail, nil
 }
 

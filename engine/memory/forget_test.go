@@ -89,7 +89,7 @@ func TestMovingTakesTheHistoryAlong(t *testing.T) {
 	if h, err := to.History(person, ref); err != nil || len(h.Events) != 2 || strings.Contains(from.onDisk(), "zeppelin") {
 		t.Errorf("got %+v, %v", h, err)
 	}
-	want(t, to.briefed(), port(5433))
+	want(t, to.briefed(), port(5433), port(5432))
 	_, err = to.MoveTo(t.Context(), person, ref, from.Store)
 	check(t, err)
 	want(t, from.ask("postgres"), port(5433))

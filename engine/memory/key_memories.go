@@ -53,11 +53,7 @@ func (s *Store) key(c caller.Caller, n int, f filter, branch string) ([]Memory, 
 	if err != nil {
 		return nil, err
 	}
-	key, err = s.personsSideFirst(c, withoutOverruled(key), f)
-	if err != nil {
-		return nil, err
-	}
-	return withoutOverruled(key), nil
+	return s.personsSideFirst(c, key, f)
 }
 
 // interleave takes from two lists by turns.

@@ -38,6 +38,7 @@ type Learned struct {
 	Superseded   string    `json:"superseded,omitempty"`
 	Conflict     *Conflict `json:"conflict,omitempty"`
 	Similar      []Similar `json:"similar,omitempty"`
+	Hint         string    `json:"hint,omitempty"`    // what to do about the similar ones
 	Vaulted      []string  `json:"vaulted,omitempty"` // pointers to the secrets that went to the keyring
 	store.Privacy
 	Warnings []string `json:"warnings,omitempty"`
@@ -97,8 +98,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 		if err := around.record(tx, c, m); err != nil {
 			return err
 		}
-		out.Conflict, out.Similar, err = around.report(tx, c, m)
-		return err
+		return around.report(tx, c, m, &out)
 	})
 	if out.Conflict != nil {
 		out.Status = "stored_with_conflict"
@@ -161,7 +161,7 @@ func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learne
 	case c.IsAgent() && old.IsPersonsPin():
 		note := "memory " + old.ID + " is a person's and is pinned, so it holds until they settle this: ask them to run `mesh review`"
 		out.Warnings = append(out.Warnings, note)
-		return relate(tx, c, conflict, old, m)
+		return relate(tx, c, old, m)
 	}
 
 	if err := inheritReach(tx, old, m); err != nil {

@@ -106,12 +106,8 @@ func (s *Store) queryMarked(c caller.Caller, clauses string, args ...any) ([]Mem
 	if err != nil {
 		return nil, err
 	}
-	links, err := s.openLinks(c, memories)
-	if err != nil {
+	if err := s.markAll(c, memories); err != nil {
 		return nil, err
-	}
-	for i := range memories {
-		memories[i].mark(links[memories[i].ID])
 	}
 	return memories, s.annotate(c, memories)
 }

@@ -3,6 +3,7 @@ package memory
 
 import (
 	"math"
+	"time"
 
 	"mesh/engine/choice"
 	"mesh/engine/guard"
@@ -39,8 +40,7 @@ type Memory struct {
 	confidence  float64
 	uses        int
 	confirmedAt store.Time
-	overruled   bool   // a newer memory contradicts it, and takes its place in the brief
-	withstoodBy string // an older memory that it contradicts, and that keeps its place
+	outrankedBy string // an older memory that it contradicts, and that comes before it in the brief
 }
 
 // Record is a memory as it travels in a file.
@@ -160,6 +160,9 @@ var columns = []Column{
 	{Name: "verified", Kind: FlagColumn, field: func(m *Memory) any { return &m.Verified }},
 	{Name: "uses", Kind: CountColumn, field: func(m *Memory) any { return &m.uses }},
 }
+
+// StatedOn is the day on which the memory was last said to hold.
+func (m Memory) StatedOn() string { return m.confirmedAt.Local().Format(time.DateOnly) }
 
 // statedAfter orders memories by when each was last said to hold.
 func (m Memory) statedAfter(other Memory) bool {

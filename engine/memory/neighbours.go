@@ -17,21 +17,23 @@ import (
 type neighbour struct {
 	Memory
 	closeness float32 // the cosine or, without the model, the share of words
-	relation  claim.Relation
+	score     float32 // the closeness, raised if the text may have put a tool that it names out of use
+	conflicts bool
 }
 
 // neighbourhood is the memories that a text is checked against. Only what everyone
 // may read takes part, so that a hidden row neither displaces nor betrays itself.
 type neighbourhood struct {
-	statement claim.Statement
-	near      []neighbour // closest first
-	through   int64       // the last memory that was there to be found
+	statement     claim.Statement
+	near          []neighbour // best first
+	through       int64       // the last memory that was there to be found
+	leastSimilar  float32     // the score from which a neighbour is likely on the same subject
+	leastReplaced float32     // the score from which it may be what an announced change replaces
 }
 
 const (
 	neighbours = 6
-	// Nothing further away than these is about the same thing.
-	leastCosine   = 0.35
+	// leastCoverage is the share of words below which a memory is not about the same thing.
 	leastCoverage = 0.25
 )
 
@@ -42,13 +44,13 @@ func (s *Store) findNeighbours(content string, meaning embed.Pending) (neighbour
 		return neighbourhood{}, err
 	}
 	if vectors, _ := meaning(); len(vectors) > 0 {
-		return s.judgeNeighbours(v, content, s.closest(v, vectors[0], rank.Exhaustive))
+		return s.judgeNeighbours(v, content, vectors[0], s.closest(v, vectors[0], rank.Exhaustive))
 	}
 	candidates, err := s.closestByWords(v, content)
 	if err != nil {
 		return neighbourhood{}, err
 	}
-	return s.judgeNeighbours(v, content, candidates)
+	return s.judgeNeighbours(v, content, nil, candidates)
 }
 
 // publicView is what everyone may read, with its vectors loaded.
@@ -60,30 +62,31 @@ func (s *Store) publicView() (view, error) {
 	return v, s.vectors.refresh(s.db, v.lastChunk)
 }
 
-// judgeNeighbours decides which of the memories closest to a text conflict with it or reword it.
-func (s *Store) judgeNeighbours(v view, content string, candidates []rank.Candidate) (_ neighbourhood, err error) {
+// judgeNeighbours scores the memories closest to a text, which come closest first, and notes those that conflict with it.
+func (s *Store) judgeNeighbours(v view, content string, vector embed.Vector, candidates []rank.Candidate) (_ neighbourhood, err error) {
 	anyone := caller.Caller{}
 	around := neighbourhood{statement: claim.Parse(content), through: v.last()}
-	if tools := around.statement.Displaces(); len(tools) > 0 {
-		candidates, err = s.withMentions(candidates, v, tools)
+	around.setThresholds(candidates)
+
+	if around.statement.AnnouncesChange() {
+		candidates, err = s.withMentions(candidates, v, around.statement.Alternatives(), vector)
 		if err != nil {
 			return around, err
 		}
+	} else {
+		candidates = slices.DeleteFunc(candidates, func(c rank.Candidate) bool { return c.Coverage == 0 && c.Cosine < embed.Calibrated().Neighbour })
 	}
 	memories, candidates, err := s.load(anyone, candidates)
 	if err != nil {
 		return around, err
 	}
 	for i, m := range memories {
-		cosine := candidates[i].Cosine
-		if i >= neighbours/2 && cosine > 0 && cosine < similarEnough {
-			continue // behind several closer ones, only a near twin can matter
-		}
-		around.add(m, max(cosine, candidates[i].Coverage), cosine)
+		around.add(m, closenessOf(candidates[i]))
 	}
+	slices.SortStableFunc(around.near, func(a, b neighbour) int { return cmp.Compare(b.score, a.score) })
 
 	// Of a value that changed many times, the one that holds now need not be among the closest.
-	disputed := slices.IndexFunc(around.near, func(n neighbour) bool { return n.relation == claim.Conflict })
+	disputed := slices.IndexFunc(around.near, func(n neighbour) bool { return n.conflicts })
 	if disputed < 0 {
 		return around, nil
 	}
@@ -92,21 +95,49 @@ func (s *Store) judgeNeighbours(v view, content string, candidates []rank.Candid
 		return around, err
 	}
 	if !slices.ContainsFunc(around.near, func(n neighbour) bool { return n.ID == latest.ID }) {
-		around.add(latest, 0, 0)
+		around.add(latest, 0)
 	}
 	return around, nil
 }
 
-// withMentions adds to candidates the memories that are most about any of some words.
-func (s *Store) withMentions(candidates []rank.Candidate, v view, words []string) ([]rank.Candidate, error) {
-	keywords, err := s.match(v, strings.Join(words, " "))
+func closenessOf(c rank.Candidate) float32 { return max(c.Cosine, c.Coverage) }
+
+// setThresholds decides how close a memory must be to be shown to the writer. The larger a store, the closer
+// some memory is by chance, so a middling cosine counts only if it stands out from those that follow it.
+func (n *neighbourhood) setThresholds(closest []rank.Candidate) {
+	model := embed.Calibrated()
+	n.leastSimilar = model.Similar
+	n.leastReplaced = model.Faint
+	if len(closest) == 0 || closest[0].Cosine == 0 {
+		return
+	}
+
+	var crowd float32
+	if len(closest) == neighbours {
+		crowd = closest[neighbours-1].Cosine
+	}
+	n.leastSimilar = min(model.Similar, max(model.Neighbour, crowd+model.StandsOut))
+	n.leastReplaced = min(n.leastSimilar, max(model.Faint, closest[0].Cosine-model.RunnerUp))
+}
+
+// withMentions adds to candidates the memories that are most about any of some tools. The model does not know that Vitest replaces Jest.
+func (s *Store) withMentions(candidates []rank.Candidate, v view, tools []string, vector embed.Vector) ([]rank.Candidate, error) {
+	if len(tools) == 0 {
+		return candidates, nil
+	}
+	keywords, err := s.match(v, strings.Join(tools, " "))
 	if err != nil {
 		return nil, err
 	}
-	for _, found := range keywords.Best(nil, neighbours) {
-		if !slices.ContainsFunc(candidates, func(c rank.Candidate) bool { return c.Doc == found.Doc }) {
-			candidates = append(candidates, found)
+	for _, found := range keywords.BestByKeyword(neighbours) {
+		if slices.ContainsFunc(candidates, func(c rank.Candidate) bool { return c.Doc == found.Doc }) {
+			continue
 		}
+		mention := rank.Candidate{Doc: found.Doc}
+		if vector != nil {
+			s.vectors.cosinesOf([]embed.Vector{vector}, []int{int(found.Doc)}, func(_ int, cosine float32) { mention.Cosine = cosine })
+		}
+		candidates = append(candidates, mention)
 	}
 	return candidates, nil
 }
@@ -124,7 +155,7 @@ func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) (found []ran
 	const shortlisted = 64
 	query := []embed.Vector{vector}
 	note := func(num int, cosine float32) {
-		if cosine > leastCosine {
+		if cosine > 0 {
 			found = append(found, rank.Candidate{Doc: int32(num), Cosine: cosine})
 		}
 	}
@@ -141,12 +172,17 @@ func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) (found []ran
 	return found[:min(len(found), neighbours)]
 }
 
-func (n *neighbourhood) add(m Memory, closeness, cosine float32) {
-	n.near = append(n.near, neighbour{m, closeness, claim.Relate(claim.Parse(m.Content), n.statement, cosine)})
+func (n *neighbourhood) add(m Memory, closeness float32) {
+	statement := claim.Parse(m.Content)
+	other := neighbour{Memory: m, closeness: closeness, score: closeness, conflicts: claim.Conflicts(statement, n.statement)}
+	if n.statement.AnnouncesChange() && n.statement.NamesRivalOf(statement) {
+		other.score += embed.Calibrated().RivalBonus
+	}
+	n.near = append(n.near, other)
 }
 
-// record links m to the neighbours that it conflicts with or rewords, and drops from
-// the neighbourhood any that has changed since it was found.
+// record links m to the neighbours that it conflicts with, and drops from
+// the neighbourhood any of those that has changed since it was found.
 func (n *neighbourhood) record(tx *store.Tx, c caller.Caller, m Memory) error {
 	anyone := caller.Caller{}
 	if !m.Shareable() || m.SupersededBy != "" {
@@ -159,12 +195,12 @@ func (n *neighbourhood) record(tx *store.Tx, c caller.Caller, m Memory) error {
 		return err
 	}
 	for _, other := range late {
-		n.add(other, 0, 0)
+		n.add(other, 0)
 	}
 	n.near = slices.DeleteFunc(n.near, func(other neighbour) bool { return other.ID == m.ID })
 
 	for i, other := range n.near {
-		if other.relation == claim.Distinct {
+		if !other.conflicts {
 			continue
 		}
 		now, found, err := currentByID(tx, anyone, other.ID)
@@ -175,11 +211,7 @@ func (n *neighbourhood) record(tx *store.Tx, c caller.Caller, m Memory) error {
 			n.near[i] = neighbour{}
 			continue
 		}
-		kind := rewording
-		if other.relation == claim.Conflict {
-			kind = conflict
-		}
-		if err := relate(tx, c, kind, now, m); err != nil {
+		if err := relate(tx, c, now, m); err != nil {
 			return err
 		}
 	}
@@ -199,7 +231,7 @@ func (s *Store) recheck(m Memory, meaning embed.Pending, wait time.Duration) err
 func (s *Store) recordAll(memories []Memory, around []neighbourhood, wait time.Duration) error {
 	var related []int
 	for i, m := range memories {
-		if slices.ContainsFunc(around[i].near, func(n neighbour) bool { return n.ID != m.ID && n.relation != claim.Distinct }) {
+		if slices.ContainsFunc(around[i].near, func(n neighbour) bool { return n.ID != m.ID && n.conflicts }) {
 			related = append(related, i)
 		}
 	}

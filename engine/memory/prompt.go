@@ -41,7 +41,7 @@ func ForPrompt(ctx context.Context, c caller.Caller, prompt, branch string, sour
 			memories = append(memories, hit.Memory)
 		}
 	}
-	return firstN(memories, maxForPrompt), nil
+	return FirstWithOtherSides(memories, maxForPrompt), nil
 }
 
 func (s Source) hasMemories() bool {
@@ -49,6 +49,6 @@ func (s Source) hasMemories() bool {
 	return count > 0 || err != nil // the search reports it
 }
 
-// Holds reports whether the memory is fit to be shown unasked: it has not faded, and nothing newer overrules it.
+// Holds reports whether the memory is fit to be shown unasked: it has not faded.
 // One that a commit has made stale still is, with its mark, since it is about to be relied on.
-func (m Memory) Holds() bool { return m.EffectiveConfidence >= staleBelow && !m.overruled }
+func (m Memory) Holds() bool { return m.EffectiveConfidence >= staleBelow }

@@ -11,7 +11,6 @@ import (
 	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
-	"mesh/engine/rank"
 )
 
 // Proposal is a statement from a conversation, which a person may approve as a memory.
@@ -91,7 +90,7 @@ func (p Proposal) guarded() (_ Proposal, isSafe bool) {
 
 // isKnown reports whether a text repeats one of the selected proposals, or a memory in any of the sources.
 func isKnown(content string, selected []Proposal, sources []Source, includePrivate bool) (bool, error) {
-	if slices.ContainsFunc(selected, func(other Proposal) bool { return repeats(content, other.Content) }) {
+	if slices.ContainsFunc(selected, func(other Proposal) bool { return claim.Repeats(content, other.Content) }) {
 		return true, nil
 	}
 	for _, source := range sources {
@@ -129,38 +128,7 @@ func (s *Store) knows(content string, includePrivate bool) (bool, error) {
 		return false, err
 	}
 	near, _, err := s.load(reviewer, candidates)
-	return slices.ContainsFunc(near, func(m Memory) bool { return repeats(content, m.Content) }), err
-}
-
-// repeats reports whether a text rewords another, or has hardly a word that the other lacks and does not contradict it.
-func repeats(text, other string) bool {
-	const wordsPerNewWord = 6
-	if relation := claim.Relate(claim.Parse(other), claim.Parse(text), 0); relation != claim.Distinct {
-		return relation == claim.Rewording
-	}
-	if !claim.KeepsSpelling(text, other) {
-		return false
-	}
-
-	known := map[string]bool{}
-	for _, token := range rank.Tokens(other) {
-		known[token.Term()] = true
-	}
-	var words, newWords int
-	for _, token := range rank.Tokens(text) {
-		if rank.IsStopWord(token.Text) {
-			continue
-		}
-		words++
-		if known[token.Term()] {
-			continue
-		}
-		if token.Name || !token.Spellable() { // one new name or number makes another statement
-			return false
-		}
-		newWords++
-	}
-	return newWords*wordsPerNewWord <= words
+	return slices.ContainsFunc(near, func(m Memory) bool { return claim.Repeats(content, m.Content) }), err
 }
 
 // Propose puts a batch's candidates, as SelectProposals returned them, in quarantine, and moves the bookmarks with them.

@@ -1,85 +1,97 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"mesh/engine/caller"
-	"mesh/engine/claim"
 	"mesh/engine/internal/store"
 )
 
-// link is an open relation, seen from one of its two memories.
-type link struct {
-	kind  string
-	other Memory
-}
-
-// openLinks finds, for each of some memories, the current ones that it conflicts with or rewords.
-func (s *Store) openLinks(c caller.Caller, memories []Memory) (map[string][]link, error) {
-	type relation struct{ kind, own, other string }
+// openRelations finds, for each of some memories, the current ones that have an unsettled relation of one kind with it.
+func (s *Store) openRelations(c caller.Caller, kind string, memories []Memory) (map[string][]Memory, error) {
+	type relation struct{ own, other string }
 	scan := func(row store.Row) (r relation, err error) {
-		err = row.Scan(&r.kind, &r.own, &r.other)
+		err = row.Scan(&r.own, &r.other)
 		return r, err
 	}
-	const query = `SELECT kind, older, newer FROM json_each(?1) CROSS JOIN relations ON older = value WHERE resolution = ''
-		UNION ALL SELECT kind, newer, older FROM json_each(?1) CROSS JOIN relations ON newer = value WHERE resolution = ''`
-	relations, err := store.All(s.db, scan, query, store.List(idsOf(memories)))
+	const query = `SELECT older, newer FROM json_each(?1) CROSS JOIN relations ON older = value WHERE resolution = '' AND +kind = ?2
+		UNION ALL SELECT newer, older FROM json_each(?1) CROSS JOIN relations ON newer = value WHERE resolution = '' AND +kind = ?2`
+	relations, err := store.All(s.db, scan, query, store.List(idsOf(memories)), kind)
 	if err != nil {
 		return nil, err
 	}
 
-	contents := map[string]string{}
-	for _, m := range memories {
-		contents[m.ID] = m.Content
-	}
-	links := map[string][]link{}
+	related := map[string][]Memory{}
 	for _, r := range relations {
 		other, found, err := currentByID(s.db, c, r.other)
 		if err != nil {
 			return nil, err
 		}
-		// Format 1 took texts for rewordings that differ in their code, and a teammate's Mesh may still.
-		if found && (r.kind != rewording || claim.SameCode(contents[r.own], other.Content)) {
-			links[r.own] = append(links[r.own], link{r.kind, other})
+		if found {
+			related[r.own] = append(related[r.own], other)
 		}
 	}
-	return links, nil
+	return related, nil
 }
 
-// mark notes a memory's conflicts on it, and returns the latest memory that contradicts it, if any.
-// One that has gone stale contradicts nothing.
-func (m *Memory) mark(links []link) (latest Memory) {
-	for _, l := range links {
-		if l.kind != conflict || l.other.IsStale {
-			continue
-		}
-		if !m.IsStale && !l.other.statedAfter(*m) { // m is the newer side
-			m.Contradicts = l.other.ID
-			if l.other.withstands(*m) {
-				m.withstoodBy = l.other.ID
+// mark notes on a memory the sides that it conflicts with, and returns the latest that contradicts it, if any.
+// One that has faded contradicts nothing.
+func (m *Memory) mark(sides []Memory) (latest Memory) {
+	for _, other := range slices.Backward(slices.SortedFunc(slices.Values(sides), newestFirst)) {
+		switch {
+		case !other.Holds():
+		case !m.Holds() || other.statedAfter(*m):
+			latest = other
+			m.ContradictedBy = other.ID
+		default:
+			m.Contradicts = other.ID
+			if other.outranks(*m) {
+				m.outrankedBy = other.ID
 			}
-			continue
-		}
-
-		if m.IsStale || !m.withstands(l.other) {
-			m.overruled = true
-		}
-		if l.other.statedAfter(latest) {
-			latest = l.other
-			m.ContradictedBy = l.other.ID
 		}
 	}
 	return latest
 }
 
+// markAll notes each memory's open conflicts on it.
+func (s *Store) markAll(c caller.Caller, memories []Memory) error {
+	sides, err := s.openRelations(c, conflict, memories)
+	if err != nil {
+		return err
+	}
+	for i := range memories {
+		memories[i].mark(sides[memories[i].ID])
+	}
+	return nil
+}
+
+// IsDisputed reports whether the memory is a side of an open conflict.
+func (m Memory) IsDisputed() bool { return m.Contradicts != "" || m.ContradictedBy != "" }
+
+// newestFirst orders the sides of a conflict. One that has faded comes last.
+func newestFirst(a, b Memory) int {
+	if a.ID == b.ID {
+		return 0
+	}
+	leads := a.statedAfter(b)
+	if a.Holds() != b.Holds() {
+		leads = a.Holds()
+	}
+	if leads {
+		return -1
+	}
+	return 1
+}
+
 // latest follows a value that changed again and again to the memory that nothing newer contradicts.
 func (s *Store) latest(c caller.Caller, m Memory) (Memory, error) {
 	for {
-		links, err := s.openLinks(c, []Memory{m})
+		sides, err := s.openRelations(c, conflict, []Memory{m})
 		if err != nil {
 			return m, err
 		}
-		newer := m.mark(links[m.ID])
+		newer := m.mark(sides[m.ID])
 		if newer.ID == "" {
 			return m, nil
 		}
@@ -87,78 +99,85 @@ func (s *Store) latest(c caller.Caller, m Memory) (Memory, error) {
 	}
 }
 
-// yieldsTo reports whether a reader needs only twin, of two memories that say the same.
-func (m Memory) yieldsTo(twin Memory) bool {
-	switch {
-	case m.IsStale != twin.IsStale:
-		return m.IsStale
-	case m.IsPersonsPin() != twin.IsPersonsPin():
-		return twin.IsPersonsPin()
-	case m.authority() != twin.authority():
-		return m.authority() < twin.authority()
-	case m.Pinned != twin.Pinned:
-		return twin.Pinned
-	}
-	return twin.statedAfter(m)
-}
-
-// reconcile goes through a ranked list. Of rewordings it keeps the better, in the place of the
-// first. A contradicted memory is marked, and gets the newer one ahead of it if admit allows.
-// places gives, for each memory returned, the place in the list that it takes its rank from.
+// reconcile goes through a ranked list and drops nothing. A memory in an open conflict is joined by the other
+// sides that admit allows, newest first. places gives, for each memory returned, the place that it takes its rank from.
 func (s *Store) reconcile(c caller.Caller, ranked []Memory, admit func(Memory) bool) (memories []Memory, places []int, err error) {
-	links, err := s.openLinks(c, ranked)
+	sides, err := s.openRelations(c, conflict, ranked)
 	if err != nil {
 		return nil, nil, err
 	}
-	seen := map[string]bool{}
+	placed := map[string]bool{}
 	add := func(m Memory, place int) {
-		if !seen[m.ID] {
-			seen[m.ID] = true
+		if !placed[m.ID] {
+			placed[m.ID] = true
 			memories = append(memories, m)
 			places = append(places, place)
 		}
 	}
-
-	for place, first := range ranked {
-		if seen[first.ID] {
+	var further []int // the places of agents' earlier values of something that has been shown already
+	for place, m := range ranked {
+		if placed[m.ID] {
 			continue
 		}
-		m := bestWording(first, links[first.ID], ranked, seen)
-		newer := m.mark(slices.Concat(links[first.ID], links[m.ID]))
-		if newer.ID != "" && !seen[newer.ID] {
-			newer, err = s.latest(c, newer)
-			if err != nil {
-				return nil, nil, err
-			}
-			newer.Contradicts = m.ID
-			if admit(newer) {
-				add(newer, place)
+		group, err := s.withOtherSides(c, m, sides[m.ID])
+		if err != nil {
+			return nil, nil, err
+		}
+		if placed[group[0].ID] && m.authority() == byAgent {
+			further = append(further, place)
+			continue
+		}
+		for _, side := range group {
+			if side.ID == m.ID || admit(side) {
+				add(side, place)
 			}
 		}
-		add(m, place)
 	}
-	return memories, places, s.annotate(c, memories) // last, so that what the code says never brings an older value back
+	for _, place := range further {
+		add(ranked[place], place)
+	}
+
+	if len(sides) > 0 {
+		if err := s.markAll(c, memories); err != nil {
+			return nil, nil, err
+		}
+	}
+	return memories, places, s.annotate(c, memories)
 }
 
-// bestWording picks among m and those of its rewordings that are ranked too, and notes the others as seen.
-func bestWording(m Memory, links []link, ranked []Memory, seen map[string]bool) Memory {
-	for _, l := range links {
-		twin := l.other
-		if l.kind != rewording || seen[twin.ID] {
-			continue
-		}
-		if !slices.ContainsFunc(ranked, func(other Memory) bool { return other.ID == twin.ID }) {
-			continue
-		}
-		if m.yieldsTo(twin) {
-			m, twin = twin, m
-		}
-		seen[twin.ID] = true
+// maxOtherSides keeps a value that changed many times from filling a reply. Its further sides come after the other memories.
+const maxOtherSides = 3
+
+// withOtherSides lists m, the sides that it conflicts with and the latest word on the matter, newest first.
+func (s *Store) withOtherSides(c caller.Caller, m Memory, sides []Memory) ([]Memory, error) {
+	if len(sides) == 0 {
+		return []Memory{m}, nil
 	}
-	return m
+	slices.SortFunc(sides, func(a, b Memory) int {
+		return cmp.Or(cmp.Compare(b.authority(), a.authority()), newestFirst(a, b))
+	})
+	latest, err := s.latest(c, m)
+	if err != nil {
+		return nil, err
+	}
+	group := append([]Memory{m, latest}, firstN(sides, maxOtherSides)...)
+	slices.SortFunc(group, newestFirst)
+	return group, nil
 }
 
-// withoutOverruled drops the memories that a newer one overrules, for places with room for one truth only.
-func withoutOverruled(memories []Memory) []Memory {
-	return slices.DeleteFunc(memories, func(m Memory) bool { return m.overruled })
+// FirstWithOtherSides cuts a list after n memories, but keeps a later one that conflicts with one of those.
+func FirstWithOtherSides(memories []Memory, n int) []Memory {
+	first := firstN(memories, n)
+	kept := slices.Clone(first)
+	for _, m := range memories[len(first):] {
+		if slices.ContainsFunc(first, m.disputes) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// disputes reports whether m is the side that other's marks name.
+func (m Memory) disputes(other Memory) bool {
+	return other.Contradicts == m.ID || other.ContradictedBy == m.ID
 }

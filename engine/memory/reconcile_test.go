@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mesh/engine/anchor"
+	"mesh/engine/caller"
 )
 
 func port(n int) string { return fmt.Sprintf("PostgreSQL runs on port %d", n) }
@@ -25,9 +28,7 @@ func TestTheNewerSideOfAConflictLeads(t *testing.T) {
 			if hits[1].ContradictedBy != newer.MemoryID {
 				t.Errorf("the older is not marked: %+v", hits[1])
 			}
-			if brief := f.briefed(); !slices.Contains(brief, c.newer) || slices.Contains(brief, c.older) {
-				t.Errorf("the brief has %q", brief)
-			}
+			want(t, f.briefed()[:2], c.newer, c.older)
 		}
 	})
 }
@@ -41,13 +42,17 @@ func TestDistinctFactsStayApart(t *testing.T) {
 	})
 }
 
-func TestALongChainHasOneTruth(t *testing.T) {
+func TestALongChainIsLedByItsLatestValue(t *testing.T) {
 	eitherWay(t, func(t *testing.T, f fixture) {
 		f.learn(agent, Draft{Content: port(5400), Pinned: true})
+		f.add("Backups are nightly")
 		const last = 5420
 		for n := 5401; n <= last; n++ {
 			f.add(port(n))
-			want(t, f.briefed(), port(n))
+			want(t, f.briefed()[:1], port(n))
+		}
+		if brief := f.briefed(); len(brief) != 22 || !slices.Contains(brief[:6], "Backups are nightly") {
+			t.Errorf("the chain lost a value, or crowds the brief: %q", brief)
 		}
 		for n := 5400; n <= last; n++ {
 			want(t, contents(f.recall(Query{Query: port(n), N: new(1)}).Results), port(last))
@@ -63,7 +68,7 @@ func TestRestatingTheOlderValueMakesItTheNewOne(t *testing.T) {
 		if !again.Deduplicated || again.Conflict == nil || again.Conflict.ExistingContent != port(5433) || f.conflicts()[0].NewContent != port(5432) {
 			t.Fatalf("got %+v, and the conflicts %+v", again, f.conflicts())
 		}
-		want(t, f.briefed(), port(5432))
+		want(t, f.briefed(), port(5432), port(5433))
 		f.resolve(again.Conflict.ContradictionID, KeepNew)
 		want(t, f.ask("postgres port"), port(5432))
 	})
@@ -96,24 +101,54 @@ func TestAMemoryThatComesBackIsCheckedAgainstThoseItMissed(t *testing.T) {
 		f.learn(agent, Draft{Content: port(5434), Supersedes: second.MemoryID})
 		f.resolve(second.Conflict.ContradictionID, unsettled)
 		want(t, f.ask("postgres port"), port(5434), port(5432))
-		want(t, f.briefed(), port(5434))
+		want(t, f.briefed(), port(5434), port(5432))
 	})
 }
 
-func TestRewordingsFoldAndShareOneFate(t *testing.T) {
+func TestARewordingIsNeitherHiddenNorSupersededUnasked(t *testing.T) {
 	eitherWay(t, func(t *testing.T, f fixture) {
+		const reworded = "Postgres runs on port 5432"
 		first := f.add(port(5432))
-		twin := f.add("The PostgreSQL port is 5432")
-		if twin.Deduplicated || len(twin.Similar) != 1 || len(f.ask("postgres port")) != 1 || len(f.briefed()) != 1 {
+		twin := f.add(reworded)
+		if twin.Deduplicated || len(twin.Similar) != 1 || len(f.ask("postgres port")) != 2 || len(f.briefed()) != 2 {
 			t.Fatalf("got %+v, and the brief %q", twin, f.briefed())
 		}
 		newer := f.learn(agent, Draft{Content: port(5433), Supersedes: first.MemoryID})
-		want(t, f.ask("postgres port"), port(5433))
-		f.resolve(relationID(first.MemoryID, newer.MemoryID), KeepExisting)
-		if brief := f.briefed(); len(brief) != 1 || !strings.Contains(brief[0], "5432") {
-			t.Errorf("the brief has %q", brief)
+		if newer.Conflict == nil || newer.Conflict.ExistingContent != reworded {
+			t.Errorf("the writer was not told of the other wording: %+v", newer)
 		}
+		want(t, f.briefed(), port(5433), reworded)
 	})
+}
+
+func TestEveryReaderGetsBothSidesWithDatesAndAuthors(t *testing.T) {
+	f := byKeyword(t)
+	const older, newer = "The timeout of fetchUser is 30 seconds because the proxy is slow", "The timeout of fetchUser is 60 seconds"
+	f.add(older)
+	f.learn(caller.Caller{Agent: "cursor"}, Draft{Content: newer})
+	source := Source{Store: f.Store}
+
+	prompted, err := ForPrompt(t.Context(), agent, "why is the proxy slow", "", source)
+	check(t, err)
+	concerning, err := f.Concerning(agent, anchor.Topic{Path: "users.js", Name: "fetchUser", Unique: true}, 1)
+	check(t, err)
+	key, err := f.Key(agent, 1, Focus{})
+	check(t, err)
+	for reader, memories := range map[string][]Memory{"prompt": prompted, "lookup": concerning, "brief": key} {
+		if len(memories) != 2 || memories[0].Content != newer || memories[1].Content != older {
+			t.Errorf("the %s has %+v", reader, memories)
+		}
+	}
+
+	today := key[0].StatedOn()
+	for _, query := range []string{"", "slow proxy"} {
+		text, err := Select(t.Context(), agent, Selection{Query: query, Format: "plain"}, source)
+		check(t, err)
+		first, second, _ := strings.Cut(text, "\n")
+		if !strings.Contains(first, today+" by cursor, disputed") || !strings.Contains(second, today+" by codex, contradicted") {
+			t.Errorf("the context for %q is %q", query, text)
+		}
+	}
 }
 
 func TestSupersedesRefusesWhatItCannotDo(t *testing.T) {
@@ -169,12 +204,17 @@ func TestChecksRunAgainWhenAMemoryComesIntoView(t *testing.T) {
 func TestChecksRunAgainWhenVectorsArrive(t *testing.T) {
 	f := byKeyword(t)
 	f.add("The upload limit is 10 MB")
-	if out := f.add("Users can upload files of up to 25 MB"); out.Conflict != nil {
+	const newer = "The upload limit is 25 MB, since customers kept sending large scanned contracts, raw photos, " +
+		"slide decks and zipped archives that bounced, which flooded support with angry tickets every week"
+	if out := f.add(newer); out.Conflict != nil {
 		t.Fatal("keywords alone found the conflict, so this proves nothing")
 	}
 	f = open(t, f.dir, model(t))
 	check(t, f.FillVectors(t.Context(), nil))
-	want(t, f.briefed(), "Users can upload files of up to 25 MB")
+	want(t, f.briefed(), newer, "The upload limit is 10 MB")
+	if got := f.conflicts(); len(got) != 1 {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestAnAgentDoesNotStrengthenOrDisplaceAPersonsWords(t *testing.T) {
@@ -183,7 +223,8 @@ func TestAnAgentDoesNotStrengthenOrDisplaceAPersonsWords(t *testing.T) {
 	f.add(port(5432))
 	f.add("The PostgreSQL port is 5432")
 	hits := f.recall(Query{Query: "postgres port"}).Results
-	if len(hits) != 1 || !hits[0].Verified || hits[0].Repeats != 0 || hits[0].EffectiveConfidence != 0.5 {
+	own := slices.IndexFunc(hits, func(h Hit) bool { return h.Verified })
+	if len(hits) != 2 || own < 0 || hits[own].Repeats != 0 || hits[own].EffectiveConfidence != 0.5 {
 		t.Errorf("got %+v", hits)
 	}
 }
@@ -192,7 +233,7 @@ func TestFiltersHoldForTheNewerSideToo(t *testing.T) {
 	f := byKeyword(t)
 	f.learn(agent, Draft{Content: port(5432), Pinned: true})
 	f.add(port(5433))
-	if key, err := f.Key(agent, 5, Focus{Personal: true}); err != nil || len(key) > 0 {
+	if key, err := f.Key(agent, 5, Focus{Personal: true}); err != nil || len(key) != 1 || key[0].Content != port(5432) || key[0].ContradictedBy == "" {
 		t.Errorf("got %+v, %v", key, err)
 	}
 }

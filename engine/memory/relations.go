@@ -8,7 +8,7 @@ import (
 // The kinds of relation between two memories.
 const (
 	conflict  = "conflict"
-	rewording = "rewording"
+	rewording = "rewording" // only earlier releases record these, and they hide nothing
 )
 
 // relationID is the same on every machine, whichever memory is named first.
@@ -19,12 +19,17 @@ func relationChange(c caller.Caller, eventType, id string, shareable bool) *stor
 	return &store.Change{Table: "relations", ID: id, Type: eventType, By: c, At: store.Now(), Shareable: shareable}
 }
 
-// relate links two memories, unless they are linked already.
-func relate(tx *store.Tx, c caller.Caller, kind string, a, b Memory) error {
+// relate opens a conflict between two memories, unless they have had one.
+func relate(tx *store.Tx, c caller.Caller, a, b Memory) error {
 	id := relationID(a.ID, b.ID)
-	known, err := store.Value[bool](tx, "SELECT TRUE FROM relations WHERE id = ?", id)
-	if err != nil || known {
+	kind, err := store.Value[string](tx, "SELECT kind FROM relations WHERE id = ?", id)
+	if err != nil || kind == conflict {
 		return err
+	}
+	if kind == rewording {
+		change := relationChange(c, "restated", id, a.Shareable() && b.Shareable())
+		change.Set("kind", conflict)
+		return tx.Update(change)
 	}
 
 	older, newer := a, b
@@ -32,7 +37,7 @@ func relate(tx *store.Tx, c caller.Caller, kind string, a, b Memory) error {
 		older, newer = b, a
 	}
 	change := relationChange(c, store.Created, id, a.Shareable() && b.Shareable())
-	change.Set("kind", kind)
+	change.Set("kind", conflict)
 	change.Set("older", older.ID)
 	change.Set("newer", newer.ID)
 	return tx.Create(change)

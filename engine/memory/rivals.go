@@ -38,7 +38,7 @@ func (s *Store) KeepRival(tx *store.Tx, by caller.Caller, winnerID, id string, c
 	if err != nil {
 		return err
 	}
-	return relate(tx, by, conflict, rival, winner)
+	return relate(tx, by, rival, winner)
 }
 
 // rivalsOf lists the rivals of a memory that are still here: those that nobody has edited or settled, and the rest.

@@ -128,7 +128,7 @@ func (m Memory) merit(branch string) float32 {
 	return float32(merit)
 }
 
-// reconcileHits orders hits, folds rewordings, and puts the newer side of a conflict ahead of the older.
+// reconcileHits orders hits, and puts the sides of a conflict together, newest first.
 func (s *Store) reconcileHits(c caller.Caller, hits []Hit, corpus rank.Corpus) ([]Hit, error) {
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.verdict, a.verdict), byScore(a, b)) })
 	admit := func(m Memory) bool { return int(m.num) < len(corpus.Admitted) && corpus.Admitted[m.num] }
@@ -144,8 +144,10 @@ func (s *Store) reconcileHits(c caller.Caller, hits []Hit, corpus rank.Corpus) (
 		if own := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == m.ID }); own >= 0 {
 			out[i].Similarity = hits[own].Similarity
 			out[i].MatchReason = hits[own].MatchReason
-		} else {
+		} else if m.Contradicts != "" && m.ContradictedBy == "" {
 			out[i].MatchReason = "newer than a match that it contradicts"
+		} else {
+			out[i].MatchReason = "in conflict with a match"
 		}
 	}
 	return out, nil

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"mesh/engine/caller"
-	"mesh/engine/claim"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
@@ -12,48 +11,86 @@ type Conflict struct {
 	ContradictionID  string `json:"contradiction_id"`
 	ExistingMemoryID string `json:"existing_memory_id"`
 	ExistingContent  string `json:"existing_content"`
+	ExistingDate     string `json:"existing_date"`
+	ExistingAuthor   string `json:"existing_source_agent"`
 }
 
-// Similar is a close memory. The caller can judge better than any rule whether the new one replaces it.
+// Similar is a memory that may be on the same subject as a new one. The writer can tell
+// a correction from a neighbour, which no rule can.
 type Similar struct {
-	ID         string `json:"id"`
-	Content    string `json:"content"`
-	Similarity Share  `json:"similarity"`
+	ID          string `json:"id"`
+	Content     string `json:"content"`
+	Date        string `json:"date"`
+	SourceAgent string `json:"source_agent"`
+	Similarity  Share  `json:"similarity"`
 }
+
+// supersedeHint goes with a list of similar memories.
+const supersedeHint = "If this replaces one of the similar memories, learn it again with that id as supersedes. Otherwise do nothing."
 
 const (
 	maxSimilar = 3
-	// similarEnough is where the model's neighbours begin to be about the same thing.
-	similarEnough = 0.6
+	// maxSimilarToChange is for a text that announces a change. What it replaces is often in other words, and so not the closest.
+	maxSimilarToChange = 5
 )
 
-// report picks the conflict and the close memories that the writer of m should hear of.
-func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory) (first *Conflict, similar []Similar, err error) {
+// firstConflict returns the closest of m's open conflicts, if it has any.
+func (n *neighbourhood) firstConflict(tx *store.Tx, c caller.Caller, m Memory) (*Conflict, error) {
 	for _, other := range n.near {
-		if other.relation == claim.Conflict && first == nil {
-			id, err := openConflict(tx, c, other.Memory, m)
-			if err != nil {
-				return nil, nil, err
-			}
-			if id != "" {
-				first = &Conflict{ContradictionID: id, ExistingMemoryID: other.ID, ExistingContent: other.Content}
-				continue
-			}
-		}
-
-		isSimilar := other.relation != claim.Distinct || other.closeness >= similarEnough
-		if !isSimilar || len(similar) == maxSimilar {
+		if !other.conflicts {
 			continue
 		}
-		_, holds, err := currentByID(tx, caller.Caller{}, other.ID)
+		id, err := openConflict(tx, c, other.Memory, m)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if holds {
-			similar = append(similar, Similar{ID: other.ID, Content: excerpt(other.Content), Similarity: Share(min(other.closeness, 1))})
+		if id != "" {
+			return &Conflict{
+				ContradictionID:  id,
+				ExistingMemoryID: other.ID,
+				ExistingContent:  other.Content,
+				ExistingDate:     other.StatedOn(),
+				ExistingAuthor:   other.SourceAgent,
+			}, nil
 		}
 	}
-	return first, similar, nil
+	return nil, nil
+}
+
+// report tells the writer of m what it conflicts with, and which other memories it may replace.
+func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory, out *Learned) (err error) {
+	out.Conflict, err = n.firstConflict(tx, c, m)
+	if err != nil {
+		return err
+	}
+
+	// A change replaces something, so the search is wider until that is found.
+	least, most := n.leastSimilar, maxSimilar
+	if n.statement.AnnouncesChange() && out.Conflict == nil && out.Superseded == "" {
+		least, most = n.leastReplaced, maxSimilarToChange
+	}
+	for _, other := range n.near {
+		isReported := out.Conflict != nil && out.Conflict.ExistingMemoryID == other.ID
+		isSimilar := other.conflicts || other.score >= least
+		if isReported || !isSimilar || len(out.Similar) == most {
+			continue
+		}
+		now, holds, err := currentByID(tx, caller.Caller{}, other.ID)
+		if err != nil {
+			return err
+		}
+		if holds {
+			out.Similar = append(out.Similar, Similar{
+				ID:          now.ID,
+				Content:     excerpt(now.Content),
+				Date:        now.StatedOn(),
+				SourceAgent: now.SourceAgent,
+				Similarity:  Share(min(other.closeness, 1)),
+			})
+			out.Hint = supersedeHint
+		}
+	}
+	return nil
 }
 
 // excerpt shortens text that is shown only so that it can be recognised.

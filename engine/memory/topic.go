@@ -41,7 +41,14 @@ func (s *Store) Concerning(c caller.Caller, topic anchor.Topic, n int) ([]Memory
 		return weight
 	}
 	slices.SortStableFunc(memories, func(a, b Memory) int { return cmp.Compare(weight(b), weight(a)) })
-	return firstN(memories, n), nil
+	memories = firstN(memories, n)
+	if !slices.ContainsFunc(memories, Memory.IsDisputed) {
+		return memories, nil
+	}
+
+	// The cut and the new order may have parted the sides of a conflict.
+	memories, _, err = s.reconcile(c, memories, Memory.Holds)
+	return memories, err
 }
 
 // naming finds the memories that name a symbol, wherever they are anchored.

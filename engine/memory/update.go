@@ -211,7 +211,7 @@ func (s *Store) writeEdit(tx *store.Tx, c caller.Caller, e *preparedEdit) (Updat
 	if err := e.around.record(tx, c, m); err != nil {
 		return Updated{}, err
 	}
-	out.Conflict, _, err = e.around.report(tx, c, m)
+	out.Conflict, err = e.around.firstConflict(tx, c, m)
 	return out, err
 }
 

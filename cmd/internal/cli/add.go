@@ -64,7 +64,10 @@ func (a *app) printLearned(out memories.LearnReply) {
 	}
 	a.sayConflict(out.Conflict)
 	for _, similar := range out.Similar {
-		a.say("Similar to %s: %s", similar.ID[:8], guard.OneLine(similar.Content))
+		a.say("Similar to %s (%s by %s): %s", similar.ID[:8], similar.Date, similar.SourceAgent, guard.OneLine(similar.Content))
+	}
+	if len(out.Similar) > 0 {
+		a.say("If it replaces one of those, add it again with `--supersedes ID`.")
 	}
 	a.warn(out.Warnings)
 }

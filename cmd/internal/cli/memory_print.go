@@ -50,7 +50,8 @@ func memoryRow(m memory.Memory) []string { return oneCell("[" + m.Labels() + "] 
 
 func (a *app) sayConflict(conflict *memory.Conflict) {
 	if conflict != nil {
-		a.say("It conflicts with %s: %s", conflict.ExistingMemoryID[:8], guard.OneLine(conflict.ExistingContent))
+		a.say("It conflicts with %s (%s by %s): %s",
+			conflict.ExistingMemoryID[:8], conflict.ExistingDate, conflict.ExistingAuthor, guard.OneLine(conflict.ExistingContent))
 		a.say("Settle that with `mesh conflicts --resolve %s --keep new|existing|both`.", conflict.ContradictionID[:8])
 	}
 }

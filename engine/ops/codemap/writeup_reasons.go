@@ -133,7 +133,11 @@ func decisionsBehind(ctx context.Context, p *project.Project, paths []string, si
 			continue
 		}
 		seen[m.ID] = true
-		texts = append(texts, m.Content)
+		text := m.Content
+		if m.IsDisputed() {
+			text += " (disputed, " + m.StatedOn() + " by " + m.SourceAgent + ")"
+		}
+		texts = append(texts, text)
 		p.Touched(m.ID)
 	}
 	return texts, nil
