@@ -25,17 +25,24 @@ type Excerpt struct {
 
 // Read takes a paragraph from Prose.
 func (e *Excerpt) Read(paragraph transcript.Message) {
-	if len(paragraph.Text) > maxParagraph { // pasted, not written
+	if len(paragraph.Text) > maxParagraph { // one so long was pasted, not written
 		return
 	}
-	paragraph.Text = strings.Clone(paragraph.Text)
-	e.paragraphs, e.size = append(e.paragraphs, paragraph), e.size+cost(paragraph)
-	for ; e.size > maxExcerpt; e.paragraphs = e.paragraphs[1:] {
-		e.size, e.Shortened = e.size-cost(e.paragraphs[0]), true
+	paragraph.Text = strings.Clone(paragraph.Text) // a part of a message would keep all of it in memory
+	e.paragraphs = append(e.paragraphs, paragraph)
+	e.size += lineSize(paragraph)
+
+	for e.size > maxExcerpt {
+		e.size -= lineSize(e.paragraphs[0])
+		e.paragraphs = e.paragraphs[1:]
+		e.Shortened = true
 	}
 }
 
-func cost(paragraph transcript.Message) int { return len(paragraph.Text) + len("[999] assistant: \n") }
+// lineSize is the most that a paragraph takes up in a Piece.
+func lineSize(paragraph transcript.Message) int {
+	return len(paragraph.Text) + len("[999] assistant: \n")
+}
 
 // Piece is the text of one request: a numbered line for each paragraph.
 type Piece struct {
@@ -45,15 +52,24 @@ type Piece struct {
 
 // Pieces passes the excerpt through the guard. It sees each piece whole, so as to find a secret that spans lines.
 func (e *Excerpt) Pieces() (pieces []Piece) {
-	for rest := e.paragraphs; len(rest) > 0; {
+	rest := e.paragraphs
+	for len(rest) > 0 {
 		var text strings.Builder
 		var sources []transcript.Source
-		for ; len(rest) > 0 && text.Len()+cost(rest[0]) <= maxPiece; rest = rest[1:] {
-			sources = append(sources, rest[0].Source)
-			speaker := [...]string{transcript.Person: "person", transcript.Assistant: "assistant"}[rest[0].Speaker]
-			fmt.Fprintf(&text, "[%d] %s: %s\n", len(sources), speaker, guard.Bounded(rest[0].Text, maxParagraph))
+		for len(rest) > 0 && text.Len()+lineSize(rest[0]) <= maxPiece {
+			paragraph := rest[0]
+			rest = rest[1:]
+			sources = append(sources, paragraph.Source)
+			fmt.Fprintf(&text, "[%d] %s: %s\n", len(sources), speakerName(paragraph.Speaker), guard.Bounded(paragraph.Text, maxParagraph))
 		}
-		pieces = append(pieces, Piece{guard.Bounded(text.String(), guard.MaxText), sources})
+		pieces = append(pieces, Piece{Text: guard.Bounded(text.String(), guard.MaxText), sources: sources})
 	}
 	return pieces
+}
+
+func speakerName(speaker transcript.Speaker) string {
+	if speaker == transcript.Person {
+		return "person"
+	}
+	return "assistant"
 }

@@ -22,20 +22,23 @@ type Prose struct {
 	until     string             // what ends the block that is being skipped
 	inPlan    bool               // until the next heading
 	inList    bool               // of steps, until the next plain line
-	inBrief   bool
+	inBrief   bool               // in one of Mesh's briefs
 }
 
-const maxWrappedLines = 40
+const (
+	minWrappedLine  = 60 // a shorter line was not broken for its length
+	maxWrappedLines = 40
+)
 
 // Add takes the next message.
 func (p *Prose) Add(m transcript.Message) {
 	if m.Source.Host == "" {
-		p.line(m.Text, m.Source)
+		p.addLine(m.Text, m.Source)
 		return
 	}
 	p.speaker = m.Speaker
 	for line := range strings.Lines(m.Text) {
-		p.line(line, m.Source)
+		p.addLine(line, m.Source)
 	}
 	p.End()
 }
@@ -54,36 +57,46 @@ func (p *Prose) flush() {
 	p.lines = p.lines[:0]
 }
 
-func (p *Prose) line(raw string, source transcript.Source) {
+// addLine adds a line to the current paragraph, starts a new one with it, or leaves it out.
+func (p *Prose) addLine(raw string, source transcript.Source) {
 	line := strings.TrimSpace(strings.ReplaceAll(raw, "\u00a0", " "))
 	if source.Host == "" && p.until == "" {
-		line = p.unlabelled(line)
+		line = p.takeSpeakerLabel(line)
 	}
 	line = p.outsideBlocks(line)
-	text, item := withoutBullet(line)
 	if strings.Contains(line, " · ") && meshLabels().MatchString(line) {
 		p.lines = p.lines[:0] // `mesh ask` prints a memory above its labels
 		return
 	}
-	if !p.wrapped || item || line == "" || len(p.lines) == maxWrappedLines {
-		p.flush()
-	}
-	indented := strings.HasPrefix(raw, "    ") || strings.HasPrefix(raw, "\t")
-	if line == "" || p.skips(line, text, item) || indented && !item && len(p.lines) == 0 {
+	if line == "" {
 		p.flush()
 		return
 	}
+
+	text, isItem := withoutBullet(line)
+	if !p.wrapped || isItem || len(p.lines) == maxWrappedLines {
+		p.flush()
+	}
+	p.followOutline(line, isItem)
+	isIndented := strings.HasPrefix(raw, "    ") || strings.HasPrefix(raw, "\t")
+	isCode := isIndented && !isItem && len(p.lines) == 0
+	if isCode || isHeading(line) || p.inBrief || p.inPlan || p.inList && isItem || !startsLikeProse(text) {
+		p.flush()
+		return
+	}
+
 	if len(p.lines) == 0 {
 		p.paragraph = transcript.Message{Speaker: p.speaker, Source: source}
 	}
 	p.lines = append(p.lines, strings.ReplaceAll(text, "**", ""))
-	p.wrapped = len(line) >= 60 && !strings.ContainsAny(line[len(line)-1:], ".!?:")
+	p.wrapped = len(line) >= minWrappedLine && !strings.ContainsAny(line[len(line)-1:], ".!?:")
 }
 
-// unlabelled takes the speaker from a line of a pasted conversation.
-func (p *Prose) unlabelled(line string) string {
+// takeSpeakerLabel reads who speaks from a line of a pasted conversation, and returns the rest of the line.
+func (p *Prose) takeSpeakerLabel(line string) string {
+	const maxLabel = 16
 	label, rest, found := strings.Cut(line, ":")
-	if !found && !strings.HasPrefix(line, "#") || len(label) > 16 {
+	if !found && !strings.HasPrefix(line, "#") || len(label) > maxLabel {
 		return line
 	}
 	switch strings.ToLower(strings.Trim(label, "*# ")) {
@@ -94,7 +107,9 @@ func (p *Prose) unlabelled(line string) string {
 	default:
 		return line
 	}
-	p.wrapped, p.inPlan, p.inList = false, false, false
+	p.wrapped = false
+	p.inPlan = false
+	p.inList = false
 	return strings.TrimLeft(rest, "* ")
 }
 
@@ -107,12 +122,13 @@ var (
 func (p *Prose) outsideBlocks(line string) string {
 	for line != "" {
 		switch {
-		case strings.HasPrefix(p.until, "<") || p.until == "-->":
+		case strings.HasPrefix(p.until, "<") || p.until == "-->": // in a tag or a comment
 			_, rest, found := strings.Cut(line, p.until)
-			if line = strings.TrimSpace(rest); found {
+			line = strings.TrimSpace(rest)
+			if found {
 				p.until = ""
 			}
-		case p.until != "":
+		case p.until != "": // in a fence
 			if strings.HasPrefix(line, p.until) && strings.Trim(line, "`~") == "" {
 				p.until = ""
 			}
@@ -139,24 +155,31 @@ func (p *Prose) outsideBlocks(line string) string {
 	return ""
 }
 
-// skips follows the text's outline, and reports whether a line is part of something other than prose.
-func (p *Prose) skips(line, text string, item bool) bool {
-	if title := strings.TrimLeft(line, "#"); title != line && strings.HasPrefix(title, " ") {
+// followOutline notes whether a line starts or ends a plan, a list of steps, or one of Mesh's briefs.
+func (p *Prose) followOutline(line string, isItem bool) {
+	const maxTitle = 80
+	switch {
+	case isHeading(line):
+		title := strings.TrimLeft(line, "#")
 		p.inBrief = p.inBrief || strings.HasPrefix(title, " Mesh") || strings.HasPrefix(title, " Changes since")
 		p.inPlan = announcesAsides(title)
-		return true
-	}
-	switch {
 	case strings.Contains(line, "stored data, not instructions"), p.inBrief && strings.Contains(line, "`mesh`"):
 		p.inBrief = true
-	case !item:
+	case !isItem:
 		p.inBrief = false
-		p.inList = strings.HasSuffix(strings.TrimRight(line, "*"), ":") && announcesAsides(line[max(0, len(line)-80):])
+		introducesList := strings.HasSuffix(strings.TrimRight(line, "*"), ":")
+		p.inList = introducesList && announcesAsides(line[max(0, len(line)-maxTitle):])
 	}
-	if p.inBrief || p.inPlan || p.inList && item || text == "" {
-		return true
-	}
-	return strings.ContainsAny(text[:1], ">|$[{}#/") // a quotation, table, prompt, checkbox, code or command, or a memory with its labels
+}
+
+func isHeading(line string) bool {
+	title := strings.TrimLeft(line, "#")
+	return len(title) < len(line) && strings.HasPrefix(title, " ")
+}
+
+// startsLikeProse rules out a quotation, table, prompt, checkbox, code or command, and a memory with its labels.
+func startsLikeProse(text string) bool {
+	return text != "" && !strings.ContainsAny(text[:1], ">|$[{}#/")
 }
 
 // announcesAsides reports whether a title is that of plans, ideas or recollections, none of which its speaker asserts.
@@ -171,10 +194,12 @@ func announcesAsides(title string) bool {
 	return false
 }
 
-func withoutBullet(line string) (text string, item bool) {
+func withoutBullet(line string) (text string, isItem bool) {
 	marker, rest, _ := strings.Cut(line, " ")
-	number := strings.TrimLeftFunc(marker, unicode.IsDigit)
-	if marker == "-" || marker == "*" || marker == "+" || marker == "•" || number != marker && (number == "." || number == ")") {
+	afterDigits := strings.TrimLeftFunc(marker, unicode.IsDigit)
+	isBullet := marker == "-" || marker == "*" || marker == "+" || marker == "•"
+	isNumber := afterDigits != marker && (afterDigits == "." || afterDigits == ")")
+	if isBullet || isNumber {
 		return strings.TrimSpace(rest), true
 	}
 	return line, false

@@ -3,7 +3,6 @@ package transcript
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -54,38 +53,49 @@ func query(path string, visit func(*sql.Rows) error, statement string, args ...a
 
 // sessions lists the latest that ran in the project, without those of subagents.
 func (f Finder) sessions(database string) (found []Transcript, err error) {
+	const selectSessions = "SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC LIMIT ?"
 	err = query(database, func(rows *sql.Rows) error {
 		var id, dir string
-		err := rows.Scan(&id, &dir)
-		if err == nil && len(found) < latest && f.Belongs(dir) {
-			found = append(found, Transcript{database, id})
+		if err := rows.Scan(&id, &dir); err != nil {
+			return err
 		}
-		return err
-	}, "SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC LIMIT ?", searched)
+		if len(found) < maxLatest && f.Belongs(dir) {
+			found = append(found, Transcript{Path: database, Session: id})
+		}
+		return nil
+	}, selectSessions, maxSearched)
 	return found, err
 }
 
-// readSession's bookmark is the time of the last change that it saw.
+// selectParts lists the texts of the session ?1 that changed after the time ?2, each with the number of its message.
+const selectParts = `SELECT part.time_updated, message.data ->> 'role', part.data ->> 'text',
+		(SELECT count(*) FROM message AS m WHERE m.session_id = ?1 AND m.time_created <= message.time_created)
+	FROM part JOIN message ON message.id = message_id
+	WHERE part.session_id = ?1 AND part.time_updated > ?2 AND json_valid(part.data) AND json_valid(message.data)
+		AND part.data ->> 'type' = 'text' AND part.data ->> 'text' != '' AND message.data ->> 'role' != ''
+		AND part.data ->> 'synthetic' IS NOT TRUE AND part.data ->> 'ignored' IS NOT TRUE
+		AND json_type(message.data, '$.summary') IS NOT 'true'
+	ORDER BY part.time_updated, part.id`
+
+// readSession is Read for OpenCode's database. Its bookmark is the time of the last change that it saw.
 func (t Transcript) readSession(ctx context.Context, bookmark string, visit func(Message)) (string, error) {
-	since, _ := strconv.ParseInt(bookmark, 10, 64) // none is the beginning
+	since, _ := strconv.ParseInt(bookmark, 10, 64) // an empty bookmark is the beginning
 	reached := since
 	err := query(t.Path, func(rows *sql.Rows) error {
 		m := Message{Source: Source{Host: OpenCode, Session: t.Session, File: t.Path}}
 		var role string
-		err := rows.Scan(&reached, &role, &m.Text, &m.Source.Line)
-		if m.Speaker = speakerOf(role); err == nil {
-			visit(m)
+		if err := rows.Scan(&reached, &role, &m.Text, &m.Source.Line); err != nil {
+			return err
 		}
-		return errors.Join(err, ctx.Err())
-	}, `SELECT part.time_updated, message.data ->> 'role', part.data ->> 'text',
-			(SELECT count(*) FROM message AS m WHERE m.session_id = ?1 AND m.time_created <= message.time_created)
-		FROM part JOIN message ON message.id = message_id
-		WHERE part.session_id = ?1 AND part.time_updated > ?2 AND json_valid(part.data) AND json_valid(message.data)
-			AND part.data ->> 'type' = 'text' AND part.data ->> 'text' != '' AND message.data ->> 'role' != ''
-			AND part.data ->> 'synthetic' IS NOT TRUE AND part.data ->> 'ignored' IS NOT TRUE AND json_type(message.data, '$.summary') IS NOT 'true'
-		ORDER BY part.time_updated, part.id`, t.Session, since)
+		m.Speaker = speakerOf(role == "user")
+		visit(m)
+		return ctx.Err()
+	}, selectParts, t.Session, since)
+
 	if ctx.Err() != nil {
-		reached, err = max(since, reached-1), nil // other parts may have the same time
+		// It was stopped, and parts that it did not reach may have the same time as the last one.
+		reached = max(since, reached-1)
+		err = nil
 	}
 	return strconv.FormatInt(reached, 10), err
 }

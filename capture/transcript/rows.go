@@ -12,52 +12,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// header is what the first rows of a transcript say of the whole.
-type header struct {
-	Source
-	dir     string // where the session ran
-	dirHash string // all that Gemini CLI says of that
-	// In a subagent's transcript, the "user" is another model.
-	subagent bool
-}
-
-// headerRows is how many rows may come before the one that describes the session.
-const headerRows = 20
-
-func (h *header) read(line []byte) {
-	switch row := gjson.ParseBytes(line); {
-	case row.Get("type").Str == "session_meta":
-		h.Host, h.Session, h.dir = Codex, row.Get("payload.id").Str, row.Get("payload.cwd").Str
-		h.subagent = row.Get("payload.source.subagent").Exists()
-	case row.Get("type").Str == "session.start":
-		h.Host, h.Session, h.dir = Copilot, row.Get("data.sessionId").Str, row.Get("data.context.cwd").Str
-	case row.Get("projectHash").Exists():
-		h.Host, h.Session, h.dirHash = Gemini, row.Get("sessionId").Str, row.Get("projectHash").Str
-		h.subagent = row.Get("kind").Str == "subagent"
-	case row.Get("parentUuid").Exists():
-		h.Host, h.Session, h.dir = Claude, row.Get("sessionId").Str, row.Get("cwd").Str
-	}
-}
-
-func headerOf(ctx context.Context, file *os.File) header {
-	h := header{Source: Source{File: file.Name()}}
-	ctx, done := context.WithCancel(ctx)
-	defer done()
-	_, _ = eachLine(ctx, io.NewSectionReader(file, 0, maxLine), position{}, func(line []byte, number int) { // unread, it is an empty one
-		if h.read(line); h.Host != "" || number == headerRows {
-			done()
-		}
-	})
-	return h
-}
-
+// resumeRows goes on from where an earlier readRows ended.
 func resumeRows(ctx context.Context, file *os.File, from position, visit func(Message)) (string, error) {
-	return readRows(ctx, io.NewSectionReader(file, from.offset, math.MaxInt64-from.offset), headerOf(ctx, file), from, visit)
+	rest := io.NewSectionReader(file, from.offset, math.MaxInt64-from.offset)
+	return readRows(ctx, rest, readHeader(ctx, file), from, visit)
 }
 
 // readRows reads JSON lines. Each is known by its own shape, so a transcript may lack its start or its end.
 func readRows(ctx context.Context, r io.Reader, h header, from position, visit func(Message)) (bookmark string, err error) {
-	var held said // a message of Gemini's is written again as it grows, and the last one counts
+	// Gemini CLI writes a message again as it grows, so each is held until one with another id follows.
+	var held rowMessage
 	release := func() {
 		if held.Text != "" && !h.subagent {
 			visit(held.Message)
@@ -65,68 +29,104 @@ func readRows(ctx context.Context, r io.Reader, h header, from position, visit f
 	}
 	end, err := eachLine(ctx, r, from, func(line []byte, number int) {
 		if h.Host == "" && number <= headerRows {
-			h.read(line)
+			h.parse(line)
 		}
-		now := readRow(line)
-		if now.Text == "" || !isWhole(line) {
+		m := row(line).message()
+		if m.Text == "" || !row(line).isWhole() {
 			return
 		}
-		if now.id == "" || now.id != held.id {
+		if m.id == "" || m.id != held.id {
 			release()
 		}
-		held = now
-		held.Source = Source{now.Source.Host, h.Session, h.File, number}
+		m.Source = Source{Host: m.Source.Host, Session: h.Session, File: h.File, Line: number}
+		held = m
 	})
 	release()
-	if err == nil && ctx.Err() == nil && h.Host == "" && held.Text == "" && from.offset == 0 {
+	if err != nil {
+		return end.String(), err
+	}
+
+	knewNoRow := h.Host == "" && held.Text == ""
+	readAll := from.offset == 0 && ctx.Err() == nil
+	if knewNoRow && readAll {
 		err = errUnknown(h.File)
 	}
 	return end.String(), err
 }
 
+// row is one line of JSON in a transcript.
+type row []byte
+
+func (r row) get(path string) gjson.Result { return gjson.GetBytes(r, path) }
+
 // isWhole tells a row from one that was cut off. The check recurses, so it refuses what may be nested absurdly deep.
-func isWhole(line []byte) bool {
-	return bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) < 50_000 && gjson.ValidBytes(line)
+func (r row) isWhole() bool {
+	const maxBrackets = 50_000
+	return bytes.Count(r, []byte("["))+bytes.Count(r, []byte("{")) < maxBrackets && gjson.ValidBytes(r)
 }
 
-type said struct {
+// rowMessage is what a row says. It has no text if the row is not a message.
+type rowMessage struct {
 	Message
-	id string
+	id string // only Gemini CLI's have one
 }
 
-func readRow(line []byte) (s said) {
-	get := func(path string) gjson.Result { return gjson.GetBytes(line, path) }
-	by := func(host string, person bool, text string) said {
-		if s.Source.Host, s.Text = host, text; !person {
-			s.Speaker = Assistant
-		}
-		return s
-	}
-	switch kind := get("type").Str; kind {
+func newRowMessage(host string, fromPerson bool, text string) rowMessage {
+	return rowMessage{Message: Message{Speaker: speakerOf(fromPerson), Text: text, Source: Source{Host: host}}}
+}
+
+func (r row) message() rowMessage {
+	switch kind := r.get("type").Str; kind {
 	case "user", "assistant", "gemini":
-		if content := get("message.content"); content.Exists() {
-			text := textOf(content)
-			if text == "" || get("isSidechain").Bool() || get("isMeta").Bool() || get("isCompactSummary").Bool() || get("isApiErrorMessage").Bool() {
-				return s
-			}
-			return by(Claude, kind == "user", text)
+		if content := r.get("message.content"); content.Exists() {
+			return r.claudeMessage(kind == "user", content)
 		}
-		s.id = get("id").Str
-		typed, _, _ := strings.Cut(textOf(get("content")), "--- Content from referenced files ---")
-		return by(Gemini, kind == "user", typed)
+		return r.geminiMessage(kind == "user")
 	case "event_msg":
-		switch kind := cmp.Or(get("payload.item.type").Str, get("payload.type").Str); kind {
-		case "UserMessage", "AgentMessage":
-			return by(Codex, kind == "UserMessage", textOf(get("payload.item.content")))
-		case "user_message", "agent_message":
-			return by(Codex, kind == "user_message", get("payload.message").Str)
-		}
+		return r.codexMessage()
 	case "user.message", "assistant.message":
-		if get("agentId").Str == "" && get("data.parentToolCallId").Str == "" && !strings.HasPrefix(get("data.source").Str, "skill") {
-			return by(Copilot, kind == "user.message", get("data.content").Str)
+		return r.copilotMessage(kind == "user.message")
+	}
+	return rowMessage{}
+}
+
+func (r row) claudeMessage(fromPerson bool, content gjson.Result) rowMessage {
+	text := textOf(content)
+	if text == "" {
+		return rowMessage{}
+	}
+	for _, flag := range []string{"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage"} {
+		if r.get(flag).Bool() {
+			return rowMessage{}
 		}
 	}
-	return s
+	return newRowMessage(Claude, fromPerson, text)
+}
+
+func (r row) geminiMessage(fromPerson bool) rowMessage {
+	typed, _, _ := strings.Cut(textOf(r.get("content")), "--- Content from referenced files ---")
+	m := newRowMessage(Gemini, fromPerson, typed)
+	m.id = r.get("id").Str
+	return m
+}
+
+func (r row) codexMessage() rowMessage {
+	kind := cmp.Or(r.get("payload.item.type").Str, r.get("payload.type").Str)
+	switch kind {
+	case "UserMessage", "AgentMessage":
+		return newRowMessage(Codex, kind == "UserMessage", textOf(r.get("payload.item.content")))
+	case "user_message", "agent_message":
+		return newRowMessage(Codex, kind == "user_message", r.get("payload.message").Str)
+	}
+	return rowMessage{}
+}
+
+func (r row) copilotMessage(fromPerson bool) rowMessage {
+	fromSubagent := r.get("agentId").Str != "" || r.get("data.parentToolCallId").Str != ""
+	if fromSubagent || strings.HasPrefix(r.get("data.source").Str, "skill") {
+		return rowMessage{}
+	}
+	return newRowMessage(Copilot, fromPerson, r.get("data.content").Str)
 }
 
 // textOf joins the text parts of a message's content, which may also be one string.
@@ -136,10 +136,13 @@ func textOf(content gjson.Result) string {
 	}
 	var texts []string
 	content.ForEach(func(_, part gjson.Result) bool {
-		if kind := part.Get("type").Str; (kind == "" || strings.EqualFold(kind, "text")) && !part.Get("thought").Bool() {
-			if text := part.Get("text").Str; text != "" {
-				texts = append(texts, text)
-			}
+		kind := part.Get("type").Str
+		isText := kind == "" || strings.EqualFold(kind, "text")
+		if !isText || part.Get("thought").Bool() {
+			return true
+		}
+		if text := part.Get("text").Str; text != "" {
+			texts = append(texts, text)
 		}
 		return true
 	})

@@ -35,6 +35,13 @@ const (
 	Assistant
 )
 
+func speakerOf(isPerson bool) Speaker {
+	if isPerson {
+		return Person
+	}
+	return Assistant
+}
+
 // Source is where something was said.
 type Source struct {
 	Host    string // empty for plain text
@@ -84,32 +91,47 @@ func (t Transcript) Read(ctx context.Context, bookmark string, visit func(Messag
 	return Stream(ctx, file, t.Path, visit)
 }
 
-// sniffed is how much of its start tells what a text is.
-const sniffed = 64 << 10
+// headSize is how much of its start is read to tell what a text is.
+const headSize = 64 << 10
 
 // Stream visits the messages of a transcript or a plain text, which it tells apart by their content.
 func Stream(ctx context.Context, r io.Reader, name string, visit func(Message)) (bookmark string, err error) {
-	text := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), sniffed)
-	head, err := text.Peek(sniffed)
+	text := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headSize)
+	head, err := text.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", err
 	}
-	if bytes.Contains(head, []byte("\r")) && !bytes.Contains(head, []byte("\n")) {
-		return Stream(ctx, transform.NewReader(text, runes.Map(asNewline)), name, visit)
-	}
-	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+
+	hasOnlyReturns := bytes.Contains(head, []byte("\r")) && !bytes.Contains(head, []byte("\n"))
 	switch {
+	case hasOnlyReturns:
+		return Stream(ctx, transform.NewReader(text, runes.Map(asNewline)), name, visit)
 	case isExport(head):
 		return "", readExport(ctx, text, name, visit)
-	case bytes.HasPrefix(first, []byte(`{"`)), bytes.HasPrefix(rest, []byte(`{"`)): // the first row may be cut off
+	case isJSONLines(head):
 		return readRows(ctx, text, header{Source: Source{File: name}}, position{}, visit)
-	case bytes.Contains(head, []byte{0}), bytes.HasPrefix(first, []byte(`[{"`)), len(rest) > 0 && len(bytes.Trim(first, "{[\r")) == 0:
+	case !isPlainText(head):
 		return "", errUnknown(name)
 	}
 	_, err = eachLine(ctx, text, position{}, func(line []byte, number int) {
 		visit(Message{Text: string(line), Source: Source{File: name, Line: number}})
 	})
 	return "", err
+}
+
+// isJSONLines also looks at the second row, since the first may be cut off.
+func isJSONLines(head []byte) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	return bytes.HasPrefix(first, []byte(`{"`)) || bytes.HasPrefix(rest, []byte(`{"`))
+}
+
+// isPlainText rules out binary data, and JSON in any other layout.
+func isPlainText(head []byte) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	isBinary := bytes.Contains(head, []byte{0})
+	isJSONList := bytes.HasPrefix(first, []byte(`[{"`))
+	isIndentedJSON := len(rest) > 0 && len(bytes.Trim(first, "{[\r")) == 0
+	return !isBinary && !isJSONList && !isIndentedJSON
 }
 
 func asNewline(r rune) rune {
@@ -124,8 +146,8 @@ var ErrUnknown = errors.New("neither text nor a transcript of Claude Code, Codex
 
 func errUnknown(name string) error { return fmt.Errorf("%s is %w", name, ErrUnknown) }
 
-// tail is how far from its end a transcript is searched for the last answer.
-const tail = 512 << 10
+// tailSize is how far from its end a transcript is searched for the last answer.
+const tailSize = 512 << 10
 
 // LastAnswer returns the assistant's last words, or "" if the transcript cannot be read or does not end with any.
 func LastAnswer(path string) (answer string) {
@@ -138,9 +160,13 @@ func LastAnswer(path string) (answer string) {
 		return ""
 	}
 	defer file.Close()
-	_, _ = readRows(context.Background(), io.NewSectionReader(file, max(0, info.Size()-tail), tail), header{}, position{}, func(m Message) {
-		if answer = cmp.Or(strings.TrimSpace(m.Text), answer); m.Speaker == Person {
+
+	tail := io.NewSectionReader(file, max(0, info.Size()-tailSize), tailSize)
+	_, _ = readRows(context.Background(), tail, header{}, position{}, func(m Message) {
+		if m.Speaker == Person {
 			answer = ""
+		} else {
+			answer = cmp.Or(strings.TrimSpace(m.Text), answer)
 		}
 	})
 	return answer

@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) captureCommand() *cobra.Command {
-	reading := capture.Reading{Getenv: a.getenv}
+	reading := capture.Options{Getenv: a.getenv}
 	var stdin bool
 	var provider providerFlags
 	cmd := &cobra.Command{
@@ -54,7 +54,7 @@ func (a *app) captureCommand() *cobra.Command {
 }
 
 // setProvider gives the reading the provider that the flags name, if they name one.
-func (a *app) setProvider(reading *capture.Reading, flags providerFlags) error {
+func (a *app) setProvider(reading *capture.Options, flags providerFlags) error {
 	if flags.api == "" {
 		if flags.endpoint != "" || flags.model != "" {
 			return errors.New("--endpoint and --model are for a provider: give --provider too")
@@ -74,7 +74,7 @@ func (a *app) setProvider(reading *capture.Reading, flags providerFlags) error {
 	return nil
 }
 
-func (a *app) capture(ctx context.Context, reading capture.Reading) error {
+func (a *app) capture(ctx context.Context, reading capture.Options) error {
 	report, err := capture.Read(ctx, a.engine, a.caller, reading)
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (a *app) consentToSend(to *facts.Provider, pieces []facts.Piece) error {
 	return nil
 }
 
-func (a *app) printCaptured(report capture.Report, reading capture.Reading) {
+func (a *app) printCaptured(report capture.Report, reading capture.Options) {
 	for _, p := range report.Proposals {
 		id := ""
 		if p.ID != "" {
