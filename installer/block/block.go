@@ -49,38 +49,53 @@ func (b Block) String() string {
 // Find examines a file. Spacing does not count as an edit, so formatters may rewrap the block.
 func (b Block) Find(data []byte) Found {
 	markers, problem := b.Syntax.scan(data)
-	found := Found{State: Malformed, Marked: len(markers) > 0, Problem: problem}
-	switch {
-	case problem != nil:
-	case len(markers) == 0:
-		found.State = Absent
-	case len(markers) > 2:
-		found.Problem = fmt.Errorf("line %d has one Mesh marker too many", markers[2].line)
-	case len(markers) == 1 || markers[0].begins == markers[1].begins:
-		found.Problem = fmt.Errorf("the Mesh marker on line %d has no partner", markers[0].line)
-	case !markers[0].begins:
-		found.Problem = fmt.Errorf("the Mesh markers on lines %d and %d are out of order", markers[0].line, markers[1].line)
-	default:
-		found.start, found.end = markers[0].start, markers[1].end
-		found.State, found.Problem = b.compare(string(data[found.start:found.end]))
+	if problem != nil {
+		return Found{State: Malformed, Marked: len(markers) > 0, Problem: problem}
 	}
-	return found
+	if len(markers) == 0 {
+		return Found{State: Absent}
+	}
+	if problem := checkPair(markers); problem != nil {
+		return Found{State: Malformed, Marked: true, Problem: problem}
+	}
+	start, end := markers[0].start, markers[1].end
+	state, problem := b.compare(string(data[start:end]))
+	return Found{State: state, Marked: true, Problem: problem, start: start, end: end}
 }
 
+// checkPair requires one beginning, and then one end.
+func checkPair(markers []marker) error {
+	switch {
+	case len(markers) > 2:
+		return fmt.Errorf("line %d has one Mesh marker too many", markers[2].line)
+	case len(markers) == 1 || markers[0].begins == markers[1].begins:
+		return fmt.Errorf("the Mesh marker on line %d has no partner", markers[0].line)
+	case !markers[0].begins:
+		return fmt.Errorf("the Mesh markers on lines %d and %d are out of order", markers[0].line, markers[1].line)
+	}
+	return nil
+}
+
+// compare tells the state of a file's block from its text, markers included.
 func (b Block) compare(text string) (State, error) {
-	words := strings.Fields(text)
-	if slices.Equal(words, strings.Fields(b.String())) {
+	if slices.Equal(strings.Fields(text), strings.Fields(b.String())) {
 		return Intact, nil
 	}
-	_, rest, _ := strings.Cut(text, beginWord+" v=")
-	version, err := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))])
+	version, hasVersion := versionOf(text)
 	switch {
-	case err == nil && version > b.Version:
+	case hasVersion && version > b.Version:
 		return Newer, fmt.Errorf("its Mesh block is version %d, and this mesh knows %d", version, b.Version)
-	case err == nil && version < b.Version:
+	case hasVersion && version < b.Version:
 		return Outdated, nil
 	}
 	return Edited, nil
+}
+
+func versionOf(text string) (version int, ok bool) {
+	_, rest, _ := strings.Cut(text, beginWord+" v=")
+	digits := strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789"))
+	version, err := strconv.Atoi(digits)
+	return version, err == nil
 }
 
 // Put returns data with the block intact. It refuses a file that is Newer or Malformed.
@@ -94,7 +109,7 @@ func (b Block) Put(data []byte) ([]byte, error) {
 	if found.State != Absent {
 		return b.checked(slices.Concat(data[:found.start], inFile(b.String()), data[found.end:]))
 	}
-	// Some tools strip comments. The text that they leave gets its markers back, not a twin.
+	// Some tools strip comments. The text that they leave gets its markers back, rather than a second copy.
 	if before, after, ok := bytes.Cut(data, inFile(b.Body)); ok {
 		if out, err := b.checked(slices.Concat(before, inFile(b.String()+"\n"), after)); err == nil {
 			return out, nil
@@ -109,17 +124,23 @@ func (b Block) Remove(data []byte) ([]byte, error) {
 	found := b.Find(data)
 	if !found.Marked {
 		return data, nil
-	} else if found.State == Malformed {
+	}
+	if found.State == Malformed {
 		return data, found.Problem
 	}
+
 	eol := []byte(lineEnding(data))
-	before, after := data[:found.start], bytes.TrimPrefix(data[found.end:], eol)
-	if b.Syntax.pad != "" && bytes.HasSuffix(before, slices.Concat(eol, eol)) && (len(after) == 0 || bytes.HasPrefix(after, eol)) {
+	before := data[:found.start]
+	after := bytes.TrimPrefix(data[found.end:], eol)
+	hasGapBefore := b.Syntax.pad != "" && bytes.HasSuffix(before, slices.Concat(eol, eol))
+	textFollows := len(after) > 0 && !bytes.HasPrefix(after, eol) // and then needs that gap
+	if hasGapBefore && !textFollows {
 		before = bytes.TrimSuffix(before, eol)
 	}
 	return slices.Concat(before, after), nil
 }
 
+// checked returns data only if a reader would find the block in it.
 func (b Block) checked(data []byte) ([]byte, error) {
 	if b.Find(data).State != Intact {
 		return nil, errors.New("a code fence is left open, and would swallow the Mesh block")

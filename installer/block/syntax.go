@@ -23,30 +23,33 @@ type Syntax struct {
 
 // Markdown puts a new block at the end, after a blank line.
 func Markdown() Syntax {
-	return Syntax{open: "<!--", close: "-->", pad: "\n", fences: true, place: func(data []byte) (int, string) {
-		text := bytes.TrimPrefix(data, []byte(bom))
-		if len(text) == 0 {
-			return len(data), ""
-		}
-		breaks := bytes.Count(text[len(bytes.TrimRight(text, "\r\n")):], []byte("\n"))
-		return len(data), strings.Repeat("\n", max(0, 2-breaks))
-	}}
+	return Syntax{open: "<!--", close: "-->", pad: "\n", fences: true, place: atEnd}
+}
+
+func atEnd(data []byte) (offset int, gap string) {
+	text := bytes.TrimPrefix(data, []byte(bom))
+	if len(text) == 0 {
+		return len(data), ""
+	}
+	ending := text[len(bytes.TrimRight(text, "\r\n")):]
+	breaks := bytes.Count(ending, []byte("\n"))
+	return len(data), strings.Repeat("\n", max(0, 2-breaks))
 }
 
 // Shell is Script for the shell.
 func Shell() Syntax { return Script("#") }
 
 // Script puts a new block right after the "#!" line, since a script may end in exec or exit.
-func Script(comment string) Syntax {
-	return Syntax{open: comment, place: func(data []byte) (int, string) {
-		if !bytes.HasPrefix(data, []byte("#!")) {
-			return 0, ""
-		}
-		if i := bytes.IndexByte(data, '\n'); i >= 0 {
-			return i + 1, ""
-		}
-		return len(data), "\n"
-	}}
+func Script(comment string) Syntax { return Syntax{open: comment, place: afterShebang} }
+
+func afterShebang(data []byte) (offset int, gap string) {
+	if !bytes.HasPrefix(data, []byte("#!")) {
+		return 0, ""
+	}
+	if i := bytes.IndexByte(data, '\n'); i >= 0 {
+		return i + 1, ""
+	}
+	return len(data), "\n"
 }
 
 func (s Syntax) comment(text string) string {
@@ -64,34 +67,43 @@ func (s Syntax) scan(data []byte) (markers []marker, problem error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("it is not UTF-8 text")
 	}
+	const maxIndent = 3 // in Markdown, a line that is indented further is code
+	var number, conflictLine int
+	var fence string
 	text := strings.TrimPrefix(string(data), bom)
-	offset, number, conflict, fence := len(data)-len(text), 0, 0, ""
+	offset := len(data) - len(text)
+
 	for line := range strings.Lines(text) {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		start, content := offset+indent, strings.TrimRight(line[indent:], " \t\r\n")
-		offset, number = offset+len(line), number+1
+		content := strings.TrimRight(line[indent:], " \t\r\n")
+		start := offset + indent
+		offset += len(line)
+		number++
 		if s.fences {
-			if fence = fenceAfter(fence, content); fence != "" || indent > 3 {
+			fence = fenceAfter(fence, content)
+			if fence != "" || indent > maxIndent {
 				continue
 			}
 		}
-		switch begins, isMarker, whole := s.read(content); {
+
+		begins, isMarker, whole := s.parseMarker(content)
+		switch {
 		case isMarker:
-			markers = append(markers, marker{begins, number, start, start + len(content)})
+			markers = append(markers, marker{begins: begins, line: number, start: start, end: start + len(content)})
 			if !whole {
 				problem = fmt.Errorf("the Mesh marker on line %d is cut short or shares its line", number)
 			}
 		case strings.HasPrefix(line, "<<<<<<< "):
-			conflict = number
-		case strings.HasPrefix(line, ">>>>>>> ") && conflict > 0:
-			problem = fmt.Errorf("it has a merge conflict on line %d", conflict)
+			conflictLine = number
+		case strings.HasPrefix(line, ">>>>>>> ") && conflictLine > 0:
+			problem = fmt.Errorf("it has a merge conflict on line %d", conflictLine)
 		}
 	}
 	return markers, problem
 }
 
-// read says whether a line starts with a marker, and whether it is that marker and no more.
-func (s Syntax) read(line string) (begins, isMarker, whole bool) {
+// parseMarker says whether a line starts with a marker, and whether it is that marker and no more.
+func (s Syntax) parseMarker(line string) (begins, isMarker, whole bool) {
 	rest, isComment := strings.CutPrefix(line, s.open)
 	rest = strings.TrimSpace(rest)
 	begins = strings.HasPrefix(rest, beginWord)

@@ -5,32 +5,38 @@ import "time"
 func antigravity() Host {
 	const folder = "~/.gemini/config"
 	return Host{
-		ID: "antigravity", Name: "Antigravity", Programs: []string{"antigravity", "agy"},
-		Signs:  []string{folder, "~/.gemini/antigravity", "~/.gemini/antigravity-cli", "~/.gemini/antigravity-ide"},
-		Server: server(folder+"/mcp_config.json", ".agents/mcp_config.json"),
-		Skills: []string{".agents/skills", folder + "/skills"},
+		ID:       "antigravity",
+		Name:     "Antigravity",
+		Programs: []string{"antigravity", "agy"},
+		Signs:    []string{folder, "~/.gemini/antigravity", "~/.gemini/antigravity-cli", "~/.gemini/antigravity-ide"},
+		Server:   server(folder+"/mcp_config.json", ".agents/mcp_config.json"),
+		Skills:   []string{".agents/skills", folder + "/skills"},
 		// Its CLI drops tool hooks, and takes text only before a model call. Those count from invocationNum 0.
 		Hooks: Hooks{
-			File: folder + "/hooks.json", Unit: time.Second,
+			File: folder + "/hooks.json",
+			Unit: time.Second,
 			entry: func(hook Hook, command string, timeout int64) ([]string, any) {
 				return []string{"mesh", hook.Name}, handler{Type: "command", Command: command, Timeout: timeout}
 			},
 			On: map[Event]Hook{
-				SessionStart: {"PreInvocation", "", injectedStep},
-				Stop:         {"Stop", "", func(_, text string) any { return decision{"continue", text} }},
+				SessionStart: {Name: "PreInvocation", output: antigravityContext},
+				Stop:         {Name: "Stop", output: func(_, text string) any { return decision{Decision: "continue", Reason: text} }},
 			},
 		},
 		Rules: []RulesFile{
-			{Path: "GEMINI.md"}, {Path: ".agents/rules/mesh.md", Create: true, Head: "---\ntrigger: always_on\n---\n"}, create("~/.gemini/GEMINI.md"),
+			{Path: "GEMINI.md"},
+			{Path: ".agents/rules/mesh.md", Create: true, Head: alwaysOn},
+			create("~/.gemini/GEMINI.md"),
 		},
 	}
 }
 
-func injectedStep(_, text string) any {
+func antigravityContext(_, text string) any {
 	type step struct {
 		Text string `json:"ephemeralMessage"`
 	}
-	return struct {
+	type output struct {
 		Steps []step `json:"injectSteps"`
-	}{[]step{{text}}}
+	}
+	return output{Steps: []step{{Text: text}}}
 }

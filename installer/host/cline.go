@@ -2,22 +2,29 @@ package host
 
 func cline() Host {
 	return Host{
-		ID: "cline", Name: "Cline", Programs: []string{"cline"},
-		Signs:  []string{"~/.cline", vsCodeProfile() + "/globalStorage/saoudrizwan.claude-dev"},
-		Moves:  []Move{{"~/.cline/data", "CLINE_DATA_DIR", ""}},
-		Server: server("~/.cline/data/settings/cline_mcp_settings.json", ""),
-		Skills: []string{".cline/skills", "~/.cline/skills"},
+		ID:       "cline",
+		Name:     "Cline",
+		Programs: []string{"cline"},
+		Signs:    []string{"~/.cline", vsCodeProfile() + "/globalStorage/saoudrizwan.claude-dev"},
+		Moves:    []Move{{Path: "~/.cline/data", Variable: "CLINE_DATA_DIR"}},
+		Server:   server("~/.cline/data/settings/cline_mcp_settings.json", ""),
+		Skills:   []string{".cline/skills", "~/.cline/skills"},
 		// It has no matchers, so a tool hook would run on every call.
 		Hooks: Hooks{
-			File: "~/Documents/Cline/Hooks", scripts: scriptPerEvent,
+			File:    "~/Documents/Cline/Hooks",
+			scripts: scriptPerEvent,
 			On: map[Event]Hook{
-				SessionStart: {"TaskStart", "", clineContext},
-				Prompt:       {"UserPromptSubmit", "", clineContext},
-				Stop:         {"TaskComplete", "", nil},
+				SessionStart: {Name: "TaskStart", output: clineContext},
+				Prompt:       {Name: "UserPromptSubmit", output: clineContext},
+				Stop:         {Name: "TaskComplete"},
 			},
 		},
 		Trust: Trust{Hooks: "switch hooks on in its settings"},
-		Rules: []RulesFile{create("AGENTS.md"), create(".cline/rules/mesh.md"), create("~/.cline/rules/mesh.md")},
+		Rules: []RulesFile{
+			create("AGENTS.md"),
+			create(".cline/rules/mesh.md"),
+			create("~/.cline/rules/mesh.md"),
+		},
 	}
 }
 

@@ -2,7 +2,9 @@ package host
 
 func continueDev() Host {
 	return Host{
-		ID: "continue", Name: "Continue", Signs: []string{"~/.continue"},
+		ID:     "continue",
+		Name:   "Continue",
+		Signs:  []string{"~/.continue"},
 		Server: server("~/.continue/mcpServers/mesh.json", ".continue/mcpServers/mesh.json"),
 		Trust:  Trust{Always: "use agent mode, the only one with tools"},
 		Rules: []RulesFile{

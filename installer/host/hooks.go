@@ -46,17 +46,19 @@ func (e Event) Timeout() time.Duration {
 type Hooks struct {
 	File  string // a JSON file, or the folder for Scripts
 	On    map[Event]Hook
-	Shell string    // the matcher for the shell tool, if a hook can deny it
-	Top   []Setting // what the JSON file needs beside its entries
-	Unit  time.Duration
+	Shell string        // the matcher for the shell tool, if a hook can deny it
+	Top   []Setting     // what the JSON file needs beside its entries
+	Unit  time.Duration // of the timeouts in that file
 
 	Waking Waking
 
-	as      string // the host whose hooks these are, if they are borrowed
+	// A host has either entry, for an item in a list of File, or scripts.
 	entry   func(hook Hook, command string, timeout int64) (list []string, item any)
 	scripts func(h Host, binary string, command func(Call) string, guard bool) []Script
-	deny    func(reason string) any
-	naming  naming
+
+	deny         func(reason string) any // the output that stops a tool
+	session      sessionArgument
+	borrowedFrom string // the host whose hooks these are, if not this one
 }
 
 // Hook is one event as a host knows it.
@@ -64,7 +66,7 @@ type Hook struct {
 	Name    string
 	Matcher string // of tool names
 
-	shape shape // nil if the host takes no text there
+	output outputFormat // nil if the host takes no text there
 }
 
 // Call is one way in which a host calls Mesh.
@@ -89,35 +91,49 @@ type Script struct {
 }
 
 // Caller is the id under which the host's hooks call Mesh.
-func (h Host) Caller() string { return cmp.Or(h.Hooks.as, h.ID) }
+func (h Host) Caller() string { return cmp.Or(h.Hooks.borrowedFrom, h.ID) }
 
 // Calls lists the lifecycle hooks, or else the command guard's.
 func (h Host) Calls(guard bool) (calls []Call) {
+	if guard {
+		return h.guardCalls()
+	}
 	for _, event := range Events() {
-		hook, has := h.Hooks.On[event]
-		call := Call{Hook: hook, Event: event, Args: "hook " + h.Caller() + " " + string(event)}
-		if event == SessionStart {
+		if _, has := h.Hooks.On[event]; !has {
+			continue
+		}
+		call := h.call(event)
+		switch event {
+		case SessionStart:
 			call.IfMissing = strings.TrimSpace(string(h.Output(event, missingNotice)))
+		case Idle:
+			call.Args += " $PPID"
+			call.Ending = h.Hooks.Waking.ending
 		}
-		if event == Idle {
-			call.Args, call.Ending = call.Args+" $PPID", h.Hooks.Waking.ending
-		}
-		if guard {
-			has = event == PreTool && h.Hooks.Shell != ""
-			call.Matcher, call.Args = h.Hooks.Shell, call.Args+" "+GuardFlag
-		}
-		if has {
-			calls = append(calls, call)
-		}
+		calls = append(calls, call)
 	}
 	return calls
+}
+
+func (h Host) guardCalls() []Call {
+	if h.Hooks.Shell == "" {
+		return nil
+	}
+	call := h.call(PreTool)
+	call.Matcher = h.Hooks.Shell
+	call.Args += " " + GuardFlag
+	return []Call{call}
+}
+
+func (h Host) call(event Event) Call {
+	return Call{Hook: h.Hooks.On[event], Event: event, Args: "hook " + h.Caller() + " " + string(event)}
 }
 
 // HookEntry is the item that has the host run a command, and the list in Hooks.File that it joins.
 func (h Host) HookEntry(call Call, command string) (list []string, item any) {
 	timeout := int64(call.Event.Timeout() / h.Hooks.Unit)
 	if call.Event == Idle {
-		return h.Hooks.Waking.handler.grouped(call.Hook, command, timeout)
+		return h.Hooks.Waking.handler.entry(call.Hook, command, timeout)
 	}
 	return h.Hooks.entry(call.Hook, command, timeout)
 }
@@ -130,6 +146,7 @@ func (h Host) Scripts(binary string, command func(Call) string, guard bool) []Sc
 	return h.Hooks.scripts(h, binary, command, guard)
 }
 
+// handler is the command of one hook, in Claude Code's layout.
 type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
@@ -138,15 +155,19 @@ type handler struct {
 	Rewake  bool   `json:"asyncRewake,omitempty"`
 }
 
-// grouped is Claude Code's layout, which others have taken up.
-func grouped(hook Hook, command string, timeout int64) ([]string, any) {
-	return handler{}.grouped(hook, command, timeout)
+// claudeEntry is Claude Code's layout of a hook, which others have taken up.
+func claudeEntry(hook Hook, command string, timeout int64) ([]string, any) {
+	return handler{}.entry(hook, command, timeout)
 }
 
-func (run handler) grouped(hook Hook, command string, timeout int64) ([]string, any) {
-	run.Type, run.Command, run.Timeout = "command", command, timeout
-	return []string{"hooks", hook.Name}, struct {
+// entry is claudeEntry for a handler with options of its own.
+func (h handler) entry(hook Hook, command string, timeout int64) ([]string, any) {
+	type group struct {
 		Matcher string    `json:"matcher,omitempty"`
 		Hooks   []handler `json:"hooks"`
-	}{hook.Matcher, []handler{run}}
+	}
+	h.Type = "command"
+	h.Command = command
+	h.Timeout = timeout
+	return []string{"hooks", hook.Name}, group{Matcher: hook.Matcher, Hooks: []handler{h}}
 }

@@ -9,9 +9,9 @@ import "slices"
 type Host struct {
 	ID       string
 	Name     string
-	Programs []string // it is detected by one of these on PATH,
-	Signs    []string // or by one of these files or folders
-	Moves    []Move
+	Programs []string          // it is detected by one of these on PATH,
+	Signs    []string          // or by one of these files or folders
+	Moves    []Move            // the variables that move its folders
 	Instead  map[string]string // for a file, the one that is read in its place if it exists; a folder may be a pattern
 
 	Server  Entry     // the MCP entry
@@ -45,7 +45,11 @@ type Setting struct {
 }
 
 // Trust is what only the person may do before Mesh's files take effect.
-type Trust struct{ Always, Project, Hooks string }
+type Trust struct {
+	Always  string
+	Project string // for a project's files
+	Hooks   string
+}
 
 // RulesFile is a rules file that a host reads unless one of HiddenBy exists.
 type RulesFile struct {
@@ -55,7 +59,8 @@ type RulesFile struct {
 	Head     string // what a new one must start with to be always read
 }
 
-func all() []func() Host {
+// descriptions has a function for each host, in the order in which they are shown. A new host is added here.
+func descriptions() []func() Host {
 	return []func() Host{
 		claudeCode, claudeDesktop, codex, geminiCLI, openCode, copilot, cursor, windsurf, antigravity,
 		vsCode, kiro, amazonQ, cline, rooCode, continueDev, zed, generic,
@@ -64,7 +69,7 @@ func all() []func() Host {
 
 // All lists the known hosts.
 func All() (hosts []Host) {
-	for _, describe := range all() {
+	for _, describe := range descriptions() {
 		hosts = append(hosts, describe())
 	}
 	return hosts
@@ -72,7 +77,7 @@ func All() (hosts []Host) {
 
 // Lookup finds a host by its id.
 func Lookup(id string) (Host, bool) {
-	for _, describe := range all() {
+	for _, describe := range descriptions() {
 		if h := describe(); h.ID == id {
 			return h, true
 		}
@@ -88,10 +93,14 @@ func IDs() (ids []string) {
 	return ids
 }
 
-// server is the entry that most hosts take.
+// server is the MCP entry that most hosts take, in the user's file and the project's.
 func server(user, project string, first ...Setting) Entry {
-	return Entry{User: user, Project: project, Key: "mcpServers.mesh",
-		Launch: slices.Concat(first, []Setting{{"command", "mesh"}, {"args", []string{"server"}}})}
+	return Entry{
+		User:    user,
+		Project: project,
+		Key:     "mcpServers.mesh",
+		Launch:  slices.Concat(first, []Setting{{"command", "mesh"}, {"args", []string{"server"}}}),
+	}
 }
 
 func stdio() Setting { return Setting{"type", "stdio"} }
@@ -99,4 +108,8 @@ func stdio() Setting { return Setting{"type", "stdio"} }
 // create is a rules file that Mesh may create.
 func create(path string) RulesFile { return RulesFile{Path: path, Create: true} }
 
-const alwaysApply = "---\nalwaysApply: true\n---\n"
+// Front matter with which hosts read a rules file in every session.
+const (
+	alwaysApply = "---\nalwaysApply: true\n---\n"
+	alwaysOn    = "---\ntrigger: always_on\n---\n"
+)

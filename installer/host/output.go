@@ -2,17 +2,17 @@ package host
 
 import "encoding/json"
 
-// shape wraps text for an event of the given name. A string is printed bare, anything else as JSON.
-type shape func(event, text string) any
+// outputFormat wraps text for an event of the given name. A string is printed as it is, anything else as JSON.
+type outputFormat func(event, text string) any
 
 // Output is what a hook prints so that text reaches the model. It is nil when there is no text, or
 // the host takes none at that event. At Stop it makes the agent take another turn.
 func (h Host) Output(event Event, text string) []byte {
 	hook := h.Hooks.On[event]
-	if hook.shape == nil || text == "" {
+	if hook.output == nil || text == "" {
 		return nil
 	}
-	return line(hook.shape(hook.Name, text))
+	return printed(hook.output(hook.Name, text))
 }
 
 // Deny is what a pre-tool hook prints to stop the tool and tell the model why. It is nil if the host has no way.
@@ -20,39 +20,38 @@ func (h Host) Deny(reason string) []byte {
 	if h.Hooks.deny == nil {
 		return nil
 	}
-	return line(h.Hooks.deny(reason))
+	return printed(h.Hooks.deny(reason))
 }
 
-func line(value any) []byte {
-	if text, bare := value.(string); bare {
+func printed(value any) []byte {
+	if text, isText := value.(string); isText {
 		return []byte(text + "\n")
 	}
 	out, _ := json.Marshal(value) // structs of strings always marshal
 	return append(out, '\n')
 }
 
-type specific struct {
-	Event string `json:"hookEventName"`
-	Text  string `json:"additionalContext,omitempty"`
-	permission
+func plainText(_, text string) any { return text }
+
+// claudeOutput is what Claude Code reads from a hook, and several hosts after it.
+// It has no other key, because Codex fails a hook that prints one it does not know.
+type claudeOutput struct {
+	Specific hookSpecificOutput `json:"hookSpecificOutput"`
 }
 
-type permission struct {
+type hookSpecificOutput struct {
+	Event    string `json:"hookEventName"`
+	Text     string `json:"additionalContext,omitempty"`
 	Decision string `json:"permissionDecision,omitempty"`
 	Reason   string `json:"permissionDecisionReason,omitempty"`
 }
 
-// nesting has no other key, because Codex fails a hook that prints one it does not know.
-type nesting struct {
-	Specific specific `json:"hookSpecificOutput"`
+func claudeContext(event, text string) any {
+	return claudeOutput{hookSpecificOutput{Event: event, Text: text}}
 }
 
-func bare(_, text string) any { return text }
-
-func nested(event, text string) any { return nesting{specific{Event: event, Text: text}} }
-
-func nestedDenial(reason string) any {
-	return nesting{specific{Event: "PreToolUse", permission: permission{"deny", reason}}}
+func claudeDenial(reason string) any {
+	return claudeOutput{hookSpecificOutput{Event: "PreToolUse", Decision: "deny", Reason: reason}}
 }
 
 type decision struct {
@@ -60,4 +59,5 @@ type decision struct {
 	Reason   string `json:"reason"`
 }
 
-func anotherTurn(_, text string) any { return decision{"block", text} }
+// anotherTurn keeps the agent from stopping, and gives it text to act on.
+func anotherTurn(_, text string) any { return decision{Decision: "block", Reason: text} }

@@ -15,7 +15,11 @@ func IsUser(path string) bool { return strings.HasPrefix(path, "~/") }
 
 // UserPath is where one of the host's "~/" paths really is.
 func (h Host) UserPath(path, userHome string, getenv func(string) string) string {
-	for _, move := range slices.Concat(h.Moves, []Move{{"~/.config", "XDG_CONFIG_HOME", ""}, {"~/AppData/Roaming", "APPDATA", ""}}) {
+	commonMoves := []Move{
+		{Path: "~/.config", Variable: "XDG_CONFIG_HOME"},
+		{Path: "~/AppData/Roaming", Variable: "APPDATA"},
+	}
+	for _, move := range slices.Concat(h.Moves, commonMoves) {
 		if rest, ok := strings.CutPrefix(path+"/", move.Path+"/"); ok && getenv(move.Variable) != "" {
 			path = getenv(move.Variable) + "/" + move.Below + "/" + rest
 			break

@@ -11,24 +11,3 @@ type Waking struct {
 	handler handler // with what puts it in the background
 	ending  string  // of the shell command, if it must sometimes fail
 }
-
-// Claude Code wakes when such a hook exits with 2, as a Go panic would. So only the shell does that, and only for a notice.
-func claudeWaking() Waking {
-	return Waking{
-		handler: handler{Rewake: true},
-		ending:  " 2>/dev/null | grep . >&2 && exit 2 || exit 0",
-		// `claude -p` would wait for the hook, and so would the other hosts that run Claude Code's.
-		Possible: func(getenv func(string) string, pid string) bool {
-			return getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" && getenv("CLAUDE_PID") == pid
-		},
-	}
-}
-
-func codexWaking() Waking {
-	return Waking{
-		handler: handler{Async: true},
-		Queue: func(session, notice string) []string {
-			return []string{"codex", "queue", "--thread=" + session, "--message=" + notice}
-		},
-	}
-}

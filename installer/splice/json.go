@@ -13,8 +13,6 @@ import (
 
 type jsonFormat struct{}
 
-func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
-
 // withFinalNewline is a copy that hujson may alter, and in which a last-line comment is closed.
 func withFinalNewline(text []byte) []byte { return slices.Concat(text, []byte("\n")) }
 
@@ -31,18 +29,22 @@ func (jsonFormat) decode(text []byte) (map[string]any, error) {
 	if hasNoValue(text) {
 		return map[string]any{}, nil
 	}
-	if !json.Valid(text) {
-		var err error
-		if text, err = hujson.Standardize(withFinalNewline(text)); err != nil {
+	if !json.Valid(text) { // it may have comments or trailing commas
+		standard, err := hujson.Standardize(withFinalNewline(text))
+		if err != nil {
 			return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 		}
+		text = standard
 	}
 	value, err := decodeJSON(text)
-	tree, ok := value.(map[string]any)
-	if err == nil && !ok {
-		err = errors.New("it does not hold a JSON object")
+	if err != nil {
+		return nil, err
 	}
-	return tree, err
+	tree, isObject := value.(map[string]any)
+	if !isObject {
+		return nil, errors.New("it does not hold a JSON object")
+	}
+	return tree, nil
 }
 
 func decodeJSON(text []byte) (value any, err error) {
@@ -52,7 +54,7 @@ func decodeJSON(text []byte) (value any, err error) {
 	return value, err
 }
 
-func (jsonFormat) plain(value any) (any, error) {
+func (jsonFormat) roundTrip(value any) (any, error) {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return nil, err
@@ -85,6 +87,7 @@ func (jsonFormat) push(text []byte, path []string, item any) ([]byte, error) {
 	return file.add(list, "", item), nil
 }
 
+// nest wraps a value in an object for each name of a path.
 func nest(path []string, value any) any {
 	for _, name := range slices.Backward(path) {
 		value = map[string]any{name: value}
@@ -102,14 +105,10 @@ type jsonFile struct {
 func descend(text []byte, path []string) (file jsonFile, node *hujson.Value, missing []string, err error) {
 	root, err := hujson.Parse(withFinalNewline(text))
 	if err != nil {
-		return file, nil, nil, err
+		return jsonFile{}, nil, nil, err
 	}
-	file, node = jsonFile{text: text, unit: "  "}, &root
-	if first, _ := lastItem(node); first != nil {
-		if indent, _ := indentAt(text, first.StartOffset); indent != "" || !bytes.Contains(bytes.TrimSpace(text), []byte("\n")) {
-			file.unit = indent
-		}
-	}
+	file = jsonFile{text: text, unit: indentUnit(text, &root)}
+	node = &root
 	for i, name := range path {
 		next := member(node, name)
 		if next == nil {
@@ -120,6 +119,21 @@ func descend(text []byte, path []string) (file jsonFile, node *hujson.Value, mis
 	return file, node, nil, nil
 }
 
+// indentUnit is one level of the file's indentation, or two spaces if it shows none.
+func indentUnit(text []byte, root *hujson.Value) string {
+	items := itemsOf(root)
+	if len(items) == 0 {
+		return "  "
+	}
+	indent, _ := indentAt(text, items[len(items)-1].start)
+	isOneLine := !bytes.Contains(bytes.TrimSpace(text), []byte("\n"))
+	if indent == "" && !isOneLine {
+		return "  "
+	}
+	return indent
+}
+
+// member is the value of a name in an object, or at an index in a list, or nil.
 func member(node *hujson.Value, name string) *hujson.Value {
 	switch node := node.Value.(type) {
 	case *hujson.Object:
@@ -136,44 +150,60 @@ func member(node *hujson.Value, name string) *hujson.Value {
 	return nil
 }
 
-// lastItem is the first and the last token of an object's last member, or a list's last element twice.
-func lastItem(node *hujson.Value) (first, last *hujson.Value) {
-	if object, ok := node.Value.(*hujson.Object); ok && len(object.Members) > 0 {
-		m := &object.Members[len(object.Members)-1]
-		return &m.Name, &m.Value
-	}
-	if list, ok := node.Value.(*hujson.Array); ok && len(list.Elements) > 0 {
-		last = &list.Elements[len(list.Elements)-1]
-	}
-	return last, last
+// jsonItem is a member of an object, or an element of a list.
+type jsonItem struct {
+	start int // of its name, if it has one
+	value *hujson.Value
 }
 
-// add writes label and value as the last item of an object or list.
-func (f jsonFile) add(node *hujson.Value, label string, value any) []byte {
-	first, last := lastItem(node)
-	closing := node.EndOffset - 1
-	afterComments := len(bytes.TrimRight(f.text[:closing], " \t\r\n"))
-	if last == nil {
-		if f.unit == "" {
-			return insert(f.text, node.StartOffset+1, label+f.render(value, ""))
+func itemsOf(node *hujson.Value) (items []jsonItem) {
+	switch node := node.Value.(type) {
+	case *hujson.Object:
+		for i, m := range node.Members {
+			items = append(items, jsonItem{start: m.Name.StartOffset, value: &node.Members[i].Value})
 		}
-		outer, _ := indentAt(f.text, node.StartOffset)
-		item := "\n" + outer + f.unit + label + f.render(value, outer+f.unit)
-		if _, startsLine := indentAt(f.text, closing); !startsLine {
-			item += "\n" + outer
+	case *hujson.Array:
+		for i, element := range node.Elements {
+			items = append(items, jsonItem{start: element.StartOffset, value: &node.Elements[i]})
 		}
-		return insert(f.text, afterComments, item)
 	}
-	indent, startsLine := indentAt(f.text, first.StartOffset)
+	return items
+}
+
+// add writes label and value as the last item of an object or list, in the style of the one before it.
+func (f jsonFile) add(node *hujson.Value, label string, value any) []byte {
+	items := itemsOf(node)
+	if len(items) == 0 {
+		return f.addFirst(node, label, value)
+	}
+	last := items[len(items)-1]
+	indent, startsLine := indentAt(f.text, last.start)
 	if !startsLine {
 		comma := strings.Replace(f.colon(), ":", ",", 1)
-		return insert(f.text, last.EndOffset, comma+label+jsonFile{}.render(value, ""))
+		return insert(f.text, last.value.EndOffset, comma+label+jsonFile{}.render(value, ""))
 	}
+
 	item := "\n" + indent + label + f.render(value, indent)
-	if last.AfterExtra != nil { // how hujson marks a trailing comma
+	afterComments := skipBack(f.text, node.EndOffset-1, whitespace)
+	if hasTrailingComma := last.value.AfterExtra != nil; hasTrailingComma {
 		return insert(f.text, afterComments, item+",")
 	}
-	return insert(insert(f.text, afterComments, item), last.EndOffset, ",")
+	text := insert(f.text, afterComments, item)
+	return insert(text, last.value.EndOffset, ",")
+}
+
+// addFirst is add for an empty object or list.
+func (f jsonFile) addFirst(node *hujson.Value, label string, value any) []byte {
+	if f.unit == "" {
+		return insert(f.text, node.StartOffset+1, label+f.render(value, ""))
+	}
+	outer, _ := indentAt(f.text, node.StartOffset)
+	item := "\n" + outer + f.unit + label + f.render(value, outer+f.unit)
+	closing := node.EndOffset - 1
+	if _, startsLine := indentAt(f.text, closing); !startsLine {
+		item += "\n" + outer
+	}
+	return insert(f.text, skipBack(f.text, closing, whitespace), item)
 }
 
 func (f jsonFile) colon() string {
@@ -190,6 +220,25 @@ func (f jsonFile) render(value any, indent string) string {
 	if f.unit != "" {
 		encoder.SetIndent(indent, f.unit)
 	}
-	_ = encoder.Encode(value) // plain has already marshalled it
+	_ = encoder.Encode(value) // roundTrip has already marshalled it
 	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func (jsonFormat) remove(text []byte, path []string) ([]byte, error) {
+	last := len(path) - 1
+	_, parent, _, err := descend(text, path[:last])
+	if err != nil {
+		return nil, err
+	}
+	target := member(parent, path[last])
+
+	commaBefore := noComma
+	for _, item := range itemsOf(parent) {
+		commaAfter := commaAt(text, item.value.EndOffset+len(item.value.AfterExtra))
+		if item.value.StartOffset == target.StartOffset {
+			return removeItem(text, item.start, target.EndOffset, commaBefore, commaAfter), nil
+		}
+		commaBefore = commaAfter
+	}
+	return text, nil // Remove notices that nothing was removed
 }

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // tomlFormat writes strings, numbers, booleans and lists of them, under keys that need no quotes.
@@ -21,128 +21,100 @@ func (tomlFormat) decode(text []byte) (map[string]any, error) {
 	return tree, nil
 }
 
-func (f tomlFormat) plain(value any) (any, error) {
+func (f tomlFormat) roundTrip(value any) (any, error) {
 	tree, err := f.decode([]byte("v = " + literal(value)))
 	return tree["v"], err
 }
 
+// literal is a value in TOML.
 func literal(value any) string {
-	line, _ := toml.Marshal(map[string]any{"v": value}) // what does not marshal fails in plain
+	line, _ := toml.Marshal(map[string]any{"v": value}) // what does not marshal fails in roundTrip
 	return strings.TrimSpace(strings.TrimPrefix(string(line), "v = "))
 }
 
-// statement is a table's header, or a key with its value.
-type statement struct {
-	key        []string // from the top of the file
-	within     int      // how much of key its header or inline table has already said
-	kind       unstable.Kind
-	inline     bool // it is inside braces
-	start, end int
-	value      int              // where the value starts
-	items      []unstable.Range // of a list
-}
-
-func outline(text []byte) ([]statement, error) {
-	var parser unstable.Parser
-	var all []statement
-	var table []string
-	for parser.Reset(text); parser.NextExpression(); {
-		if node := parser.Expression(); node.Kind == unstable.KeyValue {
-			all = append(all, assignments(text, node, table, false)...)
-		} else {
-			var end int
-			table, end = keyOf(node)
-			all = append(all, statement{key: table, within: len(table), kind: node.Kind, start: end, end: end})
-		}
-	}
-	return all, parser.Error()
-}
-
-func keyOf(node *unstable.Node) (key []string, end int) {
-	for parts := node.Key(); parts.Next(); {
-		key, end = append(key, string(parts.Node().Data)), endOf(parts.Node().Raw)
-	}
-	return key, end
-}
-
-func endOf(r unstable.Range) int { return int(r.Offset + r.Length) }
-
-// assignments lists a key and value, and then those inside it.
-func assignments(text []byte, node *unstable.Node, table []string, inline bool) []statement {
-	key, keyEnd := keyOf(node)
-	all := []statement{{
-		key: slices.Concat(table, key), within: len(table), kind: node.Value().Kind, inline: inline,
-		start: int(node.Raw.Offset), end: endOf(node.Raw), value: len(text) - len(bytes.TrimLeft(text[keyEnd:], " \t=")),
-	}}
-	for items := node.Value().Children(); items.Next(); {
-		if item := items.Node(); item.Kind == unstable.KeyValue {
-			all = append(all, assignments(text, item, all[0].key, true)...)
-		} else {
-			all[0].items = append(all[0].items, item.Raw)
-		}
-	}
-	return all
-}
-
 func (tomlFormat) set(text []byte, path []string, value any) ([]byte, error) {
-	all, err := outline(text)
+	all, err := statements(text)
 	if err != nil {
 		return nil, err
 	}
-	assign := func(from int) string { return strings.Join(path[from:], ".") + " = " + literal(value) }
-	parent := len(path) - 1
+	assignment := func(depth int) string { return strings.Join(path[depth:], ".") + " = " + literal(value) }
 
-	// The new key goes after its closest relative among those whose table can take it.
-	var after *statement
-	closeness := 0
 	for _, s := range all {
-		shared := sharedLength(s.key, path)
+		leadsToPath := sharedLength(s.key, path) == len(s.key)
 		switch {
-		case shared == len(path) && shared == len(s.key):
-			return replace(text, s.value, s.end, literal(value)), nil
-		case shared == len(s.key) && s.kind == unstable.InlineTable && isBlank(text[s.value+1:s.end-1]):
-			return insert(text, s.value+1, " "+assign(shared)+" "), nil
-		case shared >= max(s.within, closeness) && (shared == parent || shared > s.within || s.inline):
-			after, closeness = &s, shared
+		case leadsToPath && len(s.key) == len(path):
+			return replace(text, s.valueStart, s.end, literal(value)), nil
+		case leadsToPath && s.isInlineTable && isBlank(text[s.valueStart+1:s.end-1]):
+			return insert(text, s.valueStart+1, " "+assignment(len(s.key))+" "), nil
 		}
 	}
+
+	relative, found := closestRelative(all, path)
+	parent := len(path) - 1
 	switch {
-	case after != nil && after.inline:
-		return insert(text, after.end, ", "+assign(after.within)), nil
-	case after != nil:
-		indent, _ := indentAt(text, after.start)
-		return insert(text, lineEnd(text, after.end), "\n"+indent+assign(after.within)), nil
+	case found && relative.inline:
+		return insert(text, relative.end, ", "+assignment(relative.tableDepth)), nil
+	case found:
+		indent, _ := indentAt(text, relative.start)
+		return insert(text, lineEnd(text, relative.end), "\n"+indent+assignment(relative.tableDepth)), nil
 	case parent == 0:
-		return insert(text, 0, assign(0)+"\n"), nil
+		return insert(text, 0, assignment(0)+"\n"), nil
 	}
-	return insert(text, len(text), gapAfter(text)+"["+strings.Join(path[:parent], ".")+"]\n"+assign(parent)+"\n"), nil
+	header := "[" + strings.Join(path[:parent], ".") + "]\n"
+	return insert(text, len(text), gapAfter(text)+header+assignment(parent)+"\n"), nil
+}
+
+// closestRelative is the statement that a new key goes after. Of those whose table
+// can take the key, it is the last one that shares most of its path.
+func closestRelative(all []statement, path []string) (relative statement, found bool) {
+	mostShared := 0
+	for _, s := range all {
+		shared := sharedLength(s.key, path)
+		if shared < s.tableDepth || shared < mostShared {
+			continue
+		}
+		hasSameParent := shared == len(path)-1
+		hasSameDottedStart := shared > s.tableDepth
+		if hasSameParent || hasSameDottedStart || s.inline {
+			relative, found = s, true
+			mostShared = shared
+		}
+	}
+	return relative, found
 }
 
 func (tomlFormat) push(text []byte, path []string, item any) ([]byte, error) {
-	all, err := outline(text)
+	all, err := statements(text)
+	if err != nil {
+		return nil, err
+	}
 	i := slices.IndexFunc(all, func(s statement) bool { return slices.Equal(s.key, path) })
-	if err != nil || i < 0 {
-		return text, err // edit notices that nothing was added
+	if i < 0 {
+		return text, nil // Append notices that nothing was added
 	}
-	var last unstable.Range
-	if items := all[i].items; len(items) > 0 {
-		last = items[len(items)-1]
+	list := all[i]
+	var last span
+	if len(list.items) > 0 {
+		last = list.items[len(list.items)-1]
 	}
-	if last.Length == 0 {
-		return insert(text, all[i].value+1, literal(item)), nil
+	if last.start == last.end {
+		return insert(text, list.valueStart+1, literal(item)), nil
 	}
-	indent, startsLine := indentAt(text, int(last.Offset))
-	end := endOf(last)
-	switch endOfLine := lineEnd(text, end); {
-	case !startsLine || endOfLine >= all[i].end:
-		return insert(text, end, ", "+literal(item)), nil
-	case bytes.HasPrefix(bytes.TrimSpace(text[end:]), []byte(",")):
-		return insert(text, endOfLine, "\n"+indent+literal(item)+","), nil
-	default:
-		return insert(insert(text, endOfLine, "\n"+indent+literal(item)), end, ","), nil
+
+	indent, startsLine := indentAt(text, last.start)
+	endOfLine := lineEnd(text, last.end)
+	if !startsLine || endOfLine >= list.end {
+		return insert(text, last.end, ", "+literal(item)), nil
 	}
+	line := "\n" + indent + literal(item)
+	if hasTrailingComma := bytes.HasPrefix(bytes.TrimSpace(text[last.end:]), []byte(",")); hasTrailingComma {
+		return insert(text, endOfLine, line+","), nil
+	}
+	text = insert(text, endOfLine, line)
+	return insert(text, last.end, ","), nil
 }
 
+// sharedLength is how many parts two keys have in common at their start.
 func sharedLength(a, b []string) int {
 	n := 0
 	for n < len(a) && n < len(b) && a[n] == b[n] {
@@ -151,18 +123,61 @@ func sharedLength(a, b []string) int {
 	return n
 }
 
-func lineEnd(text []byte, offset int) int {
-	if i := bytes.IndexAny(text[offset:], "\r\n"); i >= 0 {
-		return offset + i
+// remove goes a statement at a time, from the last, since a table may be spread over many.
+func (f tomlFormat) remove(text []byte, path []string) ([]byte, error) {
+	all, err := statements(text)
+	if err != nil {
+		return nil, err
 	}
-	return len(text)
+	last := len(path) - 1
+	index, err := strconv.Atoi(path[last])
+	isIndex := err == nil
+
+	for _, s := range slices.Backward(all) {
+		switch {
+		case isIndex && index < len(s.items) && slices.Equal(s.key, path[:last]):
+			return removeFromList(text, s.items, index), nil
+		case sharedLength(s.key, path) < len(path):
+			continue
+		case s.inline:
+			commaBefore := commaAt(text, skipBack(text, s.start, whitespace)-1)
+			return f.remove(removeItem(text, s.start, s.end, commaBefore, commaFollowing(text, s.end)), path)
+		default:
+			return f.remove(removeLines(text, s), path)
+		}
+	}
+	return text, nil
 }
 
-// gapAfter leaves a blank line between text and a new table.
-func gapAfter(text []byte) string {
-	if len(text) == 0 {
-		return ""
+func removeFromList(text []byte, items []span, index int) []byte {
+	commaBefore := noComma
+	if index > 0 {
+		commaBefore = commaFollowing(text, items[index-1].end)
 	}
-	breaks := bytes.Count(text[len(bytes.TrimRight(text, "\r\n")):], []byte("\n"))
-	return strings.Repeat("\n", max(0, 2-breaks))
+	item := items[index]
+	return removeItem(text, item.start, item.end, commaBefore, commaFollowing(text, item.end))
+}
+
+// commaFollowing finds the comma that follows offset in TOML, past spacing and comments.
+func commaFollowing(text []byte, offset int) int {
+	offset = skip(text, offset, whitespace)
+	for offset < len(text) && text[offset] == '#' {
+		offset = skip(text, lineEnd(text, offset), whitespace)
+	}
+	return commaAt(text, offset)
+}
+
+// removeLines takes out a statement's lines, and the blank one above a header.
+func removeLines(text []byte, s statement) []byte {
+	before := text[:bytes.LastIndexByte(text[:s.start], '\n')+1]
+	after := text[lineEnd(text, s.end):]
+	switch {
+	case len(before) == 0 && s.isHeader:
+		return bytes.TrimLeft(after, "\r\n")
+	case len(before) == 0:
+		return bytes.TrimPrefix(bytes.TrimPrefix(after, []byte("\r")), []byte("\n"))
+	case s.isHeader:
+		return slices.Concat(chomp(chomp(before)), after)
+	}
+	return slices.Concat(chomp(before), after)
 }

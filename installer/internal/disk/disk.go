@@ -2,11 +2,7 @@
 package disk
 
 import (
-	"bytes"
-	"crypto/rand"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -64,7 +60,7 @@ func Read(path string) (File, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return File{Path: path}, nil
 	}
-	return File{path, data, info}, err
+	return File{Path: path, Data: data, Info: info}, err
 }
 
 // Same reports whether two resolved paths name one file, which need not exist.
@@ -72,9 +68,12 @@ func Same(a, b string) bool {
 	if a == b {
 		return true
 	}
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	infoA, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	infoB, err := os.Stat(b)
+	return err == nil && os.SameFile(infoA, infoB)
 }
 
 // Exists reports whether the file was there.
@@ -93,47 +92,6 @@ func (f File) ChangedWithin(d time.Duration) bool {
 	return info != nil && time.Since(info.ModTime()).Abs() < d
 }
 
-// Replace writes data in one step, if the file is still as it was read. It keeps the old mode,
-// but makes the file executable if mode is; a new file gets mode. The old content is
-// saved in the folder backups, unless that is "".
-func (f File) Replace(data []byte, mode fs.FileMode, backups string) (backup string, err error) {
-	if f.HardLinked() {
-		return f.overwrite(data, mode, backups)
-	}
-	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
-		return "", err
-	}
-	draft := f.sibling()
-	defer os.Remove(draft)
-	if err := f.writeLike(draft, data, mode); err != nil {
-		return "", err
-	}
-	if !f.Exists() {
-		return "", f.create(draft)
-	}
-	if backups != "" {
-		if backup, err = f.Save(backups); err != nil {
-			return "", fmt.Errorf("cannot save a backup: %w", err)
-		}
-	}
-	if err = f.swap(draft, backup); err != nil {
-		_ = os.Remove(backup) // nothing was replaced
-		return "", err
-	}
-	return backup, nil
-}
-
-// Remove deletes the file, if it is still as it was read, after saving it in the folder backups.
-func (f File) Remove(backups string) (backup string, err error) {
-	if !f.undisturbed(f.Path) {
-		return "", ErrBusy
-	}
-	if backup, err = f.Save(backups); err != nil {
-		return "", fmt.Errorf("cannot save a backup: %w", err)
-	}
-	return backup, os.Remove(f.Path)
-}
-
 // MissingFolders lists the folders that writing the file would create.
 func (f File) MissingFolders() (missing []string) {
 	for dir := filepath.Dir(f.Path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -143,83 +101,4 @@ func (f File) MissingFolders() (missing []string) {
 		missing = append(missing, dir)
 	}
 	return missing
-}
-
-func (f File) sibling() string {
-	return filepath.Join(filepath.Dir(f.Path), ".mesh-"+rand.Text()[:8]+".tmp")
-}
-
-func (f File) writeLike(path string, data []byte, mode fs.FileMode) error {
-	if !f.Exists() {
-		return write(path, data, mode)
-	}
-	if err := write(path, data, 0o600); err != nil {
-		return err
-	}
-	copyOwner(f.Info, path)
-	return os.Chmod(path, f.Info.Mode().Perm()|mode&0o100)
-}
-
-func write(path string, data []byte, mode fs.FileMode) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
-}
-
-// create uses a link, which unlike a rename cannot overwrite a file that has just appeared.
-func (f File) create(draft string) error {
-	switch err := os.Link(draft, f.Path); {
-	case err == nil:
-		return nil
-	case errors.Is(err, fs.ErrExist):
-		return ErrBusy
-	}
-	return os.Rename(draft, f.Path) // a file system without links
-}
-
-// Save copies the file, as it was read, into a folder.
-func (f File) Save(dir string) (string, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, time.Now().UTC().Format("20060102-150405-")+rand.Text()[:6]+"-"+filepath.Base(f.Path))
-	return path, write(path, f.Data, 0o600)
-}
-
-// swap renames draft over the file. A writer that got to the old file at the last moment gets it back.
-func (f File) swap(draft, backup string) error {
-	old := f.sibling()
-	defer os.Remove(old)
-	linked := os.Link(f.Path, old) == nil
-	if !f.undisturbed(f.Path) {
-		return ErrBusy
-	}
-	if err := os.Rename(draft, f.Path); err != nil || !linked {
-		return err
-	}
-	if !f.undisturbed(old) {
-		return errors.Join(ErrBusy, os.Rename(old, f.Path))
-	}
-	if backup != "" {
-		// Where writers cannot be detected, what one still writes now reaches the backup.
-		// On another file system the rename fails, and the copy stays.
-		_ = os.Rename(old, backup)
-	}
-	return nil
-}
-
-func (f File) undisturbed(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	if hasWriter(file) {
-		return false
-	}
-	data, err := io.ReadAll(io.LimitReader(file, int64(len(f.Data))+1))
-	return err == nil && bytes.Equal(data, f.Data)
 }

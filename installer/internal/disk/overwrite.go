@@ -15,7 +15,7 @@ func (f File) overwrite(data []byte, mode fs.FileMode, backups string) (backup s
 			return "", fmt.Errorf("cannot save a backup: %w", err)
 		}
 	}
-	if !f.undisturbed(f.Path) {
+	if !f.isUnchangedAt(f.Path) {
 		_ = os.Remove(backup) // nothing was replaced
 		return "", ErrBusy
 	}
