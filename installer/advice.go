@@ -2,7 +2,6 @@ package installer
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -33,27 +32,33 @@ func (p *Plan) advise(ctx context.Context, site Site, hosts []host.Host, options
 	}
 }
 
+// adviseTeam notes what would keep the committed files from working.
 func (p *Plan) adviseTeam(ctx context.Context, site Site) {
-	if found := onPath("mesh", site.Getenv); len(found) == 0 {
-		p.notef("agents start `mesh server`, but mesh is not on PATH: add %s to it", filepath.Dir(site.Binary))
+	found := onPath("mesh", site.Getenv)
+	folder := filepath.Dir(site.Binary)
+	if len(found) == 0 {
+		p.notef("agents start `mesh server`, but mesh is not on PATH: add %s to it", folder)
 	} else if !sameFile(found[0], site.Binary) {
-		p.notef("agents start `mesh server`, but the first mesh on PATH is another, %s: put %s before it", found[0], filepath.Dir(site.Binary))
+		p.notef("agents start `mesh server`, but the first mesh on PATH is another, %s: put %s before it", found[0], folder)
 	}
-	var ignored []string
-	for _, pieces := range p.files {
-		if file := pieces[0]; file.base == inTree && !file.python && site.Repo != nil && site.Repo.Ignored(file.path) {
-			if _, tracked, _ := site.Repo.Committed(ctx, file.path); !tracked {
-				ignored = append(ignored, file.path)
-			}
-		}
-	}
-	if len(ignored) > 0 {
+	if ignored := p.ignoredFiles(ctx, site); len(ignored) > 0 {
 		p.notef("git ignores %s; for teammates and other work trees to get the same, use `git add -f`", strings.Join(ignored, ", "))
 	}
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+// ignoredFiles lists the plan's files in the work tree that git would leave out of a commit.
+func (p *Plan) ignoredFiles(ctx context.Context, site Site) (ignored []string) {
+	if site.Repo == nil {
+		return nil
+	}
+	for _, pieces := range p.files {
+		first := pieces[0]
+		if first.base != inTree || first.python || !site.Repo.Ignored(first.path) {
+			continue
+		}
+		if _, tracked, _ := site.Repo.Committed(ctx, first.path); !tracked { // in doubt, the note is shown
+			ignored = append(ignored, first.path)
+		}
+	}
+	return ignored
 }

@@ -31,20 +31,29 @@ func (p *Plan) Apply(ctx context.Context, site Site) error {
 	})
 }
 
-const patience = 10 // tries at a file that its host is writing
+const maxTries = 10 // at a file that its host is writing
 
+// install writes the pieces of one file, and tries again for a while if another program is writing it.
 func (s Site) install(ctx context.Context, pieces []piece) error {
 	for try := 1; ; try++ {
-		c, err := s.combine(pieces)
-		if err == nil {
-			_, err = s.write(c, pieces...)
-		}
-		if err == nil && c.kind == Rules && c.base == inTree && s.CloneID != "" {
-			return s.markIntact(ctx, c.file, rulesIntact(c.data))
-		}
-		if !errors.Is(err, disk.ErrBusy) || try == patience {
+		err := s.installOnce(ctx, pieces)
+		if !errors.Is(err, disk.ErrBusy) || try == maxTries {
 			return err
 		}
 		time.Sleep(QuietPeriod / 3)
 	}
+}
+
+func (s Site) installOnce(ctx context.Context, pieces []piece) error {
+	c, err := s.combine(pieces)
+	if err != nil {
+		return err
+	}
+	if _, err := s.write(c, pieces...); err != nil {
+		return err
+	}
+	if c.kind == Rules && c.base == inTree && s.CloneID != "" {
+		return s.markIntact(ctx, c.file, rulesIntact(c.data))
+	}
+	return nil
 }

@@ -22,6 +22,7 @@ func StableBinary(getenv func(string) string) (string, error) {
 	return stablePath(self, os.Args[0], getenv), nil
 }
 
+// stablePath prefers a link to this program: on PATH, in Homebrew's folder, or as it was called.
 func stablePath(self, calledAs string, getenv func(string) string) string {
 	if strings.HasPrefix(filepath.Base(self), "mesh-server") { // under that name it would only serve
 		self = filepath.Join(filepath.Dir(self), "mesh"+programSuffix)
@@ -99,16 +100,21 @@ func (s Site) MovedBinary(h host.Host) (string, error) {
 // binaryChoice says which mesh a hook should call, given the one that it calls now.
 type binaryChoice func(current string) string
 
+// thisBinary always chooses the mesh that is running.
 func (s Site) thisBinary(string) string { return s.Binary }
 
 // workingBinary keeps any that works, or two installs would take turns at rewriting one hook.
 func (s Site) workingBinary(current string) string {
-	if current != "" && (current == filepath.ToSlash(s.Binary) || isProgram(current) || !isProgram(s.Binary)) {
+	if current == "" {
+		return s.Binary
+	}
+	if current == filepath.ToSlash(s.Binary) || isProgram(current) || !isProgram(s.Binary) {
 		return current
 	}
 	return s.Binary
 }
 
+// quote makes a path one word of a shell command.
 func quote(path string) string { return shellquote.Join(filepath.ToSlash(path)) }
 
 // firstWord undoes quote at the start of a line of shell.
@@ -117,4 +123,14 @@ func firstWord(line string) string {
 		return words[0]
 	}
 	return ""
+}
+
+// sameFile reports whether two paths lead to one file that exists.
+func sameFile(a, b string) bool {
+	infoA, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	infoB, err := os.Stat(b)
+	return err == nil && os.SameFile(infoA, infoB)
 }

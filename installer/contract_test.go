@@ -36,7 +36,7 @@ func (w *world) furnish(h host.Host) (names []string) {
 	return slices.Compact(names)
 }
 
-func (w *world) surveyed(id string) HostSetup {
+func (w *world) inspected(id string) HostSetup {
 	hosts := must(Inspect(w.Context(), w.Site)).Hosts
 	return hosts[slices.IndexFunc(hosts, func(h HostSetup) bool { return h.ID == id })]
 }
@@ -93,7 +93,7 @@ func TestEveryHost(t *testing.T) {
 
 func (w *world) holdsAllOf(h host.Host, scope Scope) {
 	w.Helper()
-	setup := w.surveyed(h.ID)
+	setup := w.inspected(h.ID)
 	missing := slices.DeleteFunc(setup.Missing, func(part string) bool {
 		return part == "MCP entry" && serverFile(h, scope) == "" ||
 			part == "rules block" && !slices.ContainsFunc(h.Rules, func(file host.RulesFile) bool { return scope.holds(file.Path) })
@@ -117,7 +117,7 @@ func TestEveryHookCommandOutlivesTheBinary(t *testing.T) {
 			switch {
 			case filepath.Ext(h.Hooks.File) == ".json":
 				list, _ := h.HookEntry(call, "")
-				_, command := findString(must(splice.Parse("", []byte(w.get(h.Hooks.File)))), list, makes(call))
+				_, command := findString(must(splice.Parse("", []byte(w.get(h.Hooks.File)))), list, makesCall(call))
 				commands = append(commands, command)
 			case h.ID == "cline":
 				commands = append(commands, quote(w.at(h.Hooks.File+"/"+call.Name)))

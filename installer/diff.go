@@ -10,7 +10,7 @@ import (
 
 const maxDiffLine = 2000
 
-// diff is a change as a unified diff, fit to show: hosts' settings hold keys, and agents run the installer too.
+// diff is a change as a unified diff, with its secrets redacted: hosts' settings hold keys, and agents run the installer too.
 func diff(name string, c change) string {
 	from, to := name, name
 	if !c.file.Exists() {
@@ -21,7 +21,8 @@ func diff(name string, c change) string {
 	var shown strings.Builder
 	for line := range strings.Lines(udiff.Unified(from, to, string(c.file.Data), string(c.data))) {
 		text := strings.TrimLeft(line[1:], " \t")
-		shown.WriteString(line[:len(line)-len(text)] + guard.Bounded(text, maxDiffLine).String() + "\n")
+		signAndIndent := line[:len(line)-len(text)]
+		shown.WriteString(signAndIndent + guard.Bounded(text, maxDiffLine).String() + "\n")
 	}
 	return shown.String()
 }

@@ -19,15 +19,16 @@ func (s Site) hostPath(h host.Host, file string) string {
 	return h.UserPath(file, s.UserHome, s.Getenv)
 }
 
-// existing is hostPath for a file that is there, or whose folder matches its pattern, and otherwise "".
-func (s Site) existing(h host.Host, file string) string {
-	path := s.hostPath(h, file)
+// existingPath is hostPath for a file that is there, or whose folder matches its pattern, and otherwise "".
+func (s Site) existingPath(h host.Host, file string) string {
 	if prefix, rest, isPattern := strings.Cut(file, "*"); isPattern {
-		if folders, _ := filepath.Glob(s.hostPath(h, prefix) + "*"); len(folders) > 0 { // a bad pattern matches nothing
-			return filepath.Join(folders[0], rest)
+		folders, _ := filepath.Glob(s.hostPath(h, prefix) + "*") // a bad pattern matches nothing
+		if len(folders) == 0 {
+			return ""
 		}
-		return ""
+		return filepath.Join(folders[0], rest)
 	}
+	path := s.hostPath(h, file)
 	if _, err := os.Stat(s.locate(piece{base: baseOf(file), path: path})); err != nil {
 		return ""
 	}
@@ -45,35 +46,52 @@ func baseOf(file string) string {
 func (s Site) hostPiece(h host.Host, kind Kind, file, purpose string) piece {
 	p := piece{kind: kind, host: h.ID, base: baseOf(file), path: s.hostPath(h, file), alias: file, purpose: h.Name + "'s " + purpose}
 	if other, has := h.Instead[file]; has {
-		p.path = cmp.Or(s.existing(h, other), p.path)
+		p.path = cmp.Or(s.existingPath(h, other), p.path)
 	}
 	return p
 }
 
 func (s Site) detected(h host.Host) bool {
-	return slices.ContainsFunc(h.Signs, func(sign string) bool { return s.existing(h, sign) != "" }) ||
+	return slices.ContainsFunc(h.Signs, func(sign string) bool { return s.existingPath(h, sign) != "" }) ||
 		slices.ContainsFunc(h.Programs, func(program string) bool { return len(onPath(program, s.Getenv)) > 0 })
 }
 
-// namedHosts are those that a person listed, in their usual order.
-func namedHosts(names []string) ([]host.Host, error) {
-	var ids []string
-	for _, name := range names {
-		id := strings.ToLower(strings.TrimSpace(name))
-		id = cmp.Or(map[string]string{"claude": "claude-code", "gemini": "gemini-cli"}[id], id)
-		if _, ok := host.Lookup(id); !ok && id != "all" {
-			return nil, fmt.Errorf("unknown agent %.40q: choose from %s, or all", name, strings.Join(host.IDs(), ", "))
-		}
-		ids = append(ids, id)
-	}
-	return slices.DeleteFunc(host.All(), func(h host.Host) bool { return !slices.Contains(ids, h.ID) && !slices.Contains(ids, "all") }), nil
+// hostsWhere picks among the known hosts, in their usual order.
+func hostsWhere(keep func(host.Host) bool) []host.Host {
+	return slices.DeleteFunc(host.All(), func(h host.Host) bool { return !keep(h) })
 }
 
+// namedHosts are those that a person listed.
+func namedHosts(names []string) ([]host.Host, error) {
+	named := map[string]bool{}
+	for _, name := range names {
+		id := hostID(name)
+		if _, known := host.Lookup(id); !known && id != "all" {
+			return nil, fmt.Errorf("unknown agent %.40q: choose from %s, or all", name, strings.Join(host.IDs(), ", "))
+		}
+		named[id] = true
+	}
+	return hostsWhere(func(h host.Host) bool { return named[h.ID] || named["all"] }), nil
+}
+
+// hostID also accepts the names of two hosts' programs.
+func hostID(name string) string {
+	name = strings.ToLower(strings.TrimSpace(name))
+	switch name {
+	case "claude":
+		return "claude-code"
+	case "gemini":
+		return "gemini-cli"
+	}
+	return name
+}
+
+// chooseHosts takes those that were named, or else those that are detected, or else for a project Claude Code and Codex.
 func (s Site) chooseHosts(options Options) ([]host.Host, error) {
 	if len(options.Hosts) > 0 {
 		return namedHosts(options.Hosts)
 	}
-	if found := slices.DeleteFunc(host.All(), func(h host.Host) bool { return !s.detected(h) }); len(found) > 0 {
+	if found := hostsWhere(s.detected); len(found) > 0 {
 		return found, nil
 	}
 	if options.Scope == User {

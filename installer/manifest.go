@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"mesh/engine/registry"
-	"mesh/installer/host"
 	"mesh/installer/internal/disk"
 )
 
@@ -22,10 +21,13 @@ func (s Site) manifest() ([]registry.Install, error) {
 	return s.Registry.Installs(s.CloneID)
 }
 
+// owns reports whether a line of the manifest is this clone's, or from an install for the user.
+func (s Site) owns(line registry.Install) bool { return line.Clone == "" || line.Clone == s.CloneID }
+
 func (s Site) backups() string { return filepath.Join(s.Home, "backups") }
 
-// origin is the backup of the pieces' file from before Mesh, which is "" if there was no file.
-func origin(manifest []registry.Install, pieces []piece) (backup string, known bool) {
+// firstBackup is the backup of the pieces' file from before Mesh, which is "" if there was no file.
+func firstBackup(manifest []registry.Install, pieces []piece) (backup string, known bool) {
 	for _, line := range manifest {
 		if slices.ContainsFunc(pieces, func(p piece) bool { return p.base == line.Base && p.path == line.Path }) {
 			return line.Backup, true
@@ -36,16 +38,11 @@ func origin(manifest []registry.Install, pieces []piece) (backup string, known b
 
 // write makes a change, and brings the manifest up to date with its pieces.
 func (s Site) write(c change, pieces ...piece) (backup string, err error) {
-	folders := c.file.MissingFolders()
 	switch {
 	case c.deletes():
-		if backup, err = c.file.Remove(s.backups()); err == nil {
-			err = s.removeFolders(c)
-		}
+		backup, err = s.deleteFile(c)
 	case c.needed():
-		if backup, err = c.file.Replace(c.data, c.mode(), s.backups()); err == nil && s.recording() {
-			err = s.Registry.AddFolders(folders)
-		}
+		backup, err = s.replaceFile(c)
 	}
 	if err != nil || s.Registry == nil {
 		return backup, err
@@ -53,39 +50,74 @@ func (s Site) write(c change, pieces ...piece) (backup string, err error) {
 	if c.undoes {
 		return backup, s.Registry.RemoveInstalls(c.lines)
 	}
-	return backup, s.record(c, backup, slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return p.python }))
+	installed := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return p.python })
+	return backup, s.record(c, backup, installed)
 }
 
+func (s Site) deleteFile(c change) (backup string, err error) {
+	backup, err = c.file.Remove(s.backups())
+	if err != nil {
+		return backup, err
+	}
+	return backup, s.removeFolders(c)
+}
+
+// replaceFile also records the folders that it creates, so that an uninstall can remove them.
+func (s Site) replaceFile(c change) (backup string, err error) {
+	folders := c.file.MissingFolders()
+	backup, err = c.file.Replace(c.data, c.mode(), s.backups())
+	if err != nil || !s.recording() {
+		return backup, err
+	}
+	return backup, s.Registry.AddFolders(folders)
+}
+
+// record gives each piece of a file a line in the manifest, with the backup from before Mesh first wrote there.
 func (s Site) record(c change, backup string, pieces []piece) error {
 	if len(pieces) == 0 || !s.recording() {
 		return nil
 	}
 	manifest, err := s.manifest()
-	if first, known := origin(manifest, pieces); known {
-		backup = first
-	} else if err == nil && backup == "" && c.file.Exists() { // it held all this already, which uninstall must know
-		backup, err = c.file.Save(s.backups())
+	if err != nil {
+		return err
 	}
-	for _, p := range pieces {
-		line := registry.Install{Clone: s.CloneID, Base: p.base, Path: p.path, Kind: string(p.kind), Host: p.host, Alias: p.alias, Backup: backup}
-		if err == nil && !slices.Contains(manifest, line) {
-			err = s.Registry.AddInstall(line)
+	if first, known := firstBackup(manifest, pieces); known {
+		backup = first
+	} else if backup == "" && c.file.Exists() { // it held all this already, which uninstall must know
+		backup, err = c.file.Save(s.backups())
+		if err != nil {
+			return err
 		}
 	}
-	return err
+
+	for _, p := range pieces {
+		line := registry.Install{
+			Clone:  s.CloneID,
+			Base:   p.base,
+			Path:   p.path,
+			Kind:   string(p.kind),
+			Host:   p.host,
+			Alias:  p.alias,
+			Backup: backup,
+		}
+		if slices.Contains(manifest, line) {
+			continue
+		}
+		if err := s.Registry.AddInstall(line); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // removeFolders takes away the empty folders above a deleted file, as far up as they are Mesh's.
 func (s Site) removeFolders(c change) error {
 	for dir := filepath.Dir(c.file.Path); ; dir = filepath.Dir(dir) {
-		_, ours := within(disk.Resolve(cmp.Or(c.folder, c.file.Path)), dir)
-		if !ours && s.Registry != nil {
-			var err error
-			if ours, err = s.Registry.CreatedFolder(dir); err != nil {
-				return err
-			}
+		ours, err := s.ownsFolder(c, dir)
+		if err != nil || !ours {
+			return err
 		}
-		if !ours || os.Remove(dir) != nil {
+		if err := os.Remove(dir); err != nil {
 			return nil //nolint:nilerr // it holds something else
 		}
 		if s.Registry != nil {
@@ -96,24 +128,15 @@ func (s Site) removeFolders(c change) error {
 	}
 }
 
-// everyPiece is all that any choice of options would install for a host, in both scopes.
-func (s Site) everyPiece(h host.Host, rules rulesFiles, force bool) []piece {
-	pieces := slices.Concat(s.hostHooks(h, SessionHook, s.workingBinary), s.hostHooks(h, GuardHook, s.workingBinary))
-	for _, file := range []string{h.Server.Project, h.Server.User} {
-		if file != "" {
-			pieces = append(pieces, s.server(h, file, true), s.visibleTools(h, file))
-		}
+// ownsFolder reports whether dir is in the piece's own folder, or Mesh created it.
+func (s Site) ownsFolder(c change, dir string) (bool, error) {
+	if _, inside := within(disk.Resolve(cmp.Or(c.folder, c.file.Path)), dir); inside {
+		return true, nil
 	}
-	if h.Allow.User != "" {
-		pieces = append(pieces, s.permission(h))
+	if s.Registry == nil {
+		return false, nil
 	}
-	for _, folder := range h.Skills {
-		pieces = append(pieces, s.skill(h, folder, force))
-	}
-	for _, file := range h.Rules {
-		pieces = append(pieces, rules.piece(file.Path, h.ID))
-	}
-	return pieces
+	return s.Registry.CreatedFolder(dir)
 }
 
 // listed picks the pieces that a line of the manifest stands for. They get its path, since
@@ -121,7 +144,8 @@ func (s Site) everyPiece(h host.Host, rules rulesFiles, force bool) []piece {
 func listed(line registry.Install, pieces []piece) (found []piece) {
 	for _, p := range pieces {
 		if !p.python && string(p.kind) == line.Kind && p.alias == line.Alias && (p.host == line.Host || p.kind == Rules) {
-			p.base, p.path = line.Base, line.Path
+			p.base = line.Base
+			p.path = line.Path
 			found = append(found, p)
 		}
 	}

@@ -13,21 +13,23 @@ import (
 // permission lets Mesh's tools run without a prompt.
 func (s Site) permission(h host.Host) piece {
 	p := s.hostPiece(h, Permission, h.Allow.User, "permission to run Mesh's tools without asking")
-	if h.Allow.Text != "" {
+	if h.Allow.Text != "" { // the file is Mesh's own
 		ours := block.Block{Syntax: block.Script("#"), Version: 1, Body: h.Allow.Text}
+		p.surelyOurs = true
 		p.edit = func(file disk.File) ([]byte, error) { return putBlock(ours, file.Data) }
-		p.undo, p.signed = removeBlock(ours, func(rest []byte) bool { return sameWords(rest, "") }), true
+		p.undo = removeBlock(ours, isOnlySpace)
 		return p
 	}
+
 	p.edit = editConfig(h.Allow.User, func(doc *splice.Doc) error {
-		switch t := tableIn(doc, h.Allow); {
-		case !t.exists():
+		t := tableIn(doc, h.Allow)
+		if !t.exists() {
 			return fill(doc, t.key, slices.Concat(t.Launch, t.Options))
-		case len(t.Launch) > 0 && !t.startsMesh():
-			return refusal(fmt.Sprintf("its %s does not run `mesh server`", t.Key))
-		default:
-			return fill(doc, t.key, t.Options)
 		}
+		if len(t.Launch) > 0 && !t.startsMesh() {
+			return refusal(fmt.Sprintf("its %s does not run `mesh server`", t.Key))
+		}
+		return fill(doc, t.key, t.Options)
 	})
 	p.undo = undoConfig(h.Allow.User, func(doc, was *splice.Doc) error {
 		t := tableIn(doc, h.Allow)

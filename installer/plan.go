@@ -34,48 +34,73 @@ func (p *Plan) notef(format string, args ...any) {
 	}
 }
 
-// add tries the pieces out, each on the result of those before it in the same file.
+// add makes a step for each file that the pieces would change.
 func (p *Plan) add(site Site, pieces []piece) error {
 	for _, file := range site.byFile(pieces) {
-		var accepted []piece
-		var purposes []string
-		var last change
-		for _, piece := range file {
-			c, err := site.combine(append(slices.Clone(accepted), piece))
-			if isRefusal(err) {
-				p.notef("%v; %s", err, cmp.Or(piece.byHand, "mend that and run this again"))
-				if name := site.name(piece); !slices.Contains(p.Skipped, name) {
-					p.Skipped = append(p.Skipped, name)
-				}
-				if piece.kind == Rules && !piece.undoes { // it holds a block, so it is managed all the same
-					p.files = append(p.files, append(accepted, piece.untouched()))
-				}
-				continue
-			}
-			if err != nil {
-				return fmt.Errorf("%w; mend it and run this again (nothing was written)", err)
-			}
-			if c.needed() && (len(accepted) == 0 || !slices.Equal(c.data, last.data)) {
-				if piece.python && !piece.undoes {
-					piece.purpose = "removes " + piece.purpose
-				}
-				purposes = append(purposes, piece.purpose)
-			}
-			accepted, last = append(accepted, piece), c
-		}
-		if len(accepted) > 0 {
-			p.files = append(p.files, accepted)
-		}
-		if len(purposes) > 0 {
-			step := Step{site.name(accepted[0]), "create", strings.Join(purposes, "; "), "", last.data}
-			if last.deletes() {
-				step.Action = "delete"
-			} else if last.file.Exists() {
-				step.Action = "edit"
-			}
-			step.Diff = diff(step.Path, last)
-			p.Steps = append(p.Steps, step)
+		if err := p.addFile(site, file); err != nil {
+			return fmt.Errorf("%w; mend it and run this again (nothing was written)", err)
 		}
 	}
 	return nil
+}
+
+// addFile tries out the pieces of one file, each on the result of those before it.
+func (p *Plan) addFile(site Site, pieces []piece) error {
+	var accepted []piece
+	var purposes []string
+	var result change
+	for _, next := range pieces {
+		c, err := site.combine(append(slices.Clone(accepted), next))
+		if isRefusal(err) {
+			p.skip(site, next, err)
+			if next.kind == Rules && !next.undoes { // it holds a block, so it is managed all the same
+				p.files = append(p.files, append(accepted, next.untouched()))
+			}
+			continue
+		}
+		if err != nil {
+			return err
+		}
+
+		changesMore := len(accepted) == 0 || !slices.Equal(c.data, result.data)
+		if c.needed() && changesMore {
+			purposes = append(purposes, next.describe())
+		}
+		accepted = append(accepted, next)
+		result = c
+	}
+
+	if len(accepted) > 0 {
+		p.files = append(p.files, accepted)
+	}
+	if len(purposes) > 0 {
+		p.Steps = append(p.Steps, newStep(site.name(accepted[0]), result, purposes))
+	}
+	return nil
+}
+
+// skip notes that a piece's file is left alone, and what the person can do.
+func (p *Plan) skip(site Site, refused piece, reason error) {
+	p.notef("%v; %s", reason, cmp.Or(refused.byHand, "mend that and run this again"))
+	if name := site.name(refused); !slices.Contains(p.Skipped, name) {
+		p.Skipped = append(p.Skipped, name)
+	}
+}
+
+// describe words a piece for a step's purpose.
+func (p piece) describe() string {
+	if p.python && !p.undoes {
+		return "removes " + p.purpose
+	}
+	return p.purpose
+}
+
+func newStep(name string, c change, purposes []string) Step {
+	action := "create"
+	if c.deletes() {
+		action = "delete"
+	} else if c.file.Exists() {
+		action = "edit"
+	}
+	return Step{Path: name, Action: action, Purpose: strings.Join(purposes, "; "), Diff: diff(name, c), After: c.data}
 }

@@ -56,7 +56,7 @@ func TestInit(t *testing.T) {
 	}
 }
 
-func TestSurveyBeforeInit(t *testing.T) {
+func TestInspectBeforeInit(t *testing.T) {
 	w := newWorld(t, ".mcp.json", "{")
 	before := w.snapshot()
 	text := fmt.Sprintf("%+v", must(Inspect(t.Context(), w.Site)))

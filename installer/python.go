@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,70 +17,137 @@ import (
 type pythonFiles struct{ servers, skills, rules, hooks []string }
 
 func pythonFilesOf(h host.Host) pythonFiles {
-	list := strings.Fields
 	switch h.ID {
 	case "claude-code":
-		return pythonFiles{list(".mcp.json .claude/mcp.json ~/.claude.json ~/.claude/mcp.json"), list(".claude/skills ~/.claude/skills"),
-			list("CLAUDE.md ~/.claude/CLAUDE.md"), list(".claude/settings.json ~/.claude/settings.json")}
+		return pythonFiles{
+			servers: []string{".mcp.json", ".claude/mcp.json", "~/.claude.json", "~/.claude/mcp.json"},
+			skills:  []string{".claude/skills", "~/.claude/skills"},
+			rules:   []string{"CLAUDE.md", "~/.claude/CLAUDE.md"},
+			hooks:   []string{".claude/settings.json", "~/.claude/settings.json"},
+		}
 	case "claude-desktop":
 		return pythonFiles{servers: []string{h.Server.User}}
 	case "codex":
-		return pythonFiles{list(".codex/mcp.json ~/.codex/mcp.json"), list(".codex/skills ~/.codex/skills ~/.agents/skills"), list("AGENTS.md ~/.codex/AGENTS.md"), nil}
+		return pythonFiles{
+			servers: []string{".codex/mcp.json", "~/.codex/mcp.json"},
+			skills:  []string{".codex/skills", "~/.codex/skills", "~/.agents/skills"},
+			rules:   []string{"AGENTS.md", "~/.codex/AGENTS.md"},
+		}
 	case "gemini-cli":
-		return pythonFiles{list(".gemini/mcp.json ~/.gemini/mcp.json"), list(".gemini/skills ~/.gemini/skills ~/.agents/skills"), list("GEMINI.md ~/.gemini/GEMINI.md"), nil}
+		return pythonFiles{
+			servers: []string{".gemini/mcp.json", "~/.gemini/mcp.json"},
+			skills:  []string{".gemini/skills", "~/.gemini/skills", "~/.agents/skills"},
+			rules:   []string{"GEMINI.md", "~/.gemini/GEMINI.md"},
+		}
 	case "opencode":
-		return pythonFiles{list("opencode.json ~/.config/opencode/mcp.json"), list(".opencode/skills ~/.config/opencode/skills ~/.agents/skills"),
-			list("AGENTS.md ~/.config/opencode/AGENTS.md"), nil}
+		return pythonFiles{
+			servers: []string{"opencode.json", "~/.config/opencode/mcp.json"},
+			skills:  []string{".opencode/skills", "~/.config/opencode/skills", "~/.agents/skills"},
+			rules:   []string{"AGENTS.md", "~/.config/opencode/AGENTS.md"},
+		}
 	case "cursor":
-		return pythonFiles{list(".cursor/mcp.json ~/.cursor/mcp.json"), list(".cursor/skills ~/.cursor/skills"), list(".cursorrules ~/.cursor/rules/mesh.mdc"), nil}
+		return pythonFiles{
+			servers: []string{".cursor/mcp.json", "~/.cursor/mcp.json"},
+			skills:  []string{".cursor/skills", "~/.cursor/skills"},
+			rules:   []string{".cursorrules", "~/.cursor/rules/mesh.mdc"},
+		}
 	case "windsurf":
-		return pythonFiles{list(".windsurf/mcp_config.json ~/.codeium/windsurf/mcp_config.json"), list(".windsurf/skills ~/.codeium/windsurf/skills"),
-			list(".windsurfrules ~/.codeium/windsurf/rules/mesh.md"), nil}
+		return pythonFiles{
+			servers: []string{".windsurf/mcp_config.json", "~/.codeium/windsurf/mcp_config.json"},
+			skills:  []string{".windsurf/skills", "~/.codeium/windsurf/skills"},
+			rules:   []string{".windsurfrules", "~/.codeium/windsurf/rules/mesh.md"},
+		}
 	case "antigravity":
-		return pythonFiles{list(".agents/mcp_config.json ~/.gemini/antigravity-ide/mcp_config.json"), list(".agents/skills ~/.gemini/config/skills"),
-			list("GEMINI.md ~/.gemini/config/rules/mesh.md"), list(".agents/hooks.json ~/.gemini/config/hooks.json")}
+		return pythonFiles{
+			servers: []string{".agents/mcp_config.json", "~/.gemini/antigravity-ide/mcp_config.json"},
+			skills:  []string{".agents/skills", "~/.gemini/config/skills"},
+			rules:   []string{"GEMINI.md", "~/.gemini/config/rules/mesh.md"},
+			hooks:   []string{".agents/hooks.json", "~/.gemini/config/hooks.json"},
+		}
 	}
 	return pythonFiles{}
 }
 
+// findPython finds what the Python Mesh installed in the scope, and the user's hooks, which would double the brief in any scope.
+func (p *Plan) findPython(site Site, hosts []host.Host, options Options) (found []piece) {
+	for _, h := range hosts {
+		for _, old := range site.pythonPieces(h) {
+			c, err := site.examine(old)
+			if err != nil || !c.needed() {
+				continue
+			}
+			doublesBrief := old.kind == SessionHook && old.base == atUser && !options.NoHooks
+			if options.Scope.holds(old.alias) || doublesBrief {
+				found = append(found, old)
+				p.notef("this replaces the Python Mesh's install, and leaves its package and its data as they are")
+			} else if old.base == atUser {
+				p.notef("the Python Mesh is also installed for your user; `mesh install` replaces it")
+			}
+		}
+	}
+	return found
+}
+
 // pythonPieces remove what the Python Mesh installed for a host, in both scopes.
 func (s Site) pythonPieces(h host.Host) (pieces []piece) {
-	add := func(kind Kind, file, purpose string, strip func(data, was []byte) ([]byte, error)) *piece {
-		p := s.hostPiece(host.Host{ID: h.ID}, kind, file, "") // it follows none of the host's own variables
-		p.purpose, p.python, p.signed, p.vanishes, p.undo = "the Python Mesh's "+purpose, true, true, true, strip
-		p.edit = func(file disk.File) ([]byte, error) { return strip(file.Data, nil) }
-		pieces = append(pieces, p)
-		return &pieces[len(pieces)-1]
-	}
-	files, entry := pythonFilesOf(h), host.Entry{Key: "mcpServers.mesh"}
+	files := pythonFilesOf(h)
 	for _, file := range files.servers {
-		ours := h.Server.Key == entry.Key && (file == h.Server.User || file == h.Server.Project)
-		add(MCP, file, "MCP entry", undoConfig(file, func(doc, was *splice.Doc) error {
-			if t := tableIn(doc, entry); t.isPython() || !ours && t.startsMesh() {
-				return drop(doc, was, t.key)
-			}
-			return nil
-		}))
+		pieces = append(pieces, s.pythonPiece(h, MCP, file, "MCP entry", removePythonServer(h, file)))
 	}
 	for _, file := range files.rules {
-		add(Rules, file, "rules block", withoutPythonBlock)
+		pieces = append(pieces, s.pythonPiece(h, Rules, file, "rules block", withoutPythonBlock))
 	}
 	for _, file := range files.hooks {
-		add(SessionHook, file, "hook", undoConfig(file, func(doc, was *splice.Doc) error {
-			return cmp.Or(drop(doc, was, []string{"mesh-context-brief"}), dropHooks(doc, was, []string{"hooks", "SessionStart"}, isPythonHook))
-		}))
+		pieces = append(pieces, s.pythonPiece(h, SessionHook, file, "hook", undoConfig(file, dropPythonHooks)))
 	}
+
+	removeAll := func(_, _ []byte) ([]byte, error) { return nil, nil }
 	for _, folder := range files.skills {
 		folder += "/mesh-context-layer"
 		dir := s.locate(s.hostPiece(host.Host{}, Skill, folder, ""))
 		for _, name := range pythonSkillFiles(dir) {
-			add(Skill, folder+"/"+name, "skill", func(_, _ []byte) ([]byte, error) { return nil, nil }).folder = dir
+			p := s.pythonPiece(h, Skill, folder+"/"+name, "skill", removeAll)
+			p.folder = dir
+			pieces = append(pieces, p)
 		}
 	}
 	return pieces
 }
 
-// pythonSkillFiles ends with the stamp that proves the folder to be its installer's, so a broken-off removal can resume.
+// pythonPiece removes one thing of the Python Mesh's, in an install and in an uninstall alike.
+func (s Site) pythonPiece(h host.Host, kind Kind, file, purpose string, remove undoFunc) piece {
+	p := s.hostPiece(host.Host{ID: h.ID}, kind, file, "") // the Python Mesh follows none of the host's own variables
+	p.purpose = "the Python Mesh's " + purpose
+	p.python = true
+	p.surelyOurs = true
+	p.deleteIfEmpty = true
+	p.edit = func(file disk.File) ([]byte, error) { return remove(file.Data, nil) }
+	p.undo = remove
+	return p
+}
+
+// removePythonServer also removes any entry for Mesh in a place where this Mesh does not put one.
+func removePythonServer(h host.Host, file string) undoFunc {
+	entry := host.Entry{Key: "mcpServers.mesh"}
+	isOurPlace := h.Server.Key == entry.Key && (file == h.Server.User || file == h.Server.Project)
+	return undoConfig(file, func(doc, was *splice.Doc) error {
+		t := tableIn(doc, entry)
+		if t.isPython() || !isOurPlace && t.startsMesh() {
+			return drop(doc, was, t.key)
+		}
+		return nil
+	})
+}
+
+func dropPythonHooks(doc, was *splice.Doc) error {
+	if err := drop(doc, was, []string{"mesh-context-brief"}); err != nil {
+		return err
+	}
+	return dropHooks(doc, was, []string{"hooks", "SessionStart"}, isPythonHook)
+}
+
+// pythonSkillFiles lists the files of its skill. The stamp that proves the folder to be its
+// installer's comes last, so that a removal which was broken off can resume.
 func pythonSkillFiles(dir string) []string {
 	const stamp = ".mesh-skill-version"
 	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
@@ -91,18 +157,18 @@ func pythonSkillFiles(dir string) []string {
 		return nil
 	}
 	references, _ := fs.Glob(os.DirFS(dir), "references/*.md") // the pattern is valid
-	// It makes no links, and what one leads to is someone else's.
+	// That installer makes no links, and what one leads to is someone else's.
 	return slices.DeleteFunc(append(references, "SKILL.md", "rules_block.md", stamp), func(name string) bool {
 		return disk.Resolve(filepath.Join(dir, name)) != filepath.Join(disk.Resolve(dir), name)
 	})
 }
 
-// Its block has the markers of this one, with a release's number for a version.
+// withoutPythonBlock removes its rules block, which has the markers of this one, with a release's number for a version.
 func withoutPythonBlock(data, _ []byte) ([]byte, error) {
 	if !strings.Contains(string(data), "<!-- mesh:begin v=0.") {
 		return data, nil
 	}
-	return removeBlock(rulesBlock(), func(rest []byte) bool { return sameWords(rest, "") })(data, nil)
+	return removeBlock(rulesBlock(), isOnlySpace)(data, nil)
 }
 
 func isPythonHook(command string) bool {
@@ -112,21 +178,43 @@ func isPythonHook(command string) bool {
 // isPython knows the entry by its module, by the data folder that it gives a project, or by pip's launcher.
 func (t table) isPython() bool {
 	command := t.command()
-	if home, _ := t.get("env.MESH_HOME").(string); slices.Contains(command, "mesh.mcp_server") || strings.HasSuffix(home, ".mesh-home") {
+	home, _ := t.get("env.MESH_HOME").(string)
+	if slices.Contains(command, "mesh.mcp_server") || strings.HasSuffix(home, ".mesh-home") {
 		return true
 	}
-	if info, err := os.Stat(command[0]); err != nil || !filepath.IsAbs(command[0]) || !t.startsMesh() || info.Size() > 4096 {
-		return false
-	}
-	launcher, _ := config.ReadFile(command[0]) // what cannot be read is not one
-	return strings.Contains(string(launcher), "from mesh.")
+	return t.startsMesh() && isPipLauncher(command[0])
 }
 
-// replacePython keeps the person's own variables, but none that would part the server's store from the hooks'.
-func (t table) replacePython(program string, shared bool) error {
-	err := cmp.Or(t.setProgram(program), t.doc.Set(under(t.key, "args"), []string{"server"}))
-	if nothing, _ := splice.Parse("", nil); shared {
-		err = cmp.Or(err, drop(t.doc, nothing, under(t.key, "env.MESH_HOME")), drop(t.doc, nothing, under(t.key, "env.MESH_NAMESPACE")))
+func isPipLauncher(program string) bool {
+	const maxLauncher = 4096
+	if !filepath.IsAbs(program) {
+		return false
 	}
-	return err
+	info, err := os.Stat(program)
+	if err != nil || info.Size() > maxLauncher {
+		return false
+	}
+	launcher, err := config.ReadFile(program)
+	return err == nil && strings.Contains(string(launcher), "from mesh.")
+}
+
+// replacePython makes the entry start this Mesh. It keeps the person's own variables,
+// but in a repository's file none that would give the server another store than the hooks have.
+func (t table) replacePython(program string, shared bool) error {
+	if err := t.setProgram(program); err != nil {
+		return err
+	}
+	if err := t.doc.Set(under(t.key, "args"), []string{"server"}); err != nil {
+		return err
+	}
+	if !shared {
+		return nil
+	}
+	empty, _ := splice.Parse("", nil) // an empty file always parses
+	for _, variable := range []string{"MESH_HOME", "MESH_NAMESPACE"} {
+		if err := drop(t.doc, empty, under(t.key, "env."+variable)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

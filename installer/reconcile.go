@@ -1,8 +1,6 @@
 package installer
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,15 +43,18 @@ const (
 	repairPeriod = 10 * time.Minute
 )
 
+const mendByHand = "mend that and run `mesh reconcile`"
+
 // drift is a piece that is not as it should be.
 type drift struct {
 	change
-	name   string
-	what   string
+	name   string // of the file
+	what   string // what is wrong
 	byHand string // if set, Mesh cannot repair it, and this says who can
 	advice string
-	held   bool // only a person's `mesh reconcile` repairs it
-	young  bool // it may still be changing
+
+	needsForce bool // only a person's `mesh reconcile` repairs it
+	changing   bool // the file may still be being written
 }
 
 type reconciler struct {
@@ -61,51 +62,68 @@ type reconciler struct {
 	project  config.Project
 	mode     Mode
 	manifest []registry.Install // the clone's and the user's
+	firstErr error
 }
 
 // Reconcile finds the rules blocks and hooks of one work tree that have drifted, and repairs
 // those that mode allows. Where nothing was installed, it examines the files that hold a block.
+// An error with one file does not stop the others, so it may return both findings and the first error.
 func Reconcile(ctx context.Context, site Site, project config.Project, mode Mode) ([]Finding, error) {
 	r, err := newReconciler(site, project, mode)
 	if err != nil {
 		return nil, err
 	}
-	// All are examined before any is repaired, or one repair would make its neighbours look young.
-	rules, rulesErr := r.rulesDrift(ctx)
-	hooks, hooksErr := r.hookDrift(ctx)
-	findings, errs := []Finding{}, []error{rulesErr, hooksErr}
-	for _, d := range slices.Concat(rules, hooks, r.serverDrift()) {
-		finding, err := r.settle(ctx, d)
-		if errs = append(errs, err); finding.Message != "" {
-			finding.Path, finding.Kind, finding.Message = d.name, d.kind, d.name+": "+finding.Message
-			findings = append(findings, finding)
+	// All are examined before any is repaired, or one repair would make its neighbours look as if they were changing.
+	drifts := slices.Concat(r.rulesDrift(ctx), r.hookDrift(ctx), r.serverDrift())
+
+	findings := []Finding{}
+	for _, d := range drifts {
+		finding, err := r.repairOrReport(ctx, d)
+		r.noteError(err)
+		if finding.Message == "" {
+			continue
 		}
+		finding.Path = d.name
+		finding.Kind = d.kind
+		finding.Message = d.name + ": " + finding.Message
+		findings = append(findings, finding)
 	}
-	return findings, cmp.Or(errs...)
+	return findings, r.firstErr
 }
 
-func newReconciler(site Site, project config.Project, mode Mode) (r reconciler, err error) {
-	r = reconciler{Site: site, project: project, mode: mode}
-	r.manifest, err = site.manifest()
-	r.manifest = slices.DeleteFunc(r.manifest, func(line registry.Install) bool { return line.Clone != site.CloneID && line.Clone != "" })
+func newReconciler(site Site, project config.Project, mode Mode) (*reconciler, error) {
+	manifest, err := site.manifest()
+	if err != nil {
+		return nil, err
+	}
+	manifest = slices.DeleteFunc(manifest, func(line registry.Install) bool { return !site.owns(line) })
+
 	// Only `mesh init` starts a clone's manifest, and only that lets the sidecar write.
-	if !slices.ContainsFunc(r.manifest, func(line registry.Install) bool { return line.Clone != "" && Kind(line.Kind) != Agent }) {
-		r.manifest = nil
-		r.Registry = nil
+	isFromInit := func(line registry.Install) bool { return line.Clone != "" && Kind(line.Kind) != Agent }
+	if !slices.ContainsFunc(manifest, isFromInit) {
+		manifest = nil
+		site.Registry = nil
 		if mode == Auto {
-			r.mode = Check
+			mode = Check
 		}
 	}
-	return r, err
+	return &reconciler{Site: site, project: project, mode: mode, manifest: manifest}, nil
 }
 
-// young reports whether the sidecar should wait before it judges a file.
-func (r reconciler) young(file disk.File) bool {
+// noteError keeps an error for the end, so that the other files are still repaired.
+func (r *reconciler) noteError(err error) {
+	if r.firstErr == nil {
+		r.firstErr = err
+	}
+}
+
+// isChanging reports whether the sidecar should wait before it judges a file.
+func (r *reconciler) isChanging(file disk.File) bool {
 	return r.mode == Auto && file.Path != "" && file.ChangedWithin(QuietPeriod)
 }
 
-// sound notes that a file is as it should be, which ends any quarrel over it.
-func (r reconciler) sound(file disk.File) error {
+// recordHealthy notes that a file is as it should be, so that repairs which had stopped may resume.
+func (r *reconciler) recordHealthy(file disk.File) error {
 	if r.mode == Check || !r.recording() {
 		return nil
 	}
@@ -117,7 +135,7 @@ func (r reconciler) sound(file disk.File) error {
 	return r.Registry.SetContested(file.Path, false)
 }
 
-func (d drift) orRelease() string {
+func (d drift) releaseHint() string {
 	alias := d.alias
 	if strings.HasPrefix(alias, "~") {
 		alias = "'" + alias + "'"
@@ -125,19 +143,20 @@ func (d drift) orRelease() string {
 	return "`mesh reconcile --release " + alias + "` to keep it so"
 }
 
-func stillWritten() Finding {
+func busyFinding() Finding {
 	return Finding{Retry: true, Message: disk.ErrBusy.Error() + "; run `mesh reconcile` when that is done"}
 }
 
-// settle repairs one drift, or says why not. A finding without a message is none.
-func (r reconciler) settle(ctx context.Context, d drift) (finding Finding, err error) {
+// repairOrReport repairs one drift, or says why not. The finding has no message if there was nothing to do.
+func (r *reconciler) repairOrReport(ctx context.Context, d drift) (finding Finding, err error) {
+	mayRepair := r.mode == Force || r.mode == Auto && !d.needsForce && r.project.Rules.Drift != config.DriftWarn
 	switch {
-	case d.young:
-		return stillWritten(), nil
+	case d.changing:
+		return busyFinding(), nil
 	case d.byHand != "":
-		return Finding{Advice: d.advice, Message: fmt.Sprintf("%s; %s, or run %s", d.what, d.byHand, d.orRelease())}, nil
-	case r.mode == Check || r.mode == Auto && (d.held || r.project.Rules.Drift == config.DriftWarn):
-		return Finding{Message: fmt.Sprintf("%s; run `mesh reconcile` to mend it, or %s", d.what, d.orRelease())}, nil
+		return Finding{Advice: d.advice, Message: fmt.Sprintf("%s; %s, or run %s", d.what, d.byHand, d.releaseHint())}, nil
+	case !mayRepair:
+		return Finding{Message: fmt.Sprintf("%s; run `mesh reconcile` to mend it, or %s", d.what, d.releaseHint())}, nil
 	}
 	err = r.locked(ctx, func() (err error) {
 		finding, err = r.repair(ctx, d)
@@ -146,42 +165,64 @@ func (r reconciler) settle(ctx context.Context, d drift) (finding Finding, err e
 	return finding, err
 }
 
-func (r reconciler) repair(ctx context.Context, d drift) (Finding, error) {
-	if now, err := disk.Read(d.file.Path); err == nil && bytes.Equal(now.Data, d.data) && !(change{d.piece, now, d.data}).needed() {
-		return Finding{}, nil // another process has just done it
+func (r *reconciler) repair(ctx context.Context, d drift) (Finding, error) {
+	if d.isRepaired() { // by another process, while this one waited for the lock
+		return Finding{}, nil
 	}
-	if contested, err := r.contested(d.file); contested || err != nil {
-		return Finding{Message: fmt.Sprintf("%s, after %d repairs in ten minutes, so Mesh has stopped; run `mesh reconcile` to resume, or %s",
-			d.what, maxRepairs, d.orRelease())}, err
+	contested, err := r.isContested(d.file)
+	if err != nil || contested {
+		const stopped = "%s, after %d repairs in ten minutes, so Mesh has stopped; run `mesh reconcile` to resume, or %s"
+		return Finding{Message: fmt.Sprintf(stopped, d.what, maxRepairs, d.releaseHint())}, err
 	}
+
 	backup, err := r.write(d.change, d.piece)
 	if errors.Is(err, disk.ErrBusy) {
-		return stillWritten(), nil
-	} else if err != nil {
-		return Finding{Message: fmt.Sprintf("%s, and the repair failed: %v; mend that and run `mesh reconcile`", d.what, err)}, nil
+		return busyFinding(), nil
 	}
+	if err != nil {
+		return Finding{Message: fmt.Sprintf("%s, and the repair failed: %v; %s", d.what, err, mendByHand)}, nil
+	}
+
 	finding := Finding{Repaired: true, Backup: backup, Message: d.what + "; mended"}
 	if backup != "" {
 		finding.Message += ", and kept the old file as " + r.show(backup)
 	}
-	if r.mode == Auto {
-		err = r.Registry.AddRepair(d.file.Path, repairPeriod)
-	}
-	if d.kind == Rules {
-		err = cmp.Or(err, r.markIntact(ctx, d.file, true))
-	}
-	return finding, cmp.Or(err, r.sound(d.file))
+	return finding, r.recordRepair(ctx, d)
 }
 
-// contested applies the repair limit. Once reached it holds, or the quarrel would resume every ten minutes.
-func (r reconciler) contested(file disk.File) (bool, error) {
+// isRepaired reports whether the file is now what the repair would make of it.
+func (d drift) isRepaired() bool {
+	now, err := disk.Read(d.file.Path)
+	if err != nil {
+		return false
+	}
+	return !change{piece: d.piece, file: now, data: d.data}.needed()
+}
+
+func (r *reconciler) recordRepair(ctx context.Context, d drift) error {
+	if r.mode == Auto {
+		if err := r.Registry.AddRepair(d.file.Path, repairPeriod); err != nil {
+			return err
+		}
+	}
+	if d.kind == Rules {
+		return r.recordIntact(ctx, d.file)
+	}
+	return r.recordHealthy(d.file)
+}
+
+// isContested reports whether a file has reached the limit on repairs. That is
+// stored, or Mesh and whatever undoes its repairs would start again every ten minutes.
+func (r *reconciler) isContested(file disk.File) (bool, error) {
 	if r.mode == Force {
 		return false, nil
 	}
 	repairs, err := r.Registry.Repairs(file.Path, repairPeriod)
-	if err == nil && repairs >= maxRepairs {
+	if err != nil {
+		return false, err
+	}
+	if repairs >= maxRepairs {
 		return true, r.Registry.SetContested(file.Path, true)
 	}
-	contested, readErr := r.Registry.Contested(file.Path)
-	return contested, cmp.Or(err, readErr)
+	return r.Registry.Contested(file.Path)
 }

@@ -26,51 +26,38 @@ func rulesBlock() block.Block {
 
 func rulesIntact(data []byte) bool { return rulesBlock().Find(data).State == block.Intact }
 
-func putBlock(b block.Block, data []byte) ([]byte, error) {
-	data, err := b.Put(data)
-	return data, refuse(err)
-}
-
-// removeBlock is the undo of a block. A file that Mesh began goes too, if only its beginning is left.
-func removeBlock(b block.Block, isBeginning func(rest []byte) bool) func(data, was []byte) ([]byte, error) {
-	return func(data, was []byte) ([]byte, error) {
-		if !b.Find(data).Marked || b.Find(was).Marked {
-			return data, nil
-		}
-		rest, err := b.Remove(data)
-		if len(was) == 0 && isBeginning(rest) {
-			return nil, err
-		}
-		return rest, err
-	}
-}
-
 // rulesPaths lists every file that holds rules for a known host, or hides one that does, in both scopes.
 func rulesPaths() []string {
 	var paths []string
 	for _, h := range host.All() {
-		for _, file := range h.Rules {
-			paths = append(append(paths, file.Path), file.HiddenBy...)
-		}
+		paths = append(paths, rulesPathsOf(h)...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
+func rulesPathsOf(h host.Host) (paths []string) {
+	for _, file := range h.Rules {
+		paths = append(paths, file.Path)
+		paths = append(paths, file.HiddenBy...)
+	}
+	return paths
+}
+
 // rulesFile is what is at one known rules path.
 type rulesFile struct {
 	disk.File
-	at       map[string]string // the path for each of its names
+	paths    map[string]string // the path for each of its names
 	host     string            // one for which it is managed
 	present  bool              // a host would find something there, even if Mesh will not read it
-	err      error
+	err      error             // from reading it
 	found    block.Found
-	managed  bool
-	released bool
+	managed  bool // Mesh keeps the block in it
+	released bool // the project has told Mesh to leave it alone
 }
 
-// taken reports whether the block is here, belongs here, or was turned down here.
-func (f *rulesFile) taken() bool { return f.found.Marked || f.managed || f.released }
+// isForBlock reports whether the block is here, belongs here, or was turned down here.
+func (f *rulesFile) isForBlock() bool { return f.found.Marked || f.managed || f.released }
 
 // rulesFiles is a work tree's and the user's rules files by name. Names that are links to one file share an entry.
 type rulesFiles map[string]*rulesFile
@@ -79,22 +66,19 @@ func (s Site) readRules(project config.Project) rulesFiles {
 	files := rulesFiles{}
 	var distinct []*rulesFile
 	for _, h := range host.All() {
-		for _, own := range h.Rules {
-			for _, name := range append([]string{own.Path}, own.HiddenBy...) {
-				if files[name] != nil {
-					continue
-				}
-				file := s.readRulesFile(s.hostPiece(h, Rules, name, ""))
-				i := slices.IndexFunc(distinct, file.isSame)
-				if i < 0 {
-					distinct = append(distinct, file)
-				} else {
-					distinct[i].at[name] = file.at[name]
-					file = distinct[i]
-				}
-				file.released = file.released || isReleased(project, name)
-				files[name] = file
+		for _, name := range rulesPathsOf(h) {
+			if files[name] != nil {
+				continue
 			}
+			file := s.readRulesFile(s.hostPiece(h, Rules, name, ""))
+			if i := slices.IndexFunc(distinct, file.isSame); i >= 0 {
+				distinct[i].paths[name] = file.paths[name]
+				file = distinct[i]
+			} else {
+				distinct = append(distinct, file)
+			}
+			file.released = file.released || isReleased(project, name)
+			files[name] = file
 		}
 	}
 	return files
@@ -105,22 +89,31 @@ func (f *rulesFile) isSame(other *rulesFile) bool {
 }
 
 func (s Site) readRulesFile(p piece) *rulesFile {
-	file := &rulesFile{at: map[string]string{p.alias: p.path}}
+	file := &rulesFile{paths: map[string]string{p.alias: p.path}}
 	file.File, file.err = s.read(p)
-	file.present, file.found = file.Exists(), rulesBlock().Find(file.Data)
+	file.found = rulesBlock().Find(file.Data)
+	file.present = file.Exists()
 	if file.err != nil {
+		file.Path = p.alias // so that it is not taken for another file that cannot be read
 		info, err := os.Stat(s.locate(p))
-		file.Path, file.present = p.alias, err == nil && !info.IsDir() && (p.base == atUser || s.Root != "")
+		file.present = err == nil && !info.IsDir() && (p.base == atUser || s.Root != "")
 	}
 	return file
 }
 
-// without takes a piece that removes the Python Mesh's block as done.
-func (files rulesFiles) without(p piece) {
-	if file := files[p.alias]; file != nil && p.kind == Rules && file.at[p.alias] == p.path {
-		file.Data, _ = p.edit(file.File) // the plan has tried it
-		file.present, file.found = len(file.Data) > 0, rulesBlock().Find(file.Data)
+// assumeApplied treats the Python Mesh's block as gone, given the piece that will remove it.
+func (files rulesFiles) assumeApplied(p piece) {
+	file := files[p.alias]
+	if file == nil || file.paths[p.alias] != p.path {
+		return
 	}
+	data, err := p.edit(file.File)
+	if err != nil {
+		return // the plan reports it
+	}
+	file.Data = data
+	file.present = len(data) > 0
+	file.found = rulesBlock().Find(data)
 }
 
 // hider is the file that keeps a host from reading one of its own, or "".
@@ -162,19 +155,22 @@ func imports(text []byte, from, name string) bool {
 	return false
 }
 
+// covers reports whether a host reads a file that is for the block.
 func (files rulesFiles) covers(h host.Host) bool {
-	return slices.ContainsFunc(files.readBy(h), (*rulesFile).taken)
+	return slices.ContainsFunc(files.readBy(h), (*rulesFile).isForBlock)
 }
 
 // names gives one name for each file that keep accepts, its own rather than a link's.
 func (files rulesFiles) names(keep func(*rulesFile) bool) []string {
 	var names []string
 	for _, name := range rulesPaths() {
-		switch i := slices.IndexFunc(names, func(other string) bool { return files[other] == files[name] }); {
-		case i >= 0 && strings.HasSuffix(filepath.ToSlash(files[name].Path), "/"+name):
-			names[i] = name
-		case i < 0 && keep(files[name]):
+		file := files[name]
+		i := slices.IndexFunc(names, func(other string) bool { return files[other] == file })
+		isOwnName := strings.HasSuffix(filepath.ToSlash(file.Path), "/"+name)
+		if i < 0 && keep(file) {
 			names = append(names, name)
+		} else if i >= 0 && isOwnName {
+			names[i] = name
 		}
 	}
 	return names

@@ -5,7 +5,6 @@
 package installer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,8 +63,7 @@ func (s Site) show(path string) string {
 
 func (s Site) name(p piece) string { return s.show(s.locate(p)) }
 
-// read reads a piece's file. Strangers choose a repository's links, so they may lead
-// neither out of the work tree, nor into its git directory or another repository.
+// read reads a piece's file.
 func (s Site) read(p piece) (disk.File, error) {
 	link := s.locate(p)
 	path := disk.Resolve(link)
@@ -74,18 +72,33 @@ func (s Site) read(p piece) (disk.File, error) {
 		return disk.File{}, refusal("the home folder is unknown")
 	case p.base == inTree && s.Root == "":
 		return disk.File{}, refusal("there is no project here")
-	case p.base == inTree && path != link:
-		root := disk.Resolve(s.Root)
-		rel, inside := within(root, path)
-		if !inside || strings.Contains("/"+strings.ToLower(rel)+"/", "/.git/") || len(git.NearestRoot(path)) > len(root) {
-			return disk.File{}, refusal("it links to a place outside the work tree")
-		}
+	case p.base == inTree && path != link && !s.isSafeTarget(path):
+		return disk.File{}, refusal("it links to a place outside the work tree")
 	}
+
 	file, err := disk.Read(path)
-	if err != nil && (p.kind == GitHook || p.kind == Rules || p.kind == Skill || p.undoes) {
-		err = refusal(err.Error()) // only a config file that cannot be read stops everything
+	// Only a config file that cannot be read stops an install. Any other is left alone.
+	if p.kind == GitHook || p.kind == Rules || p.kind == Skill || p.undoes {
+		return file, refuse(err)
 	}
 	return file, err
+}
+
+// isSafeTarget checks where a link in the work tree leads. Strangers choose a repository's links,
+// so they may lead neither out of the work tree, nor into its git directory or another repository.
+func (s Site) isSafeTarget(path string) bool {
+	root := disk.Resolve(s.Root)
+	rel, inside := within(root, path)
+	if !inside || strings.Contains("/"+strings.ToLower(rel)+"/", "/.git/") {
+		return false
+	}
+	inNestedRepository := len(git.NearestRoot(path)) > len(root)
+	return !inNestedRepository
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // markIntact notes whether a rules file's block is intact on the current branch.
@@ -118,8 +131,10 @@ func (s Site) locked(ctx context.Context, work func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	lock := flock.New(filepath.Join(s.Home, "install.lock"))
-	if ok, err := lock.TryLockContext(ctx, 5*time.Millisecond); !ok {
-		return fmt.Errorf("cannot lock %s: %w; try again", lock.Path(), cmp.Or(err, disk.ErrBusy))
+	// It tries until it has the lock, or ctx ends with an error.
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return fmt.Errorf("cannot lock %s: %w; try again", lock.Path(), err)
 	}
-	return errors.Join(work(), lock.Unlock())
+	err := work()
+	return errors.Join(err, lock.Unlock())
 }

@@ -23,13 +23,18 @@ const (
 
 // skills gives each host a folder of the scope, and shares one wherever it can.
 func (s Site) skills(hosts []host.Host, options Options) (pieces []piece) {
-	var chosen []string
+	chosen := map[string]bool{}
 	for _, h := range hosts {
 		folders := slices.DeleteFunc(slices.Clone(h.Skills), func(folder string) bool { return !options.Scope.holds(folder) })
-		if len(folders) > 0 {
-			folder := folders[max(0, slices.IndexFunc(folders, func(folder string) bool { return slices.Contains(chosen, folder) }))]
-			chosen, pieces = append(chosen, folder), append(pieces, s.skill(h, folder, options.Force))
+		if len(folders) == 0 {
+			continue
 		}
+		folder := folders[0]
+		if i := slices.IndexFunc(folders, func(folder string) bool { return chosen[folder] }); i >= 0 {
+			folder = folders[i]
+		}
+		chosen[folder] = true
+		pieces = append(pieces, s.skill(h, folder, options.Force))
 	}
 	return pieces
 }
@@ -37,7 +42,10 @@ func (s Site) skills(hosts []host.Host, options Options) (pieces []piece) {
 // skill is written once and upgraded. One that someone has edited is theirs.
 func (s Site) skill(h host.Host, folder string, force bool) piece {
 	p := s.hostPiece(h, Skill, folder+"/"+skillName+"/SKILL.md", "")
-	p.purpose, p.signed, p.folder = "the skill", p.base == atUser, filepath.Dir(s.locate(p))
+	p.purpose = "the skill"
+	p.surelyOurs = p.base == atUser
+	p.folder = filepath.Dir(s.locate(p))
+
 	ours := block.Block{Syntax: block.Markdown(), Version: 1, Body: skillText}
 	fresh := []byte(skillHead + "\n" + ours.String() + "\n")
 	p.edit = func(file disk.File) ([]byte, error) {
@@ -50,19 +58,17 @@ func (s Site) skill(h host.Host, folder string, force bool) piece {
 		return file.Data, nil
 	}
 	p.undo = func(data, was []byte) ([]byte, error) {
-		rest, _ := ours.Remove(data) // a malformed block is an edit like any other
-		switch found := ours.Find(data); {
-		case bytes.Equal(data, fresh):
+		if bytes.Equal(data, fresh) {
 			return was, nil
-		case found.Marked && len(was) == 0 && (force || found.State != block.Edited && sameWords(rest, skillHead)):
+		}
+		found := ours.Find(data)
+		rest, _ := ours.Remove(data) // a malformed block is an edit like any other
+		isEdited := found.State == block.Edited || !sameWords(rest, skillHead)
+		if found.Marked && len(was) == 0 && (force || !isEdited) {
 			return nil, nil
 		}
 		return data, nil
 	}
-	p.adopted = func(data []byte) bool { return ours.Find(data).Marked }
+	p.keptAsEdited = func(data []byte) bool { return ours.Find(data).Marked }
 	return p
-}
-
-func sameWords(data []byte, text string) bool {
-	return slices.EqualFunc(bytes.Fields(data), bytes.Fields([]byte(text)), bytes.Equal)
 }

@@ -14,31 +14,38 @@ import (
 )
 
 // editConfig makes a piece's edit out of a change to a parsed JSON or TOML file.
-func editConfig(name string, alter func(*splice.Doc) error) func(disk.File) ([]byte, error) {
+func editConfig(name string, alter func(*splice.Doc) error) editFunc {
 	return func(file disk.File) ([]byte, error) {
 		doc, err := splice.Parse(name, file.Data)
-		if err == nil {
-			err = alter(doc)
-		}
-		return doc.Bytes(), err
-	}
-}
-
-// undoConfig is editConfig for a piece's undo.
-func undoConfig(name string, alter func(doc, was *splice.Doc) error) func(data, was []byte) ([]byte, error) {
-	return func(data, was []byte) ([]byte, error) {
-		old, _ := splice.Parse(name, was) // what does not parse held nothing
-		doc, err := splice.Parse(name, data)
-		if err == nil {
-			err = alter(doc, old)
-		}
-		if len(was) == 0 && doc.Empty() && !bytes.Equal(doc.Bytes(), data) {
+		if err != nil {
 			return nil, err
 		}
-		return doc.Bytes(), err
+		if err := alter(doc); err != nil {
+			return nil, err
+		}
+		return doc.Bytes(), nil
 	}
 }
 
+// undoConfig is editConfig for a piece's undo. A file that Mesh began is emptied once nothing is left in it.
+func undoConfig(name string, alter func(doc, was *splice.Doc) error) undoFunc {
+	return func(data, was []byte) ([]byte, error) {
+		doc, err := splice.Parse(name, data)
+		if err != nil {
+			return nil, err
+		}
+		old, _ := splice.Parse(name, was) // what does not parse held nothing
+		if err := alter(doc, old); err != nil {
+			return nil, err
+		}
+		if len(was) == 0 && doc.Empty() && !bytes.Equal(doc.Bytes(), data) {
+			return nil, nil
+		}
+		return doc.Bytes(), nil
+	}
+}
+
+// under is the key of a dotted name inside a table.
 func under(table []string, dotted string) []string {
 	return slices.Concat(table, strings.Split(dotted, "."))
 }
@@ -98,15 +105,23 @@ func drop(doc, was *splice.Doc, key []string) error {
 	if doc.Get(key...) == nil {
 		return nil
 	}
-	err := doc.Remove(key...)
-	for key = key[:len(key)-1]; err == nil && len(key) > 0 && was.Get(key...) == nil; key = key[:len(key)-1] {
-		if holder := doc.Get(key...); holder != nil && reflect.ValueOf(holder).Len() > 0 {
+	if err := doc.Remove(key...); err != nil {
+		return err
+	}
+	for depth := len(key) - 1; depth > 0; depth-- {
+		parent := key[:depth]
+		if was.Get(parent...) != nil || !isEmpty(doc.Get(parent...)) {
 			break
 		}
-		err = doc.Remove(key...)
+		if err := doc.Remove(parent...); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
+
+// isEmpty takes a table, a list or nil.
+func isEmpty(container any) bool { return container == nil || reflect.ValueOf(container).Len() == 0 }
 
 // restore gives a key the value that it had, if it had one.
 func restore(doc, was *splice.Doc, key []string) error {
@@ -121,4 +136,35 @@ func restore(doc, was *splice.Doc, key []string) error {
 		}
 	}
 	return nil
+}
+
+// revert gives a key the value that it had, or removes it if it had none.
+func revert(doc, was *splice.Doc, key []string) error {
+	if was.Get(key...) == nil {
+		return drop(doc, was, key)
+	}
+	return restore(doc, was, key)
+}
+
+// findString finds the first string, at or below key, that matches.
+func findString(doc *splice.Doc, key []string, match func(string) bool) ([]string, string) {
+	var names []string
+	switch value := doc.Get(key...).(type) {
+	case string:
+		if match(value) {
+			return key, value
+		}
+	case []any:
+		for i := range value {
+			names = append(names, strconv.Itoa(i))
+		}
+	case map[string]any:
+		names = slices.Sorted(maps.Keys(value))
+	}
+	for _, name := range names {
+		if found, text := findString(doc, append(slices.Clone(key), name), match); found != nil {
+			return found, text
+		}
+	}
+	return nil, ""
 }

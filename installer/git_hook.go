@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -45,13 +44,13 @@ const unlessRebasing = `[ -d "${GIT_DIR:-.git}/rebase-merge" ] || `
 const sayIfGone = `[ -x "$mesh_bin" ] || command -v mesh >/dev/null || ` +
 	`echo "mesh: $mesh_bin is gone; put mesh on PATH, or run 'mesh reconcile' with the one that you have" >&2 || :` + "\n"
 
+// hookBlock is what Mesh puts in a git hook.
 func hookBlock(event, binary string) block.Block {
-	if event != "post-commit" {
-		return silentHookBlock(event, binary)
-	}
 	b := silentHookBlock(event, binary)
-	b.Version++
-	b.Body += unlessRebasing + sayIfGone
+	if event == "post-commit" {
+		b.Version++
+		b.Body += unlessRebasing + sayIfGone
+	}
 	return b
 }
 
@@ -65,8 +64,10 @@ func silentHookBlock(event, binary string) block.Block {
 		call = saveInput + fmt.Sprintf(hookCall, feedInput, event) + restoreInput
 	}
 	return block.Block{
-		Syntax: block.Shell(), Version: 2, Remark: "(to opt out: mesh reconcile --release " + gitHookAlias(event) + ")",
-		Body: binaryLine + quote(binary) + "\n" + call,
+		Syntax:  block.Shell(),
+		Version: 2,
+		Remark:  "(to opt out: mesh reconcile --release " + gitHookAlias(event) + ")",
+		Body:    binaryLine + quote(binary) + "\n" + call,
 	}
 }
 
@@ -85,39 +86,52 @@ func (s Site) gitHooks(ctx context.Context, choose binaryChoice) ([]piece, error
 		return nil, nil
 	}
 	dir, err := s.Repo.HooksDir(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var pieces []piece
 	for _, event := range gitEvents() {
 		pieces = append(pieces, s.gitHook(dir, event, choose))
 	}
-	return pieces, err
+	return pieces, nil
 }
 
 func (s Site) gitHook(dir, event string, choose binaryChoice) piece {
 	script := filepath.Join(dir, event)
-	p := piece{kind: GitHook, base: atUser, path: script, alias: gitHookAlias(event), purpose: "the git hook that records commits",
-		executable: true, signed: true, undo: removeBlock(hookBlock(event, ""), func(rest []byte) bool { return string(rest) == shebang })}
-	if rel, inside := within(s.Repo.CommonDir, script); inside {
-		p.base, p.path = inGit, rel
-	}
 	foreign := s.foreignHook(script, event)
-	p.byHand = foreign.advice()
-	p.binary = gitHookBinary
+	p := piece{
+		kind:       GitHook,
+		base:       atUser,
+		path:       script,
+		alias:      gitHookAlias(event),
+		purpose:    "the git hook that records commits",
+		byHand:     foreign.advice(),
+		executable: true,
+		surelyOurs: true,
+		binary:     gitHookBinary,
+		undo:       removeBlock(hookBlock(event, ""), func(rest []byte) bool { return string(rest) == shebang }),
+	}
+	if rel, inside := within(s.Repo.CommonDir, script); inside {
+		p.base = inGit
+		p.path = rel
+	}
+
 	p.edit = func(file disk.File) ([]byte, error) {
-		binary := choose(gitHookBinary(file.Data))
-		ours := hookBlock(event, binary)
-		earlier := silentHookBlock(event, binary)
-		if !s.renewsHooks && earlier.Find(file.Data).State == block.Intact {
-			ours = earlier
-		}
+		ours := s.wantedBlock(event, file.Data, choose)
 		found := ours.Find(file.Data)
-		if runnable(file.Info) && (found.State == block.Intact || !found.Marked && (foreign.callsMesh(event) || foreign.chained(script, ours))) {
+		callsMesh := found.State == block.Intact
+		if !found.Marked && runnable(file.Info) {
+			callsMesh = foreign.callsMesh(event) || foreign.runsLegacyHook(script, ours)
+		}
+		if callsMesh && runnable(file.Info) {
 			return file.Data, nil
 		}
+
 		if foreign.tool != "" {
 			return nil, refusal(foreign.tool + " generates it")
 		}
-		if why := s.notOursToEdit(script, file, ours); why != "" {
-			return nil, refusal(why)
+		if err := s.checkEditable(script, file, ours); err != nil {
+			return nil, err
 		}
 		if len(bytes.TrimSpace(file.Data)) == 0 {
 			return ours.Put([]byte(shebang))
@@ -127,31 +141,47 @@ func (s Site) gitHook(dir, event string, choose binaryChoice) piece {
 	return p
 }
 
-// notOursToEdit says why a hook must be left alone, or is "".
-func (s Site) notOursToEdit(script string, file disk.File, ours block.Block) string {
-	text := string(file.Data)
-	_, linkErr := os.Readlink(script)
-	_, private := within(disk.Resolve(s.Repo.CommonDir), file.Path)
-	switch {
-	case linkErr == nil:
-		return "it is a link to another script"
-	case !private:
-		return "its folder is outside the git directory, so it may be tracked or shared"
-	case !isShell(text):
-		return "it is not a plain shell script"
-	case !runnable(file.Info) && strings.TrimSpace(text) != "" && text != shebang+ours.String()+"\n":
-		return "it is switched off (not executable), and Mesh will not switch it on"
+// wantedBlock is the block that a script should have. An intact one of the earlier form stays until the next install.
+func (s Site) wantedBlock(event string, script []byte, choose binaryChoice) block.Block {
+	binary := choose(gitHookBinary(script))
+	earlier := silentHookBlock(event, binary)
+	if !s.renewsHooks && earlier.Find(script).State == block.Intact {
+		return earlier
 	}
-	return ""
+	return hookBlock(event, binary)
+}
+
+// checkEditable refuses a hook that must be left alone.
+func (s Site) checkEditable(script string, file disk.File, ours block.Block) error {
+	text := string(file.Data)
+	_, inGitDir := within(disk.Resolve(s.Repo.CommonDir), file.Path)
+	hasOtherCode := strings.TrimSpace(text) != "" && text != shebang+ours.String()+"\n"
+	switch {
+	case isLink(script):
+		return refusal("it is a link to another script")
+	case !inGitDir:
+		return refusal("its folder is outside the git directory, so it may be tracked or shared")
+	case !isShell(text):
+		return refusal("it is not a plain shell script")
+	case !runnable(file.Info) && hasOtherCode:
+		return refusal("it is switched off (not executable), and Mesh will not switch it on")
+	}
+	return nil
 }
 
 func isShell(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
-	interpreter, named := strings.CutPrefix(line, "#!")
 	if strings.ContainsRune(text, 0) || strings.HasSuffix(line, "\r") || strings.HasPrefix(line, "\ufeff") {
 		return false
 	}
-	words := slices.DeleteFunc(strings.Fields(interpreter), func(word string) bool { return path.Base(word) == "env" || word[0] == '-' })
-	// Git gives a script without a "#!" line to sh.
-	return !named || len(words) > 0 && slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, path.Base(words[0]))
+	interpreter, hasShebang := strings.CutPrefix(line, "#!")
+	if !hasShebang {
+		return true // git gives such a script to sh
+	}
+	for word := range strings.FieldsSeq(interpreter) {
+		if program := path.Base(word); program != "env" && word[0] != '-' {
+			return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, program)
+		}
+	}
+	return false
 }

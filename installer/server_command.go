@@ -33,10 +33,14 @@ func (s Site) serverIn(h host.Host, name string) (*Server, error) {
 		return nil, err
 	}
 	doc, err := splice.Parse(name, file.Data)
-	if t := tableIn(doc, h.Server); err == nil && !t.isOff() && (t.startsMesh() || t.isPython()) {
-		return &Server{File: s.name(p), Command: t.command(), Python: t.isPython(), entry: t, shared: !host.IsUser(name)}, nil
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	t := tableIn(doc, h.Server)
+	if t.isOff() || !t.startsMesh() && !t.isPython() {
+		return nil, nil
+	}
+	return &Server{File: s.name(p), Command: t.command(), Python: t.isPython(), entry: t, shared: !host.IsUser(name)}, nil
 }
 
 // Getenv is the server's environment, in a host that was started in the given one.
@@ -61,22 +65,37 @@ var ErrNotTried = errors.New("not tried")
 // Trial is a command that starts the server. It has none of the entry's other arguments, and no
 // program of a repository's choosing, since strangers write those files.
 func (s *Server) Trial(site Site) ([]string, error) {
-	program := s.Command[0]
-	switch found := onPath(strings.TrimSuffix(program, programSuffix), site.Getenv); {
-	case program == filepath.Base(program) && len(found) == 0:
-		return nil, fmt.Errorf("%w: %s is not on this PATH; add %s to it", ErrNotTried, program, filepath.Dir(site.Binary))
-	case program == filepath.Base(program):
-		program = found[0]
-	case s.shared && !sameFile(program, site.Binary) || !filepath.IsAbs(program):
-		return nil, fmt.Errorf("%w: %s names the program %s; run `mesh init` to have it call mesh from PATH", ErrNotTried, s.File, program)
-	case !isProgram(program):
-		return nil, fmt.Errorf("%s starts %s, which is gone; run `mesh install`", s.File, program)
+	program, err := s.trustedProgram(site)
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case strings.Contains(filepath.Base(program), "-server"):
+	if onlyServes(program) {
 		return []string{program}, nil
-	case !slices.Contains(s.Command, "server") && !slices.Contains(s.Command, "mcp") && !slices.Contains(s.Command, "--mcp"):
+	}
+	if !slices.Contains(s.Command, "server") && !slices.Contains(s.Command, "mcp") && !slices.Contains(s.Command, "--mcp") {
 		return nil, fmt.Errorf(`%s starts mesh without the argument "server"; add that`, s.File)
 	}
 	return []string{program, "server"}, nil
 }
+
+// trustedProgram is the path of the entry's program, if it is on PATH, is this mesh, or was chosen by the user.
+func (s *Server) trustedProgram(site Site) (string, error) {
+	program := s.Command[0]
+	if program == filepath.Base(program) {
+		found := onPath(strings.TrimSuffix(program, programSuffix), site.Getenv)
+		if len(found) == 0 {
+			return "", fmt.Errorf("%w: %s is not on this PATH; add %s to it", ErrNotTried, program, filepath.Dir(site.Binary))
+		}
+		return found[0], nil
+	}
+	if s.shared && !sameFile(program, site.Binary) || !filepath.IsAbs(program) {
+		return "", fmt.Errorf("%w: %s names the program %s; run `mesh init` to have it call mesh from PATH", ErrNotTried, s.File, program)
+	}
+	if !isProgram(program) {
+		return "", fmt.Errorf("%s starts %s, which is gone; run `mesh install`", s.File, program)
+	}
+	return program, nil
+}
+
+// onlyServes reports whether a program is mesh under the name mesh-server, with which it takes no command.
+func onlyServes(program string) bool { return strings.Contains(filepath.Base(program), "-server") }
