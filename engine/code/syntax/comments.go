@@ -87,6 +87,7 @@ func (x *extractor) takeComment(def node) string {
 	return doc
 }
 
+// cleanComment takes the comment markers off each line.
 func cleanComment(text string) string {
 	var doc strings.Builder
 	doc.Grow(len(text))

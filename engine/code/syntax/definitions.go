@@ -121,8 +121,10 @@ func (x *extractor) addDef(n node, f *fact, d declarator, outer context, value o
 	}
 	earlier, known := x.members[key]
 	holdsValue := def.Kind == outline.Field || def.Kind == outline.Variable
-	if first := &x.file.Defs[earlier]; known && holdsValue && (first.Kind == def.Kind || outer.inCode) {
-		first.Type = cmp.Or(first.Type, def.Type) // it is only assigned again
+	first := &x.file.Defs[earlier]
+	reassigned := known && holdsValue && (first.Kind == def.Kind || outer.inCode)
+	if reassigned {
+		first.Type = cmp.Or(first.Type, def.Type)
 		return 0
 	}
 	id := int32(len(x.file.Defs))

@@ -165,6 +165,7 @@ func isCollection(value outline.Expr) bool {
 	return value[0] == '[' || strings.Contains(string(value), ",")
 }
 
+// withStep adds a step such as () to a value, if the value is known and can take it.
 func withStep(value outline.Expr, step string) outline.Expr {
 	if value == unknown || isCollection(value) || len(value)+len(step) > maxExprBytes {
 		return unknown

@@ -38,8 +38,10 @@ func (fs *facts) add(n node, f fact) {
 // of yields the facts about n.
 func (fs *facts) of(n node) func(func(*fact) bool) {
 	return func(yield func(*fact) bool) {
-		for i := fs.first[n]; i != 0 && yield(&fs.all[i]); {
-			i = fs.all[i].next
+		for i := fs.first[n]; i != 0; i = fs.all[i].next {
+			if !yield(&fs.all[i]) {
+				return
+			}
 		}
 	}
 }

@@ -21,7 +21,7 @@ var (
 	})
 )
 
-// isOpenMember holds for members but #private ones. All else must be exported.
+// isOpenMember reports whether a definition is a member that is not #private. Any other is public only if it is exported.
 func isOpenMember(def, _ *outline.Def) bool {
 	return (def.Kind == outline.Method || def.Kind == outline.Field) && !strings.HasPrefix(def.Name, "#")
 }

@@ -24,7 +24,7 @@ func maskKotlin(source string) string {
 	source = strings.ReplaceAll(source, "public annotation class", "       annotation class")
 	code := []byte(source)
 	for _, at := range kotlinPrefix().FindAllStringSubmatchIndex(source, -1) {
-		start, end := max(at[2], at[4]), max(at[3], at[5])
+		start, end := max(at[2], at[4]), max(at[3], at[5]) // of whichever group matched
 		copy(code[start:], blanked(source[start:end]))
 	}
 	if strings.Contains(source, "constructor(") { // on a line of its own it ends the class, so its bracket moves up

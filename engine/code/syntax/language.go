@@ -16,14 +16,17 @@ import (
 //go:embed queries
 var queries embed.FS
 
+// language says how to outline the files of one language.
 type language struct {
 	name    string
 	grammar func() unsafe.Pointer
 	queries []string // files in queries/, without .scm; the earlier one's patterns win
 
+	// The three functions are optional.
+
 	// public says whether a definition without a modifier or section is public. Without it, all are.
 	public func(def, parent *outline.Def) bool
-	// prepare blanks out what the grammar cannot read, and moves nothing.
+	// prepare blanks out what the grammar cannot read. It must keep every offset and line break.
 	prepare func(source string) string
 	// doc takes markup out of a doc comment.
 	doc func(text string) string
@@ -51,6 +54,7 @@ func (l *language) querySource() string {
 	return string(source)
 }
 
+// languageOf gives the language of a file extension, or nil.
 func languageOf(extension string) func() *language {
 	switch strings.ToLower(extension) {
 	case ".py", ".pyi", ".pyw":

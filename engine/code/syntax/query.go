@@ -5,9 +5,10 @@ import "slices"
 // A query is written in a subset of tree-sitter's query language: (node), (_), _, "token", field:, !field, [choices], the anchor .,
 // the quantifier ?, and #eq?, #any-of? and #match? against strings, each also as #not-. It has no *, +, supertypes or sibling groups.
 //
-// Tree-sitter's own engine is not used, because it analyses the whole grammar to compile a query. A command that indexes one edited
-// file would wait for that: 20 ms for Java, 100 ms for JavaScript or Rust and 250 ms for TypeScript or Ruby, where this takes
-// 1 or 2 ms. BenchmarkCompileQuery compares the two.
+// Tree-sitter's own engine is not used, for two reasons. It analyses the whole grammar to compile a query, and each command that
+// indexes an edited file would wait for that: 24 ms of CPU time for Python, 100 ms for C# and 175 ms for TypeScript or Ruby, where
+// this takes about 1 ms (see BenchmarkCompileQuery). It also matches slowly: parsing and matching Scrapy's 3.1 MB of Python takes
+// 0.89 s with it, and 0.39 s with this.
 type query [][]*pattern // by the symbol of the pattern's outermost node
 
 type pattern struct {

@@ -21,6 +21,7 @@ func (x *extractor) addUse(n, name node) {
 	x.file.Refs = append(x.file.Refs, outline.Ref{From: x.def, Line: x.line(name), Kind: outline.Uses, Target: target})
 }
 
+// addCall reports what a call or decorator names.
 func (x *extractor) addCall(f *fact, kind outline.RefKind) {
 	ref := outline.Ref{From: x.def, Line: x.lastLine(calledName(f)), Kind: kind, Target: x.target(f)}
 	x.consumeParts(f)

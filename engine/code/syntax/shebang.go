@@ -9,7 +9,7 @@ import (
 // IsScript reports whether a file starts with a #! line for a language that Parse knows.
 func IsScript(source []byte) bool { return scriptExtension(source) != "" }
 
-// scriptExtension is the one that a script would have, going by its interpreter.
+// scriptExtension is the file extension that goes with a script's interpreter, or empty.
 func scriptExtension(source []byte) string {
 	if !bytes.HasPrefix(source, []byte("#!")) {
 		return ""

@@ -34,7 +34,7 @@ func dotted(name string) string {
 	return strings.Join(strings.FieldsFunc(name, func(c rune) bool { return c == ':' || c == '\\' }), ".")
 }
 
-// blanked has a space for each byte but a line break.
+// blanked replaces every byte by a space, except line breaks.
 func blanked(text string) string {
 	spaces := []byte(text)
 	for i, c := range spaces {

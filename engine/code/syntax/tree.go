@@ -22,9 +22,9 @@ const root node = 1
 
 // tree is a syntax tree, copied out of tree-sitter in one cgo call.
 //
-// The Go binding makes a cgo call for each question about each node, and a first index would take about twice as long with it.
-// Outlining 5.4 MB of real code in twelve languages took 1.5 s of CPU time this way. Reading the nodes through the binding took 2.6 s,
-// and 3.1 s with the binding's allocator in place of arena.h, which also bounds the memory that one file may take.
+// The Go binding makes a cgo call for each question about each node, and calls back into Go for each allocation. With it, parsing
+// for a first index would take about twice as long. For Scrapy's 3.1 MB of Python, parsing and reading every node takes 0.37 s
+// of CPU time this way and 0.94 s through the binding. The allocator in arena.h also bounds the memory that one file may take.
 type tree struct {
 	source  string
 	code    string // what was parsed: the source, perhaps with parts blanked out
