@@ -5,100 +5,114 @@ import (
 	"strings"
 )
 
-// expression evaluates an Expr from left to right.
+// expression evaluates an outline.Expr from left to right. That type's comment gives the syntax.
 type expression struct {
 	*resolver
-	at     Place  // where its names are looked up
-	owner  Place  // the definition that it is a part of
-	inBody bool   // or else it is the owner's Type or Base, and its names cannot mean the owner
-	rest   string // what is still to be read
-	guess  bool   // whether its last name may be guessed at
+	scope    Place  // where its names are looked up
+	owner    Place  // the definition that it is a part of
+	inBody   bool   // false for the owner's Type or Base, whose names cannot mean the owner itself
+	mayGuess bool   // its last name may be guessed if no lookup finds it
+	rest     string // what is still to be read
 }
 
 // results reads one value, or several between commas.
 func (e *expression) results() value {
 	first := e.chain()
-	if !e.take(",") {
+	if !e.accept(",") {
 		return first
 	}
 	items := []value{first, e.chain()}
-	for e.take(",") {
+	for e.accept(",") {
 		items = append(items, e.chain())
 	}
-	return value{sort: tuple, items: items}
+	return value{kind: tuple, items: items}
 }
 
+// chain reads a start and the steps that follow it.
 func (e *expression) chain() value {
 	if !e.descend() {
 		return value{}
 	}
 	defer e.ascend()
-	return e.steps(e.start())
+	return e.applySteps(e.start())
 }
 
-func (e *expression) steps(v value) value {
+func (e *expression) applySteps(v value) value {
 	for {
 		doubt := v.doubt
 		switch {
-		case e.take("."):
+		case e.accept("."):
 			name := e.word()
-			v = e.member(v, name, e.guess || e.rest != "")
-		case e.take("()"):
+			v = e.member(v, name, e.mayGuess || e.rest != "")
+		case e.accept("()"):
 			v = e.call(v)
-		case e.take("[]#1"): // a map's key; other collections have only their elements to give
-			if v = e.element(v); v.sort == tuple {
+		case e.accept("[]#1"): // a map's key, or the element of any other collection
+			v = e.element(v)
+			if v.kind == tuple {
 				v = v.items[1]
 			}
-		case e.take("[]"):
+		case e.accept("[]"):
 			v = e.element(v)
-		case e.take("#"):
-			n, _ := strconv.Atoi(e.word())
-			v = e.result(v, n)
+		case e.accept("#"):
+			n, _ := strconv.Atoi(e.word()) // what is no number means the first result
+			v = nthResult(v, n)
 		default:
 			return v
 		}
-		v = v.doubted(doubt)
+		v = v.withDoubt(doubt)
 	}
 }
 
+// start reads a collection, a record, a keyword or a name.
 func (e *expression) start() value {
-	switch {
-	case e.take("["):
-		defer e.take("]")
-		return listOf(e.results())
-	case e.take("{"):
-		v := value{sort: record}
-		for e.rest != "" && !e.take("}") {
-			var name string
-			name, e.rest, _ = strings.Cut(e.rest, ":")
-			v.items = append(v.items, value{path: name, items: []value{e.chain()}})
-			e.take(",")
-		}
-		return v
+	if e.accept("[") {
+		element := e.results()
+		e.accept("]")
+		return listOf(element)
 	}
-	name, l := e.word(), e.files[e.at.File].rules
+	if e.accept("{") {
+		return e.recordFields()
+	}
+
+	name := e.word()
+	family := e.files[e.scope.File].family
 	switch {
 	case name == "?" || name == "":
 		return value{}
-	case l.family == "rust" && (name == "crate" || name == "self" || name == "super"):
-		return e.rustStart(e.at, name)
-	case l.family != "go" && (name == "this" || name == "Self"):
+	case family == rustFamily && isRustPathKeyword(name):
+		return e.rustKeywordModule(e.scope, name)
+	case family != goFamily && (name == "this" || name == "Self"):
 		return e.this(e.owner)
-	case l.family != "go" && name == "super":
+	case family != goFamily && name == "super":
 		return e.super(e.owner)
 	}
-	v := e.name(e.at, name)
-	if v.sort == named && v.defs[0] == e.owner && !e.inBody {
-		v = e.outerName(e.owner, name)
+
+	v := e.findName(e.scope, name)
+	if v.kind == named && v.defs[0] == e.owner && !e.inBody {
+		v = e.findOuterName(e.owner, name)
 	}
-	if !v.found() && e.guess && e.rest == "" {
-		return e.guessName(e.at, name)
+	if !v.found() && e.mayGuess && e.rest == "" {
+		return e.guessBareName(e.scope, name)
 	}
 	return v
 }
 
-func (e *expression) take(prefix string) (found bool) {
-	e.rest, found = strings.CutPrefix(e.rest, prefix)
+// recordFields reads the rest of {field:DB(),:Embedded()}.
+func (e *expression) recordFields() value {
+	v := value{kind: record}
+	for e.rest != "" && !e.accept("}") {
+		name, rest, _ := strings.Cut(e.rest, ":")
+		e.rest = rest
+		v.items = append(v.items, value{name: name, items: []value{e.chain()}})
+		e.accept(",")
+	}
+	return v
+}
+
+// accept reads some text if it comes next, and reports whether it did.
+func (e *expression) accept(prefix string) bool {
+	rest, found := strings.CutPrefix(e.rest, prefix)
+	e.rest = rest
 	return found
 }
 

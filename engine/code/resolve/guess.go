@@ -1,91 +1,70 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"mesh/engine/code/outline"
 )
 
 // guess falls back on the definitions of a name anywhere in the language family.
 func (r *resolver) guess(name string, fits func(Place) bool) value {
-	if everyday(name) {
+	if isBuiltInMember(name) {
 		return value{}
 	}
-	u := &r.files[r.file]
+	u := r.current()
 	k := u.key(byName, name)
-	r.consulted[k] = struct{}{}
+	r.consult(k)
+
 	var defs []Place
-	meanings := map[key]bool{}
-	r.byNames().all(k, func(at Place) bool {
-		def := r.def(at)
-		hidden := u.family == "go" && def.Flags&outline.Public == 0 && r.files[at.File].scope != u.scope
-		if fits(at) && !hidden {
-			defs, meanings[r.keyOf(at)] = append(defs, at), true
+	candidates := map[key]bool{} // overloads count once
+	r.unscoped().each(k, func(at Place) bool {
+		visible := u.family != goFamily || r.isVisibleInGo(at)
+		if visible && fits(at) {
+			defs = append(defs, at)
+			candidates[r.keyOf(at)] = true
 		}
-		return len(meanings) <= maxCandidates
+		return len(candidates) <= maxCandidates
 	})
 	slices.SortFunc(defs, r.compare)
+
 	switch {
-	case len(meanings) > maxCandidates:
-		return value{sort: ambiguous, path: name}
-	case len(meanings) > 1:
-		return value{sort: ambiguous, path: name, defs: defs}
+	case len(candidates) > maxCandidates:
+		return value{kind: ambiguous, name: name}
+	case len(candidates) > 1:
+		return value{kind: ambiguous, name: name, defs: defs}
 	}
-	return r.naming(defs).doubted(viaGuess)
+	return r.namedValue(defs).withDoubt(viaGuess)
 }
 
-// guessName guesses at a bare name that no scope has, where the language lets it come from out of sight.
-func (r *resolver) guessName(at Place, name string) value {
-	u := &r.files[r.file]
+// guessBareName guesses at a name that no scope has, in the languages where it may come from a place that no import shows.
+func (r *resolver) guessBareName(at Place, name string) value {
+	u := r.current()
 	switch {
 	case len(r.importsOf(r.file, name)) > 0:
 		return value{}
-	case u.family == "rust": // macros come by #[macro_use], mostly from the same crate
-		macros := r.only(r.lookupByName(u.key(byName, name)), func(def *outline.Def) bool { return def.Kind == outline.Macro && !everyday(name) })
-		return r.naming(macros).doubted(viaGuess)
-	case !u.open, u.sharing == private && len(u.Imports) > 0:
+	case u.family == rustFamily:
+		return r.guessRustMacro(name)
+	case !u.hiddenImports:
+		return value{}
+	case u.sharing == inFile && len(u.Imports) > 0: // a module would have imported it, unlike a plain script
 		return value{}
 	}
-	if this := r.this(at); this.sort == instance && r.fromAncestors(this.defs, name).sort == foreign {
-		return value{}
+
+	this := r.this(at)
+	if this.kind == instance && r.inheritedMember(this.defs, name).kind == external {
+		return value{} // it probably comes from a library's base class
 	}
 	return r.guess(name, func(at Place) bool {
 		def := r.def(at)
-		return u.bareMembers && r.isMethod(at) || def.Kind == outline.Function && def.Flags&outline.Public != 0
+		if def.Kind == outline.Function {
+			return isPublic(def)
+		}
+		return u.implicitThis && r.isMethodOfType(at)
 	})
 }
 
-// isMethod leaves out those of an object literal, which are mostly callbacks and mocks.
-func (r *resolver) isMethod(at Place) bool {
+// isMethodOfType is false for the methods of an object literal, which are mostly callbacks and mocks.
+func (r *resolver) isMethodOfType(at Place) bool {
 	def := r.def(at)
-	return def.Kind == outline.Method && (def.Owner != "" || holdsMembers(r.def(Place{at.File, def.Parent})))
-}
-
-// nearest keeps the places whose paths share the most folders with a file's, or those in the file itself.
-func (r *resolver) nearest(to int32, places []Place) (kept []Place) {
-	if len(places) < 2 {
-		return places
-	}
-	from, best := r.files[to].Path, -1
-	for _, at := range places {
-		other, n := r.files[at.File].Path, 0
-		for n < min(len(from), len(other)) && from[n] == other[n] {
-			n++
-		}
-		n = strings.Count(from[:n], "/")*2 + 1
-		if at.File == to {
-			n++
-		} else if strings.HasPrefix(other, "../") != strings.HasPrefix(from, "../") {
-			n--
-		}
-		switch cmp.Compare(n, best) {
-		case 1:
-			kept, best = append(kept[:0], at), n
-		case 0:
-			kept = append(kept, at)
-		}
-	}
-	return kept
+	return def.Kind == outline.Method && (def.Owner != "" || holdsMembers(r.def(r.parent(at))))
 }

@@ -5,38 +5,46 @@ import (
 	"strings"
 )
 
-// lookup logs a key and gives what has it. This and lookupByName are the ways into other files.
+// consult logs that the resolved file's edges depend on what a key means.
+// Whatever reads another file must log a key that Changed would report for it.
+func (r *resolver) consult(k key) { r.consulted[k] = struct{}{} }
+
+// lookup logs a key and gives its places in Program.scoped.
 func (r *resolver) lookup(k key) []Place {
-	r.consulted[k] = struct{}{}
+	r.consult(k)
 	return r.find(r.scoped, k)
 }
 
-func (r *resolver) lookupByName(k key) []Place {
-	r.consulted[k] = struct{}{}
-	return r.find(r.byNames(), k)
+// lookupUnscoped logs a key and gives its places in Program.unscoped.
+func (r *resolver) lookupUnscoped(k key) []Place {
+	r.consult(k)
+	return r.find(r.unscoped(), k)
 }
 
-// find gives what a table has under a key, in order. Of a crowd, such as a module that every file reopens,
-// it gives only those whose paths sort next to the resolved file's, or the cost would be quadratic.
+// find gives a key's places in order. Some keys have very many, such as a module that every file reopens.
+// To avoid a quadratic cost, it then gives only those whose paths sort next to the resolved file's.
 func (r *resolver) find(in table, k key) []Place {
-	found := r.gather(in, k, maxNamesakes+1)
+	found := r.sortedPlaces(in, k, maxNamesakes+1)
 	if len(found) <= maxNamesakes {
 		return found
 	}
-	crowd, known := r.crowds.Load(k)
-	if !known {
-		crowd, _ = r.crowds.LoadOrStore(k, r.gather(in, k, len(in.entries)))
+
+	cached, ok := r.commonKeys.Load(k)
+	if !ok {
+		cached, _ = r.commonKeys.LoadOrStore(k, r.sortedPlaces(in, k, len(in.entries)))
 	}
-	found = crowd.([]Place)
-	here, _ := slices.BinarySearchFunc(found, r.files[r.file].Path, func(at Place, path string) int {
+	all := cached.([]Place)
+	here, _ := slices.BinarySearchFunc(all, r.current().Path, func(at Place, path string) int {
 		return strings.Compare(r.files[at.File].Path, path)
 	})
-	start := min(max(0, here-maxNamesakes/2), len(found)-maxNamesakes)
-	return slices.Clone(found[start : start+maxNamesakes])
+	start := min(max(0, here-maxNamesakes/2), len(all)-maxNamesakes)
+	return slices.Clone(all[start : start+maxNamesakes])
 }
 
-func (p *Program) gather(in table, k key, limit int) (found []Place) {
-	in.all(k, func(at Place) bool {
+// sortedPlaces gives up to limit of a key's places.
+func (p *Program) sortedPlaces(in table, k key, limit int) []Place {
+	var found []Place
+	in.each(k, func(at Place) bool {
 		found = append(found, at)
 		return len(found) < limit
 	})

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -10,116 +9,103 @@ import (
 	"mesh/engine/code/outline"
 )
 
-// upFrom yields the folder of a file, and each above it in its repository.
-func upFrom(file string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for folder := path.Dir(file); folder != ".." && yield(folder) && folder != path.Dir(folder); {
-			folder = path.Dir(folder)
-		}
+// moduleAt finds the files, in the language of another, that have some path once their extension is taken off.
+func (r *resolver) moduleAt(from int32, modulePath string) value {
+	u := &r.files[from]
+	files := r.lookup(u.key(byModule, modulePath))
+	if len(files) == 0 {
+		return value{}
 	}
+	// a.ts comes before a.d.ts, and lib.rs before main.rs. The importing file comes before all.
+	files = r.prefer(files, func(file *outline.Def) bool { return !strings.Contains(file.Name, ".d.") && file.Name != "main.rs" })
+	files = r.prefer(files, func(file *outline.Def) bool { return file == &u.Defs[0] })
+	return value{kind: module, defs: files, name: modulePath, from: Place{File: from}}
 }
 
-func (r *resolver) pythonModule(from int32, imported string) value {
-	name := strings.TrimLeft(imported, ".")
-	relative, u := strings.ReplaceAll(name, ".", "/"), &r.files[from]
-	if dots := len(imported) - len(name); dots > 0 {
-		return r.folderOrModule(from, path.Join(path.Dir(u.Path), strings.Repeat("../", dots-1), relative))
-	}
-	var found []Place
-	for _, at := range r.endingIn(from, relative) {
-		// A folder is on the import path only if it is no package, and a lone file is found only from nearby.
-		file := r.files[at.File].Path
-		root := path.Clean(strings.TrimSuffix(u.modulePath(file), relative))
-		nearby := root == "." || strings.HasPrefix(u.Path, root+"/") || path.Base(root) == "src" || path.Base(root) == "lib"
-		lone := relative == name && !strings.HasPrefix(path.Base(file), "__init__.")
-		if (nearby || !lone) && (root == "." || !r.moduleAt(from, root).found()) {
-			found = append(found, at)
-		}
-	}
-	if found != nil {
-		return r.moduleAt(from, u.modulePath(r.files[r.nearest(from, found)[0].File].Path))
-	}
-	return r.folderOrModule(from, relative) // a package needs no __init__.py
-}
-
-// folderOrModule takes a path that no file has for a folder, whose members are then the modules in it.
-func (r *resolver) folderOrModule(from int32, at string) value {
-	if v := r.moduleAt(from, at); v.found() {
+// moduleOrFolder is moduleAt, but takes a path that no file has for a folder, whose members are the modules in it.
+func (r *resolver) moduleOrFolder(from int32, modulePath string) value {
+	if v := r.moduleAt(from, modulePath); v.found() {
 		return v
 	}
-	return value{sort: module, path: at, from: Place{File: from}}
+	return value{kind: module, name: modulePath, from: Place{File: from}}
 }
 
-// endingIn finds the files whose module path ends in another.
-func (r *resolver) endingIn(from int32, end string) []Place {
+// modulesEndingIn finds the files whose module path has some ending.
+func (r *resolver) modulesEndingIn(from int32, end string) []Place {
 	u := &r.files[from]
-	return slices.DeleteFunc(r.lookup(u.key(byStem, lastTwo(end))), func(at Place) bool {
+	candidates := r.lookup(u.key(byPathEnd, lastTwoParts(end)))
+	return slices.DeleteFunc(candidates, func(at Place) bool {
 		return !strings.HasSuffix("/"+u.modulePath(r.files[at.File].Path), "/"+end)
 	})
 }
 
-// lastTwo is the end of a path, from the folder that holds it.
-func lastTwo(name string) string {
-	return name[strings.LastIndex(name[:max(0, strings.LastIndex(name, "/"))], "/")+1:]
+// moduleMember finds what a module exports, or a module within its folder.
+func (r *resolver) moduleMember(of value, name string) value {
+	u := &r.files[of.from.File]
+	if u.sharing == inFolder {
+		folder := u.root().with(of.name)
+		return r.namedValue(r.lookup(folder.child(name))).orExternal()
+	}
+	for _, file := range of.defs {
+		v := memoize(r.memberCache, nameIn{file, name}, func() value { return r.findExported(file.File, name) })
+		if v.found() {
+			return v
+		}
+	}
+	if u.family == jsFamily {
+		return value{kind: external}
+	}
+	return r.moduleAt(of.from.File, path.Join(of.name, name)).orExternal()
 }
 
-func (r *resolver) scriptModule(from int32, imported string) value {
-	u := &r.files[from]
-	try := func(folders []string, rest string) (v value) {
-		for _, folder := range folders {
-			at := path.Join(folder, rest)
-			if v = r.moduleAt(from, at); v.found() {
-				break
-			}
-			if ext := path.Ext(at); strings.Contains(ext, "js") || strings.Contains(ext, "ts") || path.Base(at) == "index" {
-				if v = r.moduleAt(from, u.modulePath(at)); v.found() {
-					break
-				}
-			}
+// findExported finds a name that a file declares, or imports and so passes on.
+func (r *resolver) findExported(file int32, name string) value {
+	u := &r.files[file]
+	if name == "default" {
+		if defs := r.lookupUnscoped(byDefault.with(u.Path)); len(defs) > 0 {
+			return r.namedValue(defs)
 		}
+	}
+	if defs := r.lookup(u.scope.child(name)); len(defs) > 0 {
+		return r.namedValue(defs)
+	}
+	if v := r.findImported(file, name); v.kind != unknown {
 		return v
 	}
-	if strings.HasPrefix(imported, ".") {
-		return try([]string{path.Dir(u.Path)}, imported)
-	}
-	name, rest, _ := strings.Cut(imported, "/")
-	aliased := name == "@" || name == "~" || name == "#"
-	if !aliased && strings.HasPrefix(name, "@") {
-		var second string
-		second, rest, _ = strings.Cut(rest, "/")
-		name += "/" + second
-	}
-	if folder, found := r.serviceFolder(from, name, "package.json"); found {
-		return try([]string{folder + "/src", folder, folder + "/lib", folder + "/source"}, rest)
-	}
-	if !aliased && rest == "" {
-		return value{}
-	}
-	if !aliased {
-		rest = strings.TrimLeft(imported, "@~#")
-	}
-	// Path aliases and base folders are set in files that are not read, so the usual ones are tried.
-	var folders []string
-	for folder := range upFrom(u.Path) {
-		folders = append(folders, folder, folder+"/src")
-	}
-	return try(folders, rest).doubted(viaWildcard)
+	return r.findThroughWildcards(file, name)
 }
 
-// includedFile finds a file by the end of its path, as #include and require do.
-func (r *resolver) includedFile(included string) value {
-	u := &r.files[r.file]
-	if u.family != "c" && u.family != "ruby" && u.family != "php" {
-		return value{}
+// findService finds the nearest manifest, such as a go.mod, that declares a name. It gives one place or none.
+func (r *resolver) findService(from int32, name, manifest string) []Place {
+	services := slices.DeleteFunc(r.lookup(serviceKey(name)), func(at Place) bool {
+		return path.Base(r.files[at.File].Path) != manifest
+	})
+	services = r.nearest(from, services)
+	return services[:min(1, len(services))]
+}
+
+// serviceFolder is the folder of the manifest that findService finds.
+func (r *resolver) serviceFolder(from int32, name, manifest string) (folder string, found bool) {
+	services := r.findService(from, name, manifest)
+	if len(services) == 0 {
+		return "", false
 	}
-	ext := path.Ext(included)
-	stem := strings.TrimSuffix(included, ext)
-	files := r.moduleAt(r.file, path.Join(path.Dir(u.Path), stem)).defs
-	fits := func(def *outline.Def) bool {
-		return def != &u.Defs[0] && path.Ext(def.Name) == cmp.Or(ext, ".rb")
+	return path.Dir(r.files[services[0].File].Path), true
+}
+
+// foldersAbove yields the folder of a file, and each one above it in its repository.
+func foldersAbove(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for folder := path.Dir(file); folder != ".."; folder = path.Dir(folder) {
+			if !yield(folder) || folder == path.Dir(folder) {
+				return
+			}
+		}
 	}
-	if files = r.only(files, fits); files == nil {
-		files = r.only(r.endingIn(r.file, strings.TrimLeft(path.Clean(stem), "./")), fits)
-	}
-	return r.naming(files)
+}
+
+// lastTwoParts is the b/c of a/b/c.
+func lastTwoParts(name string) string {
+	last := max(0, strings.LastIndex(name, "/"))
+	return name[strings.LastIndex(name[:last], "/")+1:]
 }

@@ -7,46 +7,60 @@ import (
 	"mesh/engine/code/outline"
 )
 
-// rustModule follows a path, which may also end in a type or an inline module.
+func isRustPathKeyword(name string) bool { return name == "crate" || name == "self" || name == "super" }
+
+// rustModule follows the path of a `use`, which may also end in a type or an inline module.
 func (r *resolver) rustModule(from int32, imported string) value {
-	e := expression{resolver: r, at: Place{from, 0}, rest: dotted(imported), inBody: true}
-	if first, _, _ := strings.Cut(e.rest, "."); first != "crate" && first != "self" && first != "super" {
-		// With `use a::a`, the first a is the module or crate.
-		if v := r.rustName(from, first); v.found() {
+	e := expression{resolver: r, scope: Place{from, 0}, rest: dotted(imported), inBody: true}
+	first, _, _ := strings.Cut(e.rest, ".")
+	if !isRustPathKeyword(first) {
+		// In `use a::a`, the first a is the module or crate, and not the name that is imported.
+		if start := r.rustModuleOrCrate(from, first); start.found() {
 			e.rest = e.rest[len(first):]
-			return e.steps(v)
+			return e.applySteps(start)
 		}
 	}
 	return e.chain()
 }
 
-// rustStart finds the module that crate, self or super means.
-func (r *resolver) rustStart(at Place, keyword string) value {
+// rustKeywordModule finds the module that crate, self or super means.
+func (r *resolver) rustKeywordModule(at Place, keyword string) value {
+	if keyword == "crate" {
+		return r.rustCrateRoot(at.File)
+	}
 	u := &r.files[at.File]
 	here := u.modulePath(u.Path)
-	for ; at.Def > 0 && keyword == "super"; at.Def = r.def(at).Parent {
-		if r.def(at).Kind == outline.Namespace {
-			keyword = "self"
-		}
+	if keyword == "super" && !r.inInlineModule(at) {
+		return r.moduleOrFolder(at.File, path.Dir(here))
 	}
-	switch keyword {
-	case "super":
-		return r.folderOrModule(at.File, path.Dir(here))
-	case "crate":
-		for folder := range upFrom(u.Path) {
-			v := r.moduleAt(at.File, folder)
-			if r.only(v.defs, func(def *outline.Def) bool { return def.Name == "lib.rs" || def.Name == "main.rs" }) != nil {
-				return v
-			}
-		}
-		return r.folderOrModule(at.File, path.Dir(u.Path))
-	}
-	return r.folderOrModule(at.File, here)
+	return r.moduleOrFolder(at.File, here)
 }
 
-// rustName finds a module below a file, or a crate.
-func (r *resolver) rustName(from int32, name string) value {
-	if v := r.moduleAt(from, path.Join(r.files[from].modulePath(r.files[from].Path), name)); v.found() {
+func (r *resolver) inInlineModule(at Place) bool {
+	for ; at.Def > 0; at = r.parent(at) {
+		if r.def(at).Kind == outline.Namespace {
+			return true
+		}
+	}
+	return false
+}
+
+// rustCrateRoot finds the nearest lib.rs or main.rs above a file.
+func (r *resolver) rustCrateRoot(from int32) value {
+	isRoot := func(file *outline.Def) bool { return file.Name == "lib.rs" || file.Name == "main.rs" }
+	file := r.files[from].Path
+	for folder := range foldersAbove(file) {
+		if v := r.moduleAt(from, folder); r.contains(v.defs, isRoot) {
+			return v
+		}
+	}
+	return r.moduleOrFolder(from, path.Dir(file))
+}
+
+// rustModuleOrCrate finds a module below a file, or else a crate of the project.
+func (r *resolver) rustModuleOrCrate(from int32, name string) value {
+	u := &r.files[from]
+	if v := r.moduleAt(from, path.Join(u.modulePath(u.Path), name)); v.found() {
 		return v
 	}
 	if folder, found := r.serviceFolder(from, name, "Cargo.toml"); found {
@@ -55,13 +69,23 @@ func (r *resolver) rustName(from int32, name string) value {
 	return value{}
 }
 
-// rustMember looks in an inline module, or in the file that `mod a;` announces.
+// rustMember looks in an inline module, or in the file that `mod a;` stands for.
 func (r *resolver) rustMember(mod Place, name string) value {
-	if v := r.naming(r.lookup(r.keyOf(mod).child(name))); v.found() {
-		return v
+	if defs := r.lookup(r.keyOf(mod).child(name)); len(defs) > 0 {
+		return r.namedValue(defs)
 	}
-	if v := r.rustName(mod.File, r.def(mod).Name); v.found() {
-		return r.moduleMember(v, name)
+	if file := r.rustModuleOrCrate(mod.File, r.def(mod).Name); file.found() {
+		return r.moduleMember(file, name)
 	}
 	return value{}
+}
+
+// guessRustMacro finds a macro by its name alone, since #[macro_use] brings macros in without an import.
+func (r *resolver) guessRustMacro(name string) value {
+	defs := r.lookupUnscoped(r.current().key(byName, name))
+	macros := r.filter(defs, func(def *outline.Def) bool { return def.Kind == outline.Macro })
+	if macros == nil || isBuiltInMember(name) {
+		return value{}
+	}
+	return r.namedValue(macros).withDoubt(viaGuess)
 }

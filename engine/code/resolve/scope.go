@@ -1,221 +1,168 @@
 package resolve
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"mesh/engine/code/outline"
 )
 
-// name finds what a bare name means inside a definition.
-func (r *resolver) name(at Place, name string) value {
+// findName finds what a bare name means inside a definition, searching its scopes from the inside out.
+func (r *resolver) findName(at Place, name string) value {
 	u := &r.files[at.File]
 	for at.Def > 0 && r.addsNoNames(at) {
-		at.Def = u.Defs[at.Def].Parent
+		at = r.parent(at)
 	}
-	return remember(r.names, sought{at, name}, func() value {
-		if u.sharing == inNamespace && len(r.importsOf(at.File, name)) == 0 && r.nowhere(u, name) {
-			return value{sort: foreign, path: name, from: at}
+	return memoize(r.nameCache, nameIn{at, name}, func() value {
+		// This spares a search of every namespace in reach.
+		if u.sharing == inNamespace && len(r.importsOf(at.File, name)) == 0 && !r.isDefinedAnywhere(u, name) {
+			return value{kind: external, name: name, from: at}
 		}
 		if at.Def == 0 {
-			return r.topLevel(at.File, name)
+			return r.findTopLevel(at.File, name)
 		}
-		if v := r.inside(at, name); v.found() {
+		if v := r.findInside(at, name); v.found() {
 			return v
 		}
-		v := r.name(Place{at.File, u.Defs[at.Def].Parent}, name)
-		if v.sort == foreign && v.path == name {
+
+		v := r.findName(r.parent(at), name)
+		if v.kind == external && v.name == name {
 			v.from = at
 		}
 		return v
 	})
 }
 
-// nowhere reports whether nothing in a language family has a name, which spares a search of every namespace in reach.
-func (r *resolver) nowhere(u *unit, name string) bool {
+// isDefinedAnywhere reports whether any definition in a file's language family has a name.
+func (r *resolver) isDefinedAnywhere(u *unit, name string) bool {
 	k := u.key(byName, lastPart(name))
-	r.consulted[k] = struct{}{}
-	return r.gather(r.byNames(), k, 1) == nil
+	r.consult(k)
+	return r.sortedPlaces(r.unscoped(), k, 1) != nil
 }
 
-// addsNoNames spares most functions a search of their own. It reads a neighbour, which only the file being resolved may.
+// addsNoNames reports whether a search can skip a definition's scope, as it can for most functions.
 func (r *resolver) addsNoNames(at Place) bool {
-	u, def := &r.files[at.File], r.def(at)
-	switch {
-	case def.Kind.IsType():
-		return !u.bareMembers
-	case def.Kind == outline.Namespace, def.Owner != "" && u.bareMembers:
-		return false
-	}
-	return at.File == r.file && (int(at.Def)+1 == len(u.Defs) || u.Defs[at.Def+1].Parent != at.Def)
-}
-
-// outerName looks past a definition that has the name of its own type or base.
-func (r *resolver) outerName(at Place, name string) value {
-	if parent := r.def(at).Parent; parent > 0 {
-		return r.name(Place{at.File, r.files[at.File].Defs[parent].Parent}, name)
-	}
-	return r.imported(at.File, name)
-}
-
-// inside finds a name among those that one definition brings into scope.
-func (r *resolver) inside(at Place, name string) value {
-	u, def := &r.files[at.File], r.def(at)
-	if def.Kind == outline.Namespace && u.sharing == inNamespace {
-		return r.inNamespaces(u, r.keyOf(Place{at.File, def.Parent}), def.Name, name)
-	}
-	if !def.Kind.IsType() || lastPart(name) != name {
-		if v := r.visible(u, r.keyOf(at), name); v.found() || def.Owner == "" || !u.bareMembers {
-			return v
-		}
-	}
-	if this := r.this(at); this.sort == instance && lastPart(name) == name {
-		if v := r.inherited(this.defs, name); v.sort != named || !r.isConstructor(v.defs[0]) {
-			return v
-		}
-	}
-	return value{}
-}
-
-// isConstructor reports whether a method has its type's name, which alone still means the type.
-func (r *resolver) isConstructor(at Place) bool {
+	u := &r.files[at.File]
 	def := r.def(at)
-	return isCallable(def) && (lastPart(def.Owner) == def.Name || r.def(Place{at.File, def.Parent}).Name == def.Name)
-}
-
-// topLevel finds a name that no definition around its use declares.
-func (r *resolver) topLevel(file int32, name string) value {
-	u := &r.files[file]
-	own := r.visible(u, u.scope, name)
-	// An import hides what the package's other files declare.
-	if own.found() && (u.sharing != inNamespace || slices.ContainsFunc(own.defs, func(at Place) bool { return at.File == file })) {
-		return own
-	}
-	if v := r.imported(file, name); v.sort != unknown {
-		return v
-	}
-	if own.found() {
-		return own
-	}
-	v := r.throughWildcards(file, name)
 	switch {
-	case v.found():
-	case u.sharing == inNamespace:
-		if v = r.inNamespaces(u, u.root(), u.Package, name); !v.found() {
-			v = r.visible(u, u.root(), name)
-		}
-	case u.family == "rust":
-		v = r.rustName(file, name)
-	case u.family == "go":
-		v = r.goPackageNamed(file, name)
-	}
-	if !v.found() {
-		return value{sort: foreign, path: name, from: Place{file, 0}}
-	}
-	return v
-}
-
-// inNamespaces looks in a.b.c, then a.b, then a.
-func (r *resolver) inNamespaces(u *unit, around key, namespace, name string) value {
-	for namespace != "" {
-		if v := r.visible(u, around.child(namespace), name); v.found() {
-			return v
-		}
-		namespace = strings.TrimRight(strings.TrimSuffix(namespace, lastPart(namespace)), `.:\`)
-	}
-	return value{}
-}
-
-// visible finds a name in one scope. With namespaces many scopes are tried, so the name alone is logged for them all.
-func (r *resolver) visible(u *unit, scope key, name string) value {
-	if u.sharing != inNamespace {
-		return r.naming(r.lookup(scope.child(name)))
-	}
-	r.consulted[u.key(byName, lastPart(name))] = struct{}{}
-	defs := r.find(r.scoped, scope.child(name))
-	if u.family == "c" {
-		defs = slices.DeleteFunc(defs, func(at Place) bool { return r.hiddenInC(at, u) })
-	}
-	return r.naming(defs)
-}
-
-// hiddenInC reports whether a macro or static definition is in another source file, and not in a header.
-func (r *resolver) hiddenInC(at Place, from *unit) bool {
-	home, def := &r.files[at.File], r.def(at)
-	if home == from || !strings.HasPrefix(path.Ext(home.Path), ".c") || def.Kind != outline.Macro && def.Flags&outline.Public != 0 {
+	case isType(def):
+		return !u.implicitThis
+	case def.Kind == outline.Namespace, def.Owner != "" && u.implicitThis:
+		return false
+	case at.File != r.file: // no key would log the look at another file's next Def
 		return false
 	}
-	if from != &r.files[r.file] {
-		return true
-	}
-	return !slices.ContainsFunc(from.Imports, func(i outline.Import) bool { return path.Base(i.Module) == home.Defs[0].Name })
+	next := int(at.Def) + 1
+	return next == len(u.Defs) || u.Defs[next].Parent != at.Def
 }
 
-// naming is the value of the definitions that share a key, with those that say most first.
-func (r *resolver) naming(defs []Place) value {
-	if len(defs) == 0 {
+// findOuterName looks past a definition that has the same name as its type or base.
+func (r *resolver) findOuterName(at Place, name string) value {
+	parent := r.parent(at)
+	if parent.Def > 0 {
+		return r.findName(r.parent(parent), name)
+	}
+	return r.findImported(at.File, name)
+}
+
+// findInside finds a name among those that one definition brings into scope.
+func (r *resolver) findInside(at Place, name string) value {
+	u := &r.files[at.File]
+	def := r.def(at)
+	if def.Kind == outline.Namespace && u.sharing == inNamespace {
+		return r.findInNamespaces(u, r.keyOf(r.parent(at)), def.Name, name)
+	}
+
+	qualified := lastPart(name) != name
+	if !isType(def) || qualified {
+		v := r.findInScope(u, r.keyOf(at), name)
+		seesOwner := def.Owner != "" && u.implicitThis
+		if v.found() || !seesOwner {
+			return v
+		}
+	}
+
+	this := r.this(at)
+	if this.kind != instance || qualified {
 		return value{}
 	}
-	return value{sort: named, defs: r.prefer(defs, func(def *outline.Def) bool {
-		return hasBody(def) && (def.Kind != outline.Alias || len(defs) == 1) // as in typedef struct A A
-	})}
+	member := r.memberOrInherited(this.defs, name)
+	if member.kind == named && r.isNamedAfterType(member.defs[0]) {
+		return value{} // the bare name means the type, not its constructor
+	}
+	return member
 }
 
-// prefer moves the definitions that pass a test to the front.
-func (r *resolver) prefer(defs []Place, test func(*outline.Def) bool) []Place {
-	if len(defs) == 1 {
-		return defs
-	}
-	return slices.Concat(r.only(defs, test), r.only(defs, func(def *outline.Def) bool { return !test(def) }))
+// isNamedAfterType reports whether a definition is a method with the name of its type.
+func (r *resolver) isNamedAfterType(at Place) bool {
+	def := r.def(at)
+	return isCallable(def) && (lastPart(def.Owner) == def.Name || r.def(r.parent(at)).Name == def.Name)
 }
 
-// only gives the definitions that pass a test, or nil.
-func (r *resolver) only(defs []Place, test func(*outline.Def) bool) (kept []Place) {
-	if len(defs) == 1 && test(r.def(defs[0])) {
-		return defs
+// findTopLevel finds a name that no definition around its use declares.
+func (r *resolver) findTopLevel(file int32, name string) value {
+	u := &r.files[file]
+
+	// The file's own definitions hide its imports, and those hide what the other files of its namespace declare.
+	declared := r.findInScope(u, u.scope, name)
+	if declared.found() && (u.sharing != inNamespace || anyInFile(declared.defs, file)) {
+		return declared
 	}
-	for _, at := range defs {
-		if test(r.def(at)) {
-			kept = append(kept, at)
-		}
+	if v := r.findImported(file, name); v.kind != unknown {
+		return v
 	}
-	return kept
+	if declared.found() {
+		return declared
+	}
+	if v := r.findThroughWildcards(file, name); v.found() {
+		return v
+	}
+	if v := r.findGlobal(file, name); v.found() {
+		return v
+	}
+	return value{kind: external, name: name, from: Place{file, 0}}
 }
 
-// this is an instance of the type that a definition is, or is a member of.
-func (r *resolver) this(at Place) value {
-	for ; at.Def > 0; at.Def = r.def(at).Parent {
-		if r.def(at).Owner != "" && !r.def(at).Kind.IsType() {
-			return r.owner(at)
+// findGlobal finds a name that a file can use although it neither declares nor visibly imports it.
+func (r *resolver) findGlobal(file int32, name string) value {
+	u := &r.files[file]
+	switch {
+	case u.sharing == inNamespace:
+		if v := r.findInNamespaces(u, u.root(), u.Package, name); v.found() {
+			return v
 		}
-		if holdsMembers(r.def(at)) && r.files[at.File].isTarget(r.def(at)) {
-			return value{sort: instance, defs: r.naming(r.lookup(r.keyOf(at))).defs}
-		}
+		return r.findInScope(u, u.root(), name)
+	case u.family == rustFamily:
+		return r.rustModuleOrCrate(file, name)
+	case u.family == goFamily:
+		return r.goPackageNamed(file, name)
 	}
 	return value{}
 }
 
-// owner is an instance of the type that a definition belongs to but stands outside of.
-func (r *resolver) owner(at Place) value {
-	def := r.def(at)
-	e := expression{resolver: r, at: Place{at.File, def.Parent}, rest: dotted(def.Owner), inBody: true}
-	v := e.chain()
-	if v.sort == named {
-		if holders := r.only(v.defs, func(d *outline.Def) bool { return !d.Kind.IsCallable() }); holders != nil {
-			return value{sort: instance, defs: holders}
+// findInNamespaces looks in the namespace a.b.c, then in a.b, then in a.
+func (r *resolver) findInNamespaces(u *unit, outer key, namespace, name string) value {
+	for namespace != "" {
+		if v := r.findInScope(u, outer.child(namespace), name); v.found() {
+			return v
 		}
+		namespace = strings.TrimSuffix(namespace, lastPart(namespace))
+		namespace = strings.TrimRight(namespace, `.:\`)
 	}
-	return value{sort: min(v.sort, foreign)}
+	return value{}
 }
 
-// belongs reports whether a definition's Owner is a given type.
-func (r *resolver) belongs(member, of Place) bool {
-	owner := r.owner(member)
-	return owner.sort == instance && r.keyOf(owner.defs[0]) == r.keyOf(of)
-}
+// findInScope finds a name in one scope.
+func (r *resolver) findInScope(u *unit, scope key, name string) value {
+	if u.sharing != inNamespace {
+		return r.namedValue(r.lookup(scope.child(name)))
+	}
 
-// dotted spells a qualified name as an Expr.
-func dotted(name string) string {
-	return strings.TrimLeft(strings.ReplaceAll(strings.ReplaceAll(name, "::", "."), `\`, "."), ".")
+	// With namespaces, many scopes are tried for each name. Logging the bare name covers them all with one key.
+	r.consult(u.key(byName, lastPart(name)))
+	defs := r.find(r.scoped, scope.child(name))
+	if u.family == cFamily {
+		defs = slices.DeleteFunc(defs, func(at Place) bool { return r.isHiddenInC(at, u) })
+	}
+	return r.namedValue(defs)
 }
