@@ -1,144 +1,184 @@
 package route
 
+// Routes that are declared by decorators, annotations and attributes.
+
 import (
 	"cmp"
 	"maps"
 	"slices"
 	"strings"
-
-	"mesh/engine/code/outline"
 )
 
-const mostMarks = 16 // on one Def, and paths in one
+const (
+	maxDecorators = 16 // on one Def
+	maxPaths      = 16 // in one decorator, or on one class
+)
 
-// mark is what one decorator says of a class or function.
-type mark struct {
+// decorator is what one decorator says of a class or function.
+type decorator struct {
 	name           string
 	methods, paths []string
 	line           int32
-	client         bool // the routes are another program's
+	isClient       bool // it describes the routes of another program
 }
 
-func (f *finder) mark(c call) {
-	written := c.option("value", "path", "template", "rule", "uri")
-	if name, _ := keyed(c.arg(0)); name == "" {
-		written = cmp.Or(written, c.arg(0))
+// readDecorator notes a decorator. It becomes a route in addDecoratedRoutes, once all are known.
+func (f *finder) readDecorator(c call) {
+	if len(f.decorators[c.From]) >= maxDecorators {
+		return
 	}
-	m := mark{name: c.name, methods: c.methods(), paths: literals(written), line: c.Line}
+	paths := decoratorPaths(c)
+	f.decorators[c.From] = append(f.decorators[c.From], decorator{
+		name:     c.name,
+		methods:  c.methods(),
+		paths:    paths[:min(len(paths), maxPaths)],
+		line:     c.Line,
+		isClient: c.isUpperCaseMethod() && len(c.args) > 0, // Retrofit's @GET("path")
+	})
+}
+
+func decoratorPaths(c call) []string {
+	arg := c.option("value", "path", "template", "rule", "uri")
+	if arg == "" && !isOption(c.arg(0)) {
+		arg = c.arg(0)
+	}
+	paths := stringLiterals(arg)
 	switch {
-	case strings.HasPrefix(written, "{") && m.paths == nil:
-		m.paths = literals(call{args: []string{written}}.unwrapped().option("path"))
-	case written != "" && m.paths == nil:
-		m.paths = []string{spelled(written)}
+	case paths != nil || arg == "":
+		return paths
+	case strings.HasPrefix(arg, "{"): // NestJS's @Controller({path: "users"})
+		return stringLiterals(findOption(items(arg), "path"))
 	}
-	m.client = c.name == c.method && len(c.args) > 0 // Retrofit's @GET("path")
-	if m.paths = m.paths[:min(len(m.paths), mostMarks)]; len(f.marks[c.From]) < mostMarks {
-		f.marks[c.From] = append(f.marks[c.From], m)
+	return []string{computedPath(arg)}
+}
+
+func (f *finder) readClientDecorator(c call) {
+	f.decorators[c.From] = append(f.decorators[c.From], decorator{isClient: true})
+}
+
+// readDecoratorInController reads one that means a route only in a class that is decorated too.
+func (f *finder) readDecoratorInController(c call) {
+	class := f.file.Defs[c.From].Parent
+	if len(f.decorators[class]) > 0 {
+		f.readDecorator(c)
 	}
 }
 
-func (f *finder) client(c call) { f.marks[c.From] = append(f.marks[c.From], mark{client: true}) }
-
-func (f *finder) inController(c call) {
-	if len(f.marks[f.file.Defs[c.From].Parent]) > 0 {
-		f.mark(c)
-	}
-}
-
-// withPath reads a decorator whose name is too common to mean a route without a path: @patch is also a mock.
-func (f *finder) withPath(c call) {
-	path, ok := literal(cmp.Or(c.option("path", "rule"), c.arg(0)))
+// readDecoratorWithPath reads one whose name is too common to mean a route without a path: @patch is also a mock.
+func (f *finder) readDecoratorWithPath(c call) {
+	path, ok := stringLiteral(cmp.Or(c.option("path", "rule"), c.arg(0)))
 	if !ok || path != "" && path[0] != '/' {
 		return
 	}
 	methods := c.methods()
-	if f.file.Language == "Rust" && c.method == "" {
-		methods = verbs(strings.Join(c.args[1:], ","))
+	if f.file.Language == "Rust" && c.method == "" { // #[route("/a", method = "GET", method = "PUT")]
+		methods = httpMethods(strings.Join(c.args[1:], ","))
 	} else if methods == nil {
 		methods = []string{"GET"}
 	}
-	f.add(methods, join(f.prefix(c), path), c.Line, c.endLine, f.declared(c.From))
+	f.addCall(c, methods, path, f.definedHandler(c.From))
 }
 
-// addMarked joins the decorators of each method with each other and with those of its class.
-func (f *finder) addMarked() {
-	for _, at := range slices.Sorted(maps.Keys(f.marks)) {
-		def, own := f.file.Defs[at], f.marks[at]
-		class := f.marks[def.Parent]
-		if f.file.Language == "PHP" && def.Kind.IsType() && f.invokable(at) {
-			def.Kind = outline.Method
+// addDecoratedRoutes makes routes of the decorators that have been noted.
+func (f *finder) addDecoratedRoutes() {
+	for _, at := range slices.Sorted(maps.Keys(f.decorators)) {
+		def := f.file.Defs[at]
+		if def.Kind.IsCallable() || f.isInvokablePHPClass(at) {
+			f.addRoutesOf(at)
 		}
-		if !def.Kind.IsCallable() || slices.ContainsFunc(slices.Concat(own, class), func(m mark) bool { return m.client }) {
+	}
+}
+
+// addRoutesOf combines a handler's decorators with each other and with those of its class.
+func (f *finder) addRoutesOf(at int32) {
+	def := f.file.Defs[at]
+	own := f.decorators[at]
+	ofClass := f.decorators[def.Parent]
+	isClient := func(d decorator) bool { return d.isClient }
+	if slices.ContainsFunc(own, isClient) || slices.ContainsFunc(ofClass, isClient) {
+		return
+	}
+
+	var prefixes []string
+	for _, d := range ofClass {
+		prefixes = append(prefixes, d.paths...)
+	}
+	inCSharp := f.file.Language == "C#"
+	for _, d := range mergeDecorators(own) {
+		// Without any path, ASP.NET goes by a convention, and JAX-RS by another class.
+		isJAXRS := d.name == httpMethod(d.name)
+		if d.paths == nil && prefixes == nil && (inCSharp || isJAXRS) {
 			continue
 		}
-		var prefixes []string
-		for _, m := range class {
-			prefixes = append(prefixes, m.paths...)
-		}
-		for _, m := range merged(own) {
-			if m.paths == nil && prefixes == nil && (f.file.Language == "C#" || m.name == verb(m.name)) {
-				continue // a convention or another class decides its path
+		for _, path := range f.joinAll(prefixes, d.paths) {
+			if inCSharp {
+				path = fillASPNETTokens(path, f.file.Defs[def.Parent].Name, def.Name)
 			}
-			for _, path := range f.joinAll(prefixes, m.paths) {
-				controller := strings.TrimSuffix(f.file.Defs[def.Parent].Name, "Controller")
-				if f.file.Language == "C#" {
-					path = strings.NewReplacer("[controller]", controller, "[action]", strings.TrimSuffix(def.Name, "Async")).Replace(path)
-				}
-				f.add(m.methods, path, m.line, m.line, f.declared(at))
-			}
+			f.add(d.methods, path, d.line, d.line, f.definedHandler(at))
 		}
 	}
 }
 
-// invokable reports whether a PHP class is itself a handler.
-func (f *finder) invokable(class int32) bool {
-	found := false
-	for at := class + 1; int(at) < len(f.file.Defs) && f.file.Defs[at].Parent >= class; at++ {
-		if len(f.marks[at]) > 0 {
+// isInvokablePHPClass reports whether a class is itself a handler: it has __invoke, and no member with a route of its own.
+func (f *finder) isInvokablePHPClass(class int32) bool {
+	defs := f.file.Defs
+	if f.file.Language != "PHP" || !defs[class].Kind.IsType() {
+		return false
+	}
+	invokable := false
+	for at := class + 1; int(at) < len(defs) && defs[at].Parent >= class; at++ {
+		if len(f.decorators[at]) > 0 {
 			return false
 		}
-		found = found || f.file.Defs[at].Name == "__invoke"
+		if defs[at].Name == "__invoke" {
+			invokable = true
+		}
 	}
-	return found
+	return invokable
 }
 
-// merged pairs a decorator that has only a method, like @GET, with those that have only a path.
-func merged(marks []mark) []mark {
+// mergeDecorators pairs those that have only a method, like @GET, with those that have only a path.
+func mergeDecorators(decorators []decorator) []decorator {
 	var methods []string
-	for _, m := range marks {
-		if m.paths == nil {
-			methods = append(methods, m.methods...)
+	for _, d := range decorators {
+		if d.paths == nil {
+			methods = append(methods, d.methods...)
 		}
 	}
-	pathOnly := func(m mark) bool { return m.methods == nil && m.paths != nil }
-	if methods == nil || !slices.ContainsFunc(marks, pathOnly) {
-		return marks
+	pathOnly := func(d decorator) bool { return d.methods == nil && d.paths != nil }
+	if methods == nil || !slices.ContainsFunc(decorators, pathOnly) {
+		return decorators
 	}
-	var whole []mark
-	for _, m := range marks {
-		if pathOnly(m) {
-			m.methods = methods
+
+	var merged []decorator
+	for _, d := range decorators {
+		if pathOnly(d) {
+			d.methods = methods
 		}
-		if m.paths != nil {
-			whole = append(whole, m)
+		if d.paths != nil {
+			merged = append(merged, d)
 		}
 	}
-	return whole
+	return merged
 }
 
-func (f *finder) joinAll(prefixes, paths []string) (joined []string) {
+// joinAll joins each prefix with each path.
+func (f *finder) joinAll(prefixes, paths []string) []string {
 	if prefixes == nil {
 		prefixes = []string{""}
 	}
 	if paths == nil {
 		paths = []string{""}
 	}
+	var joined []string
 	for _, path := range paths {
-		if absolute := strings.TrimPrefix(path, "~"); f.file.Language == "C#" && strings.HasPrefix(absolute, "/") {
+		// In ASP.NET, a path that starts with / or ~/ ignores the prefix.
+		absolute := strings.TrimPrefix(path, "~")
+		if f.file.Language == "C#" && strings.HasPrefix(absolute, "/") {
 			joined = append(joined, absolute)
 			continue
 		}
-		for _, prefix := range prefixes[:min(len(prefixes), mostMarks)] {
+		for _, prefix := range prefixes[:min(len(prefixes), maxPaths)] {
 			joined = append(joined, join(prefix, path))
 		}
 	}

@@ -1,99 +1,116 @@
 package route
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
 	"mesh/engine/code/outline"
 )
 
-// word is what a call or decorator of some name means.
-type word struct {
-	method string // if the name tells it
+// convention is one way in which frameworks declare routes.
+type convention struct {
+	languages string // separated by spaces, as are the names
+	kind      outline.RefKind
+	names     string // one with get, Get or GET in it stands for the same name with each HTTP method
+	read      func(*finder, call)
+}
+
+func conventions() []convention {
+	const calls, decorates = outline.Calls, outline.Decorates
+	return []convention{
+		// net/http, gin, echo, chi, gorilla and fiber
+		{"Go", calls, "GET Get Any All Handle HandleFunc Method MethodFunc Add Match", (*finder).readRouterCall},
+		{"Go", calls, "Group Route PathPrefix Path", (*finder).readGroup},
+
+		// Express, Koa, Fastify and Hono
+		{"JavaScript", calls, "get all del", (*finder).readRouterCall},
+		{"JavaScript", calls, "route", (*finder).readExpressRoute},
+		{"JavaScript", calls, "basePath", (*finder).readGroup},
+
+		// Koa, FastAPI and Flask
+		{"JavaScript Python", calls, "Router APIRouter Blueprint", (*finder).readNewRouter},
+
+		// NestJS and Micronaut
+		{"JavaScript Java Kotlin", decorates, "Get All", (*finder).readDecoratorInController},
+		{"JavaScript Java Kotlin", decorates, "Controller", (*finder).readDecorator},
+
+		// Flask, FastAPI, actix and Rocket
+		{"Python Rust", decorates, "get route api_route websocket", (*finder).readDecoratorWithPath},
+
+		// Django, Flask and FastAPI
+		{"Python", calls, "path re_path url add_url_rule add_api_route", (*finder).readURLRule},
+
+		// Spring and JAX-RS
+		{"Java Kotlin Scala", decorates, "GetMapping RequestMapping GET Path", (*finder).readDecorator},
+		{"Java Kotlin Scala", decorates, "FeignClient RegisterRestClient", (*finder).readClientDecorator},
+
+		// Ktor
+		{"Kotlin", calls, "get route webSocket", (*finder).readKtorRoute},
+		{"Kotlin", outline.Uses, "get", (*finder).readKtorRoute}, // the grammar takes get<Login> { } for a comparison
+
+		// ASP.NET
+		{"C#", decorates, "HttpGet Route RoutePrefix", (*finder).readDecorator},
+		{"C#", calls, "MapGet MapMethods", (*finder).readMinimalAPI},
+		{"C#", calls, "MapGroup", (*finder).readGroup},
+
+		// Rails and Sinatra
+		{"Ruby", calls, "get match root", (*finder).readRubyRoute},
+		{"Ruby", calls, "namespace scope member collection", (*finder).readRubyScope},
+		{"Ruby", calls, "resources resource", (*finder).readRailsResources},
+
+		// Laravel and Symfony
+		{"PHP", calls, "get any match view resource apiResource", (*finder).readLaravelRoute},
+		{"PHP", calls, "prefix group", (*finder).readLaravelGroup},
+		{"PHP", decorates, "Route", (*finder).readDecorator},
+
+		// axum and actix
+		{"Rust", calls, "route", (*finder).readRustRoute},
+		{"Rust", calls, "nest scope resource", (*finder).readRustScope},
+	}
+}
+
+// keyword is what a call or decorator of some name means.
+type keyword struct {
+	method string // the HTTP method, if the name gives it
 	read   func(*finder, call)
 }
 
-type wordKey struct {
+type keywordKey struct {
 	name string
 	kind outline.RefKind
 }
 
-const methods = "GET POST PUT PATCH DELETE HEAD OPTIONS"
-
-// vocabulary holds the names by which each language's frameworks declare routes. One with get, Get or GET in it stands for each method.
-var vocabulary = sync.OnceValue(func() map[string]map[wordKey]word {
-	const calls, decorates = outline.Calls, outline.Decorates
-	rows := []struct {
-		languages string
-		kind      outline.RefKind
-		names     string
-		read      func(*finder, call)
-	}{
-		{"Go", calls, "GET Get Any All Handle HandleFunc Method MethodFunc Add Match", (*finder).registration}, // net/http, gin, echo, chi, gorilla, fiber
-		{"Go", calls, "Group Route PathPrefix Path", (*finder).group},
-		{"JavaScript", calls, "get all del", (*finder).registration}, // Express, Koa, Fastify, Hono
-		{"JavaScript", calls, "route", (*finder).expressRoute},
-		{"JavaScript", calls, "basePath", (*finder).group},
-		{"JavaScript Python", calls, "Router APIRouter Blueprint", (*finder).router},
-		{"JavaScript Java Kotlin", decorates, "Get All", (*finder).inController}, // NestJS, Micronaut
-		{"JavaScript Java Kotlin", decorates, "Controller", (*finder).mark},
-		{"Python Rust", decorates, "get route api_route websocket", (*finder).withPath}, // Flask, FastAPI, actix, Rocket
-		{"Python", calls, "path re_path url add_url_rule add_api_route", (*finder).urlRule},
-		{"Java Kotlin Scala", decorates, "GetMapping RequestMapping GET Path", (*finder).mark}, // Spring, JAX-RS
-		{"Java Kotlin Scala", decorates, "FeignClient RegisterRestClient", (*finder).client},
-		{"Kotlin", calls, "get route webSocket", (*finder).ktor},
-		{"Kotlin", outline.Uses, "get", (*finder).ktor}, // the grammar takes get<Login> { } for a comparison
-		{"C#", decorates, "HttpGet Route RoutePrefix", (*finder).mark},
-		{"C#", calls, "MapGet MapMethods", (*finder).minimalAPI},
-		{"C#", calls, "MapGroup", (*finder).group},
-		{"Ruby", calls, "get match root", (*finder).rubyRoute}, // Rails, Sinatra
-		{"Ruby", calls, "namespace scope member collection", (*finder).rubyScope},
-		{"Ruby", calls, "resources resource", (*finder).railsResources},
-		{"PHP", calls, "get any match view resource apiResource", (*finder).laravel},
-		{"PHP", calls, "prefix group", (*finder).laravelGroup},
-		{"PHP", decorates, "Route", (*finder).mark},   // Symfony
-		{"Rust", calls, "route", (*finder).rustRoute}, // axum, actix
-		{"Rust", calls, "nest scope resource", (*finder).rustScope},
-	}
-	byLanguage := map[string]map[wordKey]word{}
-	for _, row := range rows {
-		for language := range strings.FieldsSeq(row.languages) {
+// keywordsByLanguage is the conventions, arranged for looking up a Ref.
+var keywordsByLanguage = sync.OnceValue(func() map[string]map[keywordKey]keyword {
+	byLanguage := map[string]map[keywordKey]keyword{}
+	for _, c := range conventions() {
+		methodByName := expandNames(c.names)
+		for language := range strings.FieldsSeq(c.languages) {
 			if byLanguage[language] == nil {
-				byLanguage[language] = map[wordKey]word{}
+				byLanguage[language] = map[keywordKey]keyword{}
 			}
-			for name := range strings.FieldsSeq(row.names) {
-				for method := range strings.FieldsSeq(methods) {
-					lower := strings.ToLower(method)
-					spelled := strings.NewReplacer("GET", method, "Get", method[:1]+lower[1:], "get", lower).Replace(name)
-					if !strings.Contains(strings.ToLower(name), "get") {
-						method = verb(name)
-					}
-					byLanguage[language][wordKey{spelled, row.kind}] = word{method, row.read}
-				}
+			for name, method := range methodByName {
+				byLanguage[language][keywordKey{name, c.kind}] = keyword{method, c.read}
 			}
 		}
 	}
 	return byLanguage
 })
 
-// verb is the HTTP method that a word names, or "".
-func verb(word string) string {
-	switch word = strings.TrimPrefix(strings.ToUpper(word), "METHOD"); word {
-	case "DEL":
-		return "DELETE"
-	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS":
-		return word
-	}
-	return ""
-}
-
-// verbs lists the methods in text such as ["GET", "POST"], RequestMethod.GET or http.MethodGet.
-func verbs(text string) (found []string) {
-	for _, word := range identifiers(text) {
-		if method := verb(word); method != "" && !slices.Contains(found, method) {
-			found = append(found, method)
+// expandNames gives each name that a convention's names stand for, with the HTTP method in it, if any.
+func expandNames(names string) map[string]string {
+	methodByName := map[string]string{}
+	for name := range strings.FieldsSeq(names) {
+		if !strings.Contains(strings.ToLower(name), "get") {
+			methodByName[name] = httpMethod(name)
+			continue
+		}
+		for method := range strings.FieldsSeq("GET POST PUT PATCH DELETE HEAD OPTIONS") {
+			lower := strings.ToLower(method)
+			title := method[:1] + lower[1:]
+			spelled := strings.NewReplacer("GET", method, "Get", title, "get", lower).Replace(name)
+			methodByName[spelled] = method
 		}
 	}
-	return found
+	return methodByName
 }

@@ -265,8 +265,8 @@ func TestSourcesCutShortKeepTheirShape(t *testing.T) {
 }
 
 func TestTooManyRoutesArePartial(t *testing.T) {
-	file := withRoutes("a.go", "package a\nfunc f() {\n"+strings.Repeat("app = app.Group(\"/a\")\napp.GET(\"/b\", h)\n", mostCalls)+"}")
-	if last := file.Defs[len(file.Defs)-1]; !file.Partial || len(file.Defs) != 2+mostRoutes || len(last.Name) > len("GET ")+longestPath {
+	file := withRoutes("a.go", "package a\nfunc f() {\n"+strings.Repeat("app = app.Group(\"/a\")\napp.GET(\"/b\", h)\n", maxCalls)+"}")
+	if last := file.Defs[len(file.Defs)-1]; !file.Partial || len(file.Defs) != 2+maxRoutes || len(last.Name) > len("GET ")+maxPathBytes {
 		t.Errorf("partial is %v, with %d Defs that end in %s", file.Partial, len(file.Defs), last.Name)
 	}
 }
