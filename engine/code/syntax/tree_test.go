@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -40,7 +41,7 @@ func TestDeclarationsMatchTreeSitter(t *testing.T) {
 
 	binding := goOutput(t, "list", "-m", "-f", "{{.Dir}}", "github.com/tree-sitter/go-tree-sitter")
 	compiler := strings.Fields(goOutput(t, "env", "CC"))
-	args := append(compiler[1:], "-fsyntax-only", "-I", filepath.Join(binding, "include"), "-x", "c", "-")
+	args := slices.Concat(compiler[1:], []string{"-fsyntax-only", "-I", filepath.Join(binding, "include"), "-x", "c", "-"})
 	compile := exec.CommandContext(t.Context(), compiler[0], args...)
 	compile.Stdin = strings.NewReader(program.String())
 	output, err := compile.CombinedOutput()
