@@ -21,51 +21,78 @@ const maxCalls = 256
 
 // API is an http.Handler for the operations, their OpenAPI document, and MCP.
 type API struct {
-	engine  *engine.Engine
-	starter caller.Caller
-	token   TokenFile
-	mcp     *mcp.Handler
-	routes  *http.ServeMux
-	calls   chan struct{}
-	turns   turns
+	engine   *engine.Engine
+	owner    caller.Caller // who started the server
+	token    TokenFile
+	mcp      *mcp.Handler
+	routes   *http.ServeMux
+	inFlight chan struct{} // holds one value for each request under way
+	limiter  limiter
 }
 
-// health is the one reply that needs no token, so it tells nothing of the data.
-type health struct {
+// healthReply is the one reply that needs no token, so it tells nothing of the data.
+type healthReply struct {
 	Status  string `json:"status"`
 	Version string `json:"version"`
 }
 
 const healthPath = "/health"
 
-// NewAPI returns the API of whoever started the server. Close it after the last call.
-func NewAPI(ctx context.Context, e *engine.Engine, starter caller.Caller, process mcp.Process) *API {
-	api := &API{engine: e, starter: starter, token: TokenIn(e.Settings.Home), mcp: mcp.NewHandler(ctx, e, process),
-		routes: http.NewServeMux(), calls: make(chan struct{}, maxCalls), turns: newTurns()}
-	document := sync.OnceValues(func() (document, error) { return describe(process.Version) })
-	paths := map[string]methods{
-		healthPath: {http.MethodGet: func(w http.ResponseWriter, _ *http.Request) { answer(w, health{"ok", process.Version}, nil) }},
-		"/openapi.json": {http.MethodGet: func(w http.ResponseWriter, _ *http.Request) {
-			described, err := document()
-			answer(w, described, err)
-		}},
-		// With nothing to send unasked, there is no stream to GET.
-		"/mcp": {http.MethodPost: api.mcp.ServeHTTP, http.MethodDelete: api.mcp.ServeHTTP},
+// NewAPI returns an API that acts as owner. Close it after the last call.
+func NewAPI(ctx context.Context, e *engine.Engine, owner caller.Caller, process mcp.Process) *API {
+	api := &API{
+		engine:   e,
+		owner:    owner,
+		token:    TokenIn(e.Settings.Home),
+		mcp:      mcp.NewHandler(ctx, e, process),
+		routes:   http.NewServeMux(),
+		inFlight: make(chan struct{}, maxCalls),
+		limiter:  newLimiter(),
 	}
-	for _, r := range routes(api.engine) {
-		if paths[r.path] == nil {
-			paths[r.path] = methods{}
+
+	api.routes.HandleFunc("/", serveNotFound)
+	api.routes.Handle(healthPath, methods{http.MethodGet: healthHandler(process.Version)})
+	api.routes.Handle("/openapi.json", methods{http.MethodGet: openAPIHandler(process.Version)})
+	// The server sends nothing unasked, so there is no stream to GET.
+	api.routes.Handle("/mcp", methods{http.MethodPost: api.mcp.ServeHTTP, http.MethodDelete: api.mcp.ServeHTTP})
+
+	byPath := map[string]methods{}
+	for _, r := range routes(e) {
+		if byPath[r.path] == nil {
+			byPath[r.path] = methods{}
 		}
-		paths[r.path][r.method] = api.handle(r)
+		byPath[r.path][r.method] = api.handle(r)
 	}
-	for path, handler := range paths {
+	for path, handler := range byPath {
 		api.routes.Handle(path, handler)
 	}
-	api.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		fail(w, http.StatusNotFound, fmt.Errorf("there is no route %.100q: /openapi.json lists them", r.URL.Path))
-	})
 	return api
 }
+
+func serveNotFound(w http.ResponseWriter, r *http.Request) {
+	writeError(w, http.StatusNotFound, fmt.Errorf("there is no route %.100q: /openapi.json lists them", r.URL.Path))
+}
+
+func healthHandler(version string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		writeReply(w, healthReply{Status: "ok", Version: version})
+	}
+}
+
+// openAPIHandler builds the document when it is first asked for.
+func openAPIHandler(version string) http.HandlerFunc {
+	build := sync.OnceValues(func() (document, error) { return buildDocument(version) })
+	return func(w http.ResponseWriter, _ *http.Request) {
+		doc, err := build()
+		if err != nil {
+			writeError(w, StatusOf(err), err)
+			return
+		}
+		writeReply(w, doc)
+	}
+}
+
+var errBadToken = errors.New("the token is missing or wrong: send what `mesh http token` prints, as Authorization: Bearer TOKEN")
 
 // Close ends the sessions of MCP's clients.
 func (api *API) Close() { api.mcp.Close() }
@@ -73,36 +100,41 @@ func (api *API) Close() { api.mcp.Close() }
 func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	switch err := Foreign(r, api.engine.Settings.AllowedHosts); {
-	case err != nil:
-		fail(w, http.StatusForbidden, err)
-	case r.URL.Path == healthPath:
-		api.routes.ServeHTTP(w, r)
-	case !api.token.admits(r):
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		fail(w, http.StatusUnauthorized, errors.New("the token is missing or wrong: send what `mesh http token` prints, as Authorization: Bearer TOKEN"))
-	case r.ContentLength > engine.MaxRequest:
-		drain(r.Body)
-		answer(w, nil, engine.ErrTooLarge)
-	case r.ContentLength < 0: // it may turn out to be too large
-		defer drain(r.Body)
-		api.serveIfRoom(w, r)
-	default:
-		api.serveIfRoom(w, r)
+	if err := CheckOrigin(r, api.engine.Settings.AllowedHosts); err != nil {
+		writeError(w, http.StatusForbidden, err)
+		return
 	}
+	if r.URL.Path == healthPath {
+		api.routes.ServeHTTP(w, r)
+		return
+	}
+	if !api.token.accepts(r) {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		writeError(w, http.StatusUnauthorized, errBadToken)
+		return
+	}
+	if r.ContentLength > engine.MaxRequest {
+		drain(r.Body)
+		writeError(w, http.StatusRequestEntityTooLarge, engine.ErrTooLarge)
+		return
+	}
+	if r.ContentLength < 0 { // the length is unknown, and may turn out to be too large
+		defer drain(r.Body)
+	}
+	api.serveIfRoom(w, r)
 }
 
-// drain reads on past the limit, since a client that is cut off while it sends sees a broken pipe and not the reason.
-// It keeps nothing, and the server's read timeout ends it.
+// drain discards the rest of a body. A client that is cut off while it sends would see a broken pipe, and not the reason.
+// The server's read timeout bounds how long this takes.
 func drain(body io.Reader) { _, _ = io.Copy(io.Discard, body) }
 
 func (api *API) serveIfRoom(w http.ResponseWriter, r *http.Request) {
 	select {
-	case api.calls <- struct{}{}:
-		defer func() { <-api.calls }()
+	case api.inFlight <- struct{}{}:
+		defer func() { <-api.inFlight }()
 		api.routes.ServeHTTP(w, r)
 	default:
-		fail(w, http.StatusServiceUnavailable, fmt.Errorf("%d calls are under way, which is the limit: try again", maxCalls))
+		writeError(w, http.StatusServiceUnavailable, fmt.Errorf("%d calls are under way, which is the limit: try again", maxCalls))
 	}
 }
 
@@ -120,5 +152,5 @@ func (m methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	allowed := strings.Join(slices.Sorted(maps.Keys(m)), ", ")
 	w.Header().Set("Allow", allowed)
-	fail(w, http.StatusMethodNotAllowed, fmt.Errorf("this route does not take %.20s: use %s", r.Method, allowed))
+	writeError(w, http.StatusMethodNotAllowed, fmt.Errorf("this route does not take %.20s: use %s", r.Method, allowed))
 }

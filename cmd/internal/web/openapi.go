@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -63,87 +62,149 @@ type (
 	}
 )
 
-func jsonOf(schema any) map[string]media { return map[string]media{"application/json": {schema}} }
-
-// describe derives the document from the operation table and the types in it.
-func describe(version string) (document, error) {
-	d := document{OpenAPI: "3.1.0", Info: info{"Mesh", version}, Paths: map[string]map[string]endpoint{},
-		Security: []map[string][]string{{"bearer": {}}, {"token": {}}},
-		Components: components{Schemas: map[string]*jsonschema.Schema{}, SecuritySchemes: map[string]securityScheme{
-			"bearer": {Type: "http", Scheme: "bearer"}, "token": {Type: "apiKey", In: "header", Name: tokenHeader},
-		}}}
-	alive, err := d.responses(engine.ReplyOf[health]("health"))
-	d.Paths[healthPath] = map[string]endpoint{"get": {OperationID: "health", Description: "Whether the server runs.", Responses: alive, Security: []map[string][]string{}}}
-	for _, r := range routes(engine.Unopened()) {
-		e := endpointOf(r)
-		var failure error
-		e.Responses, failure = d.responses(r.Replies...)
-		if err = cmp.Or(err, failure); d.Paths[r.path] == nil {
-			d.Paths[r.path] = map[string]endpoint{}
-		}
-		d.Paths[r.path][strings.ToLower(r.method)] = e
-	}
-	return d, err
+func jsonContent(schema any) map[string]media {
+	return map[string]media{"application/json": {schema}}
 }
 
-// endpointOf puts each parameter where the route's method expects it, though any is read from anywhere.
+// buildDocument derives the OpenAPI document from the operation table and the types in it.
+func buildDocument(version string) (document, error) {
+	doc := document{
+		OpenAPI:  "3.1.0",
+		Info:     info{Title: "Mesh", Version: version},
+		Paths:    map[string]map[string]endpoint{},
+		Security: []map[string][]string{{"bearer": {}}, {"token": {}}},
+		Components: components{
+			Schemas: map[string]*jsonschema.Schema{},
+			SecuritySchemes: map[string]securityScheme{
+				"bearer": {Type: "http", Scheme: "bearer"},
+				"token":  {Type: "apiKey", In: "header", Name: tokenHeader},
+			},
+		},
+	}
+
+	health := endpoint{
+		OperationID: "health",
+		Description: "Whether the server runs.",
+		Security:    []map[string][]string{}, // empty, since it needs no token
+	}
+	if err := doc.addEndpoint(http.MethodGet, healthPath, health, engine.ReplyOf[healthReply]("health")); err != nil {
+		return document{}, err
+	}
+	for _, r := range routes(engine.Unopened()) {
+		if err := doc.addEndpoint(r.method, r.path, endpointOf(r), r.Replies...); err != nil {
+			return document{}, err
+		}
+	}
+	return doc, nil
+}
+
+// addEndpoint gives an endpoint its responses, and files it under its path and method.
+func (d document) addEndpoint(method, path string, e endpoint, replies ...engine.Reply) error {
+	responses, err := d.responses(replies)
+	if err != nil {
+		return err
+	}
+	e.Responses = responses
+	if d.Paths[path] == nil {
+		d.Paths[path] = map[string]endpoint{}
+	}
+	d.Paths[path][strings.ToLower(method)] = e
+	return nil
+}
+
+// endpointOf documents each parameter where the route's method expects it, though the server reads any from anywhere.
 func endpointOf(r route) endpoint {
 	e := endpoint{OperationID: strings.TrimPrefix(r.Name, "mesh_"), Description: r.Description}
-	if r.Routes[0] != r.method+" "+r.path {
+	isFirstRoute := r.Routes[0] == r.method+" "+r.path
+	if !isFirstRoute {
 		e.OperationID += "_by_" + strings.ToLower(r.method)
 	}
+
 	var inBody []engine.Parameter
 	schemas := mcp.SchemaOf(r.Parameters()).Properties
 	for _, p := range r.Parameters() {
 		switch {
 		case slices.Contains(r.wildcards, p.Name):
-			e.Parameters = append(e.Parameters, parameter{p.Name, "path", true, schemas[p.Name]})
+			e.Parameters = append(e.Parameters, parameter{Name: p.Name, In: "path", Required: true, Schema: schemas[p.Name]})
 		case r.method == http.MethodGet || r.method == http.MethodDelete:
-			e.Parameters = append(e.Parameters, parameter{p.Name, "query", p.Required, schemas[p.Name]})
+			e.Parameters = append(e.Parameters, parameter{
+				Name:     p.Name,
+				In:       "query",
+				Required: p.Required,
+				Schema:   schemas[p.Name],
+			})
 		default:
 			inBody = append(inBody, p)
 		}
 	}
-	e.Parameters = append(e.Parameters, parameter{agentHeader, "header", false, mcp.Schema{Type: "string", Description: "Act as this agent, with an agent's rights"}})
+	agentSchema := mcp.Schema{Type: "string", Description: "Act as this agent, with an agent's rights"}
+	e.Parameters = append(e.Parameters, parameter{Name: agentHeader, In: "header", Schema: agentSchema})
 	if inBody != nil {
 		body := mcp.SchemaOf(inBody)
-		e.RequestBody = &message{Required: len(body.Required) > 0, Content: jsonOf(body)}
+		e.RequestBody = &message{Required: len(body.Required) > 0, Content: jsonContent(body)}
 	}
 	return e
 }
 
-func (d document) responses(replies ...engine.Reply) (map[string]message, error) {
-	success, err := d.refer(replies...)
-	failure, failureErr := d.refer(engine.ReplyOf[mcp.Failure]("Failure"))
-	responses := map[string]message{"200": {Description: http.StatusText(http.StatusOK), Content: jsonOf(success)}}
-	for _, status := range []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound,
-		http.StatusRequestEntityTooLarge, http.StatusInternalServerError, http.StatusServiceUnavailable} {
-		responses[strconv.Itoa(status)] = message{Description: http.StatusText(status), Content: jsonOf(failure)}
+func (d document) responses(replies []engine.Reply) (map[string]message, error) {
+	success, err := d.addSchemas(replies...)
+	if err != nil {
+		return nil, err
 	}
-	return responses, cmp.Or(err, failureErr)
+	failure, err := d.addSchemas(engine.ReplyOf[mcp.Failure]("Failure"))
+	if err != nil {
+		return nil, err
+	}
+
+	responses := map[string]message{"200": {Description: http.StatusText(http.StatusOK), Content: jsonContent(success)}}
+	failureStatuses := []int{
+		http.StatusBadRequest,
+		http.StatusUnauthorized,
+		http.StatusForbidden,
+		http.StatusNotFound,
+		http.StatusRequestEntityTooLarge,
+		http.StatusInternalServerError,
+		http.StatusServiceUnavailable,
+	}
+	for _, status := range failureStatuses {
+		responses[strconv.Itoa(status)] = message{Description: http.StatusText(status), Content: jsonContent(failure)}
+	}
+	return responses, nil
 }
 
-// refer adds the types to the components, and gives a schema for any one of them.
-func (d document) refer(replies ...engine.Reply) (*jsonschema.Schema, error) {
-	instant, _ := reflect.TypeFor[audit.Call]().FieldByName("At") // a number in Go, and text in JSON
-	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{instant.Type: {Type: "string", Format: "date-time"}}}
-	var choices []*jsonschema.Schema
+// addSchemas adds the replies' types to the components, and returns a schema that refers to any one of them.
+func (d document) addSchemas(replies ...engine.Reply) (*jsonschema.Schema, error) {
+	var refs []*jsonschema.Schema
 	for _, reply := range replies {
-		t := reply.Type
-		schema, err := jsonschema.ForType(t, options)
+		schema, err := schemaOfReply(reply.Type)
 		if err != nil {
-			return nil, fmt.Errorf("cannot describe a reply: %w", err)
-		}
-		for _, field := range reflect.VisibleFields(t) {
-			if _, err := reflect.Zero(t).FieldByIndexErr(field.Index); err != nil { // it is behind an embedded pointer, which may be nil
-				schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return name == field.Tag.Get("json") })
-			}
+			return nil, err
 		}
 		d.Components.Schemas[reply.Name] = schema
-		choices = append(choices, &jsonschema.Schema{Ref: "#/components/schemas/" + reply.Name})
+		refs = append(refs, &jsonschema.Schema{Ref: "#/components/schemas/" + reply.Name})
 	}
-	if len(choices) == 1 {
-		return choices[0], nil
+	if len(refs) == 1 {
+		return refs[0], nil
 	}
-	return &jsonschema.Schema{AnyOf: choices}, nil
+	return &jsonschema.Schema{AnyOf: refs}, nil
+}
+
+func schemaOfReply(t reflect.Type) (*jsonschema.Schema, error) {
+	// The engine's time type is a number in Go and text in JSON. It is internal, so it is reached through a field.
+	timeField, _ := reflect.TypeFor[audit.Call]().FieldByName("At")
+	overrides := map[reflect.Type]*jsonschema.Schema{timeField.Type: {Type: "string", Format: "date-time"}}
+	schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: overrides})
+	if err != nil {
+		return nil, fmt.Errorf("cannot describe a reply: %w", err)
+	}
+
+	// A field behind an embedded pointer is missing when that is nil, so it is not required.
+	for _, field := range reflect.VisibleFields(t) {
+		if _, err := reflect.Zero(t).FieldByIndexErr(field.Index); err != nil {
+			schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool {
+				return name == field.Tag.Get("json")
+			})
+		}
+	}
+	return schema, nil
 }

@@ -14,14 +14,14 @@ import (
 	"mesh/engine/memory"
 	"mesh/engine/ops/memories"
 	"mesh/engine/project"
-	"mesh/mcp"
 )
 
-// route is one way to call an operation.
+// route is one method and path by which an operation is called.
 type route struct {
 	engine.Operation
-	method, path string
-	wildcards    []string
+	method    string
+	path      string
+	wildcards []string // the names in braces in the path
 }
 
 func routes(e *engine.Engine) (all []route) {
@@ -43,11 +43,16 @@ func routes(e *engine.Engine) (all []route) {
 func (api *API) handle(to route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		out, err := api.call(w, r, to)
-		// To a tool, forgetting what is not there is no failure. Here every unknown id is a 404.
-		if forgotten, ok := out.(memories.ForgetReply); ok && err == nil && forgotten.Status == "not_found" {
-			err = fmt.Errorf("%w that was given; /inspect lists the ids", memory.ErrNotFound)
+		if err != nil {
+			writeError(w, StatusOf(err), err)
+			return
 		}
-		answer(w, out, err)
+		// To a tool, forgetting what is not there is no failure. Here every unknown id is a 404.
+		if forgotten, ok := out.(memories.ForgetReply); ok && forgotten.Status == "not_found" {
+			writeError(w, http.StatusNotFound, fmt.Errorf("%w that was given; /inspect lists the ids", memory.ErrNotFound))
+			return
+		}
+		writeReply(w, out)
 	}
 }
 
@@ -56,20 +61,21 @@ func (api *API) call(w http.ResponseWriter, r *http.Request, to route) (any, err
 	if err != nil {
 		return nil, err
 	}
-	texts, err := url.ParseQuery(r.URL.RawQuery)
+	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, fmt.Errorf("the URL's query cannot be read (%w): percent-encode its values", err)
 	}
 	for _, name := range to.wildcards {
-		texts.Set(name, r.PathValue(name))
+		query.Set(name, r.PathValue(name))
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, engine.MaxRequest+1)) // the engine refuses the extra byte
 	if err != nil {
 		return nil, errors.New("the body did not arrive whole, so nothing was done: send it again")
 	}
-	defer api.turns.take()()
+	release := api.limiter.acquire()
+	defer release()
 	start := time.Now()
-	out, err := to.Call(project.Uninterrupted(r.Context()), c, body, texts)
+	out, err := to.Call(project.Uninterrupted(r.Context()), c, body, query)
 	w.Header().Set("Server-Timing", fmt.Sprintf("engine;dur=%.3f", time.Since(start).Seconds()*1000))
 	return out, err
 }
@@ -78,7 +84,8 @@ const agentHeader = "X-Mesh-Agent"
 
 // callerOf is whoever started the server, or an agent that a person's request names.
 func (api *API) callerOf(r *http.Request) (caller.Caller, error) {
-	c, named := api.starter, r.Header.Values(agentHeader)
+	c := api.owner
+	named := r.Header.Values(agentHeader)
 	if len(named) == 0 || caller.Name(named[0]) == c.Agent {
 		return c, nil
 	}
@@ -86,45 +93,4 @@ func (api *API) callerOf(r *http.Request) (caller.Caller, error) {
 		return c, caller.Refuse("%s started this server, and cannot act as another agent: leave out %s", c.Agent, agentHeader)
 	}
 	return caller.Caller{Agent: caller.Name(named[0]), Dir: c.Dir, Namespace: c.Namespace}, nil
-}
-
-// StatusOf is the status of an engine's error.
-func StatusOf(err error) int {
-	switch engine.FailureOf(err) {
-	case engine.BadInput:
-		return http.StatusBadRequest
-	case engine.TooLarge:
-		return http.StatusRequestEntityTooLarge
-	case engine.Refused:
-		return http.StatusForbidden
-	case engine.NotFound:
-		return http.StatusNotFound
-	case engine.Busy:
-		return http.StatusServiceUnavailable
-	}
-	return http.StatusInternalServerError
-}
-
-func answer(w http.ResponseWriter, out any, err error) {
-	if err != nil {
-		fail(w, StatusOf(err), err)
-	} else if body, err := mcp.Encode(out, nil); err != nil {
-		fail(w, http.StatusInternalServerError, err)
-	} else {
-		send(w, http.StatusOK, body)
-	}
-}
-
-func fail(w http.ResponseWriter, status int, err error) {
-	if status == http.StatusServiceUnavailable {
-		w.Header().Set("Retry-After", "1")
-	}
-	body, _ := mcp.Encode(nil, err) // it hands err back
-	send(w, status, body)
-}
-
-func send(w http.ResponseWriter, status int, body []byte) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(body) // the client may have gone
 }

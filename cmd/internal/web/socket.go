@@ -10,22 +10,10 @@ import (
 	"time"
 )
 
-// ListenUnix opens a socket for the user alone. It replaces only a socket on which nothing listens.
+// ListenUnix opens a socket for the user alone.
 func ListenUnix(path string) (net.Listener, error) {
-	if info, err := os.Lstat(path); err == nil {
-		if info.Mode().Type() != fs.ModeSocket {
-			return nil, fmt.Errorf("%s exists and is not a socket: give another path", path)
-		}
-		connection, err := net.DialTimeout("unix", path, time.Second)
-		if err == nil {
-			connection.Close()
-		}
-		if !errors.Is(err, syscall.ECONNREFUSED) {
-			return nil, fmt.Errorf("the socket %s is in use, perhaps by another mesh: stop that, or give another path", path)
-		}
-		if err := os.Remove(path); err != nil {
-			return nil, err
-		}
+	if err := removeStaleSocket(path); err != nil {
+		return nil, err
 	}
 	listener, err := net.Listen("unix", path)
 	if err != nil {
@@ -36,6 +24,25 @@ func ListenUnix(path string) (net.Listener, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	return listener, nil
+}
+
+// removeStaleSocket removes a socket on which nothing listens. Anything else at the path is an error.
+func removeStaleSocket(path string) error {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil //nolint:nilerr // nothing is there, or listening will report the problem
+	}
+	if info.Mode().Type() != fs.ModeSocket {
+		return fmt.Errorf("%s exists and is not a socket: give another path", path)
+	}
+	connection, err := net.DialTimeout("unix", path, time.Second)
+	if errors.Is(err, syscall.ECONNREFUSED) {
+		return os.Remove(path)
+	}
+	if err == nil {
+		connection.Close()
+	}
+	return fmt.Errorf("the socket %s is in use, perhaps by another mesh: stop that, or give another path", path)
 }
 
 // Address is how a client names a listener.

@@ -2,6 +2,8 @@ package web
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,7 +18,7 @@ import (
 // TokenFile holds the API's token. It is read for each request, so a new token holds at once in every server.
 type TokenFile string
 
-// TokenIn is the one of a data folder.
+// TokenIn returns the token file of a data folder.
 func TokenIn(home string) TokenFile { return TokenFile(filepath.Join(home, "auth_token")) }
 
 func (f TokenFile) read() (string, error) {
@@ -27,16 +29,23 @@ func (f TokenFile) read() (string, error) {
 // Ensure returns the token, making one if there is none. One that another program left is kept, but made private.
 func (f TokenFile) Ensure() (string, error) {
 	token, err := f.read()
-	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
-	case token == "":
+	}
+	if token == "" {
 		return f.Rotate()
 	}
-	if info, err := os.Stat(string(f)); err != nil || info.Mode().Perm()&0o077 == 0 {
-		return token, err
+
+	info, err := os.Stat(string(f))
+	if err != nil {
+		return "", err
 	}
-	return token, os.Chmod(string(f), 0o600)
+	if info.Mode().Perm()&0o077 != 0 {
+		if err := os.Chmod(string(f), 0o600); err != nil {
+			return "", err
+		}
+	}
+	return token, nil
 }
 
 // Rotate replaces the token.
@@ -53,8 +62,23 @@ func (f TokenFile) Rotate() (string, error) {
 
 const tokenHeader = "X-Mesh-Token"
 
-func (f TokenFile) admits(r *http.Request) bool {
-	token, _ := f.read() // without a token, nobody is admitted
+// accepts reports whether a request carries the token, in either header.
+func (f TokenFile) accepts(r *http.Request) bool {
+	token, err := f.read()
+	if err != nil {
+		return false
+	}
 	scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return strings.EqualFold(scheme, "Bearer") && SameSecret(strings.TrimSpace(bearer), token) || SameSecret(r.Header.Get(tokenHeader), token)
+	if strings.EqualFold(scheme, "Bearer") && SameSecret(strings.TrimSpace(bearer), token) {
+		return true
+	}
+	return SameSecret(r.Header.Get(tokenHeader), token)
+}
+
+// SameSecret compares in constant time. It compares hashes, so that the length does not leak either.
+// An empty secret matches nothing.
+func SameSecret(given, secret string) bool {
+	givenHash := sha256.Sum256([]byte(given))
+	secretHash := sha256.Sum256([]byte(secret))
+	return subtle.ConstantTimeCompare(givenHash[:], secretHash[:]) == 1 && secret != ""
 }

@@ -22,53 +22,68 @@ func Linked(reason task.Reason) string {
 	return "linked by " + Of(reason)
 }
 
-// TaskEvent is what someone did to a task, and the text that came with it.
+// TaskEvent says what someone did to a task, and returns the text that came with it.
 func TaskEvent(kind string, f task.Fields) (what, text string) {
-	switch {
-	case f.SHA != "":
-		what = fmt.Sprintf("%s commit %.7s", kind, f.SHA)
-	case kind == "updated" && f.Private != nil && *f.Private:
-		what = "made it private"
-	case kind == "updated" && f.Private != nil:
-		what = "made it public"
-	case kind == "updated" && f.Status == task.Todo:
-		what = "put it back"
-	case kind == "updated" && f.Priority != "":
-		what = "set the priority to " + string(f.Priority)
-	default:
-		what = kind + " it"
+	return taskAction(kind, f), cmp.Or(f.Note, f.Summary, f.Title, f.Description)
+}
+
+func taskAction(kind string, f task.Fields) string {
+	if f.SHA != "" {
+		return fmt.Sprintf("%s commit %.7s", kind, f.SHA)
 	}
-	return what, cmp.Or(f.Note, f.Summary, f.Title, f.Description)
+	if kind != "updated" {
+		return kind + " it"
+	}
+	switch {
+	case f.Private != nil:
+		return either(*f.Private, "made it private", "made it public")
+	case f.Status == task.Todo:
+		return "put it back"
+	case f.Priority != "":
+		return "set the priority to " + string(f.Priority)
+	}
+	return "updated it"
 }
 
 // MemoryChanges lists what an event set in a memory, apart from its text.
-func MemoryChanges(f memory.Fields) (changes []string) {
-	list := func(name string, lines *string) {
-		if lines != nil && *lines == "" {
-			changes = append(changes, "no "+name)
-		} else if lines != nil {
-			changes = append(changes, name+": "+strings.ReplaceAll(*lines, "\n", ", "))
-		}
-	}
-	flag := func(set *bool, on, off string) {
-		if set != nil && *set {
-			changes = append(changes, on)
-		} else if set != nil {
-			changes = append(changes, off)
-		}
-	}
+func MemoryChanges(f memory.Fields) []string {
+	var changes []string
 	if f.Type != "" {
 		changes = append(changes, "type: "+string(f.Type))
 	}
-	list("tags", f.Tags)
-	list("files", f.Files)
-	flag(f.Pinned, "pinned", "unpinned")
-	flag(f.Private, "made private", "made public")
+	if f.Tags != nil {
+		changes = append(changes, namedList("tags", *f.Tags))
+	}
+	if f.Files != nil {
+		changes = append(changes, namedList("files", *f.Files))
+	}
+	if f.Pinned != nil {
+		changes = append(changes, either(*f.Pinned, "pinned", "unpinned"))
+	}
+	if f.Private != nil {
+		changes = append(changes, either(*f.Private, "made private", "made public"))
+	}
 	if f.Confidence != nil {
 		changes = append(changes, fmt.Sprint("confidence: ", *f.Confidence))
 	}
 	if f.TTLDays != nil {
-		flag(new(*f.TTLDays > 0), fmt.Sprintf("fades over %v days", *f.TTLDays), "never fades")
+		fades := fmt.Sprintf("fades over %v days", *f.TTLDays)
+		changes = append(changes, either(*f.TTLDays > 0, fades, "never fades"))
 	}
 	return changes
+}
+
+// namedList describes a list that is stored with one item to a line.
+func namedList(name, lines string) string {
+	if lines == "" {
+		return "no " + name
+	}
+	return name + ": " + strings.ReplaceAll(lines, "\n", ", ")
+}
+
+func either(condition bool, ifTrue, ifFalse string) string {
+	if condition {
+		return ifTrue
+	}
+	return ifFalse
 }

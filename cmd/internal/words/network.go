@@ -9,10 +9,10 @@ import (
 	"mesh/engine/ops/agents"
 )
 
-// New stands for stale where an agent has had no session yet.
+// New is the health shown for an agent that has had no session yet. The engine calls that stale.
 const New network.Health = "new"
 
-// Health is an agent's, for a person.
+// Health is an agent's health as a person is shown it.
 func Health(health network.Health, unseen bool) network.Health {
 	if unseen && health == network.Stale {
 		return New
@@ -35,11 +35,19 @@ func HealthCounts(agents []agents.Peer) string {
 	return Count(len(agents), "agent") + ": " + strings.Join(parts, ", ")
 }
 
-// MailState is how a message stands.
+// MailState puts a message's state in everyday words.
 func MailState(state string) string {
-	return cmp.Or(map[string]string{
-		"queued": "waiting", "intake": "taken up", "ack": "acknowledged", network.ErrUnavailable.Error(): "its session is gone",
-	}[state], state)
+	switch state {
+	case "queued":
+		return "waiting"
+	case "intake":
+		return "taken up"
+	case "ack":
+		return "acknowledged"
+	case network.ErrUnavailable.Error():
+		return "its session is gone"
+	}
+	return state
 }
 
 // ReceiptState is the state that a receipt put its message in.

@@ -15,7 +15,7 @@ import (
 	"mesh/engine/code"
 )
 
-// Of is a name such as in_progress, with spaces.
+// Of turns a name such as in_progress into words.
 func Of(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }
 
 // Count is a number with its noun, such as "1,050 lines".
@@ -26,7 +26,7 @@ func Count(n int, noun string) string {
 // Took is how long a call lasted.
 func Took(call audit.Call) string { return fmt.Sprintf("%.1f ms", float64(call.Micros)/1000) }
 
-// Doubt is empty for an edge of the code map that can be relied on.
+// Doubt says how unsure an edge of the code map is. It is empty for one that can be relied on.
 func Doubt(m code.Mention) string {
 	const sure = 0.75
 	switch {
@@ -39,11 +39,14 @@ func Doubt(m code.Mention) string {
 }
 
 // Width is how many columns text takes in a monospaced font.
-func Width(text string) (columns int) {
+func Width(text string) int {
+	columns := 0
 	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		kind := width.LookupRune(r).Kind()
+		isWide := kind == width.EastAsianWide || kind == width.EastAsianFullwidth
+		if isWide {
 			columns += 2
-		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
+		} else if !unicode.In(r, unicode.Mn, unicode.Cf) { // combining marks and format characters take none
 			columns++
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"mesh/engine/ops/agents"
 )
 
-// lastScan is what the latest scan found, with what has been decided since. A redraw shows it again, and walks no folder.
+// lastScan keeps what the latest scan found, and what has been decided since, so that a redraw need not scan again.
 type lastScan struct {
 	mu    sync.Mutex
 	found *agents.ScanReply
@@ -39,53 +39,65 @@ func (s *lastScan) view(r *request) *scanView {
 	if s.found == nil {
 		return nil
 	}
-	v, all := scanView{ScanReply: *s.found}, s.found.Candidates
+	v := scanView{ScanReply: *s.found}
+	all := s.found.Candidates
 	for _, c := range all {
 		if c.Status.IsOffered() {
 			v.Offered++
 		}
 	}
 	from := r.number("from")
-	if from >= len(all) { // it was a place in another list
+	if from >= len(all) { // it is left over from the list of agents
 		from = 0
 	}
-	v.Candidates = slices.Clone(all[from:min(from+size, len(all))])
+	v.Candidates = slices.Clone(window(all, from, size))
 	v.Pager = r.pageOf(len(v.Candidates), size, len(all), from+size < len(all))
 	return &v
 }
 
-func (s *lastScan) keep(found *agents.ScanReply) {
+func (s *lastScan) set(found *agents.ScanReply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.found = found
 }
 
-func (s *lastScan) note(path string, change func(*agents.Candidate)) {
+// update changes the candidate at a path, if the scan has one.
+func (s *lastScan) update(path string, change func(*agents.Candidate)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.found == nil {
 		return
 	}
-	if at := slices.IndexFunc(s.found.Candidates, func(c agents.Candidate) bool { return c.Path == path }); at >= 0 {
-		change(&s.found.Candidates[at])
+	i := slices.IndexFunc(s.found.Candidates, func(c agents.Candidate) bool { return c.Path == path })
+	if i >= 0 {
+		change(&s.found.Candidates[i])
 	}
 }
 
 func (s *lastScan) run(r *request) (string, error) {
-	root := r.Value("folder")
-	if home, err := os.UserHomeDir(); err == nil && (root == "~" || strings.HasPrefix(root, "~/")) { // no shell has seen it
-		root = home + root[1:]
-	}
-	found, err := r.engine.Agents.Scan(r.Context(), r.caller, root, agents.DefaultScanDepth)
+	found, err := r.engine.Agents.Scan(r.Context(), r.caller, expandHome(r.Value("folder")), agents.DefaultScanDepth)
 	if err != nil {
 		return "", err
 	}
-	slices.SortStableFunc(found.Candidates, func(a, b agents.Candidate) int { return urgency(a) - urgency(b) })
-	s.keep(&found)
+	slices.SortStableFunc(found.Candidates, func(a, b agents.Candidate) int { return sortRank(a) - sortRank(b) })
+	s.set(&found)
 	return "Scanned " + found.Root, nil
 }
 
-func urgency(c agents.Candidate) int {
+// expandHome does for a typed path what a shell would.
+func expandHome(path string) string {
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return path
+	}
+	return home + path[1:]
+}
+
+// sortRank puts the candidates that need a decision first.
+func sortRank(c agents.Candidate) int {
 	if c.Status.IsOffered() {
 		return 0
 	}
@@ -93,24 +105,36 @@ func urgency(c agents.Candidate) int {
 }
 
 func (s *lastScan) dismiss(*request) (string, error) {
-	s.keep(nil)
+	s.set(nil)
 	return "Closed the scan", nil
 }
 
 func (s *lastScan) register(r *request, approval agents.Approval) (agents.Approved, error) {
-	out, err := r.engine.Agents.Approve(r.ctx, r.caller, approval, r.writeManifest)
-	if err == nil {
-		s.note(approval.Path, func(c *agents.Candidate) {
-			c.Status, c.Profile, c.Group, c.Pending = agents.Registered, out.Profile, out.Group, out.Pending
-		})
+	agent, err := r.engine.Agents.Approve(r.ctx, r.caller, approval, r.writeManifest)
+	if err != nil {
+		return agent, err
 	}
-	return out, err
+	s.update(approval.Path, func(c *agents.Candidate) {
+		c.Status = agents.Registered
+		c.Profile = agent.Profile
+		c.Group = agent.Group
+		c.Pending = agent.Pending
+	})
+	return agent, nil
 }
 
-// approve never takes a persona along.
+// approve makes a candidate an agent. Its persona needs an approval of its own.
 func (s *lastScan) approve(r *request) (string, error) {
-	out, err := s.register(r, agents.Approval{Path: r.FormValue("path"), ScanRoot: r.FormValue("root"), Group: r.Value("group"), Stealth: r.Value("stealth") != ""})
-	return withNotes(fmt.Sprintf("The agent %s is in the group %s", out.Name, out.Group), out.Notes), err
+	agent, err := s.register(r, agents.Approval{
+		Path:     r.FormValue("path"),
+		ScanRoot: r.FormValue("root"),
+		Group:    r.Value("group"),
+		Stealth:  r.Value("stealth") != "",
+	})
+	if err != nil {
+		return "", err
+	}
+	return withNotes(fmt.Sprintf("The agent %s is in the group %s", agent.Name, agent.Group), agent.Notes), nil
 }
 
 // approvePersona goes by the digest of the text that was shown, so that it fails if the manifest has changed since.
@@ -122,21 +146,26 @@ func (s *lastScan) approvePersona(r *request) (string, error) {
 	if r.Value("digest") == "" {
 		return "", errors.New("nothing was agreed to: read the persona, and tick the box under it")
 	}
-	s.note(agent.Root, func(c *agents.Candidate) { c.Pending = agent.Pending }) // if it has, the person gets to read the new one
+	// If the manifest has changed, the page then shows the new persona.
+	s.update(agent.Root, func(c *agents.Candidate) { c.Pending = agent.Pending })
 	out, err := s.register(r, agents.Approval{Path: agent.Root, PersonaDigest: r.Value("digest")})
-	return "Approved the persona of " + out.Name, err
+	if err != nil {
+		return "", err
+	}
+	return "Approved the persona of " + out.Name, nil
 }
 
 // skip has scans pass a folder over, or takes that back.
 func (s *lastScan) skip(r *request) (string, error) {
-	path, skipped := r.FormValue("path"), r.Value("undo") == ""
+	path := r.FormValue("path")
+	skipped := r.Value("undo") == ""
 	if _, err := r.engine.Agents.SetSkipped(r.caller, agents.Skip{Path: path, Skipped: skipped}); err != nil {
 		return "", err
 	}
-	standing, notice := agents.Skipped, "Scans will pass over "
-	if !skipped {
-		standing, notice = agents.Unknown, "Scans will offer "
+	if skipped {
+		s.update(path, func(c *agents.Candidate) { c.Status = agents.Skipped })
+		return "Scans will pass over " + filepath.Base(path), nil
 	}
-	s.note(path, func(c *agents.Candidate) { c.Status = standing })
-	return notice + filepath.Base(path), nil
+	s.update(path, func(c *agents.Candidate) { c.Status = agents.Unknown })
+	return "Scans will offer " + filepath.Base(path), nil
 }

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"errors"
 	"slices"
 
 	"mesh/engine/audit"
@@ -21,21 +20,35 @@ type auditView struct {
 
 func viewAudit(r *request) (any, error) {
 	const size = 50
-	from, action := min(r.number("from"), audit.Kept), r.Value("action")
-	latest, err := r.engine.Reports.Audit(r.ctx, r.caller, reports.AuditRequest{Action: action, Limit: new(from + size + 1)})
+	from := min(r.number("from"), audit.Kept)
+	chosenAction := r.Value("action")
+	limit := from + size + 1 // the extra one tells whether there are more
+	latest, err := r.engine.Reports.Audit(r.ctx, r.caller, reports.AuditRequest{Action: chosenAction, Limit: &limit})
 	if err != nil {
 		return nil, err
 	}
-	var view auditView
+	calls := window(latest.Calls, from, size)
+
+	actions, err := r.engine.Reports.AuditedActions(r.ctx, r.caller)
+	if err != nil {
+		return nil, err
+	}
+	if chosenAction != "" && !slices.Contains(actions, chosenAction) {
+		actions = append(actions, chosenAction)
+	}
+
 	var ids []string
-	for _, call := range latest.Calls[min(from, len(latest.Calls)):min(from+size, len(latest.Calls))] {
-		view.Calls, ids = append(view.Calls, call), append(ids, call.Subjects...)
+	for _, call := range calls {
+		ids = append(ids, call.Subjects...)
 	}
-	view.Pager = r.pageOf(len(view.Calls), size, 0, len(latest.Calls) > from+size)
-	actions, actionsErr := r.engine.Reports.AuditedActions(r.ctx, r.caller)
-	if view.Actions = actions; action != "" && !slices.Contains(actions, action) {
-		view.Actions = append(view.Actions, action)
+	subjects, err := r.engine.Reports.Subjects(r.ctx, r.caller, ids)
+	if err != nil {
+		return nil, err
 	}
-	view.Subjects, err = r.engine.Reports.Subjects(r.ctx, r.caller, ids)
-	return view, errors.Join(actionsErr, err)
+	return auditView{
+		Calls:    calls,
+		Subjects: subjects,
+		Actions:  actions,
+		Pager:    r.pageOf(len(calls), size, 0, len(latest.Calls) > from+size),
+	}, nil
 }

@@ -10,15 +10,21 @@ import (
 )
 
 func changelogPage() page {
-	return page{Name: "changelog", Title: "Changelog", Key: "l", view: viewChangelog, actions: map[string]func(*request) (string, error){"markdown": changelogMarkdown}}
+	return page{
+		Name:    "changelog",
+		Title:   "Changelog",
+		Key:     "l",
+		view:    viewChangelog,
+		actions: map[string]action{"markdown": changelogMarkdown},
+	}
 }
 
 type changelogView struct {
 	tasks.LogPage
-	Asked   string
-	Periods []logPeriod
-	Days    []logDay
-	Pager   pager
+	SinceText string
+	Periods   []logPeriod
+	Days      []logDay
+	Pager     pager
 }
 
 type logPeriod struct{ Since, Label string }
@@ -30,31 +36,46 @@ type logDay struct {
 
 func viewChangelog(r *request) (any, error) {
 	const size = 50
-	from, since := r.number("from"), cmp.Or(r.Value("since"), "7d")
-	part, err := r.engine.Tasks.LogPage(r.ctx, r.caller, changelog.Part{Since: since, From: from, Size: size})
-	v := changelogView{LogPage: part, Asked: since, Pager: r.pageOf(len(part.Entries), size, part.Total(), from < part.Total()-size),
-		Periods: []logPeriod{{"24h", "Day"}, {"7d", "Week"}, {"30d", "Month"}, {"90d", "Quarter"}, {"365d", "Year"}}}
-	for _, entry := range part.Entries {
-		if last := len(v.Days) - 1; last < 0 || !sameDay(v.Days[last].Date, entry.At.Local()) {
-			v.Days = append(v.Days, logDay{Date: entry.At.Local()})
-		}
-		day := &v.Days[len(v.Days)-1]
-		day.Entries = append(day.Entries, entry)
+	from := r.number("from")
+	since := cmp.Or(r.Value("since"), "7d")
+	log, err := r.engine.Tasks.LogPage(r.ctx, r.caller, changelog.Part{Since: since, From: from, Size: size})
+	if err != nil {
+		return nil, err
 	}
-	return v, err
+	return changelogView{
+		LogPage:   log,
+		SinceText: since,
+		Periods:   []logPeriod{{"24h", "Day"}, {"7d", "Week"}, {"30d", "Month"}, {"90d", "Quarter"}, {"365d", "Year"}},
+		Days:      groupByDay(log.Entries),
+		Pager:     r.pageOf(len(log.Entries), size, log.Total(), from+size < log.Total()),
+	}, nil
 }
 
-// Custom is what was asked for, unless a button stands for it.
+func groupByDay(entries []changelog.Entry) []logDay {
+	var days []logDay
+	for _, entry := range entries {
+		at := entry.At.Local()
+		if len(days) == 0 || !sameDay(days[len(days)-1].Date, at) {
+			days = append(days, logDay{Date: at})
+		}
+		day := &days[len(days)-1]
+		day.Entries = append(day.Entries, entry)
+	}
+	return days
+}
+
+// Custom is the period that was asked for, or "" if one of the buttons stands for it.
 func (v changelogView) Custom() string {
-	if slices.ContainsFunc(v.Periods, func(p logPeriod) bool { return p.Since == v.Asked }) {
+	if slices.ContainsFunc(v.Periods, func(p logPeriod) bool { return p.Since == v.SinceText }) {
 		return ""
 	}
-	return v.Asked
+	return v.SinceText
 }
 
 // Name is what people call the day.
 func (d logDay) Name() string {
-	switch now := time.Now(); {
+	now := time.Now()
+	switch {
 	case sameDay(d.Date, now):
 		return "Today"
 	case sameDay(d.Date, now.AddDate(0, 0, -1)):
@@ -68,5 +89,8 @@ func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() =
 // changelogMarkdown answers with the whole period, which is too much to put on each page.
 func changelogMarkdown(r *request) (string, error) {
 	log, err := r.engine.Tasks.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since")})
-	return log.Changelog, err
+	if err != nil {
+		return "", err
+	}
+	return log.Changelog, nil
 }

@@ -6,18 +6,19 @@ import (
 	"time"
 )
 
-// streamChanges sends an event at once, and then whenever any process has written. Browsers keep it open only while the page is in view.
+// streamChanges sends the stores' revision at once, and again whenever any process has written.
+// A browser keeps the stream open only while the page is in view.
 func (d *Dashboard) streamChanges(w http.ResponseWriter, r *request) {
 	const interval = 200 * time.Millisecond
 	w.Header().Set("Content-Type", "text/event-stream")
-	control := http.NewResponseController(w)
-	for last := ""; ; {
-		if now := d.Engine.Projects.Revision(r.Project); now != last {
-			last = now
-			_ = control.SetWriteDeadline(time.Now().Add(time.Minute)) // a write tells if that failed
-			if _, err := fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", now); err != nil || control.Flush() != nil {
+	sent := ""
+	for {
+		revision := d.Engine.Projects.Revision(r.Project)
+		if revision != sent {
+			if err := sendEvent(w, revision); err != nil {
 				return
 			}
+			sent = revision
 		}
 		select {
 		case <-r.Context().Done():
@@ -25,4 +26,13 @@ func (d *Dashboard) streamChanges(w http.ResponseWriter, r *request) {
 		case <-time.After(interval):
 		}
 	}
+}
+
+func sendEvent(w http.ResponseWriter, data string) error {
+	control := http.NewResponseController(w)
+	_ = control.SetWriteDeadline(time.Now().Add(time.Minute)) // if this fails, so will a write
+	if _, err := fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", data); err != nil {
+		return err
+	}
+	return control.Flush()
 }

@@ -2,10 +2,8 @@ package dashboard
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"mesh/engine/code"
@@ -24,18 +22,27 @@ type codeView struct {
 
 	Graph     *drawing
 	Pager     pager
-	Atlas     survey.CommunityGraph
+	CodeMap   survey.CommunityGraph
 	Community *communityView
 
 	*codemap.LookupReply
-	Unknown   string // why the name means nothing
-	Trail     []codeLink
-	Relations []relation
-	Lists     []codeList
+	Unknown     string // why the name means nothing
+	Breadcrumbs []codeLink
+	Relations   []relation
+	Lists       []codeList
 }
 
 // codeLink leads to a symbol, file or folder.
-type codeLink struct{ Name, Kind, At, About, Link string }
+type codeLink struct {
+	Name  string
+	Kind  string
+	At    string // file:line
+	About string
+	Link  string
+}
+
+// wrappedLine matches a line break in the middle of a paragraph.
+var wrappedLine = regexp.MustCompile("(\\S)\n([\\pL(\"'`])")
 
 type codeList struct {
 	Title string
@@ -43,36 +50,46 @@ type codeList struct {
 	More  int
 }
 
-// Prose undoes a comment's line breaks, but for those of lists and indented code.
-func (codeView) Prose(doc string) string {
-	return regexp.MustCompile(`(\S)\n([\pL("'`+"`])").ReplaceAllString(doc, "$1 $2")
-}
+// Prose undoes a comment's line breaks, except those of lists and indented code.
+func (codeView) Prose(doc string) string { return wrappedLine.ReplaceAllString(doc, "$1 $2") }
 
 func viewCode(r *request) (any, error) {
-	const patience = 700 * time.Millisecond
-	var v codeView
+	const maxWait = 700 * time.Millisecond // for the index; after that the page shows its progress
 	place, err := r.engine.Projects.Places.Locate(r.ctx, r.caller.Dir)
 	if err != nil {
-		return v, err
+		return nil, err
 	}
-	r.caller.Dir = cmp.Or(place.Root, r.caller.Dir) // the page's paths are from the top, wherever it was started
-	if v.Readiness, err = r.engine.Code.Prepare(r.ctx, r.caller, patience); err != nil || !v.Ready {
-		return v, err
+	// The page's paths start at the project's root, wherever the dashboard was started.
+	r.caller.Dir = cmp.Or(place.Root, r.caller.Dir)
+	readiness, err := r.engine.Code.Prepare(r.ctx, r.caller, maxWait)
+	if err != nil {
+		return nil, err
 	}
+	view := codeView{Readiness: readiness}
+	if !view.Ready {
+		return view, nil
+	}
+
 	switch {
 	case r.Value("q") != "":
-		v.Results, err = searchCode(r)
+		view.Results, err = searchCode(r)
 	case r.Value("symbol") != "":
-		err = v.lookUp(r)
+		err = view.showSymbol(r)
 	default:
-		err = v.chart(r)
+		err = view.showCommunities(r)
 	}
-	return v, err
+	return view, err
 }
 
-// linkTo gives the name too, since lines move and one may hold several symbols.
+// linkTo puts the name in the link as well as the line, since lines move and one may hold several symbols.
 func linkTo(r *request, m code.Mention) codeLink {
-	return codeLink{m.Name, string(m.Kind), m.At, m.Signature, r.Link("code", "symbol", m.At, "name", m.Name)}
+	return codeLink{
+		Name:  m.Name,
+		Kind:  string(m.Kind),
+		At:    m.At,
+		About: m.Signature,
+		Link:  r.Link("code", "symbol", m.At, "name", m.Name),
+	}
 }
 
 func listOf(r *request, title string, some code.Some) codeList {
@@ -83,67 +100,42 @@ func listOf(r *request, title string, some code.Some) codeList {
 	return list
 }
 
-// searchCode puts what the text names exactly before what it resembles.
-func searchCode(r *request) (links []codeLink, err error) {
+// searchCode lists what the query names exactly, and then what it resembles.
+func searchCode(r *request) ([]codeLink, error) {
 	const size = 20
-	if exact, err := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: r.Value("q")}); err == nil { // most searches are no name
-		links = listOf(r, "", exact.Candidates).Links
-		if exact.Symbol != nil {
-			links = append(links, linkTo(r, exact.Symbol.Mention))
-		} else if exact.Folder != nil {
-			links = append(links, codeLink{Name: exact.Folder.Path + "/", Kind: "folder", Link: r.Link("code", "symbol", exact.Folder.Path+"/")})
-		}
+	query := r.Value("q")
+	links := exactMatches(r, query)
+	found, err := r.engine.Code.Search(r.ctx, r.caller, codemap.SearchRequest{
+		Query:  query,
+		Scope:  code.Symbols,
+		N:      new(size),
+		Linked: new(false),
+	})
+	if err != nil {
+		return nil, err
 	}
-	found, err := r.engine.Code.Search(r.ctx, r.caller, codemap.SearchRequest{Query: r.Value("q"), Scope: code.Symbols, N: new(size), Linked: new(false)})
-	for _, hit := range append(found.Results, found.OtherPossible...) {
+	for _, hit := range slices.Concat(found.Results, found.OtherPossible) {
 		link := linkTo(r, hit.Mention)
-		if link.About = cmp.Or(hit.Text, link.About); !slices.ContainsFunc(links, func(other codeLink) bool { return other.Link == link.Link }) {
+		link.About = cmp.Or(hit.Text, link.About)
+		isListed := slices.ContainsFunc(links, func(other codeLink) bool { return other.Link == link.Link })
+		if !isListed {
 			links = append(links, link)
 		}
 	}
-	return links, err
+	return links, nil
 }
 
-func (v *codeView) lookUp(r *request) error {
-	symbol, name := r.Value("symbol"), r.Value("name")
-	found, err := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: symbol, Skip: r.number("from")})
-	if name != "" && (found.Symbol == nil || found.Symbol.Name != name) {
-		if named, missing := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: name, File: fileAt(symbol), Skip: r.number("from")}); missing == nil {
-			found, err = named, nil
-		}
+func exactMatches(r *request, query string) []codeLink {
+	exact, err := r.engine.Code.Lookup(r.ctx, r.caller, codemap.LookupRequest{Symbol: query})
+	if err != nil {
+		return nil // most queries name nothing
 	}
-	if errors.Is(err, code.ErrUnknown) {
-		v.Unknown = err.Error()
-		return nil
+	links := listOf(r, "", exact.Candidates).Links
+	if exact.Symbol != nil {
+		links = append(links, linkTo(r, exact.Symbol.Mention))
+	} else if exact.Folder != nil {
+		path := exact.Folder.Path + "/"
+		links = append(links, codeLink{Name: path, Kind: "folder", Link: r.Link("code", "symbol", path)})
 	}
-	switch v.LookupReply = &found; {
-	case found.Symbol != nil:
-		d := found.Symbol
-		v.Trail, v.Lists = trailTo(r, fileAt(d.At)), []codeList{listOf(r, "Members", d.Members), listOf(r, "Also named so", d.AlsoNamed)}
-		for i, member := range v.Lists[0].Links {
-			v.Lists[0].Links[i].Name = strings.TrimPrefix(member.Name, d.Name+".")
-		}
-		v.drawSymbol(r, d)
-	case found.Folder != nil:
-		v.Trail, v.Lists = trailTo(r, found.Folder.Path), []codeList{listOf(r, "Routes", found.Folder.Routes)}
-	default:
-		v.Results = listOf(r, "", found.Candidates).Links
-	}
-	return err
-}
-
-// fileAt is the file of a file:line.
-func fileAt(place string) string {
-	if colon := strings.LastIndexByte(place, ':'); colon > 0 {
-		return place[:colon]
-	}
-	return place
-}
-
-func trailTo(r *request, path string) (trail []codeLink) {
-	names := strings.Split(path, "/")
-	for i, name := range names {
-		trail = append(trail, codeLink{Name: name, Link: r.Link("code", "symbol", "./"+strings.Join(names[:i+1], "/"))})
-	}
-	return trail
+	return links
 }

@@ -38,22 +38,40 @@ type Dashboard struct {
 	routes *http.ServeMux
 	health healthCache
 
-	formerName atomic.Value // of its own project, until something was stored there
+	// formerName is what the dashboard's own project was called before it had a store, which may change its name.
+	formerName atomic.Value
 }
 
 // pages are in the order of the navigation.
 func pages() []page {
-	return []page{overviewPage(), memoriesPage(), reviewPage(), tasksPage(), changelogPage(), codePage(), agentsPage(), mailPage(), patternsPage(), auditPage()}
+	return []page{
+		overviewPage(),
+		memoriesPage(),
+		reviewPage(),
+		tasksPage(),
+		changelogPage(),
+		codePage(),
+		agentsPage(),
+		mailPage(),
+		patternsPage(),
+		auditPage(),
+	}
 }
 
 // New returns a dashboard with a token of its own.
 func New(options Options) *Dashboard {
-	d := &Dashboard{Options: options, Token: rand.Text(), cookie: rand.Text(), root: "/" + strings.ToLower(rand.Text()[:16]) + "/", routes: http.NewServeMux()}
+	d := &Dashboard{
+		Options: options,
+		Token:   rand.Text(),
+		cookie:  rand.Text(),
+		root:    "/" + strings.ToLower(rand.Text()[:16]) + "/",
+		routes:  http.NewServeMux(),
+	}
 	d.health = healthCache{engine: options.Engine, getenv: options.Getenv, latest: map[string]projectHealth{}}
 	d.routes.HandleFunc("GET "+d.root+"{$}", d.goHome)
 	d.routes.HandleFunc("GET "+d.root+"{project}/changes", d.inProject(d.streamChanges))
 	for _, p := range pages() {
-		d.add(p)
+		d.addPage(p)
 	}
 	return d
 }
@@ -65,21 +83,32 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 func (d *Dashboard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	for name, value := range map[string]string{
-		"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin",
-		"Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin", "Cache-Control": "no-store",
-	} {
-		w.Header().Set(name, value)
-	}
-	switch err := web.Foreign(r, nil); {
-	case err != nil:
+	setSecurityHeaders(w.Header())
+	if err := web.CheckOrigin(r, nil); err != nil {
 		http.Error(w, err.Error(), http.StatusForbidden)
-	case len(r.URL.RawQuery) > maxQuery:
-		http.Error(w, "that address is too long: search for fewer words", http.StatusRequestURITooLong)
-	case strings.HasPrefix(r.URL.Path, "/static/"): // the same for everyone, and outside the cookie's path
-		http.FileServerFS(static).ServeHTTP(w, r)
-	case d.admit(w, r):
-		r.Body = http.MaxBytesReader(w, r.Body, engine.MaxRequest)
-		d.routes.ServeHTTP(w, r)
+		return
 	}
+	if len(r.URL.RawQuery) > maxQuery {
+		http.Error(w, "that address is too long: search for fewer words", http.StatusRequestURITooLong)
+		return
+	}
+	// Static files are the same for everyone, and lie outside the cookie's path.
+	if strings.HasPrefix(r.URL.Path, "/static/") {
+		http.FileServerFS(static).ServeHTTP(w, r)
+		return
+	}
+	if !d.authorize(w, r) {
+		return
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, engine.MaxRequest)
+	d.routes.ServeHTTP(w, r)
+}
+
+func setSecurityHeaders(header http.Header) {
+	header.Set("Content-Security-Policy", policy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
 }

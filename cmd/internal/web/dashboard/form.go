@@ -22,7 +22,8 @@ func (r *request) list(name, separator string) []string {
 	}
 	items := []string{}
 	for item := range strings.SplitSeq(r.Value(name), separator) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
@@ -71,18 +70,4 @@ func (h projectHealth) faults() (count int) {
 		}
 	}
 	return count
-}
-
-// textSpan is a run of words, or a command.
-type textSpan struct {
-	Text string
-	Code bool
-}
-
-// splitCommands sets apart the commands in a text, which stand between backticks.
-func splitCommands(text string) (spans []textSpan) {
-	for i, part := range strings.Split(text, "`") {
-		spans = append(spans, textSpan{Text: part, Code: i%2 == 1})
-	}
-	return spans
 }

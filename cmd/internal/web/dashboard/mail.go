@@ -7,8 +7,13 @@ import (
 )
 
 func mailPage() page {
-	return page{Name: "mail", Title: "Mail", Key: "i", view: viewMail,
-		actions: map[string]func(*request) (string, error){"send": sendMail, "ack": acknowledgeMail}}
+	return page{
+		Name:    "mail",
+		Title:   "Mail",
+		Key:     "i",
+		view:    viewMail,
+		actions: map[string]action{"send": sendMail, "ack": acknowledgeMail},
+	}
 }
 
 type mailView struct {
@@ -20,40 +25,70 @@ type mailView struct {
 type mailState struct{ Words, Tone string }
 
 func (mailView) State(state string) mailState {
-	return mailState{words.MailState(state), map[string]string{
-		"queued": "warn", "deferred": "warn", "delivered": "info", "intake": "info", "ack": "good", "accepted": "good", "completed": "good",
-		"rejected": "bad", network.ErrUnavailable.Error(): "bad",
-	}[state]}
+	return mailState{Words: words.MailState(state), Tone: mailTone(state)}
+}
+
+// mailTone is the CSS class that colours a message's state.
+func mailTone(state string) string {
+	switch state {
+	case "queued", "deferred":
+		return "warn"
+	case "delivered", "intake":
+		return "info"
+	case "ack", "accepted", "completed":
+		return "good"
+	case "rejected", network.ErrUnavailable.Error():
+		return "bad"
+	}
+	return ""
 }
 
 func (v mailView) Step(r network.Receipt) mailState {
 	return v.State(words.ReceiptState(r))
 }
 
+// viewMail shows the thread that the address names, or else the list of threads.
 func viewMail(r *request) (any, error) {
 	const size = 30
 	from := r.number("from")
 	query := agents.MailQuery{Agent: r.Value("agent"), ID: r.Value("id"), Skip: from, Limit: size}
-	if query.ID == "" {
-		query.Limit++ // to learn whether there are more
+	isList := query.ID == ""
+	if isList {
+		query.Limit++ // the extra one tells whether there are more
 	}
-	all, err := r.engine.Agents.BrowseMail(r.ctx, r.caller, query)
-	v := mailView{AllMail: all}
-	if thread := all.Conversation; query.ID != "" {
-		v.Pager = r.pageOf(len(thread.Messages), size, thread.Total, from+len(thread.Messages) < thread.Total)
-	} else {
-		v.Threads = all.Threads[:min(size, len(all.Threads))]
-		v.Pager = r.pageOf(len(v.Threads), size, 0, len(all.Threads) > size)
+	mail, err := r.engine.Agents.BrowseMail(r.ctx, r.caller, query)
+	if err != nil {
+		return nil, err
 	}
-	return v, err
+
+	view := mailView{AllMail: mail}
+	if isList {
+		view.Threads = window(mail.Threads, 0, size)
+		view.Pager = r.pageOf(len(view.Threads), size, 0, len(mail.Threads) > size)
+		return view, nil
+	}
+	shown := len(mail.Conversation.Messages)
+	total := mail.Conversation.Total
+	view.Pager = r.pageOf(shown, size, total, from+shown < total)
+	return view, nil
 }
 
 func sendMail(r *request) (string, error) {
-	sent, err := r.engine.Agents.Send(r.ctx, r.caller, network.Draft{Recipient: r.Value("to"), ReplyTo: r.Value("reply_to"), Payload: r.FormValue("text")})
-	return withNotes("Sent to "+sent.Recipient, sent.Warnings), err
+	sent, err := r.engine.Agents.Send(r.ctx, r.caller, network.Draft{
+		Recipient: r.Value("to"),
+		ReplyTo:   r.Value("reply_to"),
+		Payload:   r.FormValue("text"),
+	})
+	if err != nil {
+		return "", err
+	}
+	return withNotes("Sent to "+sent.Recipient, sent.Warnings), nil
 }
 
 func acknowledgeMail(r *request) (string, error) {
 	_, err := r.engine.Agents.Mark(r.ctx, r.caller, r.Value("id"), network.Ack, "", "")
-	return "Acknowledged", err
+	if err != nil {
+		return "", err
+	}
+	return "Acknowledged", nil
 }

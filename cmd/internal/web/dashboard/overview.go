@@ -13,55 +13,99 @@ func overviewPage() page {
 
 type overviewView struct {
 	reports.Overview
-	Matters  []matter
+	Alerts   []alert
 	Activity []series
 	Health   projectHealth
 }
 
-// matter is one kind of thing that waits for the person.
-type matter struct {
-	Count                  int
-	One, Many              string
-	Link, Tone, Need, Calm string
+// alert is a tile that counts one kind of thing that waits for the person.
+type alert struct {
+	Count     int
+	One, Many string // what is counted
+	Link      string
+	Tone      string
+	Advice    string // shown if Count is above zero
+	AllClear  string // shown otherwise
 }
 
 func viewOverview(r *request) (any, error) {
 	const days = 30
-	glance, err := r.engine.Reports.Overview(r.ctx, r.caller, r.Value("host"), days)
+	overview, err := r.engine.Reports.Overview(r.ctx, r.caller, r.Value("host"), days)
 	if err != nil {
 		return nil, err
 	}
-	v := overviewView{Overview: glance, Health: r.health.get(r), Activity: []series{
-		seriesOf(glance.Days, "accent", "memory stored", "memories stored", func(d reports.DayCounts) int { return d.Memories }),
-		seriesOf(glance.Days, "info", "task finished", "tasks finished", func(d reports.DayCounts) int { return d.Finished }),
-		seriesOf(glance.Days, "warn", "commit", "commits", func(d reports.DayCounts) int { return d.Commits }),
-	}}
-	sound := "No faults found"
+	view := overviewView{Overview: overview, Health: r.health.get(r), Activity: activityChart(overview.Days)}
+	view.Alerts = view.alerts(r)
+	return view, nil
+}
+
+func (v overviewView) alerts(r *request) []alert {
+	healthy := "No faults found"
 	if v.Health.Components == nil {
-		sound = "Checking…"
+		healthy = "Checking…"
 	}
-	blocked := r.Link("tasks") + "#blocked"
+	blockedLink := r.Link("tasks") + "#blocked"
 	if v.Blocked.Count == 1 && v.Blocked.More == 0 {
-		blocked = r.Link("tasks", "id", v.Blocked.Items[0].ShortID)
+		blockedLink = r.Link("tasks", "id", v.Blocked.Items[0].ShortID)
 	}
-	v.Matters = []matter{
-		{v.Conflicts, "conflict", "conflicts", r.Link("review"), "warn", "Say which is true", "Memories agree"},
-		{v.Memories.Quarantined + v.Tasks.Quarantined, "in quarantine", "in quarantine", r.Link("review"), "warn", "Approve or reject", "Nothing is held back"},
-		{v.Stale, "stale memory", "stale memories", r.Link("memories", "stale", 1), "warn", "The code has moved on", "All match the code"},
-		{v.Blocked.Count + v.Blocked.More, "blocked task", "blocked tasks", blocked, "bad", "See what is in the way", "Work can go on"},
-		{v.Health.faults(), "problem", "problems", "#health", "bad", "See what to do", sound},
+	return []alert{
+		{
+			Count:    v.Conflicts,
+			One:      "conflict",
+			Many:     "conflicts",
+			Link:     r.Link("review"),
+			Tone:     "warn",
+			Advice:   "Say which is true",
+			AllClear: "Memories agree",
+		},
+		{
+			Count:    v.Memories.Quarantined + v.Tasks.Quarantined,
+			One:      "in quarantine",
+			Many:     "in quarantine",
+			Link:     r.Link("review"),
+			Tone:     "warn",
+			Advice:   "Approve or reject",
+			AllClear: "Nothing is held back",
+		},
+		{
+			Count:    v.Stale,
+			One:      "stale memory",
+			Many:     "stale memories",
+			Link:     r.Link("memories", "stale", 1),
+			Tone:     "warn",
+			Advice:   "The code has moved on",
+			AllClear: "All match the code",
+		},
+		{
+			Count:    v.Blocked.Count + v.Blocked.More,
+			One:      "blocked task",
+			Many:     "blocked tasks",
+			Link:     blockedLink,
+			Tone:     "bad",
+			Advice:   "See what is in the way",
+			AllClear: "Work can go on",
+		},
+		{
+			Count:    v.Health.faults(),
+			One:      "problem",
+			Many:     "problems",
+			Link:     "#health",
+			Tone:     "bad",
+			Advice:   "See what to do",
+			AllClear: healthy,
+		},
 	}
-	return v, nil
 }
 
 // IsNew reports whether nothing was ever stored.
 func (v overviewView) IsNew() bool {
-	return v.Memories.Current+v.Memories.Private+v.Tasks.Open+v.Tasks.Private+v.Activity[1].Total == 0 && !v.Waits()
+	hasFinishedTasks := slices.ContainsFunc(v.Days, func(day reports.DayCounts) bool { return day.Finished > 0 })
+	return v.Memories.Current+v.Tasks.Open+v.Hidden() == 0 && !hasFinishedTasks && !v.NeedsAttention()
 }
 
-// Waits reports whether anything needs the person.
-func (v overviewView) Waits() bool {
-	return slices.ContainsFunc(v.Matters, func(m matter) bool { return m.Count > 0 })
+// NeedsAttention reports whether anything needs the person.
+func (v overviewView) NeedsAttention() bool {
+	return slices.ContainsFunc(v.Alerts, func(m alert) bool { return m.Count > 0 })
 }
 
 // Hidden counts the private memories and tasks that the figures leave out.
@@ -85,38 +129,4 @@ func (v overviewView) BriefLines() (lines []briefLine) {
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-// series is one row of the chart, on a scale of its own.
-type series struct {
-	Tone, Label string
-	Total, Peak int
-	Bars        []dayBar
-}
-
-// dayBar is placed in percent of its row.
-type dayBar struct {
-	reports.DayCounts
-	Count               int
-	X, Y, Width, Height float32
-}
-
-func seriesOf(days []reports.DayCounts, tone, one, many string, count func(reports.DayCounts) int) series {
-	const (
-		lowestScale = 3 // so that a single commit is not a tower
-		baseline    = 5
-	)
-	s := series{Tone: tone, Label: many}
-	for _, day := range days {
-		s.Total, s.Peak = s.Total+count(day), max(s.Peak, count(day))
-	}
-	if s.Total == 1 {
-		s.Label = one
-	}
-	step := 100 / (float32(len(days)) - .25)
-	for i, day := range days {
-		height := baseline + (100-baseline)*float32(count(day))/float32(max(s.Peak, lowestScale))
-		s.Bars = append(s.Bars, dayBar{day, count(day), float32(i) * step, 100 - height, step * .75, height})
-	}
-	return s
 }

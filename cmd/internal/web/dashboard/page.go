@@ -9,19 +9,21 @@ import (
 	"sync"
 
 	"mesh/cmd/internal/web"
-
 	"mesh/engine"
 )
 
-// page is one screen. It is drawn by templates/<name>.html, which defines "main", and has static/<name>.css and .js if those exist.
+// page is one screen. It is drawn by templates/<name>.html, which defines "main".
+// It also loads static/<name>.css and static/<name>.js, if those exist.
 type page struct {
-	Name  string // in its address
-	Title string
-	Key   string // after g, goes to it
-	view  func(*request) (any, error)
-	// actions answer the forms that post to <name>/<action>, with a few words for the person.
-	actions map[string]func(*request) (notice string, err error)
+	Name    string // in its address
+	Title   string
+	Key     string // typed after g, it goes to the page
+	view    func(*request) (any, error)
+	actions map[string]action // for the forms that post to <name>/<action>
 }
+
+// action carries out a form, and returns a few words for the person.
+type action func(*request) (notice string, err error)
 
 // screen is what a template is given.
 type screen struct {
@@ -33,43 +35,64 @@ type screen struct {
 	Error    string // in place of Data
 }
 
-func (d *Dashboard) add(p page) {
-	layout := sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("layout.html").Funcs(functions()).ParseFS(templates, "templates/layout.html", "templates/parts.html", "templates/graph.html", "templates/"+p.Name+".html"))
-	})
-	d.routes.HandleFunc("GET "+d.root+"{project}/"+p.Name, d.inProject(func(w http.ResponseWriter, r *request) {
-		s, status := screen{request: r, Page: p, Pages: pages(), Revision: d.Engine.Projects.Revision(r.Project)}, http.StatusOK
-		r.caller.Browsing = true
-		var err error
-		if s.Data, err = p.view(r); err != nil {
-			s.Error, status = err.Error(), web.StatusOf(err)
-		}
-		var html bytes.Buffer
-		if err := layout().Execute(&html, s); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.WriteHeader(status)
-		_, _ = html.WriteTo(w) // the browser may have moved on
+func (d *Dashboard) addPage(p page) {
+	path := d.root + "{project}/" + p.Name
+	layout := sync.OnceValue(p.parseTemplates)
+	d.routes.HandleFunc("GET "+path, d.inProject(func(w http.ResponseWriter, r *request) {
+		d.render(w, r, p, layout())
 	}))
 	for name, act := range p.actions {
-		d.routes.HandleFunc("POST "+d.root+"{project}/"+p.Name+"/"+name, d.inProject(func(w http.ResponseWriter, r *request) { answer(w, r, act) }))
+		d.routes.HandleFunc("POST "+path+"/"+name, d.inProject(act.serve))
 	}
 }
 
-// answer replies in plain text. A refusal is an answer too, so it has a header and not a status, which browsers log as a fault.
-func answer(w http.ResponseWriter, r *request, act func(*request) (string, error)) {
-	if err := r.ParseForm(); err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			http.Error(w, engine.ErrTooLarge.Error(), http.StatusRequestEntityTooLarge)
-			return
-		}
+func (p page) parseTemplates() *template.Template {
+	files := []string{
+		"templates/layout.html",
+		"templates/parts.html",
+		"templates/graph.html",
+		"templates/" + p.Name + ".html",
+	}
+	return template.Must(template.New("layout.html").Funcs(templateFuncs()).ParseFS(templates, files...))
+}
+
+func (d *Dashboard) render(w http.ResponseWriter, r *request, p page, layout *template.Template) {
+	s := screen{request: r, Page: p, Pages: pages(), Revision: d.Engine.Projects.Revision(r.Project)}
+	status := http.StatusOK
+	r.caller.Browsing = true
+	data, err := p.view(r)
+	if err != nil {
+		s.Error = err.Error()
+		status = web.StatusOf(err)
+	} else {
+		s.Data = data
+	}
+
+	var html bytes.Buffer
+	if err := layout.Execute(&html, s); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = html.WriteTo(w) // the browser may have moved on
+}
+
+// serve replies in plain text. A refusal is marked by a header, since browsers log an error status as a fault.
+func (act action) serve(w http.ResponseWriter, r *request) {
+	err := r.ParseForm()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		http.Error(w, engine.ErrTooLarge.Error(), http.StatusRequestEntityTooLarge)
+		return
+	}
+	if err != nil {
 		http.Error(w, "the form is malformed: "+err.Error(), http.StatusBadRequest)
 		return
 	}
+
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	notice, err := act(r)
-	if w.Header().Set("Content-Type", "text/plain; charset=utf-8"); err != nil {
+	if err != nil {
 		w.Header().Set("Mesh-Refused", "true")
 		notice = err.Error()
 	} else if r.next != "" {

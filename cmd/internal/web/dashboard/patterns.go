@@ -9,7 +9,13 @@ import (
 )
 
 func patternsPage() page {
-	return page{Name: "patterns", Title: "Patterns", Key: "p", view: viewPatterns, actions: map[string]func(*request) (string, error){"answer": answerGap}}
+	return page{
+		Name:    "patterns",
+		Title:   "Patterns",
+		Key:     "p",
+		view:    viewPatterns,
+		actions: map[string]action{"answer": answerGap},
+	}
 }
 
 type patternsView struct {
@@ -34,13 +40,17 @@ func viewPatterns(r *request) (any, error) {
 	}
 	slices.SortStableFunc(view.TopTopics, func(a, b memory.Topic) int { return b.Count - a.Count })
 	counts, err := r.engine.Memories.Count(r.ctx, r.caller)
+	if err != nil {
+		return nil, err
+	}
 	view.Private = counts.Private
-	return view, err
+	return view, nil
 }
 
-// answerGap stores the answer behind its question, so that it stands by itself and that question finds it.
+// answerGap stores the question with its answer, so that the memory makes sense alone and that question finds it.
 func answerGap(r *request) (string, error) {
-	question, answer := r.Value("question"), r.Value("answer")
+	question := r.Value("question")
+	answer := r.Value("answer")
 	if answer == "" {
 		return "", errors.New("the answer is empty: write what an agent should be told")
 	}

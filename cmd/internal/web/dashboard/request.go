@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -12,25 +13,25 @@ import (
 	"mesh/engine/project"
 )
 
-// request is a call on one project.
+// request is an HTTP request for one project, with what its views and actions need.
 type request struct {
 	*http.Request
 	Root     string // the path that projects are under
 	Project  string
 	Projects []string
 
-	ctx    context.Context // outlives the browser's interest, so that a change is never left half done
+	ctx    context.Context // is not cancelled when the browser leaves, so that a change is never left half done
 	engine *engine.Engine
 	caller caller.Caller
-	next   string // set by an action, the address on its own page that is shown afterwards
+	next   string // an action sets this to the address to show afterwards
 
-	alwaysPrivate bool // as the dashboard was started
+	alwaysPrivate bool // the dashboard was started with --include-private
 	writeManifest agents.ManifestWriter
 	health        *healthCache
 }
 
-// own is the project in which the dashboard was started.
-func (d *Dashboard) own(ctx context.Context) (string, error) {
+// ownProject names the project in which the dashboard was started.
+func (d *Dashboard) ownProject(ctx context.Context) (string, error) {
 	p, err := d.Engine.Projects.Open(ctx, d.Caller, project.Reads)
 	if err != nil {
 		return "", err
@@ -42,7 +43,7 @@ func (d *Dashboard) own(ctx context.Context) (string, error) {
 }
 
 func (d *Dashboard) goHome(w http.ResponseWriter, r *http.Request) {
-	own, err := d.own(r.Context())
+	own, err := d.ownProject(r.Context())
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -50,37 +51,74 @@ func (d *Dashboard) goHome(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, d.root+own+"/"+pages()[0].Name, http.StatusSeeOther)
 }
 
+// inProject wraps a handler for the addresses that name a project.
 func (d *Dashboard) inProject(handle func(http.ResponseWriter, *request)) http.HandlerFunc {
-	return func(w http.ResponseWriter, asked *http.Request) {
-		r := &request{Request: asked, Root: d.root, Project: asked.PathValue("project"), ctx: project.Uninterrupted(asked.Context()), engine: d.Engine, caller: d.Caller,
-			alwaysPrivate: d.Caller.IncludePrivate, writeManifest: setup.ManifestWriter(d.Engine, d.Getenv), health: &d.health}
-		own, err := d.own(r.ctx)
-		if err == nil {
-			r.Projects, err = d.Engine.Projects.Stores.Namespaces()
+	return func(w http.ResponseWriter, httpRequest *http.Request) {
+		r, err := d.newRequest(httpRequest)
+		if errors.Is(err, errNoProject) { // it may have been renamed
+			http.Redirect(w, httpRequest, d.root, http.StatusSeeOther)
+			return
 		}
-		r.Projects = slices.Compact(slices.Sorted(slices.Values(append(r.Projects, own))))
-		if d.formerName.Load() == r.Project && !slices.Contains(r.Projects, r.Project) { // the page that is open goes on working
-			r.Project = own
-		}
-		if err == nil && r.Project != own {
-			r.caller, err = d.Engine.Projects.CallerIn(r.ctx, d.Caller, r.Project)
-		}
-		r.caller.IncludePrivate = r.alwaysPrivate || slices.Contains([]string{"1", "only"}, r.URL.Query().Get("private"))
-		switch {
-		case !slices.Contains(r.Projects, r.Project): // it was renamed
-			http.Redirect(w, asked, d.root, http.StatusSeeOther)
-		case err != nil:
+		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
-		default:
-			handle(w, r)
+			return
+		}
+		handle(w, r)
+	}
+}
+
+var errNoProject = errors.New("there is no such project")
+
+func (d *Dashboard) newRequest(r *http.Request) (*request, error) {
+	ctx := project.Uninterrupted(r.Context())
+	own, err := d.ownProject(ctx)
+	if err != nil {
+		return nil, err
+	}
+	projects, err := d.Engine.Projects.Stores.Namespaces()
+	if err != nil {
+		return nil, err
+	}
+	projects = append(projects, own) // which may have no store yet
+	slices.Sort(projects)
+	projects = slices.Compact(projects)
+
+	name := r.PathValue("project")
+	if !slices.Contains(projects, name) {
+		if d.formerName.Load() != name {
+			return nil, errNoProject
+		}
+		name = own // so that a page that was opened under the former name goes on working
+	}
+	person := d.Caller
+	if name != own {
+		person, err = d.Engine.Projects.CallerIn(ctx, d.Caller, name)
+		if err != nil {
+			return nil, err
 		}
 	}
+	private := r.URL.Query().Get("private")
+	person.IncludePrivate = d.Caller.IncludePrivate || private == "1" || private == "only"
+
+	return &request{
+		Request:       r,
+		Root:          d.root,
+		Project:       name,
+		Projects:      projects,
+		ctx:           ctx,
+		engine:        d.Engine,
+		caller:        person,
+		alwaysPrivate: d.Caller.IncludePrivate,
+		writeManifest: setup.ManifestWriter(d.Engine, d.Getenv),
+		health:        &d.health,
+	}, nil
 }
 
 // Theme is "light", "dark", or empty to follow the system.
 func (r *request) Theme() string {
-	if cookie, _ := r.Cookie("mesh-theme"); cookie != nil && (cookie.Value == "light" || cookie.Value == "dark") {
-		return cookie.Value
+	cookie, err := r.Cookie("mesh-theme")
+	if err != nil || (cookie.Value != "light" && cookie.Value != "dark") {
+		return ""
 	}
-	return ""
+	return cookie.Value
 }

@@ -10,12 +10,23 @@ import (
 	"mesh/engine/task"
 )
 
-// The review page shows one case. Its script writes that case's id and version into the address, so a redraw never
-// brings another under the keys; only a verdict or a link moves on. The engine refuses a verdict on any other version.
+// reviewPage shows one case at a time. Its script writes that case's id and version into the address,
+// so that a redraw never swaps the case just as a key is pressed. Only a verdict or a link moves on.
+// The engine refuses a verdict on any other version.
 func reviewPage() page {
-	return page{Name: "review", Title: "Review", Key: "r", view: viewReview, actions: map[string]func(*request) (string, error){
-		"keep": verdict(keepSide), "approve": verdict(approveCase), "forget": verdict(forgetMemory), "cancel": verdict(cancelCase), "undo": reopenConflict,
-	}}
+	return page{
+		Name:  "review",
+		Title: "Review",
+		Key:   "r",
+		view:  viewReview,
+		actions: map[string]action{
+			"keep":    verdict(keepSide),
+			"approve": verdict(approveCase),
+			"forget":  verdict(forgetMemory),
+			"cancel":  verdict(cancelCase),
+			"undo":    reopenConflict,
+		},
+	}
 }
 
 type reviewView struct {
@@ -25,46 +36,75 @@ type reviewView struct {
 	Changed bool      // since the person was first shown it
 	Next    string    // the id of the case after it
 	More    int       // beyond those listed
-	Address string    // that goes on showing this
+	Address string    // the address that keeps showing this case
 }
 
 // noCase stands in the address for an empty queue.
 const noCase = "none"
 
 func viewReview(r *request) (any, error) {
-	queue, err := r.engine.Review.Queue(r.ctx, r.caller, 25)
+	const maxListed = 25
+	queue, err := r.engine.Review.Queue(r.ctx, r.caller, maxListed)
 	if err != nil {
 		return nil, err
 	}
-	view, id := reviewView{Queue: queue, More: queue.Total - len(queue.Entries)}, r.Value("id")
-	place := func(id string) int {
-		return slices.IndexFunc(queue.Entries, func(m review.Entry) bool { return m.ID == id })
+	id := caseToShow(r, queue.Entries)
+	item, err := r.engine.Review.Item(r.ctx, r.caller, id)
+	if err != nil {
+		return nil, err
 	}
-	if id == "" {
-		if id = noCase; len(queue.Entries) > 0 {
-			id = queue.Entries[max(0, place(r.Value("next")))].ID // settling one conflict can end others
+	view := reviewView{Queue: queue, Case: item, Next: caseAfter(queue.Entries, id), More: queue.Total - len(queue.Entries)}
+
+	// The address keeps the version that the person first saw. So a case that goes and comes back counts as changed.
+	seen := r.number("seen")
+	if item != nil {
+		view.Changed = r.Value("seen") != "" && seen != item.Version
+		if !view.Changed {
+			seen = item.Version
+		}
+		if item.Dispute != nil {
+			view.Diff = wordDiff(item.Dispute.Existing.Content, item.Dispute.New.Content)
 		}
 	}
-	if n := len(queue.Entries); n > 0 && queue.Entries[(place(id)+1)%n].ID != id {
-		view.Next = queue.Entries[(place(id)+1)%n].ID
-	}
-	view.Address = r.With("id", id, "next", "", "seen", r.number("seen")) // a case that is gone has changed, should it come back
-	if view.Case, err = r.engine.Review.Item(r.ctx, r.caller, id); view.Case == nil || err != nil {
-		return view, err
-	}
-	if view.Changed = r.Value("seen") != "" && r.number("seen") != view.Case.Version; !view.Changed {
-		view.Address = r.With("id", id, "next", "", "seen", view.Case.Version)
-	}
-	if d := view.Case.Dispute; d != nil {
-		view.Diff = wordDiff(d.Existing.Content, d.New.Content)
-	}
+	view.Address = r.With("id", id, "next", "", "seen", seen)
 	return view, nil
 }
 
+// caseToShow is the case that the address names, or else the one that was due next, or else the first.
+func caseToShow(r *request, queue []review.Entry) string {
+	if id := r.Value("id"); id != "" {
+		return id
+	}
+	if len(queue) == 0 {
+		return noCase
+	}
+	if next := r.Value("next"); indexOfCase(queue, next) >= 0 { // settling one conflict can end others
+		return next
+	}
+	return queue[0].ID
+}
+
+// caseAfter wraps round at the end of the queue. It returns "" if there is no other case.
+func caseAfter(queue []review.Entry, id string) string {
+	if len(queue) == 0 {
+		return ""
+	}
+	next := queue[(indexOfCase(queue, id)+1)%len(queue)].ID
+	if next == id {
+		return ""
+	}
+	return next
+}
+
+func indexOfCase(queue []review.Entry, id string) int {
+	return slices.IndexFunc(queue, func(entry review.Entry) bool { return entry.ID == id })
+}
+
 // verdict confines an action to the version that was shown, and then moves on.
-func verdict(act func(*request) (string, error)) func(*request) (string, error) {
+func verdict(act action) action {
 	return func(r *request) (string, error) {
-		if r.caller.Seen = r.number("seen"); r.caller.Seen == 0 {
+		r.caller.Seen = r.number("seen")
+		if r.caller.Seen == 0 {
 			return "", errors.New("the verdict does not say what was shown: reload the page")
 		}
 		undo := ""
@@ -79,24 +119,36 @@ func verdict(act func(*request) (string, error)) func(*request) (string, error) 
 func keepSide(r *request) (string, error) {
 	keep := memory.Keep(r.Value("keep"))
 	_, err := r.engine.Review.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Keep: keep})
-	if keep == memory.KeepNew || keep == memory.KeepExisting {
-		return fmt.Sprintf("Kept the %s one", keep), err
+	if err != nil {
+		return "", err
 	}
-	return "Kept both", err
+	if keep == memory.KeepNew || keep == memory.KeepExisting {
+		return fmt.Sprintf("Kept the %s one", keep), nil
+	}
+	return "Kept both", nil
 }
 
 func reopenConflict(r *request) (string, error) {
 	_, err := r.engine.Review.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Undo: true})
+	if err != nil {
+		return "", err
+	}
 	r.next = r.Link("review", "next", r.Value("id"))
-	return "The conflict is open again", err
+	return "The conflict is open again", nil
 }
 
 func approveCase(r *request) (string, error) {
 	_, err := r.engine.Review.Approve(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
-	return "Approved", err
+	if err != nil {
+		return "", err
+	}
+	return "Approved", nil
 }
 
 func cancelCase(r *request) (string, error) {
 	_, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Status: task.Cancelled})
-	return "Cancelled", err
+	if err != nil {
+		return "", err
+	}
+	return "Cancelled", nil
 }

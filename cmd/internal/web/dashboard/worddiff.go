@@ -13,39 +13,66 @@ type wordRun struct {
 	Removed, Added bool
 }
 
-// wordDiff lays one text over another, word by word.
-func wordDiff(before, after string) (runs []wordRun) {
-	a, b := splitWords(before), splitWords(after)
+// wordDiff compares two texts word by word.
+func wordDiff(before, after string) []wordRun {
+	var runs []wordRun
 	add := func(words []string, run wordRun) {
-		if run.Text = strings.Join(words, ""); run.Text != "" {
+		run.Text = strings.Join(words, "")
+		if run.Text != "" {
 			runs = append(runs, run)
 		}
 	}
+	oldWords := splitWords(before)
+	newWords := splitWords(after)
 	at := 0
-	for diffs := lcs.DiffLines(a, b); len(diffs) > 0; {
-		d := diffs[0]
-		// Changes with only a space between them read better as one.
-		for diffs = diffs[1:]; len(diffs) > 0 && strings.TrimSpace(strings.Join(a[d.End:diffs[0].Start], "")) == ""; diffs = diffs[1:] {
-			d.End, d.ReplEnd = diffs[0].End, diffs[0].ReplEnd
-		}
-		add(a[at:d.Start], wordRun{})
-		add(a[d.Start:d.End], wordRun{Removed: true})
-		add(b[d.ReplStart:d.ReplEnd], wordRun{Added: true})
-		at = d.End
+	for _, diff := range mergeAcrossSpaces(lcs.DiffLines(oldWords, newWords), oldWords) {
+		add(oldWords[at:diff.Start], wordRun{})
+		add(oldWords[diff.Start:diff.End], wordRun{Removed: true})
+		add(newWords[diff.ReplStart:diff.ReplEnd], wordRun{Added: true})
+		at = diff.End
 	}
-	add(a[at:], wordRun{})
+	add(oldWords[at:], wordRun{})
 	return runs
 }
 
-// splitWords loses nothing. A space, a sign, or a character of a script without spaces is a word by itself.
-func splitWords(text string) (words []string) {
-	start, inWord := 0, false
-	for i, r := range text {
-		joins := unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-		if i > 0 && (!joins || !inWord) {
-			words, start = append(words, text[start:i]), i
+// mergeAcrossSpaces joins changes that have only spaces between them, which read better as one.
+func mergeAcrossSpaces(diffs []lcs.Diff, oldWords []string) []lcs.Diff {
+	var merged []lcs.Diff
+	for _, diff := range diffs {
+		if len(merged) > 0 {
+			last := &merged[len(merged)-1]
+			between := strings.Join(oldWords[last.End:diff.Start], "")
+			if strings.TrimSpace(between) == "" {
+				last.End = diff.End
+				last.ReplEnd = diff.ReplEnd
+				continue
+			}
 		}
-		inWord = joins
+		merged = append(merged, diff)
+	}
+	return merged
+}
+
+// splitWords returns pieces that join up to the text again.
+// A space, a sign, or a character of a script without spaces is a word by itself.
+func splitWords(text string) []string {
+	var words []string
+	start := 0
+	inWord := false
+	for i, r := range text {
+		continuesWord := inWord && isWordRune(r)
+		if i > 0 && !continuesWord {
+			words = append(words, text[start:i])
+			start = i
+		}
+		inWord = isWordRune(r)
 	}
 	return append(words, text[start:])
+}
+
+func isWordRune(r rune) bool {
+	if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+		return false
+	}
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 }

@@ -36,7 +36,8 @@ function confirmed(button) {
 async function send(form, button) {
   const action = button?.getAttribute("formaction") ?? form.getAttribute("action")
   const body = new URLSearchParams(new FormData(form, button)) // now, since a redraw may change the form
-  if (form.ariaBusy || (button?.dataset.confirm && !(await confirmed(button)))) return
+  if (form.ariaBusy) return
+  if (button?.dataset.confirm && !(await confirmed(button))) return
   form.ariaBusy = "true"
   if (button?.dataset.working) {
     notify(button.dataset.working)
@@ -75,7 +76,9 @@ addEventListener("submit", (event) => {
   event.preventDefault()
 })
 
-addEventListener("input", ({ target }) => target.form?.matches("[data-live]") && filter(target.form))
+addEventListener("input", ({ target }) => {
+  if (target.form?.matches("[data-live]")) filter(target.form)
+})
 
 addEventListener("click", (event) => {
   const { target } = event
@@ -83,8 +86,15 @@ addEventListener("click", (event) => {
   if (event.detail > 1 && target.closest("button")?.type === "submit") event.preventDefault()
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target)
   const copy = target.closest("[data-copy]")?.dataset.copy
-  if (copy) navigator.clipboard.writeText($(copy).textContent).then(() => notify("Copied"), () => notify("The browser did not allow copying", true))
+  if (copy) copyText($(copy))
 })
+
+function copyText(element) {
+  navigator.clipboard.writeText(element.textContent).then(
+    () => notify("Copied"),
+    () => notify("The browser did not allow copying", true),
+  )
+}
 
 $("theme").addEventListener("click", () => {
   const root = document.documentElement.dataset

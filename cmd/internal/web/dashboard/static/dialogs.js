@@ -1,8 +1,8 @@
 // [data-open=ID] opens a dialog. [data-close] closes the one that it is in and drops what was typed, which Escape keeps.
 //
-// One dialog serves all the items of a page, so that what is being typed outlasts an item that moves or goes. It has [data-keep], and its
-// button has data-id: each data-NAME there fills the field NAME or [data-fill=NAME]. Of those fields only the changed are sent,
-// so that an edit leaves alone what others did meanwhile.
+// One dialog serves all the items of a page, so that what is being typed survives when its item moves or goes.
+// Such a dialog has [data-keep], and its button has data-id. Each data-NAME on the button fills the field NAME,
+// or [data-fill=NAME]. Only the fields that changed are sent, so that an edit leaves alone what others did meanwhile.
 
 const filled = new WeakMap() // for each form, what its fields started as
 
@@ -38,7 +38,9 @@ addEventListener("click", ({ target }) => {
   if (button.dataset.id) fill(dialog.querySelector("form"), button.dataset)
   dialog.showModal()
   const item = button.closest("[data-item]")?.id
-  const refocus = () => document.activeElement.closest("[data-item], dialog[open]") || document.getElementById(item)?.focus()
+  const refocus = () => {
+    if (!document.activeElement.closest("[data-item], dialog[open]")) document.getElementById(item)?.focus()
+  }
   if (item) dialog.addEventListener("close", refocus, { once: true })
 })
 

@@ -4,17 +4,20 @@
 let view // the subject, the spot in the middle, and the scale; unset until the person moves it
 let drag
 
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value))
 const frame = () => document.querySelector("[data-graph]")
 const canvas = () => frame()?.querySelector("svg")
 
-function whole(smallest) {
+// fitted is the view that shows the whole graph, unless that takes a scale below minScale.
+function fitted(minScale) {
   const { graph, width, height } = frame().dataset
   const room = canvas().getBoundingClientRect()
-  return { graph, x: width / 2, y: height / 2, scale: Math.max(smallest, Math.min(1.1, room.width / width, room.height / height)) }
+  const scale = clamp(Math.min(room.width / width, room.height / height), minScale, 1.1)
+  return { graph, x: width / 2, y: height / 2, scale }
 }
 
-const readable = 0.75
-const current = () => (view?.graph === frame().dataset.graph ? view : whole(readable))
+const readableScale = 0.75
+const current = () => (view?.graph === frame().dataset.graph ? view : fitted(readableScale))
 
 function show() {
   if (!frame()) return
@@ -37,7 +40,7 @@ function offset(x, y) {
 
 function zoom(factor, [right, down] = [0, 0]) {
   pan(right, down)
-  view.scale = Math.min(4, Math.max(0.15, view.scale * factor))
+  view.scale = clamp(view.scale * factor, 0.15, 4)
   pan(-right, -down)
 }
 
@@ -55,22 +58,30 @@ function light(target) {
 addEventListener("wheel", (event) => {
   if (!canvas()?.contains(event.target) || (frame().closest("[data-scrolls]") && !event.ctrlKey)) return
   event.preventDefault()
-  zoom(Math.exp(-Math.max(-100, Math.min(100, event.deltaY * (event.ctrlKey ? 5 : 1))) / 500), offset(event.x, event.y)) // a pinch comes with ctrlKey
+  const speed = event.ctrlKey ? 5 : 1 // a pinch comes with ctrlKey
+  const distance = clamp(event.deltaY * speed, -100, 100)
+  zoom(Math.exp(-distance / 500), offset(event.x, event.y))
 }, { passive: false })
 
-addEventListener("pointerdown", (event) => (drag = event.button === 0 && canvas()?.contains(event.target) ? { x: event.x, y: event.y } : undefined))
+addEventListener("pointerdown", (event) => {
+  const startsDrag = event.button === 0 && canvas()?.contains(event.target)
+  drag = startsDrag ? { x: event.x, y: event.y } : undefined
+})
 addEventListener("pointermove", ({ x, y, buttons, pointerId }) => {
-  if (!drag || !buttons || !frame() || (!drag.moving && Math.hypot(x - drag.x, y - drag.y) < 4)) return
+  if (!drag || !buttons || !frame()) return
+  if (!drag.moving && Math.hypot(x - drag.x, y - drag.y) < 4) return // it may still be a click
   canvas().setPointerCapture(pointerId) // so that the drag ends in no click on a link
   pan(drag.x - x, drag.y - y)
   drag = { x, y, moving: true }
 })
-addEventListener("dragstart", (event) => canvas()?.contains(event.target) && event.preventDefault())
+addEventListener("dragstart", (event) => {
+  if (canvas()?.contains(event.target)) event.preventDefault()
+})
 addEventListener("pointerover", ({ target }) => light(target))
 
 addEventListener("click", ({ target }) => {
   const factor = target.closest("[data-zoom]")?.dataset.zoom
-  if (factor === "0") view = whole(0)
+  if (factor === "0") view = fitted(0)
   if (factor) zoom(Number(factor) || 1)
 })
 
@@ -84,8 +95,10 @@ addEventListener("keydown", (event) => {
 addEventListener("focusin", ({ target }) => {
   light(target)
   if (!canvas()?.contains(target) || !target.matches("a:focus-visible")) return
-  const room = canvas().getBoundingClientRect(), box = target.getBoundingClientRect()
-  if (box.left < room.left || box.right > room.right || box.top < room.top || box.bottom > room.bottom) pan(...offset(box.x + box.width / 2, box.y + box.height / 2))
+  const room = canvas().getBoundingClientRect()
+  const box = target.getBoundingClientRect()
+  const isCutOff = box.left < room.left || box.right > room.right || box.top < room.top || box.bottom > room.bottom
+  if (isCutOff) pan(...offset(box.x + box.width / 2, box.y + box.height / 2))
 })
 
 addEventListener("resize", show)

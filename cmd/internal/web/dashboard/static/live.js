@@ -1,4 +1,4 @@
-// Keeps <main> level with the server, and leaves alone what the person is doing in it.
+// Keeps <main> up to date with the server, and leaves alone what the person is doing in it.
 // After each redraw the document gets a "redrawn" event. [data-keep] is left to the page's own script.
 
 let drawing, latest
@@ -6,8 +6,10 @@ let drawing, latest
 // redraw ends once the page is drawn, by this call or by a later one that took over.
 export function redraw() {
   drawing?.abort()
-  const { signal } = (drawing = new AbortController())
-  return (latest = draw(signal).then(() => signal.aborted && latest))
+  drawing = new AbortController()
+  const { signal } = drawing
+  latest = draw(signal).then(() => signal.aborted && latest)
+  return latest
 }
 
 async function draw(signal) {
@@ -26,7 +28,8 @@ async function draw(signal) {
 
 const isWriting = () => document.querySelector("main dialog[open], main textarea:focus")
 
-// keepingFocus follows an item that moves. The next takes its place only if the person settled it: else a key meant for the one would act on the other.
+// keepingFocus keeps the focus on an item that moves. If the item goes, the next one gets the focus only if
+// the person's own form removed it. Otherwise a key that was meant for one item would act on another.
 function keepingFocus(change) {
   const items = () => [...document.querySelectorAll("[data-item]")]
   const item = document.activeElement.closest("[data-item]")
@@ -34,14 +37,18 @@ function keepingFocus(change) {
   const settled = document.querySelector("form[aria-busy]")
   change()
   if (!item || document.activeElement !== document.body) return
-  const heir = items().find(({ id }) => id && id === item.id) ?? (settled && (items()[at] ?? items().at(-1)))
-  heir?.focus()
+  const sameItem = items().find(({ id }) => id && id === item.id)
+  if (sameItem) sameItem.focus()
+  else if (settled) (items()[at] ?? items().at(-1))?.focus()
 }
 
 const isSame = (a, b) => a.nodeName === b.nodeName && a.getAttribute?.("id") === b.getAttribute?.("id")
 
-const isBeingChosen = (field) =>
-  field.matches("[method=post]:not([aria-busy]) select") && (!field.selectedOptions[0]?.defaultSelected || field.form.contains(document.activeElement))
+// isBeingChosen is true for a select in an unsent form that the person has changed, or is in.
+function isBeingChosen(field) {
+  if (!field.matches("[method=post]:not([aria-busy]) select")) return false
+  return !field.selectedOptions[0]?.defaultSelected || field.form.contains(document.activeElement)
+}
 
 function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
@@ -49,9 +56,7 @@ function morph(old, fresh) {
     return
   }
   if (old.matches("dialog[open]") || (old.matches("[data-keep]") && old.dataset.keep === fresh.dataset.keep)) return
-  const ours = (name) => name === "aria-busy" || (name === "open" && old.matches("details"))
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && !ours(name)) old.removeAttribute(name)
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value && !ours(name)) old.setAttribute(name, value)
+  morphAttributes(old, fresh)
 
   // A choice is of a value, not of a place in a list that may grow.
   const chosen = isBeingChosen(old) ? old.value : undefined
@@ -59,9 +64,21 @@ function morph(old, fresh) {
   if (chosen !== undefined) old.value = chosen
 }
 
+function morphAttributes(old, fresh) {
+  const isLocal = (name) => name === "aria-busy" || (name === "open" && old.matches("details"))
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !isLocal(name)) old.removeAttribute(name)
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value && !isLocal(name)) old.setAttribute(name, value)
+  }
+}
+
 function morphChildren(old, fresh) {
   const wanted = [...fresh.childNodes]
-  for (const child of [...old.children]) if (child.hasAttribute("id") && !wanted.some((node) => isSame(node, child))) child.remove()
+  for (const child of [...old.children]) {
+    if (child.hasAttribute("id") && !wanted.some((node) => isSame(node, child))) child.remove()
+  }
   let next = old.firstChild
   for (const node of wanted) {
     let match = next
@@ -85,7 +102,9 @@ function drop(node) {
 
 // follow listens only while the page is in view, since a browser has few connections to a host.
 export function follow() {
-  let stream, busy, { revision } = document.body.dataset
+  let stream
+  let busy = false
+  let { revision } = document.body.dataset
   let drawn = revision
   const show = (live) => {
     const dot = document.getElementById("live")
@@ -94,7 +113,11 @@ export function follow() {
   }
   const catchUp = async () => {
     if (busy) return
-    for (busy = true; drawn !== revision; await redraw()) drawn = revision
+    busy = true
+    while (drawn !== revision) {
+      drawn = revision
+      await redraw()
+    }
     busy = false
   }
   const listen = () => {

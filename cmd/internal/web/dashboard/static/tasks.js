@@ -30,14 +30,24 @@ addEventListener("keydown", (event) => {
   else if (key === "l" || (card && key === "ArrowRight")) cross(1)
   else if (card && key === "ArrowUp") card.previousElementSibling?.focus()
   else if (card && key === "ArrowDown") card.nextElementSibling?.focus()
-  else if (key === "[" || key === "]") target.closest("section")?.querySelector(key === "[" ? "[rel=prev]" : "[rel=next]")?.click()
+  else if (key === "[") target.closest("section")?.querySelector("[rel=prev]")?.click()
+  else if (key === "]") target.closest("section")?.querySelector("[rel=next]")?.click()
   else return
   event.preventDefault()
 })
 
-let dragged
-const moveTo = (lane) => (lane && !lane.contains($(dragged)) ? $(dragged)?.querySelector(`[data-to="${lane.id}"]`) : null)
-const mark = (over) => all(".lane").forEach((lane) => lane.classList.toggle("over", lane === over))
+let dragged // the id of the card
+
+// moveButton is the dragged card's own button that moves it to a lane, if it has one.
+function moveButton(lane) {
+  const card = $(dragged)
+  if (!lane || !card || lane.contains(card)) return null
+  return card.querySelector(`[data-to="${lane.id}"]`)
+}
+
+function highlight(target) {
+  for (const lane of all(".lane")) lane.classList.toggle("over", lane === target)
+}
 
 addEventListener("dragstart", ({ target, dataTransfer }) => {
   dragged = target.matches?.(".task") ? target.id : undefined
@@ -45,11 +55,17 @@ addEventListener("dragstart", ({ target, dataTransfer }) => {
 })
 addEventListener("dragover", (event) => {
   const lane = event.target.closest(".lane")
-  mark(moveTo(lane) && lane)
-  if (moveTo(lane)) event.preventDefault()
+  const canDrop = Boolean(moveButton(lane))
+  highlight(canDrop ? lane : null)
+  if (canDrop) event.preventDefault()
 })
 addEventListener("drop", (event) => {
-  const button = moveTo(event.target.closest(".lane"))
-  if (button) event.preventDefault(), button.click()
+  const button = moveButton(event.target.closest(".lane"))
+  if (!button) return
+  event.preventDefault()
+  button.click()
 })
-addEventListener("dragend", () => mark((dragged = undefined)))
+addEventListener("dragend", () => {
+  dragged = undefined
+  highlight(null)
+})
