@@ -21,11 +21,16 @@ type learnReply struct {
 	Deduplicated bool
 }
 
-func (r learnReply) check() error { return expect(r.ID != "" && !r.Deduplicated, "a new memory", r) }
+func (r learnReply) check() error {
+	return expect(r.ID != "" && !r.Deduplicated, "a new memory", r)
+}
 
 func learn(ctx context.Context, agent *scratch.Agent, content, memoryType string) error {
 	var reply learnReply
-	if err := agent.Call(ctx, "mesh_learn", map[string]string{"content": content, "memory_type": memoryType}, &reply); err != nil {
+	if err := agent.Call(ctx, "mesh_learn", map[string]string{
+		"content":     content,
+		"memory_type": memoryType,
+	}, &reply); err != nil {
 		return err
 	}
 	return reply.check()
@@ -49,11 +54,15 @@ func recall(ctx context.Context, agent *scratch.Agent, query string) error {
 	return reply.check(query)
 }
 
-func createTask(ctx context.Context, agent *scratch.Agent, w *writer) (id string, err error) {
+func createTask(ctx context.Context, agent *scratch.Agent, w *textGenerator) (id string, err error) {
 	var reply struct {
 		ID string `json:"short_id"`
 	}
-	task := map[string]string{"title": w.title(), "description": w.memory(), "priority": w.oneOf("low", "medium", "medium", "high", "critical")}
+	task := map[string]string{
+		"title":       w.title(),
+		"description": w.memory(),
+		"priority":    w.oneOf("low", "medium", "medium", "high", "critical"),
+	}
 	if err := agent.Call(ctx, "mesh_task_create", task, &reply); err != nil {
 		return "", err
 	}
@@ -62,7 +71,11 @@ func createTask(ctx context.Context, agent *scratch.Agent, w *writer) (id string
 
 func moveTask(ctx context.Context, agent *scratch.Agent, id, status, note string) error {
 	var reply struct{ Item struct{ Status string } }
-	if err := agent.Call(ctx, "mesh_task_update", map[string]string{"item_id": id, "status": status, "note": note}, &reply); err != nil {
+	if err := agent.Call(ctx, "mesh_task_update", map[string]string{
+		"item_id": id,
+		"status":  status,
+		"note":    note,
+	}, &reply); err != nil {
 		return err
 	}
 	return expect(reply.Item.Status == status, id+" to be "+status, reply)

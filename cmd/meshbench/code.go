@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -33,10 +31,7 @@ func codeCommand() *cobra.Command {
 		Short: "Time the code map on a clone of a git repository",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			mesh, err := cmd.Flags().GetString("mesh")
-			if err != nil {
-				return err
-			}
+			mesh := meshBinary(cmd)
 			root, err := os.MkdirTemp("", "mesh-code-")
 			if err != nil {
 				return err
@@ -53,96 +48,144 @@ func codeCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *codeBench) clone(root, mesh, from string) (err error) {
-	if from, err = filepath.Abs(from); err != nil {
+func (c *codeBench) clone(root, mesh, from string) error {
+	from, err := filepath.Abs(from)
+	if err != nil {
 		return err
 	}
-	if c.world, err = scratch.New(root, mesh, os.Getenv("MESH_MODELS")); err != nil {
+	c.world, err = scratch.New(root, mesh, os.Getenv("MESH_MODELS"))
+	if err != nil {
 		return err
 	}
 	clone := filepath.Join(root, "clone")
-	_, err = c.world.Run("git", "clone", "--quiet", from, clone)
+	if _, err := c.world.Run("git", "clone", "--quiet", from, clone); err != nil {
+		return err
+	}
 	c.world.Repo = clone
-	return err
+	return nil
+}
+
+const codeLine = "%-38s %9s %9s  %s\n"
+
+// codeRow is a line of the table, with the function that takes one reading for it.
+type codeRow struct {
+	name string
+	time func() (float64, error)
 }
 
 func (c *codeBench) run(ctx context.Context, out io.Writer, vectors bool) error {
-	const line = "%-38s %9s %9s  %s\n"
-	took, peak, err := timeWithPeak(c.world.Command("mesh", "code", "index"))
-	census, censusErr := c.world.Run("mesh", "code", "index")
-	if err := cmp.Or(err, censusErr, c.listFunctions()); err != nil {
-		return err
+	if err := c.timeFirstIndex(out); err != nil {
+		return fmt.Errorf("indexing: %w", err)
 	}
-	fmt.Fprintf(out, "%s\n"+line, strings.TrimSpace(census), "", "median", "p95", "")
-	fmt.Fprintf(out, line, "first index", fmt.Sprintf("%.0f", took), "", fmt.Sprintf("ms, %.0f MB", peak))
-	if c.agent, err = c.world.Connect(ctx, "meshbench"); err != nil {
-		return err
+	if err := c.listFunctions(); err != nil {
+		return fmt.Errorf("listing functions: %w", err)
 	}
-	defer c.agent.Close()
-	type row struct {
-		name string
-		time func() (float64, error)
+	agent, err := c.world.Connect(ctx, "meshbench")
+	if err != nil {
+		return fmt.Errorf("starting the server: %w", err)
 	}
-	rows := []row{
+	defer agent.Close()
+	c.agent = agent
+
+	var rows []codeRow
+	if vectors {
+		took, peak, err := timeWithPeak(c.world.Command("mesh", "code", "index", "--vectors"))
+		if err != nil {
+			return fmt.Errorf("making vectors: %w", err)
+		}
+		printTimeWithPeak(out, "all vectors", took, peak)
+		rows = []codeRow{
+			{"MCP search", c.overMCP(ctx, "mesh_search", nil)},
+			{"CLI search", c.overCLI("search", nil)},
+		}
+	}
+	rows = append(rows, []codeRow{
 		{"MCP lookup", c.overMCP(ctx, "mesh_lookup", nil)},
 		{"MCP impact", c.overMCP(ctx, "mesh_impact", nil)},
 		{"MCP lookup after an edit", c.overMCP(ctx, "mesh_lookup", c.edit)},
 		{"CLI lookup", c.overCLI("lookup", nil)},
 		{"CLI impact", c.overCLI("impact", nil)},
 		{"CLI lookup after an edit", c.overCLI("lookup", c.edit)},
-	}
-	if vectors {
-		if took, peak, err = timeWithPeak(c.world.Command("mesh", "code", "index", "--vectors")); err != nil {
-			return err
-		}
-		fmt.Fprintf(out, line, "all vectors", fmt.Sprintf("%.0f", took), "", fmt.Sprintf("ms, %.0f MB", peak))
-		rows = slices.Insert(rows, 0, row{"MCP search", c.overMCP(ctx, "mesh_search", nil)}, row{"CLI search", c.overCLI("search", nil)})
-	}
+	}...)
 	for _, r := range rows {
 		samples, err := c.sample(r.time)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
 		median, p95 := summarise(samples)
-		fmt.Fprintf(out, line, r.name, median, p95, "ms")
+		fmt.Fprintf(out, codeLine, r.name, median, p95, "ms")
 	}
 	return nil
 }
 
-func (c *codeBench) listFunctions() error {
-	out, err := c.world.Run("mesh", "code", "symbols", "--json")
-	var reply struct{ Symbols []definition }
-	if err := cmp.Or(err, json.Unmarshal([]byte(out), &reply)); err != nil {
+// timeFirstIndex also starts the table, under the repository's size.
+func (c *codeBench) timeFirstIndex(out io.Writer) error {
+	took, peak, err := timeWithPeak(c.world.Command("mesh", "code", "index"))
+	if err != nil {
 		return err
 	}
-	c.functions = slices.DeleteFunc(reply.Symbols, func(d definition) bool { return d.Kind != "function" && d.Kind != "method" })
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(c.functions), func(i, j int) { c.functions[i], c.functions[j] = c.functions[j], c.functions[i] })
-	return expect(len(c.functions) >= 8*(c.runs+1), "more functions, or fewer --runs", len(c.functions))
-}
-
-// next takes a function, and lets prepare work on its file.
-func (c *codeBench) next(prepare func(definition) error) (d definition, err error) {
-	if d, c.functions = c.functions[0], c.functions[1:]; prepare != nil {
-		err = prepare(d)
+	census, err := c.world.Run("mesh", "code", "index")
+	if err != nil {
+		return err
 	}
-	return d, err
+	fmt.Fprintln(out, strings.TrimSpace(census))
+	fmt.Fprintf(out, codeLine, "", "median", "p95", "")
+	printTimeWithPeak(out, "first index", took, peak)
+	return nil
 }
 
-// edit renames a function, so that other files have to be linked anew, and saves by renaming, as editors do.
+func printTimeWithPeak(out io.Writer, name string, took, peak float64) {
+	fmt.Fprintf(out, codeLine, name, fmt.Sprintf("%.0f", took), "", fmt.Sprintf("ms, %.0f MB", peak))
+}
+
+func (c *codeBench) listFunctions() error {
+	symbols, err := meshSymbols(c.world)
+	if err != nil {
+		return err
+	}
+	c.functions = slices.DeleteFunc(symbols, func(d definition) bool {
+		return d.Kind != "function" && d.Kind != "method"
+	})
+	random := rand.New(rand.NewPCG(1, 1))
+	random.Shuffle(len(c.functions), func(i, j int) { c.functions[i], c.functions[j] = c.functions[j], c.functions[i] })
+
+	const maxRows = 8
+	return expect(len(c.functions) >= maxRows*(c.runs+1), "more functions, or fewer --runs", len(c.functions))
+}
+
+// next takes an unused function. If prepare is not nil, it works on the function's file first.
+func (c *codeBench) next(prepare func(definition) error) (definition, error) {
+	d := c.functions[0]
+	c.functions = c.functions[1:]
+	if prepare == nil {
+		return d, nil
+	}
+	return d, prepare(d)
+}
+
+// edit renames a function, so that other files have to be linked anew. It saves through a temporary file, as editors do.
 func (c *codeBench) edit(d definition) error {
 	path := filepath.Join(c.world.Repo, d.File)
 	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
 	lines := strings.SplitAfter(string(content), "\n")
-	if err != nil || d.Line > len(lines) {
-		return cmp.Or(err, fmt.Errorf("%s has no line %d", d.File, d.Line))
+	if d.Line > len(lines) {
+		return fmt.Errorf("%s has no line %d", d.File, d.Line)
 	}
 	lines[d.Line-1] = strings.Replace(lines[d.Line-1], d.Name, d.Name+"Anew", 1)
-	return cmp.Or(os.WriteFile(path+".tmp", []byte(strings.Join(lines, "")), 0o644), os.Rename(path+".tmp", path))
+	if err := os.WriteFile(path+".tmp", []byte(strings.Join(lines, "")), 0o644); err != nil {
+		return err
+	}
+	return os.Rename(path+".tmp", path)
 }
 
 func (d definition) place() string { return fmt.Sprintf("%s:%d", d.File, d.Line) }
 
-func (d definition) question() string { return "where do we " + strings.ReplaceAll(d.Name, "_", " ") }
+func (d definition) question() string {
+	return "where do we " + strings.ReplaceAll(d.Name, "_", " ")
+}
 
 func (c *codeBench) overMCP(ctx context.Context, tool string, prepare func(definition) error) func() (float64, error) {
 	return func() (float64, error) {

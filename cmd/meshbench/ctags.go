@@ -40,10 +40,8 @@ declares no such type, as in an import. Its other mistakes count as misses. So d
 where Mesh has no symbol, such as a generated one: the last column counts those.
 ctags reads TSX as TypeScript. It has no parser for Scala, and is given patterns for that.`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, dirs []string) (err error) {
-			if c.mesh, err = cmd.Flags().GetString("mesh"); err != nil {
-				return err
-			}
+		RunE: func(cmd *cobra.Command, dirs []string) error {
+			c.mesh = meshBinary(cmd)
 			return c.run(cmd.OutOrStdout(), dirs)
 		},
 	}
@@ -85,7 +83,8 @@ func (c comparison) measure(dir string) (string, map[string]coverage, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	if w.Repo, err = filepath.Abs(dir); err != nil {
+	w.Repo, err = filepath.Abs(dir)
+	if err != nil {
 		return "", nil, err
 	}
 	commit, err := w.Run("git", "rev-parse", "--short", "HEAD")
@@ -99,15 +98,25 @@ func (c comparison) measure(dir string) (string, map[string]coverage, error) {
 	if len(wanted) == 0 {
 		return "", nil, errors.New("ctags finds no definition in the tracked files")
 	}
-	out, err := w.Run("mesh", "code", "symbols", "--json")
+	symbols, err := meshSymbols(w)
 	if err != nil {
 		return "", nil, err
 	}
+	name := filepath.Base(w.Repo) + "@" + strings.TrimSpace(commit)
+	return name, compare(wanted, symbols), nil
+}
+
+// meshSymbols lists the definitions that Mesh finds in a repository.
+func meshSymbols(w scratch.World) ([]definition, error) {
+	out, err := w.Run("mesh", "code", "symbols", "--json")
+	if err != nil {
+		return nil, err
+	}
 	var reply struct{ Symbols []definition }
 	if err := json.Unmarshal([]byte(out), &reply); err != nil {
-		return "", nil, err
+		return nil, fmt.Errorf("reading the symbols: %w", err)
 	}
-	return filepath.Base(w.Repo) + "@" + strings.TrimSpace(commit), compare(wanted, reply.Symbols), nil
+	return reply.Symbols, nil
 }
 
 type coverage struct {
@@ -119,40 +128,51 @@ type coverage struct {
 // compare lets each symbol answer for one definition, so that an overload does not hide a missing neighbour.
 // A file is counted under Mesh's name for its language, as ctags takes every header for C++.
 func compare(wanted, symbols []definition) map[string]coverage {
-	byLine := func(a, b definition) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) }
-	lines, languages := map[[2]string][]int{}, map[string]string{}
-	for _, s := range slices.SortedFunc(slices.Values(symbols), byLine) {
-		lines[s.key()] = append(lines[s.key()], s.Line)
+	unmatched := map[symbolKey][]int{} // the lines of Mesh's symbols, in order
+	languages := map[string]string{}
+	for _, s := range sortedByLine(symbols) {
+		unmatched[s.key()] = append(unmatched[s.key()], s.Line)
 		languages[s.File] = s.Language
 	}
-	covered := map[string]coverage{}
+
+	byLanguage := map[string]coverage{}
 	seen := map[definition]bool{}
-	for _, d := range slices.SortedFunc(slices.Values(wanted), byLine) {
+	for _, d := range sortedByLine(wanted) {
 		place := definition{Name: d.Name, File: d.File, Line: d.Line}
 		if seen[place] { // ctags tags a.f = function f() {} twice
 			continue
 		}
 		seen[place] = true
-		language, free := cmp.Or(languages[d.File], d.Language), lines[d.key()]
+
+		language := cmp.Or(languages[d.File], d.Language)
 		if strings.HasSuffix(d.File, ".tsx") {
 			language = "TSX"
 		}
-		t := covered[language]
-		t.total++
-		if i := slices.IndexFunc(free, func(line int) bool { return max(line-d.Line, d.Line-line) <= lineSlack }); i >= 0 {
-			lines[d.key()] = free[i+1:]
+		covered := byLanguage[language]
+		covered.total++
+		lines := unmatched[d.key()]
+		match := slices.IndexFunc(lines, func(line int) bool { return max(line-d.Line, d.Line-line) <= lineSlack })
+		if match >= 0 {
+			unmatched[d.key()] = lines[match+1:]
 		} else {
-			t.missed = append(t.missed, d)
-			if languages[d.File] == "" {
-				t.unseen++
-			}
+			covered.missed = append(covered.missed, d)
+			covered.unseen += oneIf(languages[d.File] == "")
 		}
-		covered[language] = t
+		byLanguage[language] = covered
 	}
-	return covered
+	return byLanguage
 }
 
+func sortedByLine(definitions []definition) []definition {
+	return slices.SortedFunc(slices.Values(definitions), func(a, b definition) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+type symbolKey struct{ file, name string }
+
 // key ignores spaces, as in "operator ==", and the quotes around an unusual name.
-func (d definition) key() [2]string {
-	return [2]string{d.File, strings.Trim(strings.ReplaceAll(d.Name, " ", ""), "`")}
+func (d definition) key() symbolKey {
+	name := strings.ReplaceAll(d.Name, " ", "")
+	return symbolKey{file: d.File, name: strings.Trim(name, "`")}
 }

@@ -41,7 +41,10 @@ func scalaParser() []string {
 		`private|protected|sealed|transparent)(\[[A-Za-z0-9_]+\])? +)*`
 	const name = " +([A-Za-z_$][A-Za-z0-9_$]*(_=)?|`[^`]+`|[-+*\\/\\\\<>=!&|^%~?:#@]+)/"
 	return []string{
-		"--langdef=Scala", "--map-Scala=+.scala", "--kinddef-Scala=m,method,methods", "--kinddef-Scala=t,type,types",
+		"--langdef=Scala",
+		"--map-Scala=+.scala",
+		"--kinddef-Scala=m,method,methods",
+		"--kinddef-Scala=t,type,types",
 		start + "(def)" + name + `\5/m/`,
 		start + "(class|object|trait|enum|type)" + name + `\5/t/`,
 	}
@@ -55,8 +58,15 @@ func ctagsDefinitions(w scratch.World, ctags string) ([]definition, error) {
 	}
 	kinds := comparedKinds()
 	args := slices.Concat([]string{"--options=NONE"}, scalaParser(), []string{
-		"--languages=" + strings.Join(slices.Collect(maps.Keys(kinds)), ","), "--map-TypeScript=+.tsx",
-		"--output-format=json", "--fields=NFKlnEP", "--pattern-length-limit=0", "--sort=no", "--links=no", "-L", "-",
+		"--languages=" + strings.Join(slices.Collect(maps.Keys(kinds)), ","),
+		"--map-TypeScript=+.tsx",
+		"--output-format=json",
+		"--fields=NFKlnEP",
+		"--pattern-length-limit=0",
+		"--sort=no",
+		"--links=no",
+		"-L",
+		"-",
 	})
 	out, err := w.Feed(strings.ReplaceAll(files, "\x00", "\n"), ctags, args...)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 
 // evaluation is one run over a folder of labelled sets.
 type evaluation struct {
-	lab
+	locations
 	subject peer
 	split   string
 	kinds   bool
@@ -36,10 +36,8 @@ A pair set is DIR/SET/SPLIT.jsonl, with {"a","b","label","kind"} rows: b is stor
 and the label is duplicate, conflict or distinct. A row labelled unrelated has only b. If there are such
 rows, the facts of all splits are also stored in one project, to see which of them a writer is shown.`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if e.mesh, err = cmd.Flags().GetString("mesh"); err != nil {
-				return err
-			}
+		RunE: func(cmd *cobra.Command, args []string) error {
+			e.mesh = meshBinary(cmd)
 			e.out = cmd.OutOrStdout()
 			return e.run(cmd.Context(), args[0], args[1:])
 		},
@@ -57,7 +55,8 @@ func (e evaluation) run(ctx context.Context, dir string, only []string) error {
 	}
 	measured := 0
 	for _, set := range sets {
-		if !set.IsDir() || len(only) > 0 && !slices.Contains(only, set.Name()) {
+		isChosen := len(only) == 0 || slices.Contains(only, set.Name())
+		if !set.IsDir() || !isChosen {
 			continue
 		}
 		path := filepath.Join(dir, set.Name(), e.split)
@@ -72,19 +71,15 @@ func (e evaluation) run(ctx context.Context, dir string, only []string) error {
 		default:
 			continue
 		}
-		if measured++; err != nil {
+		if err != nil {
 			return fmt.Errorf("%s: %w", set.Name(), err)
 		}
+		measured++
 	}
 	if measured == 0 {
 		return fmt.Errorf("%s has no such set with a %s split", dir, e.split)
 	}
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // withAgent runs work against a server outside any project, where each call may name its own namespace.
@@ -104,11 +99,6 @@ func (e evaluation) withAgent(ctx context.Context, work func(*scratch.Agent) err
 		return err
 	}
 	return errors.Join(work(agent), agent.Close())
-}
-
-type lesson struct {
-	Namespace string `json:"namespace"`
-	Content   string `json:"content"`
 }
 
 func readRows[T any](path string) ([]T, error) {

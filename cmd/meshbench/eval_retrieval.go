@@ -25,26 +25,29 @@ type tally struct {
 
 func (t *tally) add(ranked [][]string, relevant []string) {
 	if len(relevant) == 0 {
-		if t.unanswerable++; len(ranked) == 0 {
-			t.abstained++
-		}
+		t.unanswerable++
+		t.abstained += oneIf(len(ranked) == 0)
 		return
 	}
 	t.answerable++
-	first := 0
+	share := 1 / float64(len(relevant))
+	firstRank := 0
 	for i, ids := range ranked {
 		for _, id := range ids {
 			if !slices.Contains(relevant, id) {
 				continue
 			}
-			first = cmp.Or(first, i+1)
-			if t.recall10 += 1 / float64(len(relevant)); i < 5 {
-				t.recall5 += 1 / float64(len(relevant))
+			if firstRank == 0 {
+				firstRank = i + 1
+			}
+			t.recall10 += share
+			if i < 5 {
+				t.recall5 += share
 			}
 		}
 	}
-	if first > 0 {
-		t.reciprocalRank += 1 / float64(first)
+	if firstRank > 0 {
+		t.reciprocalRank += 1 / float64(firstRank)
 	}
 }
 
@@ -60,44 +63,26 @@ func (t *tally) String() string {
 }
 
 func (e evaluation) retrieval(ctx context.Context, name, dir string) error {
-	corpus, corpusErr := readRows[document](filepath.Join(dir, "corpus.jsonl"))
-	queries, queriesErr := readRows[labelledQuery](filepath.Join(dir, "queries.jsonl"))
-	if err := cmp.Or(corpusErr, queriesErr); err != nil {
+	corpus, err := readRows[document](filepath.Join(dir, "corpus.jsonl"))
+	if err != nil {
 		return err
 	}
-	groups := map[string]*group{}
-	of := func(name string) *group {
-		groups[name] = cmp.Or(groups[name], new(group))
-		return groups[name]
+	queries, err := readRows[labelledQuery](filepath.Join(dir, "queries.jsonl"))
+	if err != nil {
+		return err
 	}
-	for _, d := range corpus {
-		of(d.Group).corpus = append(of(d.Group).corpus, d)
-	}
-	for _, q := range queries {
-		of(q.Group).queries = append(of(q.Group).queries, q)
-	}
-	tallies, refused := map[string]*tally{}, 0
-	score := func(q labelledQuery, ranked [][]string) {
-		rows := []string{name}
-		if e.kinds {
-			rows = append(rows, name+"/"+q.Kind)
-		}
-		for _, row := range rows {
-			tallies[row] = cmp.Or(tallies[row], new(tally))
-			tallies[row].add(ranked, q.Relevant)
-		}
-		var alone tally
-		if alone.add(ranked, q.Relevant); e.misses && alone.recall5 == 0 && alone.abstained == 0 {
-			fmt.Fprintf(e.out, "miss (%s): %q wants %v, got %v\n", q.Kind, q.Query, q.Relevant, ranked)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		g := groups[key]
-		if err := e.withEmpty(ctx, e.subject, func(s *session) error { return g.ask(ctx, s, score) }); err != nil {
+
+	tallies := map[string]*tally{}
+	score := func(q labelledQuery, ranked [][]string) { e.score(tallies, name, q, ranked) }
+	refused := 0
+	for _, g := range splitIntoGroups(corpus, queries) {
+		err := e.withEmpty(ctx, e.subject, func(s *session) error { return g.ask(ctx, s, score) })
+		if err != nil {
 			return err
 		}
 		refused += g.refused
 	}
+
 	table := tabwriter.NewWriter(e.out, 0, 0, 2, ' ', 0)
 	for _, row := range slices.Sorted(maps.Keys(tallies)) {
 		fmt.Fprintf(table, "%s\t%s\n", row, tallies[row])
@@ -108,10 +93,30 @@ func (e evaluation) retrieval(ctx context.Context, name, dir string) error {
 	return table.Flush()
 }
 
+// score adds a query's result to its set's row, and with --kinds to its kind's.
+func (e evaluation) score(tallies map[string]*tally, set string, q labelledQuery, ranked [][]string) {
+	rows := []string{set}
+	if e.kinds {
+		rows = append(rows, set+"/"+q.Kind)
+	}
+	for _, row := range rows {
+		if tallies[row] == nil {
+			tallies[row] = &tally{}
+		}
+		tallies[row].add(ranked, q.Relevant)
+	}
+
+	var own tally
+	own.add(ranked, q.Relevant)
+	if e.misses && own.recall5 == 0 && own.abstained == 0 {
+		fmt.Fprintf(e.out, "miss (%s): %q wants %v, got %v\n", q.Kind, q.Query, q.Relevant, ranked)
+	}
+}
+
 // retriever is Mesh or a peer, with a store that starts empty.
 type retriever interface {
-	learn(ctx context.Context, text string) (receipt, error)
-	recall(ctx context.Context, query string, n int) (answer, error)
+	learn(ctx context.Context, text string) (learnResult, error)
+	recall(ctx context.Context, query string, n int) (recallResult, error)
 }
 
 // group is the part of a set that shares a store.
@@ -121,16 +126,38 @@ type group struct {
 	refused int
 }
 
+// splitIntoGroups returns the groups in the order of their names.
+func splitIntoGroups(corpus []document, queries []labelledQuery) []group {
+	byName := map[string]group{}
+	for _, d := range corpus {
+		g := byName[d.Group]
+		g.corpus = append(g.corpus, d)
+		byName[d.Group] = g
+	}
+	for _, q := range queries {
+		g := byName[q.Group]
+		g.queries = append(g.queries, q)
+		byName[q.Group] = g
+	}
+	var groups []group
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		groups = append(groups, byName[name])
+	}
+	return groups
+}
+
 // ask stores the corpus, and scores each query by the ids of the documents behind each of its hits.
 func (g *group) ask(ctx context.Context, r retriever, score func(labelledQuery, [][]string)) error {
-	keys, documents := map[string]string{}, map[string][]string{}
+	keys := map[string]string{}
+	documents := map[string][]string{}
 	for _, d := range g.corpus {
 		stored, err := r.learn(ctx, d.Text)
 		if err != nil {
 			return err
 		}
 		key := cmp.Or(stored.key, keys[d.Text]) // equal texts share a memory
-		keys[d.Text], documents[key] = key, append(documents[key], d.ID)
+		keys[d.Text] = key
+		documents[key] = append(documents[key], d.ID)
 	}
 	g.refused = len(documents[""])
 	for _, q := range g.queries {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,23 +15,23 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// contest is one run of Mesh beside its peers.
-type contest struct {
-	lab
-	field        []peer // Mesh first
-	names        []string
-	python, keep string
-	isolated     bool
-	sizes        []int
-	budget       time.Duration
-	runs, starts int
-	vocabulary   []string
-	texts        []string // what is stored: the probe, and then made-up notes
-	out, talk    io.Writer
+// peerBench is one run of Mesh beside its peers.
+type peerBench struct {
+	locations
+	servers       []peer // Mesh first
+	names         []string
+	python, keep  string
+	isolated      bool
+	sizes         []int
+	budget        time.Duration
+	runs, starts  int
+	vocabulary    []string
+	texts         []string // what is stored: the probe, and then made-up notes
+	out, progress io.Writer
 }
 
 func peersCommand() *cobra.Command {
-	var c contest
+	var c peerBench
 	cmd := &cobra.Command{
 		Use:   "peers",
 		Short: "Time Mesh beside other memory servers, in turns",
@@ -67,108 +66,154 @@ medians, with their ratio to Mesh's. Remove KEEP/mesh after a change to the form
 	return cmd
 }
 
-// prepared installs the peers, and then has the work done in a network namespace. The whole command
+// prepared installs the peers, and then does the work in a network namespace. The whole command
 // starts again in there, since wrapping each server would add to the time of its start.
-func (c *contest) prepared(work func(context.Context, []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) (err error) {
-		c.out, c.talk = cmd.OutOrStdout(), cmd.ErrOrStderr()
-		if c.mesh, err = cmd.Flags().GetString("mesh"); err != nil {
-			return err
-		}
-		if c.cache, err = filepath.Abs(c.cache); err != nil {
-			return err
-		}
-		if c.field, err = chooseField(c.names); err != nil {
+func (c *peerBench) prepared(work func(context.Context, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := c.configure(cmd); err != nil {
 			return err
 		}
 		if c.isolated {
 			return work(cmd.Context(), args)
 		}
-		self, err := os.Executable()
-		if err := errors.Join(err, c.install(cmd.Context())); err != nil {
+		if err := c.install(cmd.Context()); err != nil {
 			return err
 		}
 		if err := offline("true").Run(); err != nil {
-			fmt.Fprintf(c.talk, "The peers run without a network namespace: unshare: %v\n", err)
+			fmt.Fprintf(c.progress, "The peers run without a network namespace: unshare: %v\n", err)
 			return work(cmd.Context(), args)
 		}
-		again := offline(slices.Concat([]string{self}, os.Args[1:], []string{"--isolated"})...)
-		again.Stdout, again.Stderr = c.out, c.talk
-		return again.Run()
+		return c.restartOffline()
 	}
+}
+
+func (c *peerBench) configure(cmd *cobra.Command) error {
+	cache, err := filepath.Abs(c.cache)
+	if err != nil {
+		return err
+	}
+	servers, err := chooseServers(c.names)
+	if err != nil {
+		return err
+	}
+	c.cache = cache
+	c.servers = servers
+	c.mesh = meshBinary(cmd)
+	c.out = cmd.OutOrStdout()
+	c.progress = cmd.ErrOrStderr()
+	return nil
+}
+
+func (c *peerBench) restartOffline() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	restarted := offline(slices.Concat([]string{self}, os.Args[1:], []string{"--isolated"})...)
+	restarted.Stdout = c.out
+	restarted.Stderr = c.progress
+	return restarted.Run()
 }
 
 func offline(command ...string) *exec.Cmd {
 	return exec.Command("unshare", append([]string{"--map-root-user", "--net"}, command...)...)
 }
 
-func chooseField(names []string) ([]peer, error) {
-	field, known := []peer{meshItself()}, peers()
+func chooseServers(names []string) ([]peer, error) {
+	servers := []peer{meshItself()}
+	known := peers()
 	for _, name := range names {
 		i := slices.IndexFunc(known, func(p peer) bool { return p.name == name })
 		if i < 0 {
 			return nil, fmt.Errorf("%q is not a peer, or is named twice: --help lists them", name)
 		}
-		field = append(field, known[i])
+		servers = append(servers, known[i])
 		known = slices.Delete(known, i, i+1)
 	}
-	return field, nil
+	return servers, nil
 }
 
-func (c *contest) compare(ctx context.Context, _ []string) (err error) {
+func (c *peerBench) compare(ctx context.Context, _ []string) error {
 	slices.Sort(c.sizes)
 	if c.sizes[0] < 2 || c.runs < 0 || c.starts < 1 {
 		return errors.New("--sizes must be at least 2, --starts at least 1, and --runs not negative")
 	}
-	if c.vocabulary, err = readVocabulary(os.Getenv("MESH_MODELS")); err != nil {
+	if err := c.makeTexts(); err != nil {
 		return err
 	}
-	notes := project{vocabulary: c.vocabulary}
-	for c.texts = []string{probe}; len(c.texts) < slices.Max(c.sizes); {
-		c.texts = append(c.texts, notes.stored(len(c.texts)))
-	}
-	if c.keep == "" {
-		c.keep, err = os.MkdirTemp("", "mesh-peers-")
-		defer os.RemoveAll(c.keep)
-	} else if c.keep, err = filepath.Abs(c.keep); err == nil {
-		err = os.MkdirAll(c.keep, 0o700)
-	}
+	dir, cleanUp, err := workFolder(c.keep, "mesh-peers-")
 	if err != nil {
 		return err
 	}
+	defer cleanUp()
+	c.keep = dir
+
 	lock := flock.New(filepath.Join(c.keep, "lock"))
-	if free, err := lock.TryLock(); !free {
-		return cmp.Or(err, fmt.Errorf("another run is using %s: wait for it to end", c.keep))
-	}
-	defer lock.Close()
-	if err := c.fill(ctx); err != nil || c.runs == 0 {
+	locked, err := lock.TryLock()
+	if err != nil {
 		return err
 	}
-	for _, p := range c.field[1:] {
-		fmt.Fprintf(c.out, "%s %s: %s\n", p.name, p.version, p.settings)
+	if !locked {
+		return fmt.Errorf("another run is using %s: wait for it to end", c.keep)
+	}
+	defer lock.Close()
+
+	if err := c.fill(ctx); err != nil {
+		return err
+	}
+	if c.runs == 0 {
+		return nil
+	}
+	for _, p := range c.servers[1:] {
+		c.printSettings(p)
 	}
 	for _, size := range c.sizes {
-		if err := c.race(ctx, size); err != nil {
+		if err := c.compareAtSize(ctx, size); err != nil {
 			return fmt.Errorf("at %d memories: %w", size, err)
 		}
 	}
 	return nil
 }
 
+func (c *peerBench) makeTexts() error {
+	vocabulary, err := readVocabulary(os.Getenv("MESH_MODELS"))
+	if err != nil {
+		return err
+	}
+	c.vocabulary = vocabulary
+	notes := project{vocabulary: vocabulary}
+	c.texts = []string{probe}
+	for i := 1; i < slices.Max(c.sizes); i++ {
+		c.texts = append(c.texts, notes.stored(i))
+	}
+	return nil
+}
+
+func (c *peerBench) printSettings(p peer) {
+	fmt.Fprintf(c.out, "%s %s: %s\n", p.name, p.version, p.settings)
+}
+
 // evaluate leaves Mesh to `meshbench eval`, which runs the same code.
-func (c *contest) evaluate(ctx context.Context, args []string) error {
-	for _, p := range c.field[1:] {
-		fmt.Fprintf(c.out, "%s %s: %s\n", p.name, p.version, p.settings)
-		err := c.withEmpty(ctx, p, func(s *session) error {
-			_, err := s.learn(ctx, probe)
-			return errors.Join(err, s.prove(ctx))
-		})
-		if err == nil {
-			err = evaluation{lab: c.lab, subject: p, split: "dev", out: c.out}.run(ctx, args[0], args[1:])
-		}
-		if err != nil {
+func (c *peerBench) evaluate(ctx context.Context, args []string) error {
+	for _, p := range c.servers[1:] {
+		c.printSettings(p)
+		if err := c.evaluatePeer(ctx, p, args[0], args[1:]); err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
 		}
 	}
 	return nil
+}
+
+func (c *peerBench) evaluatePeer(ctx context.Context, p peer, dir string, sets []string) error {
+	err := c.withEmpty(ctx, p, func(s *session) error {
+		if _, err := s.learn(ctx, probe); err != nil {
+			return err
+		}
+		return s.checkProbe(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	e := evaluation{locations: c.locations, subject: p, split: "dev", out: c.out}
+	return e.run(ctx, dir, sets)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,51 +14,64 @@ import (
 )
 
 // A filled store is kept as KEEP/PEER/SIZE, and only ever used as a copy in KEEP/PEER/work. So no run
-// meets what another wrote or asked, and a store that remembers its own path always finds it true.
+// meets what another wrote or asked, and a store that remembers its own path is always used at that path.
 
-func (c *contest) kept(p peer, size int) string {
+func (c *peerBench) kept(p peer, size int) string {
 	return filepath.Join(c.keep, p.folder(), strconv.Itoa(size))
 }
 
-func (c *contest) work(p peer) string { return filepath.Join(c.keep, p.folder(), "work") }
+func (c *peerBench) work(p peer) string { return filepath.Join(c.keep, p.folder(), "work") }
 
 // restore gives a copy of a kept store, or an empty one for size 0.
-func (c *contest) restore(p peer, size int) (site, error) {
+func (c *peerBench) restore(p peer, size int) (peerEnv, error) {
 	work := c.work(p)
-	if err := cmp.Or(os.RemoveAll(work), os.MkdirAll(work, 0o700)); err != nil {
-		return site{}, err
+	if err := os.RemoveAll(work); err != nil {
+		return peerEnv{}, err
+	}
+	if err := os.MkdirAll(work, 0o700); err != nil {
+		return peerEnv{}, err
 	}
 	if size == 0 {
 		return c.create(p, work)
 	}
 	if out, err := exec.Command("cp", "-a", c.kept(p, size)+"/.", work).CombinedOutput(); err != nil {
-		return site{}, fmt.Errorf("cp: %w: %s", err, out)
+		return peerEnv{}, fmt.Errorf("cp: %w: %s", err, out)
 	}
 	return c.open(p, work)
 }
 
 var errTooSlow = errors.New("over budget")
 
-// fill brings each peer to each size that is not kept yet, starting from the size before.
-func (c *contest) fill(ctx context.Context) error {
-	for _, p := range c.field {
-		held := 0
-		for _, size := range c.sizes {
-			if !exists(c.kept(p, size)) {
-				if err := c.grow(ctx, p, held, size); errors.Is(err, errTooSlow) {
-					fmt.Fprintf(c.talk, "%s does not reach %d memories within a --budget of %v.\n", p.name, size, c.budget)
-					break
-				} else if err != nil {
-					return fmt.Errorf("filling %s: %w", p.name, err)
-				}
-			}
-			held = size
+// fill brings each server to each size that is not kept yet.
+func (c *peerBench) fill(ctx context.Context) error {
+	for _, p := range c.servers {
+		if err := c.fillPeer(ctx, p); err != nil {
+			return fmt.Errorf("filling %s: %w", p.name, err)
 		}
 	}
 	return nil
 }
 
-func (c *contest) grow(ctx context.Context, p peer, held, size int) error {
+// fillPeer grows each store from the size before, and stops at the first that is over budget.
+func (c *peerBench) fillPeer(ctx context.Context, p peer) error {
+	held := 0
+	for _, size := range c.sizes {
+		if !exists(c.kept(p, size)) {
+			err := c.grow(ctx, p, held, size)
+			if errors.Is(err, errTooSlow) {
+				fmt.Fprintf(c.progress, "%s does not reach %d memories within a --budget of %v.\n", p.name, size, c.budget)
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+		}
+		held = size
+	}
+	return nil
+}
+
+func (c *peerBench) grow(ctx context.Context, p peer, held, size int) error {
 	budget := c.budget
 	if p.isMesh() {
 		budget = 24 * time.Hour // the others are compared with it
@@ -67,7 +79,7 @@ func (c *contest) grow(ctx context.Context, p peer, held, size int) error {
 	if budget <= 0 {
 		return errTooSlow
 	}
-	fmt.Fprintf(c.talk, "Filling %s from %d to %d memories.\n", p.name, held, size)
+	fmt.Fprintf(c.progress, "Filling %s from %d to %d memories.\n", p.name, held, size)
 	s, err := c.restore(p, held)
 	if err != nil {
 		return err
@@ -76,31 +88,35 @@ func (c *contest) grow(ctx context.Context, p peer, held, size int) error {
 	if err := s.untimed().add(ctx, c.texts[held:size], budget); err != nil {
 		return err
 	}
-	if err := s.with(ctx, func(s *session) error { return s.prove(ctx) }); err != nil {
+	if err := s.with(ctx, func(s *session) error { return s.checkProbe(ctx) }); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.talk, "That took %v.\n", time.Since(start).Round(time.Second))
+	fmt.Fprintf(c.progress, "That took %v.\n", time.Since(start).Round(time.Second))
 	return os.Rename(c.work(p), c.kept(p, size))
 }
 
-func (s site) add(ctx context.Context, texts []string, budget time.Duration) error {
-	if s.bulk != nil {
-		return inBatches(texts, 10000, budget, func(batch []string) error { return s.bulk(ctx, s, batch) })
+func (s peerEnv) add(ctx context.Context, texts []string, budget time.Duration) error {
+	if s.importAll != nil {
+		return inBatches(texts, 10000, budget, func(batch []string) error { return s.importAll(ctx, s, batch) })
 	}
 	return s.with(ctx, func(s *session) error {
 		refused := 0
 		return inBatches(texts, 1, budget, func(batch []string) error {
-			r, err := s.learn(ctx, batch[0])
-			refused += count(!r.isNew)
-			return cmp.Or(err, expect(refused <= 1+len(texts)/20, "no more than 1 in 20 texts to be turned down", refused))
+			result, err := s.learn(ctx, batch[0])
+			if err != nil {
+				return err
+			}
+			refused += oneIf(!result.isNew)
+			return expect(refused <= 1+len(texts)/20, "no more than 1 in 20 texts to be turned down", refused)
 		})
 	})
 }
 
 func inBatches(texts []string, each int, budget time.Duration, add func([]string) error) error {
-	start, done := time.Now(), 0
+	start := time.Now()
+	done := 0
 	for batch := range slices.Chunk(texts, each) {
-		if hopeless(time.Since(start), budget, done, len(texts)) {
+		if overrunsBudget(time.Since(start), budget, done, len(texts)) {
 			return errTooSlow
 		}
 		if err := add(batch); err != nil {
@@ -111,8 +127,8 @@ func inBatches(texts []string, each int, budget time.Duration, add func([]string
 	return nil
 }
 
-// hopeless says whether the pace so far overruns the budget, once a tenth of it is spent. No store gets faster as it grows.
-func hopeless(spent, budget time.Duration, done, total int) bool {
+// overrunsBudget says whether the pace so far overruns the budget, once a tenth of it is spent. No store gets faster as it grows.
+func overrunsBudget(spent, budget time.Duration, done, total int) bool {
 	return done > 0 && spent > budget/10 && spent.Seconds()*float64(total) > budget.Seconds()*float64(done)
 }
 
@@ -126,10 +142,13 @@ func diskMegabytes(store string) (total float64, err error) {
 			return fs.SkipDir
 		}
 		info, err := entry.Info()
-		if err == nil && info.Mode().IsRegular() {
+		if err != nil {
+			return err
+		}
+		if info.Mode().IsRegular() {
 			total += float64(info.Size()) / 1e6
 		}
-		return err
+		return nil
 	})
 	return total, err
 }

@@ -19,29 +19,40 @@ const (
 )
 
 // install is the only step that uses the network, and the user's own environment.
-func (c *contest) install(ctx context.Context) error {
-	for _, p := range c.field[1:] {
-		dir := filepath.Join(c.cache, p.folder())
-		done := filepath.Join(dir, "installed")
-		if exists(done) {
-			continue
-		}
-		fmt.Fprintf(c.talk, "Installing %s in %s.\n", p.name, dir)
-		for _, step := range p.installation(dir, c.python) {
-			if out, err := exec.CommandContext(ctx, step[0], step[1:]...).CombinedOutput(); err != nil {
-				return fmt.Errorf("%s: %w: %s", strings.Join(step, " "), err, out)
-			}
-		}
-		if err := os.WriteFile(done, nil, 0o644); err != nil {
+func (c *peerBench) install(ctx context.Context) error {
+	for _, p := range c.servers[1:] {
+		if err := c.installPeer(ctx, p); err != nil {
 			return err
 		}
 	}
+	return c.installModel(ctx)
+}
+
+func (c *peerBench) installPeer(ctx context.Context, p peer) error {
+	dir := filepath.Join(c.cache, p.folder())
+	marker := filepath.Join(dir, "installed")
+	if exists(marker) {
+		return nil
+	}
+	fmt.Fprintf(c.progress, "Installing %s in %s.\n", p.name, dir)
+	for _, step := range p.installation(dir, c.python) {
+		out, err := exec.CommandContext(ctx, step[0], step[1:]...).CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("%s: %w: %s", strings.Join(step, " "), err, out)
+		}
+	}
+	return os.WriteFile(marker, nil, 0o644)
+}
+
+func (c *peerBench) installModel(ctx context.Context) error {
 	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	for file := range strings.FieldsSeq(peerModelFiles) {
-		if path := filepath.Join(c.cache, "model", filepath.Base(file)); !exists(path) {
-			if err := download(ctx, endpoint+"/"+peerModel+"/"+file, path); err != nil {
-				return err
-			}
+		path := filepath.Join(c.cache, "model", filepath.Base(file))
+		if exists(path) {
+			continue
+		}
+		if err := download(ctx, endpoint+"/"+peerModel+"/"+file, path); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -49,7 +60,16 @@ func (c *contest) install(ctx context.Context) error {
 
 func (p peer) installation(dir, python string) [][]string {
 	if p.npm != "" {
-		return [][]string{{"npm", "install", "--prefix", dir, "--no-audit", "--no-fund", "--ignore-scripts", p.npm + "@" + p.version}}
+		return [][]string{{
+			"npm",
+			"install",
+			"--prefix",
+			dir,
+			"--no-audit",
+			"--no-fund",
+			"--ignore-scripts",
+			p.npm + "@" + p.version,
+		}}
 	}
 	return [][]string{
 		{python, "-m", "venv", "--clear", dir},
@@ -79,7 +99,10 @@ func download(ctx context.Context, url, path string) error {
 		return fmt.Errorf("%s: %s: set HF_ENDPOINT to a mirror that has it", url, response.Status)
 	}
 	data, err := io.ReadAll(response.Body)
-	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+	if err != nil {
+		return fmt.Errorf("downloading %s: %w", url, err)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	if err := os.WriteFile(path+".part", data, 0o644); err != nil {

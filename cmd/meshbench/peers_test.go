@@ -21,21 +21,21 @@ func TestAFillIsGivenUpOnceItsPaceOverrunsTheBudget(t *testing.T) {
 		{20 * time.Second, 150, true},
 		{101 * time.Second, 999, true},
 	} {
-		if got := hopeless(c.spent, 100*time.Second, c.done, 1000); got != c.want {
+		if got := overrunsBudget(c.spent, 100*time.Second, c.done, 1000); got != c.want {
 			t.Errorf("%d of 1000 after %v of 100 s: got %v", c.done, c.spent, got)
 		}
 	}
 }
 
-func TestTurnsRotateShareTheirErrandsAndDropTheWarmUp(t *testing.T) {
-	a, b := &entrant{samples: map[string][]float64{}}, &entrant{samples: map[string][]float64{}}
+func TestTurnsRotateShareTheirInputsAndDropTheWarmUp(t *testing.T) {
+	a, b := &participant{samples: map[string][]float64{}}, &participant{samples: map[string][]float64{}}
 	a.name, b.name = "a", "b"
-	h, made, log := heat{entrants: []*entrant{a, b}}, 0, ""
-	next := func() errand {
+	h, made, log := trial{participants: []*participant{a, b}}, 0, ""
+	next := func() input {
 		made++
-		return errand{text: fmt.Sprint(made)}
+		return input{text: fmt.Sprint(made)}
 	}
-	err := h.takeTurns(3, 2, next, func(e *entrant, task errand, note func(string, float64)) error {
+	err := h.takeTurns(3, 2, next, func(e *participant, task input, note func(string, float64)) error {
 		log += e.name + task.text + " "
 		note(recallTime, 1)
 		return nil
@@ -45,16 +45,16 @@ func TestTurnsRotateShareTheirErrandsAndDropTheWarmUp(t *testing.T) {
 	}
 }
 
-func TestTheProofNeedsTheProbeAmongRealHits(t *testing.T) {
-	prove := func(a answer, err error) error {
-		s := session{peer: peer{recall: func(context.Context, *session, string, int) (answer, error) { return a, err }}}
-		return s.prove(t.Context())
+func TestTheProbeCheckNeedsTheProbeAmongRealHits(t *testing.T) {
+	checkProbe := func(a recallResult, err error) error {
+		s := session{peer: peer{recall: func(context.Context, *session, string, int) (recallResult, error) { return a, err }}}
+		return s.checkProbe(t.Context())
 	}
-	if err := prove(answer{[]string{"1"}, "1. " + probe}, nil); err != nil {
+	if err := checkProbe(recallResult{[]string{"1"}, "1. " + probe}, nil); err != nil {
 		t.Error(err)
 	}
-	if prove(answer{[]string{"2"}, "1. Something else"}, nil) == nil || prove(answer{nil, "Perhaps: " + probe}, nil) == nil ||
-		prove(answer{[]string{"1"}, probe}, errors.New("no model")) == nil {
+	if checkProbe(recallResult{[]string{"2"}, "1. Something else"}, nil) == nil || checkProbe(recallResult{nil, "Perhaps: " + probe}, nil) == nil ||
+		checkProbe(recallResult{[]string{"1"}, probe}, errors.New("no model")) == nil {
 		t.Error("another hit, a mere suggestion or an error was taken as proof")
 	}
 }

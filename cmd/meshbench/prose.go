@@ -42,29 +42,35 @@ func readVocabulary(models string) ([]string, error) {
 	return append(strings.Fields(jargon), english...), nil
 }
 
-// writer makes up text with the shape of engineering notes. The same seeds give the same text.
-type writer struct {
+// textGenerator makes up text with the shape of engineering notes. The same seeds give the same text.
+type textGenerator struct {
 	*rand.Rand
 	vocabulary []string
 	rank       *rand.Zipf
 	asked      map[string]bool
 }
 
-func newWriter(vocabulary []string, stream, seed uint64) *writer {
+func newTextGenerator(vocabulary []string, stream, seed uint64) *textGenerator {
 	random := rand.New(rand.NewPCG(stream, seed))
-	return &writer{random, vocabulary, rand.NewZipf(random, 1.05, 6, uint64(len(vocabulary)-1)), map[string]bool{}}
+	return &textGenerator{
+		Rand:       random,
+		vocabulary: vocabulary,
+		rank:       rand.NewZipf(random, 1.05, 6, uint64(len(vocabulary)-1)),
+		asked:      map[string]bool{},
+	}
 }
 
-func (w *writer) word() string { return w.vocabulary[w.rank.Uint64()] }
+func (w *textGenerator) word() string { return w.vocabulary[w.rank.Uint64()] }
 
-func (w *writer) oneOf(choices ...string) string { return choices[w.IntN(len(choices))] }
+func (w *textGenerator) oneOf(choices ...string) string { return choices[w.IntN(len(choices))] }
 
-func (w *writer) path() string {
-	return fmt.Sprintf("%s/%s/%s.%s", w.oneOf("src", "internal", "services", "web", "scripts"), w.word(), w.word(), w.oneOf("go", "ts", "py", "sql", "yaml"))
+func (w *textGenerator) path() string {
+	top := w.oneOf("src", "internal", "services", "web", "scripts")
+	return fmt.Sprintf("%s/%s/%s.%s", top, w.word(), w.word(), w.oneOf("go", "ts", "py", "sql", "yaml"))
 }
 
 // term is mostly a word, and now and then an identifier, a path or a number.
-func (w *writer) term() string {
+func (w *textGenerator) term() string {
 	switch w.IntN(40) {
 	case 0:
 		return w.word() + capitalised(w.word()) + w.oneOf("", "()")
@@ -82,7 +88,7 @@ func (w *writer) term() string {
 	return w.word()
 }
 
-func (w *writer) sentence(least, most int) string {
+func (w *textGenerator) sentence(least, most int) string {
 	words := []string{w.oneOf("The", "Our", "Each", capitalised(w.word())), w.term(), w.oneOf(strings.Fields(verbs)...)}
 	for length := least + w.IntN(most-least+1); len(words) < length; {
 		if len(words) < length-1 && w.IntN(2) == 0 {
@@ -93,16 +99,18 @@ func (w *writer) sentence(least, most int) string {
 	return strings.Join(words, " ")
 }
 
-func (w *writer) memory() string { return w.sentence(8, 25) }
+func (w *textGenerator) memory() string { return w.sentence(8, 25) }
 
-func (w *writer) title() string { return w.sentence(4, 9) }
+func (w *textGenerator) title() string { return w.sentence(4, 9) }
 
 // query asks about a memory in 4 to 12 words, as a question or as bare keywords, and never twice alike.
 // One of its words is not from the memory, since an agent does not know how a fact was put.
-func (w *writer) query(memory string) string {
+func (w *textGenerator) query(memory string) string {
 	for {
 		glue := strings.Fields(links)
-		words := slices.DeleteFunc(strings.Fields(memory)[1:], func(word string) bool { return slices.Contains(glue, word) })
+		words := slices.DeleteFunc(strings.Fields(memory)[1:], func(word string) bool {
+			return slices.Contains(glue, word)
+		})
 		for length := 3 + w.IntN(6); len(words) > length; {
 			i := w.IntN(len(words))
 			words = slices.Delete(words, i, i+1)

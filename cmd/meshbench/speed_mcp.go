@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"mesh/cmd/internal/scratch"
@@ -51,20 +50,20 @@ func learnNew(ctx context.Context, b *bench, agent *scratch.Agent) error {
 
 func taskCreate(ctx context.Context, b *bench) ([]float64, error) {
 	return b.sampleServer(ctx, func(agent *scratch.Agent) (float64, error) {
-		create, _, err := passingTask(ctx, b, agent)
+		create, _, err := timeTaskCycle(ctx, b, agent)
 		return create, err
 	})
 }
 
 func taskUpdate(ctx context.Context, b *bench) ([]float64, error) {
 	return b.sampleServer(ctx, func(agent *scratch.Agent) (float64, error) {
-		_, update, err := passingTask(ctx, b, agent)
+		_, update, err := timeTaskCycle(ctx, b, agent)
 		return update, err
 	})
 }
 
-// passingTask creates a task, starts it, and cancels it so that later rows meet the same open work.
-func passingTask(ctx context.Context, b *bench, agent *scratch.Agent) (create, update float64, err error) {
+// timeTaskCycle creates a task, starts it, and cancels it so that later rows meet the same open work.
+func timeTaskCycle(ctx context.Context, b *bench, agent *scratch.Agent) (create, update float64, err error) {
 	var id string
 	create, err = milliseconds(func() (err error) {
 		id, err = createTask(ctx, agent, b.fresh)
@@ -74,7 +73,10 @@ func passingTask(ctx context.Context, b *bench, agent *scratch.Agent) (create, u
 		return 0, 0, err
 	}
 	update, err = milliseconds(func() error { return moveTask(ctx, agent, id, "in_progress", b.fresh.title()) })
-	return create, update, errors.Join(err, moveTask(ctx, agent, id, "cancelled", b.fresh.title()))
+	if err != nil {
+		return 0, 0, err
+	}
+	return create, update, moveTask(ctx, agent, id, "cancelled", b.fresh.title())
 }
 
 func taskList(ctx context.Context, _ *bench, agent *scratch.Agent) error {

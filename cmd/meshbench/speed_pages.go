@@ -11,18 +11,24 @@ import (
 	"net/url"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 )
 
-// pageRows time the dashboard. The first goes by its navigation, so that no page is left out.
+// pageRows time the dashboard. The first row follows its navigation, so that no page is left out.
 func pageRows() []row {
+	pages := []string{
+		"overview", "memories", "review", "tasks", "tasks?q=the", "changelog", "changelog?since=365d",
+		"code", "agents", "mail", "patterns", "audit",
+	}
 	rows := []row{{"dashboard: slowest page", "ms", "50", onDashboard(slowestPage)}}
-	for view := range strings.FieldsSeq("overview memories review tasks tasks?q=the changelog changelog?since=365d code agents mail patterns audit") {
-		rows = append(rows, row{"dashboard: " + view, "ms", "50", onDashboard(func(b *bench, v visitor) ([]float64, error) { return v.time(b, view) })})
+	for _, page := range pages {
+		timePage := func(b *bench, v visitor) ([]float64, error) { return v.time(b, page) }
+		rows = append(rows, row{"dashboard: " + page, "ms", "50", onDashboard(timePage)})
 	}
 	return rows
 }
+
+var navigationLink = regexp.MustCompile(`href="([^"]+)" data-key="g `)
 
 // visitor is a browser that was admitted, and is on the first page.
 type visitor struct {
@@ -48,7 +54,8 @@ func onDashboard(work func(*bench, visitor) ([]float64, error)) measure {
 			return nil, err
 		}
 		jar, _ := cookiejar.New(nil) // it never fails
-		v, err := visitor{ctx: ctx, client: &http.Client{Jar: jar}, at: &url.URL{}}.follow(strings.TrimSpace(link))
+		browser := visitor{ctx: ctx, client: &http.Client{Jar: jar}, at: &url.URL{}}
+		v, err := browser.follow(strings.TrimSpace(link))
 		if err != nil {
 			return nil, err
 		}
@@ -61,17 +68,25 @@ func (v visitor) follow(link string) (visitor, error) {
 	if err != nil {
 		return v, err
 	}
-	response, err := v.client.Do((&http.Request{URL: address, Header: http.Header{}}).WithContext(v.ctx))
+	request, err := http.NewRequestWithContext(v.ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return v, err
+	}
+	response, err := v.client.Do(request)
 	if err != nil {
 		return v, err
 	}
 	defer response.Body.Close()
 	html, err := io.ReadAll(response.Body)
+	if err != nil {
+		return v, err
+	}
 	if response.StatusCode != http.StatusOK {
 		return v, fmt.Errorf("%s answered %s", address.Path, response.Status)
 	}
-	v.at, v.html = response.Request.URL, string(html)
-	return v, err
+	v.at = response.Request.URL
+	v.html = string(html)
+	return v, nil
 }
 
 func (v visitor) time(b *bench, link string) ([]float64, error) {
@@ -83,13 +98,14 @@ func (v visitor) time(b *bench, link string) ([]float64, error) {
 	})
 }
 
-func slowestPage(b *bench, v visitor) (slowest []float64, err error) {
-	for _, link := range regexp.MustCompile(`href="([^"]+)" data-key="g `).FindAllStringSubmatch(v.html, -1) {
+func slowestPage(b *bench, v visitor) ([]float64, error) {
+	var slowest []float64
+	for _, link := range navigationLink.FindAllStringSubmatch(v.html, -1) {
 		samples, err := v.time(b, link[1])
 		if err != nil {
 			return nil, err
 		}
-		if slices.Sort(samples); slowest == nil || samples[len(samples)/2] > slowest[len(slowest)/2] {
+		if slowest == nil || upperMedian(samples) > upperMedian(slowest) {
 			slowest = samples
 		}
 	}

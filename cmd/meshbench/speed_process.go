@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -48,7 +47,10 @@ func hook(b *bench, event, fields string) (string, error) {
 
 func sessionStart(b *bench) error {
 	out, err := hook(b, "session-start", `"source":"startup"`)
-	return cmp.Or(err, expect(strings.Contains(out, "task-"), "a brief with tasks", out))
+	if err != nil {
+		return err
+	}
+	return expect(strings.Contains(out, "task-"), "a brief with tasks", out)
 }
 
 func promptHook(b *bench) error {
@@ -82,13 +84,16 @@ func add(b *bench) error {
 
 // commitDelay makes each commit in both repositories, which take turns to go first.
 func commitDelay(_ context.Context, b *bench) ([]float64, error) {
-	worlds, first := [2]scratch.World{b.World, b.twin}, 0
+	worlds := [2]scratch.World{b.World, b.twin}
+	first := 0
 	samples, err := b.sample(func() (_ float64, err error) {
 		var took [2]float64
-		content, message := b.fresh.memory(), b.fresh.title()
+		content := b.fresh.memory()
+		message := b.fresh.title()
 		first = 1 - first
 		for _, i := range []int{first, 1 - first} {
-			if took[i], err = timeCommit(worlds[i], content, message); err != nil {
+			took[i], err = timeCommit(worlds[i], content, message)
+			if err != nil {
 				return 0, err
 			}
 		}
@@ -107,11 +112,13 @@ func checkGitHook(b *bench) error {
 		OKAt             time.Time `json:"ok_at"`
 	}
 	var status struct{ Seen []report }
-	err := b.decode(&status, "status")
+	if err := b.decode(&status, "status"); err != nil {
+		return err
+	}
 	worked := slices.ContainsFunc(status.Seen, func(r report) bool {
 		return strings.HasSuffix(r.Subject, "post-commit") && r.Problem == "" && time.Since(r.OKAt) < 2*time.Minute
 	})
-	return cmp.Or(err, expect(worked, "the post-commit hook to have worked", status))
+	return expect(worked, "the post-commit hook to have worked", status)
 }
 
 func timeCommit(w scratch.World, content, message string) (float64, error) {

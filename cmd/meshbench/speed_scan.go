@@ -10,7 +10,7 @@ import (
 )
 
 // scanFolders times `mesh agents scan` over repositories of a thousand folders each.
-func scanFolders(b *bench, pair [2]scratch.World) ([]float64, error) {
+func scanFolders(b *bench, repos repoPair) ([]float64, error) {
 	root, err := os.MkdirTemp("", "mesh-bench-")
 	if err != nil {
 		return nil, err
@@ -18,14 +18,14 @@ func scanFolders(b *bench, pair [2]scratch.World) ([]float64, error) {
 	defer os.RemoveAll(root)
 	projects := max(1, b.scaled(100))
 	for i := range projects {
-		if err := plantProject(pair[0], filepath.Join(root, fmt.Sprint("group-", i/10), fmt.Sprint("project-", i))); err != nil {
+		if err := makeProjectTree(repos.withMesh, filepath.Join(root, fmt.Sprint("group-", i/10), fmt.Sprint("project-", i))); err != nil {
 			return nil, err
 		}
 	}
 	var samples []float64
 	for range 3 {
 		took, err := milliseconds(func() error {
-			out, err := pair[0].Run("mesh", "agents", "scan", root, "--json")
+			out, err := repos.withMesh.Run("mesh", "agents", "scan", root, "--json")
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func scanFolders(b *bench, pair [2]scratch.World) ([]float64, error) {
 	return samples, nil
 }
 
-func plantProject(w scratch.World, dir string) error {
+func makeProjectTree(w scratch.World, dir string) error {
 	for i := range 900 {
 		if err := os.MkdirAll(filepath.Join(dir, fmt.Sprint(i/90), fmt.Sprint(i/9%10), fmt.Sprint(i%9)), 0o700); err != nil {
 			return err

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"os/exec"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -20,44 +18,18 @@ func serverRSS(do request) measure {
 			if err := do(ctx, b, agent); err != nil {
 				return 0, err
 			}
-			return megabytes(&process.Process{Pid: int32(agent.Server.Process.Pid)})
+			return megabytes(processOf(agent.Server))
 		})
 	}
-}
-
-func megabytes(p *process.Process) (float64, error) {
-	memory, err := p.MemoryInfo()
-	if err != nil {
-		return 0, err
-	}
-	return float64(memory.RSS) / 1e6, nil
-}
-
-// timeWithPeak runs a command, and gives its milliseconds and the most megabytes that it was seen to hold.
-func timeWithPeak(cmd *exec.Cmd) (took, peak float64, err error) {
-	took, err = milliseconds(func() error {
-		if err := cmd.Start(); err != nil {
-			return err
-		}
-		done := make(chan error)
-		go func() { done <- cmd.Wait() }()
-		for {
-			size, _ := megabytes(&process.Process{Pid: int32(cmd.Process.Pid)}) // it may just have ended
-			peak = max(peak, size)
-			select {
-			case err := <-done:
-				return err
-			case <-time.After(5 * time.Millisecond):
-			}
-		}
-	})
-	return took, peak, err
 }
 
 func (b *bench) sidecar() (*process.Process, error) {
 	var state struct{ PID int32 }
 	err := b.decode(&state, "watch", "status")
-	return &process.Process{Pid: state.PID}, cmp.Or(err, expect(state.PID > 0, "a running sidecar", state))
+	if err != nil {
+		return nil, err
+	}
+	return &process.Process{Pid: state.PID}, expect(state.PID > 0, "a running sidecar", state)
 }
 
 func sidecarRSS(_ context.Context, b *bench) ([]float64, error) {
@@ -83,10 +55,14 @@ func bytesPerMemory(_ context.Context, b *bench) ([]float64, error) {
 	return []float64{float64(b.MemoryBytes) / float64(b.Memories)}, nil
 }
 
-// toolListBytes goes below the client, which would decode the list and encode it otherwise.
+// toolListBytes uses the transport directly, since the client would decode the list and lose its size.
 func toolListBytes(ctx context.Context, b *bench) (samples []float64, err error) {
 	err = b.session(ctx, func(agent *scratch.Agent) error {
-		reply, err := agent.GetTransport().SendRequest(ctx, transport.JSONRPCRequest{JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId("list"), Method: "tools/list"})
+		reply, err := agent.GetTransport().SendRequest(ctx, transport.JSONRPCRequest{
+			JSONRPC: mcp.JSONRPC_VERSION,
+			ID:      mcp.NewRequestId("list"),
+			Method:  "tools/list",
+		})
 		if err != nil {
 			return err
 		}

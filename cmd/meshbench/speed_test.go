@@ -59,7 +59,7 @@ func TestTextIsSeededVariedAndOfTheStatedLength(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := project{vocabulary: vocabulary, fresh: newWriter(vocabulary, freshStream, 0)}
+	p := project{vocabulary: vocabulary, fresh: newTextGenerator(vocabulary, freshStream, 0)}
 	texts, words := map[string]bool{}, map[string]bool{}
 	for i := range 3000 {
 		memory := p.stored(i)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,7 +19,10 @@ type burst struct {
 
 func writesPerSecond(ctx context.Context, b *bench) ([]float64, error) {
 	written, err := b.writeAtOnce(ctx)
-	return []float64{1000 * float64(len(written.waits)) / written.took}, err
+	if err != nil {
+		return nil, err
+	}
+	return []float64{1000 * float64(len(written.waits)) / written.took}, nil
 }
 
 func slowestWrites(ctx context.Context, b *bench) ([]float64, error) {
@@ -30,16 +34,16 @@ func slowestWrites(ctx context.Context, b *bench) ([]float64, error) {
 }
 
 // writeAtOnce has each server learn once for each run, after a first time that loads the model. Any error ends it.
-func (b *bench) writeAtOnce(ctx context.Context) (written burst, err error) {
+func (b *bench) writeAtOnce(ctx context.Context) (burst, error) {
 	var agents []*scratch.Agent
 	for range writers {
 		agent, err := b.Connect(ctx, "meshbench")
 		if err != nil {
-			return written, err
+			return burst{}, err
 		}
 		defer agent.Close()
 		if err := learnNew(ctx, b, agent); err != nil {
-			return written, err
+			return burst{}, err
 		}
 		agents = append(agents, agent)
 	}
@@ -47,18 +51,24 @@ func (b *bench) writeAtOnce(ctx context.Context) (written burst, err error) {
 	for i := range texts {
 		texts[i] = b.fresh.memory()
 	}
-	written.waits = make([]float64, len(texts))
-	written.took, err = milliseconds(func() error {
-		var writing errgroup.Group
-		for first, agent := range agents {
-			writing.Go(func() (err error) {
-				for i := first; i < len(texts) && err == nil; i += writers {
-					written.waits[i], err = milliseconds(func() error { return learn(ctx, agent, texts[i], "fact") })
+
+	waits := make([]float64, len(texts))
+	start := time.Now()
+	var group errgroup.Group
+	for first, agent := range agents {
+		group.Go(func() error {
+			for i := first; i < len(texts); i += writers {
+				wait, err := milliseconds(func() error { return learn(ctx, agent, texts[i], "fact") })
+				if err != nil {
+					return err
 				}
-				return err
-			})
-		}
-		return writing.Wait()
-	})
-	return written, err
+				waits[i] = wait
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return burst{}, err
+	}
+	return burst{waits: waits, took: millisecondsSince(start)}, nil
 }

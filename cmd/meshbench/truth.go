@@ -31,11 +31,7 @@ The facts come from a file with their labels (--facts), or are written from temp
 about the clone's Go code and labelled by Go's own parser (--back). CLONE is only read.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			mesh, err := cmd.Flags().GetString("mesh")
-			if err != nil {
-				return err
-			}
-			opts.mesh = mesh
+			opts.mesh = meshBinary(cmd)
 			opts.clone = args[0]
 			return runTruth(cmd.Context(), opts, cmd.OutOrStdout())
 		},

@@ -36,11 +36,7 @@ func truthSpeedCommand() *cobra.Command {
 		Short: "Time what anchored facts add to a recall and a brief, on a clone of a Go repository",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			mesh, err := cmd.Flags().GetString("mesh")
-			if err != nil {
-				return err
-			}
-			s.mesh = mesh
+			s.mesh = meshBinary(cmd)
 			s.clone = args[0]
 			return s.run(cmd.Context(), cmd.OutOrStdout())
 		},

@@ -96,7 +96,7 @@ func importFiller(repo *replay, count int) error {
 	if err != nil {
 		return err
 	}
-	prose := newWriter(vocabulary, memoryStream, 0)
+	prose := newTextGenerator(vocabulary, memoryStream, 0)
 	records := [][]string{{"content", "type"}}
 	for range count {
 		records = append(records, []string{prose.memory(), "fact"})

@@ -47,12 +47,13 @@ func play(ctx context.Context, mesh string) (err error) {
 	}
 	defer func() { err = errors.Join(err, sidecar.Process.Signal(os.Interrupt), sidecar.Wait()) }()
 
-	for _, step := range []func(context.Context, scratch.World) error{work, startSession, mangle} {
-		if err := step(ctx, w); err != nil {
-			return err
-		}
+	if err := storeAndCommit(ctx, w); err != nil {
+		return err
 	}
-	return nil
+	if err := startSession(ctx, w); err != nil {
+		return err
+	}
+	return damageFiles(w)
 }
 
 // call is a tool with its arguments.
@@ -61,8 +62,8 @@ type call struct {
 	arguments json.RawMessage
 }
 
-// act is one agent's whole session. reply gets the answer to its last call.
-func act(ctx context.Context, w scratch.World, client string, reply any, calls ...call) error {
+// runSession is one agent's whole session. reply gets the answer to its last call.
+func runSession(ctx context.Context, w scratch.World, client string, reply any, calls ...call) error {
 	agent, err := w.Connect(ctx, client)
 	if err != nil {
 		return err

@@ -20,9 +20,9 @@ const (
 	question = "how do we connect to the live database?"
 )
 
-func work(ctx context.Context, w scratch.World) error {
+func storeAndCommit(ctx context.Context, w scratch.World) error {
 	fmt.Println("\n2. An agent stores a fact and starts a task over MCP. Someone commits.")
-	err := act(ctx, w, "claude-code", nil,
+	err := runSession(ctx, w, "claude-code", nil,
 		call{"mesh_learn", fmt.Appendf(nil, `{"content":%q}`, fact)},
 		call{"mesh_task_create", fmt.Appendf(nil, `{"title":%q}`, title)},
 		call{"mesh_task_update", []byte(`{"item_id":"task-1","status":"in_progress"}`)})
@@ -55,7 +55,10 @@ func startSession(ctx context.Context, w scratch.World) error {
 
 	fmt.Println("   Another agent asks in other words.")
 	var recalled struct{ Results []struct{ Content string } }
-	if err := act(ctx, w, "codex", &recalled, call{"mesh_recall", fmt.Appendf(nil, `{"query":%q}`, question)}); err != nil {
+	if err := runSession(ctx, w, "codex", &recalled, call{
+		"mesh_recall",
+		fmt.Appendf(nil, `{"query":%q}`, question),
+	}); err != nil {
 		return err
 	}
 	if len(recalled.Results) == 0 || recalled.Results[0].Content != fact {
@@ -65,42 +68,53 @@ func startSession(ctx context.Context, w scratch.World) error {
 	return nil
 }
 
-func mangle(_ context.Context, w scratch.World) error {
+func damageFiles(w scratch.World) error {
 	fmt.Println("\n4. Things go missing, and the sidecar puts back the same bytes.")
 	rules := filepath.Join(w.Repo, "AGENTS.md")
-	for _, damage := range []struct {
-		what, path string
-		do         func(path string, whole []byte) error
-	}{
-		{"the rules block in AGENTS.md is mangled", rules, func(path string, whole []byte) error {
-			return os.WriteFile(path, bytes.Replace(whole, []byte("mesh_recall"), []byte("nothing"), 1), 0o644)
-		}},
-		{"the git hook is deleted", filepath.Join(w.Repo, ".git", "hooks", "post-commit"), remove},
-		{"the SessionStart hook is deleted", filepath.Join(w.Home, ".codex", "hooks.json"), remove},
-	} {
-		whole, err := os.ReadFile(damage.path)
-		if err == nil {
-			err = damage.do(damage.path, whole)
-		}
-		if err != nil {
-			return err
-		}
-		took, err := awaitContent(damage.path, whole)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("   %s: restored after %d ms\n", damage.what, took.Milliseconds())
+	if err := expectRepair("the rules block in AGENTS.md is mangled", rules, mangle); err != nil {
+		return err
 	}
+	gitHook := filepath.Join(w.Repo, ".git", "hooks", "post-commit")
+	if err := expectRepair("the git hook is deleted", gitHook, os.Remove); err != nil {
+		return err
+	}
+	agentHooks := filepath.Join(w.Home, ".codex", "hooks.json")
+	return expectRepair("the SessionStart hook is deleted", agentHooks, os.Remove)
+}
+
+// expectRepair damages a file, and waits for the sidecar to restore it.
+func expectRepair(what, path string, damage func(path string) error) error {
+	original, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := damage(path); err != nil {
+		return err
+	}
+	took, err := awaitContent(path, original)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("   %s: restored after %d ms\n", what, took.Milliseconds())
 	return nil
 }
 
-func remove(path string, _ []byte) error { return os.Remove(path) }
+func mangle(path string) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, bytes.Replace(content, []byte("mesh_recall"), []byte("nothing"), 1), 0o644)
+}
 
 func awaitContent(path string, want []byte) (time.Duration, error) {
-	for start := time.Now(); time.Since(start) < 30*time.Second; time.Sleep(5 * time.Millisecond) {
-		if got, err := os.ReadFile(path); err == nil && bytes.Equal(got, want) {
+	start := time.Now()
+	for time.Since(start) < 30*time.Second {
+		got, err := os.ReadFile(path)
+		if err == nil && bytes.Equal(got, want) {
 			return time.Since(start), nil
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 	return 0, fmt.Errorf("%s was not restored", path)
 }

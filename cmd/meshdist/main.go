@@ -23,7 +23,8 @@ func main() {
 }
 
 func stage(goos, goarch, dir string) error {
-	completions, man := filepath.Join(dir, "completions"), filepath.Join(dir, "man")
+	completions := filepath.Join(dir, "completions")
+	man := filepath.Join(dir, "man")
 	for _, folder := range []string{completions, man} {
 		if err := os.MkdirAll(folder, 0o755); err != nil {
 			return err

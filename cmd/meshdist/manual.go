@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra/doc"
@@ -11,11 +10,16 @@ import (
 
 func writeCompletions(dir string) error {
 	root := cli.Commands()
-	return errors.Join(
-		root.GenBashCompletionFileV2(filepath.Join(dir, "mesh.bash"), true),
-		root.GenZshCompletionFile(filepath.Join(dir, "_mesh")),
-		root.GenFishCompletionFile(filepath.Join(dir, "mesh.fish"), true),
-		root.GenPowerShellCompletionFileWithDesc(filepath.Join(dir, "mesh.ps1")))
+	if err := root.GenBashCompletionFileV2(filepath.Join(dir, "mesh.bash"), true); err != nil {
+		return err
+	}
+	if err := root.GenZshCompletionFile(filepath.Join(dir, "_mesh")); err != nil {
+		return err
+	}
+	if err := root.GenFishCompletionFile(filepath.Join(dir, "mesh.fish"), true); err != nil {
+		return err
+	}
+	return root.GenPowerShellCompletionFileWithDesc(filepath.Join(dir, "mesh.ps1"))
 }
 
 func writeManPages(dir string) error {

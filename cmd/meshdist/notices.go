@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	_ "embed" // for the runtime's notices
+	_ "embed"
 	"fmt"
 	"io/fs"
 	"os"
@@ -24,45 +24,65 @@ in its heading, unchanged. The tree-sitter modules hold the parser library and i
 
 const sqliteNotice = "SQLite is compiled in through github.com/mattn/go-sqlite3. Its authors have put it in the public domain.\n"
 
+// notice is one section of the file.
+type notice struct{ title, text string }
+
 // writeNotices covers the modules that are linked for a platform, and the runtime that is in dir.
 func writeNotices(goos, goarch, dir string) error {
-	var out bytes.Buffer
-	section := func(title, text string) {
-		fmt.Fprintf(&out, "\n%s\n%s\n%[1]s\n\n%[3]s", strings.Repeat("=", 80), title, text)
-	}
-	out.WriteString(preface)
-	section("SQLite", sqliteNotice)
-
 	goroot, err := runGo(goos, goarch, "env", "GOROOT")
 	if err != nil {
-		return err
+		return fmt.Errorf("finding Go's folder: %w", err)
 	}
-	for _, part := range [][2]string{
-		{"Go and its standard library", filepath.Join(goroot, "LICENSE")},
-		{"ONNX Runtime", filepath.Join(dir, "onnxruntime.LICENSE")},
-	} {
-		text, err := os.ReadFile(part[1])
-		if err != nil {
-			return err
-		}
-		section(part[0], string(text))
-	}
-
-	linked, err := runGo(goos, goarch, "list", "-deps", "-tags", "sqlite_fts5",
-		"-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "mesh/cmd/mesh")
+	goLicence, err := os.ReadFile(filepath.Join(goroot, "LICENSE"))
 	if err != nil {
 		return err
 	}
-	for _, module := range slices.Compact(slices.Sorted(strings.SplitSeq(linked, "\n"))) {
+	runtimeLicence, err := os.ReadFile(filepath.Join(dir, "onnxruntime.LICENSE"))
+	if err != nil {
+		return err
+	}
+	modules, err := moduleNotices(goos, goarch)
+	if err != nil {
+		return err
+	}
+
+	notices := []notice{
+		{"SQLite", sqliteNotice},
+		{"Go and its standard library", string(goLicence)},
+		{"ONNX Runtime", string(runtimeLicence)},
+	}
+	notices = append(notices, modules...)
+	notices = append(notices, notice{"Software inside ONNX Runtime", runtimeNotices})
+
+	var out bytes.Buffer
+	out.WriteString(preface)
+	rule := strings.Repeat("=", 80)
+	for _, n := range notices {
+		fmt.Fprintf(&out, "\n%s\n%s\n%s\n\n%s", rule, n.title, rule, n.text)
+	}
+	return os.WriteFile(filepath.Join(dir, "THIRD-PARTY-NOTICES.txt"), out.Bytes(), 0o644)
+}
+
+// moduleNotices gives the licences of each Go module that is linked into the binary, in order of name.
+func moduleNotices(goos, goarch string) ([]notice, error) {
+	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	listed, err := runGo(goos, goarch, "list", "-deps", "-tags", "sqlite_fts5", "-f", format, "mesh/cmd/mesh")
+	if err != nil {
+		return nil, fmt.Errorf("listing the modules: %w", err)
+	}
+	modules := strings.Split(listed, "\n") // one for each package
+	slices.Sort(modules)
+
+	var notices []notice
+	for _, module := range slices.Compact(modules) {
 		name, folder, _ := strings.Cut(module, "\t")
 		text, err := licencesIn(folder)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		section(name, text)
+		notices = append(notices, notice{title: name, text: text})
 	}
-	section("Software inside ONNX Runtime", runtimeNotices)
-	return os.WriteFile(filepath.Join(dir, "THIRD-PARTY-NOTICES.txt"), out.Bytes(), 0o644)
+	return notices, nil
 }
 
 // licencesIn joins a module's licence files. Those in subfolders count, as they cover code that it took in.
@@ -79,20 +99,27 @@ func licencesIn(module string) (string, error) {
 			return nil
 		}
 		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
 		if !slices.Contains(texts, string(text)) {
 			texts = append(texts, string(text))
 		}
-		return err
+		return nil
 	})
-	if err == nil && len(texts) == 0 {
-		err = fmt.Errorf("no licence file is in %s: find out whether the module may be shipped", module)
+	if err != nil {
+		return "", err
 	}
-	return strings.Join(texts, "\n"), err
+	if len(texts) == 0 {
+		return "", fmt.Errorf("no licence file is in %s: find out whether the module may be shipped", module)
+	}
+	return strings.Join(texts, "\n"), nil
 }
 
 func runGo(goos, goarch string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=1"), os.Stderr
+	cmd.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=1")
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	return strings.TrimSpace(string(out)), err
 }

@@ -28,15 +28,17 @@ func (w World) Connect(ctx context.Context, name string, args ...string) (*Agent
 
 // Start starts any MCP server, and shakes hands under a client's name.
 func Start(ctx context.Context, name string, server *exec.Cmd) (*Agent, error) {
-	agent := &Agent{Server: server}
-	var err error
-	agent.Client, err = client.NewStdioMCPClientWithOptions(server.Path, nil, nil,
-		transport.WithCommandFunc(func(context.Context, string, []string, []string) (*exec.Cmd, error) { return agent.Server, nil }))
+	useServer := transport.WithCommandFunc(func(context.Context, string, []string, []string) (*exec.Cmd, error) {
+		return server, nil
+	})
+	mcpClient, err := client.NewStdioMCPClientWithOptions(server.Path, nil, nil, useServer)
 	if err != nil {
 		return nil, err
 	}
+	agent := &Agent{Client: mcpClient, Server: server}
 	var hello mcp.InitializeRequest
-	hello.Params.ProtocolVersion, hello.Params.ClientInfo = "2025-11-25", mcp.Implementation{Name: name, Version: "1"}
+	hello.Params.ProtocolVersion = "2025-11-25"
+	hello.Params.ClientInfo = mcp.Implementation{Name: name, Version: "1"}
 	if _, err := agent.Initialize(ctx, hello); err != nil {
 		return nil, errors.Join(err, agent.Close())
 	}
@@ -47,8 +49,11 @@ func Start(ctx context.Context, name string, server *exec.Cmd) (*Agent, error) {
 // anything that marshals to a JSON object. A reply with isError is returned as an error.
 func (a *Agent) Call(ctx context.Context, tool string, arguments, reply any) error {
 	text, err := a.Text(ctx, tool, arguments)
-	if err != nil || reply == nil {
+	if err != nil {
 		return err
+	}
+	if reply == nil {
+		return nil
 	}
 	return json.Unmarshal([]byte(text), reply)
 }
@@ -56,7 +61,8 @@ func (a *Agent) Call(ctx context.Context, tool string, arguments, reply any) err
 // Text is Call for a reply that is wanted as it came.
 func (a *Agent) Text(ctx context.Context, tool string, arguments any) (string, error) {
 	var request mcp.CallToolRequest
-	request.Params.Name, request.Params.Arguments = tool, arguments
+	request.Params.Name = tool
+	request.Params.Arguments = arguments
 	result, err := a.CallTool(ctx, request)
 	if err != nil {
 		return "", err

@@ -31,8 +31,9 @@ type Polled struct {
 	Cursor string `json:"next_cursor"`
 }
 
-// Exchange has an even number of sessions of an agent exchange mail. Each of one half sends some messages to each of the other, which
-// checks that it gets them all, once and in order. Now and then a sender is killed in mid-call, and its successor repeats that send.
+// Exchange splits an agent's sessions into senders and readers, and each sender mails each reader some messages.
+// A reader checks that it gets them all, once and in order. Now and then a sender is killed in mid-call,
+// and its successor repeats that send.
 func (w World) Exchange(ctx context.Context, agent string, sessions, each int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	half := sessions / 2
@@ -56,27 +57,44 @@ func (w World) Exchange(ctx context.Context, agent string, sessions, each int) e
 func (w World) sendDespiteKills(ctx context.Context, number int, agent string, readers, each int) error {
 	name := fmt.Sprint("sender-", number)
 	sender, err := w.Connect(ctx, name)
-	for n := 0; n < readers*each && err == nil; n++ {
-		mail := Mail{Action: "send", Recipient: fmt.Sprintf("%s/reader-%d", agent, n%readers), Payload: "Progress", Key: strconv.Itoa(n), Correlation: strconv.Itoa(n / readers)}
-		if (n+number)%(readers*each/3) == 1 {
-			doomed, cancel := context.WithCancel(ctx)
-			go sender.Call(doomed, "mesh_message", mail, nil)    //nolint:errcheck // it may or may not get through
-			_ = sender.Call(ctx, "mesh_agents", struct{}{}, nil) // for the send to get under way
-			err = sender.Server.Process.Kill()
-			cancel()
-			_ = sender.Close() // it reports the kill
-			if err == nil {
-				sender, err = w.Connect(ctx, name)
-			}
-		}
-		if err == nil {
-			err = sender.Call(ctx, "mesh_message", mail, nil)
-		}
-	}
-	if sender == nil {
+	if err != nil {
 		return err
 	}
-	return errors.Join(err, sender.Close())
+	total := readers * each
+	for n := range total {
+		mail := Mail{
+			Action:      "send",
+			Recipient:   fmt.Sprintf("%s/reader-%d", agent, n%readers),
+			Payload:     "Progress",
+			Key:         strconv.Itoa(n),
+			Correlation: strconv.Itoa(n / readers),
+		}
+		// Each sender is killed about three times, at other moments than its neighbours.
+		if (n+number)%(total/3) == 1 {
+			if err := sender.killWhileSending(ctx, mail); err != nil {
+				return err
+			}
+			sender, err = w.Connect(ctx, name)
+			if err != nil {
+				return err
+			}
+		}
+		if err := sender.Call(ctx, "mesh_message", mail, nil); err != nil {
+			return errors.Join(err, sender.Close())
+		}
+	}
+	return sender.Close()
+}
+
+// killWhileSending starts a send, kills the server, and closes the agent.
+func (a *Agent) killWhileSending(ctx context.Context, mail Mail) error {
+	sendCtx, cancel := context.WithCancel(ctx)
+	go a.Call(sendCtx, "mesh_message", mail, nil)   //nolint:errcheck // it may or may not get through
+	_ = a.Call(ctx, "mesh_agents", struct{}{}, nil) // gives the send time to start
+	err := a.Server.Process.Kill()
+	cancel()
+	_ = a.Close() // its error is the kill
+	return err
 }
 
 func (a *Agent) readInOrder(ctx context.Context, total int) error {

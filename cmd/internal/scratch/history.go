@@ -11,11 +11,17 @@ import (
 func (w World) Import(branch string, commits, filesEach int) error {
 	var stream strings.Builder
 	now := time.Now()
-	fmt.Fprintf(&stream, "reset refs/heads/%s\nfrom refs/heads/%[1]s^0\n", branch)
+	ref := "refs/heads/" + branch
+	fmt.Fprintf(&stream, "reset %s\nfrom %s^0\n", ref, ref)
 	for i := 1; i <= commits; i++ {
-		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter other <other@example.com> %d +0000\ndata <<END\nChange %d\nEND\n", branch, now.Unix(), i)
+		fmt.Fprintf(&stream, "commit %s\n", ref)
+		fmt.Fprintf(&stream, "committer other <other@example.com> %d +0000\n", now.Unix())
+		fmt.Fprintf(&stream, "data <<END\nChange %d\nEND\n", i)
 		for file := range filesEach {
-			fmt.Fprintf(&stream, "M 644 inline imported/%d/file%d.txt\ndata <<END\n%d %d\nEND\n", (i+file)%100, i%1000*filesEach+file, now.UnixNano(), i)
+			folder := (i + file) % 100
+			number := i%1000*filesEach + file
+			fmt.Fprintf(&stream, "M 644 inline imported/%d/file%d.txt\n", folder, number)
+			fmt.Fprintf(&stream, "data <<END\n%d %d\nEND\n", now.UnixNano(), i)
 		}
 	}
 	_, err := w.Feed(stream.String(), "git", "fast-import", "--quiet")

@@ -4,11 +4,11 @@ package scratch
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,25 +26,35 @@ func New(root, mesh, models string) (World, error) {
 	if err != nil {
 		return World{}, err
 	}
-	if mesh, err = filepath.Abs(mesh); err != nil {
+	mesh, err = filepath.Abs(mesh)
+	if err != nil {
 		return World{}, err
 	}
 	w := World{Mesh: mesh, Home: filepath.Join(root, "home"), Repo: filepath.Join(root, "shop")}
 	w.Env = Environment(w.Home, mesh, models)
-	if err := cmp.Or(os.MkdirAll(w.Home, 0o700), os.MkdirAll(w.Repo, 0o755)); err != nil {
+	if err := os.MkdirAll(w.Home, 0o700); err != nil {
+		return w, err
+	}
+	if err := os.MkdirAll(w.Repo, 0o755); err != nil {
 		return w, err
 	}
 	_, err = w.Run("git", "init", "--quiet", "--initial-branch=main")
 	return w, err
 }
 
-// Environment is all that a scratch process is told. No sidecar starts or model is fetched unasked.
+// Environment is the whole environment of a scratch process. No sidecar starts or model is fetched unasked.
 func Environment(home, mesh, models string) []string {
 	env := []string{
-		"HOME=" + home, "PATH=" + filepath.Dir(mesh) + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"MESH_NO_AUTO_DAEMON=1", "MESH_NO_MODEL_DOWNLOAD=1", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + home,
+		"PATH=" + filepath.Dir(mesh) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"MESH_NO_AUTO_DAEMON=1",
+		"MESH_NO_MODEL_DOWNLOAD=1",
+		"GIT_CONFIG_NOSYSTEM=1",
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"), // or the user's own keyring would be found
-		"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com",
+		"GIT_AUTHOR_NAME=dev",
+		"GIT_AUTHOR_EMAIL=dev@example.com",
+		"GIT_COMMITTER_NAME=dev",
+		"GIT_COMMITTER_EMAIL=dev@example.com",
 	}
 	if models != "" {
 		env = append(env, "MESH_MODELS="+models)
@@ -54,7 +64,7 @@ func Environment(home, mesh, models string) []string {
 
 // With returns the world with more variables in its environment.
 func (w World) With(variables ...string) World {
-	w.Env = append(w.Env[:len(w.Env):len(w.Env)], variables...)
+	w.Env = slices.Concat(w.Env, variables)
 	return w
 }
 
@@ -64,7 +74,8 @@ func (w World) Command(name string, args ...string) *exec.Cmd {
 		name = w.Mesh
 	}
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env = w.Repo, w.Env
+	cmd.Dir = w.Repo
+	cmd.Env = w.Env
 	return cmd
 }
 
@@ -75,7 +86,8 @@ func (w World) Run(name string, args ...string) (string, error) { return w.Feed(
 func (w World) Feed(stdin, name string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := w.Command(name, args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		err = fmt.Errorf("%s %s: %w: %s", name, strings.Join(args, " "), err, strings.TrimSpace(stderr.String()))
@@ -86,7 +98,10 @@ func (w World) Feed(stdin, name string, args ...string) (string, error) {
 // Commit writes a file and commits it.
 func (w World) Commit(path, content, message string) error {
 	file := filepath.Join(w.Repo, path)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(content), 0o644)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
 		return err
 	}
 	if _, err := w.Run("git", "add", "--", path); err != nil {

@@ -30,10 +30,10 @@ func (w World) Serve(args ...string) (*Server, error) {
 	cmd := w.Command("mesh", args...)
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	line, err := bufio.NewReader(stdout).ReadString('\n')
@@ -50,8 +50,13 @@ func (w World) Serve(args ...string) (*Server, error) {
 func (w World) Reach(address string) *Server {
 	token, _ := os.ReadFile(filepath.Join(w.Home, ".mesh", "auth_token")) // the dashboard has none
 	transport := &http.Transport{MaxIdleConnsPerHost: 64}
-	s := &Server{Address: address, URL: address, Token: strings.TrimSpace(string(token)),
-		Client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	s := &Server{
+		Address: address,
+		URL:     address,
+		Token:   strings.TrimSpace(string(token)),
+		Client:  &http.Client{Transport: transport, CheckRedirect: noRedirects},
+	}
 	if path, isSocket := strings.CutPrefix(address, "unix:"); isSocket {
 		s.URL = "http://localhost"
 		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
@@ -75,17 +80,10 @@ func (s *Server) Ask(ctx context.Context, route, body string, headers ...string)
 	if err != nil {
 		return Reply{}, err
 	}
-	for _, header := range append([]string{"Authorization: Bearer " + s.Token, "Content-Type: application/json"}, headers...) {
-		switch name, value, _ := strings.Cut(header, ": "); {
-		case name == "Host":
-			request.Host = value
-		case name == "Transfer-Encoding":
-			request.ContentLength = -1
-		case value == "":
-			request.Header.Del(name)
-		default:
-			request.Header.Set(name, value)
-		}
+	setHeader(request, "Authorization: Bearer "+s.Token)
+	setHeader(request, "Content-Type: application/json")
+	for _, header := range headers {
+		setHeader(request, header)
 	}
 	response, err := s.Client.Do(request)
 	if err != nil {
@@ -93,7 +91,22 @@ func (s *Server) Ask(ctx context.Context, route, body string, headers ...string)
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	return Reply{response.StatusCode, response.Header, string(text)}, err
+	return Reply{Status: response.StatusCode, Header: response.Header, Body: string(text)}, err
+}
+
+// setHeader also handles the two headers that net/http takes from a request's fields.
+func setHeader(request *http.Request, header string) {
+	name, value, _ := strings.Cut(header, ": ")
+	switch {
+	case name == "Host":
+		request.Host = value
+	case name == "Transfer-Encoding":
+		request.ContentLength = -1
+	case value == "":
+		request.Header.Del(name)
+	default:
+		request.Header.Set(name, value)
+	}
 }
 
 // Close interrupts the server, and waits for it to end.

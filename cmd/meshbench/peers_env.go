@@ -12,44 +12,57 @@ import (
 	"mesh/cmd/internal/scratch"
 )
 
-// lab is where the programs are.
-type lab struct{ mesh, cache string }
+// locations says where Mesh's binary is, and where the peers are installed.
+type locations struct{ mesh, cache string }
 
-// site is a peer with a scratch home and repository.
-type site struct {
+// peerEnv is a peer with a scratch home and repository.
+type peerEnv struct {
 	peer
 	world scratch.World
 	bin   string // empty for Mesh, which the world knows
 }
 
-// open takes up a root as it is.
-func (l lab) open(p peer, root string) (s site, err error) {
-	s.peer = p
-	if s.world, err = scratch.New(root, l.mesh, os.Getenv("MESH_MODELS")); err != nil || p.isMesh() {
-		return s, err
+// open uses a root as it is, without setting the peer up.
+func (l locations) open(p peer, root string) (peerEnv, error) {
+	world, err := scratch.New(root, l.mesh, os.Getenv("MESH_MODELS"))
+	if err != nil {
+		return peerEnv{}, err
 	}
-	s.bin = p.programs(l.cache)
-	s.world = s.world.With("PATH="+s.bin+string(os.PathListSeparator)+os.Getenv("PATH"), "ORT_DISABLE_TELEMETRY=1", "HF_HUB_OFFLINE=1", "DO_NOT_TRACK=1")
+	if p.isMesh() {
+		return peerEnv{peer: p, world: world}, nil
+	}
+
+	bin := p.programs(l.cache)
+	path := bin + string(os.PathListSeparator) + os.Getenv("PATH")
+	world = world.With("PATH="+path, "ORT_DISABLE_TELEMETRY=1", "HF_HUB_OFFLINE=1", "DO_NOT_TRACK=1")
 	for _, variable := range p.env {
-		s.world = s.world.With(strings.ReplaceAll(variable, "$HOME", s.world.Home))
+		world = world.With(strings.ReplaceAll(variable, "$HOME", world.Home))
 	}
-	return s, nil
+	return peerEnv{peer: p, world: world, bin: bin}, nil
 }
 
 // create sets a peer up in an empty root.
-func (l lab) create(p peer, root string) (site, error) {
-	s, err := l.open(p, root)
-	if err == nil && p.model != "" {
-		err = os.CopyFS(filepath.Join(s.world.Home, p.model), os.DirFS(filepath.Join(l.cache, "model")))
+func (l locations) create(p peer, root string) (peerEnv, error) {
+	env, err := l.open(p, root)
+	if err != nil {
+		return peerEnv{}, err
 	}
-	if err == nil && p.setUp != nil {
-		_, err = s.run("", p.setUp...)
+	if p.model != "" {
+		model := os.DirFS(filepath.Join(l.cache, "model"))
+		if err := os.CopyFS(filepath.Join(env.world.Home, p.model), model); err != nil {
+			return peerEnv{}, fmt.Errorf("copying the model: %w", err)
+		}
 	}
-	return s, err
+	if p.setUp != nil {
+		if _, err := env.run("", p.setUp...); err != nil {
+			return peerEnv{}, err
+		}
+	}
+	return env, nil
 }
 
 // withEmpty runs work against a server with a new store, which is then thrown away.
-func (l lab) withEmpty(ctx context.Context, p peer, work func(*session) error) error {
+func (l locations) withEmpty(ctx context.Context, p peer, work func(*session) error) error {
 	root, err := os.MkdirTemp("", "mesh-eval-")
 	if err != nil {
 		return err
@@ -63,17 +76,17 @@ func (l lab) withEmpty(ctx context.Context, p peer, work func(*session) error) e
 }
 
 // untimed keeps the model to one thread, since several that wait for each other crawl on a busy machine.
-func (s site) untimed() site {
+func (s peerEnv) untimed() peerEnv {
 	s.world = s.world.With("ORT_INTRA_OP_NUM_THREADS=1")
 	return s
 }
 
-func (s site) run(stdin string, command ...string) (string, error) {
+func (s peerEnv) run(stdin string, command ...string) (string, error) {
 	return s.world.Feed(stdin, filepath.Join(s.bin, command[0]), command[1:]...)
 }
 
-// importFile suits both Meshes.
-func (s site) importFile(name string, content []byte) error {
+// importFile runs `mesh import`, which this Mesh and the Python one both have.
+func (s peerEnv) importFile(name string, content []byte) error {
 	path := filepath.Join(s.world.Home, name)
 	defer os.Remove(path)
 	if err := os.WriteFile(path, content, 0o600); err != nil {
@@ -89,7 +102,7 @@ type session struct {
 	peer peer
 }
 
-func (s site) start(ctx context.Context) (*session, error) {
+func (s peerEnv) start(ctx context.Context) (*session, error) {
 	// A file, since the client closes its own pipe at the end while some servers still write to it.
 	log, err := os.Create(filepath.Join(s.world.Home, "..", "server.log"))
 	if err != nil {
@@ -106,7 +119,7 @@ func (s site) start(ctx context.Context) (*session, error) {
 	return &session{agent, s.peer}, nil
 }
 
-func (s site) with(ctx context.Context, work func(*session) error) error {
+func (s peerEnv) with(ctx context.Context, work func(*session) error) error {
 	running, err := s.start(ctx)
 	if err != nil {
 		return err
@@ -123,26 +136,29 @@ func (s *session) Close() error {
 	return err
 }
 
-func (s *session) learn(ctx context.Context, text string) (receipt, error) {
+func (s *session) learn(ctx context.Context, text string) (learnResult, error) {
 	return s.peer.learn(ctx, s, text)
 }
 
-func (s *session) recall(ctx context.Context, query string, n int) (answer, error) {
+func (s *session) recall(ctx context.Context, query string, n int) (recallResult, error) {
 	return s.peer.recall(ctx, s, query, n)
 }
 
 // The probe shares no word with its paraphrase, whose words are too short to be in the made-up text.
 const probe, paraphrase = "A kitten is sleeping upon the couch", "cat naps sofa"
 
-// prove fails unless the stored probe is found by meaning, or by its words where there is no model.
-func (s *session) prove(ctx context.Context) error {
+// checkProbe fails unless the stored probe is found by meaning, or by its words where there is no model.
+func (s *session) checkProbe(ctx context.Context) error {
 	query := paraphrase
 	if s.peer.keywordsOnly {
 		query = probe
 	}
-	a, err := s.recall(ctx, query, 5)
-	if err == nil && (len(a.keys) == 0 || !strings.Contains(a.reply, probe)) {
-		err = fmt.Errorf("%q did not find %q, so its model or its store is not in use: %s", query, probe, a.reply)
+	result, err := s.recall(ctx, query, 5)
+	if err != nil {
+		return err
 	}
-	return err
+	if len(result.keys) == 0 || !strings.Contains(result.reply, probe) {
+		return fmt.Errorf("%q did not find %q, so its model or its store is not in use: %s", query, probe, result.reply)
+	}
+	return nil
 }
