@@ -148,7 +148,7 @@ func TestTasksAndChangelogArePaged(t *testing.T) {
 	w.mesh("add", "We use integer cents "+hostile, "--type", "decision")
 	w.mesh("task", "reopen", "task-1")
 	check(t, w.Commit("b.go", "package a", "More on task-1 "+hostile))
-	b.sees("17 finished, 1 decision and 35 other commits")
+	b.sees("16 finished, 1 decision and 36 other commits") // the reopened task no longer counts
 	b.sees("cents " + hostile)
 	b.sees("task-1 " + hostile)
 	const entries = "[...document.querySelectorAll('.day li')].map(li => li.innerText)"
