@@ -45,7 +45,7 @@ func (e evaluation) corrections(ctx context.Context, name, path string) error {
 	shown, tried := map[string]int{}, map[string]int{}
 	err = e.withAgent(ctx, func(agent *scratch.Agent) error {
 		for _, fact := range known {
-			if err := agent.Call(ctx, "mesh_learn", lesson{name, fact}, nil); err != nil {
+			if err := agent.Call(ctx, "mesh_learn", learnArgs{name, fact}, nil); err != nil {
 				return err
 			}
 		}
@@ -53,13 +53,13 @@ func (e evaluation) corrections(ctx context.Context, name, path string) error {
 			if row.Label != "conflict" && !row.isUnrelated() {
 				continue
 			}
-			texts, err := shownFor(ctx, agent, lesson{name, row.B})
+			texts, err := shownFor(ctx, agent, learnArgs{name, row.B})
 			if err != nil {
 				return err
 			}
 			group := row.Label + ", " + row.Kind
 			tried[group]++
-			shown[group] += count(slices.Contains(texts, row.A) || row.isUnrelated() && len(texts) > 0)
+			shown[group] += oneIf(slices.Contains(texts, row.A) || row.isUnrelated() && len(texts) > 0)
 		}
 		return nil
 	})
@@ -96,7 +96,7 @@ func factsBeside(split string) ([]string, error) {
 }
 
 // shownFor learns a fact, returns the older ones in the reply, and forgets it again.
-func shownFor(ctx context.Context, agent *scratch.Agent, fact lesson) ([]string, error) {
+func shownFor(ctx context.Context, agent *scratch.Agent, fact learnArgs) ([]string, error) {
 	var reply writersView
 	if err := agent.Call(ctx, "mesh_learn", fact, &reply); err != nil {
 		return nil, err
