@@ -21,7 +21,7 @@ func (a *app) addAgentCommand() *cobra.Command {
 		Long: "Make a folder an agent, and write its [agent] table in .mesh.toml.\n" +
 			"Of a folder that is one already, the flags change what they name. Without any, the table is read again.",
 		Example: "  mesh agents add --name backend --group shop --capabilities api,sql",
-		Args:    maxArgs(1),
+		Args:    atMostOneArg,
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
 		approval.Path = optionalArg(args)

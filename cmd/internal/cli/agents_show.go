@@ -17,7 +17,7 @@ func (a *app) showAgentCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show [NAME]",
 		Short: "Show an agent, or that of this folder",
-		Args:  maxArgs(1),
+		Args:  atMostOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			agent, err := a.engine.Agents.Show(ctx, a.caller, optionalArg(args))
 			if err != nil {

@@ -17,7 +17,7 @@ func (a *app) approveCommand() *cobra.Command {
 		Use:     "approve ID | --all",
 		Short:   "Let a memory or task out of quarantine",
 		Example: "  mesh approve 3f9a\n  mesh approve --all",
-		Args:    maxArgs(1),
+		Args:    atMostOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			hasID := len(args) > 0
 			if all == hasID {

@@ -22,9 +22,11 @@ func noArgs(cmd *cobra.Command, args []string) error { return exactArgs(0)(cmd, 
 
 func exactArgs(n int) cobra.PositionalArgs { return rangeArgs(n, n) }
 
-func maxArgs(n int) cobra.PositionalArgs { return rangeArgs(0, n) }
+func atMostOneArg(cmd *cobra.Command, args []string) error { return rangeArgs(0, 1)(cmd, args) }
 
-func minArgs(n int) cobra.PositionalArgs { return rangeArgs(n, math.MaxInt) }
+func atLeastOneArg(cmd *cobra.Command, args []string) error {
+	return rangeArgs(1, math.MaxInt)(cmd, args)
+}
 
 // optionalArg returns the first argument, or "" if there is none.
 func optionalArg(args []string) string {

@@ -19,7 +19,7 @@ func (a *app) askCommand() *cobra.Command {
 		Short:      "Search the memory by meaning and keyword",
 		SuggestFor: []string{"recall", "search", "find"},
 		Example:    `  mesh ask "what port does postgres use?" -n 3`,
-		Args:       minArgs(1),
+		Args:       atLeastOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			query.Query = strings.Join(args, " ")
 			query.IncludeStale = new(!noStale)

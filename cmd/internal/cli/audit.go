@@ -33,7 +33,7 @@ func (a *app) auditExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [FILE]",
 		Short: "Write out the audit log, oldest call first",
-		Args:  maxArgs(1),
+		Args:  atMostOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			out, err := a.engine.Reports.Audit(ctx, a.caller, reports.AuditRequest{Limit: new(audit.Kept)})
 			if err != nil {

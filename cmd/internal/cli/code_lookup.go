@@ -21,7 +21,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 		Use:     "lookup SYMBOL",
 		Short:   "Show a symbol with its callers, callees, memories and tasks, or outline a file or folder",
 		Example: "  mesh code lookup Server.Close\n  mesh code lookup open --file internal/store\n  mesh code lookup src/auth/token.py:42\n  mesh code lookup services/billing",
-		Args:    minArgs(1),
+		Args:    atLeastOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			ref.Symbol = strings.Join(args, " ")
 			out, err := a.engine.Code.Lookup(ctx, a.caller, ref)

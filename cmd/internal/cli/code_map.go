@@ -19,7 +19,7 @@ func (a *app) codeMapCommand() *cobra.Command {
 		Use:     "map [PATH]",
 		Short:   "Give an overview of the code, or its communities, dead code, hotspots or owners",
 		Example: "  mesh code map\n  mesh code map services/billing --report dead-code\n  mesh code map --report owners --max-tokens 500",
-		Args:    maxArgs(1),
+		Args:    atMostOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Path = optionalArg(args)
 			out, err := a.engine.Code.Map(ctx, a.caller, request)

@@ -19,7 +19,7 @@ func (a *app) codeSearchCommand() *cobra.Command {
 		Use:     "search QUERY",
 		Short:   "Search symbols, docs, API routes and memories by meaning and keyword",
 		Example: "  mesh code search \"where are tokens refreshed?\"\n  mesh code search \"create user\" --scope api",
-		Args:    minArgs(1),
+		Args:    atLeastOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Query = strings.Join(args, " ")
 			out, err := a.engine.Code.Search(ctx, a.caller, request)

@@ -20,7 +20,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		Short:      "Erase a memory and its history for good",
 		SuggestFor: []string{"delete", "remove"},
 		Example:    "  mesh forget 3f9a61c2\n  mesh forget --tag scratch",
-		Args:       maxArgs(1),
+		Args:       atMostOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			hasTag := tag != ""
 			hasID := len(args) > 0

@@ -14,7 +14,7 @@ func (a *app) linkCommand() *cobra.Command {
 		Use:     "link [PATH]",
 		Short:   "Let search, recall and impact here reach another repository; without one, list the links",
 		Example: "  mesh link ../frontend",
-		Args:    maxArgs(1),
+		Args:    atMostOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			if len(args) == 0 {
 				return a.listLinks(ctx)

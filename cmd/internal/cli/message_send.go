@@ -19,7 +19,7 @@ func (a *app) sendCommand() *cobra.Command {
 		Use:     "send RECIPIENT [TEXT]",
 		Short:   "Send text, or stdin, to an agent, to agent/host or to one session",
 		Example: "  mesh message send frontend \"The login route now returns 201\"\n  git diff | mesh message send backend/codex --reply-to 9dfa0540",
-		Args:    minArgs(1),
+		Args:    atLeastOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			text, err := a.readText(args[1:])
 			if err != nil {

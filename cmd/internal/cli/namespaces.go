@@ -33,7 +33,7 @@ func (a *app) namespacesCommand() *cobra.Command {
 	stats := &cobra.Command{
 		Use:   "stats [NAME]",
 		Short: "Count what a namespace holds",
-		Args:  maxArgs(1),
+		Args:  atMostOneArg,
 		RunE:  a.action(a.namespaceStats),
 	}
 	rename := &cobra.Command{

@@ -19,7 +19,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:     "run [--env KEY=URI]... -- COMMAND [ARG...]",
 		Short:   "Run a command with secrets in its environment",
 		Example: "  mesh run --env STRIPE_KEY=keyring://stripe/test --env DB_URL=op://dev/db/url -- npm test",
-		Args:    minArgs(1),
+		Args:    atLeastOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			return a.runWithSecrets(ctx, assignments, args)
 		}),

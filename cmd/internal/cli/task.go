@@ -66,7 +66,7 @@ func (a *app) taskAddCommand() *cobra.Command {
 		Short:      "Add a task or goal",
 		SuggestFor: []string{"create", "new"},
 		Example:    `  mesh task add "Configure JWT RS256" --parent goal-1 --priority high`,
-		Args:       minArgs(1),
+		Args:       atLeastOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			draft.Title = strings.Join(args, " ")
 			out, err := a.engine.Tasks.Create(ctx, a.caller, draft)

@@ -17,7 +17,7 @@ func (a *app) updateCommand() *cobra.Command {
 		Use:     "update ID [TEXT|-]",
 		Short:   "Correct a memory, or with no change confirm that it still holds",
 		Example: `  mesh update 3f9a "Production PostgreSQL runs on port 5433"`,
-		Args:    minArgs(1),
+		Args:    atLeastOneArg,
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
 		edit.MemoryID = args[0]

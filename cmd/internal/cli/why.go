@@ -21,7 +21,7 @@ func (a *app) whyCommand() *cobra.Command {
 		Use:     "why [PATH]",
 		Short:   "Show the decisions, tasks and commits behind a file; without one, the latest calls",
 		Example: "  mesh why src/auth/token.go\n  mesh why --action recall --limit 5",
-		Args:    maxArgs(1),
+		Args:    atMostOneArg,
 		RunE: a.action(func(ctx context.Context, args []string) error {
 			if len(args) > 0 {
 				return a.explainFile(ctx, args[0], limit)
