@@ -124,6 +124,7 @@ linters:
             - mesh/engine/rank
             - mesh/engine/registry
             - mesh/engine/secret
+            - mesh/engine/standing
           deny: *module
 
 formatters:

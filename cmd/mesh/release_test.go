@@ -274,3 +274,24 @@ func TestReleaseTeamGoesOnAfterAllUpgrade(t *testing.T) {
 		wantAll(t, m.world, "task show task-1", "Rounded everywhere")
 	}
 }
+
+func TestReleaseTakesInWhatHasAStanding(t *testing.T) {
+	origin := newOrigin(t)
+	a := joinTeam(t, origin, "dev-a", binary)
+	b := joinTeam(t, origin, "dev-b", *released)
+	run(t, a.world, "git", "switch", "--quiet", "--create", "try")
+	check(t, a.world.Commit("cache.go", "package cache\n", "Try another cache"))
+	run(t, a.world, "git", "push", "--quiet", "origin", "try")
+	a.add("We store sessions in Memcached", "--type", "decision")
+	a.mesh("task", "add", "Swap the cache")
+	a.mesh("task", "done", "task-1", "--summary", "Swapped")
+	syncInTurn(a, b)
+	b.has("Memcached", "Swapped")
+
+	run(t, a.world, "git", "switch", "--quiet", "main")
+	run(t, a.world, "git", "push", "--quiet", "--delete", "origin", "try")
+	run(t, a.world, "git", "branch", "--quiet", "-D", "try")
+	syncInTurn(a, b, a)
+	b.has("Memcached", "Swapped")
+	a.has("abandoned")
+}

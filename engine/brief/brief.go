@@ -151,7 +151,11 @@ func (b *builder) sections(total totals, mail *section) ([]*section, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts, err := b.facts(total.memories - outdated.size())
+	unmerged, unlanded, err := b.unmerged()
+	if err != nil {
+		return nil, err
+	}
+	facts, err := b.facts(total.memories - outdated.size() - unlanded)
 	if err != nil {
 		return nil, err
 	}
@@ -172,6 +176,6 @@ func (b *builder) sections(total totals, mail *section) ([]*section, error) {
 		openWork,
 		[]*section{facts, outdated},
 		otherWork,
-		[]*section{toSettle(total), codeNotes(b.Code)},
+		[]*section{unmerged, toSettle(total), codeNotes(b.Code)},
 	), nil
 }

@@ -76,3 +76,24 @@ func (b *builder) outdated() (*section, error) {
 	}
 	return s, nil
 }
+
+// unmerged lists what was learned on other branches. unlanded also counts the abandoned, of which the brief says nothing.
+func (b *builder) unmerged() (s *section, unlanded int, err error) {
+	s = &section{heading: "On other branches, not merged yet", noun: "memory", share: 1}
+	unlanded, err = b.Memories.CountUnlanded(b.caller)
+	if err != nil {
+		return nil, 0, fmt.Errorf("counting the unmerged memories: %w", err)
+	}
+	if unlanded == 0 {
+		return s, 0, nil
+	}
+	memories, total, err := b.Memories.Unmerged(b.caller, b.limit)
+	if err != nil {
+		return nil, 0, fmt.Errorf("reading the unmerged memories: %w", err)
+	}
+	s.notLoaded = total - len(memories)
+	for _, m := range memories {
+		s.add(m.Line())
+	}
+	return s, unlanded, nil
+}

@@ -87,8 +87,9 @@ func (b *builder) finished() (*section, error) {
 	}
 	s := &section{heading: "Finished lately", noun: "task", share: 3, notLoaded: total - len(items)}
 	for _, item := range items {
-		done := title(item) + ": " + markdown.Inline(item.Summary)
-		s.add(done+lastCommit(item), done, title(item))
+		name := title(item) + item.Standing.Remark()
+		done := name + ": " + markdown.Inline(item.Summary)
+		s.add(done+lastCommit(item), done, name)
 	}
 	return s, nil
 }

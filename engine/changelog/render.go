@@ -32,6 +32,7 @@ func renderDecisions(out *strings.Builder, decisions []memory.Memory) {
 		if decision.ContradictedBy != "" {
 			remark = " (since contradicted)"
 		}
+		remark += decision.Standing.Remark()
 		fmt.Fprintf(out, "- %s: %s%s\n", decision.CreatedAt.Local().Format(time.DateOnly), markdown.Inline(decision.Content), remark)
 	}
 }
@@ -85,7 +86,7 @@ func renderReopened(out *strings.Builder, items []task.Item) {
 }
 
 func renderItem(out *strings.Builder, item task.Item, since period) {
-	fmt.Fprintf(out, "- %s %s: %s\n", item.ShortID, markdown.Inline(item.Title), markdown.Inline(item.Summary))
+	fmt.Fprintf(out, "- %s %s%s: %s\n", item.ShortID, markdown.Inline(item.Title), item.Standing.Remark(), markdown.Inline(item.Summary))
 	for _, commit := range item.Commits {
 		if since.has(commit) {
 			fmt.Fprintf(out, "  - %s\n", commitLine(commit))

@@ -70,7 +70,7 @@ func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
 	return "", errors.New("there is no default branch, main or master to compare with: name one with --base")
 }
 
-// MergeBase is where two lines of history parted, or "" if they never met.
-func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	return r.optional(ctx, "merge-base", a, b)
+// MergeBase is where a line of history last parted from any of some others, or "" if they never met.
+func (r *Repo) MergeBase(ctx context.Context, commit string, others ...string) (string, error) {
+	return r.optional(ctx, append([]string{"merge-base", commit}, others...)...)
 }

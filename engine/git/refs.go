@@ -78,9 +78,11 @@ func (r *Repo) RefPaths() []string {
 
 // Stamp changes whenever a branch or a HEAD moves. It is made from file times and
 // sizes alone, and spares a reader from starting git when nothing has happened.
-func (r *Repo) Stamp() string {
+func (r *Repo) Stamp() string { return stampOf(r.RefPaths()) }
+
+func stampOf(paths []string) string {
 	hash := fnv.New64a()
-	for _, path := range r.RefPaths() {
+	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano())
 		}

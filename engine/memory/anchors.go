@@ -104,6 +104,9 @@ func setAnchors(tx *store.Tx, id string, anchors []anchor.Anchor) error {
 
 // annotate tells, on memories that c may read, where their files are now and whether the code still bears them out.
 func (s *Store) annotate(c caller.Caller, memories []Memory) error {
+	if err := markStanding(s.db, c, memories); err != nil {
+		return err
+	}
 	place := make(map[string]int, len(memories))
 	for i, m := range memories {
 		if m.Shows(c) {
@@ -127,7 +130,7 @@ const outdatedByCode = "id IN (SELECT memory FROM anchor_states WHERE worktree =
 
 // Outdated returns the newest n of the memories that a commit has made stale, and how many there are.
 func (s *Store) Outdated(c caller.Caller, n int) (memories []Memory, total int, err error) {
-	where := "WHERE " + outdatedByCode + " AND " + current(c) + " AND " + effectiveConfidence + " >= ?"
+	where := "WHERE " + outdatedByCode + " AND " + current(c) + " AND " + landed(c) + " AND " + effectiveConfidence + " >= ?"
 	args := []any{c.Worktree, store.Now(), staleBelow}
 	if total, err = store.Value[int](s.db, "SELECT count(*) FROM memories "+where, args...); err != nil || total == 0 {
 		return nil, 0, err

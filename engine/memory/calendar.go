@@ -46,7 +46,7 @@ func (s *Store) LatestDecisions(c caller.Caller, since store.Time, skip, n int) 
 	return s.queryMarked(c, decidedSince+indexedCurrent(c)+" ORDER BY created_at DESC, num DESC LIMIT ?2 OFFSET ?3", since, n, skip)
 }
 
-// indexedCurrent is current, for a query that should not have to read each row.
+// indexedCurrent is current and not abandoned, for a query that should not have to read each row.
 func indexedCurrent(c caller.Caller) string {
-	return "+num NOT IN (SELECT num FROM memories WHERE " + hiddenFrom(c) + ")"
+	return "+num NOT IN (SELECT num FROM memories WHERE " + hiddenFrom(c) + ") AND " + notAbandoned(c)
 }

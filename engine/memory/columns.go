@@ -35,6 +35,7 @@ const (
 	ListColumn                     // a []string of such words, stored an item to a line
 	TypeColumn                     // a Type
 	IDColumn                       // a string that Mesh made
+	CodeColumn                     // a string that Mesh made and that Valid accepts, or ""
 	FlagColumn                     // a bool
 	NumberColumn                   // a float64
 	CountColumn                    // an integer

@@ -48,7 +48,7 @@ const maxContradictions = 50
 
 // contradictionsFrom is the conflicts both of whose sides c may read. An open one ends when either side is superseded.
 func contradictionsFrom(c caller.Caller, resolved bool) string {
-	side := current(c)
+	side := current(c) + " AND " + notAbandoned(c)
 	state := "resolution = ''"
 	if resolved {
 		side = store.Visible(c)

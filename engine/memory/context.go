@@ -11,6 +11,7 @@ import (
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/markdown"
+	"mesh/engine/standing"
 )
 
 // Format is how memories are written out for a prompt.
@@ -54,6 +55,7 @@ func Select(ctx context.Context, c caller.Caller, sel Selection, sources ...Sour
 		return sel.Format.write(key)
 	}
 	query := Query{Query: sel.Query, N: &count, MinConfidence: f.minConfidence, Type: sel.Type, Tags: sel.Tags, Branch: sel.Branch}
+	query.skipAbandoned = true
 	answer, err := Recall(ctx, c, query, sources...)
 	if err != nil {
 		return "", err
@@ -79,6 +81,9 @@ func (m Memory) Labels() string {
 	}
 	if m.IsStale {
 		labels += ", stale: " + m.StaleReason
+	}
+	if m.Standing != standing.None {
+		labels += ", " + string(m.Standing)
 	}
 	if m.Branch != "" {
 		labels += ", from branch " + m.Branch
@@ -106,19 +111,20 @@ func (f Format) write(memories []Memory) (string, error) {
 
 func writeXML(memories []Memory) (string, error) {
 	type element struct {
-		ID       string `xml:"id,attr"`
-		Type     Type   `xml:"type,attr"`
-		Disputed bool   `xml:"disputed,attr,omitempty"`
-		Date     string `xml:"date,attr,omitempty"`
-		Author   string `xml:"author,attr,omitempty"`
-		Content  string `xml:",chardata"`
+		ID       string            `xml:"id,attr"`
+		Type     Type              `xml:"type,attr"`
+		Disputed bool              `xml:"disputed,attr,omitempty"`
+		Standing standing.Standing `xml:"standing,attr,omitempty"`
+		Date     string            `xml:"date,attr,omitempty"`
+		Author   string            `xml:"author,attr,omitempty"`
+		Content  string            `xml:",chardata"`
 	}
 	var document struct {
 		XMLName  xml.Name  `xml:"memories"`
 		Elements []element `xml:"memory"`
 	}
 	for _, m := range memories {
-		e := element{ID: m.ID, Type: m.Type, Disputed: m.IsDisputed(), Content: m.Content}
+		e := element{ID: m.ID, Type: m.Type, Disputed: m.IsDisputed(), Standing: m.Standing, Content: m.Content}
 		if e.Disputed {
 			e.Date = m.StatedOn()
 			e.Author = m.SourceAgent

@@ -10,6 +10,7 @@ import (
 	"mesh/engine/claim"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 func findDuplicate(r store.Reader, content string, privacy store.Privacy) (Memory, bool, error) {
@@ -36,7 +37,7 @@ func withSameText(r store.Reader, content string) ([]Memory, error) {
 
 // isTrunk reports whether what is learned on a branch is everyone's, and so needs no label.
 func isTrunk(branch string) bool {
-	return slices.Contains([]string{"", "main", "master", "trunk", "develop"}, branch)
+	return branch == "" || standing.IsUsualTrunk(branch)
 }
 
 func branchLabel(branch string) guard.Text {

@@ -37,6 +37,10 @@ func (s *Store) History(c caller.Caller, ref Ref) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
+	m, err = withStanding(s.db, c, m)
+	if err != nil {
+		return History{}, err
+	}
 	contradiction, err := store.Value[string](s.db, "SELECT id FROM relations WHERE id = ?", relationID(m.ID, m.SupersededBy))
 	if err != nil {
 		return History{}, err

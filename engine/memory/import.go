@@ -7,6 +7,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Import brings checked records, called arrivals here, into a store.
@@ -187,6 +188,7 @@ func (a *Checked) creation(r store.Reader, m *Memory) *store.Change {
 		change.Set("confirmed_at", a.confirmedAt)
 	}
 	change.TextIfAny("branch", a.branch)
+	standing.Import(change, a.landing, a.work)
 	change.SetIfChanged("repeats", 0, a.repeats)
 	change.SetIfChanged("private", false, m.LocalOnly)
 	change.SetIfChanged("quarantined", false, m.Quarantined)

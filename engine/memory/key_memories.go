@@ -22,17 +22,17 @@ func (s *Store) Key(c caller.Caller, n int, focus Focus) ([]Memory, error) {
 func (s *Store) key(c caller.Caller, n int, f filter, branch string) ([]Memory, error) {
 	conditions, args := f.sql(s.db)
 	var byStanding [pinned + 1][]Memory
-	for standing := range byStanding {
+	for class := range byStanding {
 		order := "warmth DESC, num DESC"
-		if standing == pinned {
+		if class == pinned {
 			order = authoritySQL + " DESC, " + order
 		}
-		clauses := "INDEXED BY memories_by_retention WHERE " + current(c) + conditions + " AND standing = ? ORDER BY " + order + " LIMIT ?"
-		list, err := queryMemories(s.db, clauses, append(args, standing, n)...)
+		clauses := "INDEXED BY memories_by_retention WHERE " + current(c) + conditions + " AND " + landed(c) + " AND standing = ? ORDER BY " + order + " LIMIT ?"
+		list, err := queryMemories(s.db, clauses, append(args, class, n)...)
 		if err != nil {
 			return nil, fmt.Errorf("listing the key memories: %w", err)
 		}
-		byStanding[standing] = list
+		byStanding[class] = list
 	}
 
 	var key, spare []Memory

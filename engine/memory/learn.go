@@ -8,6 +8,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Draft is a memory to be stored.
@@ -26,8 +27,9 @@ type Draft struct {
 
 	ForcePublic bool      `json:"-"` // stay visible though a secret was redacted; for a person to say
 	HeldSecret  bool      `json:"-"` // one was taken out of it already
-	Branch      string    `json:"-"`
 	Repo        *git.Repo `json:"-"` // where its files are, if anywhere
+
+	Origin standing.Origin `json:"-"`
 }
 
 // Learned is the outcome of storing a memory.
@@ -71,7 +73,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 
 	out := Learned{Status: "stored", Privacy: privacy}
 	err = s.db.Write(func(tx *store.Tx) error {
-		m, isDuplicate, err := s.createOrReinforce(tx, c, in, d.Branch, privacy, vectors)
+		m, isDuplicate, err := s.createOrReinforce(tx, c, in, d.Origin, privacy, vectors)
 		if err != nil {
 			return err
 		}
@@ -107,19 +109,29 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 }
 
 func (s *Store) createOrReinforce(
-	tx *store.Tx, c caller.Caller, in checkedInput, branch string, privacy store.Privacy, vectors []embed.Vector,
+	tx *store.Tx, c caller.Caller, in checkedInput, origin standing.Origin, privacy store.Privacy, vectors []embed.Vector,
 ) (m Memory, isDuplicate bool, err error) {
+	if err := reinstateTwins(tx, c, in.Content, privacy); err != nil {
+		return m, false, err
+	}
 	m, isDuplicate, err = findDuplicate(tx, in.Content, privacy)
 	if err != nil {
 		return m, false, err
 	}
 	if isDuplicate {
-		m, err = reinforce(tx, c, m, in, branch)
+		m, err = reinforce(tx, c, m, in, origin.SideBranch())
+		if err != nil {
+			return m, true, err
+		}
+		m, err = retie(tx, c, m, origin)
 		return m, true, err
 	}
 
-	m, err = create(tx, c, in, branch, privacy)
+	m, err = create(tx, c, in, origin.SideBranch(), privacy)
 	if err != nil {
+		return m, false, err
+	}
+	if err := tieToBranch(tx, m, origin); err != nil {
 		return m, false, err
 	}
 	return m, false, s.putOrAwaitVectors(tx, m.num, vectors)
@@ -164,6 +176,10 @@ func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learne
 		return relate(tx, c, old, m)
 	}
 
+	old, err = reinstate(tx, c, old)
+	if err != nil {
+		return err
+	}
 	if err := inheritReach(tx, old, m); err != nil {
 		return err
 	}

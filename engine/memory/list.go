@@ -91,12 +91,14 @@ func (s *Store) Count(c caller.Caller) (counts Counts, err error) {
 }
 
 // Since lists the memories stored since a time, oldest first: those of one type, or with none of all.
+// It leaves out the abandoned.
 func (s *Store) Since(c caller.Caller, since store.Time, only Type) ([]Memory, error) {
 	types := only.Choices()
 	if only != "" {
 		types = []Type{only}
 	}
-	clauses := "WHERE type IN (SELECT value FROM json_each(?)) AND created_at >= ? AND " + current(c) + " ORDER BY created_at, num"
+	clauses := "WHERE type IN (SELECT value FROM json_each(?)) AND created_at >= ? AND " + current(c) +
+		" AND " + notAbandoned(c) + " ORDER BY created_at, num"
 	return s.queryMarked(c, clauses, store.List(types), since)
 }
 

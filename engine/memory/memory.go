@@ -8,6 +8,7 @@ import (
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Memory is one thing worth remembering, as readers see it.
@@ -26,6 +27,9 @@ type Memory struct {
 	Verified    bool       `json:"verified,omitempty"` // a person wrote or approved this text
 	Branch      string     `json:"branch,omitempty"`   // where it was learned, unless that was the trunk
 	Repeats     int        `json:"repeats,omitempty"`
+
+	Standing standing.Standing `json:"standing,omitempty"` // of the side branch's work, if the reader lacks it
+
 	store.Privacy
 	SupersededBy        string `json:"superseded_by,omitempty"`
 	EffectiveConfidence Share  `json:"effective_confidence,omitzero"`
@@ -39,6 +43,8 @@ type Memory struct {
 	num         int64
 	confidence  float64
 	uses        int
+	landing     standing.Standing // whoever reads it
+	work        string
 	confirmedAt store.Time
 	outrankedBy string // an older memory that it contradicts, and that comes before it in the brief
 }
@@ -60,6 +66,10 @@ type Record struct {
 	CreatedAt    store.Time `json:"created_at"`
 	ConfirmedAt  store.Time `json:"decay_start_at,omitzero"`
 	SupersededBy string     `json:"superseded_by,omitempty"`
+
+	Standing standing.Standing `json:"standing,omitempty"`
+	Work     string            `json:"work,omitempty"`
+
 	store.Privacy
 	History []store.Event[Fields] `json:"history,omitempty"`
 
@@ -119,6 +129,16 @@ var columns = []Column{
 		Name: "branch", Kind: TextColumn, role: shared, MaxTags: 1,
 		field:    func(m *Memory) any { return &m.Branch },
 		inRecord: func(r *Record) any { return &r.Branch },
+	},
+	{
+		Name: "landing", Kind: CodeColumn, role: shared, Valid: standing.IsStanding,
+		field:    func(m *Memory) any { return &m.landing },
+		inRecord: func(r *Record) any { return &r.Standing },
+	},
+	{
+		Name: "work", Kind: CodeColumn, role: shared, Valid: standing.IsWork,
+		field:    func(m *Memory) any { return &m.work },
+		inRecord: func(r *Record) any { return &r.Work },
 	},
 	{
 		Name: "superseded_by", Kind: IDColumn, role: shared,

@@ -8,6 +8,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 const (
@@ -49,6 +50,8 @@ func (s Source) hasMemories() bool {
 	return count > 0 || err != nil // the search reports it
 }
 
-// Holds reports whether the memory is fit to be shown unasked: it has not faded.
+// Holds reports whether the memory is fit to be shown unasked: it has not faded, nor been abandoned.
 // One that a commit has made stale still is, with its mark, since it is about to be relied on.
-func (m Memory) Holds() bool { return m.EffectiveConfidence >= staleBelow }
+func (m Memory) Holds() bool {
+	return m.EffectiveConfidence >= staleBelow && m.Standing != standing.Abandoned
+}

@@ -11,6 +11,7 @@ import (
 	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Proposal is a statement from a conversation, which a person may approve as a memory.
@@ -32,7 +33,7 @@ type ProposalBatch struct {
 	// ChosenByAgent says that an agent chose the text. What is left out would then tell it what is private.
 	ChosenByAgent bool
 
-	Branch string
+	Origin standing.Origin
 	Repo   *git.Repo
 }
 
@@ -150,7 +151,7 @@ func (s *Store) Propose(ctx context.Context, c caller.Caller, batch ProposalBatc
 	proposed := []Proposal{}
 	err := s.db.WriteWithin(wait, func(tx *store.Tx) error {
 		for _, p := range slices.Backward(batch.Candidates) { // of two that conflict, the better is then the newer
-			id, err := s.quarantine(tx, c, p, batch.Branch)
+			id, err := s.quarantine(tx, c, p, batch.Origin)
 			if err != nil {
 				return err
 			}
@@ -170,13 +171,16 @@ func (s *Store) Propose(ctx context.Context, c caller.Caller, batch ProposalBatc
 }
 
 // quarantine stores a proposal. It returns no id if another process has just proposed the same.
-func (s *Store) quarantine(tx *store.Tx, c caller.Caller, p Proposal, branch string) (id string, err error) {
+func (s *Store) quarantine(tx *store.Tx, c caller.Caller, p Proposal, origin standing.Origin) (id string, err error) {
 	again, err := wasProposed(tx, p)
 	if err != nil || again {
 		return "", err
 	}
-	m, err := create(tx, c, p.input, branch, store.Privacy{Quarantined: true})
+	m, err := create(tx, c, p.input, origin.SideBranch(), store.Privacy{Quarantined: true})
 	if err != nil {
+		return "", err
+	}
+	if err := tieToBranch(tx, m, origin); err != nil {
 		return "", err
 	}
 

@@ -10,6 +10,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/guard"
 	"mesh/engine/rank"
+	"mesh/engine/standing"
 )
 
 // Query is a question to the memory.
@@ -29,8 +30,9 @@ type Query struct {
 	// Meaning gives the query's vectors, if the caller has had them made already.
 	Meaning embed.Pending `json:"-"`
 
-	skipRerank bool // no time for a second look
-	only       Only
+	skipRerank    bool // no time for a second look
+	skipAbandoned bool
+	only          Only
 }
 
 // Hit is a memory that matched.
@@ -133,6 +135,9 @@ func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Re
 			return Recalled{}, err
 		}
 		for _, hit := range found {
+			if s.skipAbandoned && hit.Standing == standing.Abandoned {
+				continue
+			}
 			hit.Namespace = source.Namespace
 			if source.Namespace == "" {
 				hit.favourIfNear(s.Near)

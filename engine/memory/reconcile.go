@@ -6,6 +6,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // openRelations finds, for each of some memories, the current ones that have an unsettled relation of one kind with it.
@@ -28,7 +29,11 @@ func (s *Store) openRelations(c caller.Caller, kind string, memories []Memory) (
 		if err != nil {
 			return nil, err
 		}
-		if found {
+		other, err = withStanding(s.db, c, other)
+		if err != nil {
+			return nil, err
+		}
+		if found && other.Standing == standing.None { // work that c lacks disputes nothing
 			related[r.own] = append(related[r.own], other)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"mesh/engine/claim"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // record converts a memory for export.
@@ -81,6 +82,8 @@ type Checked struct {
 	id          string
 	versions    []version // from its creation to how it stands
 	branch      guard.Text
+	landing     standing.Standing
+	work        string
 	repeats     int
 	confirmedAt store.Time
 	privacy     store.Privacy
@@ -106,6 +109,8 @@ func (r Record) Check() (*Checked, error) {
 	a := &Checked{
 		id:          store.ImportedID(r.ID),
 		branch:      branchLabel(r.Branch),
+		landing:     r.Standing,
+		work:        r.Work,
 		repeats:     max(r.Repeats, 0),
 		confirmedAt: store.ImportedTime(r.ConfirmedAt, created),
 		privacy:     r.Privacy,

@@ -3,6 +3,8 @@ package memory
 import (
 	"math"
 	"testing"
+
+	"mesh/engine/standing"
 )
 
 func TestATTLLowersConfidenceLinearly(t *testing.T) {
@@ -35,7 +37,7 @@ func TestRetentionOrdersTheBrief(t *testing.T) {
 	}{
 		{Draft{Content: "cold"}, 400}, {Draft{Content: "decided", Type: Decision}, 400}, {Draft{Content: "pinned", Pinned: true}, 400},
 		{Draft{Content: "repeated", Type: Error}, 0}, {Draft{Content: "repeated", Type: Error}, 3}, {Draft{Content: "recent"}, 0},
-		{Draft{Content: "foreign", Branch: "spike"}, 0},
+		{Draft{Content: "foreign", Origin: standing.Origin{Branch: "spike"}}, 0},
 	} {
 		f.age(f.learn(agent, m.Draft).MemoryID, m.days)
 	}

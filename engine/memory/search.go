@@ -13,6 +13,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
+	"mesh/engine/standing"
 )
 
 // spareCandidates make up for those that are dropped or moved after ranking.
@@ -116,11 +117,15 @@ func (m Memory) merit(branch string) float32 {
 		repeatWeight      = 0.02 // for each doubling
 		maxRepeats        = 7
 		otherBranchWeight = 0.08
+		abandonedWeight   = 0.08
 		verifiedWeight    = 0.01
 	)
 	merit := base + confidenceWeight*float64(m.EffectiveConfidence) + repeatWeight*math.Log2(float64(1+min(m.Repeats, maxRepeats)))
 	if m.isForeignTo(branch) {
 		merit -= otherBranchWeight
+	}
+	if m.landing == standing.Abandoned {
+		merit -= abandonedWeight
 	}
 	if m.Verified {
 		merit += verifiedWeight

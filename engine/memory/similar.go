@@ -4,6 +4,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Conflict is the closest memory that a new text contradicts.
@@ -23,6 +24,8 @@ type Similar struct {
 	Date        string `json:"date"`
 	SourceAgent string `json:"source_agent"`
 	Similarity  Share  `json:"similarity"`
+
+	Standing standing.Standing `json:"standing,omitempty"`
 }
 
 // supersedeHint goes with a list of similar memories.
@@ -37,7 +40,7 @@ const (
 // firstConflict returns the closest of m's open conflicts, if it has any.
 func (n *neighbourhood) firstConflict(tx *store.Tx, c caller.Caller, m Memory) (*Conflict, error) {
 	for _, other := range n.near {
-		if !other.conflicts {
+		if !other.conflicts || other.landing == standing.Abandoned {
 			continue
 		}
 		id, err := openConflict(tx, c, other.Memory, m)
@@ -75,7 +78,11 @@ func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory, out *Lea
 		if isReported || !isSimilar || len(out.Similar) == most {
 			continue
 		}
-		now, holds, err := currentByID(tx, caller.Caller{}, other.ID)
+		now, holds, err := currentByID(tx, caller.Caller{Worktree: c.Worktree}, other.ID)
+		if err != nil {
+			return err
+		}
+		now, err = withStanding(tx, c, now)
 		if err != nil {
 			return err
 		}
@@ -86,6 +93,7 @@ func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory, out *Lea
 				Date:        now.StatedOn(),
 				SourceAgent: now.SourceAgent,
 				Similarity:  Share(min(other.closeness, 1)),
+				Standing:    now.Standing,
 			})
 			out.Hint = supersedeHint
 		}

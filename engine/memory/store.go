@@ -33,7 +33,7 @@ var ErrNotFound = errors.New("no memory has the id")
 var ErrNoConflict = errors.New("no conflict has the id")
 
 // current is the SQL condition on memories that c may read and that still hold.
-func current(c caller.Caller) string { return store.Visible(c) + " AND superseded_by = ''" }
+func current(c caller.Caller) string { return store.Visible(c) + " AND " + unreplaced(c) }
 
 // withheld matches the partial index over every row that some caller may not see.
 const withheld = "(private OR quarantined OR superseded_by != '')"

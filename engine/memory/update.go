@@ -14,6 +14,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Edit changes the fields of a memory that it gives.
@@ -30,7 +31,8 @@ type Edit struct {
 	Files      []string `json:"files"`
 	Pinned     *bool    `json:"pinned"`
 
-	Repo *git.Repo `json:"-"` // where its files are, if anywhere
+	Repo   *git.Repo       `json:"-"` // where its files are, if anywhere
+	Origin standing.Origin `json:"-"`
 }
 
 // Updated is the outcome of an Edit.
@@ -88,7 +90,7 @@ func (e *Edit) onlyLabels() bool {
 // isAllowed lets an agent confirm or tag even a memory that it may not otherwise change.
 func (e *Edit) isAllowed(c caller.Caller, m Memory) error {
 	// Comparing whole edits protects any field that is added later.
-	tagging := Edit{MemoryID: e.MemoryID, Tags: e.Tags, Repo: e.Repo}
+	tagging := Edit{MemoryID: e.MemoryID, Tags: e.Tags, Repo: e.Repo, Origin: e.Origin}
 	if reflect.DeepEqual(*e, tagging) {
 		return m.mayBeConfirmedBy(c)
 	}
@@ -176,11 +178,25 @@ func (s *Store) writeEdit(tx *store.Tx, c caller.Caller, e *preparedEdit) (Updat
 	if old.LocalOnly && !privacy.LocalOnly && c.IsAgent() && !c.IncludePrivate {
 		return Updated{}, caller.Refuse("only a person can make a private memory public: ask them to run `mesh update %s --public`", old.ID)
 	}
+	if e.Content != nil {
+		old, err = reinstate(tx, c, old)
+		if err != nil {
+			return Updated{}, err
+		}
+	}
 	if old.SupersededBy != "" && e.Content != nil {
 		return Updated{}, fmt.Errorf("memory %s was superseded by %s: update that one", old.ID, old.SupersededBy)
 	}
 
 	m, err := save(tx, old, e.changeTo(old, c, privacy))
+	if err != nil {
+		return Updated{}, err
+	}
+	if e.onlyLabels() && !m.isUniversal() {
+		m, err = withStanding(tx, c, m)
+	} else {
+		m, err = retie(tx, c, m, e.Origin)
+	}
 	if err != nil {
 		return Updated{}, err
 	}

@@ -19,6 +19,7 @@ func (p *Project) RefreshMemories(ctx context.Context) {
 	if p.followsGit() {
 		_ = p.Memories.CheckAnchors(ctx, p.Caller, p.Repo) // CatchUp reports what keeps failing
 	}
+	p.RefreshStandings(ctx)
 }
 
 func (p *Project) followsGit() bool {
@@ -39,6 +40,10 @@ func (p *Project) CatchUp(ctx context.Context) error {
 	anchorErr := p.Memories.CheckAnchors(ctx, p.Caller, p.Repo) // anchors do not depend on the ledger
 	if err == nil {
 		err = anchorErr
+	}
+	standingErr := p.standings().Refresh(ctx)
+	if err == nil {
+		err = standingErr
 	}
 	if errors.Is(err, store.ErrBusy) || ctx.Err() != nil {
 		return err

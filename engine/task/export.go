@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Record is an item as it travels in a file. ParentID and DependsOn hold ids, not short names.
@@ -51,8 +52,13 @@ func (l *Ledger) exportPage(ids []string, visit func(Record) error) error {
 	if err != nil {
 		return fmt.Errorf("reading the tasks' history: %w", err)
 	}
+	standings, err := standing.Of(l.db, standing.Tasks, "", ids) // as anyone without the branch sees them
+	if err != nil {
+		return err
+	}
 
 	for _, item := range items {
+		item.Standing = standings[item.ID]
 		// A claim means something only on this machine.
 		item.ClaimedBy = ""
 		item.StartedBy = ""

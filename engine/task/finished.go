@@ -13,7 +13,7 @@ func (l *Ledger) Finished(c caller.Caller, since store.Time) ([]Item, error) {
 }
 
 func (l *Ledger) finished(c caller.Caller, condition string, args ...any) ([]Item, error) {
-	where := "WHERE status = 'done' AND " + condition + " AND " + store.Visible(c)
+	where := "WHERE status = 'done' AND " + condition + " AND " + store.Visible(c) + " AND " + l.notAbandoned()
 	items, err := store.All(l.db, scanItem, selectItem+where+" ORDER BY completed_at, items.rowid", args...)
 	if err != nil {
 		return nil, fmt.Errorf("listing the finished tasks: %w", err)

@@ -11,6 +11,7 @@ import (
 	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // version is an item as one event left it, after the guard.
@@ -19,6 +20,7 @@ type version struct {
 
 	status   Status
 	priority Priority
+	standing standing.Standing
 	event    string // its type; empty for the item's final state
 	by       caller.Caller
 	at       store.Time
@@ -144,7 +146,7 @@ func (c *Checked) addVersion(item Item, event, author string, at store.Time) err
 
 // checkVersion passes an item's fields through the guard.
 func checkVersion(item Item) (v version, err error) {
-	v = version{status: item.Status, priority: item.Priority}
+	v = version{status: item.Status, priority: item.Priority, standing: item.Standing}
 	v.title, err = guard.Require("title", item.Title)
 	if err != nil {
 		return v, err
@@ -195,7 +197,11 @@ func (v version) changeTo(item *Item) *store.Change {
 	} else if change.Type == completed { // or the changelog would list it twice
 		change.Type = "updated"
 	}
+	if v.status == Done && v.standing != item.Standing {
+		standing.Import(change, v.standing, "")
+	}
 
+	item.Standing = v.standing
 	item.Title = v.title.String()
 	item.Description = v.description.String()
 	item.Tags = store.SplitLines(v.tags.String())

@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Kind tells tasks from the goals that group them.
@@ -74,6 +75,9 @@ type Item struct {
 	CompletedBy string     `json:"completed_by,omitempty"`
 	Summary     string     `json:"summary,omitempty"`
 	Evidence    []string   `json:"evidence,omitempty"`
+
+	Standing standing.Standing `json:"standing,omitempty"` // of a finished task's work, if the reader lacks it
+
 	store.Privacy
 	Commits []Commit `json:"commits,omitempty"`
 }
@@ -100,13 +104,16 @@ func scanItem(row store.Row) (i Item, err error) {
 	return i, err
 }
 
-// Labels says in a few words each what is unusual about an open item.
+// Labels says in a few words each what is unusual about an item.
 func (i Item) Labels() (labels []string) {
 	if i.Priority != Medium {
 		labels = append(labels, string(i.Priority))
 	}
 	if i.Kind == Goal && i.Status == Blocked {
 		labels = append(labels, "blocked")
+	}
+	if i.Standing != standing.None {
+		labels = append(labels, string(i.Standing))
 	}
 	if i.Progress.Total > 0 {
 		labels = append(labels, fmt.Sprintf("%d/%d done", i.Progress.Done, i.Progress.Total))

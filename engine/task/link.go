@@ -6,6 +6,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Reason is why a commit is linked to an item.
@@ -131,7 +132,7 @@ func (l *Ledger) closeByCommit(tx *store.Tx, c checkedCommit, item Item) error {
 	if err != nil || reason == unlinked {
 		return err
 	}
-	return l.apply(tx, c.by, item, revision{status: Done, note: c.subject, at: c.at})
+	return l.apply(tx, c.by, item, revision{status: Done, note: c.subject, at: c.at, closedBy: c.SHA, origin: standing.Origin{Branch: c.Branch}})
 }
 
 // dropMisnamed lets an amend correct a message: one that names another item takes the commit from those it no longer names.

@@ -147,6 +147,9 @@ func (l *Ledger) attach(r store.Reader, c caller.Caller, items []Item, latestCom
 	if err := attachDependencies(r, ids, byID); err != nil {
 		return fmt.Errorf("reading the dependencies: %w", err)
 	}
+	if err := l.attachStanding(r, byID); err != nil {
+		return err
+	}
 	return attachProgress(r, c, ids, byID)
 }
 
@@ -230,7 +233,7 @@ func (l *Ledger) Quarantined(c caller.Caller) ([]Item, error) {
 
 // DoneSince returns the latest n of the items that were finished since a time and still are, and how many there are.
 func (l *Ledger) DoneSince(c caller.Caller, since store.Time, n int) (items []Item, total int, err error) {
-	where := "WHERE status = 'done' AND completed_at >= ? AND " + store.Visible(c)
+	where := "WHERE status = 'done' AND completed_at >= ? AND " + store.Visible(c) + " AND " + l.notAbandoned()
 	items, err = store.All(l.db, scanItem, selectItem+where+" ORDER BY completed_at DESC LIMIT ?", since, n)
 	if err != nil {
 		return nil, 0, err

@@ -29,7 +29,8 @@ func (l *Ledger) Outlines(c caller.Caller, since, bareSince store.Time) ([]Item,
 		return item, err
 	}
 	items, err := store.All(l.db, scan, `SELECT id, completed_at FROM items WHERE status = 'done' AND completed_at >= ?
-		AND (completed_at >= ? OR id IN (SELECT item FROM links)) AND `+store.Visible(c)+" ORDER BY completed_at, rowid", since, bareSince)
+		AND (completed_at >= ? OR id IN (SELECT item FROM links)) AND `+store.Visible(c)+" AND "+l.notAbandoned()+
+		" ORDER BY completed_at, rowid", since, bareSince)
 	if err != nil {
 		return nil, fmt.Errorf("listing the finished tasks: %w", err)
 	}

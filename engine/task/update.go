@@ -10,6 +10,7 @@ import (
 	"mesh/engine/choice"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 )
 
 // Edit changes the fields of an item that it gives.
@@ -23,8 +24,9 @@ type Edit struct {
 	DependsOn   []string `json:"depends_on"`
 	Takeover    bool     `json:"takeover" doc:"Override another session's claim"`
 
-	Touched []string `json:"-"` // as in a Completion
-	Private *bool    `json:"-"`
+	Touched []string        `json:"-"` // as in a Completion
+	Origin  standing.Origin `json:"-"`
+	Private *bool           `json:"-"`
 }
 
 // Completion finishes an item.
@@ -33,7 +35,8 @@ type Completion struct {
 	Summary  string   `json:"summary" required:"true" doc:"What was done; goes in the changelog"`
 	Evidence []string `json:"evidence" doc:"Files, tests or links"`
 
-	Touched []string `json:"-"` // the files that the work changed, if they still wait for a commit
+	Touched []string        `json:"-"` // the files that the work changed, if they still wait for a commit
+	Origin  standing.Origin `json:"-"`
 }
 
 // revision is an Edit or a Completion after the guard.
@@ -46,6 +49,8 @@ type revision struct {
 	takeover           bool
 	private            *bool
 	at                 store.Time // zero for now
+	origin             standing.Origin
+	closedBy           string // the commit whose message finishes the item
 }
 
 // isEmpty reports whether the revision changes nothing, privacy aside.
@@ -71,6 +76,7 @@ func (l *Ledger) Update(c caller.Caller, e Edit) (Changed, error) {
 // check passes an edit through the guard.
 func (e Edit) check() (revision, error) {
 	r := revision{status: e.Status, priority: e.Priority, dependsOn: e.DependsOn, takeover: e.Takeover, touched: e.Touched, private: e.Private}
+	r.origin = e.Origin
 	title, err := guard.Check("title", e.Title)
 	if err != nil {
 		return r, err
@@ -111,7 +117,8 @@ func (l *Ledger) Complete(c caller.Caller, done Completion) (Changed, error) {
 	if err != nil {
 		return Changed{}, err
 	}
-	return l.revise(c, done.ItemID, revision{status: Done, note: summary, evidence: evidence, touched: done.Touched}, "completed")
+	r := revision{status: Done, note: summary, evidence: evidence, touched: done.Touched, origin: done.Origin}
+	return l.revise(c, done.ItemID, r, "completed")
 }
 
 func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string) (Changed, error) {
@@ -184,6 +191,9 @@ func (l *Ledger) apply(tx *store.Tx, c caller.Caller, item Item, r revision) err
 	if r.status != "" {
 		r.move(change, item)
 		if err := l.recordSpan(tx, change, r); err != nil {
+			return err
+		}
+		if err := l.tieToWork(tx, change, item, r); err != nil {
 			return err
 		}
 	} else {

@@ -9,6 +9,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
+	branches "mesh/engine/standing"
 	"mesh/engine/task"
 )
 
@@ -63,6 +64,8 @@ func memoryColumn(c memory.Column) column {
 		return enumColumn(c.Name, memory.Fact)
 	case memory.IDColumn:
 		return idColumn(c.Name)
+	case memory.CodeColumn:
+		return column{name: c.Name, zero: "", valid: c.Valid}
 	case memory.FlagColumn:
 		return flagColumn(c.Name)
 	case memory.TimeColumn:
@@ -96,6 +99,8 @@ func sharedItems() table {
 			{name: "completed_by", zero: "", valid: func(string) bool { return true }}, // it is checked as an author is
 			timeColumn("started_at"),
 			timeColumn("completed_at"),
+			{name: "landing", zero: "", valid: branches.IsStanding},
+			{name: "work", zero: "", valid: branches.IsWork},
 		},
 		privacy:    "SELECT private, private OR quarantined FROM items WHERE id = ?1",
 		dependants: "SELECT id FROM links WHERE item = ?1 UNION SELECT id FROM dependencies WHERE item = ?1 AND NOT dropped",

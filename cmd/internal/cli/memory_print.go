@@ -36,6 +36,7 @@ func memoryFacts(m memory.Memory) []string {
 	addIf(m.Quarantined, "quarantined")
 	addIf(m.Source != "", "proposed from "+m.Source)
 	addIf(m.IsStale, "stale: "+m.StaleReason)
+	addIf(m.Standing != "", string(m.Standing))
 	addIf(m.Branch != "", "from branch "+m.Branch)
 	addIf(m.Repeats > 0, fmt.Sprintf("said %d times", m.Repeats+1))
 	addIf(m.Tier == memory.Cold, "cold")

@@ -46,6 +46,7 @@ func (a *app) printTask(shown task.Shown, subtasks task.Listed) {
 	a.printFields([][]string{
 		{"id", item.ID},
 		{"status", words.Of(item.Status)},
+		{"standing", string(item.Standing)},
 		{"priority", string(item.Priority)},
 		{"claimed by", item.ClaimedBy},
 		{"started by", item.StartedBy},

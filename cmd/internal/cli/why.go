@@ -61,7 +61,7 @@ func (a *app) explainFile(ctx context.Context, path string, limit int) error {
 		a.printSection("Decisions", rowsOf(out.Decisions, memoryRow))
 		a.printSection("Memories", rowsOf(out.Memories, memoryRow))
 		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string {
-			return []string{i.ShortID, words.Of(i.Status), i.Title, i.Summary}
+			return []string{i.ShortID, words.Of(i.Status), i.Title + i.Standing.Remark(), i.Summary}
 		}))
 		a.printSection("Commits", rowsOf(out.Commits, func(c task.Commit) []string {
 			return []string{c.Short(), c.At.Local().Format(time.DateOnly), c.Subject}

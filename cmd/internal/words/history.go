@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mesh/engine/memory"
+	"mesh/engine/standing"
 	"mesh/engine/task"
 )
 
@@ -30,6 +31,9 @@ func TaskEvent(kind string, f task.Fields) (what, text string) {
 func taskAction(kind string, f task.Fields) string {
 	if f.SHA != "" {
 		return fmt.Sprintf("%s commit %.7s", kind, f.SHA)
+	}
+	if seen := standing.Describe(kind); seen != "" {
+		return seen
 	}
 	if kind != "updated" {
 		return kind + " it"

@@ -27,11 +27,13 @@ func (o *Ops) Update(ctx context.Context, c caller.Caller, edit memory.Edit) (re
 	p.RefreshMemories(ctx)
 
 	edit.Repo = p.Repo
+	edit.Origin = p.Origin(ctx)
 	updated, err := p.Memories.Update(ctx, p.Caller, edit)
 	if err != nil {
 		return reply, err
 	}
 	p.Touched(updated.Memory.ID)
+	p.RefreshStandings(ctx)
 	if updated.WentPrivate {
 		updated.Warnings = append(updated.Warnings, team.Of(p).RemovalNotes(updated.Memory.ID)...)
 	}

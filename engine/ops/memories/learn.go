@@ -43,13 +43,15 @@ func (o *Ops) Learn(ctx context.Context, c caller.Caller, draft memory.Draft) (r
 }
 
 func learn(ctx context.Context, p *project.Project, draft memory.Draft) (LearnReply, error) {
-	draft.Branch = p.Branch(ctx)
+	draft.Origin = p.Origin(ctx)
 	draft.Repo = p.Repo
+	p.RefreshStandings(ctx) // the draft may repeat or replace what has been abandoned since
 	learned, err := p.Memories.Learn(ctx, p.Caller, draft)
 	if err != nil {
 		return LearnReply{}, err
 	}
 	p.Touched(learned.MemoryID)
+	p.RefreshStandings(ctx)
 
 	scope := p.Scope()
 	scope.Untrusted = learned.Conflict != nil || len(learned.Similar) > 0
@@ -108,7 +110,7 @@ func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Propo
 	harvest.Candidates = reply.Proposals
 	harvest.Repo = p.Repo
 	if len(harvest.Candidates) > 0 { // asking for the branch may run git
-		harvest.Branch = p.Branch(ctx)
+		harvest.Origin = p.Origin(ctx)
 	}
 	reply.Proposals, err = p.Memories.Propose(ctx, p.Caller, harvest)
 	if err != nil {

@@ -73,6 +73,7 @@ func (o *Ops) History(ctx context.Context, c caller.Caller, ref memory.Ref) (rep
 		return reply, err
 	}
 	defer p.End(&err)
+	p.RefreshStandings(ctx)
 	p.AllowReview()
 
 	history, err := p.Memories.History(p.Caller, ref)

@@ -41,6 +41,7 @@ func (o *Ops) change(ctx context.Context, c caller.Caller, action string, apply 
 		return reply, err
 	}
 	p.Touched(changed.Item.ID)
+	p.RefreshStandings(ctx)
 	return ChangeReply{changed, p.QuotingScope()}, nil
 }
 
@@ -56,6 +57,7 @@ func (o *Ops) Update(ctx context.Context, c caller.Caller, edit task.Edit) (Chan
 	return o.change(ctx, c, "task_update", func(p *project.Project) (task.Changed, error) {
 		if strings.EqualFold(string(edit.Status), string(task.Done)) {
 			edit.Touched = uncommittedWork(ctx, p, edit.ItemID, nil)
+			edit.Origin = p.Origin(ctx)
 		}
 		return p.Tasks.Update(p.Caller, edit)
 	})
@@ -65,6 +67,7 @@ func (o *Ops) Update(ctx context.Context, c caller.Caller, edit task.Edit) (Chan
 func (o *Ops) Complete(ctx context.Context, c caller.Caller, completion task.Completion) (ChangeReply, error) {
 	return o.change(ctx, c, "task_complete", func(p *project.Project) (task.Changed, error) {
 		completion.Touched = uncommittedWork(ctx, p, completion.ItemID, completion.Evidence)
+		completion.Origin = p.Origin(ctx)
 		return p.Tasks.Complete(p.Caller, completion)
 	})
 }
