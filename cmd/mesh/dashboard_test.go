@@ -152,3 +152,30 @@ func TestDashboardKeepsItsLinkFromAnAgent(t *testing.T) {
 	}
 	check(t, errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()))
 }
+
+func TestDashboardShowsStanding(t *testing.T) {
+	w := newWorld(t)
+	check(t, w.Commit("pay.go", "package pay\n", "Start"))
+	run(t, w, "git", "switch", "--quiet", "--create", "try")
+	check(t, w.Commit("cache.go", "package cache\n", "Try another cache"))
+	id := strings.Fields(run(t, w, "mesh", "add", "We store sessions in Memcached", "--type", "decision"))[1]
+	run(t, w, "mesh", "task", "add", "Swap the cache")
+	run(t, w, "mesh", "task", "done", "task-1", "--summary", "Swapped")
+	run(t, w, "git", "switch", "--quiet", "main")
+
+	v := visitDashboard(t, w)
+	pages := []string{"memories", "memories?id=" + id, "tasks", "tasks?id=task-1"}
+	for _, page := range append(pages, "changelog") {
+		v.page(200, ">unmerged<", page)
+	}
+
+	run(t, w, "git", "branch", "--quiet", "-D", "try")
+	for _, page := range pages {
+		v.page(200, ">abandoned<", page)
+	}
+	wantNone(t, "the changelog", v.page(200, "Start", "changelog").Body, "Memcached", "Swap the cache")
+
+	v.page(200, "Still true", "memories")
+	v.post("", "memories/confirm", url.Values{"id": {id}})
+	v.page(200, "Memcached", "changelog")
+}
