@@ -125,6 +125,10 @@ linters:
             - mesh/engine/registry
             - mesh/engine/secret
             - mesh/engine/standing
+            - mesh/engine/stamp
+            - mesh/engine/identifier
+            - mesh/engine/topic
+            - mesh/engine/truth
           deny: *module
 
 formatters:

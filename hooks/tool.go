@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"mesh/engine/anchor"
+	"mesh/engine/git"
 	"mesh/engine/session"
 	"mesh/installer/host"
 )
@@ -63,7 +63,7 @@ func (h *handler) editedPaths() (paths []string) {
 		return nil
 	}
 	for _, file := range h.edited() {
-		if path, inside := anchor.Relative(h.project.Root, h.caller.Dir, file); inside {
+		if path, inside := git.Relative(h.project.Root, h.caller.Dir, file); inside {
 			paths = append(paths, path)
 		}
 	}

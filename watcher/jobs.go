@@ -14,6 +14,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/config"
 	"mesh/engine/project"
+	"mesh/engine/truth"
 	"mesh/installer"
 )
 
@@ -182,6 +183,30 @@ func (j *jobs) keepSnapshots(ctx context.Context, places []project.Place) error 
 	return j.engine.Data.KeepSnapshots(ctx, places[0].Clone.Namespace)
 }
 
+// checkMemories does all that readers would otherwise do a part of each time: the verdicts, and the commits behind them.
+func (j *jobs) checkMemories(ctx context.Context, places []project.Place) error {
+	var failures []error
+	for _, place := range places {
+		err := j.checkMemoriesIn(ctx, place)
+		if !errors.Is(err, engine.ErrBusy) { // then the next pass goes on
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (j *jobs) checkMemoriesIn(ctx context.Context, place project.Place) error {
+	p, err := j.engine.Projects.Open(ctx, caller.Caller{Dir: place.Root}, project.Reads)
+	if err != nil {
+		return err
+	}
+	checker := p.Checker()
+	if checker == nil {
+		return nil
+	}
+	return checker.Check(ctx, truth.InBackground)
+}
+
 // indexCode refreshes each work tree's code index, and then fills in its vectors until fillCtx ends.
 // It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
 func (j *jobs) indexCode(ctx, fillCtx context.Context, places []project.Place) error {
@@ -225,6 +250,7 @@ func Once(ctx context.Context, e *engine.Engine, place project.Place, getenv fun
 	return errors.Join(
 		err,
 		j.fillVectors(ctx, result.places),
+		j.checkMemories(ctx, result.places),
 		j.indexCode(ctx, ctx, result.places),
 		j.keepSnapshots(ctx, result.places),
 	)

@@ -23,6 +23,7 @@ func (s *sidecar) startWorkers(ctx context.Context, root string) (stop func()) {
 	workers.Go(func() { s.keepSynced(ctx, root) })
 	for _, job := range []slowJob{
 		{"fill in vectors", s.fillVectors},
+		{"check the memories against the code", s.checkMemories},
 		{"index the code", s.indexCodeUntilRescan},
 		{"take a snapshot", s.keepSnapshots},
 	} {

@@ -53,7 +53,7 @@ func tryShapes(t *testing.T, shapes []shape) {
 				t.Errorf("a rewritten commit is shown:\n%s", shown)
 			}
 			wantAll(t, w, "task show task-2", "Squashed ")
-			wantAll(t, w, "brief", "stale: MAX_RETRIES with 3 was taken out of über uns/é.py")
+			wantAll(t, w, "brief", "stale: MAX_RETRIES in über uns/é.py is now 5")
 			wantAll(t, w, "log --since v1", "Squashed")
 			wantAll(t, w, "why more", "task-1", "task-2", "Squashed")
 		})
@@ -92,7 +92,7 @@ func wantAll(t *testing.T, w scratch.World, command string, texts ...string) str
 
 func TestAPartialCloneIsFollowedWithoutFetching(t *testing.T) {
 	// Without trees, there is no telling which commit changed a file.
-	for filter, told := range map[string]string{"blob:none": "stale: LIMIT with 10 was taken out of limits.py", "tree:0": "is 10"} {
+	for filter, told := range map[string]string{"blob:none": "stale: LIMIT in limits.py is now 40", "tree:0": "is 10"} {
 		t.Run(filter, func(t *testing.T) {
 			w := makeShape(t, shape{script: `(cd ../shop; echo 'LIMIT = 10' > limits.py; git add limits.py; git commit -m Limit)
 				git clone --filter ` + filter + ` "file://$PWD/../shop" work`})

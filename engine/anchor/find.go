@@ -1,166 +1,308 @@
-// Package anchor ties a text to the files that it names, and to the identifiers and values
-// that it shares with them, and tells when a commit has taken one of those away.
 package anchor
 
 import (
-	"context"
-	"io"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"time"
-	"unicode"
 
 	"mesh/engine/git"
 )
 
-// Anchor is a text's hold on one file.
-type Anchor struct {
-	Named string    // as the text or its writer put it
-	Path  string    // from the top of the work tree, at Base
-	Cited []string  // what the text shares with the file
-	Base  string    // HEAD at the time; empty before the first commit
-	At    time.Time // stands in for Base where git does not have it
+// Found is a fact's anchors, and where they are in the tree.
+type Found struct {
+	Set    Set
+	Places []Place
 }
 
-const maxAnchors = 16
-
-// A Finder resolves the names of files. It keeps the list of tracked files until git's index changes.
-type Finder struct {
-	mu      sync.Mutex
-	index   os.FileInfo
-	tracked map[string][]string // by base name
+// Place is a file, folder or glob that a fact rests on.
+type Place struct {
+	Path   string `json:"path"`
+	Cited  string `json:"cited,omitempty"`  // how the fact or its writer spelled it, if they did
+	Former bool   `json:"former,omitempty"` // it has moved away from here
 }
 
-// Find returns the anchors of a text, without Base or At. given are paths from the top of the work tree.
-// moved says where files that the text once named are now.
-func (f *Finder) Find(ctx context.Context, repo *git.Repo, text string, given []string, moved map[string]string) []Anchor {
-	var anchors []Anchor
-	add := func(named, path string) {
-		known := slices.ContainsFunc(anchors, func(a Anchor) bool { return a.Path == path || a.Named == named })
-		if path != "" && len(anchors) < maxAnchors && !known {
-			anchors = append(anchors, Anchor{Named: named, Path: path})
+// Find gives each of some facts its anchors in a tree.
+func Find(t *Tree, facts ...Fact) ([]Found, error) {
+	finders := make([]*finder, len(facts))
+	for i, fact := range facts {
+		finders[i] = &finder{tree: t, statement: parse(fact)}
+		if err := finders[i].findPlaces(); err != nil {
+			return nil, err
 		}
 	}
-	for _, named := range slices.Concat(given, namesIn(text)) {
-		switch path, isLocal := Relative(repo.Root, repo.Root, named); {
-		case !isLocal:
-		case isFile(repo.Root, path):
-			add(named, path)
-		case moved[named] != "" && isFile(repo.Root, moved[named]):
-			add(named, moved[named])
-		default:
-			add(named, f.endingIn(ctx, repo, path))
-			info, err := os.Lstat(filepath.Join(repo.Root, path))
-			isFolder := err == nil && info.IsDir() && path != "."
-			if isFolder || slices.Contains(given, named) && moved[named] == "" { // one that is given may be about to be written
-				add(named, path)
+
+	// Each step serves all the facts at once, and is only for the names that the steps before it left open.
+	for _, look := range []struct {
+		up    func([]string) error
+		wants func(*finder) []name
+	}{
+		{t.lookUp, (*finder).openNames},
+		{t.search, (*finder).namesWorthASearch},
+	} {
+		var words []string
+		for _, f := range finders {
+			for _, n := range look.wants(f) {
+				words = append(words, searchWords(n.text)...)
+			}
+		}
+		if err := look.up(words); err != nil {
+			return nil, err
+		}
+		for _, f := range finders {
+			if err := f.findDefinitions(); err != nil {
+				return nil, err
 			}
 		}
 	}
-	for _, a := range anchors {
-		text = strings.ReplaceAll(text, a.Named, " ")
-	}
-	for i, a := range anchors {
-		anchors[i].Cited = cite(text, a.Path, read(repo.Root, a.Path))
-	}
-	return anchors
-}
 
-// Relative turns a path, absolute or from dir, into one from root with slashes. It reports whether that is inside root.
-func Relative(root, dir, name string) (string, bool) {
-	if !filepath.IsAbs(name) {
-		if resolved, err := filepath.EvalSymlinks(dir); dir != root && err == nil {
-			dir = resolved
-		}
-		name = filepath.Join(dir, name)
-	}
-	relative, err := filepath.Rel(root, name)
-	if err != nil || !filepath.IsLocal(relative) {
-		if resolved, err := filepath.EvalSymlinks(name); err == nil && resolved != name {
-			return Relative(root, dir, resolved)
-		}
-		return "", false
-	}
-	relative = filepath.ToSlash(relative)
-	return relative, !strings.ContainsAny(relative, "\n\t") && !strings.HasPrefix(relative+"/", ".git/")
-}
-
-// Overlap reports whether two paths are the same, or one is a folder that holds the other.
-func Overlap(a, b string) bool {
-	return a == "." || strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
-}
-
-// namesIn picks the words and quoted spans that could be files.
-func namesIn(text string) (names []string) {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`\"',;<>，。、", r) })
-	for i, span := range strings.Split(text, "`") {
-		if i%2 == 1 && strings.Contains(span, " ") {
-			words = append(words, span)
+	found := make([]Found, len(facts))
+	for i, f := range finders {
+		var err error
+		if found[i], err = f.finish(); err != nil {
+			return nil, err
 		}
 	}
-	for _, word := range words {
-		name, _, _ := strings.Cut(strings.ReplaceAll(word, "#", ":"), ":") // a line number or symbol may follow
-		name = strings.TrimRight(strings.TrimLeft(name, "(["), ".!?)]")
-		extension := strings.TrimPrefix(path.Ext(name), ".")
-		if len(name) < 256 && len(names) < 4*maxAnchors && (strings.ContainsFunc(extension, unicode.IsLetter) || strings.Contains(name, "/") ||
-			strings.HasSuffix(name, "file") && unicode.IsUpper(rune(name[0]))) {
-			names = append(names, name)
+	return found, nil
+}
+
+// finder gathers the anchors of one fact.
+type finder struct {
+	*statement
+	tree *Tree
+
+	subjects []name // the names that it may rest on
+	places   []Place
+	files    []*file  // of those places
+	others   []Anchor // on folders, globs and files that are not written yet
+	choices  []choice
+}
+
+// choice is a piece that the fact rests on.
+type choice struct {
+	*piece
+	name    string // the name in the fact that led to it
+	guessed bool
+	twins   bool
+	entry   bool // it is a dependency, whose version matters only if the fact cites it
+}
+
+// findPlaces resolves the files, folders and globs that the fact is given or cites, and the names that those files define.
+func (f *finder) findPlaces() error {
+	for _, cited := range slices.Concat(f.Files, f.paths) {
+		if err := f.addPlace(cited); err != nil {
+			return err
 		}
 	}
-	return names
-}
-
-func exists(root, path string) bool {
-	_, err := os.Lstat(filepath.Join(root, path))
-	return err == nil
-}
-
-func isFile(root, path string) bool {
-	info, err := os.Lstat(filepath.Join(root, path))
-	return err == nil && info.Mode().IsRegular()
-}
-
-// read gives a file's content, or nothing. It follows no link out of the work tree.
-func read(root, path string) []byte {
-	if !isFile(root, path) {
-		return nil
-	}
-	file, err := os.OpenInRoot(root, path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	if content, err := io.ReadAll(io.LimitReader(file, git.MaxContent+1)); err == nil && len(content) <= git.MaxContent {
-		return content
+	f.subjects = filter(f.names, func(n name) bool { return !f.isDenied(n) })
+	for _, n := range f.subjects {
+		f.choose(n, answering(f.files, n.text), true)
 	}
 	return nil
 }
 
-// endingIn is the one tracked file whose path ends in a name such as "token.go" or "auth/token.go", or "".
-func (f *Finder) endingIn(ctx context.Context, repo *git.Repo, name string) string {
-	index, err := os.Stat(filepath.Join(repo.GitDir, "index"))
-	if err != nil || !strings.Contains(path.Base(name), ".") {
-		return ""
+func (f *finder) addPlace(cited string) error {
+	name, inside := git.Relative(f.tree.repo.Root, f.tree.repo.Root, cited)
+	if !inside || name == "." || len(f.places) == maxAnchors {
+		return nil
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if !os.SameFile(index, f.index) || !index.ModTime().Equal(f.index.ModTime()) {
-		files, err := repo.Files(ctx)
+	found, err := f.tree.file(name)
+	if err != nil {
+		return err
+	}
+	if found == nil && isGlob(name) {
+		return f.addGlob(name, cited)
+	}
+	if found == nil && f.Moved[cited] != "" {
+		if found, err = f.tree.file(f.Moved[cited]); err != nil {
+			return err
+		}
+	}
+	if found == nil && isFileName(name) {
+		if found, err = f.tree.fileCalled(name); err != nil {
+			return err
+		}
+	}
+
+	if found != nil {
+		name = found.path
+	}
+	isKnown := slices.ContainsFunc(f.places, func(p Place) bool { return p.Path == name })
+	mayBeWrittenSoon := slices.Contains(f.Files, cited)
+	if isKnown || found == nil && !mayBeWrittenSoon {
+		return nil
+	}
+	f.places = append(f.places, Place{Path: name, Cited: cited})
+	switch {
+	case found == nil:
+	case found.folder:
+		f.others = append(f.others, Anchor{Kind: OnFolder, Path: hashOf(name), Cited: hashOf(cited)})
+	default:
+		f.files = append(f.files, found)
+	}
+	return nil
+}
+
+// fileCalled finds the one file whose path ends in a name such as token.go or auth/token.go.
+func (t *Tree) fileCalled(name string) (*file, error) {
+	listed, err := t.listed()
+	if err != nil {
+		return nil, err
+	}
+	matches := filter(listed, func(path string) bool { return strings.HasSuffix(path, "/"+name) })
+	if len(matches) > 1 {
+		matches = slices.DeleteFunc(matches, isAside)
+	}
+	if len(matches) == 1 {
+		return t.file(matches[0])
+	}
+	return nil, nil
+}
+
+// openNames lists the names that have led to no piece yet.
+func (f *finder) openNames() []name {
+	return filter(f.subjects, func(n name) bool {
+		isChosen := slices.ContainsFunc(f.choices, func(c choice) bool { return c.name == n.text })
+		isPartOfFiles := !n.certain && len(f.files) > 0
+		return !isChosen && !isPartOfFiles && !strings.HasPrefix(n.text, "-")
+	})
+}
+
+// namesWorthASearch lists the names that may be config keys or settings, when the fact has nothing else to rest on.
+func (f *finder) namesWorthASearch() []name {
+	if len(f.files) > 0 || slices.ContainsFunc(f.choices, func(c choice) bool { return !c.guessed }) {
+		return nil
+	}
+	const shortest = 4
+	return filter(f.subjects, func(n name) bool { return n.certain && len(searchWord(n.text)) >= shortest })
+}
+
+func (f *finder) findDefinitions() error {
+	for _, n := range f.openNames() {
+		pieces, err := f.tree.definitions(n.text)
 		if err != nil {
-			return ""
+			return err
 		}
-		f.index, f.tracked = index, make(map[string][]string, len(files))
-		for _, file := range files {
-			f.tracked[path.Base(file)] = append(f.tracked[path.Base(file)], file)
+		if !n.certain {
+			pieces = filter(pieces, func(p *piece) bool { return p.name == n.text && p.file.isCode && !isAside(p.file.path) })
+		}
+		f.choose(n, pieces, false)
+	}
+	return nil
+}
+
+// choose takes, of the pieces that answer to a name, the one that the rest of the fact fits best.
+func (f *finder) choose(n name, pieces []*piece, inGivenFile bool) {
+	const mostNamesakes = 4
+	if len(pieces) == 0 {
+		return
+	}
+	best := f.bestFitting(n.text, pieces)
+	if len(best) > mostNamesakes || !n.certain && len(best) > 1 {
+		return
+	}
+	for _, p := range best {
+		if f.isChosen(p) {
+			continue
+		}
+		twins := filter(pieces, func(other *piece) bool { return other.name == p.name })
+		guessed := len(best) > 1 || !n.certain && !inGivenFile
+		f.choices = append(f.choices, choice{piece: p, name: n.text, guessed: guessed, twins: len(twins) > 1})
+	}
+}
+
+// isParameter reports a name that one of the fact's functions takes. A field of that name elsewhere is another thing.
+func (f *finder) isParameter(name string) bool {
+	isLowerCase := name != "" && name[:1] == strings.ToLower(name[:1]) // unlike a parameter's type
+	return isLowerCase && slices.ContainsFunc(f.choices, func(c choice) bool {
+		return c.name != name && slices.ContainsFunc(c.signatures(), probe{text: name}.isSpelledBy)
+	})
+}
+
+// finish adds what the fact rests on without naming it, and turns the choices into anchors.
+func (f *finder) finish() (Found, error) {
+	f.choices = filter(f.choices, func(c choice) bool { return !f.isParameter(c.name) })
+	if err := f.findInManifests(); err != nil {
+		return Found{}, err
+	}
+	checkable := f.isCheckable()
+	if !checkable {
+		if err := f.guess(); err != nil {
+			return Found{}, err
 		}
 	}
-	matches := slices.DeleteFunc(slices.Clone(f.tracked[path.Base(name)]), func(file string) bool { return !strings.HasSuffix("/"+file, "/"+name) })
-	if len(matches) != 1 || !isFile(repo.Root, matches[0]) || strings.ContainsAny(matches[0], "\n\t") {
-		return ""
+
+	anchors := f.others
+	for _, c := range f.choices {
+		anchors = append(anchors, f.anchorOn(c, checkable))
+		if !slices.ContainsFunc(f.places, func(p Place) bool { return p.Path == c.file.path }) {
+			f.places = append(f.places, Place{Path: c.file.path})
+		}
 	}
-	return matches[0]
+	for _, given := range f.files {
+		if !slices.ContainsFunc(f.choices, func(c choice) bool { return c.file == given }) {
+			anchors = append(anchors, f.anchorOnFile(given, checkable))
+		}
+	}
+
+	found := Found{Set: Set{Version: version, Fact: f.hash(), Anchors: anchors[:min(len(anchors), maxAnchors)]}, Places: f.places}
+	if len(anchors) == 0 {
+		return found, nil
+	}
+	var err error
+	found.Set.Base, err = f.tree.date()
+	return found, err
+}
+
+func (f *finder) anchorOn(c choice, checkable bool) Anchor {
+	a := Anchor{Path: hashOf(c.file.path), Cited: f.citation(c.file.path), Piece: hashOf(c.piece.name), Guessed: c.guessed, Twins: c.twins}
+	if c.name != "" {
+		a.Name = hashOf(c.name)
+	}
+	a.Values, _ = valuesIn(c.piece, f.statement)
+	if f.tree.isIgnored(c.file.path) {
+		return a
+	}
+	a.Type = c.isType
+	a.Deprecated = c.isDeprecated() || f.terms[stemOf("deprecated")]
+	if !checkable && !c.entry {
+		a.Scope = scopeFor(c.piece, f.statement)
+	}
+	a.Uses = usesIn(c.piece, f.probesWithin(a.Scope, c.name))
+	a.Fingerprint = fingerprint(c.piece, a.Scope, f.statement)
+	return a
+}
+
+// anchorOnFile is the last resort. Any change counts only in a file that was given, for a fact that rests on nothing else.
+func (f *finder) anchorOnFile(given *file, checkable bool) Anchor {
+	a := Anchor{Kind: OnFile, Path: hashOf(given.path), Cited: f.citation(given.path)}
+	if checkable || given.opaque || f.tree.isIgnored(given.path) {
+		return a
+	}
+	whole := given.whole()
+	isGiven := slices.ContainsFunc(f.Files, func(cited string) bool { return hashOf(cited) == a.Cited })
+	switch {
+	case len(statementsWithin(RelatedLines, whole, f.statement)) > 0:
+		a.Scope = RelatedLines
+	case isGiven && len(f.choices) == 0:
+		a.Scope = WholePiece
+	default:
+		return a
+	}
+	a.Fingerprint = fingerprint(whole, a.Scope, f.statement)
+	return a
+}
+
+// citation is the hash of how the fact spells a path, or 0.
+func (f *finder) citation(name string) Hash {
+	for _, p := range f.places {
+		if p.Path == name && p.Cited != "" {
+			return hashOf(p.Cited)
+		}
+	}
+	return 0
+}
+
+// cites reports whether the fact's own text names a file.
+func (s *statement) cites(name string) bool {
+	return slices.ContainsFunc(s.paths, func(cited string) bool { return strings.HasSuffix("/"+name, "/"+path.Clean(cited)) })
 }

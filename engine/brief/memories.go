@@ -15,12 +15,23 @@ const (
 	factsBeforePersonal = 2
 )
 
-// facts lists the key memories. total is how many there were to choose from.
-func (b *builder) facts(total int) (*section, error) {
-	facts, err := b.Memories.Key(b.caller, b.limit, memory.Focus{Branch: b.Branch})
+// memories lists the key memories, and the others whose code has changed. total is how many there are in all.
+func (b *builder) memories(total int) (facts, outdated *section, err error) {
+	key, err := b.Memories.Key(b.caller, b.limit, memory.Focus{Branch: b.Branch})
 	if err != nil {
-		return nil, fmt.Errorf("reading the key facts: %w", err)
+		return nil, nil, fmt.Errorf("reading the key facts: %w", err)
 	}
+	marked, err := b.Memories.Marked(b.caller, 2*b.limit)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading the outdated memories: %w", err)
+	}
+	outdated = outdatedSection(marked, key)
+	facts, err = b.facts(key, total-outdated.size())
+	return facts, outdated, err
+}
+
+// facts lists the key memories. total is how many there were to choose from.
+func (b *builder) facts(facts []memory.Memory, total int) (*section, error) {
 	personal, err := b.personalFacts()
 	if err != nil {
 		return nil, err
@@ -59,22 +70,21 @@ func countPersonsPins(memories []memory.Memory) int {
 	return pins
 }
 
-// outdated lists the memories whose code has changed.
-func (b *builder) outdated() (*section, error) {
-	stale, total, err := b.Memories.Outdated(b.caller, b.limit)
-	if err != nil {
-		return nil, fmt.Errorf("reading the outdated memories: %w", err)
+// outdatedSection leaves out the key facts, which keep their place while they are only in doubt.
+func outdatedSection(marked memory.Marked, key []memory.Memory) *section {
+	s := &section{heading: "Check against the code, then confirm or correct with mesh_update", noun: "memory", share: 2, notLoaded: marked.Total}
+	for _, m := range key {
+		if m.Settle != "" {
+			s.notLoaded--
+		}
 	}
-	s := &section{
-		heading:   "Check against the code, then update or forget",
-		noun:      "memory",
-		share:     2,
-		notLoaded: total - len(stale),
+	for _, m := range marked.Memories {
+		if !slices.ContainsFunc(key, func(other memory.Memory) bool { return other.ID == m.ID }) {
+			s.add(m.Line())
+			s.notLoaded--
+		}
 	}
-	for _, m := range stale {
-		s.add(m.Line())
-	}
-	return s, nil
+	return s
 }
 
 // unmerged lists what was learned on other branches. unlanded also counts the abandoned, of which the brief says nothing.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"mesh/engine/anchor"
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
+	"mesh/engine/topic"
 )
 
 // Found is what a name means: a symbol or file, or a folder, unless it is ambiguous.
@@ -16,7 +16,7 @@ type Found struct {
 	Symbol *Detail `json:"symbol,omitempty"`
 	Folder *Folder `json:"folder,omitempty"`
 
-	Topic anchor.Topic `json:"-"`
+	Topic topic.Topic `json:"-"`
 }
 
 // Detail is all about one symbol.
@@ -68,28 +68,28 @@ func Lookup(g *index.Graph, name Name) (Found, error) {
 }
 
 // topicOf describes a symbol so that the memories about it can be found.
-func topicOf(g *index.Graph, s index.Symbol) anchor.Topic {
-	topic := anchor.Topic{Path: s.File.Path}
+func topicOf(g *index.Graph, s index.Symbol) topic.Topic {
+	about := topic.Topic{Path: s.File.Path}
 	if s.N == 0 {
-		return topic
+		return about
 	}
-	topic.Name = s.Name()
+	about.Name = s.Name()
 
 	isNamesake := func(other index.Symbol) bool {
 		return other.Def().Name == s.Def().Name && isTypeOrCallable(other) &&
 			!isSameDefinition(s, other) && !other.IsConstructor() && !other.File.IsTest()
 	}
-	topic.Unique = !slices.ContainsFunc(g.Named(s.Def().Name), isNamesake)
+	about.Unique = !slices.ContainsFunc(g.Named(s.Def().Name), isNamesake)
 
 	for _, other := range s.File.Symbols()[1:] {
 		name := other.Name()
-		isAround := strings.HasPrefix(topic.Name+".", name+".")
-		isInside := strings.HasPrefix(name, topic.Name+".")
+		isAround := strings.HasPrefix(about.Name+".", name+".")
+		isInside := strings.HasPrefix(name, about.Name+".")
 		if !isAround && !isInside {
-			topic.Neighbours = append(topic.Neighbours, other.Def().Name)
+			about.Neighbours = append(about.Neighbours, other.Def().Name)
 		}
 	}
-	return topic
+	return about
 }
 
 func (r *reader) detail(subject subject, skip int) (*Detail, error) {

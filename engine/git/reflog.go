@@ -33,3 +33,9 @@ func (r *Repo) Reflog(ctx context.Context, refs string, n int) ([]ReflogEntry, e
 	}
 	return moves, nil
 }
+
+// Unix is when the ref moved, in seconds.
+func (e ReflogEntry) Unix() int64 {
+	seconds, _ := strconv.ParseInt(strings.TrimSuffix(e.Time, "}"), 10, 64) // a mangled date is from 1970
+	return seconds
+}

@@ -79,8 +79,8 @@ func (m Memory) Labels() string {
 	if m.ContradictedBy != "" {
 		labels += ", contradicted by " + m.ContradictedBy[:8]
 	}
-	if m.IsStale {
-		labels += ", stale: " + m.StaleReason
+	if doubt := m.Doubt(); doubt != "" {
+		labels += ", " + doubt
 	}
 	if m.Standing != standing.None {
 		labels += ", " + string(m.Standing)

@@ -53,6 +53,7 @@ func create(tx *store.Tx, c caller.Caller, in checkedInput, branch string, priva
 	change := blank.change(c, store.Created)
 	in.addTo(change, &blank)
 	change.TextIfAny("branch", branchLabel(branch))
+	change.TextIfAny("anchors", in.renewal.Anchors(change.At))
 	change.SetIfChanged("private", false, privacy.LocalOnly)
 	change.SetIfChanged("quarantined", false, privacy.Quarantined)
 	change.Local("author", c.Author()) // the event has these three already
@@ -83,6 +84,7 @@ func reinforce(tx *store.Tx, c caller.Caller, m Memory, repeated checkedInput, b
 	}
 
 	change := m.change(c, "reinforced")
+	change.TextIfAny("anchors", repeated.renewal.Anchors(change.At))
 	if !c.Unfiled {
 		change.Local("unfiled", false)
 	}

@@ -10,6 +10,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
+	"mesh/engine/truth"
 )
 
 // filter narrows a search or a listing. It applies before anything is ranked or cut.
@@ -63,7 +64,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add(effectiveConfidence+" >= ?", store.Now(), f.minConfidence)
 	}
 	if f.freshIn != "" {
-		add("NOT "+outdatedByCode, f.freshIn)
+		add("NOT "+truth.IsStale, f.freshIn)
 	}
 	if f.personal {
 		add("(standing = ? OR type = ?) AND NOT unfiled", pinned, Preference)
@@ -75,7 +76,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add(withheld + " AND private")
 	}
 	if f.only.Stale {
-		add("("+effectiveConfidence+" < ? OR "+outdatedByCode+")", store.Now(), staleBelow, f.worktree)
+		add("("+effectiveConfidence+" < ? OR "+truth.IsMarked+")", store.Now(), staleBelow, f.worktree)
 	}
 	return conditions, args
 }

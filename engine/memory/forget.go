@@ -114,9 +114,6 @@ func (s *Store) erase(tx *store.Tx, m Memory, tombstone *store.Change) error {
 	if err := unrelate(tx, tombstone.By, m, true); err != nil {
 		return fmt.Errorf("removing the conflicts of %s: %w", m.ID, err)
 	}
-	if err := setAnchors(tx, m.ID, nil); err != nil {
-		return fmt.Errorf("removing the anchors of %s: %w", m.ID, err)
-	}
 	return tx.Erase(tombstone)
 }
 

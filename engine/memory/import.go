@@ -8,6 +8,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/truth"
 )
 
 // Import brings checked records, called arrivals here, into a store.
@@ -189,6 +190,7 @@ func (a *Checked) creation(r store.Reader, m *Memory) *store.Change {
 	}
 	change.TextIfAny("branch", a.branch)
 	standing.Import(change, a.landing, a.work)
+	change.TextIfAny("anchors", a.anchors)
 	change.SetIfChanged("repeats", 0, a.repeats)
 	change.SetIfChanged("private", false, m.LocalOnly)
 	change.SetIfChanged("quarantined", false, m.Quarantined)
@@ -236,7 +238,7 @@ func (im *Import) change(tx *store.Tx, old Memory, change *store.Change) error {
 	if err := unrelate(tx, im.By, m, false); err != nil {
 		return err
 	}
-	return setAnchors(tx, m.ID, nil)
+	return truth.Reset(tx, m.ID)
 }
 
 // save indexes the first few changes one by one. Many are quicker to index together.

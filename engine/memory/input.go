@@ -8,12 +8,14 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/secret"
+	"mesh/engine/truth"
 )
 
 // checkedInput is what a writer gave for a memory's input columns, after the guard.
 type checkedInput struct {
 	Memory
-	texts []guard.Text // one for each of inputTexts
+	texts   []guard.Text   // one for each of inputTexts
+	renewal *truth.Renewal // its anchors, if it is stated in a work tree
 }
 
 // checkInput passes the texts of m through the guard, and checks its other input columns.

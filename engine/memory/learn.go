@@ -6,9 +6,9 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/embed"
-	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/truth"
 )
 
 // Draft is a memory to be stored.
@@ -25,11 +25,11 @@ type Draft struct {
 	Pinned     bool     `json:"pinned"`
 	Vault      bool     `json:"vault_secrets" doc:"Into the OS keyring"`
 
-	ForcePublic bool      `json:"-"` // stay visible though a secret was redacted; for a person to say
-	HeldSecret  bool      `json:"-"` // one was taken out of it already
-	Repo        *git.Repo `json:"-"` // where its files are, if anywhere
+	ForcePublic bool `json:"-"` // stay visible though a secret was redacted; for a person to say
+	HeldSecret  bool `json:"-"` // one was taken out of it already
 
-	Origin standing.Origin `json:"-"`
+	Origin  standing.Origin `json:"-"`
+	Checker *truth.Checker  `json:"-"` // of the work tree that it is about, if any
 }
 
 // Learned is the outcome of storing a memory.
@@ -48,7 +48,7 @@ type Learned struct {
 
 // Learn stores a memory, or reinforces the one that already says the same.
 func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, error) {
-	d.Files = fromRoot(d.Repo, c.Dir, d.Files)
+	d.Files = fromRoot(d.Checker, c.Dir, d.Files)
 	in, err := d.check()
 	if err != nil {
 		return Learned{}, err
@@ -61,7 +61,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 
 	// The slow work comes before the transaction. The model runs while the files are looked up.
 	meaning := s.embedder.Begin(ctx, in.Content)
-	anchors, err := s.anchorsOfDraft(ctx, c, d.Repo, in, privacy)
+	in.renewal, err = s.anchorsOfDraft(ctx, c, d.Checker, in, privacy)
 	if err != nil {
 		return Learned{}, err
 	}
@@ -81,10 +81,8 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 		out.Deduplicated = isDuplicate
 		out.Warnings = warnings(text, m.ID, madePrivate, embedErr)
 
-		if d.Repo != nil {
-			if err := setAnchors(tx, m.ID, anchors); err != nil {
-				return err
-			}
+		if err := in.renewal.Record(tx, m.ID, m.num); err != nil {
+			return err
 		}
 		if d.Supersedes != "" {
 			if err := replace(tx, c, d.Supersedes, m, &out); err != nil {

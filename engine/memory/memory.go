@@ -9,6 +9,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/truth"
 )
 
 // Memory is one thing worth remembering, as readers see it.
@@ -35,12 +36,17 @@ type Memory struct {
 	EffectiveConfidence Share  `json:"effective_confidence,omitzero"`
 	IsStale             bool   `json:"is_stale,omitempty"`
 	StaleReason         string `json:"stale_reason,omitempty"`
+	NeedsCheck          string `json:"needs_check,omitempty"`     // how its code has changed, when Mesh cannot tell whether it still holds
+	Settle              string `json:"settle,omitempty"`          // the call that clears either mark
 	ContradictedBy      string `json:"contradicted_by,omitempty"` // a newer memory
 	Contradicts         string `json:"contradicts,omitempty"`     // an older one
 	Tier                Tier   `json:"tier,omitempty"`            // only in listings
 	Namespace           string `json:"namespace,omitempty"`       // set when it is not the reply's own
 
+	Mark truth.Mark `json:"-"`
+
 	num         int64
+	anchors     string
 	confidence  float64
 	uses        int
 	landing     standing.Standing // whoever reads it
@@ -66,6 +72,7 @@ type Record struct {
 	CreatedAt    store.Time `json:"created_at"`
 	ConfirmedAt  store.Time `json:"decay_start_at,omitzero"`
 	SupersededBy string     `json:"superseded_by,omitempty"`
+	Anchors      string     `json:"anchors,omitempty"`
 
 	Standing standing.Standing `json:"standing,omitempty"`
 	Work     string            `json:"work,omitempty"`
@@ -154,6 +161,11 @@ var columns = []Column{
 		Name: "confirmed_at", Kind: TimeColumn, role: shared,
 		field:    func(m *Memory) any { return &m.confirmedAt },
 		inRecord: func(r *Record) any { return &r.ConfirmedAt },
+	},
+	{
+		Name: "anchors", Kind: TextColumn, role: shared,
+		field:    func(m *Memory) any { return &m.anchors },
+		inRecord: func(r *Record) any { return &r.Anchors },
 	},
 
 	// Every event carries these three, so they reach teammates without being fields of one.

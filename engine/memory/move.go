@@ -18,7 +18,7 @@ func CopyAll(tx *store.Tx, from store.Reader) error {
 	if err := tx.Copy(from, "relations", "", ""); err != nil {
 		return err
 	}
-	if err := tx.Copy(from, "anchors", "num", "NULL"); err != nil {
+	if err := tx.Copy(from, "memory_commits", "", ""); err != nil {
 		return err
 	}
 	return tx.Copy(from, "proposed", "", "")

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
@@ -60,7 +61,7 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller) (Patterns, error)
 	if err != nil {
 		return Patterns{}, err
 	}
-	outdated, _, err := s.Outdated(c, perPattern)
+	marked, err := s.Marked(c, perPattern)
 	if err != nil {
 		return Patterns{}, err
 	}
@@ -72,14 +73,14 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller) (Patterns, error)
 		TopTopics:      <-topTopics,
 		MemoryGaps:     gaps,
 		UnusedMemories: excerpts(unused),
-		StaleMemories:  excerpts(append(outdated, faded...)),
+		StaleMemories:  excerpts(append(marked.Memories, faded...)),
 	}, nil
 }
 
 func excerpts(memories []Memory) []Excerpt {
 	all := []Excerpt{}
 	for _, m := range memories {
-		all = append(all, Excerpt{m.ID, excerpt(m.Content), m.StaleReason})
+		all = append(all, Excerpt{m.ID, excerpt(m.Content), cmp.Or(m.StaleReason, m.NeedsCheck)})
 	}
 	return all
 }

@@ -8,10 +8,10 @@ import (
 	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/claim"
-	"mesh/engine/git"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/truth"
 )
 
 // Proposal is a statement from a conversation, which a person may approve as a memory.
@@ -21,8 +21,7 @@ type Proposal struct {
 	Type    Type   `json:"memory_type"`
 	Source  string `json:"source"`
 
-	input   checkedInput
-	anchors []anchor.Anchor
+	input checkedInput
 }
 
 // ProposalBatch is what one reading of some transcripts gave.
@@ -33,8 +32,8 @@ type ProposalBatch struct {
 	// ChosenByAgent says that an agent chose the text. What is left out would then tell it what is private.
 	ChosenByAgent bool
 
-	Origin standing.Origin
-	Repo   *git.Repo
+	Origin  standing.Origin
+	Checker *truth.Checker
 }
 
 // Bookmark is what the last ProposalBatch said of a transcript, or "".
@@ -137,11 +136,11 @@ func (s *Store) knows(content string, includePrivate bool) (bool, error) {
 func (s *Store) Propose(ctx context.Context, c caller.Caller, batch ProposalBatch) ([]Proposal, error) {
 	const usualWait, shortestWait = 15 * time.Second, 50 * time.Millisecond
 	for i, p := range batch.Candidates {
-		anchors, err := s.findAnchors(ctx, c, batch.Repo, "", p.Content, nil)
+		renewal, err := batch.Checker.Renew(ctx, "", anchor.Fact{Text: p.input.Content})
 		if err != nil {
 			return nil, err
 		}
-		batch.Candidates[i].anchors = anchors
+		batch.Candidates[i].input.renewal = renewal
 	}
 	wait := usualWait
 	if deadline, ok := ctx.Deadline(); ok {
@@ -197,5 +196,5 @@ func (s *Store) quarantine(tx *store.Tx, c caller.Caller, p Proposal, origin sta
 	if err := s.putOrAwaitVectors(tx, m.num, nil); err != nil {
 		return "", err
 	}
-	return m.ID, setAnchors(tx, m.ID, p.anchors)
+	return m.ID, p.input.renewal.Record(tx, m.ID, m.num)
 }

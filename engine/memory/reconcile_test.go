@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
+	"mesh/engine/topic"
 )
 
 func port(n int) string { return fmt.Sprintf("PostgreSQL runs on port %d", n) }
@@ -130,7 +130,7 @@ func TestEveryReaderGetsBothSidesWithDatesAndAuthors(t *testing.T) {
 
 	prompted, err := ForPrompt(t.Context(), agent, "why is the proxy slow", "", source)
 	check(t, err)
-	concerning, err := f.Concerning(agent, anchor.Topic{Path: "users.js", Name: "fetchUser", Unique: true}, 1)
+	concerning, err := f.Concerning(agent, topic.Topic{Path: "users.js", Name: "fetchUser", Unique: true}, 1)
 	check(t, err)
 	key, err := f.Key(agent, 1, Focus{})
 	check(t, err)

@@ -84,6 +84,7 @@ type Checked struct {
 	branch      guard.Text
 	landing     standing.Standing
 	work        string
+	anchors     guard.Text
 	repeats     int
 	confirmedAt store.Time
 	privacy     store.Privacy
@@ -111,6 +112,7 @@ func (r Record) Check() (*Checked, error) {
 		branch:      branchLabel(r.Branch),
 		landing:     r.Standing,
 		work:        r.Work,
+		anchors:     guard.Bounded(r.Anchors, guard.MaxText),
 		repeats:     max(r.Repeats, 0),
 		confirmedAt: store.ImportedTime(r.ConfirmedAt, created),
 		privacy:     r.Privacy,

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
@@ -18,7 +17,6 @@ type Store struct {
 	keywords keywordCache
 	usage    usageLog
 	gapCache gapCache
-	finder   anchor.Finder
 }
 
 // NewStore returns the memories in db.
@@ -93,6 +91,9 @@ func save(tx *store.Tx, old Memory, change *store.Change) (Memory, error) {
 	}
 	m, err := reread(tx, old.ID)
 	if err != nil {
+		return m, err
+	}
+	if err := resetIfRestated(tx, old, m); err != nil {
 		return m, err
 	}
 	if m.isPersonal() && !old.isPersonal() {

@@ -1,12 +1,7 @@
 package memory
 
 import (
-	"context"
-	"errors"
-
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
-	"mesh/engine/git"
 	"mesh/engine/internal/store"
 )
 
@@ -39,6 +34,11 @@ func (s *Store) Rewrite(tx *store.Tx, id string, write func() error) (finish fun
 		return finish, nil
 	}
 
+	if existed {
+		if err := resetIfRestated(tx, old, m); err != nil {
+			return finish, err
+		}
+	}
 	if !m.hasSameKeywords(old) {
 		finish = func() error { return index(tx, m) }
 	}
@@ -62,9 +62,6 @@ func (s *Store) dropDerived(tx *store.Tx, old, m Memory) error {
 		return nil
 	}
 	if err := s.putVectors(tx, old.num, nil); err != nil {
-		return err
-	}
-	if err := setAnchors(tx, old.ID, nil); err != nil {
 		return err
 	}
 	// Whoever vouched for the old text has not for this one.
@@ -109,36 +106,4 @@ func scanSupersession(row store.Row) (*store.Change, error) {
 	}
 	change.Set("superseded_by", m.SupersededBy)
 	return change, nil
-}
-
-// maxArrivals bounds AnchorArrivals, which reads files.
-const maxArrivals = 2000
-
-// AnchorArrivals ties to this work tree's files the newest of the memories that came from elsewhere.
-// Those are the ones still without a vector.
-func (s *Store) AnchorArrivals(ctx context.Context, repo *git.Repo) error {
-	arrivals, err := queryMemories(s.db,
-		"WHERE num IN (SELECT num FROM unembedded ORDER BY num DESC LIMIT ?) AND id NOT IN (SELECT memory FROM anchors)", maxArrivals)
-	if err != nil || len(arrivals) == 0 {
-		return err
-	}
-	head, err := repo.Head(ctx)
-	if err != nil {
-		return err
-	}
-	found := map[string][]anchor.Anchor{}
-	for _, m := range arrivals {
-		for _, a := range s.finder.Find(ctx, repo, m.Content, m.Files, nil) {
-			a.Base = head
-			found[m.ID] = append(found[m.ID], a)
-		}
-	}
-	return s.db.Write(func(tx *store.Tx) (err error) {
-		for id, anchors := range found {
-			if _, findErr := find(tx, id, store.MinPrefix); findErr == nil { // not forgotten meanwhile
-				err = errors.Join(err, setAnchors(tx, id, anchors))
-			}
-		}
-		return err
-	})
 }

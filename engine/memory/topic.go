@@ -4,33 +4,33 @@ import (
 	"cmp"
 	"slices"
 
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/rank"
+	"mesh/engine/topic"
 )
 
 // Concerning returns up to n memories about a symbol, file or folder: those that name it, then those anchored to its file.
-func (s *Store) Concerning(c caller.Caller, topic anchor.Topic, n int) ([]Memory, error) {
-	memories, err := s.About(c, []string{topic.Path})
+func (s *Store) Concerning(c caller.Caller, subject topic.Topic, n int) ([]Memory, error) {
+	memories, err := s.About(c, []string{subject.Path})
 	if err != nil {
 		return nil, err
 	}
-	naming, err := s.naming(c, topic)
+	naming, err := s.naming(c, subject)
 	if err != nil {
 		return nil, err
 	}
 
-	bearing := map[string]anchor.Bearing{}
+	bearing := map[string]topic.Bearing{}
 	for _, m := range memories {
-		bearing[m.ID] = topic.Bearing(m.Content, true)
+		bearing[m.ID] = subject.Bearing(m.Content, true)
 	}
 	for _, m := range naming {
 		if _, anchored := bearing[m.ID]; !anchored {
 			memories = append(memories, m)
-			bearing[m.ID] = anchor.Named
+			bearing[m.ID] = topic.Named
 		}
 	}
-	memories = slices.DeleteFunc(memories, func(m Memory) bool { return bearing[m.ID] == anchor.Unrelated || !m.Holds() })
+	memories = slices.DeleteFunc(memories, func(m Memory) bool { return bearing[m.ID] == topic.Unrelated || !m.Holds() })
 
 	// Of those that bear on it equally, the types that constrain a change come first.
 	weight := func(m Memory) int {
@@ -52,12 +52,12 @@ func (s *Store) Concerning(c caller.Caller, topic anchor.Topic, n int) ([]Memory
 }
 
 // naming finds the memories that name a symbol, wherever they are anchored.
-func (s *Store) naming(c caller.Caller, topic anchor.Topic) ([]Memory, error) {
+func (s *Store) naming(c caller.Caller, subject topic.Topic) ([]Memory, error) {
 	const (
 		newest   = 40
 		withTerm = "SELECT rowid >> ? FROM memory_index WHERE memory_index MATCH ? ORDER BY rowid DESC LIMIT ?"
 	)
-	tokens := rank.Tokens(topic.Word())
+	tokens := rank.Tokens(subject.Word())
 	if len(tokens) == 0 {
 		return nil, nil
 	}
@@ -67,7 +67,7 @@ func (s *Store) naming(c caller.Caller, topic anchor.Topic) ([]Memory, error) {
 		return nil, err
 	}
 
-	memories = slices.DeleteFunc(memories, func(m Memory) bool { return topic.Bearing(m.Content, false) != anchor.Named })
+	memories = slices.DeleteFunc(memories, func(m Memory) bool { return subject.Bearing(m.Content, false) != topic.Named })
 	if len(memories) == 0 {
 		return nil, nil
 	}

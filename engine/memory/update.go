@@ -12,9 +12,9 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/embed"
-	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/truth"
 )
 
 // Edit changes the fields of a memory that it gives.
@@ -31,8 +31,8 @@ type Edit struct {
 	Files      []string `json:"files"`
 	Pinned     *bool    `json:"pinned"`
 
-	Repo   *git.Repo       `json:"-"` // where its files are, if anywhere
-	Origin standing.Origin `json:"-"`
+	Origin  standing.Origin `json:"-"`
+	Checker *truth.Checker  `json:"-"` // of the work tree that it is about, if any
 }
 
 // Updated is the outcome of an Edit.
@@ -90,7 +90,7 @@ func (e *Edit) onlyLabels() bool {
 // isAllowed lets an agent confirm or tag even a memory that it may not otherwise change.
 func (e *Edit) isAllowed(c caller.Caller, m Memory) error {
 	// Comparing whole edits protects any field that is added later.
-	tagging := Edit{MemoryID: e.MemoryID, Tags: e.Tags, Repo: e.Repo, Origin: e.Origin}
+	tagging := Edit{MemoryID: e.MemoryID, Tags: e.Tags, Origin: e.Origin, Checker: e.Checker}
 	if reflect.DeepEqual(*e, tagging) {
 		return m.mayBeConfirmedBy(c)
 	}
@@ -101,7 +101,6 @@ func (e *Edit) isAllowed(c caller.Caller, m Memory) error {
 type preparedEdit struct {
 	Edit
 	input    checkedInput
-	anchors  []anchor.Anchor
 	around   *neighbourhood // nil if the edit cannot bring a conflict
 	vectors  []embed.Vector
 	embedErr error
@@ -123,7 +122,7 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 }
 
 func (s *Store) prepareEdit(ctx context.Context, c caller.Caller, e Edit) (*preparedEdit, error) {
-	e.Files = fromRoot(e.Repo, c.Dir, e.Files)
+	e.Files = fromRoot(e.Checker, c.Dir, e.Files)
 	in, err := e.check()
 	if err != nil {
 		return nil, err
@@ -143,9 +142,11 @@ func (s *Store) prepareEdit(ctx context.Context, c caller.Caller, e Edit) (*prep
 	if e.Files != nil {
 		files = in.Files
 	}
-	prepared.anchors, err = s.findAnchors(ctx, c, e.Repo, before.ID, content, files)
-	if err != nil {
-		return nil, err
+	if !e.onlyLabels() {
+		prepared.input.renewal, err = e.Checker.Renew(ctx, before.ID, anchor.Fact{Text: content, Files: files})
+		if err != nil {
+			return nil, err
+		}
 	}
 
 	if e.Content != nil || e.LocalOnly != nil {
@@ -209,10 +210,8 @@ func (s *Store) writeEdit(tx *store.Tx, c caller.Caller, e *preparedEdit) (Updat
 			return Updated{}, err
 		}
 	}
-	if reworded || (e.Repo != nil && !e.onlyLabels()) {
-		if err := setAnchors(tx, m.ID, e.anchors); err != nil {
-			return Updated{}, err
-		}
+	if err := e.input.renewal.Record(tx, m.ID, m.num); err != nil {
+		return Updated{}, err
 	}
 
 	out := Updated{
@@ -249,6 +248,9 @@ func (e *preparedEdit) changeTo(old Memory, c caller.Caller, privacy store.Priva
 
 	if change.Empty() || e.Content != nil || e.Confidence != nil || e.TTLDays != nil {
 		change.Set("confirmed_at", change.At)
+	}
+	if !e.onlyLabels() {
+		change.TextIfChanged("anchors", e.input.renewal.Anchors(change.At), old.anchors)
 	}
 	vouches := !c.IsAgent() && (e.Content != nil || valueOr(e.Pinned, false))
 	reworded := e.Content != nil && e.input.Content != old.Content

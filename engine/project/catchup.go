@@ -6,20 +6,13 @@ import (
 
 	"mesh/capture/commits"
 	"mesh/engine/internal/store"
+	"mesh/engine/truth"
 )
 
 // Refresh brings the tasks and memories level with git before they are read. A failure does not fail
 // the call, since the next one tries again from the same cursor, and the brief and `mesh status` report it.
 func (p *Project) Refresh(ctx context.Context) {
 	_ = p.CatchUp(ctx)
-}
-
-// RefreshMemories is Refresh for a call that needs only the memories.
-func (p *Project) RefreshMemories(ctx context.Context) {
-	if p.followsGit() {
-		_ = p.Memories.CheckAnchors(ctx, p.Caller, p.Repo) // CatchUp reports what keeps failing
-	}
-	p.RefreshStandings(ctx)
 }
 
 func (p *Project) followsGit() bool {
@@ -37,7 +30,7 @@ func (p *Project) CatchUp(ctx context.Context) error {
 		return err
 	}
 	p.recordCommitsOfOtherClones(ctx)
-	anchorErr := p.Memories.CheckAnchors(ctx, p.Caller, p.Repo) // anchors do not depend on the ledger
+	anchorErr := p.Checker().Check(ctx, truth.ForReply) // anchors do not depend on the ledger
 	if err == nil {
 		err = anchorErr
 	}

@@ -13,6 +13,7 @@ import (
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/task"
+	"mesh/engine/truth"
 )
 
 // flushDelay is how long audit rows and use counts gather before they are written.
@@ -25,6 +26,7 @@ type Store struct {
 	Memories   *memory.Store
 	Audit      *audit.Log
 	TopicCache task.TopicCache
+	TruthCache truth.Cache
 
 	flushTimer *time.Timer
 	flushDue   atomic.Bool

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/topic"
 )
 
 // Headline is an item in brief.
@@ -84,13 +84,13 @@ func readSearchable(db *store.DB) ([]searchable, error) {
 }
 
 // Concerning returns up to n items about a symbol, file or folder: those that name it, then those that name or changed its file.
-func (l *Ledger) Concerning(c caller.Caller, cache *TopicCache, topic anchor.Topic, n int) ([]Headline, error) {
+func (l *Ledger) Concerning(c caller.Caller, cache *TopicCache, subject topic.Topic, n int) ([]Headline, error) {
 	all, err := cache.load(l.db)
 	if err != nil {
 		return nil, fmt.Errorf("reading the tasks: %w", err)
 	}
 	var headlines []Headline
-	for batch := range slices.Chunk(rankByTopic(all, topic), n) { // some may be hidden from c
+	for batch := range slices.Chunk(rankByTopic(all, subject), n) { // some may be hidden from c
 		items, err := l.ByID(c, batch)
 		if err != nil {
 			return nil, err
@@ -110,17 +110,17 @@ func (l *Ledger) Concerning(c caller.Caller, cache *TopicCache, topic anchor.Top
 }
 
 // rankByTopic returns the ids of the items about a topic, the closest first. Among equals, open ones come first.
-func rankByTopic(items []searchable, topic anchor.Topic) []string {
-	folder := topic.Path + "/"
-	isInTopic := func(file string) bool { return file == topic.Path || strings.HasPrefix(file, folder) }
+func rankByTopic(items []searchable, subject topic.Topic) []string {
+	folder := subject.Path + "/"
+	isInTopic := func(file string) bool { return file == subject.Path || strings.HasPrefix(file, folder) }
 
 	var ids []string
 	weights := map[string]int{}
 	for _, item := range items {
 		touchesFile := slices.ContainsFunc(item.files, isInTopic) ||
-			strings.Contains(item.text, path.Base(topic.Path)) && Cites([]string{item.text}, topic.Path)
-		bearing := topic.Bearing(item.text, touchesFile)
-		if bearing == anchor.Unrelated {
+			strings.Contains(item.text, path.Base(subject.Path)) && Cites([]string{item.text}, subject.Path)
+		bearing := subject.Bearing(item.text, touchesFile)
+		if bearing == topic.Unrelated {
 			continue
 		}
 		ids = append(ids, item.id)

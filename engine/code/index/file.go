@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"mesh/engine/code/outline"
+	"mesh/engine/stamp"
 )
 
 // File is one version of a source file. It never changes.
@@ -17,7 +18,7 @@ type File struct {
 	Lines    int
 
 	id      int32
-	stamp   stamp
+	stamp   stamp.Stamp
 	sum     int64
 	labels  []label // for each definition
 	links   []link

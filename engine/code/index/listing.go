@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"mesh/engine/stamp"
+
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
@@ -26,7 +28,7 @@ type listing struct {
 // watchedPath is a folder in which a source file could appear, or a file by which git decides what to list.
 type watchedPath struct {
 	path  string
-	stamp stamp
+	stamp stamp.Stamp
 	sum   int64 // of the names in a folder, or of a file's content
 }
 
@@ -55,7 +57,7 @@ func (g *Graph) watch(name string, since time.Time) (w watchedPath, folders []st
 			folders = append(folders, path.Join(name, entry.Name()))
 		}
 	}
-	return watchedPath{path: name, stamp: stampOf(g.absolute(name), since), sum: sumOf(content)}, folders
+	return watchedPath{path: name, stamp: stamp.Of(g.absolute(name), since), sum: sumOf(content)}, folders
 }
 
 // recheck returns the listing with new stamps, and whether it still holds. Editors touch a folder each time they save.
@@ -130,7 +132,7 @@ func (g *Graph) watchTree(ctx context.Context, since time.Time, occupied map[str
 
 		for i := 0; i < len(queue); i++ { // the queue grows meanwhile
 			w, folders := g.watch(queue[i], since)
-			if w.stamp == unsure { // git may have seen it otherwise
+			if w.stamp == stamp.Unsure { // git may have seen it otherwise
 				w.sum = 0
 			}
 			watched = append(watched, w)

@@ -9,6 +9,7 @@ import (
 
 	"mesh/engine/code/outline"
 	"mesh/engine/internal/store"
+	"mesh/engine/stamp"
 )
 
 // update is one refresh. It is a single transaction, so that no reader meets edges that are older than the outlines.
@@ -117,7 +118,7 @@ func (u *update) read(ctx context.Context, files []*File, progress func(done, to
 
 // readFile returns a file's present version. The outline is nil if the file is skipped, or its content is as before.
 func (u *update) readFile(root *os.Root, old *File) (*File, *outline.File) {
-	f := &File{id: old.id, Path: old.Path, stamp: stampOf(u.before.absolute(old.Path), time.Now())}
+	f := &File{id: old.id, Path: old.Path, stamp: stamp.Of(u.before.absolute(old.Path), time.Now())}
 	content, state := sourceOf(root, f.Path)
 	if state != Whole {
 		f.State = state

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/code"
 	"mesh/engine/code/index"
 	"mesh/engine/embed"
+	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/project"
@@ -83,7 +83,7 @@ func (o *Ops) Lookup(ctx context.Context, c caller.Caller, request LookupRequest
 // pathResolver reads a path as from the caller's folder if something is there, and else as from the top of the work tree.
 func pathResolver(p *project.Project) func(name string) string {
 	return func(name string) string {
-		inTree, inside := anchor.Relative(p.Root, p.Caller.Dir, name)
+		inTree, inside := git.Relative(p.Root, p.Caller.Dir, name)
 		if inside && (filepath.IsAbs(name) || store.Exists(filepath.Join(p.Root, inTree))) {
 			return inTree
 		}

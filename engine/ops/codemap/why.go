@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/git"
 	"mesh/engine/memory"
@@ -39,7 +38,7 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 	if p.Repo == nil {
 		return reply, errors.New("there is no repository here: change to the one that has the file")
 	}
-	path, inside := anchor.Relative(p.Root, c.Dir, name)
+	path, inside := git.Relative(p.Root, c.Dir, name)
 	if !inside {
 		return reply, fmt.Errorf("%.200q is not in this repository", name)
 	}

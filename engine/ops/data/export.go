@@ -66,8 +66,8 @@ func (o *Ops) Import(ctx context.Context, c caller.Caller, batch *archive.Batch,
 		return reply, err
 	}
 	changed := imported.Memories.Added + imported.Memories.Corrected + imported.Memories.Overwritten
-	if changed > 0 && !options.DryRun && p.Repo != nil {
-		_ = p.Memories.AnchorArrivals(ctx, p.Repo) // they are stored, with anchors or without
+	if changed > 0 && !options.DryRun {
+		p.RefreshMemories(ctx) // so that the next reader need not wait for their anchors
 	}
 	return ImportReply{imported, p.Scope()}, nil
 }

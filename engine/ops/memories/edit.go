@@ -26,8 +26,8 @@ func (o *Ops) Update(ctx context.Context, c caller.Caller, edit memory.Edit) (re
 	defer p.End(&err)
 	p.RefreshMemories(ctx)
 
-	edit.Repo = p.Repo
 	edit.Origin = p.Origin(ctx)
+	edit.Checker = p.Checker()
 	updated, err := p.Memories.Update(ctx, p.Caller, edit)
 	if err != nil {
 		return reply, err

@@ -44,7 +44,7 @@ func (o *Ops) Learn(ctx context.Context, c caller.Caller, draft memory.Draft) (r
 
 func learn(ctx context.Context, p *project.Project, draft memory.Draft) (LearnReply, error) {
 	draft.Origin = p.Origin(ctx)
-	draft.Repo = p.Repo
+	draft.Checker = p.Checker()
 	p.RefreshStandings(ctx) // the draft may repeat or replace what has been abandoned since
 	learned, err := p.Memories.Learn(ctx, p.Caller, draft)
 	if err != nil {
@@ -108,7 +108,7 @@ func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Propo
 	}
 
 	harvest.Candidates = reply.Proposals
-	harvest.Repo = p.Repo
+	harvest.Checker = p.Checker()
 	if len(harvest.Candidates) > 0 { // asking for the branch may run git
 		harvest.Origin = p.Origin(ctx)
 	}

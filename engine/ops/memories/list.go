@@ -35,6 +35,7 @@ func (o *Ops) Inspect(ctx context.Context, c caller.Caller, listing memory.Listi
 		}
 	}
 	reply.Listed, err = p.Memories.Inspect(p.Caller, listing)
+	p.ExplainEach(ctx, reply.Memories)
 	return reply, err
 }
 
@@ -107,7 +108,9 @@ func (o *Ops) Detail(ctx context.Context, c caller.Caller, ref memory.Ref) (deta
 	p.RefreshMemories(ctx)
 	p.AllowReview()
 
-	return p.Memories.Detail(p.Caller, ref)
+	detail, err = p.Memories.Detail(p.Caller, ref)
+	p.Explain(ctx, &detail.Memory)
+	return detail, err
 }
 
 // PatternsReply says what the memory is about, lacks, and does not use.

@@ -43,9 +43,15 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 		return reply, err
 	}
 
-	for _, hit := range recalled.Results {
+	var found []*memory.Memory
+	for i, hit := range recalled.Results {
 		p.Touched(hit.ID)
+		found = append(found, &recalled.Results[i].Memory)
 	}
+	for i := range recalled.OtherPossible {
+		found = append(found, &recalled.OtherPossible[i].Memory)
+	}
+	p.Explain(ctx, found...)
 	if !p.Caller.ReadOnly && !c.Browsing {
 		p.Memories.NoteAnswer(p.Caller, search.Query, recalled)
 	}

@@ -77,10 +77,11 @@ func count(p *project.Project) (overview Overview, err error) {
 	if err != nil {
 		return overview, fmt.Errorf("counting the conflicts: %w", err)
 	}
-	_, overview.Stale, err = p.Memories.Outdated(p.Caller, 0)
+	marked, err := p.Memories.Marked(p.Caller, 0)
 	if err != nil {
 		return overview, fmt.Errorf("counting the stale memories: %w", err)
 	}
+	overview.Stale = marked.Total
 	overview.Tasks, err = p.Tasks.Count(p.Caller)
 	if err != nil {
 		return overview, fmt.Errorf("counting the tasks: %w", err)

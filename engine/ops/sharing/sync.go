@@ -69,8 +69,8 @@ func (o *Ops) syncAfter(ctx context.Context, c caller.Caller, action string, fir
 		return reply, err
 	}
 	synced, err := t.Sync(ctx)
-	if err == nil && synced.Received > 0 && p.Repo != nil {
-		err = p.Memories.AnchorArrivals(ctx, p.Repo)
+	if err == nil && synced.Received > 0 {
+		p.RefreshMemories(ctx) // so that the next reader need not wait for their verdicts
 	}
 	return SyncReply{synced, p.Scope()}, errors.Join(err, o.reportProblems(ctx, p, err))
 }

@@ -1,0 +1,76 @@
+package project
+
+import (
+	"context"
+	"errors"
+
+	"mesh/engine/code/index"
+	"mesh/engine/memory"
+	"mesh/engine/truth"
+)
+
+// Checker judges the project's memories against the caller's work tree. It is nil where there is none to follow.
+func (p *Project) Checker() *truth.Checker {
+	if !p.followsGit() {
+		return nil
+	}
+	return &truth.Checker{DB: p.Store.DB, Worktree: p.Caller.Worktree, Repo: p.Repo, Cache: &p.Store.TruthCache, Defining: p.filesDefining}
+}
+
+// RefreshMemories is Refresh for a call that needs only the memories.
+func (p *Project) RefreshMemories(ctx context.Context) {
+	if checker := p.Checker(); checker != nil {
+		_ = checker.Check(ctx, truth.ForReply) // CatchUp reports what keeps failing
+	}
+	p.RefreshStandings(ctx)
+}
+
+// Explain adds the commit and the changed lines to the marks of some memories. Without them, a mark still has its reason.
+func (p *Project) Explain(ctx context.Context, memories ...*memory.Memory) {
+	_ = p.Memories.Explain(ctx, p.Checker(), memories...)
+}
+
+// ExplainEach is Explain for a list.
+func (p *Project) ExplainEach(ctx context.Context, memories []memory.Memory) {
+	pointers := make([]*memory.Memory, len(memories))
+	for i := range memories {
+		pointers[i] = &memories[i]
+	}
+	p.Explain(ctx, pointers...)
+}
+
+// quickToIndex is how many files a repository may have for a writer to wait until it is first indexed.
+const quickToIndex = 3000
+
+var errNotIndexed = errors.New("the code is not indexed yet")
+
+// filesDefining asks the code index which files define some names.
+func (p *Project) filesDefining(ctx context.Context, names []string) (map[string][]string, error) {
+	x, err := p.projects.Indexes.Of(ctx, p.Place)
+	if err != nil {
+		return nil, err
+	}
+	if !x.Exists() {
+		files, err := p.Repo.Files(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if _, hurried := ctx.Deadline(); hurried || len(files) > quickToIndex {
+			return nil, errNotIndexed
+		}
+	}
+
+	defining := map[string][]string{}
+	settings, _ := p.Config() // status and the brief report what is wrong with it
+	err = x.View(ctx, index.Options{Exclude: settings.Code.Exclude}, func(g *index.Graph) error {
+		for _, name := range names {
+			for _, symbol := range g.Named(name) {
+				if symbol.Def().Name == name {
+					defining[name] = append(defining[name], symbol.File.Path)
+				}
+			}
+		}
+		return nil
+	})
+	return defining, err
+}
