@@ -24,7 +24,8 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().String("mesh", "bin/mesh", "the binary to measure")
-	root.AddCommand(speedCommand(), evalCommand(), peersCommand(), codeCommand(), ctagsCommand(), truthCommand(), truthSpeedCommand())
+	root.AddCommand(speedCommand(), evalCommand(), peersCommand(), codeCommand(), ctagsCommand(), truthCommand(), truthSpeedCommand(),
+		filesCommand())
 	return root
 }
 
