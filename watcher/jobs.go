@@ -207,7 +207,7 @@ func (j *jobs) checkMemoriesIn(ctx context.Context, place project.Place) error {
 	return checker.Check(ctx, truth.InBackground)
 }
 
-// indexCode refreshes each work tree's code index, and then fills in its vectors until fillCtx ends.
+// indexCode refreshes each work tree's indexes of code and history, and then fills in vectors until fillCtx ends.
 // It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
 func (j *jobs) indexCode(ctx, fillCtx context.Context, places []project.Place) error {
 	if j.engine.Settings.ReadOnly {
@@ -218,7 +218,7 @@ func (j *jobs) indexCode(ctx, fillCtx context.Context, places []project.Place) e
 	var failures []error
 	for _, place := range places {
 		_, err := j.engine.Code.Index(ctx, place)
-		failures = append(failures, err)
+		failures = append(failures, err, j.engine.Projects.Indexes.UpdateHistory(ctx, place, nil))
 	}
 	for _, place := range places {
 		err := j.engine.Code.FillVectors(fillCtx, place, nil)

@@ -18,6 +18,7 @@ const (
 type Commit struct {
 	SHA            string
 	Parents        []string
+	Author         string // as .mailmap has them
 	AuthorEmail    string
 	CommitterEmail string
 	AuthorTime     string

@@ -2,60 +2,64 @@ package git
 
 import (
 	"context"
-	"errors"
+	"hash/fnv"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"time"
+	"strings"
 )
 
-// Edit is who changed which files in one commit. The author is as .mailmap has them.
-type Edit struct {
-	Author, Email string
-	Time          time.Time // when it was written
-	Files         []FileChange
+// NonMerges lists the commits that tip reaches and no excluded commit does, without merges, parents first.
+func (r *Repo) NonMerges(ctx context.Context, tip string, exclude ...string) ([]string, error) {
+	args := slices.Concat([]string{"rev-list", "--no-merges", "--reverse", "--date-order", tip, "--not"}, exclude, []string{"--"})
+	out, err := r.output(ctx, args...)
+	return strings.Fields(out), err
 }
 
-// Edits reads HEAD's last n commits that are not merges, newest first, with renames. With a folder, it reads those that change it.
-// When ctx's deadline passes, or a partial clone lacks older trees, it returns the ones that it has.
-func (r *Repo) Edits(ctx context.Context, n int, folder string) ([]Edit, error) {
-	head, err := r.Head(ctx)
-	if err != nil || head == "" {
-		return nil, err
-	}
-	commits, err := r.stream(ctx, nil, editsArguments(head, n, folder, "-M"))
+// Edits reads some commits with their renames, and with their authors as .mailmap has them.
+// A clone that lacks part of the history gives what it has.
+func (r *Repo) Edits(ctx context.Context, hashes []string) ([]Commit, error) {
+	commits, err := r.edits(ctx, hashes, "--name-status", "-l200", "-M")
 	if err != nil && ctx.Err() == nil {
 		// Exact renames need no file's content, which a partial clone may lack.
-		commits, err = r.stream(ctx, nil, editsArguments(head, n, folder, "-M100%"))
+		commits, err = r.edits(ctx, hashes, "--name-status", "-M100%")
 	}
-	failed := err != nil && len(commits) == 0 && !r.isPartial()
-	if failed || errors.Is(ctx.Err(), context.Canceled) {
+	if err != nil && ctx.Err() == nil && r.isPartial() {
+		commits, err = r.edits(ctx, hashes) // it may lack the trees too
+	}
+	if err != nil {
 		return nil, err
 	}
 
-	shallow := isFile(filepath.Join(r.CommonDir, "shallow"))
-	edits := make([]Edit, 0, len(commits))
-	for _, c := range commits {
-		if shallow && len(c.Parents) == 0 {
-			continue // where a shallow clone ends, a commit seems to add every file
+	shallow := isFile(r.shallowFile())
+	for i, c := range commits {
+		if shallow && len(c.Parents) == 0 { // where a shallow clone ends, a commit seems to add every file
+			commits[i].Files = nil
+			commits[i].FileCount = 0
 		}
-		edits = append(edits, Edit{Author: c.Message, Email: c.AuthorEmail, Time: c.Time, Files: c.Files})
 	}
-	return edits, nil
+	return commits, nil
 }
 
-func editsArguments(head string, n int, folder, renames string) []string {
-	// The format keeps the fields that stream expects, with the author's name for a message.
-	args := []string{
-		"--format=%H%x00%P%x00%aE%x00%x00%x00%at%x00%aN", "--no-merges", "--root", "--name-status", "--no-relative",
-		renames, "-l200", "--max-count=" + strconv.Itoa(n), head, "--",
-	}
-	if folder == "" {
-		return args
-	}
-	return slices.Concat([]string{"--full-diff"}, args, []string{folder})
+func (r *Repo) edits(ctx context.Context, hashes []string, options ...string) ([]Commit, error) {
+	mapped := "--format=" + strings.Replace(logFormat, "%ae", "%aE", 1)
+	return r.log(ctx, Range{Include: hashes, Exactly: true}, append(options, mapped, "--root", "--no-relative")...)
 }
+
+// EditsStamp changes when Edits may read the same commits in another way: the clone was deepened, or .mailmap was changed.
+func (r *Repo) EditsStamp() string {
+	hash := fnv.New64a()
+	for _, path := range []string{r.shallowFile(), filepath.Join(r.Root, ".mailmap")} {
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			content, _ := os.ReadFile(path) // git cannot read it either
+			hash.Write(content)
+		}
+	}
+	return strconv.FormatUint(hash.Sum64(), 16)
+}
+
+func (r *Repo) shallowFile() string { return filepath.Join(r.CommonDir, "shallow") }
 
 // isPartial reports whether the clone was made with a filter.
 func (r *Repo) isPartial() bool {

@@ -58,7 +58,7 @@ const (
 	maxFiles = 2000     // listed for one commit
 
 	// logFormat has the fields that parseCommit reads.
-	logFormat = "%H%x00%P%x00%ae%x00%ce%x00%at%x00%ct%x00%B"
+	logFormat = "%H%x00%P%x00%aN%x00%ae%x00%ce%x00%at%x00%ct%x00%B"
 )
 
 // Log reads the commits in a range, parents first.
@@ -111,6 +111,7 @@ func parseLog(in *fields) ([]Commit, error) {
 func parseCommit(sha string, in *fields) Commit {
 	c := Commit{SHA: sha}
 	c.Parents = strings.Fields(in.next())
+	c.Author = in.next()
 	c.AuthorEmail = in.next()
 	c.CommitterEmail = in.next()
 	c.AuthorTime = in.next()

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/code/survey"
 	"mesh/engine/config"
@@ -15,7 +16,7 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Indexes opens each work tree's code index once, and keeps it open.
+// Indexes opens each work tree's indexes of code and history once, and keeps them open.
 type Indexes struct {
 	// Progress hears of each source file that is read. It may be nil.
 	Progress func(done, total int)
@@ -41,15 +42,20 @@ func newIndexes(settings config.Settings, places *Places, stores *Stores, embedd
 	return &Indexes{settings: settings, places: places, stores: stores, embedder: embedder, open: map[indexKey]*Index{}}
 }
 
-// Index is a work tree's open code index, with the work that goes on in the background for it.
+// Index is a work tree's open indexes, with the work that goes on in the background for them.
 type Index struct {
 	*index.Index
+	history *history.Index
 
-	lifetime   context.Context
-	stop       context.CancelFunc
-	background sync.WaitGroup
-	embedding  atomic.Bool
+	lifetime       context.Context
+	stop           context.CancelFunc
+	background     sync.WaitGroup
+	embedding      atomic.Bool
+	readingHistory atomic.Bool
 }
+
+// Close closes the indexes. They open again when they are next used.
+func (x *Index) Close() error { return errors.Join(x.Index.Close(), x.history.Close()) }
 
 // Go runs work in the background, until the engine closes.
 func (x *Index) Go(work func(context.Context)) {
@@ -84,7 +90,7 @@ func (xs *Indexes) Of(ctx context.Context, place Place) (*Index, error) {
 	if parent := filepath.Dir(dir); dir != "" && store.Exists(parent) && !store.HasRoom(parent) {
 		dir = "" // the disk is read-only or full
 	}
-	x := &Index{Index: index.New(dir, place.Repo)}
+	x := &Index{Index: index.New(dir, place.Repo), history: history.New(historyDir(dir), place.Repo)}
 	x.lifetime, x.stop = context.WithCancel(context.Background())
 	xs.open[keyOf(place)] = x
 	return x, nil

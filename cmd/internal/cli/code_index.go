@@ -36,6 +36,10 @@ func (a *app) codeIndexCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			err = a.engine.Projects.Indexes.UpdateHistory(ctx, place, a.progressReporter("Reading", "commits"))
+			if err != nil {
+				return err
+			}
 			if err := a.printIndex(graph, listFlawed); err != nil {
 				return err
 			}

@@ -4,20 +4,18 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"mesh/engine/git"
 )
 
-// authorsOf names each edit's author, or gives "" for a bot.
+// authorsOf names each commit's author, or gives "" for a bot.
 // Authors who share an address or a name are one person, under their newest name.
-func authorsOf(edits []git.Edit) []string {
-	authors := make([]string, len(edits))
+func authorsOf(oldestFirst []record) []string {
+	authors := make([]string, len(oldestFirst))
 	byName := map[string]string{}
 	byEmail := map[string]string{}
-	for i, edit := range edits {
-		name := cmp.Or(withoutDomains(edit.Author), withoutDomains(edit.Email))
+	for i, r := range slices.Backward(oldestFirst) {
+		name := cmp.Or(withoutDomains(r.author), withoutDomains(r.email))
 		lowerName := strings.ToLower(name)
-		email := strings.ToLower(edit.Email)
+		email := strings.ToLower(r.email)
 		if isBot(lowerName) || strings.Contains(email, "[bot]@") {
 			continue
 		}

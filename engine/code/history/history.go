@@ -1,146 +1,221 @@
-// Package history tells from git's recent commits which files change often and who knows them.
+// Package history is what a work tree's commits tell: which files change often and together, who knows them,
+// where work of each kind was done, and what was tried and reverted.
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"mesh/engine/git"
+	"mesh/engine/internal/store"
 )
+
+// History is the commits that HEAD reaches, without merges. It does not change, and the zero value has none.
+// Paths are from the top of the work tree, with slashes, and a file is known by its newest name.
+type History struct {
+	Unread int // older commits that the index has yet to read
+
+	db      *store.DB
+	version int64
+	commits []commit // oldest first
+	files   map[string]*file
+
+	postingsMu sync.Mutex
+	postings   postings // read for the first search
+}
+
+// commit is one commit, with its files followed through later renames.
+type commit struct {
+	seq          int64
+	sha, subject string
+	author       string // not yet guarded; empty for a bot
+	time         time.Time
+	files        []*file
+	swept        bool // it is a sweep: a reformatting, an import or the like
+	weight       float64
+
+	reverts, revertedBy *commit
+}
+
+// file is one file through all of its names.
+type file struct {
+	path    string
+	exists  bool
+	commits []int32 // those that add or edit it, oldest first
+}
 
 const (
-	mostCommits = 5000
-	readTimeout = 10 * time.Second // after this, the commits read so far have to do
-	sweepSize   = 50               // a commit of more files is a sweep: a reformatting, an import or the like
+	sweepSize   = 50  // a commit of more files is a sweep
+	focusedSize = 8   // a commit of more files says less about each
+	choreWeight = 0.1 // of a commit that a bot made, or that only formats
 )
 
-// History is the recent work of people on the files that are tracked now. The zero value has none.
-type History struct {
-	touches map[string][]touch // by a file's present path
-}
-
-// touch is one commit's work on a file.
-type touch struct {
-	author string // not yet guarded
-	time   time.Time
-	swept  bool // the commit was a sweep
-}
-
-// Churn is how much a file has been changing.
-type Churn struct {
-	Commits, Authors int
-	Last             time.Time
-}
-
-// Read reads the history of the files under a folder, or with "" of all. Paths are from the top of the work tree, with slashes.
-func Read(ctx context.Context, repo *git.Repo, under string) (History, error) {
-	return read(ctx, repo, under, mostCommits)
-}
-
-func read(ctx context.Context, repo *git.Repo, under string, limit int) (History, error) {
-	under = strings.Trim(path.Clean("/"+under), "/")
-	files, err := repo.Files(ctx)
+// load reads the whole history.
+func load(ctx context.Context, db *store.DB, repo *git.Repo, version int64) (*History, error) {
+	b, err := backlogOf(db)
 	if err != nil {
-		return History{}, fmt.Errorf("listing the tracked files: %w", err)
+		return nil, err
 	}
-
-	// The whole history also shows what files did before they moved into the folder.
-	// If it is too long, the folder's own history reaches further back.
-	edits, err := recentEdits(ctx, repo, "", limit)
+	h, err := loadNewest(db, -1)
 	if err != nil {
-		return History{}, err
+		return nil, err
 	}
-	if under != "" && len(edits) == limit {
-		edits, err = recentEdits(ctx, repo, under, limit)
-		if err != nil {
-			return History{}, err
-		}
-	}
+	h.db = db
+	h.version = version
+	h.Unread = b.unread
 
-	all := touchesByFile(edits)
-	h := History{touches: map[string][]touch{}}
-	for _, file := range files {
-		inFolder := under == "" || file == under || strings.HasPrefix(file, under+"/")
-		if inFolder && all[file] != nil {
-			h.touches[file] = all[file]
-		}
+	// With branches, the order of commits does not tell for sure which files are left.
+	tracked, err := repo.Files(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("listing the tracked files: %w", err)
+	}
+	for _, f := range h.files {
+		f.exists = false
+	}
+	for _, path := range tracked {
+		h.fileAt(path).exists = true
 	}
 	return h, nil
 }
 
-func recentEdits(ctx context.Context, repo *git.Repo, folder string, limit int) ([]git.Edit, error) {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	edits, err := repo.Edits(ctx, limit, folder)
+func loadNewest(db *store.DB, n int) (*History, error) {
+	records, err := newestRecords(db, n)
 	if err != nil {
-		return nil, fmt.Errorf("reading the recent commits: %w", err)
+		return nil, err
 	}
-	return edits, nil
+	slices.Reverse(records)
+	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.committed, b.committed) })
+
+	h := &History{commits: make([]commit, len(records)), files: map[string]*file{}}
+	authors := authorsOf(records)
+	now := time.Now().Unix()
+	for i, r := range records {
+		h.commits[i] = commit{
+			seq:     r.seq,
+			sha:     r.sha,
+			subject: r.subject,
+			author:  authors[i],
+			time:    time.Unix(min(r.written, now), 0), // a wrong clock would outweigh all other work
+			swept:   r.size > sweepSize,
+			weight:  weightOf(r, authors[i] == ""),
+		}
+	}
+	h.followFiles(records)
+	h.tieReverts(records)
+	return h, nil
 }
 
-// touchesByFile replays edits from the oldest, so that a file takes its past along when it is renamed.
-func touchesByFile(edits []git.Edit) map[string][]touch {
-	authors := authorsOf(edits)
-	now := time.Now()
-	touches := map[string][]touch{}
-	movedTo := map[string]string{} // a branch from before a rename still changes the old name
-
-	for i, edit := range slices.Backward(edits) {
-		work := touch{author: authors[i], time: edit.Time, swept: len(edit.Files) > sweepSize}
-		if work.time.After(now) {
-			work.time = now // a wrong clock would outweigh all other work
-		}
-		for _, file := range edit.Files {
-			name := file.Path
-			if file.Status == 'A' || file.Status == 'R' { // the name is in use again
-				delete(movedTo, name)
-			}
-			for movedTo[name] != "" {
-				name = movedTo[name]
-			}
-
-			switch {
-			case file.Status == 'R':
-				touches[name] = append(touches[file.From], touches[name]...)
-				delete(touches, file.From)
-				movedTo[file.From] = name
-			case file.Status != 'D' && work.author != "":
-				touches[name] = append(touches[name], work)
-			}
-		}
+// weightOf is how much a commit tells about each of its files, from 0 to 1.
+func weightOf(r record, byBot bool) float64 {
+	weight := min(1, focusedSize/float64(max(r.size, 1)))
+	if byBot || r.formatting || r.size > sweepSize {
+		weight *= choreWeight
 	}
-	return touches
+	return weight
 }
 
-// Changes gives the churn of each file that has any. Bots, sweeping commits and renames do not count.
-func (h History) Changes() map[string]Churn {
-	changes := make(map[string]Churn, len(h.touches))
-	for file, touches := range h.touches {
-		var churn Churn
-		authors := map[string]bool{}
-		for _, t := range touches {
-			if t.swept {
-				continue
+// followFiles replays the commits from the oldest, so that a file takes its past along when it is renamed.
+func (h *History) followFiles(records []record) {
+	moved := map[string]*file{} // a branch from before a rename still changes the old name
+	for i, r := range records {
+		for change := range r.changes() {
+			if change.Status == 'R' {
+				moved[change.From] = h.rename(change.From, change.Path)
 			}
-			authors[t.author] = true
-			churn.Commits++
-			churn.Last = later(churn.Last, t.time)
-		}
-		churn.Authors = len(authors)
-		if churn.Commits > 0 {
-			changes[file] = churn
+			if change.Status == 'A' || change.Status == 'R' { // the name is in use again
+				delete(moved, change.Path)
+			}
+			f := moved[change.Path]
+			if f == nil {
+				f = h.fileAt(change.Path)
+				f.exists = change.Status != 'D'
+			}
+			if change.Status != 'R' && change.Status != 'D' {
+				f.commits = append(f.commits, int32(i))
+			}
 		}
 	}
-	return changes
+
+	for _, f := range h.files {
+		slices.Sort(f.commits)
+		f.commits = slices.Compact(f.commits)
+		for _, i := range f.commits {
+			h.commits[i].files = append(h.commits[i].files, f)
+		}
+	}
+	for _, c := range h.commits {
+		slices.SortFunc(c.files, func(a, b *file) int { return cmp.Compare(a.path, b.path) })
+	}
 }
 
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
+func (h *History) fileAt(path string) *file {
+	if h.files[path] == nil {
+		path = strings.Clone(path) // or it would keep all of its commit's paths in memory
+		h.files[path] = &file{path: path}
 	}
-	return a
+	return h.files[path]
+}
+
+// rename moves a file to a new name, where it also takes on the past of any file that had that name.
+func (h *History) rename(from, to string) *file {
+	f := h.fileAt(from)
+	delete(h.files, from)
+	if earlier := h.files[to]; earlier != nil {
+		f.commits = append(f.commits, earlier.commits...)
+	}
+	f.path = strings.Clone(to)
+	h.files[f.path] = f
+	return f
+}
+
+// tieReverts ties each revert to the commit that it undid: by its hash or, since rebases and squashes change that, by its subject.
+func (h *History) tieReverts(records []record) {
+	const shortHash = 7
+	byHash := map[string]*commit{}
+	bySubject := map[string]*commit{}
+	for i, r := range records {
+		c := &h.commits[i]
+		if r.reverts != "" {
+			c.reverts = byHash[r.reverts[:shortHash]]
+		}
+		if subject, isRevert := revertedSubject(c.subject); isRevert && c.reverts == nil {
+			c.reverts = bySubject[subject]
+		}
+		if c.reverts != nil {
+			c.reverts.revertedBy = c
+		}
+		byHash[c.sha[:shortHash]] = c
+		bySubject[withoutNumber(c.subject)] = c
+	}
+}
+
+// revertedSubject is the subject that a revert's own subject quotes.
+func revertedSubject(subject string) (string, bool) {
+	quoted, isRevert := strings.CutPrefix(withoutNumber(subject), `Revert "`)
+	return withoutNumber(strings.TrimSuffix(quoted, `"`)), isRevert
+}
+
+// withoutNumber drops the number of a pull request, which forges add to a subject.
+func withoutNumber(subject string) string {
+	at := strings.LastIndex(subject, " (#")
+	if at < 0 || !strings.HasSuffix(subject, ")") {
+		return subject
+	}
+	return subject[:at]
+}
+
+// Commits counts the commits that were read.
+func (h *History) Commits() int { return len(h.commits) }
+
+// commitsOf lists the commits that added or edited a file, oldest first.
+func (h *History) commitsOf(path string) []int32 {
+	if f := h.files[path]; f != nil {
+		return f.commits
+	}
+	return nil
 }

@@ -56,22 +56,34 @@ func (r repository) commit(author string, daysAgo int, files ...string) {
 	r.git("commit", "-m", "work", "--author", author, "--date", time.Now().AddDate(0, 0, -daysAgo).Format(time.RFC3339))
 }
 
-// show gives each file's commits and authors, then the owners of all files.
-func (r repository) show(under string, limit int) string {
+func (r repository) index(home string) *Index {
 	repo, err := git.Discover(r.Context(), r.dir)
 	if err != nil {
 		r.Fatal(err)
 	}
-	h, err := read(r.Context(), repo, under, limit)
+	x := New(home, repo)
+	r.Cleanup(func() { x.Close() })
+	return x
+}
+
+func (r repository) read(x *Index) *History {
+	r.Helper()
+	h, err := x.Read(r.Context())
 	if err != nil {
 		r.Fatal(err)
 	}
+	return h
+}
+
+// show gives each file's commits and authors, then the owners of all files.
+func (r repository) show() string {
+	h := r.read(r.index(""))
 	var parts []string
 	changes := h.Changes()
 	for _, file := range slices.Sorted(maps.Keys(changes)) {
 		parts = append(parts, fmt.Sprintf("%s %d/%d", file, changes[file].Commits, changes[file].Authors))
 	}
-	for _, owner := range h.Owners(slices.Collect(maps.Keys(h.touches))) {
+	for _, owner := range h.Owners(slices.Collect(maps.Keys(h.Activity(100)))) {
 		parts = append(parts, fmt.Sprintf("%s %.0f%% %.0fd", owner.Name, 100*owner.Share, time.Since(owner.Last).Hours()/24))
 	}
 	return strings.Join(parts, ", ")
@@ -137,14 +149,14 @@ func TestRead(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			r := newRepository(t)
 			c.work(r)
-			if got := r.show("", mostCommits); got != c.want {
+			if got := r.show(); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}
 }
 
-func TestFoldersAndClones(t *testing.T) {
+func TestClones(t *testing.T) {
 	r := newRepository(t)
 	r.commit(alpha, 0, "old/a", "old/b")
 	r.commit(alpha, 0, "old/a")
@@ -154,22 +166,16 @@ func TestFoldersAndClones(t *testing.T) {
 	r.commit(alpha, 0, "library")
 	r.commit(alpha, 0, "library")
 	r.git("config", "uploadpack.allowFilter", "true")
-	for _, c := range []struct {
-		clone, under string
-		limit        int
-		want         string
-	}{
-		{"--no-local", "./lib/", 10, "lib/a 3/1, lib/b 1/1, alpha 100% 0d"},
-		{"--no-local", "lib", 2, "lib/a 1/1, alpha 100% 0d"},
-		{"--no-local", ".", 1, "library 1/1, alpha 100% 0d"},
-		{"--depth=2", "", 10, "library 1/1, alpha 100% 0d"},
-		{"--depth=1", "", 10, ""},
-		{"--filter=blob:none", "", 10, "lib/a 3/1, lib/b 1/1, library 2/1, alpha 100% 0d"},
-		{"--filter=tree:0", "", 10, ""},
+	for _, c := range []struct{ clone, want string }{
+		{"--no-local", "lib/a 3/1, lib/b 1/1, library 2/1, alpha 100% 0d"},
+		{"--depth=2", "library 1/1, alpha 100% 0d"},
+		{"--depth=1", ""},
+		{"--filter=blob:none", "lib/a 3/1, lib/b 1/1, library 2/1, alpha 100% 0d"},
+		{"--filter=tree:0", ""},
 	} {
 		clone := repository{t, t.TempDir()}
 		r.git("clone", "--no-local", c.clone, r.dir, clone.dir)
-		if got := clone.show(c.under, c.limit); got != c.want {
+		if got := clone.show(); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

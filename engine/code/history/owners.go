@@ -25,20 +25,24 @@ type Owner struct {
 }
 
 // Owners lists the 20 people who did most of the work on some files, largest share first. Work counts half as much with each year.
-func (h History) Owners(paths []string) []Owner {
+func (h *History) Owners(paths []string) []Owner {
 	now := time.Now()
 	byAuthor := map[string]Owner{}
 	total := 0.0
 	for _, path := range paths {
-		for _, t := range h.touches[path] {
-			weight := t.weight(now)
+		for _, i := range h.commitsOf(path) {
+			c := &h.commits[i]
+			if c.author == "" {
+				continue
+			}
+			weight := c.credit(now)
 			total += weight
 
-			owner := byAuthor[t.author]
-			owner.Name = t.author
+			owner := byAuthor[c.author]
+			owner.Name = c.author
 			owner.Share += weight
-			owner.Last = later(owner.Last, t.time)
-			byAuthor[t.author] = owner
+			owner.Last = later(owner.Last, c.time)
+			byAuthor[c.author] = owner
 		}
 	}
 
@@ -56,10 +60,10 @@ func (h History) Owners(paths []string) []Owner {
 	return owners
 }
 
-// weight is how much a touch counts towards its author's share.
-func (t touch) weight(now time.Time) float64 {
-	weight := math.Exp2(-float64(now.Sub(t.time)) / float64(halfLife))
-	if t.swept {
+// credit is how much a commit counts towards its author's share.
+func (c *commit) credit(now time.Time) float64 {
+	weight := math.Exp2(-float64(now.Sub(c.time)) / float64(halfLife))
+	if c.swept {
 		weight *= sweptWeight
 	}
 	return weight

@@ -6,15 +6,14 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"mesh/engine/code/cache"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
 )
@@ -26,8 +25,8 @@ func schema() store.Schema { return store.Schema{Files: schemaFiles, Expendable:
 
 // Index is one work tree's index, which any number of processes share.
 type Index struct {
-	tree *git.Repo
-	dir  string // empty for an index that is kept only in memory
+	tree   *git.Repo
+	folder cache.Folder
 
 	mu    sync.Mutex
 	graph *Graph // as last loaded
@@ -41,23 +40,11 @@ type Options struct {
 
 // New returns the index of a work tree, kept in a folder under home, or with no home in memory. It does no I/O.
 func New(home string, tree *git.Repo) *Index {
-	if home == "" {
-		return &Index{tree: tree}
-	}
-	name := fmt.Sprintf("%016x-%s", uint64(sumOf([]byte(tree.Root))), buildID())
-	return &Index{tree: tree, dir: filepath.Join(home, name)}
+	return &Index{tree: tree, folder: cache.For(home, tree.Root)}
 }
-
-// buildID tells this binary's indexes from those of others, whose parsers may see other things.
-func buildID() string {
-	info, _ := debug.ReadBuildInfo()
-	return fmt.Sprintf("%08x", hash(info.Main.Version))
-}
-
-func dbIn(dir string) string { return filepath.Join(dir, "index.db") }
 
 // Exists reports whether the work tree was ever indexed.
-func (x *Index) Exists() bool { return x.dir != "" && store.Exists(dbIn(x.dir)) }
+func (x *Index) Exists() bool { return x.folder.Exists() }
 
 // View calls look with the code as it is on disk now. It starts again if the files change meanwhile, or the index is damaged.
 func (x *Index) View(ctx context.Context, options Options, look func(*Graph) error) error {
@@ -67,7 +54,7 @@ func (x *Index) View(ctx context.Context, options Options, look func(*Graph) err
 		err = x.viewOnce(ctx, options, look)
 		switch {
 		case store.Damaged(err):
-			err = errors.Join(err, x.Close(), os.RemoveAll(x.dir))
+			err = errors.Join(err, x.Close(), os.RemoveAll(x.folder.Dir))
 		case !errors.Is(err, errOvertaken):
 			return err
 		}
@@ -107,8 +94,8 @@ func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
 		return g, nil
 	}
 
-	if x.dir != "" {
-		lock := flock.New(filepath.Join(x.dir, "refresh.lock"))
+	if x.folder.Dir != "" {
+		lock := flock.New(filepath.Join(x.folder.Dir, "refresh.lock"))
 		if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 			return nil, err
 		}
@@ -131,12 +118,12 @@ func (x *Index) current(ctx context.Context, options Options) (*Graph, error) {
 
 // load returns the graph as it is stored. The caller holds x.mu.
 func (x *Index) load() (*Graph, error) {
-	if x.graph != nil && x.dir != "" && x.graph.db.Replaced() {
+	if x.graph != nil && x.folder.Dir != "" && x.graph.db.Replaced() {
 		_ = x.graph.db.Close() // its file is gone
 		x.graph = nil
 	}
 	if x.graph == nil {
-		db, err := x.open()
+		db, err := x.folder.Open(schema())
 		if err != nil {
 			return nil, err
 		}
@@ -149,30 +136,6 @@ func (x *Index) load() (*Graph, error) {
 	}
 	x.graph = g
 	return g, nil
-}
-
-func (x *Index) open() (*store.DB, error) {
-	if x.dir == "" {
-		return store.OpenEmpty(schema())
-	}
-	if !x.Exists() {
-		if err := x.createFolder(); err != nil {
-			return nil, err
-		}
-	}
-	db, err := store.Open(dbIn(x.dir), schema())
-	if err == nil {
-		return db, nil
-	}
-
-	// Whatever is wrong with it, nothing is lost by starting again. If that fails too, the first error says more.
-	if removeErr := os.RemoveAll(x.dir); removeErr != nil {
-		return nil, err
-	}
-	if createErr := x.createFolder(); createErr != nil {
-		return nil, err
-	}
-	return store.Open(dbIn(x.dir), schema())
 }
 
 // Close closes the index. It opens again when it is next used.

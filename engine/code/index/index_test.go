@@ -222,10 +222,10 @@ func TestADeletedOrDamagedIndexIsBuiltAgain(t *testing.T) {
 	w.wantNames(x, "one")
 	for _, from := range []int{0, 4096} {
 		w.check(x.Close())
-		data, err := os.ReadFile(dbIn(x.dir))
+		data, err := os.ReadFile(x.folder.Database())
 		w.check(err)
 		copy(data[from:], strings.Repeat("x", len(data)))
-		w.check(os.WriteFile(dbIn(x.dir), data, 0o600))
+		w.check(os.WriteFile(x.folder.Database(), data, 0o600))
 		w.wantNames(x, "one")
 	}
 }

@@ -11,10 +11,10 @@ import (
 const summaryFile = "summary"
 
 func (x *Index) summary() (version, text string) {
-	if x.dir == "" {
+	if x.folder.Dir == "" {
 		return "", ""
 	}
-	data, _ := os.ReadFile(filepath.Join(x.dir, summaryFile)) // there may be none
+	data, _ := os.ReadFile(filepath.Join(x.folder.Dir, summaryFile)) // there may be none
 	version, text, _ = strings.Cut(string(data), "\n")
 	return version, text
 }
@@ -27,12 +27,12 @@ func (x *Index) Summary() string {
 
 // Summarise stores what describe says of a graph, unless that is stored already.
 func (x *Index) Summarise(g *Graph, describe func(*Graph) string) error {
-	if x.dir == "" {
+	if x.folder.Dir == "" {
 		return nil
 	}
 	version := strconv.FormatInt(g.Version, 10)
 	if stored, _ := x.summary(); stored == version {
 		return nil
 	}
-	return os.WriteFile(filepath.Join(x.dir, summaryFile), []byte(version+"\n"+describe(g)), 0o600)
+	return os.WriteFile(filepath.Join(x.folder.Dir, summaryFile), []byte(version+"\n"+describe(g)), 0o600)
 }

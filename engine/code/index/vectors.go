@@ -89,10 +89,10 @@ func (x *Index) FillVectors(ctx context.Context, model Embed, progress func(done
 	if err != nil {
 		return err
 	}
-	if x.dir == "" {
+	if x.folder.Dir == "" {
 		return nil
 	}
-	lock := flock.New(filepath.Join(x.dir, "vectors.lock"))
+	lock := flock.New(filepath.Join(x.folder.Dir, "vectors.lock"))
 	defer lock.Close()
 	locked, err := lock.TryLock()
 	if err != nil {

@@ -20,7 +20,7 @@ type Hotspot struct {
 	Last    string `json:"last"`
 }
 
-func (sc *scope) hotspots(h history.History) draft {
+func (sc *scope) hotspots(h *history.History) draft {
 	users := map[*index.File]int{}
 	for _, use := range sc.fileUses(sc.users) {
 		users[use.to]++

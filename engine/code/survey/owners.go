@@ -21,7 +21,7 @@ type Area struct {
 	Owners []Owner `json:"owners"`
 }
 
-func (sc *scope) owners(h history.History) draft {
+func (sc *scope) owners(h *history.History) draft {
 	const ownersPerArea = 3
 	overall := ownersOf(h, sc.files)
 	if len(overall) == 0 {
@@ -46,7 +46,7 @@ func (sc *scope) owners(h history.History) draft {
 }
 
 // ownersOf leaves out the authors whose share rounds to nothing.
-func ownersOf(h history.History, files []*index.File) []Owner {
+func ownersOf(h *history.History, files []*index.File) []Owner {
 	var owners []Owner
 	for _, o := range h.Owners(pathsOf(files)) {
 		share := int(math.Round(100 * o.Share))

@@ -10,7 +10,6 @@ import (
 	"mesh/engine/choice"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
-	"mesh/engine/git"
 )
 
 // Report is what a map shows.
@@ -74,9 +73,12 @@ type Map struct {
 	LeftOut []string `json:"left_out,omitempty"` // such as "12 folders"
 }
 
-// Draw makes the map that a checked request asks for. Its path is from the top of the work tree, and repo is nil without git.
+// Past reads the history, for the reports that need it.
+type Past func() (*history.History, error)
+
+// Draw makes the map that a checked request asks for. Its path is from the top of the work tree, and past is nil without git.
 // As compact JSON, the map and the envelope that the caller will send with it fit the budget.
-func Draw(ctx context.Context, g *index.Graph, repo *git.Repo, request Request, envelope any) (Map, error) {
+func Draw(ctx context.Context, g *index.Graph, past Past, request Request, envelope any) (Map, error) {
 	under := path.Clean(request.Path)
 	if len(g.Under(under)) == 0 && under != "." {
 		return Map{}, notIndexed(g, under)
@@ -93,9 +95,9 @@ func Draw(ctx context.Context, g *index.Graph, repo *git.Repo, request Request, 
 	case DeadCode:
 		d, err = sc.deadCode(ctx)
 	case Hotspots:
-		d, err = withHistory(ctx, repo, under, sc.hotspots)
+		d, err = withHistory(past, sc.hotspots)
 	case Owners:
-		d, err = withHistory(ctx, repo, under, sc.owners)
+		d, err = withHistory(past, sc.owners)
 	}
 	if err != nil {
 		return Map{}, err
@@ -107,11 +109,11 @@ func Draw(ctx context.Context, g *index.Graph, repo *git.Repo, request Request, 
 const noHistory = "Git has no history to go by here: the code is uncommitted or came in one sweep, or the clone is shallow (git fetch --unshallow)."
 
 // withHistory makes a report that needs git's history.
-func withHistory(ctx context.Context, repo *git.Repo, under string, report func(history.History) draft) (draft, error) {
-	if repo == nil {
+func withHistory(past Past, report func(*history.History) draft) (draft, error) {
+	if past == nil {
 		return justSummary("This report needs git history, and this folder is not a git repository."), nil
 	}
-	h, err := history.Read(ctx, repo, under)
+	h, err := past()
 	if err != nil {
 		return nil, err
 	}

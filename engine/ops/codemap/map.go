@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"mesh/engine/caller"
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/code/survey"
 	"mesh/engine/project"
@@ -29,9 +30,13 @@ func (o *Ops) Map(ctx context.Context, c caller.Caller, request survey.Request) 
 	if request.Path != "" {
 		request.Path = pathResolver(p)(request.Path)
 	}
+	var past survey.Past
+	if p.Repo != nil {
+		past = func() (*history.History, error) { return o.indexes.History(ctx, p.Place) }
+	}
 	reply.Scope = p.QuotingScope()
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) (err error) {
-		reply.Map, err = survey.Draw(ctx, g, p.Repo, request, reply.Scope)
+		reply.Map, err = survey.Draw(ctx, g, past, request, reply.Scope)
 		return err
 	})
 	return reply, err

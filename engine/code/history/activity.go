@@ -1,0 +1,68 @@
+package history
+
+import (
+	"math"
+	"time"
+)
+
+// Churn is how much a file has been changing.
+type Churn struct {
+	Commits, Authors int
+	Last             time.Time
+}
+
+// recentCommits is how far back Changes counts.
+const recentCommits = 5000
+
+// Changes gives the recent churn of each file that has any. Bots, sweeping commits and renames do not count.
+func (h *History) Changes() map[string]Churn {
+	changes := map[string]Churn{}
+	for path, f := range h.files {
+		var churn Churn
+		authors := map[string]bool{}
+		for _, i := range f.commits {
+			c := &h.commits[i]
+			if c.swept || c.author == "" || h.age(i) >= recentCommits {
+				continue
+			}
+			authors[c.author] = true
+			churn.Commits++
+			churn.Last = later(churn.Last, c.time)
+		}
+		churn.Authors = len(authors)
+		if f.exists && churn.Commits > 0 {
+			changes[path] = churn
+		}
+	}
+	return changes
+}
+
+// Activity is how busy each file has been: the sum of its commits' weights, which halve with every halfLife newer commits.
+func (h *History) Activity(halfLife int) map[string]float64 {
+	const halvings = 10 // an older commit adds next to nothing
+	activity := map[string]float64{}
+	for i := max(0, len(h.commits)-halvings*halfLife); i < len(h.commits); i++ {
+		weight := h.faded(int32(i), halfLife)
+		for _, f := range h.commits[i].files {
+			if f.exists {
+				activity[f.path] += weight
+			}
+		}
+	}
+	return activity
+}
+
+// age counts the commits that are newer than one. Unlike days, it means the same in a busy repository and a quiet one.
+func (h *History) age(commit int32) int { return len(h.commits) - 1 - int(commit) }
+
+// faded is a commit's weight, halved for every halfLife newer commits.
+func (h *History) faded(commit int32, halfLife int) float64 {
+	return h.commits[commit].weight * math.Exp2(-float64(h.age(commit))/float64(halfLife))
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

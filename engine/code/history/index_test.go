@@ -1,0 +1,118 @@
+package history
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// say commits a change to some files with a message.
+func (r repository) say(message string, files ...string) {
+	for _, name := range files {
+		r.append(name, "a line of "+name)
+	}
+	r.git("add", "-A")
+	r.git("commit", "--allow-empty", "-m", message)
+}
+
+func subjects(h *History) string {
+	var all []string
+	for _, c := range h.commits {
+		all = append(all, c.subject)
+	}
+	slices.Sort(all)
+	return strings.Join(all, " ")
+}
+
+func TestIndexFollowsHead(t *testing.T) {
+	r := newRepository(t)
+	home := t.TempDir()
+	x := r.index(home)
+	for _, step := range []struct {
+		name, want string
+		work       func()
+	}{
+		{"no commits", "", func() {}},
+		{"the first commits", "a b", func() {
+			r.say("a", "a")
+			r.say("b", "b")
+		}},
+		{"an amended commit", "a c", func() { r.git("commit", "--amend", "-m", "c") }},
+		{"another branch", "a d", func() {
+			r.git("switch", "-c", "side", "HEAD~")
+			r.say("d", "d")
+		}},
+		{"a rebase", "a c d", func() { r.git("rebase", "main") }},
+		{"an earlier commit", "a", func() { r.git("switch", "--detach", "HEAD~2") }},
+		{"a merge", "a c d e", func() {
+			r.say("e", "e")
+			r.git("merge", "side")
+		}},
+		{"the old HEAD pruned", "a c", func() {
+			r.git("switch", "main")
+			r.git("reflog", "expire", "--expire=now", "--all")
+			r.git("gc", "--prune=now")
+		}},
+		{"a damaged index", "a c", func() {
+			x.Close()
+			if err := os.WriteFile(x.folder.Database(), []byte("not a database, and long enough to tell"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}},
+		{"a branch with no commits", "", func() { r.git("switch", "--orphan", "empty") }},
+	} {
+		step.work()
+		if got := subjects(r.read(x)); got != step.want {
+			t.Errorf("after %s: got %q, want %q", step.name, got, step.want)
+		}
+		if peeked, err := r.index(home).Peek(10); err != nil || subjects(peeked) != step.want {
+			t.Errorf("after %s: another process does not see %q (%v)", step.name, step.want, err)
+		}
+	}
+}
+
+func TestIndexFollowsADeepenedClone(t *testing.T) {
+	r := newRepository(t)
+	r.say("a", "a")
+	r.say("b", "b")
+	clone := repository{t, t.TempDir()}
+	r.git("clone", "--no-local", "--depth=1", r.dir, clone.dir)
+	x := clone.index(t.TempDir())
+	if got := subjects(clone.read(x)); got != "b" {
+		t.Errorf("shallow: got %q", got)
+	}
+	clone.git("fetch", "--unshallow")
+	if h := clone.read(x); subjects(h) != "a b" || len(h.Changes()) != 2 {
+		t.Errorf("deepened: got %q and %v", subjects(h), h.Changes())
+	}
+}
+
+func TestLike(t *testing.T) {
+	r := newRepository(t)
+	r.say("Work in cents\n\nFloats made the statement drift.", "tax.py", "gone.py")
+	r.say("Retry the webhook", "hooks.py")
+	r.say("Run prettier on the webhooks and their retries", "ui.js")
+	r.git("mv", "tax.py", "vat.py")
+	r.git("rm", "gone.py")
+	r.say("Tidy up")
+	h := r.read(r.index(""))
+	for query, want := range map[string]string{
+		"statements drifting": "Work in cents [vat.py] 1.0;",
+		"webhook retries":     "Retry the webhook [hooks.py] 1.0;Run prettier on the webhooks and their retries [ui.js] 0.1;",
+		"kubernetes":          "",
+	} {
+		matches, err := h.Like(query, 5)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got strings.Builder
+		for _, m := range matches {
+			fmt.Fprintf(&got, "%s %v %.1f;", m.Subject, m.Files, m.Weight)
+		}
+		if got.String() != want {
+			t.Errorf("%s: got %q, want %q", query, got.String(), want)
+		}
+	}
+}

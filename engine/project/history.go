@@ -1,0 +1,59 @@
+package project
+
+import (
+	"context"
+	"path/filepath"
+
+	"mesh/engine/code/history"
+)
+
+// History gives the history of a place's HEAD, which is empty without git. Of a long one it may give only the newest
+// part at first, and a long-lived process then reads the rest in the background. It is not for hooks: see PeekHistory.
+func (xs *Indexes) History(ctx context.Context, place Place) (*history.History, error) {
+	if place.Repo == nil {
+		return &history.History{}, nil
+	}
+	x, err := xs.Of(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	h, err := x.history.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if h.Unread > 0 && xs.LongLived && !x.readingHistory.Swap(true) {
+		x.Go(func(ctx context.Context) {
+			defer x.readingHistory.Store(false)
+			_ = x.history.Update(ctx, nil) // the next question starts it again
+		})
+	}
+	return h, nil
+}
+
+// UpdateHistory reads all of a place's commits that its index lacks. progress may be nil.
+func (xs *Indexes) UpdateHistory(ctx context.Context, place Place, progress func(done, total int)) error {
+	if place.Repo == nil {
+		return nil
+	}
+	x, err := xs.Of(ctx, place)
+	if err != nil {
+		return err
+	}
+	return x.history.Update(ctx, progress)
+}
+
+// PeekHistory gives a place's newest n commits as they were last indexed, and never waits. It is empty if they never were.
+func (xs *Indexes) PeekHistory(place Place, n int) (*history.History, error) {
+	if place.Repo == nil {
+		return &history.History{}, nil
+	}
+	return history.New(historyDir(xs.dirOf(place)), place.Repo).Peek(n)
+}
+
+// historyDir is where the history indexes are kept, given where the code indexes are. If it is "", they are kept in memory.
+func historyDir(codeDir string) string {
+	if codeDir == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(codeDir), "history")
+}
