@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -226,7 +227,7 @@ func (j *judge) compare(a Anchor, p *piece) finding {
 
 // examineLoss gives the finding for something that is nowhere to be found.
 func (j *judge) examineLoss(h *hold) error {
-	name := j.nameOf(h.Name)
+	name := cmp.Or(j.nameOf(h.Name), j.commandOf(h.Piece))
 	h.gone = true
 	switch {
 	case h.file != nil && (h.file.opaque || h.file.broken && h.file.mayDeclare(searchWord(name))):

@@ -49,13 +49,28 @@ func (f *finder) chooseCommand(command string, files []*file) {
 			continue
 		}
 		for _, p := range manifest.pieces {
-			isTarget := p.name == command && !isData(manifest.path)
-			if (isTarget || p.name == "scripts."+command || p.name == "tasks."+command) && !f.isChosen(p) {
+			isOtherKey := p.name == command && isData(manifest.path)
+			if slices.Contains(keysOfCommand(command), p.name) && !isOtherKey && !f.isChosen(p) {
 				f.choices = append(f.choices, choice{piece: p})
 				return
 			}
 		}
 	}
+}
+
+// keysOfCommand lists the names that a make target or a script has among the keys of its file.
+func keysOfCommand(command string) []string {
+	return []string{command, "scripts." + command, "tasks." + command}
+}
+
+// commandOf finds the fact's command that led to a piece, or gives "".
+func (s *statement) commandOf(piece Hash) string {
+	for _, command := range s.commands {
+		if slices.ContainsFunc(keysOfCommand(command), func(key string) bool { return hashOf(key) == piece }) {
+			return command
+		}
+	}
+	return ""
 }
 
 var versionedPattern = lazy.Regexp(`([\pL@][\pL\pN@./_-]*)` + "`?" + `(?: is| at| to| version| pinned)* [v^~]?\d`)
