@@ -20,7 +20,7 @@ func scopeFor(p *piece, s *statement) Scope {
 	switch {
 	case size <= smallPiece:
 		return WholePiece
-	case !s.excludes && len(statementsWithin(TellingLines, p, s)) > 0:
+	case len(statementsWithin(TellingLines, p, s)) > 0:
 		return TellingLines
 	case len(statementsWithin(RelatedLines, p, s)) > 0:
 		return RelatedLines

@@ -26,7 +26,6 @@ type statement struct {
 
 	recommends bool // "use X"
 	denies     bool // "X has no Y"
-	excludes   bool // it denies, or says "only" or "always", so that new code in other words can make it false
 }
 
 // name is a word that may be an identifier.
@@ -147,7 +146,6 @@ func (s *statement) addPlainWord(w string) {
 	lower := strings.ToLower(w)
 	s.recommends = s.recommends || slices.Contains([]string{"use", "prefer", "reuse"}, lower)
 	s.denies = s.denies || slices.Contains([]string{"no", "not", "t", "never", "without", "lacks"}, lower)
-	s.excludes = s.excludes || s.denies || slices.Contains([]string{"only", "always", "exactly", "every", "cannot"}, lower)
 	if len(w) < 2 || rank.IsStopWord(lower) || isScaffolding(lower) {
 		return
 	}
