@@ -49,6 +49,7 @@ const (
 	OnFile
 	OnFolder
 	OnGlob
+	OnAbsence // of some words from a file
 )
 
 // Scope is how much of a piece is compared, besides what the fact cites from it.
@@ -78,6 +79,7 @@ type Anchor struct {
 	Fingerprint Hash         `json:"print,omitempty"`
 	Uses        map[Hash]Use `json:"uses,omitempty"` // how the piece uses each of the fact's words
 	Values      []Value      `json:"values,omitempty"`
+	Lacks       []Hash       `json:"lacks,omitempty"`
 }
 
 const maxAnchors = 12

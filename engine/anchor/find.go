@@ -243,6 +243,9 @@ func (f *finder) finish() (Found, error) {
 			anchors = append(anchors, f.anchorOnFile(given, checkable))
 		}
 	}
+	if f.denies && !checkable {
+		anchors = append(anchors, f.absences()...)
+	}
 
 	found := Found{Set: Set{Version: version, Fact: f.hash(), Anchors: anchors[:min(len(anchors), maxAnchors)]}, Places: f.places}
 	if len(anchors) == 0 {

@@ -20,6 +20,8 @@ func scopeFor(p *piece, s *statement) Scope {
 	switch {
 	case size <= smallPiece:
 		return WholePiece
+	case s.denies && !p.callable && size <= largePiece: // a table or a type may gain what it lacks under any name
+		return WholePiece
 	case len(statementsWithin(TellingLines, p, s)) > 0:
 		return TellingLines
 	case len(statementsWithin(RelatedLines, p, s)) > 0:

@@ -92,14 +92,22 @@ const (
 	maxMentioning = 4
 )
 
-// guess adds the pieces that best cover what the fact says and its named pieces do not have.
-func (f *finder) guess() error {
-	files := slices.Clone(f.files)
+// homeFiles is the files that the fact is given or cites, or else those of the definitions that it names.
+func (f *finder) homeFiles() (files []*file) {
+	if len(f.files) > 0 {
+		return f.files
+	}
 	for _, c := range f.choices {
-		if len(f.files) == 0 && !c.guessed && c.file.isCode && !slices.Contains(files, c.file) {
+		if !c.guessed && c.file.isCode && !slices.Contains(files, c.file) {
 			files = append(files, c.file)
 		}
 	}
+	return files
+}
+
+// guess adds the pieces that best cover what the fact says and its named pieces do not have.
+func (f *finder) guess() error {
+	files := f.homeFiles()
 	if len(files) > 0 {
 		f.guessIn(files, "")
 		return nil

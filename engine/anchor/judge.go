@@ -149,6 +149,9 @@ func (j *judge) examine(h *hold) error {
 	h.holdsIn = func(f *file) bool { return j.holdsIn(h, f) }
 
 	switch {
+	case h.Kind == OnAbsence:
+		j.examineAbsence(h)
+		return nil
 	case h.file == nil, h.Kind == OnDefinition && h.now == nil:
 		return j.examineLoss(h)
 	case h.Kind == OnFolder, h.Kind == OnFile && h.Scope == CitedOnly:

@@ -145,7 +145,7 @@ func (s *statement) addWord(w string, isCode bool) {
 func (s *statement) addPlainWord(w string) {
 	lower := strings.ToLower(w)
 	s.recommends = s.recommends || slices.Contains([]string{"use", "prefer", "reuse"}, lower)
-	s.denies = s.denies || slices.Contains([]string{"no", "not", "t", "never", "without", "lacks"}, lower)
+	s.denies = s.denies || slices.Contains([]string{"no", "not", "t", "never", "cannot", "without", "lacks"}, lower)
 	if len(w) < 2 || rank.IsStopWord(lower) || isScaffolding(lower) {
 		return
 	}

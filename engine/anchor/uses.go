@@ -1,8 +1,8 @@
 package anchor
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mesh/engine/identifier"
@@ -25,6 +25,14 @@ const (
 type probe struct {
 	text string
 	term string // the stem of a plain word, which is also found inside identifiers; empty for a name
+}
+
+// String quotes a plain word, to tell it from a name.
+func (p probe) String() string {
+	if p.term == "" {
+		return p.text
+	}
+	return strconv.Quote(p.text)
 }
 
 // maxProbes keeps the anchors of a long text small.
@@ -116,10 +124,7 @@ func changedUse(probes []probe, before, now map[Hash]Use) string {
 	for _, probe := range probes {
 		key := hashOf(probe.text)
 		gained, lost := now[key]&^before[key], before[key]&^now[key]
-		name := probe.text
-		if probe.term != "" {
-			name = fmt.Sprintf("%q", name)
-		}
+		name := probe.String()
 		switch {
 		case gained&takes != 0:
 			return "now takes " + name
