@@ -24,7 +24,7 @@ type Parameter struct {
 	Required bool
 	Choices  []string
 
-	field int
+	field int // its index in the input struct
 }
 
 func parametersOf(input reflect.Type) []Parameter {
@@ -102,7 +102,7 @@ func parseArguments(object json.RawMessage) (arguments, error) {
 	return args, nil
 }
 
-// syntaxError names the argument at which an object stops being JSON, if it is at one.
+// syntaxError says why an object is not valid JSON. It names the argument at fault, if there is one.
 func syntaxError(object json.RawMessage) error {
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	first, _ := decoder.Token() // after an error it is nil
@@ -118,8 +118,8 @@ func syntaxError(object json.RawMessage) error {
 	return errors.New(`the arguments must be one JSON object, such as {"query":"database port"}`)
 }
 
-// addTexts adds arguments that came as plain text, in which decode will find a number or a list.
-// A name that is repeated is a list.
+// addTexts adds arguments that came as plain text, as in a URL. Each becomes a JSON string, which decode
+// converts to the parameter's type. A name that is repeated becomes a list.
 func (args arguments) addTexts(texts map[string][]string) error {
 	for name, values := range texts {
 		if !utf8.ValidString(strings.Join(values, " ")) {
@@ -160,7 +160,8 @@ func (args arguments) decode(input any) error {
 // coerce rewrites the wrong forms that can mean only one thing, such as "5" for 5 and "a,b" for a list.
 func coerce(raw json.RawMessage, want string) json.RawMessage {
 	var text string
-	if isNumber := raw[0] == '-' || '0' <= raw[0] && raw[0] <= '9'; isNumber {
+	isNumber := raw[0] == '-' || '0' <= raw[0] && raw[0] <= '9'
+	if isNumber {
 		text = string(raw)
 	} else if err := json.Unmarshal(raw, &text); err != nil {
 		return raw

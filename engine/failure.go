@@ -33,7 +33,7 @@ const (
 	Refused
 	NotFound
 	Busy  // nothing was changed, and the same call may work later
-	Fault // of the store, the disk, git or Mesh itself
+	Fault // the store, the disk, git or Mesh itself failed
 )
 
 // FailureOf classifies an operation's error.

@@ -120,7 +120,8 @@ func (t *tracer) after(i int, source string) bool {
 		return true
 	}
 	a, b := &t.incoming[i], &t.incoming[j]
-	if ageA, ageB := t.age[a.SHA], t.age[b.SHA]; ageA.worktree != "" && ageA.worktree == ageB.worktree {
+	ageA, ageB := t.age[a.SHA], t.age[b.SHA]
+	if ageA.worktree != "" && ageA.worktree == ageB.worktree {
 		return ageA.moves < ageB.moves
 	}
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(stage(a), stage(b))) > 0

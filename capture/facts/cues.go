@@ -111,7 +111,8 @@ func cuesIn(words []string) (found cues) {
 
 // isFalseCue reports whether the phrase that starts at words[i] means something else there.
 func isFalseCue(cue cues, words []string, i int) bool {
-	word, rest := words[i], words[i+1:]
+	word := words[i]
+	rest := words[i+1:]
 	switch {
 	case cue == pronoun && i > 3: // so far in, it stands for something in the same sentence
 		return true

@@ -18,7 +18,7 @@ type Prose struct {
 	paragraph transcript.Message
 	lines     []string
 	wrapped   bool               // the last line broke off in mid-sentence
-	speaker   transcript.Speaker // of a plain text, by its last label
+	speaker   transcript.Speaker // in a plain text, whoever the last label named
 	until     string             // what ends the block that is being skipped
 	inPlan    bool               // until the next heading
 	inList    bool               // of steps, until the next plain line

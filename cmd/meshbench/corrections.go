@@ -42,7 +42,8 @@ func (e evaluation) corrections(ctx context.Context, name, path string) error {
 		return err
 	}
 
-	shown, tried := map[string]int{}, map[string]int{}
+	shown := map[string]int{}
+	tried := map[string]int{}
 	err = e.withAgent(ctx, func(agent *scratch.Agent) error {
 		for _, fact := range known {
 			if err := agent.Call(ctx, "mesh_learn", learnArgs{name, fact}, nil); err != nil {

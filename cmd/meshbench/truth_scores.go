@@ -19,9 +19,13 @@ type truthScore struct {
 func scoreOutcomes(outcomes []outcome) truthScore {
 	var s truthScore
 	for _, o := range outcomes {
-		facts, flagged, stale := &s.falseFacts, &s.falseFlagged, &s.falseStale
+		facts := &s.falseFacts
+		flagged := &s.falseFlagged
+		stale := &s.falseStale
 		if o.Holds {
-			facts, flagged, stale = &s.trueFacts, &s.trueFlagged, &s.trueStale
+			facts = &s.trueFacts
+			flagged = &s.trueFlagged
+			stale = &s.trueStale
 		}
 		*facts++
 		if o.flagged() {

@@ -26,7 +26,8 @@ type layout struct {
 // findHeader looks for the row that heads a column "content", below any title.
 func findHeader(start []byte) (layout, bool) {
 	const mostTitleRows = 20
-	number, size := 0, 0
+	number := 0
+	size := 0
 	for line := range bytes.Lines(start) {
 		number++
 		size += len(line)

@@ -15,7 +15,7 @@ type section struct {
 	level   int
 	line    int
 	title   string
-	status  string // of a decision that is not in force
+	status  string // set for a decision that is not in force
 	isEmpty bool
 }
 

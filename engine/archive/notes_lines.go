@@ -38,7 +38,8 @@ func isLabelItem(item string) bool {
 // listItem returns what follows a bullet or a number.
 func listItem(line string) (string, bool) {
 	end := strings.IndexFunc(line+" ", unicode.IsSpace)
-	marker, text := line[:end], strings.TrimLeftFunc(line[end:], unicode.IsSpace)
+	marker := line[:end]
+	text := strings.TrimLeftFunc(line[end:], unicode.IsSpace)
 	digits := strings.TrimRight(marker, ".)")
 	numbered := digits != "" && len(digits) == len(marker)-1 && strings.Trim(digits, "0123456789") == ""
 	return text, numbered || marker == "-" || marker == "*" || marker == "+"

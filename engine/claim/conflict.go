@@ -64,7 +64,8 @@ func moves(a, b outline) bool {
 		subjectEnd = to
 	}
 	newTerms := slices.Concat(b.terms[:subjectEnd], b.terms[to:])
-	lost, gained := termsLacking(a.terms, newTerms), termsLacking(newTerms, a.terms)
+	lost := termsLacking(a.terms, newTerms)
+	gained := termsLacking(newTerms, a.terms)
 	if len(lost) != 1 || len(gained) != 1 || !slices.ContainsFunc(b.terms[to:], gained[0].isSame) {
 		return false
 	}

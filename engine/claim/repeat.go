@@ -7,7 +7,8 @@ import (
 
 // Repeats reports whether a text adds nothing to another, which has the same words in a row and denies no more or less.
 func Repeats(text, other string) bool {
-	own, theirs := outlineOf(readWords(text)), outlineOf(readWords(other))
+	own := outlineOf(readWords(text))
+	theirs := outlineOf(readWords(other))
 	sameMood := own.negations == theirs.negations && strings.Contains(text, "?") == strings.Contains(other, "?")
 	if !sameMood || !KeepsSpelling(text, other) {
 		return false

@@ -35,7 +35,9 @@ type piece struct {
 
 func pieces(text string) []piece {
 	var all []piece
-	first, afterDigit, inQuotes := true, false, false
+	first := true
+	afterDigit := false
+	inQuotes := false
 	for field := range strings.FieldsSeq(text) {
 		bare := trimStop(field, stops)
 		opens := strings.TrimLeft(bare, quoteMarks) != bare
@@ -125,7 +127,8 @@ func SameText(a, b string) bool {
 
 // KeepsSpelling reports whether other has all of a text's code and quoted words, and capitalises no shared word to another meaning.
 func KeepsSpelling(text, other string) bool {
-	exact, folded := map[string]bool{}, map[string]piece{}
+	exact := map[string]bool{}
+	folded := map[string]piece{}
 	for _, p := range pieces(other) {
 		exact[p.text] = true
 		folded[strings.ToLower(p.text)] = p

@@ -69,7 +69,9 @@ func (b bert) layer(x string, layer int) string {
 		return b.apply(fused("DynamicQuantizeMatMul"), x, matrix+"_quantized", matrix+"_scale", "", name(part)+".dense.bias")
 	}
 
-	quantized, scale, zero := b.newValue(), b.newValue(), b.newValue()
+	quantized := b.newValue()
+	scale := b.newValue()
+	zero := b.newValue()
 	b.node(standard("DynamicQuantizeLinear"), []string{x}, quantized, scale, zero)
 	project := func(matrix, part string) string {
 		bias := name("attention.self." + part + ".bias")

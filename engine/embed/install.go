@@ -147,8 +147,11 @@ func Install(ctx context.Context, o Options, from InstallOptions) error {
 	}
 	for _, d := range list {
 		if err := d.install(ctx, from.Progress); err != nil {
+			if ctx.Err() != nil { // the interruption is the cause, whatever it made fail
+				err = ctx.Err()
+			}
 			return fmt.Errorf("cannot install %s from %s: %w; run `mesh setup` again, or see docs/model.md for mirrors",
-				d.Name, d.Source, cmp.Or(ctx.Err(), err))
+				d.Name, d.Source, err)
 		}
 	}
 	return nil

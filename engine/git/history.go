@@ -62,7 +62,8 @@ func (r *Repo) Departures(ctx context.Context, commits Range) ([]FileChange, err
 	for _, commit := range log {
 		for _, file := range commit.Files {
 			if file.Status == 'D' {
-				file.From, file.Path = file.Path, ""
+				file.From = file.Path
+				file.Path = ""
 			}
 			departed = append(departed, file)
 		}

@@ -11,7 +11,7 @@ import (
 
 // Pushed picks, from some commits, those that a branch of another repository is known to have. It sorts them.
 func (r *Repo) Pushed(ctx context.Context, commits []string) ([]string, error) {
-	here, err := r.Hashes(ctx, Range{Include: commits, Exactly: true}) // git passes over those that this clone lacks
+	here, err := r.Hashes(ctx, Range{Include: commits, Exactly: true}) // the commits that this clone has
 	if err != nil || len(here) == 0 {
 		return nil, err
 	}
@@ -19,15 +19,15 @@ func (r *Repo) Pushed(ctx context.Context, commits []string) ([]string, error) {
 	if err != nil || remoteTips == "" {
 		return nil, err
 	}
-	local, err := r.Hashes(ctx, Range{Include: here, Exclude: strings.Fields(remoteTips)})
+	unpushed, err := r.Hashes(ctx, Range{Include: here, Exclude: strings.Fields(remoteTips)})
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(local)
+	slices.Sort(unpushed)
 	slices.Sort(here)
 	return slices.DeleteFunc(here, func(sha string) bool {
-		_, isLocal := slices.BinarySearch(local, sha)
-		return isLocal
+		_, isUnpushed := slices.BinarySearch(unpushed, sha)
+		return isUnpushed
 	}), nil
 }
 
@@ -45,7 +45,7 @@ func (r *Repo) PushedBranches(ctx context.Context, names []string) ([]string, er
 		return nil, err
 	}
 
-	// A remote's name may hold a slash as a branch's may, so a ref is taken to be of the longest name that fits.
+	// Remotes and branches may both have slashes in their names, so a ref belongs to the longest remote name that it starts with.
 	longestFirst := strings.Split(remotes, "\n")
 	slices.SortFunc(longestFirst, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	pushed := map[string]bool{}
@@ -76,6 +76,7 @@ func (r *Repo) RemoteTips(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	last, _ := os.ReadFile(filepath.Join(r.GitDir, "FETCH_HEAD")) // there may have been no fetch
-	return slices.DeleteFunc(strings.Fields(out+"\n"+string(last)), func(word string) bool { return !IsHash(word) }), nil
+	lastFetch, _ := os.ReadFile(filepath.Join(r.GitDir, "FETCH_HEAD")) // there may have been no fetch
+	words := strings.Fields(out + "\n" + string(lastFetch))
+	return slices.DeleteFunc(words, func(word string) bool { return !IsHash(word) }), nil
 }

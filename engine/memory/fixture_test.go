@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -142,8 +141,11 @@ func (f fixture) age(id string, days int) {
 	f.t.Helper()
 	check(f.t, f.db.Write(func(tx *store.Tx) error {
 		err := tx.Exec("UPDATE memories SET created_at = created_at - ?1, confirmed_at = confirmed_at - ?1 WHERE id = ?2", days*int(day.Milliseconds()), id)
-		_, rereadErr := reread(tx, id)
-		return cmp.Or(err, rereadErr)
+		if err != nil {
+			return err
+		}
+		_, err = reread(tx, id)
+		return err
 	}))
 }
 

@@ -50,7 +50,7 @@ type gapCache struct {
 
 type gapVerdict struct {
 	meaning  embed.Pending
-	state    string // of the store, when it was reached
+	state    string // the store's state when this was worked out
 	answered bool
 }
 

@@ -29,7 +29,7 @@ type Draft struct {
 	HeldSecret  bool `json:"-"` // one was taken out of it already
 
 	Origin  standing.Origin `json:"-"`
-	Checker *truth.Checker  `json:"-"` // of the work tree that it is about, if any
+	Checker *truth.Checker  `json:"-"` // anchors the memory in the caller's work tree; nil outside one
 }
 
 // Learned is the outcome of storing a memory.

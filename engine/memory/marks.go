@@ -38,10 +38,12 @@ func (m *Memory) setMark(mark truth.Mark) {
 		}
 	}
 
-	m.NeedsCheck, m.Settle = "", ""
+	m.NeedsCheck = ""
+	m.Settle = ""
 	switch {
 	case mark.Level == anchor.Stale:
-		m.IsStale, m.StaleReason = true, mark.Reason
+		m.IsStale = true
+		m.StaleReason = mark.Reason
 	case mark.Level != anchor.Holds:
 		m.NeedsCheck = mark.Reason
 	case mark.Unchecked:
@@ -54,9 +56,11 @@ func (m *Memory) setMark(mark truth.Mark) {
 
 // Doubt is the first line of why the code has put the memory in doubt, led by what sort of doubt it is. It is "" if there is none.
 func (m Memory) Doubt() string {
-	label, reason := "needs a check: ", m.NeedsCheck
+	label := "needs a check: "
+	reason := m.NeedsCheck
 	if m.IsStale {
-		label, reason = "stale: ", m.StaleReason
+		label = "stale: "
+		reason = m.StaleReason
 	}
 	if reason == "" {
 		return ""

@@ -29,7 +29,7 @@ type Memory struct {
 	Branch      string     `json:"branch,omitempty"`   // where it was learned, unless that was the trunk
 	Repeats     int        `json:"repeats,omitempty"`
 
-	Standing standing.Standing `json:"standing,omitempty"` // of the side branch's work, if the reader lacks it
+	Standing standing.Standing `json:"standing,omitempty"` // what became of its side branch, if the reader lacks that work
 
 	store.Privacy
 	SupersededBy        string `json:"superseded_by,omitempty"`

@@ -156,12 +156,11 @@ func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Re
 
 // favourIfNear raises a hit that is anchored to code which matches the query too.
 func (h *Hit) favourIfNear(near map[string]string) {
-	const bonus = 0.15
 	i := slices.IndexFunc(h.Files, func(file string) bool { return near[file] != "" })
 	if i < 0 || h.verdict == rank.Unrelated {
 		return
 	}
-	h.match.Score += bonus
+	h.match.Score += embed.Calibrated().NearbyBonus
 	h.verdict = rank.Likely
 	h.MatchReason += "; near " + near[h.Files[i]]
 }

@@ -68,9 +68,11 @@ func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory, out *Lea
 	}
 
 	// A change replaces something, so the search is wider until that is found.
-	least, most := n.leastSimilar, maxSimilar
+	least := n.leastSimilar
+	most := maxSimilar
 	if n.statement.AnnouncesChange() && out.Conflict == nil && out.Superseded == "" {
-		least, most = n.leastReplaced, maxSimilarToChange
+		least = n.leastReplaced
+		most = maxSimilarToChange
 	}
 	for _, other := range n.near {
 		isReported := out.Conflict != nil && out.Conflict.ExistingMemoryID == other.ID

@@ -15,7 +15,8 @@ import (
 type sketch [embed.Dim / 64]uint64
 
 // signsPerCosine is how many signs fewer differ for each unit that the cosine rises, where that is about a half.
-const signsPerCosine = 140
+// It is 140 for vectors of 384 components, and grows with their size.
+const signsPerCosine = 140 * embed.Dim / 384
 
 // sketchOf takes eight signs at a time. Their order does not matter, since it is the same in every sketch.
 func sketchOf(v embed.Vector) (s sketch) {
@@ -28,9 +29,14 @@ func sketchOf(v embed.Vector) (s sketch) {
 	return s
 }
 
+// distance counts the signs that differ. The first 384 are written out, since the compiler does not unroll loops.
 func (s *sketch) distance(to *sketch) int {
-	return bits.OnesCount64(s[0]^to[0]) + bits.OnesCount64(s[1]^to[1]) + bits.OnesCount64(s[2]^to[2]) +
+	differing := bits.OnesCount64(s[0]^to[0]) + bits.OnesCount64(s[1]^to[1]) + bits.OnesCount64(s[2]^to[2]) +
 		bits.OnesCount64(s[3]^to[3]) + bits.OnesCount64(s[4]^to[4]) + bits.OnesCount64(s[5]^to[5])
+	for i := 6; i < len(s); i++ {
+		differing += bits.OnesCount64(s[i] ^ to[i])
+	}
+	return differing
 }
 
 // nearest lists, in order, the n or so admitted memories of each core's run whose signs promise the highest cosine

@@ -32,7 +32,7 @@ type Edit struct {
 	Pinned     *bool    `json:"pinned"`
 
 	Origin  standing.Origin `json:"-"`
-	Checker *truth.Checker  `json:"-"` // of the work tree that it is about, if any
+	Checker *truth.Checker  `json:"-"` // anchors the memory in the caller's work tree; nil outside one
 }
 
 // Updated is the outcome of an Edit.

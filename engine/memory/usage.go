@@ -49,8 +49,10 @@ func (s *Store) NoteAnswer(c caller.Caller, q Query, answer Recalled) {
 func (u *usageLog) take() (uses map[string]int, gaps []string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	uses, gaps = u.uses, u.gaps
-	u.uses, u.gaps = nil, nil
+	uses = u.uses
+	gaps = u.gaps
+	u.uses = nil
+	u.gaps = nil
 	return uses, gaps
 }
 

@@ -21,7 +21,7 @@ func New(db *store.DB, home string) *Network {
 	return &Network{db: db, bells: filepath.Join(home, "run", "doorbell")}
 }
 
-// briefWait is how long a write that nobody asked for waits, since an agent is waiting for something else.
+// briefWait limits the wait of a bookkeeping write, so that it does not delay the reply that an agent is waiting for.
 const briefWait = 200 * time.Millisecond
 
 // Member is who is calling, as the network sees it. It comes from the caller, never from an argument.

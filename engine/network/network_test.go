@@ -194,7 +194,7 @@ func TestKeysCursorsAndReceipts(t *testing.T) {
 	_, err = w.Mark(from, id, Ack, "", "")
 	w.refused(err, "only its recipient")
 	for _, step := range []struct {
-		kind         Kind
+		kind         ReceiptKind
 		disposition  Disposition
 		state, inbox string
 	}{{Intake, "", "intake", "first second"}, {Disposed, "deferred", "deferred", "first second"}, {Ack, "", "deferred", "second"},

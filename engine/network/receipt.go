@@ -12,14 +12,14 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Kind is what a receipt says.
-type Kind string
+// ReceiptKind is what a receipt says.
+type ReceiptKind string
 
 const (
-	Delivered Kind = "delivered" // Mesh put it before a session
-	Intake    Kind = "intake"    // the recipient has taken it up
-	Ack       Kind = "ack"
-	Disposed  Kind = "disposition"
+	Delivered ReceiptKind = "delivered" // Mesh put it before a session
+	Intake    ReceiptKind = "intake"    // the recipient has taken it up
+	Ack       ReceiptKind = "ack"
+	Disposed  ReceiptKind = "disposition"
 )
 
 // Disposition is what the recipient made of a message.
@@ -34,7 +34,7 @@ func (Disposition) Choices() []Disposition {
 
 // Receipt is one step in a message's life. They are only ever added.
 type Receipt struct {
-	Kind        Kind        `json:"kind"`
+	Kind        ReceiptKind `json:"kind"`
 	Disposition Disposition `json:"disposition,omitempty"`
 	Detail      string      `json:"detail,omitempty"`
 	By          string      `json:"by"`
@@ -42,8 +42,8 @@ type Receipt struct {
 	At          store.Time  `json:"at"`
 }
 
-// addReceipt adds nothing for a repeat of the reader's last word of that kind.
-func addReceipt(tx *store.Tx, m Member, seq int64, kind Kind, disposition Disposition, detail guard.Text) error {
+// addReceipt stores a receipt, unless it repeats the reader's latest receipt of that kind.
+func addReceipt(tx *store.Tx, m Member, seq int64, kind ReceiptKind, disposition Disposition, detail guard.Text) error {
 	return tx.Exec(`INSERT INTO receipts SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7
 		WHERE NOT ifnull((SELECT disposition = ?3 AND detail = ?6 FROM receipts
 		WHERE message = ?1 AND kind = ?2 AND reader = ?4 AND session = ?5 ORDER BY rowid DESC LIMIT 1), FALSE)`,
@@ -51,7 +51,7 @@ func addReceipt(tx *store.Tx, m Member, seq int64, kind Kind, disposition Dispos
 }
 
 // Deliver notes that messages were put before the member. It is best effort, since no read waits for a writer.
-// A person who looks over their agent's mail takes delivery only of what was sent to them.
+// When a person reads their agent's mail, only the messages addressed to the person count as delivered.
 func (n *Network) Deliver(m Member, messages []Message) {
 	if m.isPerson() {
 		messages = slices.DeleteFunc(slices.Clone(messages), func(msg Message) bool { return msg.toHost != m.Host })
@@ -70,7 +70,7 @@ func (n *Network) Deliver(m Member, messages []Message) {
 }
 
 // Mark adds the recipient's receipt. An ack, and any disposition but deferred, takes the message out of the inbox.
-func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, detail string) (Delivery, error) {
+func (n *Network) Mark(m Member, id string, kind ReceiptKind, disposition Disposition, detail string) (Delivery, error) {
 	text, err := guard.Check("detail", detail)
 	if text.GivesOrders() {
 		return Delivery{}, errors.New("detail gives its reader orders: say only what became of the message")
@@ -95,6 +95,7 @@ func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, 
 			return fmt.Errorf("storing the receipt: %w", err)
 		}
 		settles := kind != Intake && disposition != deferred
+		// Setting asked keeps hooks from interrupting a session for a message that it has already seen.
 		return tx.Exec("UPDATE messages SET asked = TRUE, settled_at = iif(?, ?, settled_at) WHERE seq = ?", settles, store.Now(), msg.seq)
 	})
 	if err != nil {
@@ -103,8 +104,8 @@ func (n *Network) Mark(m Member, id string, kind Kind, disposition Disposition, 
 	return n.Receipts(m, id)
 }
 
-// checkDisposition requires a disposition of the one kind of receipt that has one, and drops it from the others.
-func checkDisposition(kind Kind, disposition Disposition) (Disposition, error) {
+// checkDisposition requires a valid disposition in a Disposed receipt, and drops it from any other kind.
+func checkDisposition(kind ReceiptKind, disposition Disposition) (Disposition, error) {
 	if kind != Disposed {
 		return "", nil
 	}
@@ -161,7 +162,7 @@ func scanReceipt(row store.Row) (r Receipt, err error) {
 
 // furthestState is the latest disposition, or else the furthest kind of receipt.
 func furthestState(receipts []Receipt) string {
-	for _, kind := range []Kind{Disposed, Ack, Intake, Delivered} {
+	for _, kind := range []ReceiptKind{Disposed, Ack, Intake, Delivered} {
 		for _, receipt := range slices.Backward(receipts) {
 			if receipt.Kind == kind {
 				return cmp.Or(string(receipt.Disposition), string(kind))

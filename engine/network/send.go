@@ -45,7 +45,7 @@ type checkedDraft struct {
 	Draft
 	payload, correlation guard.Text
 	key                  *string // a digest of Key, or nil without one
-	digest               string  // of the content, to tell a repeat from another message under the same key
+	digest               string  // a hash of the content, to tell a repeat from another message under the same key
 }
 
 func (d Draft) check() (c checkedDraft, err error) {

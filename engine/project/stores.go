@@ -111,7 +111,7 @@ func (ss *Stores) openDB(namespace string) (*store.DB, error) {
 	return store.Open(ss.Path(namespace), ss.Schema(namespace))
 }
 
-// Schema is that of a namespace's store, or of a copy of it, with the means to open it if it is encrypted.
+// Schema returns the schema for a namespace's store or a copy of it, with the means to open it if it is encrypted.
 func (ss *Stores) Schema(namespace string) store.Schema {
 	schema := store.Project()
 	schema.Unwrap = func(wrapped string) ([]byte, error) {

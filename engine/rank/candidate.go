@@ -15,7 +15,7 @@ type Candidate struct {
 	Cosine   float32 // zero without vectors
 	Coverage float32 // the share of the query's words that it holds, rare ones counting more
 	Exact    bool    // it has an identifier or code from the query
-	// Words are those of the query that it holds.
+	// Words lists the query's words that the document holds.
 	Words       []string
 	Corrections map[string]string // typos in the query, and what they were taken for
 

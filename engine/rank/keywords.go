@@ -62,7 +62,7 @@ func Match(index Index, corpus Corpus, query string) (*Keywords, error) {
 	return k, nil
 }
 
-// averageLength is that of the documents that hold the query's words, and of one more of a usual length.
+// averageLength is the mean length of the documents that hold the query's words, counting one more of a usual length.
 func averageLength(concepts []match) float32 {
 	const usualLength = 20
 	count := 1

@@ -239,7 +239,9 @@ func splitCamel(s string) []string {
 
 // startsPiece reports whether the piece that began at start ends before runes[i].
 func startsPiece(runes []rune, start, i int) bool {
-	piece, here, rest := runes[start:i], runes[i], runes[i+1:]
+	piece := runes[start:i]
+	here := runes[i]
+	rest := runes[i+1:]
 	startsWord := len(rest) > 1 && unicode.IsLower(rest[0]) && unicode.IsLower(rest[1])
 	switch {
 	case unicode.IsUpper(here) && (unicode.IsLower(runes[i-1]) || startsWord): // getUser, HTTPServer

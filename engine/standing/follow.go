@@ -149,7 +149,8 @@ func (s *survey) followBranch(ctx context.Context, t *tie, name string) (followe
 		if err != nil {
 			return false, err
 		}
-		if since, followed = t.movesSinceSeen(moves); !followed {
+		since, followed = t.movesSinceSeen(moves)
+		if !followed {
 			return false, nil
 		}
 	}

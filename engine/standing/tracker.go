@@ -26,7 +26,7 @@ var errOvertaken = errors.New("another process has changed the ties")
 // cursor is how far the ties have been followed.
 type cursor struct {
 	hasTies bool
-	stamp   string // of the refs, at this work tree's last look
+	stamp   string // the refs' stamp when this work tree last looked at them
 	trunk   string // the default branch's tips, at this clone's last look
 	changes int
 }

@@ -74,7 +74,8 @@ func commitScanner(c caller.Caller) func(store.Row) (Commit, error) {
 		err = row.Scan(&commit.SHA, store.Text(&commit.Subject), store.Lines(&commit.Files), &files, &privacy.Quarantined,
 			&commit.At, &commit.Agent, &commit.Gone, &commit.RevertedBy, &commit.CopiedTo, &commit.item, &commit.LinkedBy)
 		if !privacy.Shows(c) {
-			commit.Subject, commit.Files = Withheld, nil
+			commit.Subject = Withheld
+			commit.Files = nil
 		}
 		commit.Files = commit.Files[:min(len(commit.Files), shownFiles)]
 		commit.MoreFiles = files - len(commit.Files)

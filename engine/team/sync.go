@@ -113,7 +113,7 @@ func fetch(ctx context.Context, archive *git.Archive, remote string) (map[string
 	return tips, nil
 }
 
-// exchange takes in and pushes. If someone else pushed in between, it starts again from what they sent.
+// exchange takes in the team's events, then pushes this replica's. If someone else pushed in between, it starts again from what they sent.
 func (s *syncer) exchange(ctx context.Context) error {
 	const attempts = 4
 	for attempt := 1; ; attempt++ {
@@ -138,24 +138,26 @@ func (s *syncer) exchange(ctx context.Context) error {
 
 // takeIn reads every writer's ref. That includes this replica's own, which a copy of the store may have written.
 func (s *syncer) takeIn(ctx context.Context) error {
-	read, err := readTips(s.db)
+	lastRead, err := readTips(s.db)
 	if err != nil {
 		return err
 	}
 	for _, writer := range slices.Sorted(maps.Keys(s.tips)) {
-		if s.tips[writer] == read[writer] {
+		if s.tips[writer] == lastRead[writer] {
 			continue
 		}
-		if err := s.takeInRef(ctx, writer, read[writer]); err != nil {
+		if err := s.takeInRef(ctx, writer, lastRead[writer]); err != nil {
 			return err
 		}
 	}
 	return s.merge(func(m *merger) error {
-		for writer := range read {
-			if s.tips[writer] == "" {
-				if err := m.noteTip(writer, "", true); err != nil {
-					return err
-				}
+		for writer := range lastRead {
+			if s.tips[writer] != "" {
+				continue
+			}
+			// The writer's ref has gone from the remote.
+			if err := m.noteTip(writer, "", true); err != nil {
+				return err
 			}
 		}
 		return m.conclude()
@@ -164,9 +166,9 @@ func (s *syncer) takeIn(ctx context.Context) error {
 
 // takeInRef reads the batches that a writer has added since the commit that was read last.
 func (s *syncer) takeInRef(ctx context.Context, writer, lastRead string) error {
-	grew := lastRead == ""
+	onlyGrew := lastRead == "" // it stays false if the ref was rewritten, and so no longer leads back to lastRead
 	chain, err := s.archive.Chain(s.tips[writer], func(commit string) bool {
-		grew = grew || commit == lastRead
+		onlyGrew = onlyGrew || commit == lastRead
 		return commit == lastRead
 	})
 	if err != nil {
@@ -181,7 +183,7 @@ func (s *syncer) takeInRef(ctx context.Context, writer, lastRead string) error {
 			return err
 		}
 	}
-	return s.merge(func(m *merger) error { return m.noteTip(writer, s.tips[writer], !grew) })
+	return s.merge(func(m *merger) error { return m.noteTip(writer, s.tips[writer], !onlyGrew) })
 }
 
 // noteTip records how far a ref has been read. One that was rewritten or removed may have lost what this store sent.
@@ -244,7 +246,8 @@ func readBatch(archive *git.Archive, commit string) ([]event, error) {
 	return parseBatch(data)
 }
 
-// conclude does what needs every writer's events, and stages what comes of that.
+// conclude ends a merge with the steps that need all writers' events, such as settling concurrent edits.
+// The changes that they make are staged for the next push.
 func (m *merger) conclude() error {
 	if m.result.Received > 0 {
 		if err := memory.FollowResolutions(m.tx); err != nil {

@@ -185,7 +185,8 @@ func (f jsonFile) add(node *hujson.Value, label string, value any) []byte {
 
 	item := "\n" + indent + label + f.render(value, indent)
 	afterComments := skipBack(f.text, node.EndOffset-1, whitespace)
-	if hasTrailingComma := last.value.AfterExtra != nil; hasTrailingComma {
+	hasTrailingComma := last.value.AfterExtra != nil
+	if hasTrailingComma {
 		return insert(f.text, afterComments, item+",")
 	}
 	text := insert(f.text, afterComments, item)

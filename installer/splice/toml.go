@@ -76,7 +76,8 @@ func closestRelative(all []statement, path []string) (relative statement, found 
 		hasSameParent := shared == len(path)-1
 		hasSameDottedStart := shared > s.tableDepth
 		if hasSameParent || hasSameDottedStart || s.inline {
-			relative, found = s, true
+			relative = s
+			found = true
 			mostShared = shared
 		}
 	}
@@ -107,7 +108,8 @@ func (tomlFormat) push(text []byte, path []string, item any) ([]byte, error) {
 		return insert(text, last.end, ", "+literal(item)), nil
 	}
 	line := "\n" + indent + literal(item)
-	if hasTrailingComma := bytes.HasPrefix(bytes.TrimSpace(text[last.end:]), []byte(",")); hasTrailingComma {
+	hasTrailingComma := bytes.HasPrefix(bytes.TrimSpace(text[last.end:]), []byte(","))
+	if hasTrailingComma {
 		return insert(text, endOfLine, line+","), nil
 	}
 	text = insert(text, endOfLine, line)

@@ -78,16 +78,20 @@ func ReadStatus(ctx context.Context, e *engine.Engine, c caller.Caller, getenv f
 }
 
 func (s *Status) countContents(ctx context.Context, e *engine.Engine, p *project.Project) (err error) {
-	if s.Memories, err = p.Memories.Count(p.Caller); err != nil {
+	s.Memories, err = p.Memories.Count(p.Caller)
+	if err != nil {
 		return err
 	}
-	if s.Unembedded, err = p.Memories.Unembedded(); err != nil {
+	s.Unembedded, err = p.Memories.Unembedded()
+	if err != nil {
 		return err
 	}
-	if s.Tasks, err = p.Tasks.Count(p.Caller); err != nil {
+	s.Tasks, err = p.Tasks.Count(p.Caller)
+	if err != nil {
 		return err
 	}
-	if s.Links, err = e.Projects.Places.Links(p.Place); err != nil {
+	s.Links, err = e.Projects.Places.Links(p.Place)
+	if err != nil {
 		return err
 	}
 	s.Code, err = e.Code.Census(ctx, p.Place)
@@ -110,10 +114,12 @@ func (s *Status) inspectSetup(ctx context.Context, e *engine.Engine, p *project.
 	if err != nil {
 		return err
 	}
-	if s.Setup, err = installer.Inspect(ctx, site); err != nil {
+	s.Setup, err = installer.Inspect(ctx, site)
+	if err != nil {
 		return err
 	}
-	if s.Seen, err = e.Projects.Places.Health(p.Place); err != nil {
+	s.Seen, err = e.Projects.Places.Health(p.Place)
+	if err != nil {
 		return err
 	}
 

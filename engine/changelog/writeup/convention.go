@@ -82,7 +82,8 @@ func (v convention) apply(title string, c Change) string {
 		prefix = defuse(strings.Join(strings.Fields(area), "-")) + ": "
 	}
 
-	if prefixNamesFolder := v.byArea || strings.HasSuffix(prefix, "): "); prefixNamesFolder {
+	prefixNamesFolder := v.byArea || strings.HasSuffix(prefix, "): ")
+	if prefixNamesFolder {
 		for _, word := range []string{" in ", " to ", " from "} {
 			title = strings.TrimSuffix(title, word+shortFolder(folder))
 		}

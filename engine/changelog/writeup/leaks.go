@@ -53,7 +53,8 @@ func scan(added git.Addition, found func(line int, secret guard.Secret)) {
 		window  = guard.MaxText
 		overlap = 3500
 	)
-	if isBinary := bytes.IndexByte(added.Text, 0) >= 0; isBinary {
+	isBinary := bytes.IndexByte(added.Text, 0) >= 0
+	if isBinary {
 		return
 	}
 	rest := added.Text

@@ -74,7 +74,7 @@ func signatureKey(method *outline.Def) key {
 	return bySignature.with(method.Name).with(digest)
 }
 
-// importKey is that of the imports that bring a name into a file. The empty name stands for all of its imports.
+// importKey finds the imports that bring a name into a file. The empty name stands for all of its imports.
 func importKey(file *outline.File, name string) key { return byImport.with(file.Path).with(name) }
 
 // lastPart is the C of a.b.C or a::b::C.

@@ -96,7 +96,7 @@ func Related(a, b string) bool {
 // isCode is false for documents and manifests.
 func (l *rules) isCode() bool { return l.family != "" }
 
-// key is that of a name within the language's family, for one kind of lookup.
+// key hashes a name within the language's family, for one kind of lookup.
 func (l *rules) key(kind key, name string) key { return kind.with(l.family).with(name) }
 
 // root is the scope around all namespaces.

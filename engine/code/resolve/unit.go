@@ -12,14 +12,16 @@ import (
 type unit struct {
 	*outline.File
 	*rules
-	scope   key                                // of its top-level names
+	scope   key                                // the scope of its top-level names
 	keys    []entry                            // one for each Def
 	imports func() map[string][]outline.Import // by the name that each brings in
 }
 
-// appendScoped adds the file's entries for Program.scoped, and sets its scope and keys.
+// appendScoped adds the entries that find the file by its path, and its definitions by their qualified names.
+// It also sets the unit's scope and keys.
 func (u *unit) appendScoped(entries []entry, file int32) []entry {
 	if !u.isCode() {
+		// Defs[0] is always the file itself. A manifest's next one is the service that it declares.
 		if len(u.Defs) > 1 && u.Defs[1].Kind == outline.Service {
 			entries = append(entries, entry{key: serviceKey(u.Defs[1].Name), at: Place{file, 1}})
 		}
@@ -29,7 +31,8 @@ func (u *unit) appendScoped(entries []entry, file int32) []entry {
 	u.scope = u.fileScope(u.File)
 	start := len(entries)
 	whole := Place{file, 0}
-	entries = append(entries, entry{key: u.scope ^ byFolder, at: whole})
+	folderKey := u.scope ^ byFolder // shared by all files of one scope, such as a Go package
+	entries = append(entries, entry{key: folderKey, at: whole})
 	for i := 1; i < len(u.Defs); i++ {
 		def := &u.Defs[i]
 		e := entry{key: u.defKey(def, entries[start:]), at: Place{file, int32(i)}}
@@ -65,7 +68,7 @@ func (u *unit) defKey(def *outline.Def, earlier []entry) key {
 	return scope.with(def.Name)
 }
 
-// appendUnscoped adds the file's entries for Program.unscoped.
+// appendUnscoped adds the entries that find the file's definitions when their scope is not known, such as by bare name.
 func (u *unit) appendUnscoped(entries []entry, file int32) []entry {
 	names := byName.with(u.family)
 	for i := 1; i < len(u.keys); i++ {
@@ -88,7 +91,7 @@ func (u *unit) appendUnscoped(entries []entry, file int32) []entry {
 	return entries
 }
 
-// extensionKey is that of the members of some name that are declared outside a type.
+// extensionKey finds a member that is declared outside its type, such as a Kotlin extension function.
 func (u *unit) extensionKey(owner, name string) key {
 	return u.key(byOwner, lastPart(owner)).with(name)
 }

@@ -218,7 +218,7 @@ func (x *extractor) operatorName(name string, nameNode, def node) string {
 	return name
 }
 
-// defaultFlags are those of a definition without modifiers.
+// defaultFlags returns the flags of a definition that has no modifiers.
 func (x *extractor) defaultFlags(def *outline.Def, f *fact) (flags outline.Flags) {
 	if (def.Kind == outline.Function || def.Kind == outline.Method) && f.parts[bodyPart] == 0 {
 		flags |= outline.Abstract

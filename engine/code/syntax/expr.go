@@ -226,7 +226,8 @@ func resultOf(value outline.Expr, place int) outline.Expr {
 
 // splitResults splits at the commas outside brackets.
 func splitResults(value outline.Expr) (results []outline.Expr) {
-	depth, start := 0, 0
+	depth := 0
+	start := 0
 	for i, c := range value {
 		switch {
 		case c == '[':

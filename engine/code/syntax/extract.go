@@ -33,7 +33,7 @@ type context struct {
 	sibling  int32  // the first definition that shares its header, as in `int a, b`
 	self     string // the name of the type around
 	owner    string // of an extension's members
-	section  marks  // of the `public:` or `private` section around
+	section  marks  // set by the enclosing `public:` or `private` section
 	inCode   bool   // variables here are locals
 	scope    int    // where the innermost scope's locals start
 	imported string // the prefix of the imports here, as in Rust's `use a::{b, c}`

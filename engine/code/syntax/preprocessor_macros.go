@@ -19,7 +19,7 @@ type statement struct {
 // maskMacros blanks macros such as those in `class API Store`, `API int CALL open(void) NOTHROW` and `BEGIN_NAMESPACE`.
 func (p *preprocessor) maskMacros() {
 	var s statement
-	var classes []string // of the open braces that hold declarations
+	var classes []string // one for each open brace that holds declarations
 	inCode := 0          // how many others are open
 	for i := 0; i < len(p.tokens); i++ {
 		word := p.word(i)
@@ -157,7 +157,9 @@ func (p *preprocessor) endStatementMacro(i int) {
 
 // qualifiesName reports whether the word at i is one too many in `UNUSED int n`, `char *nonnull s` or `T *p BORROWED`.
 func (p *preprocessor) qualifiesName(i int) bool {
-	word, before, next := p.word(i), p.word(i-1), p.word(i+1)
+	word := p.word(i)
+	before := p.word(i - 1)
+	next := p.word(i + 1)
 	switch {
 	case before == "*":
 		return isPlainName(word) && isPlainName(next) && !isMacroName(next)

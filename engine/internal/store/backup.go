@@ -10,6 +10,7 @@ import (
 
 // copyTo writes a copy of the database as it is at one instant. It keeps no writer waiting.
 func (db *DB) copyTo(ctx context.Context, path string) error {
+	// SQLite fills an empty file as it finds it, so the copy is private from the start.
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,14 +107,16 @@ func TestReadsGoOnBesideAWriter(t *testing.T) {
 	writer, other := open(t, path, schemaOf(notesTable)), open(t, path, schemaOf(notesTable))
 	undo := errors.New("undo")
 	err := writer.Write(func(tx *Tx) error {
-		err := tx.Exec("DELETE FROM notes")
+		if err := tx.Exec("DELETE FROM notes"); err != nil {
+			return err
+		}
 		wantValue(t, other, "SELECT count(*) FROM notes", 1)
 		for _, db := range []*DB{writer, other} {
 			if err := db.WriteWithin(10*time.Millisecond, func(*Tx) error { return nil }); !errors.Is(err, ErrBusy) {
 				t.Errorf("a second writer got %v", err)
 			}
 		}
-		return cmp.Or(err, undo)
+		return undo
 	})
 	if !errors.Is(err, undo) {
 		t.Fatal(err)

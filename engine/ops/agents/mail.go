@@ -90,7 +90,7 @@ func (o *Ops) Fetch(ctx context.Context, c caller.Caller, id string) (FetchReply
 }
 
 // Mark gives a receipt for a message.
-func (o *Ops) Mark(ctx context.Context, c caller.Caller, id string, kind network.Kind, disposition network.Disposition, detail string) (ReceiptsReply, error) {
+func (o *Ops) Mark(ctx context.Context, c caller.Caller, id string, kind network.ReceiptKind, disposition network.Disposition, detail string) (ReceiptsReply, error) {
 	return withMailbox(ctx, o, c, string(kind), project.Writes, func(p *project.Project, mailbox *project.Mailbox) (ReceiptsReply, error) {
 		receipts, err := mailbox.Mark(mailbox.Me, id, kind, disposition, detail)
 		if err != nil {

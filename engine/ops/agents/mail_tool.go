@@ -82,7 +82,7 @@ func (o *Ops) Mail(ctx context.Context, c caller.Caller, r MailRequest) (any, er
 	case "fetch":
 		return o.Fetch(ctx, c, r.MessageID)
 	case "intake", "ack", "disposition":
-		return o.Mark(ctx, c, r.MessageID, network.Kind(r.Action), r.Disposition, r.Detail)
+		return o.Mark(ctx, c, r.MessageID, network.ReceiptKind(r.Action), r.Disposition, r.Detail)
 	case "receipts":
 		return o.Receipts(ctx, c, r.MessageID)
 	case "thread":

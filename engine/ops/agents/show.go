@@ -21,7 +21,7 @@ type Detail struct {
 	OpenMail int               `json:"open_mail"`
 	Pending  *PersonaOffer     `json:"pending_persona,omitempty"`
 	Problem  string            `json:"problem,omitempty"` // with its manifest
-	Notes    []string          `json:"notes,omitempty"`   // of its removal
+	Notes    []string          `json:"notes,omitempty"`   // remarks on its removal
 }
 
 // Show finds an agent by name or id. Without one it takes that of the caller's folder.

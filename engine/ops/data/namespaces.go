@@ -19,7 +19,7 @@ type NamespaceStats struct {
 	Memories    int        `json:"memories"`
 	Superseded  int        `json:"superseded"`
 	Tasks       int        `json:"tasks"`
-	Private     int        `json:"private"` // of the memories and tasks
+	Private     int        `json:"private"` // how many of the memories and tasks are private
 	Quarantined int        `json:"quarantined"`
 	Bytes       int64      `json:"bytes"`
 	ChangedAt   store.Time `json:"changed_at,omitzero"`

@@ -90,7 +90,8 @@ func (b *box) addRow(row boxRow) {
 
 func largestSize(boxes []box) (w, h int) {
 	for _, b := range boxes {
-		w, h = max(w, b.W), max(h, b.H)
+		w = max(w, b.W)
+		h = max(h, b.H)
 	}
 	return w, h
 }

@@ -30,7 +30,7 @@ type screen struct {
 	*request
 	Page     page
 	Pages    []page
-	Revision string // of the stores, from before they were read
+	Revision string // the stores' revision before they were read for this page
 	Data     any    // from the page's view
 	Error    string // in place of Data
 }
