@@ -33,8 +33,10 @@ func sketchOf(v embed.Vector) (s sketch) {
 func (s *sketch) distance(to *sketch) int {
 	differing := bits.OnesCount64(s[0]^to[0]) + bits.OnesCount64(s[1]^to[1]) + bits.OnesCount64(s[2]^to[2]) +
 		bits.OnesCount64(s[3]^to[3]) + bits.OnesCount64(s[4]^to[4]) + bits.OnesCount64(s[5]^to[5])
-	for i := 6; i < len(s); i++ {
-		differing += bits.OnesCount64(s[i] ^ to[i])
+	if len(s) > 6 { // a constant, so with a small model the loop does not keep this from being inlined
+		for i := 6; i < len(s); i++ {
+			differing += bits.OnesCount64(s[i] ^ to[i])
+		}
 	}
 	return differing
 }
