@@ -43,9 +43,10 @@ type Sources struct {
 	Sessions  *session.Log // may be nil
 	Mailbox   Mailbox
 	Branch    string
-	Code      string    // a line or two about the code, if it was ever indexed
-	Problems  []string  // most pressing first
-	LastSeen  time.Time // this agent's previous session, if known
+	Code      string          // a line or two about the code, if it was ever indexed
+	Primer    func() []string // how to work here. It is read only if there is room to spare, and may be nil.
+	Problems  []string        // most pressing first
+	LastSeen  time.Time       // this agent's previous session, if known
 }
 
 // maxTokens is the largest budget that a request may give.
@@ -61,12 +62,14 @@ func Build(c caller.Caller, request Request, from Sources) (Brief, error) {
 	// A few entries from each section nearly always fill the brief. More are read only if they do not.
 	b.limit = request.MaxTokens/100 + 3
 	brief, full, err := b.build()
-	if err != nil || full {
-		return brief, err
+	if err == nil && !full {
+		b.limit = request.MaxTokens / 8
+		brief, _, err = b.build()
 	}
-	b.limit = request.MaxTokens / 8
-	brief, _, err = b.build()
-	return brief, err
+	if err != nil {
+		return Brief{}, err
+	}
+	return b.withPrimer(brief), nil
 }
 
 // builder reads the sections of one brief.

@@ -133,6 +133,8 @@ func render(sections []*section) string {
 	return out.String()
 }
 
+const footerLead = "\nLeft out: "
+
 // footer counts what is not shown. It is empty if everything is.
 func footer(sections []*section) string {
 	var nouns []string
@@ -154,5 +156,5 @@ func footer(sections []*section) string {
 	for _, noun := range nouns {
 		counts = append(counts, english.Plural(leftOut[noun], noun, ""))
 	}
-	return "\nLeft out: " + strings.Join(counts, ", ") + ".\n"
+	return footerLead + strings.Join(counts, ", ") + ".\n"
 }

@@ -39,6 +39,7 @@ func (a *app) printMap(m survey.Map) {
 	for _, line := range m.Summary {
 		a.printf("%s\n", guard.OneLine(line))
 	}
+	printBullets(a, "How to work here", m.Primer, func(line string) string { return line })
 	printBullets(a, "Languages", m.Languages, languageLine)
 	printBullets(a, "Services", m.Services, serviceLine)
 	printBullets(a, "Entry points", m.EntryPoints, func(path string) string { return path })

@@ -78,5 +78,9 @@ func (a *app) printSetup(report setup.Report) error {
 		if len(report.Steps) > 0 {
 			a.say("Next, start a new session of your agent here. `mesh status` shows whether its hooks have run.")
 		}
+		printBullets(a, "What Mesh already knows", report.Introduction.Lines(), func(line string) string { return line })
+		if try := report.Introduction.Try; try != "" {
+			a.printf("Try `%s`.\n", try)
+		}
 	})
 }

@@ -95,6 +95,10 @@ func (r Runner) Init(ctx context.Context, options Options) (Report, error) {
 	if options.MakesOffers() && !r.Engine.Embedder.Available() {
 		r.Dialog.OfferModel(ctx)
 	}
+	report.Introduction, err = r.Engine.Code.Introduce(ctx, r.Caller)
+	if err != nil { // the set-up itself is done
+		report.Notes = append(report.Notes, "the repository's history could not be read: "+err.Error())
+	}
 	return report, nil
 }
 

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"mesh/engine/ops/agents"
+	"mesh/engine/ops/codemap"
 	"mesh/engine/registry"
 	"mesh/installer"
 )
@@ -29,4 +30,5 @@ type Report struct {
 	*installer.Plan
 	Applied bool `json:"applied"`
 	registry.Consent
+	Introduction codemap.Introduction `json:"repository,omitzero"`
 }

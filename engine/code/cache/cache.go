@@ -69,6 +69,16 @@ func (f Folder) Open(schema store.Schema) (*store.DB, error) {
 	return store.Open(f.Database(), schema)
 }
 
+// WriteFile keeps a plain file, under a home whose folders have no databases.
+func (f Folder) WriteFile(name string, content []byte) error {
+	if !store.Exists(f.Dir) {
+		if err := f.create(store.Schema{}); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(f.Dir, name), content, 0o600)
+}
+
 // create prepares a new folder. Agents make and drop work trees all the time, so it starts from a copy
 // of another's database, in which most of the work is done. It also removes folders of no more use.
 func (f Folder) create(schema store.Schema) error {

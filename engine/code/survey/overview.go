@@ -28,7 +28,7 @@ type Folder struct {
 // mainFolders is about how many folders a report divides the code into.
 const mainFolders = 16
 
-func (sc *scope) overview() (draft, error) {
+func (sc *scope) overview(primer []string) (draft, error) {
 	const keysPerFolder = 3
 	const mostCentral = 200 // past these, the word means nothing
 	services, err := sc.services()
@@ -56,6 +56,7 @@ func (sc *scope) overview() (draft, error) {
 	// Each list grows at its own pace. The offsets decide which of them a small budget goes to.
 	return func(n int) Map {
 		m := Map{Summary: summary}
+		m.Primer = head(primer, n/4)
 		m.Languages = truncate(&m, languages, (n+11)/12, "language")
 		m.Services = truncate(&m, services, (n+2)/5, "service")
 		m.EntryPoints = truncate(&m, entryPoints, (n+4)/10, "entry point")

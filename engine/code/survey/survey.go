@@ -41,6 +41,9 @@ type Request struct {
 	Report    Report `json:"report"`
 }
 
+// IsWholeOverview reports whether a checked request asks for the overview of all the code.
+func (r Request) IsWholeOverview() bool { return r.Report == Overview && path.Clean(r.Path) == "." }
+
 // Check fills in the defaults. It needs no index, so a mistake is reported without waiting for one.
 func (r *Request) Check() error {
 	if r.MaxTokens == 0 {
@@ -56,6 +59,7 @@ func (r *Request) Check() error {
 type Map struct {
 	Summary []string `json:"summary,omitempty"`
 
+	Primer      []string   `json:"how_to_work,omitempty"`
 	Languages   []Language `json:"languages,omitempty"`
 	Services    []Service  `json:"services,omitempty"`
 	EntryPoints []string   `json:"entry_points,omitempty"`
@@ -77,8 +81,9 @@ type Map struct {
 type Past func() (*history.History, error)
 
 // Draw makes the map that a checked request asks for. Its path is from the top of the work tree, and past is nil without git.
+// primer is some lines on how to work there, for the overview.
 // As compact JSON, the map and the envelope that the caller will send with it fit the budget.
-func Draw(ctx context.Context, g *index.Graph, past Past, request Request, envelope any) (Map, error) {
+func Draw(ctx context.Context, g *index.Graph, past Past, primer []string, request Request, envelope any) (Map, error) {
 	under := path.Clean(request.Path)
 	if len(g.Under(under)) == 0 && under != "." {
 		return Map{}, notIndexed(g, under)
@@ -89,7 +94,7 @@ func Draw(ctx context.Context, g *index.Graph, past Past, request Request, envel
 	var err error
 	switch request.Report {
 	case Overview:
-		d, err = sc.overview()
+		d, err = sc.overview(primer)
 	case Communities:
 		d = sc.communities()
 	case DeadCode:

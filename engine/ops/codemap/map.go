@@ -34,9 +34,16 @@ func (o *Ops) Map(ctx context.Context, c caller.Caller, request survey.Request) 
 	if p.Repo != nil {
 		past = func() (*history.History, error) { return o.indexes.History(ctx, p.Place) }
 	}
+	var intro Introduction
+	if request.IsWholeOverview() {
+		intro, err = o.introduce(ctx, p.Place)
+		if err != nil {
+			return reply, err
+		}
+	}
 	reply.Scope = p.QuotingScope()
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) (err error) {
-		reply.Map, err = survey.Draw(ctx, g, past, request, reply.Scope)
+		reply.Map, err = survey.Draw(ctx, g, past, intro.Lines(), request, reply.Scope)
 		return err
 	})
 	return reply, err

@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/brief"
 	"mesh/engine/caller"
+	"mesh/engine/code/history"
 	"mesh/engine/network"
 	"mesh/engine/network/discover"
 	"mesh/engine/project"
@@ -85,6 +86,7 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		Sessions:  p.Sessions(),
 		Branch:    p.Branch(ctx),
 		Code:      o.projects.Indexes.Peek(p.Place).Summary(),
+		Primer:    func() []string { return o.primer(p.Place) },
 		Problems:  problems,
 	}
 	for _, h := range health {
@@ -111,6 +113,23 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		mailbox.Deliver(mailbox.Me, built.Shown)
 	}
 	return BriefReply{built, p.QuotingScope()}, nil
+}
+
+// primer is the commands that the rules files do not give, and where work has been lately. It never waits for an index.
+func (o *Ops) primer(place project.Place) (lines []string) {
+	for _, c := range o.projects.Indexes.Commands(place) {
+		if !c.InRules {
+			lines = append(lines, c.String())
+		}
+	}
+	past, err := o.projects.Indexes.PeekHistory(place, history.RecentWindow)
+	if err != nil {
+		return lines // the brief can do without
+	}
+	if recent := past.RecentWork(); recent != "" {
+		lines = append(lines, recent)
+	}
+	return lines
 }
 
 // mailSection is the agent network's part of the brief. What cannot be read is left out.

@@ -20,10 +20,11 @@ type codeView struct {
 	codemap.Readiness
 	Results []codeLink
 
-	Graph     *drawing
-	Pager     pager
-	CodeMap   survey.CommunityGraph
-	Community *communityView
+	Graph        *drawing
+	Pager        pager
+	CodeMap      survey.CommunityGraph
+	Community    *communityView
+	Introduction codemap.Introduction // below the whole map
 
 	*codemap.LookupReply
 	Unknown     string // why the name means nothing
@@ -76,9 +77,19 @@ func viewCode(r *request) (any, error) {
 	case r.Value("symbol") != "":
 		err = view.showSymbol(r)
 	default:
-		err = view.showCommunities(r)
+		err = view.showMap(r)
 	}
 	return view, err
+}
+
+func (v *codeView) showMap(r *request) (err error) {
+	if err := v.showCommunities(r); err != nil {
+		return err
+	}
+	if v.Community == nil {
+		v.Introduction, err = r.engine.Code.Introduce(r.ctx, r.caller)
+	}
+	return err
 }
 
 // linkTo puts the name in the link as well as the line, since lines move and one may hold several symbols.
