@@ -147,10 +147,10 @@ func (p *pipeline) walk(node *yaml.Node, j job) {
 	for key, value := range entries(node) {
 		switch {
 		case key == "before_script":
-			p.read(&s, value)
+			p.read(&s, value, 0)
 			s.calls = nil // it only prepares, but may change the folder
 		case isIn(scriptKeys, key) && value.Kind != yaml.MappingNode:
-			p.read(&s, value)
+			p.read(&s, value, 0)
 		case !isIn(dataKeys, key):
 			p.walk(value, job{folder: j.folder, aside: j.aside || value.Kind == yaml.MappingNode && asideJob().MatchString(key)})
 		}
@@ -176,17 +176,18 @@ func (j job) within(node *yaml.Node) job {
 }
 
 // read gives the shell a script, or a list of them.
-func (p *pipeline) read(s *shell, script *yaml.Node) {
+func (p *pipeline) read(s *shell, script *yaml.Node, depth int) {
+	const deepest = 10
 	p.budget -= len(script.Value) + 1
 	switch {
-	case p.budget < 0:
+	case p.budget < 0 || depth > deepest:
 	case script.Kind == yaml.AliasNode:
-		p.read(s, script.Alias)
+		p.read(s, script.Alias, depth+1)
 	case script.Kind == yaml.ScalarNode:
 		s.read(script.Value)
 	case script.Kind == yaml.SequenceNode && script.Tag != "!reference":
 		for _, item := range script.Content {
-			p.read(s, item)
+			p.read(s, item, depth+1)
 		}
 	}
 }

@@ -36,11 +36,11 @@ func (f files) write(t testing.TB, root string) string {
 
 // workflow is a GitHub workflow with a step for each script.
 func workflow(scripts ...string) string {
-	text := "on: [push]\njobs:\n  ci:\n    steps:\n"
+	lines := []string{"on: [push]", "jobs:", "  ci:", "    steps:"}
 	for _, script := range scripts {
-		text += "      - run: |\n          " + strings.ReplaceAll(script, "\n", "\n          ") + "\n"
+		lines = append(lines, "      - run: |", "          "+strings.ReplaceAll(script, "\n", "\n          "))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // listed writes the commands that the rules files do not give, as in "test: make test; lint: make lint".
@@ -103,6 +103,7 @@ func TestManifests(t *testing.T) {
 		{"broken JSON", files{"package.json": `{"scripts": {"test": `}, ""},
 		{"deno", files{"deno.jsonc": "// tasks\n" + `{"tasks": {"test": {"command": "deno test"},}}`}, "test: deno task test"},
 		{"cargo", files{"Cargo.toml": "[workspace]\n"}, "test: cargo test --workspace; build: cargo build --workspace"},
+		{"a Python module in Rust", files{"Cargo.toml": "", "pyproject.toml": "[tool.maturin]\n[tool.pytest]\n"}, "test: pytest"},
 		{"go", files{"go.mod": "module a\n", ".golangci.yml": ""}, "test: go test ./...; build: go build ./...; lint: golangci-lint run"},
 		{"two languages", files{"mix.exs": "", "package.json": npmScripts}, "test: npm test; test: mix test; build: mix compile"},
 		{"tox", files{"tox.ini": "[testenv]\n[testenv:lint]\n"}, "test: tox; lint: tox -e lint"},
@@ -208,6 +209,7 @@ func TestCIFiles(t *testing.T) {
 		{"GitLab", files{"api/x": "", ".gitlab-ci.yml": ".t: &t [pytest]\nunit:\n  before_script: [cd api]\n  script: [ls, *t]\n"}, "test: cd api && pytest"},
 		{"CircleCI", files{".circleci/config.yml": "jobs:\n  a:\n    working_directory: ~/repo\n    steps:\n      - run: {command: mix test}\n"}, "test: mix test"},
 		{"Travis", files{".travis.yml": "install: cargo build\nscript: bundle exec rspec\n"}, "test: bundle exec rspec"},
+		{"Rake's default", files{".travis.yml": "script: rake\n", "Rakefile": "task default: :test\n"}, "test: rake"},
 		{"Azure", files{"azure-pipelines.yml": "steps:\n- script: pytest $(Flags)\n- bash: dotnet test -c Release\n"}, "test: dotnet test -c Release"},
 		{"Bitbucket", files{"bitbucket-pipelines.yml": "pipelines:\n  default:\n    - step: {script: [pytest]}\n"}, "test: pytest"},
 		{"Woodpecker", files{".woodpecker/a.yaml": "steps:\n  a:\n    commands: [go vet ./...]\n"}, "lint: go vet ./..."},

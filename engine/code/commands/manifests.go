@@ -124,6 +124,12 @@ func (m *manifests) packageManager() string {
 }
 
 func (m *manifests) cargo() {
+	// A crate that only makes a Python or Node module is built and tested from that side.
+	for _, builder := range []string{"maturin", "setuptools-rust", "@napi-rs/cli"} {
+		if m.mentioning(builder, pyprojectFile, "package.json") != "" {
+			return
+		}
+	}
 	scope := ""
 	if m.mentioning("[workspace]", "Cargo.toml") != "" {
 		scope = " --workspace"

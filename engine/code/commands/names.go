@@ -18,7 +18,7 @@ const (
 	// sideWords name work beside the project's own, whatever else a name says.
 	sideWords = "doc docs documentation website site www example examples demo demos sample samples playground bench benchmark benchmarks " +
 		"fuzz e2e integration acceptance smoke browser types type typing typecheck docker image fixtures storybook " +
-		"setup install deps clean prepare data server format fmt github vendor third"
+		"setup install deps clean prepare data server format fmt github vendor third bindings"
 	// broadNames may stand for the tests, the linters or both. Only their recipe tells.
 	broadNames = "check ci verify default"
 )
@@ -56,6 +56,8 @@ func kindOfTask(name, recipe string) (kind Kind, isPartial bool) {
 	if hasPart(name, sideWords) || hasPart(name, changingWords) {
 		return "", false
 	}
+	const enough = 1000 // a recipe is judged once for each step that runs it
+	recipe = recipe[:min(len(recipe), enough)]
 	if recipe != "" && (placeholder().MatchString(recipe) || stillWatching().MatchString(recipe)) {
 		return "", false
 	}

@@ -43,7 +43,9 @@ var (
 
 func (m *manifests) python() {
 	var project pyproject
-	_ = toml.Unmarshal([]byte(m.text(pyprojectFile)), &project) // what precedes an error will do
+	if text := m.text(pyprojectFile); !mayNestDeeply(text) {
+		_ = toml.Unmarshal([]byte(text), &project) // what precedes an error will do
+	}
 	tool := project.Tool
 
 	run := ""

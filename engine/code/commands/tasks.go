@@ -114,7 +114,7 @@ func rakeRecipes(text string) map[string]string {
 			}
 		}
 		if !strings.Contains(match[0], "RakeTask") || strings.Contains(match[0], "RSpec") {
-			recipes[name] = match[2]
+			recipes[name] = strings.TrimLeft(match[2], `:'" =>`)
 		}
 	}
 	return recipes
@@ -122,6 +122,9 @@ func rakeRecipes(text string) map[string]string {
 
 // jsonRecipes reads the scripts of npm and Composer, and the tasks of Deno. A recipe that is no string stays as JSON.
 func jsonRecipes(text string) map[string]string {
+	if mayNestDeeply(text) {
+		return nil
+	}
 	standard, err := hujson.Standardize([]byte(text))
 	if err != nil {
 		return nil
@@ -142,4 +145,10 @@ func jsonRecipes(text string) map[string]string {
 		}
 	}
 	return recipes
+}
+
+// mayNestDeeply guards the parsers of JSON and TOML, whose stacks grow with each bracket.
+func mayNestDeeply(text string) bool {
+	const mostBrackets = 5000
+	return strings.Count(text, "[")+strings.Count(text, "{") > mostBrackets
 }
