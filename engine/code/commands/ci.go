@@ -138,7 +138,7 @@ func (p *pipeline) walk(node *yaml.Node, j job) {
 		}
 		return
 	}
-	if isDisabled(node) || checksOutAnother(node) {
+	if isDisabled(node) || checksOutAnother(node) || isSpecialBuild(node) {
 		return
 	}
 
@@ -195,6 +195,18 @@ func (p *pipeline) read(s *shell, script *yaml.Node, depth int) {
 func isDisabled(node *yaml.Node) bool {
 	condition := child(node, "if")
 	return condition != nil && strings.Trim(condition.Value, "${} ") == "false"
+}
+
+// isSpecialBuild reports whether variables change what the compiler builds. Without them, the command would do something else or fail.
+func isSpecialBuild(node *yaml.Node) bool {
+	for _, key := range []string{"env", "environment", "variables"} {
+		for name, value := range entries(child(node, key)) {
+			if isIn("GOOS GOARCH GOEXPERIMENT", name) || name == "RUSTFLAGS" && hasPart(value.Value, "cfg z zsanitizer") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // checksOutAnother reports whether a job works on another repository, whose commands are not this one's.

@@ -201,6 +201,7 @@ func TestCIFiles(t *testing.T) {
 		{"the check before the release", files{workflowFile: workflow("pytest -vv"), ".github/workflows/a-release.yml": workflow("pytest")}, "test: pytest -vv"},
 		{"not on changes", files{workflowFile: "on:\n  schedule: []\njobs:\n  a:\n    steps:\n      - run: pytest\n"}, ""},
 		{"turned off", files{workflowFile: "on: push\njobs:\n  a:\n    if: ${{ false }}\n    steps:\n      - run: pytest\n"}, ""},
+		{"a special build", files{workflowFile: "on: push\njobs:\n  a:\n    steps:\n      - {run: cargo test -F h3, env: {RUSTFLAGS: --cfg h3}}\n"}, ""},
 		{"another repository", files{workflowFile: "on: push\njobs:\n  a:\n    steps:\n      - with: {repository: b/c}\n      - run: pytest\n"}, ""},
 		{"folders", files{"web/package.json": npmScripts, "api/x": "", workflowFile: "on: push\njobs:\n" +
 			"  a:\n    defaults: {run: {working-directory: web}}\n    steps:\n      - run: npm test\n" +
