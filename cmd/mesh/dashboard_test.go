@@ -82,6 +82,12 @@ func TestDashboardBadAddresses(t *testing.T) {
 	}
 }
 
+func TestDashboardTellsHowToWorkHere(t *testing.T) {
+	w := newWorld(t)
+	check(t, w.Commit("Makefile", "test:\n\tpytest\n", "Start"))
+	visitDashboard(t, w).page(200, "<code>make test</code>", "code")
+}
+
 func TestDashboardShowsNothingPrivateUnasked(t *testing.T) {
 	w := newWorld(t)
 	check(t, w.Commit("cart.go", "package shop\n\nfunc Total() int { return 0 }\n", "Start"))

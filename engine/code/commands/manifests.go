@@ -69,7 +69,7 @@ func (m *manifests) declare(e ecosystem, prefix string, list taskList) {
 			continue
 		}
 		kind, _ := kindOfTask(name, recipe)
-		if kind != "" {
+		if kind != "" && !m.isOutdated(recipe) {
 			m.add(declared, e, Command{Kind: kind, Text: prefix + name, Source: list.source})
 		}
 	}

@@ -26,6 +26,9 @@ const (
 var (
 	// pythonVersion is the name that tox gives to the tests under one interpreter.
 	pythonVersion = lazy.Regexp(`^py(3\.?\d*)?$`)
+	// runsTests finds a test runner or a test task in a recipe. The word alone would not do, since linters are given the folder tests.
+	runsTests = lazy.Regexp(`\b(pytest|unittest|jest|vitest|mocha|rspec|phpunit|ctest|nextest|gotestsum)($|[\s"'])|"@test"|` +
+		`\b(go|cargo|npm|pnpm|yarn|bun|deno|run|make|MAKE\)|just|rake|mix|swift|dotnet) (\w+[-_])?(test|spec)`)
 	// stillWatching finds a recipe that waits for changes, and so never ends.
 	stillWatching = lazy.Regexp(`(?i)(^|[\s(:]|\s--)watch(all)?($|[\s'"])`)
 	// placeholder is a recipe that does nothing, as the one that `npm init` writes.
@@ -65,15 +68,12 @@ func kindOfTask(name, recipe string) (kind Kind, isPartial bool) {
 		return Test, false
 	}
 
-	said := name
-	if isIn(broadNames, name) {
-		said = recipe
-	}
+	isBroad := isIn(broadNames, name)
 	var own string
 	switch {
-	case said == recipe && hasPart(said, testWords):
+	case isBroad && runsTests().MatchString(recipe):
 		return Test, false
-	case hasPart(said, lintWords):
+	case hasPart(name, lintWords) || isBroad && hasPart(recipe, lintWords):
 		kind, own = Lint, lintWords
 	case hasPart(name, buildWords):
 		kind, own = Build, buildWords

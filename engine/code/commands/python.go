@@ -2,6 +2,7 @@ package commands
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -13,7 +14,7 @@ const pyprojectFile = "pyproject.toml"
 // pyproject is the tools' part of pyproject.toml. A table is nil if the file does not have it.
 type pyproject struct {
 	Tool struct {
-		Tox, Pytest, Ruff, Poetry *struct{}
+		Pytest, Ruff, Poetry *struct{}
 
 		Poe   struct{ Tasks scripts }
 		PDM   struct{ Scripts scripts }
@@ -68,10 +69,21 @@ func (m *manifests) python() {
 
 	_, hasHatchTests := tool.Hatch.Envs["hatch-test"]
 	m.imply(python, Test, "hatch test", pyprojectIf(hasHatchTests))
-	m.imply(python, Test, "tox", cmp.Or(m.mentioning("[testenv]", "tox.ini", "setup.cfg"), m.first(".", "tox.toml"), pyprojectIf(tool.Tox != nil)))
+	m.imply(python, Test, "tox", m.toxSource())
 	m.imply(python, Test, run+"pytest", cmp.Or(pyprojectIf(tool.Pytest != nil), m.pytestSource()))
 	m.imply(python, Lint, "tox -e lint", m.mentioning("[testenv:lint]", "tox.ini"))
 	m.imply(python, Lint, run+"ruff check", cmp.Or(pyprojectIf(tool.Ruff != nil), m.first(".", "ruff.toml", ".ruff.toml")))
+}
+
+// toxSource gives the file that sets tox up, or "".
+func (m *manifests) toxSource() string {
+	return cmp.Or(m.mentioning("[testenv]", "tox.ini", "setup.cfg"), m.first(".", "tox.toml"), m.mentioning("[tool.tox", pyprojectFile))
+}
+
+// isOutdated reports whether a recipe calls a runner that the project, or Python itself, has dropped.
+// A task that CI does not run can stay like that for years.
+func (m *manifests) isOutdated(recipe string) bool {
+	return strings.Contains(recipe, "setup.py test") || hasPart(recipe, "nosetests") || hasPart(recipe, "tox") && m.toxSource() == ""
 }
 
 // pytestSource gives a file that sets pytest up or requires it, or "".

@@ -81,7 +81,7 @@ func ruleRecipes(rules [][]string) map[string]string {
 	recipes := map[string]string{}
 	for _, rule := range rules {
 		dependencies, _, _ := strings.Cut(rule[2], "#")
-		recipe := strings.TrimSpace(dependencies + rule[3])
+		recipe := strings.TrimSpace(asCalls(strings.Fields(dependencies)) + rule[3])
 		for name := range strings.FieldsSeq(rule[1]) {
 			if len(recipe) > len(recipes[name]) || recipes[name] == "" { // a target may have several rules
 				recipes[name] = recipe
@@ -89,6 +89,15 @@ func ruleRecipes(rules [][]string) map[string]string {
 		}
 	}
 	return recipes
+}
+
+// asCalls writes a task's dependencies as lines of its recipe.
+func asCalls(dependencies []string) string {
+	var lines strings.Builder
+	for _, name := range dependencies {
+		lines.WriteString("run " + name + "\n")
+	}
+	return lines.String()
 }
 
 func taskfileRecipes(text string) map[string]string {
@@ -114,7 +123,7 @@ func rakeRecipes(text string) map[string]string {
 			}
 		}
 		if !strings.Contains(match[0], "RakeTask") || strings.Contains(match[0], "RSpec") {
-			recipes[name] = strings.TrimLeft(match[2], `:'" =>`)
+			recipes[name] = asCalls(nameParts(match[2]))
 		}
 	}
 	return recipes

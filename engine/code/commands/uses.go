@@ -133,8 +133,8 @@ func (r runner) uses(t *tree, folder string, arguments []string) (uses []use) {
 		if kind == "" && name == "check" && r.name == "make" && recipe == "" {
 			kind = Test // as the GNU standards name it
 		}
-		if kind == "" && r.taskFlags != "" {
-			return nil
+		if kind == "" && !isIn("clean all", name) {
+			return nil // it also does something unknown
 		}
 		if kind != "" {
 			uses = append(uses, use{kind, r.ecosystem, isPartial || isNarrowed || r.selects(arguments)})
