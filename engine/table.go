@@ -169,7 +169,7 @@ func (e *Engine) codeTools() []Operation {
 	return []Operation{
 		{
 			Name:        "mesh_lookup",
-			Description: "A symbol's signature, doc, members, callers, callees, memories and tasks, or a file's or folder's outline. Use before reading files.",
+			Description: "A symbol's signature, doc, members, callers, callees, memories, tasks and history, or a file's or folder's outline. Use before reading files.",
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/lookup"},
@@ -185,7 +185,7 @@ func (e *Engine) codeTools() []Operation {
 		},
 		{
 			Name:        "mesh_impact",
-			Description: "What depends on a symbol, and which tests to run. With no symbol: what the uncommitted changes may break.",
+			Description: "What depends on or changes with a symbol or file, and which tests to run. With no symbol: what the uncommitted changes may break.",
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/impact"},

@@ -185,3 +185,17 @@ func TestDashboardShowsStanding(t *testing.T) {
 	v.post("", "memories/confirm", url.Values{"id": {id}})
 	v.page(200, "Memcached", "changelog")
 }
+
+func TestDashboardShowsHistory(t *testing.T) {
+	w := newWorld(t)
+	check(t, os.WriteFile(filepath.Join(w.Repo, "schema.sql"), []byte("-- cents\n"), 0o600))
+	run(t, w, "git", "add", "schema.sql")
+	check(t, w.Commit("pay.go", "package pay\n\nfunc Pay() {}\n", "Work in cents\n\nFloats <b>drifted</b>."))
+
+	v := visitDashboard(t, w)
+	for _, page := range []string{"code?symbol=pay.go", "code?symbol=Pay", "code?symbol=schema.sql", "code?q=floats"} {
+		v.page(200, "Floats &lt;b&gt;drifted", page)
+	}
+	v.page(200, "<code>schema.sql</code>", "code?symbol=Pay")
+	v.page(200, "its only commit", "code?symbol=schema.sql")
+}

@@ -62,6 +62,8 @@ type Impacted struct {
 	Of   *Mention `json:"of,omitempty"`
 	Diff *Diffed  `json:"diff,omitempty"`
 	*Effects
+	// ChangedWith is the files that are likely to change too. Of a diff, it is those that usually do and have not.
+	ChangedWith []Ripple `json:"changed_with,omitempty"`
 }
 
 // Impact tells what depends on a symbol, file or folder, here and in linked repositories.
@@ -79,6 +81,9 @@ func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, 
 		ambiguity, err := r.ambiguity(subject)
 		return Impacted{Ambiguity: ambiguity}, err
 	}
+	if file := subject.unparsed; file != "" {
+		return Impacted{Of: new(mentionUnparsed(file)), ChangedWith: ripplesOf(g, name.past(), file, nil)}, nil
+	}
 	of, err := r.mentionSubject(subject)
 	if err != nil {
 		return Impacted{}, err
@@ -89,7 +94,11 @@ func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, 
 	if err != nil {
 		return Impacted{}, err
 	}
-	return Impacted{Of: &of, Effects: effects}, nil
+	impact := Impacted{Of: &of, Effects: effects}
+	if subject.folder == "" {
+		impact.ChangedWith = ripplesOf(g, name.past(), subject.symbols[0].File.Path, walk.seeds)
+	}
+	return impact, nil
 }
 
 func (r *reader) mentionSubject(s subject) (Mention, error) {

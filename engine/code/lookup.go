@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
 	"mesh/engine/topic"
@@ -16,14 +17,15 @@ type Found struct {
 	Symbol *Detail `json:"symbol,omitempty"`
 	Folder *Folder `json:"folder,omitempty"`
 
-	Topic topic.Topic `json:"-"`
+	Topic topic.Topic  `json:"-"`
+	Part  history.Part `json:"-"`
 }
 
 // Detail is all about one symbol.
 type Detail struct {
 	Mention
-	EndLine       int32    `json:"end_line"`
-	Language      string   `json:"language"`
+	EndLine       int32    `json:"end_line,omitempty"`
+	Language      string   `json:"language,omitempty"`
 	Overloads     []string `json:"overloads,omitempty"`
 	Doc           string   `json:"doc,omitempty"`
 	Members       Some     `json:"members,omitzero"`
@@ -59,12 +61,28 @@ func Lookup(g *index.Graph, name Name) (Found, error) {
 		found.Ambiguity, err = r.ambiguity(subject)
 	case subject.folder != "":
 		found.Topic.Path = subject.folder
+		found.Part.Path = subject.folder
 		found.Folder, err = r.folder(subject.folder)
+	case subject.unparsed != "":
+		if f := g.File(subject.unparsed); f != nil && f.State != index.Foreign {
+			return found, name.unknown(g, f.Path) // an outline was to be expected, so say why there is none
+		}
+		found.Topic.Path = subject.unparsed
+		found.Part.Path = subject.unparsed
+		found.Symbol = &Detail{Mention: mentionUnparsed(subject.unparsed)}
 	default:
 		found.Topic = topicOf(g, subject.symbols[0])
+		found.Part = partOf(subject.symbols[0])
 		found.Symbol, err = r.detail(subject, name.Skip)
 	}
 	return found, err
+}
+
+func partOf(s index.Symbol) history.Part {
+	if s.N == 0 {
+		return history.Part{Path: s.File.Path}
+	}
+	return history.Part{Path: s.File.Path, From: int(s.Def().Line), To: int(s.Def().EndLine)}
 }
 
 // topicOf describes a symbol so that the memories about it can be found.

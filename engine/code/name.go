@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
 	"mesh/engine/guard"
@@ -21,19 +22,28 @@ type Name struct {
 	Skip   int    // how many of each kind of edge a lookup passes over
 	// Relative turns a path that the caller wrote into one from the top of the work tree.
 	Relative func(string) string
+	Past     *history.History // it knows the files that the index does not parse, too; may be nil
 }
+
+func (n Name) past() *history.History { return cmp.Or(n.Past, &history.History{}) }
 
 // ErrUnknown is wrapped by the error for a name that means nothing in the code.
 var ErrUnknown = errors.New("the code has no symbol, file or folder")
 
-// subject is what a Name turned out to mean: a definition, a folder, or neither if it is ambiguous.
+// subject is what a Name turned out to mean: a definition, a folder, a file that is not parsed, or none if it is ambiguous.
 type subject struct {
-	symbols []index.Symbol // one definition, with its overloads and prototypes
-	others  []index.Symbol // the other symbols with the name
-	folder  string
+	symbols  []index.Symbol // one definition, with its overloads and prototypes
+	others   []index.Symbol // the other symbols with the name
+	folder   string
+	unparsed string
 }
 
-func (s subject) isAmbiguous() bool { return len(s.symbols) == 0 && s.folder == "" }
+func (s subject) isAmbiguous() bool { return len(s.symbols) == 0 && s.folder == "" && s.unparsed == "" }
+
+// mentionUnparsed names a file that the index has no outline of.
+func mentionUnparsed(file string) Mention {
+	return Mention{Name: path.Base(file), Kind: "file", At: file}
+}
 
 // Ambiguity is the reply to a name that may mean several things.
 type Ambiguity struct {
@@ -75,6 +85,8 @@ func (n Name) find(g *index.Graph) (subject, error) {
 				return subject{folder: at}, nil
 			}
 			matches = []index.Symbol{{File: files[0]}}
+		} else if n.past().Tracks(at) && (len(matches) == 0 || strings.ContainsAny(name, "./")) {
+			return subject{unparsed: at}, nil
 		}
 	}
 

@@ -23,11 +23,12 @@ const (
 	Docs     Scope = "docs"
 	API      Scope = "api"
 	Memories Scope = "memory"
+	Commits  Scope = "history"
 	All      Scope = "all"
 )
 
 // Choices lists the scopes.
-func (Scope) Choices() []Scope { return []Scope{Symbols, Docs, API, Memories, All} }
+func (Scope) Choices() []Scope { return []Scope{Symbols, Docs, API, Memories, Commits, All} }
 
 // Hit is a symbol that matched.
 type Hit struct {

@@ -31,6 +31,21 @@ func (r *Repo) LinesChangedBy(ctx context.Context, commits []string, visit func(
 	return r.changedLines(ctx, asLines(commits), visit, "diff-tree", "--stdin", "--root")
 }
 
+// LinesAround is LinesChangedBy for some files, with the line before and after each change, which count as added.
+func (r *Repo) LinesAround(ctx context.Context, commits, paths []string, visit func(ChangedLine)) error {
+	return r.changedLines(ctx, asLines(commits), visit, "diff-tree", append([]string{"--stdin", "--root", "--unified=1", "--"}, paths...)...)
+}
+
+// WorkFile reads a regular file of the work tree, unless it is huge.
+func (r *Repo) WorkFile(name string) (text []byte, ok bool) {
+	root, err := os.OpenRoot(r.Root)
+	if err != nil {
+		return nil, false
+	}
+	defer root.Close()
+	return readUntracked(root, name)
+}
+
 // LinesUncommitted is LinesChanged from HEAD to the work tree, with the first few hundred untracked files.
 func (r *Repo) LinesUncommitted(ctx context.Context, visit func(ChangedLine)) error {
 	const mostUntracked = 300
@@ -82,7 +97,7 @@ func (r *Repo) changedLines(ctx context.Context, stdin io.Reader, visit func(Cha
 	}
 }
 
-// lineReader parses a patch that has no context and no renames.
+// lineReader parses a patch that has no renames.
 type lineReader struct {
 	commit, path string
 	blob         string // the id of the file's new content
@@ -91,7 +106,7 @@ type lineReader struct {
 }
 
 func (p *lineReader) read(line []byte) {
-	if p.inHunk && len(line) > 0 && (line[0] == '+' || line[0] == '-') {
+	if p.inHunk && len(line) > 0 && (line[0] == '+' || line[0] == '-' || line[0] == ' ') {
 		p.visit(ChangedLine{Commit: p.commit, Path: p.path, Text: line[1:], Removed: line[0] == '-'})
 		return
 	}

@@ -54,6 +54,16 @@ type Recalled struct {
 	Warnings         []string `json:"warnings,omitempty"`
 }
 
+// IsWeak reports whether no result is close to the question, in meaning or in words.
+func (r Recalled) IsWeak() bool {
+	return !slices.ContainsFunc(r.Results, func(hit Hit) bool { return float32(hit.Similarity) >= embed.Calibrated().BeatsKeywords })
+}
+
+// IsFiltered reports whether the query asks for only some of the memories.
+func (q Query) IsFiltered() bool {
+	return q.Type != "" || len(q.Tags) > 0 || q.SourceAgent != "" || q.MinSimilarity > 0 || q.MinConfidence > 0
+}
+
 // Source is a store to recall from.
 type Source struct {
 	Store     *Store

@@ -38,8 +38,7 @@ func (s *Store) NoteAnswer(c caller.Caller, q Query, answer Recalled) {
 		u.uses[hit.ID]++
 	}
 
-	filtered := q.Type != "" || len(q.Tags) > 0 || q.SourceAgent != "" || q.MinSimilarity > 0 || q.MinConfidence > 0
-	isGap := len(answer.Results) == 0 && !filtered && !c.IncludePrivate
+	isGap := len(answer.Results) == 0 && !q.IsFiltered() && !c.IncludePrivate
 	if isGap && len(q.Query) <= maxGapLength && len(u.gaps) < maxGaps {
 		u.gaps = append(u.gaps, q.Query)
 	}

@@ -45,7 +45,8 @@ func newIndexes(settings config.Settings, places *Places, stores *Stores, embedd
 // Index is a work tree's open indexes, with the work that goes on in the background for them.
 type Index struct {
 	*index.Index
-	history *history.Index
+	history        *history.Index
+	unsavedHistory *history.Index // in memory, for an encrypted project
 
 	lifetime       context.Context
 	stop           context.CancelFunc
@@ -55,7 +56,9 @@ type Index struct {
 }
 
 // Close closes the indexes. They open again when they are next used.
-func (x *Index) Close() error { return errors.Join(x.Index.Close(), x.history.Close()) }
+func (x *Index) Close() error {
+	return errors.Join(x.Index.Close(), x.history.Close(), x.unsavedHistory.Close())
+}
 
 // Go runs work in the background, until the engine closes.
 func (x *Index) Go(work func(context.Context)) {
@@ -90,7 +93,11 @@ func (xs *Indexes) Of(ctx context.Context, place Place) (*Index, error) {
 	if parent := filepath.Dir(dir); dir != "" && store.Exists(parent) && !store.HasRoom(parent) {
 		dir = "" // the disk is read-only or full
 	}
-	x := &Index{Index: index.New(dir, place.Repo), history: history.New(historyDir(dir), place.Repo)}
+	x := &Index{
+		Index:          index.New(dir, place.Repo),
+		history:        history.New(historyDir(dir), place.Repo),
+		unsavedHistory: history.New("", place.Repo),
+	}
 	x.lifetime, x.stop = context.WithCancel(context.Background())
 	xs.open[keyOf(place)] = x
 	return x, nil

@@ -53,7 +53,7 @@ func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	for i := range top {
 		c := &top[i]
 		c.Cosine = meaning * cosines[c.Doc]
-		k.explain(c)
+		k.Explain(c)
 		c.strength = max(c.Score-meaning*background, c.Coverage*k.calibration.CoverageStrength)
 	}
 	return top
@@ -101,8 +101,8 @@ func (k *Keywords) spread(cosines []float32) (background, contrast float32) {
 	return max(background, k.calibration.Background), nearest - background
 }
 
-// explain fills in which of the query's words a candidate holds.
-func (k *Keywords) explain(c *Candidate) {
+// Explain fills in which of the query's words a candidate holds.
+func (k *Keywords) Explain(c *Candidate) {
 	for i := range k.concepts {
 		m := &k.concepts[i]
 		v, found := m.variantIn(c.Doc)

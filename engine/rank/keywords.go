@@ -46,7 +46,7 @@ func Match(index Index, corpus Corpus, query string) (*Keywords, error) {
 		corpus:      corpus,
 		scores:      make([]float32, len(corpus.Admitted)),
 		concepts:    concepts,
-		unreadable:  isUnreadable(query),
+		unreadable:  IsUnreadable(query),
 		keywordList: isKeywordList(query),
 		calibration: embed.Calibrated(),
 	}

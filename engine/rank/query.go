@@ -71,9 +71,9 @@ func newConcept(token Token, term string, pieces []Token) concept {
 	return c
 }
 
-// isUnreadable reports whether a fair part of a text is in a script that the model cannot
+// IsUnreadable reports whether a fair part of a text is in a script that the model cannot
 // read, or in emoji. To the model, all such texts look alike.
-func isUnreadable(text string) bool {
+func IsUnreadable(text string) bool {
 	if !embed.Calibrated().LatinOnly {
 		return false
 	}

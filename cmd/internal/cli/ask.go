@@ -43,7 +43,11 @@ func (a *app) printRecallResults(out memories.RecallReply) {
 	if out.DidYouMean != "" {
 		a.say("Did you mean: %s", out.DidYouMean)
 	}
-	if len(out.Results) == 0 {
+	switch {
+	case len(out.Results) > 0:
+	case len(out.FromRepository) > 0:
+		a.printf("No memory in %s answers that.\n", out.Namespace)
+	default:
 		a.printf("Nothing is known about that in %s.\n", out.Namespace)
 	}
 	for i, hit := range out.Results {
@@ -55,5 +59,6 @@ func (a *app) printRecallResults(out memories.RecallReply) {
 	for _, hit := range out.OtherPossible {
 		a.printMemory("-  ", hit.Memory, hit.MatchReason)
 	}
+	a.printPassages(out.FromRepository)
 	a.warn(out.Warnings)
 }

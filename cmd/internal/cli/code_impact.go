@@ -25,7 +25,10 @@ func (a *app) codeImpactCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printImpact(out.Impacted, request.Direction) })
+			return a.print(out, func() {
+				a.printImpact(out.Impacted, request.Direction)
+				a.warn(out.Warnings)
+			})
 		}),
 	}
 	flags := cmd.Flags()
@@ -44,13 +47,17 @@ func (a *app) printImpact(out code.Impacted, direction code.Direction) {
 	if out.Diff != nil {
 		a.printChanges(out.Diff)
 		a.printEffects(out.Effects)
+		a.printSection("Usually changes too, and has not", rowsOf(out.ChangedWith, rippleRow))
 		return
 	}
 	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}}, withHeader(nil))
-	if out.Dependents.Total == 0 && direction != code.Downstream {
-		a.printf("\nNothing outside the tests is known to depend on it.\n")
+	if out.Effects != nil {
+		if out.Dependents.Total == 0 && direction != code.Downstream {
+			a.printf("\nNothing outside the tests is known to depend on it.\n")
+		}
+		a.printEffects(out.Effects)
 	}
-	a.printEffects(out.Effects)
+	a.printSection("Changes with it", rowsOf(out.ChangedWith, rippleRow))
 }
 
 func (a *app) printEffects(e *code.Effects) {

@@ -41,6 +41,8 @@ func (a *app) codeLookupCommand() *cobra.Command {
 				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string {
 					return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary}
 				}))
+				a.printCommits("History", out.History)
+				a.warn(out.Warnings)
 			})
 		}),
 	}
@@ -54,10 +56,11 @@ func (a *app) printAmbiguity(ambiguity code.Ambiguity) {
 }
 
 func (a *app) printSymbol(d *code.Detail) {
-	a.table(a.stdout, [][]string{{
-		fmt.Sprintf("%s %s", d.Kind, d.Name),
-		fmt.Sprintf("%s-%d", d.At, d.EndLine),
-	}}, withHeader(nil))
+	place := d.At
+	if d.EndLine > 0 {
+		place = fmt.Sprintf("%s-%d", d.At, d.EndLine)
+	}
+	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", d.Kind, d.Name), place}}, withHeader(nil))
 	for _, signature := range append([]string{d.Signature}, d.Overloads...) {
 		if signature != "" {
 			a.printf("  %s\n", guard.OneLine(signature))

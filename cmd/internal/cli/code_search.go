@@ -37,12 +37,13 @@ func (a *app) codeSearchCommand() *cobra.Command {
 }
 
 func (a *app) printSearchResults(out codemap.SearchReply) {
-	if len(out.Results)+len(out.Memories) == 0 {
+	if len(out.Results)+len(out.Commits)+len(out.Memories) == 0 {
 		a.printf("Nothing in %s plainly matches that.\n", out.Namespace)
 	}
 	for i, hit := range out.Results {
 		a.printCodeHit(fmt.Sprintf("%d. ", i+1), hit)
 	}
+	a.printCommits("", out.Commits)
 	if len(out.OtherPossible) > 0 {
 		a.printHeading("Weak matches:")
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"mesh/cmd/internal/words"
 	"mesh/engine/audit"
+	"mesh/engine/code/history"
 	"mesh/engine/ops/reports"
 	"mesh/engine/task"
 )
@@ -63,9 +65,11 @@ func (a *app) explainFile(ctx context.Context, path string, limit int) error {
 		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string {
 			return []string{i.ShortID, words.Of(i.Status), i.Title + i.Standing.Remark(), i.Summary}
 		}))
+		a.printCommits("Reasons", slices.DeleteFunc(out.History, func(c history.Commit) bool { return c.Body == "" && c.Reverts == "" }))
 		a.printSection("Commits", rowsOf(out.Commits, func(c task.Commit) []string {
 			return []string{c.Short(), c.At.Local().Format(time.DateOnly), c.Subject}
 		}))
+		a.warn(out.Warnings)
 	})
 }
 

@@ -131,6 +131,8 @@ func (c Change) impact() string {
 
 	routes := unique(c.Impact.Routes)
 	add("Routes", routes, len(routes))
+	forgotten := mapped(c.Impact.ChangedWith, func(r code.Ripple) string { return r.Path })
+	add("Not edited, but usually changed with these files", forgotten, len(forgotten))
 	add("Tests to run", c.Impact.Tests, len(c.Impact.Tests)+c.Impact.MoreTests)
 	return list(items, len(items))
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -21,12 +22,14 @@ type History struct {
 	Unread int // older commits that the index has yet to read
 
 	db      *store.DB
+	repo    *git.Repo
 	version int64
 	commits []commit // oldest first
 	files   map[string]*file
 
 	postingsMu sync.Mutex
 	postings   postings // read for the first search
+	footprints sync.Map // by path, read for the first question about some of a file's lines
 }
 
 // commit is one commit, with its files followed through later renames.
@@ -38,13 +41,16 @@ type commit struct {
 	files        []*file
 	swept        bool // it is a sweep: a reformatting, an import or the like
 	weight       float64
+	hasBody      bool
 
+	isRevert            bool // even if the history lacks what it undid
 	reverts, revertedBy *commit
 }
 
 // file is one file through all of its names.
 type file struct {
 	path    string
+	earlier []string // its names before
 	exists  bool
 	commits []int32 // those that add or edit it, oldest first
 }
@@ -66,6 +72,7 @@ func load(ctx context.Context, db *store.DB, repo *git.Repo, version int64) (*Hi
 		return nil, err
 	}
 	h.db = db
+	h.repo = repo
 	h.version = version
 	h.Unread = b.unread
 
@@ -102,6 +109,7 @@ func loadNewest(db *store.DB, n int) (*History, error) {
 			author:  authors[i],
 			time:    time.Unix(min(r.written, now), 0), // a wrong clock would outweigh all other work
 			swept:   r.size > sweepSize,
+			hasBody: r.hasBody,
 			weight:  weightOf(r, authors[i] == ""),
 		}
 	}
@@ -168,6 +176,7 @@ func (h *History) rename(from, to string) *file {
 	if earlier := h.files[to]; earlier != nil {
 		f.commits = append(f.commits, earlier.commits...)
 	}
+	f.earlier = append(f.earlier, f.path)
 	f.path = strings.Clone(to)
 	h.files[f.path] = f
 	return f
@@ -183,15 +192,23 @@ func (h *History) tieReverts(records []record) {
 		if r.reverts != "" {
 			c.reverts = byHash[r.reverts[:shortHash]]
 		}
-		if subject, isRevert := revertedSubject(c.subject); isRevert && c.reverts == nil {
+		subject, quotes := revertedSubject(c.subject)
+		if quotes && c.reverts == nil {
 			c.reverts = bySubject[subject]
 		}
+		c.isRevert = r.reverts != "" || saysRevert(c.subject)
 		if c.reverts != nil {
 			c.reverts.revertedBy = c
 		}
 		byHash[c.sha[:shortHash]] = c
 		bySubject[withoutNumber(c.subject)] = c
 	}
+}
+
+func saysRevert(subject string) bool {
+	word, _, _ := strings.Cut(subject, " ")
+	word, _, _ = strings.Cut(strings.TrimSuffix(word, ":"), "(") // as in revert(scope):
+	return slices.Contains([]string{"revert", "reverts", "reverted"}, strings.ToLower(word))
 }
 
 // revertedSubject is the subject that a revert's own subject quotes.
@@ -211,6 +228,33 @@ func withoutNumber(subject string) string {
 
 // Commits counts the commits that were read.
 func (h *History) Commits() int { return len(h.commits) }
+
+// Gaps warns of what the history lacks.
+func (h *History) Gaps() []string {
+	if h.Unread == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the oldest %d of %d commits are not indexed yet: `mesh code index` reads them", h.Unread, h.Unread+len(h.commits))}
+}
+
+// Tracks reports whether git has a file.
+func (h *History) Tracks(path string) bool {
+	return h.files[path] != nil && h.files[path].exists
+}
+
+// Knows reports whether any commit added or edited a file.
+func (h *History) Knows(path string) bool { return len(h.commitsOf(path)) > 0 }
+
+// Tracked yields the files that git has, in no order.
+func (h *History) Tracked() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for path, f := range h.files {
+			if f.exists && !yield(path) {
+				return
+			}
+		}
+	}
+}
 
 // commitsOf lists the commits that added or edited a file, oldest first.
 func (h *History) commitsOf(path string) []int32 {

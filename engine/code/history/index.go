@@ -23,8 +23,9 @@ const patience = 3 * time.Second
 
 // Index keeps the commits that one work tree's HEAD reaches. Any number of processes share it, and it may be deleted at any time.
 type Index struct {
-	repo   *git.Repo
-	folder cache.Folder
+	repo    *git.Repo
+	folder  cache.Folder
+	reading sync.Mutex
 
 	mu     sync.Mutex
 	db     *store.DB
@@ -126,7 +127,7 @@ func (x *Index) Peek(n int) (*History, error) {
 }
 
 func (x *Index) updater(db *store.DB) updater {
-	return updater{db: db, repo: x.repo, dir: x.folder.Dir}
+	return updater{db: db, repo: x.repo, dir: x.folder.Dir, reading: &x.reading}
 }
 
 // open returns the database. The caller holds x.mu.

@@ -1,10 +1,10 @@
 package history
 
 import (
-	"regexp"
 	"strings"
 
 	"mesh/engine/guard"
+	"mesh/engine/lazy"
 	"mesh/engine/rank"
 )
 
@@ -26,8 +26,8 @@ func guarded(text string) message {
 	subject, rest, _ := strings.Cut(checked.String(), "\n")
 	var body strings.Builder
 	for line := range strings.Lines(rest) {
-		if !bookkeeping.MatchString(line) {
-			body.WriteString(revertNote.ReplaceAllString(line, ""))
+		if !bookkeeping().MatchString(line) {
+			body.WriteString(revertNote().ReplaceAllString(line, ""))
 		}
 	}
 	return message{subject: guard.Abridged(guard.OneLine(subject), longestSubject), body: guard.OneLine(body.String())}
@@ -35,16 +35,16 @@ func guarded(text string) message {
 
 var (
 	// bookkeeping is a line that tools add to a message, and that explains nothing.
-	bookkeeping = regexp.MustCompile(`(?i)^\s*(?:[a-z-]+-(?:by|id|on|to):|cc:|\(cherry picked from |-{3,}\s*$)`)
-	revertNote  = regexp.MustCompile(`This reverts commit [0-9a-f]+\.?`)
+	bookkeeping = lazy.Regexp(`(?i)^\s*(?:[a-z-]+-(?:by|id|on|to):|cc:|\(cherry picked from |-{3,}\s*$)`)
+	revertNote  = lazy.Regexp(`This reverts commit [0-9a-f]+\.?`)
 
-	formatting = regexp.MustCompile(`(?i)^style[:(]|\b(?:reformat\w*|re-?indent\w*|gofmt|gofumpt|rustfmt|clang-format|isort|pyupgrade)\b|` +
+	formatting = lazy.Regexp(`(?i)^style[:(]|\b(?:reformat\w*|re-?indent\w*|gofmt|gofumpt|rustfmt|clang-format|isort|pyupgrade)\b|` +
 		`\b(?:run|ran|apply|applied|fix|fixed|fixes)\s+(?:\w+\s+)?(?:prettier|black|fmt|formatter|lint|linter|linting|typos?|code style|indentation)\b|` +
 		`^(?:\w+(?:\(.*\))?: )?(?:fix |code |remove trailing )?(?:format|formatting|fmt|lint|linting|prettier|whitespace|typos?)\W*(?:#\d+\W*)?$`)
 )
 
 // isFormatting reports whether a subject says that its commit changes only how the code looks.
-func isFormatting(subject string) bool { return formatting.MatchString(subject) }
+func isFormatting(subject string) bool { return formatting().MatchString(subject) }
 
 // terms lists the message's search terms, with spaces between them.
 func (m message) terms() string {

@@ -16,6 +16,7 @@ type record struct {
 	committed, written int64
 	author, email      string // guarded when they are shown
 	message
+	hasBody    bool
 	reverts    string
 	formatting bool
 	size       int
@@ -37,6 +38,7 @@ func recordOf(c git.Commit) record {
 		author:     c.Author,
 		email:      c.AuthorEmail,
 		message:    m,
+		hasBody:    m.body != "",
 		reverts:    c.Reverts(),
 		formatting: isFormatting(m.subject),
 		size:       c.FileCount,
@@ -51,8 +53,8 @@ func (r record) save(tx *store.Tx) error {
 	if err != nil || !listed {
 		return err
 	}
-	err = tx.Exec("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		seq, r.sha, r.committed, r.written, r.author, r.email, r.subject, r.reverts, r.formatting, r.size, r.files)
+	err = tx.Exec("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		seq, r.sha, r.committed, r.written, r.author, r.email, r.subject, r.hasBody, r.reverts, r.formatting, r.size, r.files)
 	if err != nil {
 		return err
 	}
@@ -68,7 +70,8 @@ func (r record) save(tx *store.Tx) error {
 // newestRecords reads the newest n commits, or with -1 all, without their bodies and terms.
 func newestRecords(db *store.DB, n int) ([]record, error) {
 	return store.All(db, func(row store.Row) (r record, err error) {
-		err = row.Scan(&r.seq, &r.sha, &r.committed, &r.written, &r.author, &r.email, &r.subject, &r.reverts, &r.formatting, &r.size, &r.files)
+		err = row.Scan(&r.seq, &r.sha, &r.committed, &r.written, &r.author, &r.email, &r.subject, &r.hasBody,
+			&r.reverts, &r.formatting, &r.size, &r.files)
 		return r, err
 	}, "SELECT * FROM commits ORDER BY seq DESC LIMIT ?", n)
 }

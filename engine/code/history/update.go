@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,9 +22,10 @@ const (
 
 // updater brings the database level with git.
 type updater struct {
-	db   *store.DB
-	repo *git.Repo
-	dir  string // empty if the database is in memory
+	db      *store.DB
+	repo    *git.Repo
+	dir     string      // empty if the database is in memory
+	reading *sync.Mutex // held by the goroutine that reads a batch
 }
 
 // state is what the list of commits was made from.
@@ -152,20 +154,30 @@ func (u updater) readUntil(ctx context.Context, stop func(b backlog, waiting boo
 		if err != nil || b.unread == 0 || stop(b, waiting) {
 			return err
 		}
-		if u.dir != "" {
-			locked, err := lock.TryLock()
-			if err != nil {
-				return err
-			}
-			waiting = !locked
+		waiting, err = u.readBatchUnlessTaken(ctx, lock)
+		if err != nil {
+			return err
 		}
 		if waiting {
 			time.Sleep(lockRetry)
-		} else if err := u.readBatch(ctx); err != nil {
-			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// readBatchUnlessTaken keeps the lock once it has it, so that two readers do not take turns.
+func (u updater) readBatchUnlessTaken(ctx context.Context, lock *flock.Flock) (taken bool, err error) {
+	if u.dir != "" {
+		locked, err := lock.TryLock()
+		if err != nil || !locked {
+			return true, err
+		}
+	}
+	if !u.reading.TryLock() {
+		return true, nil
+	}
+	defer u.reading.Unlock()
+	return false, u.readBatch(ctx)
 }
 
 // backlog counts the commits in the list.

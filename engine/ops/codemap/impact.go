@@ -6,6 +6,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/code"
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
 	"mesh/engine/project"
@@ -23,6 +24,7 @@ type ImpactRequest struct {
 // ImpactReply is what a change may break.
 type ImpactReply struct {
 	code.Impacted
+	Warnings []string `json:"warnings,omitempty"`
 	project.Scope
 }
 
@@ -48,17 +50,21 @@ func (o *Ops) Impact(ctx context.Context, c caller.Caller, request ImpactRequest
 	}
 
 	reply.Scope = p.QuotingScope()
+	name.Past, reply.Warnings = p.History(ctx)
 	reach := code.Reach{Direction: request.Direction, Depth: request.Depth}
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) error {
 		return o.viewLinked(ctx, linked, nil, func(others []code.Linked) (err error) {
 			if name.Symbol == "" {
-				reply.Impacted, err = impactOfWork(ctx, p.Repo, g, others, request.Base, reach)
+				reply.Impacted, err = impactOfWork(ctx, p.Repo, g, name.Past, others, request.Base, reach)
 				return err
 			}
 			reply.Impacted, err = code.Impact(g, others, name, reach)
 			return err
 		})
 	})
+	if reply.Of != nil && reply.Effects == nil {
+		reply.Warnings = append(reply.Warnings, "Mesh does not parse this file, so it cannot tell what depends on it")
+	}
 	return reply, err
 }
 
@@ -76,7 +82,9 @@ func (o *Ops) viewLinked(ctx context.Context, rest []*project.Project, viewed []
 }
 
 // impactOfWork compares the work tree with HEAD, or with where HEAD left a base.
-func impactOfWork(ctx context.Context, repo *git.Repo, g *index.Graph, linked []code.Linked, base string, reach code.Reach) (code.Impacted, error) {
+func impactOfWork(
+	ctx context.Context, repo *git.Repo, g *index.Graph, past *history.History, linked []code.Linked, base string, reach code.Reach,
+) (code.Impacted, error) {
 	if repo == nil {
 		return code.Impacted{}, errors.New("this folder is in no git repository, so it has no diff: name a symbol, file or folder")
 	}
@@ -93,6 +101,7 @@ func impactOfWork(ctx context.Context, repo *git.Repo, g *index.Graph, linked []
 	if err != nil {
 		return code.Impacted{}, err
 	}
+	impact.ChangedWith = code.Forgotten(past, files)
 	if operation := repo.Merging(); operation != "" {
 		impact.Diff.Notes = append(impact.Diff.Notes, "a "+operation+" is in progress, and what it brings in is part of this diff")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/code"
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/embed"
 	"mesh/engine/git"
@@ -44,12 +45,14 @@ type LookupRequest struct {
 // LookupReply is what a name means, and what is known about it.
 type LookupReply struct {
 	code.Found
-	Memories []memory.Memory `json:"memories,omitempty"`
-	Tasks    []task.Headline `json:"tasks,omitempty"`
+	Memories []memory.Memory  `json:"memories,omitempty"`
+	Tasks    []task.Headline  `json:"tasks,omitempty"`
+	History  []history.Commit `json:"history,omitempty"`
+	Warnings []string         `json:"warnings,omitempty"`
 	project.Scope
 }
 
-// Lookup tells what a name in the code means, with the memories and tasks that concern it.
+// Lookup tells what a name in the code means, with the memories, tasks and commits that concern it.
 func (o *Ops) Lookup(ctx context.Context, c caller.Caller, request LookupRequest) (reply LookupReply, err error) {
 	p, err := o.projects.BeginReadingCode(ctx, c, "lookup")
 	if err != nil {
@@ -59,11 +62,17 @@ func (o *Ops) Lookup(ctx context.Context, c caller.Caller, request LookupRequest
 
 	reply.Scope = p.QuotingScope()
 	name := code.Name{Symbol: request.Symbol, File: request.File, Relative: pathResolver(p), Skip: request.Skip}
+	name.Past, reply.Warnings = p.History(ctx)
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) (err error) {
 		reply.Found, err = code.Lookup(g, name)
 		return err
 	})
 	if err != nil || reply.Ambiguous {
+		return reply, err
+	}
+
+	reply.History, err = name.Past.Explain(ctx, reply.Part)
+	if err != nil {
 		return reply, err
 	}
 

@@ -9,6 +9,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/code"
+	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/memory"
 	"mesh/engine/project"
@@ -24,11 +25,12 @@ type SearchRequest struct {
 
 // SearchReply has the symbols, sections, routes and memories that match.
 type SearchReply struct {
-	Results          []code.Hit   `json:"results"`
-	OtherPossible    []code.Hit   `json:"other_possible,omitempty"`
-	Memories         []memory.Hit `json:"memories,omitempty"`
-	EmbeddingBackend string       `json:"embedding_backend"`
-	Warnings         []string     `json:"warnings,omitempty"`
+	Results          []code.Hit       `json:"results"`
+	OtherPossible    []code.Hit       `json:"other_possible,omitempty"`
+	Commits          []history.Commit `json:"commits,omitempty"`
+	Memories         []memory.Hit     `json:"memories,omitempty"`
+	EmbeddingBackend string           `json:"embedding_backend"`
+	Warnings         []string         `json:"warnings,omitempty"`
 	project.Scope
 }
 
@@ -58,6 +60,9 @@ func (o *Ops) Search(ctx context.Context, c caller.Caller, request SearchRequest
 	}
 	defer p.End(&err)
 
+	if request.Scope == code.Commits {
+		return o.searchHistory(ctx, p, memorySearch.Query.Query, n)
+	}
 	var linked []*project.Project
 	if request.Linked == nil || *request.Linked {
 		linked, err = p.Linked(ctx)

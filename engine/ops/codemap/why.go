@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mesh/engine/caller"
+	"mesh/engine/code/history"
 	"mesh/engine/git"
 	"mesh/engine/memory"
 	"mesh/engine/project"
@@ -18,11 +19,13 @@ const searchedCommits = 500
 
 // WhyReply is what lies behind a file or folder. Its lists are newest first.
 type WhyReply struct {
-	Path      string          `json:"path"`
-	Decisions []memory.Memory `json:"decisions"`
-	Memories  []memory.Memory `json:"memories"`
-	Tasks     []task.Item     `json:"tasks"`
-	Commits   []task.Commit   `json:"commits"`
+	Path      string           `json:"path"`
+	Decisions []memory.Memory  `json:"decisions"`
+	Memories  []memory.Memory  `json:"memories"`
+	Tasks     []task.Item      `json:"tasks"`
+	Commits   []task.Commit    `json:"commits"`
+	History   []history.Commit `json:"history,omitempty"` // those that explain most, as a lookup gives them
+	Warnings  []string         `json:"warnings,omitempty"`
 	project.Scope
 }
 
@@ -60,6 +63,12 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 		return reply, err
 	}
 
+	past, warnings := p.History(ctx)
+	explaining, err := past.Explain(ctx, history.Part{Path: path})
+	if err != nil {
+		return reply, err
+	}
+
 	shown := max(0, min(len(commits), limit))
 	reply = WhyReply{
 		Path:      path,
@@ -67,6 +76,8 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 		Memories:  []memory.Memory{},
 		Tasks:     tasks,
 		Commits:   task.Describe(commits[:shown]),
+		History:   explaining,
+		Warnings:  warnings,
 		Scope:     p.QuotingScope(),
 	}
 	for _, m := range about {

@@ -96,6 +96,10 @@ func (o *Ops) describe(ctx context.Context, p *project.Project, changes changeSe
 		return change, err
 	}
 
+	past, warnings := p.History(ctx)
+	change.Impact.ChangedWith = code.Forgotten(past, changes.files)
+	change.Impact.Diff.Notes = append(change.Impact.Diff.Notes, warnings...)
+
 	var since store.Time
 	if len(earlier) > 0 {
 		since = store.At(earlier[len(earlier)-1].Time)

@@ -59,9 +59,12 @@ func (o *Ops) Encrypt(ctx context.Context, c caller.Caller, passphrase func() (s
 	}, nil
 }
 
-// scrub clears the store's free pages, and takes its branch names out of the registry, which is never encrypted.
+// scrub clears the store's free pages. It also erases what is never encrypted: the history index, and its branch names in the registry.
 func (o *Ops) scrub(p *project.Project) error {
 	if err := p.Store.DB.Scrub(); err != nil {
+		return err
+	}
+	if err := o.projects.Indexes.EraseHistory(p.Namespace); err != nil {
 		return err
 	}
 	net, done, err := o.places.ExistingNetwork()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mesh/engine/caller"
+	"mesh/engine/code"
 	"mesh/engine/memory"
 	"mesh/engine/project"
 )
@@ -12,6 +13,7 @@ import (
 // RecallReply has the memories that answer a question.
 type RecallReply struct {
 	memory.Recalled
+	FromRepository []code.Passage `json:"from_repository,omitempty"` // when the memories answer weakly or not at all
 	project.Scope
 }
 
@@ -55,7 +57,13 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 	if !p.Caller.ReadOnly && !c.Browsing {
 		p.Memories.NoteAnswer(p.Caller, search.Query, recalled)
 	}
-	return RecallReply{recalled, p.QuotingScope()}, nil
+	reply = RecallReply{Recalled: recalled, Scope: p.QuotingScope()}
+	if recalled.IsWeak() && !query.IsFiltered() {
+		passages, warnings := o.askRepository(ctx, p, search)
+		reply.FromRepository = passages
+		reply.Warnings = append(reply.Warnings, warnings...)
+	}
+	return reply, nil
 }
 
 // ContextReply is memories as text for a prompt.

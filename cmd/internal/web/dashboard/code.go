@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mesh/engine/code"
+	"mesh/engine/code/history"
 	"mesh/engine/code/survey"
 	"mesh/engine/ops/codemap"
 )
@@ -19,6 +20,7 @@ func codePage() page {
 type codeView struct {
 	codemap.Readiness
 	Results []codeLink
+	Commits []history.Commit // that match the search
 
 	Graph        *drawing
 	Pager        pager
@@ -31,6 +33,7 @@ type codeView struct {
 	Breadcrumbs []codeLink
 	Relations   []relation
 	Lists       []codeList
+	ChangedWith []codeLink
 }
 
 // codeLink leads to a symbol, file or folder.
@@ -74,6 +77,9 @@ func viewCode(r *request) (any, error) {
 	switch {
 	case r.Value("q") != "":
 		view.Results, err = searchCode(r)
+		if err == nil {
+			view.Commits, err = searchCommits(r)
+		}
 	case r.Value("symbol") != "":
 		err = view.showSymbol(r)
 	default:

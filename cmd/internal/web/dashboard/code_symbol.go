@@ -35,13 +35,14 @@ func (v *codeView) showSymbol(r *request) error {
 		v.Breadcrumbs = breadcrumbs(r, fileAt(symbol.At))
 		v.Lists = []codeList{members, listOf(r, "Also named so", symbol.AlsoNamed)}
 		v.drawSymbol(r, symbol)
+		v.ChangedWith, err = changedWith(r, symbol)
 	case found.Folder != nil:
 		v.Breadcrumbs = breadcrumbs(r, found.Folder.Path)
 		v.Lists = []codeList{listOf(r, "Routes", found.Folder.Routes)}
 	default:
 		v.Results = listOf(r, "", found.Candidates).Links
 	}
-	return nil
+	return err
 }
 
 // lookUpSymbol goes by the link's file:line. If the symbol is no longer there, it tries the link's name in that file.

@@ -13,6 +13,7 @@ CREATE TABLE commits (
   author     TEXT NOT NULL,
   email      TEXT NOT NULL,
   subject    TEXT NOT NULL,
+  has_body   INTEGER NOT NULL,
   reverts    TEXT NOT NULL, -- a whole or short hash
   formatting INTEGER NOT NULL,
   size       INTEGER NOT NULL, -- in files
