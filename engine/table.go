@@ -177,7 +177,7 @@ func (e *Engine) codeTools() []Operation {
 		},
 		{
 			Name:        "mesh_search",
-			Description: "Find symbols, docs, API routes and memories by meaning and keyword.",
+			Description: "Find symbols, docs, API routes and memories by meaning and keyword. Scope files: where to work on a task.",
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/search"},

@@ -207,7 +207,7 @@ func (j *jobs) checkMemoriesIn(ctx context.Context, place project.Place) error {
 	return checker.Check(ctx, truth.InBackground)
 }
 
-// indexCode refreshes each work tree's indexes of code and history, and then fills in vectors until fillCtx ends.
+// indexCode refreshes each work tree's indexes of code and history, and then fills in words and vectors until fillCtx ends.
 // It needs no watch on the tree: whoever asks checks the files anyway, so this only spares them the parsing.
 func (j *jobs) indexCode(ctx, fillCtx context.Context, places []project.Place) error {
 	if j.engine.Settings.ReadOnly {
@@ -221,7 +221,10 @@ func (j *jobs) indexCode(ctx, fillCtx context.Context, places []project.Place) e
 		failures = append(failures, err, j.engine.Projects.Indexes.UpdateHistory(ctx, place, nil))
 	}
 	for _, place := range places {
-		err := j.engine.Code.FillVectors(fillCtx, place, nil)
+		err := j.engine.Code.IndexWords(fillCtx, place)
+		if err == nil {
+			err = j.engine.Code.FillVectors(fillCtx, place, nil)
+		}
 		if fillCtx.Err() == nil { // running out of time is no failure
 			failures = append(failures, err)
 		}

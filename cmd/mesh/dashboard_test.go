@@ -117,6 +117,16 @@ func TestDashboardShowsNothingPrivateUnasked(t *testing.T) {
 	v.post("started task-2", "tasks/move", url.Values{"id": {"task-2"}, "status": {"in_progress"}})
 }
 
+func TestDashboardShowsWhereToWork(t *testing.T) {
+	w := newWorld(t)
+	check(t, w.Commit("tax.go", "package shop\n\nconst Rate = 1900\n", "Stop the <b>yearly</b> statement drifting"))
+	run(t, w, "mesh", "init", "--yes")
+	v := visitDashboard(t, w)
+	v.page(200, "changed in &#34;Stop the &lt;b&gt;yearly", "code?q=yearly+statement")
+	v.page(200, "symbol=.%2Ftax.go", "code?q=yearly+statement")
+	v.page(200, "Rate", "code?symbol=.%2Ftax.go")
+}
+
 func TestDashboardOnAStoreThatItCannotChange(t *testing.T) {
 	w := newWorld(t).With("MESH_PASSPHRASE=correct horse battery staple")
 	run(t, w, "mesh", "add", "Deploys are on Tuesdays")

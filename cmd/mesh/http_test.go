@@ -83,6 +83,7 @@ func TestHTTPRoutes(t *testing.T) {
 		{"GET /brief", ``, `Valkey`},
 		{"GET /code/lookup?symbol=Total", ``, `cart.go`},
 		{"GET /code/search?query=total", ``, `cart.go`},
+		{"GET /code/search?query=fix+the+total&scope=files", ``, `"path":"cart.go","why":"mentions total`},
 		{"GET /code/impact?symbol=Total", ``, `Total`},
 		{"GET /code/map", ``, `"namespace"`},
 		{"GET /agents", ``, `"name":"shop"`},

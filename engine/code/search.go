@@ -20,6 +20,7 @@ type Scope string
 
 const (
 	Symbols  Scope = "code"
+	Files    Scope = "files"
 	Docs     Scope = "docs"
 	API      Scope = "api"
 	Memories Scope = "memory"
@@ -28,7 +29,7 @@ const (
 )
 
 // Choices lists the scopes.
-func (Scope) Choices() []Scope { return []Scope{Symbols, Docs, API, Memories, Commits, All} }
+func (Scope) Choices() []Scope { return []Scope{Symbols, Files, Docs, API, Memories, Commits, All} }
 
 // Hit is a symbol that matched.
 type Hit struct {

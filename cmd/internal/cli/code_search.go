@@ -16,10 +16,11 @@ import (
 func (a *app) codeSearchCommand() *cobra.Command {
 	request := codemap.SearchRequest{N: new(int), Linked: new(bool)}
 	cmd := &cobra.Command{
-		Use:     "search QUERY",
-		Short:   "Search symbols, docs, API routes and memories by meaning and keyword",
-		Example: "  mesh code search \"where are tokens refreshed?\"\n  mesh code search \"create user\" --scope api",
-		Args:    atLeastOneArg,
+		Use:   "search QUERY",
+		Short: "Search symbols, docs, API routes and memories, or find the files for a task",
+		Example: "  mesh code search \"where are tokens refreshed?\"\n  mesh code search \"create user\" --scope api\n" +
+			"  mesh code search \"retry failed uploads\" --scope files",
+		Args: atLeastOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Query = strings.Join(args, " ")
 			out, err := a.engine.Code.Search(ctx, a.caller, request)
@@ -37,11 +38,16 @@ func (a *app) codeSearchCommand() *cobra.Command {
 }
 
 func (a *app) printSearchResults(out codemap.SearchReply) {
-	if len(out.Results)+len(out.Commits)+len(out.Memories) == 0 {
+	if len(out.Results)+len(out.Files)+len(out.Commits)+len(out.Memories) == 0 {
 		a.printf("Nothing in %s plainly matches that.\n", out.Namespace)
 	}
 	for i, hit := range out.Results {
 		a.printCodeHit(fmt.Sprintf("%d. ", i+1), hit)
+	}
+	for i, file := range out.Files {
+		bullet := fmt.Sprintf("%d. ", i+1)
+		a.printf("%s%s\n", bullet, a.paint(strong, guard.OneLine(file.Path)))
+		a.printf("%*s%s\n", len(bullet), "", guard.OneLine(file.Why))
 	}
 	a.printCommits("", out.Commits)
 	if len(out.OtherPossible) > 0 {

@@ -135,7 +135,7 @@ func textsLayout(c *coder, texts *[]Text) {
 
 func listingLayout(c *coder, l *listing) {
 	text(c, &l.settings)
-	number(c, &l.foreign)
+	list(c, &l.foreign, text)
 	number(c, &l.excluded)
 	list(c, &l.watched, func(c *coder, w *watchedPath) {
 		text(c, &w.path)

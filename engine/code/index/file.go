@@ -128,9 +128,12 @@ func (f *File) find(key uint32, likely int32) (Symbol, bool) {
 	return Symbol{f, likely}, likely >= 0
 }
 
-// IsTest reports whether the file is a test, by the names that each language's tools look for.
-func (f *File) IsTest() bool {
-	dir, base := path.Split(f.Path)
+// IsTest reports whether the file is a test.
+func (f *File) IsTest() bool { return IsTest(f.Path) }
+
+// IsTest reports whether a path is that of a test, by the names that each language's tools look for.
+func IsTest(name string) bool {
+	dir, base := path.Split(name)
 	return isTestFolder(dir) || isTestName(base)
 }
 

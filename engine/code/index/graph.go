@@ -31,6 +31,7 @@ type shared struct {
 	db             *store.DB
 	terms, vectors tableCache
 	words          vocabulary
+	contents       contentCache
 }
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
@@ -200,7 +201,7 @@ func (g *Graph) Census() Census {
 	c := Census{
 		Files:   len(g.Files),
 		Symbols: g.Size() - 1 - len(g.Files),
-		Skipped: map[State]int{Foreign: g.listing.foreign, Excluded: g.listing.excluded},
+		Skipped: map[State]int{Foreign: len(g.listing.foreign), Excluded: g.listing.excluded},
 	}
 	for _, f := range g.listed {
 		c.Lines += f.Lines

@@ -21,7 +21,7 @@ const MaxFiles = 250_000
 type listing struct {
 	settings string // see settingsKey
 	watched  []watchedPath
-	foreign  int // files in no known language
+	foreign  []string // the files in no known language
 	excluded int
 }
 
@@ -97,7 +97,7 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 		case mayBeSource(name):
 			sources = append(sources, name)
 		default:
-			l.foreign++
+			l.foreign = append(l.foreign, name)
 		}
 		if strings.HasSuffix(name, "/") { // a repository of its own
 			continue

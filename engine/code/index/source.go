@@ -107,12 +107,9 @@ func contentOf(root *os.Root, name string) ([]byte, State) {
 
 // parse gives a file's outline, with its text guarded, or else the reason for having none.
 func parse(name string, content []byte) (*outline.File, State) {
-	source, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot read
+	source := decoded(content)
 	if isBinary(source) {
 		return nil, Binary
-	}
-	if bytes.IndexByte(source, '\n') < 0 { // its lines may end in CR alone
-		source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
 	}
 
 	file, state := parseByLanguage(name, source)
@@ -141,14 +138,22 @@ func parse(name string, content []byte) (*outline.File, State) {
 	return file, Whole
 }
 
+// decoded gives a file's content in UTF-8, without a byte order mark.
+func decoded(content []byte) []byte {
+	source, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot read
+	if bytes.IndexByte(source, '\n') < 0 {                                                   // its lines may end in CR alone
+		return bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+	}
+	return source
+}
+
 // parseByLanguage hands a source to the parser for its language, or else gives the reason to skip it.
 func parseByLanguage(name string, source []byte) (*outline.File, State) {
 	if file := document.Parse(name, source); file != nil {
 		return file, Whole
 	}
-	isCode := isGo(name) || syntax.Reads(name) || path.Ext(name) == "" && syntax.IsScript(source)
 	switch {
-	case !isCode:
+	case !isCode(name, source):
 		return nil, Foreign
 	case isGenerated(source):
 		return nil, Generated
@@ -158,6 +163,11 @@ func parseByLanguage(name string, source []byte) (*outline.File, State) {
 		return golang.Parse(name, source), Whole
 	}
 	return syntax.Parse(name, source), Whole
+}
+
+// isCode reports whether a file is in a programming language that Mesh parses.
+func isCode(name string, source []byte) bool {
+	return isGo(name) || syntax.Reads(name) || path.Ext(name) == "" && syntax.IsScript(source)
 }
 
 func isBinary(content []byte) bool { return bytes.IndexByte(content, 0) >= 0 }

@@ -33,26 +33,34 @@ type tokeniser struct {
 // termCache maps a run of text to its terms.
 type termCache map[string][]uint32
 
-// postingsOf lists the terms of a file's definitions, ordered by term and then by definition.
-func (t *tokeniser) postingsOf(file *outline.File) []posting {
+func (t *tokeniser) takeCache() termCache {
 	const maxCached = 50_000
 	cache, _ := t.caches.Get().(termCache)
 	if cache == nil || len(cache) > maxCached {
-		cache = termCache{}
+		return termCache{}
 	}
+	return cache
+}
+
+func (t *tokeniser) appendTerms(terms []uint32, text string, cache termCache) []uint32 {
+	for run := range strings.FieldsFuncSeq(text, endsRun) {
+		known, cached := cache[run]
+		if !cached {
+			known = t.split(run)
+			cache[strings.Clone(run)] = known
+		}
+		terms = append(terms, known...)
+	}
+	return terms
+}
+
+// postingsOf lists the terms of a file's definitions, ordered by term and then by definition.
+func (t *tokeniser) postingsOf(file *outline.File) []posting {
+	cache := t.takeCache()
 	defer t.caches.Put(cache)
 
 	var terms []uint32
-	add := func(text string) {
-		for run := range strings.FieldsFuncSeq(text, endsRun) {
-			known, cached := cache[run]
-			if !cached {
-				known = t.split(run)
-				cache[strings.Clone(run)] = known
-			}
-			terms = append(terms, known...)
-		}
-	}
+	add := func(text string) { terms = t.appendTerms(terms, text, cache) }
 
 	var postings []posting
 	stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
@@ -100,13 +108,10 @@ func endsRun(r rune) bool {
 }
 
 func (t *tokeniser) split(run string) (terms []uint32) {
-	for _, token := range rank.Tokens(run) {
-		if rank.IsStopWord(token.Text) && token.Kind != rank.Identifier {
-			continue
-		}
-		terms = append(terms, hash(token.Term()))
-		if token.Spellable() && token.Kind != rank.Identifier {
-			t.words.LoadOrStore(token.Text, nil)
+	for _, word := range WordsOf(run) {
+		terms = append(terms, uint32(word.Hash))
+		if word.Spellable() && word.Kind != rank.Identifier {
+			t.words.LoadOrStore(word.Text, nil)
 		}
 	}
 	return terms

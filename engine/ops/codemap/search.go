@@ -9,6 +9,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/code"
+	"mesh/engine/code/filesearch"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/memory"
@@ -25,7 +26,8 @@ type SearchRequest struct {
 
 // SearchReply has the symbols, sections, routes and memories that match.
 type SearchReply struct {
-	Results          []code.Hit       `json:"results"`
+	Results          []code.Hit       `json:"results,omitzero"`
+	Files            []filesearch.Hit `json:"files,omitzero"`
 	OtherPossible    []code.Hit       `json:"other_possible,omitempty"`
 	Commits          []history.Commit `json:"commits,omitempty"`
 	Memories         []memory.Hit     `json:"memories,omitempty"`
@@ -47,11 +49,14 @@ func (o *Ops) Search(ctx context.Context, c caller.Caller, request SearchRequest
 	if n < 1 || n > maxHits {
 		return reply, fmt.Errorf("n is %d: give 1 to %d", n, maxHits)
 	}
-	memorySearch, err := memory.Query{Query: request.Query, N: &n}.Start(ctx, o.embedder)
-	if err != nil {
+	if err := choice.Pick("scope", &request.Scope, code.All); err != nil {
 		return reply, err
 	}
-	if err := choice.Pick("scope", &request.Scope, code.All); err != nil {
+	if request.Scope == code.Files { // before the model is started, since it needs none
+		return o.searchFiles(ctx, c, request.Query, n)
+	}
+	memorySearch, err := memory.Query{Query: request.Query, N: &n}.Start(ctx, o.embedder)
+	if err != nil {
 		return reply, err
 	}
 	p, err := o.projects.BeginReadingCode(ctx, c, "search")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"mesh/engine/code"
@@ -19,8 +20,9 @@ func codePage() page {
 // codeView is the whole map, a community, or what a name means. A search's results lie above any of them.
 type codeView struct {
 	codemap.Readiness
-	Results []codeLink
-	Commits []history.Commit // that match the search
+	Results  []codeLink
+	Commits  []history.Commit // that match the search
+	ToWorkOn []codeLink       // the files for the query, read as a task
 
 	Graph        *drawing
 	Pager        pager
@@ -76,10 +78,7 @@ func viewCode(r *request) (any, error) {
 
 	switch {
 	case r.Value("q") != "":
-		view.Results, err = searchCode(r)
-		if err == nil {
-			view.Commits, err = searchCommits(r)
-		}
+		err = view.showSearch(r)
 	case r.Value("symbol") != "":
 		err = view.showSymbol(r)
 	default:
@@ -115,6 +114,40 @@ func listOf(r *request, title string, some code.Some) codeList {
 		list.Links = append(list.Links, linkTo(r, m))
 	}
 	return list
+}
+
+func (v *codeView) showSearch(r *request) (err error) {
+	v.Results, err = searchCode(r)
+	if err != nil {
+		return err
+	}
+	v.Commits, err = searchCommits(r)
+	if err != nil {
+		return err
+	}
+	v.ToWorkOn, err = searchFiles(r)
+	return err
+}
+
+// searchFiles lists the files to work on. One that the code map cannot show has no link.
+func searchFiles(r *request) ([]codeLink, error) {
+	const size = 5
+	if len(strings.Fields(r.Value("q"))) < 2 { // one word is a name, not a task
+		return nil, nil
+	}
+	found, err := r.engine.Code.Search(r.ctx, r.caller, codemap.SearchRequest{Query: r.Value("q"), Scope: code.Files, N: new(size)})
+	if err != nil {
+		return nil, err
+	}
+	var links []codeLink
+	for _, file := range found.Files {
+		link := codeLink{Name: file.Path, About: file.Why}
+		if file.Outlined {
+			link.Link = r.Link("code", "symbol", "./"+file.Path)
+		}
+		links = append(links, link)
+	}
+	return links, nil
 }
 
 // searchCode lists what the query names exactly, and then what it resembles.
