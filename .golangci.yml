@@ -123,6 +123,7 @@ linters:
             - mesh/engine/markdown
             - mesh/engine/rank
             - mesh/engine/registry
+            - mesh/engine/rules
             - mesh/engine/secret
             - mesh/engine/standing
             - mesh/engine/stamp

@@ -28,6 +28,7 @@ type jobs struct {
 	roots    []string                  // the work trees, as last seen
 	settings map[string]config.Project // by work tree, the last good .mesh.toml
 	logged   map[string]bool           // the problems of the last pass
+	rules    map[string]rulesCheck     // by work tree
 }
 
 func newJobs(e *engine.Engine, place project.Place, getenv func(string) string, logger *log.Logger) (*jobs, error) {
@@ -43,6 +44,7 @@ func newJobs(e *engine.Engine, place project.Place, getenv func(string) string, 
 		cloneID:  place.Clone.ID,
 		roots:    []string{place.Root},
 		settings: map[string]config.Project{},
+		rules:    map[string]rulesCheck{},
 	}, nil
 }
 
@@ -254,6 +256,7 @@ func Once(ctx context.Context, e *engine.Engine, place project.Place, getenv fun
 		err,
 		j.fillVectors(ctx, result.places),
 		j.checkMemories(ctx, result.places),
+		j.checkRules(ctx, result.places),
 		j.indexCode(ctx, ctx, result.places),
 		j.keepSnapshots(ctx, result.places),
 	)

@@ -24,6 +24,7 @@ func (s *sidecar) startWorkers(ctx context.Context, root string) (stop func()) {
 	for _, job := range []slowJob{
 		{"fill in vectors", s.fillVectors},
 		{"check the memories against the code", s.checkMemories},
+		{"check the rules files against the code", s.checkRules},
 		{"index the code", s.indexCodeUntilRescan},
 		{"take a snapshot", s.keepSnapshots},
 	} {

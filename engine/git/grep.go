@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 )
 
@@ -14,16 +15,39 @@ func (r *Repo) Grep(ctx context.Context, commit string, words []string, visit fu
 	if len(words) == 0 {
 		return nil
 	}
-	args := []string{
-		"grep", "-z", "-I", "--fixed-strings", "--word-regexp", "-f", "-",
-		"--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules",
+	// Git tries fixed strings one by one, so for many words one Perl pattern is far quicker.
+	const few = 3
+	if len(words) > few {
+		hasVisited := false
+		err := r.grep(ctx, commit, []string{anyOf(words)}, []string{"--perl-regexp"}, func(path, line string) {
+			hasVisited = true
+			visit(path, line)
+		})
+		if err == nil || hasVisited { // otherwise this git may lack such patterns, or the pattern is too long
+			return r.unlessPartial(ctx, err)
+		}
 	}
+	return r.unlessPartial(ctx, r.grep(ctx, commit, words, []string{"--fixed-strings", "--word-regexp"}, visit))
+}
+
+// anyOf is a Perl pattern for any of some whole words.
+func anyOf(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = regexp.QuoteMeta(word)
+	}
+	return `(?<!\w)(?:` + strings.Join(quoted, "|") + `)(?!\w)`
+}
+
+func (r *Repo) grep(ctx context.Context, commit string, patterns, options []string, visit func(path, line string)) error {
+	args := []string{"grep", "-z", "-I", "-f", "-", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules"}
+	args = append(args, options...)
 	if commit == WorkTree {
 		args = append(args, "--untracked")
 	} else {
 		args = append(args, commit)
 	}
-	reader := r.pipe(ctx, asLines(words), append(args, "--")...)
+	reader := r.pipe(ctx, asLines(patterns), append(args, "--")...)
 	defer reader.Close()
 
 	in := bufio.NewReader(reader)
@@ -33,7 +57,7 @@ func (r *Repo) Grep(ctx context.Context, commit string, words []string, visit fu
 			return nil
 		}
 		if err != nil {
-			return r.unlessPartial(ctx, err)
+			return err
 		}
 		line, err := in.ReadString('\n')
 		if err != nil {

@@ -81,3 +81,19 @@ func (c FileChange) NewNameOf(path string) string {
 	}
 	return renamed
 }
+
+// Deleted picks, from some files, those that a commit in HEAD's history has deleted or moved away.
+func (r *Repo) Deleted(ctx context.Context, paths []string) (map[string]bool, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	stdin := asLines(append([]string{"HEAD", "--"}, paths...))
+	log, err := r.stream(ctx, stdin, []string{"--name-status", "--no-renames", "--diff-filter=D", "--stdin"})
+	deleted := map[string]bool{}
+	for _, commit := range log {
+		for _, file := range commit.Files {
+			deleted[file.Path] = true
+		}
+	}
+	return deleted, r.unlessPartial(ctx, err)
+}

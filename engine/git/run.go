@@ -98,10 +98,7 @@ func isNUL(r rune) bool { return r == 0 }
 
 // unlessPartial forgives the error with which git stops at the edge of what a partial clone has.
 func (r *Repo) unlessPartial(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	if promisors, _ := r.optional(ctx, "config", "--get-regexp", `^remote\..*\.promisor$`); promisors != "" {
+	if err == nil || r.IsPartial(ctx) {
 		return nil
 	}
 	return err

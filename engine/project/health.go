@@ -18,14 +18,17 @@ func HookSubject(source, event string) string {
 const driftJob = "drift"
 
 // DriftJob is the name under which this work tree's drifted files are reported.
-func (p Place) DriftJob() string {
+func (p Place) DriftJob() string { return p.ownJob(driftJob) }
+
+// ownJob keeps what a job finds in this work tree apart from what it finds in the clone's others.
+func (p Place) ownJob(job string) string {
 	if p.Repo == nil {
-		return driftJob
+		return job
 	}
-	return driftJob + p.Repo.WorktreeID()
+	return job + p.Repo.WorktreeID()
 }
 
-// Health lists the last word from a place's hooks and sidecar. It leaves out the drifted files of other work trees.
+// Health lists the last word from a place's hooks and sidecar. It leaves out what was found in other work trees.
 func (ps *Places) Health(place Place) ([]registry.Health, error) {
 	if place.Clone.ID == "" {
 		return nil, nil
@@ -39,7 +42,9 @@ func (ps *Places) Health(place Place) ([]registry.Health, error) {
 		return nil, fmt.Errorf("reading the health of the hooks: %w", err)
 	}
 	isOtherWorktree := func(h registry.Health) bool {
-		return strings.HasPrefix(h.Subject, driftJob) && !strings.HasPrefix(h.Subject, place.DriftJob()+" ")
+		return slices.ContainsFunc([]string{driftJob, rulesJob}, func(job string) bool {
+			return strings.HasPrefix(h.Subject, job) && !strings.HasPrefix(h.Subject, place.ownJob(job)+" ")
+		})
 	}
 	return slices.DeleteFunc(health, isOtherWorktree), nil
 }

@@ -95,7 +95,8 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "Set-up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.setupCommand(), a.statusCommand(), a.doctorCommand())
 	addGroup(root, "Memory", a.addCommand(), a.askCommand(), a.inspectCommand(), a.updateCommand(), a.forgetCommand(), a.moveCommand(),
 		a.historyCommand(), a.contextCommand(), a.patternsCommand(), a.digestCommand())
-	addGroup(root, "Review", a.captureCommand(), a.reviewCommand(), a.conflictsCommand(), a.approveCommand(), a.whyCommand(), a.auditCommand())
+	addGroup(root, "Review", a.captureCommand(), a.reviewCommand(), a.checkCommand(), a.conflictsCommand(), a.approveCommand(),
+		a.whyCommand(), a.auditCommand())
 	addGroup(root, "Tasks", a.taskCommand(), a.briefCommand(), a.logCommand())
 	addGroup(root, "Code", a.codeCommand(), a.linkCommand(), a.unlinkCommand())
 	addGroup(root, "Agents", a.agentsCommand(), a.messageCommand())

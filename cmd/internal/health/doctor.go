@@ -69,6 +69,7 @@ func (d doctor) checkModel(ctx context.Context) {
 }
 
 func (d doctor) checkProject(ctx context.Context) {
+	d.checkRules(ctx)
 	s, err := ReadStatus(ctx, d.Engine, d.Caller, d.Getenv)
 	if err != nil {
 		d.add("Project", Fail, err.Error())
@@ -95,6 +96,17 @@ func (d doctor) checkProject(ctx context.Context) {
 		d.add("Other data", Warn, source.Advice())
 	}
 	d.addProblems(s)
+}
+
+// checkRules renews the sidecar's report on the rules files, which the status has among its problems.
+func (d doctor) checkRules(ctx context.Context) {
+	place, err := d.Engine.Projects.Places.Locate(ctx, d.Caller.Dir)
+	if err != nil || place.Repo == nil || !place.Clone.SetUp {
+		return // the status says what is wrong
+	}
+	if _, err := d.Engine.Projects.Places.CheckRules(ctx, place, ""); err != nil {
+		d.add("Rules files", Warn, err.Error())
+	}
 }
 
 // addProblems warns of each, but fails a .mesh.toml that cannot be read.
