@@ -103,7 +103,7 @@ func TestCheck(t *testing.T) {
 			[]edit{{"AGENTS.md": "Built into `dist/`, as `dist/a.js`.", "dist/a.js": "x"}, {"dist/a.js": "", ".gitignore": "dist/\n"}}, "",
 		},
 		"the code writes the file": {
-			[]edit{{"AGENTS.md": "State is in `state.json`.", "state.json": "{}", "a.py": "open('state.json')"}, {"state.json": ""}}, "",
+			[]edit{{"AGENTS.md": "State is in `run/a.json`.", "run/a.json": "{}", "a.py": "open('run/a.json')"}, {"run/a.json": ""}}, "",
 		},
 		"the line is edited after the deletion": {
 			[]edit{{"AGENTS.md": "See `src/db.py`.", "src/db.py": pool}, {"src/db.py": ""}, {"AGENTS.md": "Read `src/db.py`."}},

@@ -121,7 +121,8 @@ func (c *checker) isGenerated(s *suspect, name string) (bool, error) {
 	if c.repo.Ignored(name) || c.repo.Ignored(name+"/.") {
 		return true, nil
 	}
-	if !s.isBare() || path.Ext(name) == "" {
+	isData := slices.Contains(strings.Fields(".json .jsonl .yaml .yml .toml .csv .txt .log .db .sqlite"), path.Ext(name))
+	if !isData && (!s.isBare() || path.Ext(name) == "") {
 		return false, nil
 	}
 	isNamed := false

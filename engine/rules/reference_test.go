@@ -26,6 +26,7 @@ func TestReferences(t *testing.T) {
 		{"---\nglobs: a/b.go\n---\n<!--\nc/d.go\n-->\n<!-- mesh:begin v=2 -->\ne/f.go\n<!-- mesh:end -->\ng/h.go", []string{"path g/h.go"}},
 		{"`a/old.go` was removed. Use `a/new.go`.", []string{"path a/new.go"}},
 		{"Call `new_pool` rather than opening a `pool`, and don't use `dial`.", []string{"symbol new_pool"}},
+		{"## Naming\n- Functions: `listUsers`\n## Layout\n- `openPool`\n- Use kebab-case: `user-card.ts`", []string{"symbol openPool"}},
 		{"We no longer\nhave `openPool`.", nil},
 		{"Name them well, e.g. `UserCard`, as in `ui/Cart.tsx`.", []string{"path ui/Cart.tsx"}},
 	} {

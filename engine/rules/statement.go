@@ -16,6 +16,7 @@ type statement struct {
 	form form
 
 	before, after string // the lines around it, if its paragraph is wrapped
+	heading       string // of its section
 	elsewhere     bool   // it or its code block changes to another folder
 }
 
@@ -41,7 +42,7 @@ const maxLine = 8 << 10
 func statementsIn(file, text string) []*statement {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	var statements []*statement
-	var fence, skipUntil string
+	var fence, skipUntil, heading string
 	var current form
 	var elsewhere bool
 	for i, line := range lines {
@@ -65,7 +66,10 @@ func statementsIn(file, text string) []*statement {
 			current = prose
 		case line != "":
 			elsewhere = elsewhere && current != prose || elsewherePattern().MatchString(line)
-			statements = append(statements, &statement{file: file, line: i + 1, text: line, form: current, elsewhere: elsewhere})
+			if current == prose && strings.HasPrefix(line, "#") {
+				heading = line
+			}
+			statements = append(statements, &statement{file: file, line: i + 1, text: line, form: current, heading: heading, elsewhere: elsewhere})
 		}
 	}
 	joinWrapped(statements)
@@ -126,7 +130,7 @@ var (
 	pastPattern = lazy.Regexp(`(?i)\b(?:(?:was|were|been|is|are|now) (?:\w+ )?(?:removed|deleted|gone|renamed|replaced|retired|dropped|moved)|` +
 		`no longer|formerly|previously|used to be|the (?:old|former)|re-?(?:create|add|introduce)|there is no|(?:not|n't) exist)\b|\((?:removed|deleted)`)
 	asidePattern   = lazy.Regexp(`(?i)\b(?:instead of|rather than|avoid|never|no|not|don.t|without)(?: \w+){0,2} \W{0,3}$`)
-	examplePattern = lazy.Regexp(`(?i)\b(?:e\.g\.|eg\.|for example|for instance|examples?:|such as\b|like\b)|例如|如[:：\s\x60]`)
+	examplePattern = lazy.Regexp(`(?i)\b(?:e\.g\.|eg\.|(?:for instance|examples?|such as|like|naming|(?:camel|pascal|snake|kebab)[_-]?case)\b)|例如|如[:：\s\x60]`)
 )
 
 // speaksOfThePast reports whether the statement itself says that a thing is gone, and so is right about it.
@@ -138,5 +142,5 @@ func (s *statement) speaksOfThePast(word string) bool {
 // onlyMentions reports a name that is given as an example, or as what not to use.
 func (s *statement) onlyMentions(word string) bool {
 	lead, _ := s.sentenceAround(word)
-	return examplePattern().MatchString(lead) || asidePattern().MatchString(lead)
+	return examplePattern().MatchString(s.heading+" "+lead) || asidePattern().MatchString(lead)
 }
