@@ -22,6 +22,13 @@ func (r *Repo) History(ctx context.Context, commits Range, path string, follow b
 	return log, r.unlessPartial(ctx, err)
 }
 
+// FullHistory is History that also searches the branches whose changes to the path came to nothing.
+func (r *Repo) FullHistory(ctx context.Context, commits Range, path string) ([]Commit, error) {
+	stdin, args := commits.arguments()
+	log, err := r.stream(ctx, stdin, slices.Concat([]string{"--full-history", "--no-merges"}, args, []string{"--", path}))
+	return log, r.unlessPartial(ctx, err)
+}
+
 // Roots lists the first commits of the history that is checked out. A shallow clone does not know them.
 func (r *Repo) Roots(ctx context.Context) ([]string, error) {
 	if r.IsShallow() {

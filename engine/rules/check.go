@@ -62,7 +62,8 @@ type checker struct {
 	cache     anchor.Cache
 
 	head    func() (*version, error)
-	deleted func() (map[string]bool, error) // which of the missing paths any commit has deleted
+	edits   func() ([]git.FileChange, error) // those that are not committed
+	deleted func() (map[string]bool, error)  // which of the missing paths any commit has deleted
 
 	mu         sync.Mutex
 	departures map[string]func() ([]git.FileChange, error)
@@ -138,6 +139,7 @@ func newChecker(ctx context.Context, repo *git.Repo) (*checker, error) {
 		departures: map[string]func() ([]git.FileChange, error){},
 	}
 	c.head = sync.OnceValues(func() (*version, error) { return c.at(head) })
+	c.edits = sync.OnceValues(func() ([]git.FileChange, error) { return repo.Changed(ctx, git.Diff{From: head, To: git.WorkTree}) })
 	return c, nil
 }
 

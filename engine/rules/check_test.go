@@ -15,24 +15,26 @@ import (
 // edit gives files their content. An empty one is deleted.
 type edit map[string]string
 
+func runGit(t *testing.T, root string, args ...string) {
+	t.Helper()
+	cmd := exec.Command("git", append([]string{"-C", root, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("git %v: %v\n%s", args, err, out)
+	}
+}
+
 // history commits each edit, with its number as the subject.
 func history(t *testing.T, edits ...edit) *git.Repo {
 	t.Helper()
 	root := t.TempDir()
-	run := func(args ...string) {
-		cmd := exec.Command("git", append([]string{"-C", root, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("git %v: %v\n%s", args, err, out)
-		}
-	}
-	run("init", "--quiet")
+	runGit(t, root, "init", "--quiet")
 	for i, files := range edits {
 		for name, content := range files {
 			write(t, filepath.Join(root, name), content)
 		}
-		run("add", "--all")
-		run("commit", "--quiet", "--message", fmt.Sprint(i))
+		runGit(t, root, "add", "--all")
+		runGit(t, root, "commit", "--quiet", "--message", fmt.Sprint(i))
 	}
 	repo, err := git.Discover(t.Context(), root)
 	if err != nil {
@@ -153,6 +155,16 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestDeletionOnASideBranchHasItsCommit(t *testing.T) {
+	repo := history(t, edit{"a.go": "x"}, edit{"AGENTS.md": "See `a/b.go`.", "a/b.go": "x"}, edit{"a/b.go": ""})
+	runGit(t, repo.Root, "branch", "side")
+	runGit(t, repo.Root, "reset", "--quiet", "--hard", "HEAD~2")
+	runGit(t, repo.Root, "merge", "--quiet", "--no-ff", "--no-edit", "side")
+	if got, want := found(t, repo), []string{"AGENTS.md:1 stale: a/b.go was deleted @2"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLinksAreReadOnceAndOnlyInside(t *testing.T) {
 	repo := history(t, edit{"docs/guide.md": "See `a/b.go`.", "a/b.go": "x"}, edit{"a/b.go": ""})
 	outside := filepath.Join(t.TempDir(), "notes.md")
@@ -169,9 +181,7 @@ func TestLinksAreReadOnceAndOnlyInside(t *testing.T) {
 
 func TestSparseCheckoutLosesNothing(t *testing.T) {
 	repo := history(t, edit{"AGENTS.md": "`open_pool` is in `api/db.py`.", "api/db.py": "def open_pool(): pass\n", "web/a.js": "x"})
-	if out, err := exec.Command("git", "-C", repo.Root, "sparse-checkout", "set", "web").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	runGit(t, repo.Root, "sparse-checkout", "set", "web")
 	if got := found(t, repo); got != nil {
 		t.Errorf("got %q", got)
 	}

@@ -57,9 +57,18 @@ func (c *checker) at(commit string) (*version, error) {
 	return newVersion(c.repo, commit, files), err
 }
 
+// historyOf lists the commits that changed a path, newest first, even if it both came and went on a side branch.
+func (c *checker) historyOf(name string, commits git.Range) ([]git.Commit, error) {
+	log, err := c.repo.History(c.ctx, commits, name, false)
+	if err != nil || len(log) > 0 {
+		return log, err
+	}
+	return c.repo.FullHistory(c.ctx, commits, name)
+}
+
 // lastRemoval finds the change, since a commit, after which a file no longer had something.
 func (c *checker) lastRemoval(since, file string, has func(content []byte) bool) (anchor.Change, error) {
-	commits, err := c.repo.History(c.ctx, git.Range{Include: []string{"HEAD"}, Exclude: []string{since}}, file, false)
+	commits, err := c.historyOf(file, git.Range{Include: []string{"HEAD"}, Exclude: []string{since}})
 	if err != nil {
 		return anchor.Change{}, err
 	}

@@ -140,13 +140,17 @@ func (c *checker) departure(name string) (reason string, change anchor.Change, e
 		return "", change, err
 	}
 	if head.has(name) {
-		return reason, anchor.Change{Uncommitted: true}, nil
+		edits, err := c.edits()
+		if renamed := newNameOf(name, edits); c.now.has(renamed) {
+			reason = name + " is now " + renamed
+		}
+		return reason, anchor.Change{Uncommitted: true}, err
 	}
 
 	const mostMoves = 5
 	current := name
 	for range mostMoves {
-		latest, err := c.repo.History(c.ctx, git.Range{Include: []string{"HEAD"}, Newest: 1}, current, false)
+		latest, err := c.historyOf(current, git.Range{Include: []string{"HEAD"}, Newest: 1})
 		if err != nil || len(latest) == 0 {
 			return reason, change, err
 		}
