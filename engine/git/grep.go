@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -19,24 +20,28 @@ func (r *Repo) Grep(ctx context.Context, commit string, words []string, visit fu
 	const few = 3
 	if len(words) > few {
 		hasVisited := false
-		err := r.grep(ctx, commit, []string{anyOf(words)}, []string{"--perl-regexp"}, func(path, line string) {
+		err := r.grep(ctx, commit, patternsFor(words), []string{"--perl-regexp"}, func(path, line string) {
 			hasVisited = true
 			visit(path, line)
 		})
-		if err == nil || hasVisited { // otherwise this git may lack such patterns, or the pattern is too long
+		if err == nil || hasVisited { // otherwise this git may lack such patterns
 			return r.unlessPartial(ctx, err)
 		}
 	}
 	return r.unlessPartial(ctx, r.grep(ctx, commit, words, []string{"--fixed-strings", "--word-regexp"}, visit))
 }
 
-// anyOf is a Perl pattern for any of some whole words.
-func anyOf(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = regexp.QuoteMeta(word)
+// patternsFor gives Perl patterns that together match any of some whole words.
+func patternsFor(words []string) (patterns []string) {
+	const mostInOne = 400 // a compiled pattern has a limited size
+	for chunk := range slices.Chunk(words, mostInOne) {
+		quoted := make([]string, len(chunk))
+		for i, word := range chunk {
+			quoted[i] = regexp.QuoteMeta(word)
+		}
+		patterns = append(patterns, `(?<!\w)(?:`+strings.Join(quoted, "|")+`)(?!\w)`)
 	}
-	return `(?<!\w)(?:` + strings.Join(quoted, "|") + `)(?!\w)`
+	return patterns
 }
 
 func (r *Repo) grep(ctx context.Context, commit string, patterns, options []string, visit func(path, line string)) error {

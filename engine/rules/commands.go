@@ -78,6 +78,9 @@ var (
 
 // declares reports whether a manifest has a command.
 func declares(runner string, manifest []byte, name string) bool {
+	if runner != "make" && !bytes.Contains(manifest, []byte(name)) {
+		return false // which spares parsing every package of a large repository
+	}
 	manifest = bytes.TrimPrefix(manifest, []byte("\ufeff"))
 	isNamed := func(match [][]byte) bool {
 		return slices.ContainsFunc(match[1:], func(group []byte) bool { return string(group) == name })
