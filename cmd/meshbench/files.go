@@ -80,9 +80,6 @@ type fileMeasure struct {
 }
 
 func runFiles(ctx context.Context, opts filesOptions, out io.Writer) error {
-	if opts.back < 1 {
-		return errors.New("--back must be above 0")
-	}
 	if !slices.Contains([]string{"", "where", "ripple"}, opts.only) {
 		return fmt.Errorf("--only is %q: give where or ripple", opts.only)
 	}

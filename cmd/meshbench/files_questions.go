@@ -23,11 +23,7 @@ type loggedCommit struct {
 
 func readSpan(repo *replay, back int, revision string) (*commitSpan, error) {
 	const mostPast, mostFuture = "--max-count=6000", 150
-	tip, err := repo.commit(revision)
-	if err != nil {
-		return nil, err
-	}
-	base, err := repo.commit(fmt.Sprintf("%s~%d", tip, back))
+	base, tip, err := repo.ends(back, revision)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,6 +56,19 @@ func (r *replay) commit(revision string) (string, error) {
 		return "", fmt.Errorf("%s has no commit %s: %w", r.clone, revision, err)
 	}
 	return id, nil
+}
+
+// ends resolves the tip, and the base that lies some first-parent commits before it.
+func (r *replay) ends(back int, revision string) (base, tip string, err error) {
+	if back < 1 {
+		return "", "", errors.New("--back must be above 0")
+	}
+	tip, err = r.commit(revision)
+	if err != nil {
+		return "", "", err
+	}
+	base, err = r.commit(fmt.Sprintf("%s~%d", tip, back))
+	return base, tip, err
 }
 
 // start checks out base and sets Mesh up there.

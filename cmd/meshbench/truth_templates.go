@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -19,14 +18,7 @@ type goChange struct {
 }
 
 func readGoChange(repo *replay, back int, revision string) (*goChange, error) {
-	if back < 1 {
-		return nil, errors.New("--back must be above 0")
-	}
-	tip, err := repo.commit(revision)
-	if err != nil {
-		return nil, err
-	}
-	base, err := repo.commit(fmt.Sprintf("%s~%d", tip, back))
+	base, tip, err := repo.ends(back, revision)
 	if err != nil {
 		return nil, err
 	}

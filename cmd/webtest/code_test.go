@@ -67,6 +67,8 @@ func TestCodeIsClickedThrough(t *testing.T) {
 	b.click(".trail a[href$=billing]")
 	b.sees("invoice.go")
 	b.inspect("code?symbol=billing/", "code-folder")
+	b.inspect("code?q=refund+an+order", "code-files")
+	b.sees("Where to work")
 }
 
 func TestCodeShowsDoubtAndMarkup(t *testing.T) {
