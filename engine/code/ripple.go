@@ -92,16 +92,28 @@ func ripplesOf(g *index.Graph, past *history.History, file string, seeds []index
 	ts.addEdges(g, file, seeds)
 	ts.addNamesakes(g, past, file)
 
-	activity := past.Activity(activityHalfLife)
-	words := wordsOfPath(file)
 	for other, t := range ts {
-		t.activity = activity[other]
-		t.likeness = sharedPart(words, wordsOfPath(other))
+		t.activity = past.ActivityOf(other, activityHalfLife)
 	}
-	best := slices.SortedFunc(maps.Keys(ts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(ts[b].strength(), ts[a].strength()), cmp.Compare(a, b))
-	})
-	return few(best, shownRipples, func(other string) Ripple { return Ripple{other, ts[other].why(isTestPath(other))} }).First
+
+	// Paths are slow to compare, and their likeness counts too little to lift a file from far down.
+	const contenders = 5 * shownRipples
+	best := head(ts.strongestFirst(slices.Collect(maps.Keys(ts))), contenders)
+	words := wordsOfPath(file)
+	for _, other := range best {
+		ts[other].likeness = sharedPart(words, wordsOfPath(other))
+	}
+	describe := func(other string) Ripple { return Ripple{other, ts[other].why(isTestPath(other))} }
+	return few(ts.strongestFirst(best), shownRipples, describe).First
+}
+
+func (ts ties) strongestFirst(files []string) []string {
+	strength := make(map[string]float64, len(files))
+	for _, file := range files {
+		strength[file] = ts[file].strength()
+	}
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(cmp.Compare(strength[b], strength[a]), cmp.Compare(a, b)) })
+	return files
 }
 
 // addEdges ties the files that use the seeds, and those that the seeds use.

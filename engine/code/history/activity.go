@@ -2,6 +2,7 @@ package history
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -37,17 +38,25 @@ func (h *History) Changes() map[string]Churn {
 	return changes
 }
 
-// Activity is how busy each file has been: the sum of its commits' weights, which halve with every halfLife newer commits.
+// Activity gives ActivityOf each existing file that has any.
 func (h *History) Activity(halfLife int) map[string]float64 {
-	const halvings = 10 // an older commit adds next to nothing
-	activity := map[string]float64{}
-	for i := max(0, len(h.commits)-halvings*halfLife); i < len(h.commits); i++ {
-		weight := h.faded(int32(i), halfLife)
-		for _, f := range h.commits[i].files {
-			if f.exists {
-				activity[f.path] += weight
-			}
+	activities := map[string]float64{}
+	for path := range h.Tracked() {
+		if activity := h.ActivityOf(path, halfLife); activity > 0 {
+			activities[path] = activity
 		}
+	}
+	return activities
+}
+
+// ActivityOf is how busy a file has been: the sum of its commits' weights, which halve with every halfLife newer commits.
+func (h *History) ActivityOf(path string, halfLife int) (activity float64) {
+	const halvings = 10 // an older commit adds next to nothing
+	for _, i := range slices.Backward(h.commitsOf(path)) {
+		if h.age(i) >= halvings*halfLife {
+			break
+		}
+		activity += h.faded(i, halfLife)
 	}
 	return activity
 }
