@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/engine/code/document"
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
 	"mesh/engine/embed"
@@ -130,10 +131,10 @@ func (q Search) corpus(g *index.Graph) rank.Corpus {
 }
 
 func scopeOf(f *index.File) Scope {
-	switch f.Language {
-	case "Markdown":
+	switch {
+	case document.IsProse(f.Language):
 		return Docs
-	case "OpenAPI":
+	case f.Language == "OpenAPI":
 		return API
 	}
 	return Symbols

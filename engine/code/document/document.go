@@ -1,4 +1,4 @@
-// Package document outlines the files that are not source code: Markdown, OpenAPI descriptions and manifests.
+// Package document outlines the files that are not source code: prose, OpenAPI descriptions and manifests.
 package document
 
 import (
@@ -13,6 +13,11 @@ type reader func(file *outline.File, text string) bool
 
 // Reads reports whether a file may be a document, by its path alone.
 func Reads(path string) bool { return readerFor(path) != nil }
+
+// IsProse reports whether a language is one in which people write documents.
+func IsProse(language string) bool {
+	return language == "Markdown" || language == "reStructuredText" || language == "AsciiDoc"
+}
 
 // Parse outlines a document, or returns nil if the file turns out to be none.
 func Parse(name string, source []byte) *outline.File {
@@ -41,6 +46,10 @@ func readerFor(name string) reader {
 	switch path.Ext(name) {
 	case ".md", ".mdx", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints":
 		return readMarkdown
+	case ".rst":
+		return readRestructuredText
+	case ".adoc", ".asciidoc":
+		return readAsciiDoc
 	case ".yaml", ".yml":
 		return readOpenAPI
 	case ".json":

@@ -42,6 +42,9 @@ func show(file *outline.File) string {
 type example struct{ name, path, source, want string }
 
 var markdown = []example{
+	{"reStructuredText", "A.RST", "===\n A\n===\none\n\nB\n==\ntwo\n\nC\n--\n\nD\n==\n", `reStructuredText; 1-14 A "one"; 6-12 B in A "two"; 10-12 C in B; 13-14 D in A`},
+	{"no titles of reStructuredText", "a.rst", "Code\n::\n\n----\n\n  x\n  --", `reStructuredText "Code\n::\n\n----\n\n  x\n  --"`},
+	{"AsciiDoc", "a.adoc", "= A\n----\n== no\n----\n== B\ntwo\n", `AsciiDoc; 1-6 A "----\n== no\n----"; 5-6 B in A "two"`},
 	{"nesting", "a.md", "intro\n# A\none\n### B\ntwo\n## C\n# D\n", `Markdown "intro"; 2-6 A "one"; 4-5 B in A "two"; 6-6 C in A; 7-7 D`},
 	{"setext", "a.markdown", "Two\nlines\n===\ntext\n\nSub\n---\n", `Markdown; 1-7 Two lines "text"; 6-7 Sub in Two lines`},
 	{"rules are no underline", "a.md", "- item\n---\n\n---\n> q\n---", `Markdown "- item\n---\n\n---\n> q\n---"`},

@@ -11,13 +11,21 @@ import (
 // It scans the lines itself, because a full parser's tables would add 0.4 ms to the start of every hook.
 func readMarkdown(file *outline.File, text string) bool {
 	file.Language = "Markdown"
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	lines := linesOf(text)
 	frontMatter := takeFrontMatter(lines)
+	addSections(file, lines, headings(lines))
+	file.Defs[0].Doc = paragraphs(frontMatter, file.Defs[0].Doc)
+	return true
+}
 
+func linesOf(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+
+// addSections gives each heading a section, with the lines up to the next one as its doc.
+func addSections(file *outline.File, lines []string, headings []heading) {
 	levels := []int{0} // of each Def's heading; the file is above them all
 	var open int32     // the innermost section so far
 	textStart := 0     // of its text
-	for _, h := range headings(lines) {
+	for _, h := range headings {
 		file.Defs[open].Doc = joinLines(lines[textStart:h.first])
 		for levels[open] >= h.level {
 			file.Defs[open].EndLine = int32(h.first)
@@ -36,8 +44,6 @@ func readMarkdown(file *outline.File, text string) bool {
 		textStart = h.next
 	}
 	file.Defs[open].Doc = joinLines(lines[textStart:])
-	file.Defs[0].Doc = paragraphs(frontMatter, file.Defs[0].Doc)
-	return true
 }
 
 func joinLines(lines []string) string { return strings.TrimSpace(strings.Join(lines, "\n")) }

@@ -13,6 +13,8 @@ type heading struct {
 	level, first, next int
 }
 
+func (h heading) isUntitled() bool { return h.title == "" }
+
 // headings finds the headings outside code and comments, and blanks the rules that Mesh itself wrote.
 func headings(lines []string) []heading {
 	const (
@@ -53,7 +55,7 @@ func headings(lines []string) []heading {
 			paragraph = i
 		}
 	}
-	return slices.DeleteFunc(found, func(h heading) bool { return h.title == "" })
+	return slices.DeleteFunc(found, heading.isUntitled)
 }
 
 func isIndented(line string) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/engine/code/document"
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
 )
@@ -36,7 +37,7 @@ func without[T any](items []T, drop func(T) bool) []T {
 }
 
 func isDocument(f *index.File) bool {
-	return f.Language == "Markdown" || f.Language == "Manifest" || f.Language == "OpenAPI"
+	return document.IsProse(f.Language) || f.Language == "Manifest" || f.Language == "OpenAPI"
 }
 
 func isC(f *index.File) bool { return f.Language == "C" || f.Language == "C++" }
