@@ -72,10 +72,10 @@ func (h *History) Explain(ctx context.Context, part Part) ([]Commit, error) {
 
 // worthAt is how much a commit explains, given how many newer ones there are to choose from.
 func (c *commit) worthAt(place int) float64 {
-	const halfLife, bodyBonus = 10, 4
+	const halfLife, reasonBonus = 10, 4
 	worth := c.weight * math.Exp2(-float64(place)/halfLife)
-	if c.hasBody {
-		worth *= bodyBonus
+	if c.hasReason {
+		worth *= reasonBonus
 	}
 	return worth
 }

@@ -27,8 +27,9 @@ func TestExplain(t *testing.T) {
 		part       Part
 		work       func(repository)
 	}{
-		{"a reason counts more than being new", "old, new", Part{Path: "a"}, func(r repository) {
+		{"a reason counts more than being new", "old, new, squash", Part{Path: "a"}, func(r repository) {
 			r.say("old\n\nFor a reason.", "a")
+			r.say("squash\n\n* one\n* two", "a")
 			r.say("new", "a")
 		}},
 		{"a revert by its hash", "undo (tied), new, start", Part{Path: "a"}, func(r repository) {

@@ -42,6 +42,7 @@ type commit struct {
 	swept        bool // it is a sweep: a reformatting, an import or the like
 	weight       float64
 	hasBody      bool
+	hasReason    bool
 
 	isRevert            bool // even if the history lacks what it undid
 	reverts, revertedBy *commit
@@ -103,14 +104,15 @@ func loadNewest(db *store.DB, n int) (*History, error) {
 	now := time.Now().Unix()
 	for i, r := range records {
 		h.commits[i] = commit{
-			seq:     r.seq,
-			sha:     r.sha,
-			subject: r.subject,
-			author:  authors[i],
-			time:    time.Unix(min(r.written, now), 0), // a wrong clock would outweigh all other work
-			swept:   r.size > sweepSize,
-			hasBody: r.hasBody,
-			weight:  weightOf(r, authors[i] == ""),
+			seq:       r.seq,
+			sha:       r.sha,
+			subject:   r.subject,
+			author:    authors[i],
+			time:      time.Unix(min(r.written, now), 0), // a wrong clock would outweigh all other work
+			swept:     r.size > sweepSize,
+			hasBody:   r.hasBody,
+			hasReason: r.hasReason,
+			weight:    weightOf(r, authors[i] == ""),
 		}
 	}
 	h.followFiles(records)

@@ -1,11 +1,16 @@
 package history
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // say commits a change to some files with a message.
@@ -114,5 +119,45 @@ func TestLike(t *testing.T) {
 		if got.String() != want {
 			t.Errorf("%s: got %q, want %q", query, got.String(), want)
 		}
+	}
+}
+
+func TestALongHistoryIsReadNewestFirst(t *testing.T) {
+	const total = 2*batchSize + 1
+	r := newRepository(t)
+	var stream strings.Builder
+	for i := range total {
+		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter %s %d +0000\ndata 4\n%04d\n", alpha, 1_000_000_000+i, i)
+	}
+	fastImport := exec.Command("git", "-C", r.dir, "fast-import", "--quiet")
+	fastImport.Stdin = strings.NewReader(stream.String())
+	if err := fastImport.Run(); err != nil {
+		t.Fatal(err)
+	}
+
+	home := t.TempDir()
+	ctx, interrupt := context.WithCancel(t.Context())
+	err := r.index(home).Update(ctx, func(done, _ int) {
+		if done > 0 {
+			interrupt()
+		}
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	h, err := r.index(home).Peek(total)
+	if err != nil || h.Commits() != batchSize || h.commits[batchSize-1].subject != fmt.Sprint(total-1) {
+		t.Fatalf("the newest batch is not there: %v", err)
+	}
+
+	var readers errgroup.Group
+	for _, x := range []*Index{r.index(home), r.index(home)} {
+		readers.Go(func() error { return x.Update(t.Context(), nil) })
+	}
+	if err := readers.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if h := r.read(r.index(home)); h.Commits() != total || h.Gaps() != nil {
+		t.Errorf("got %d commits, and %v", h.Commits(), h.Gaps())
 	}
 }

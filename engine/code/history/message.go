@@ -35,16 +35,21 @@ func guarded(text string) message {
 
 var (
 	// bookkeeping is a line that tools add to a message, and that explains nothing.
-	bookkeeping = lazy.Regexp(`(?i)^\s*(?:[a-z-]+-(?:by|id|on|to):|cc:|\(cherry picked from |-{3,}\s*$)`)
+	bookkeeping = lazy.Regexp(`(?i)^\s*(?:[a-z-]+-(?:by|id|on|to):|cc:|[a-z-]+: https?://\S+\s*$|\(cherry picked from |-{3,}\s*$)`)
 	revertNote  = lazy.Regexp(`This reverts commit [0-9a-f]+\.?`)
 
 	formatting = lazy.Regexp(`(?i)^style[:(]|\b(?:reformat\w*|re-?indent\w*|gofmt|gofumpt|rustfmt|clang-format|isort|pyupgrade)\b|` +
-		`\b(?:run|ran|apply|applied|fix|fixed|fixes)\s+(?:\w+\s+)?(?:prettier|black|fmt|formatter|lint|linter|linting|typos?|code style|indentation)\b|` +
+		`\b(?:run|ran|apply|applied|fix|fixed|fixes)\s+(?:\w+\s+)?(?:prettier|black|ruff|pre-commit|fmt|formatter|lint|linter|linting|typos?|code style|indentation)\b|` +
 		`^(?:\w+(?:\(.*\))?: )?(?:fix |code |remove trailing )?(?:format|formatting|fmt|lint|linting|prettier|whitespace|typos?)\W*(?:#\d+\W*)?$`)
 )
 
 // isFormatting reports whether a subject says that its commit changes only how the code looks.
 func isFormatting(subject string) bool { return formatting().MatchString(subject) }
+
+// givesReason reports whether there is a body that is more than a squash's list of subjects.
+func (m message) givesReason() bool {
+	return m.body != "" && !strings.HasPrefix(m.body, "* ")
+}
 
 // terms lists the message's search terms, with spaces between them.
 func (m message) terms() string {

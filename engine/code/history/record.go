@@ -17,6 +17,7 @@ type record struct {
 	author, email      string // guarded when they are shown
 	message
 	hasBody    bool
+	hasReason  bool
 	reverts    string
 	formatting bool
 	size       int
@@ -39,6 +40,7 @@ func recordOf(c git.Commit) record {
 		email:      c.AuthorEmail,
 		message:    m,
 		hasBody:    m.body != "",
+		hasReason:  m.givesReason(),
 		reverts:    c.Reverts(),
 		formatting: isFormatting(m.subject),
 		size:       c.FileCount,
@@ -53,8 +55,8 @@ func (r record) save(tx *store.Tx) error {
 	if err != nil || !listed {
 		return err
 	}
-	err = tx.Exec("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		seq, r.sha, r.committed, r.written, r.author, r.email, r.subject, r.hasBody, r.reverts, r.formatting, r.size, r.files)
+	err = tx.Exec("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		seq, r.sha, r.committed, r.written, r.author, r.email, r.subject, r.hasBody, r.hasReason, r.reverts, r.formatting, r.size, r.files)
 	if err != nil {
 		return err
 	}
@@ -71,7 +73,7 @@ func (r record) save(tx *store.Tx) error {
 func newestRecords(db *store.DB, n int) ([]record, error) {
 	return store.All(db, func(row store.Row) (r record, err error) {
 		err = row.Scan(&r.seq, &r.sha, &r.committed, &r.written, &r.author, &r.email, &r.subject, &r.hasBody,
-			&r.reverts, &r.formatting, &r.size, &r.files)
+			&r.hasReason, &r.reverts, &r.formatting, &r.size, &r.files)
 		return r, err
 	}, "SELECT * FROM commits ORDER BY seq DESC LIMIT ?", n)
 }

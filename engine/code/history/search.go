@@ -78,7 +78,7 @@ func (h *History) Search(query string, n int) ([]Commit, error) {
 }
 
 // Shortlist gives n commits whose meaning is worth comparing with a question's: those that
-// match its words best and, if they are too few, the newest that have a body.
+// match its words best and, if they are too few, the newest that give a reason.
 func (h *History) Shortlist(question string, n int) ([]Found, error) {
 	keywords, err := h.match(question)
 	if err != nil {
@@ -87,7 +87,7 @@ func (h *History) Shortlist(question string, n int) ([]Found, error) {
 	best := h.best(keywords, n)
 	for doc := int32(len(h.commits)); doc > 0 && len(best) < n; doc-- {
 		isListed := slices.ContainsFunc(best, func(c rank.Candidate) bool { return c.Doc == doc })
-		if h.commits[doc-1].hasBody && !isListed {
+		if h.commits[doc-1].hasReason && !isListed {
 			best = append(best, rank.Candidate{Doc: doc})
 		}
 	}

@@ -52,8 +52,11 @@ func (o *Ops) Search(ctx context.Context, c caller.Caller, request SearchRequest
 	if err := choice.Pick("scope", &request.Scope, code.All); err != nil {
 		return reply, err
 	}
-	if request.Scope == code.Files { // before the model is started, since it needs none
+	switch request.Scope { // before the model is started, since these need none
+	case code.Files:
 		return o.searchFiles(ctx, c, request.Query, n)
+	case code.Commits:
+		return o.searchHistory(ctx, c, request.Query, n)
 	}
 	memorySearch, err := memory.Query{Query: request.Query, N: &n}.Start(ctx, o.embedder)
 	if err != nil {
@@ -65,9 +68,6 @@ func (o *Ops) Search(ctx context.Context, c caller.Caller, request SearchRequest
 	}
 	defer p.End(&err)
 
-	if request.Scope == code.Commits {
-		return o.searchHistory(ctx, p, memorySearch.Query.Query, n)
-	}
 	var linked []*project.Project
 	if request.Linked == nil || *request.Linked {
 		linked, err = p.Linked(ctx)

@@ -3,19 +3,30 @@ package codemap
 import (
 	"context"
 
+	"mesh/engine/caller"
 	"mesh/engine/code"
-	"mesh/engine/project"
+	"mesh/engine/guard"
 )
 
 // searchHistory finds the commits whose messages match a query's words.
-func (o *Ops) searchHistory(ctx context.Context, p *project.Project, query string, n int) (SearchReply, error) {
+func (o *Ops) searchHistory(ctx context.Context, c caller.Caller, query string, n int) (reply SearchReply, err error) {
+	query, err = guard.Query(query)
+	if err != nil {
+		return reply, err
+	}
+	p, err := o.projects.BeginReadingCode(ctx, c, "search")
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+
 	past, err := o.indexes.History(ctx, p.Place)
 	if err != nil {
-		return SearchReply{}, err
+		return reply, err
 	}
 	commits, err := past.Search(query, n)
 	if err != nil {
-		return SearchReply{}, err
+		return reply, err
 	}
 	return SearchReply{
 		Results:          []code.Hit{},

@@ -14,6 +14,7 @@ CREATE TABLE commits (
   email      TEXT NOT NULL,
   subject    TEXT NOT NULL,
   has_body   INTEGER NOT NULL,
+  has_reason INTEGER NOT NULL,
   reverts    TEXT NOT NULL, -- a whole or short hash
   formatting INTEGER NOT NULL,
   size       INTEGER NOT NULL, -- in files
