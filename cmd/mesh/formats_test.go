@@ -27,7 +27,7 @@ func TestReleasedFormatsNeverChange(t *testing.T) {
 			sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
 			frozen[name] = sum
 		}
-		for _, name := range filesOfFormat(t, module, format) {
+		for _, name := range filesOfFormat(t, module, format, frozen) {
 			data, err := fs.ReadFile(module, name)
 			check(t, err)
 			if fmt.Sprintf("%x", sha256.Sum256(data)) != frozen[name] {
@@ -57,19 +57,26 @@ func releasedFormats(t *testing.T) []string {
 	return released
 }
 
-func filesOfFormat(t *testing.T, module fs.FS, format string) []string {
+// filesOfFormat lists the kept data, and the schema files of the databases that the release had.
+// A database that came later counts its own versions from 1.
+func filesOfFormat(t *testing.T, module fs.FS, format string, frozen map[string]string) []string {
 	var names []string
 	for _, pattern := range []string{format + "/*", format + ".db.gz"} {
 		kept, err := fs.Glob(module, path.Join("cmd/mesh", formats, pattern))
 		check(t, err)
 		names = append(names, kept...)
 	}
-	check(t, fs.WalkDir(module, "engine", func(name string, _ fs.DirEntry, err error) error {
-		if path.Base(path.Dir(name)) == "schema" && strings.HasPrefix(path.Base(name), format+"_") {
-			names = append(names, name)
+	folders := map[string]bool{}
+	for name := range frozen {
+		if folder := path.Dir(name); path.Base(folder) == "schema" {
+			folders[folder] = true
 		}
-		return err
-	}))
+	}
+	for folder := range folders {
+		steps, err := fs.Glob(module, path.Join(folder, format+"_*"))
+		check(t, err)
+		names = append(names, steps...)
+	}
 	return names
 }
 
