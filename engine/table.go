@@ -31,7 +31,7 @@ func (e *Engine) memoryTools() []Operation {
 		},
 		{
 			Name:        "mesh_recall",
-			Description: "Search the project's memory by meaning and keyword. Empty results: nothing is known.",
+			Description: "Search the project's memory by meaning and keyword. Empty results: nothing is known. needs_check: its code changed.",
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /recall"},
@@ -39,7 +39,7 @@ func (e *Engine) memoryTools() []Operation {
 		},
 		{
 			Name:        "mesh_learn",
-			Description: "Remember a fact, decision or fix for every agent on this project. No secrets.",
+			Description: "Remember a fact, decision or fix for every agent on this project. Naming code anchors it. No secrets.",
 			Effect:      project.Writes,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /learn"},
@@ -47,7 +47,7 @@ func (e *Engine) memoryTools() []Operation {
 		},
 		{
 			Name:        "mesh_update",
-			Description: "Correct a memory. Its old text stays in its history.",
+			Description: "Correct a memory, or with only memory_id confirm it. Old text stays in its history.",
 			Effect:      project.Writes,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /update"},

@@ -22,6 +22,8 @@ type Diffed struct {
 	Removed    Few[Mention] `json:"removed,omitzero"`       // what was not public
 	OtherFiles Few[string]  `json:"other_files,omitzero"`   // no code, or changed only in comments and layout
 	Notes      []string     `json:"notes,omitempty"`
+
+	Paths []string `json:"-"` // of all the changed files
 }
 
 const shownChanges = 15

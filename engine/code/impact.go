@@ -6,6 +6,7 @@ import (
 
 	"mesh/engine/choice"
 	"mesh/engine/code/index"
+	"mesh/engine/topic"
 )
 
 // Direction is which way edges are followed.
@@ -64,6 +65,8 @@ type Impacted struct {
 	*Effects
 	// ChangedWith is the files that are likely to change too. Of a diff, it is those that usually do and have not.
 	ChangedWith []Ripple `json:"changed_with,omitempty"`
+
+	Topic topic.Topic `json:"-"` // of the symbol, file or folder
 }
 
 // Impact tells what depends on a symbol, file or folder, here and in linked repositories.
@@ -82,7 +85,7 @@ func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, 
 		return Impacted{Ambiguity: ambiguity}, err
 	}
 	if file := subject.unparsed; file != "" {
-		return Impacted{Of: new(mentionUnparsed(file)), ChangedWith: ripplesOf(g, name.past(), file, nil)}, nil
+		return Impacted{Of: new(mentionUnparsed(file)), ChangedWith: ripplesOf(g, name.past(), file, nil), Topic: topic.Topic{Path: file}}, nil
 	}
 	of, err := r.mentionSubject(subject)
 	if err != nil {
@@ -94,8 +97,9 @@ func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, 
 	if err != nil {
 		return Impacted{}, err
 	}
-	impact := Impacted{Of: &of, Effects: effects}
+	impact := Impacted{Of: &of, Effects: effects, Topic: topic.Topic{Path: subject.folder}}
 	if subject.folder == "" {
+		impact.Topic = topicOf(g, subject.symbols[0])
 		impact.ChangedWith = ripplesOf(g, name.past(), subject.symbols[0].File.Path, walk.seeds)
 	}
 	return impact, nil

@@ -12,7 +12,10 @@ import (
 )
 
 // Only narrows a search to the memories that have each of some marks.
-type Only struct{ Pinned, Stale, Private bool }
+type Only struct {
+	Pinned, Stale, Private bool
+	Marked                 bool // stale or in need of a check because the code has changed, as Store.Marked counts them
+}
 
 // BrowseRequest asks for one page of the memories that match a query or, with none, of the newest.
 type BrowseRequest struct {

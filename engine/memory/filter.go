@@ -22,7 +22,7 @@ type filter struct {
 	freshIn       string // the work tree in which no commit may have made it stale
 	personal      bool   // only what follows the user into every project
 	only          Only
-	worktree      string // in which Only's stale marks count
+	worktree      string // in which Only's marks count
 }
 
 // check refuses bad values, and spells the tags and the type as they are stored.
@@ -76,7 +76,10 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add(withheld + " AND private")
 	}
 	if f.only.Stale {
-		add("("+effectiveConfidence+" < ? OR "+truth.IsMarked+")", store.Now(), staleBelow, f.worktree)
+		add("("+effectiveConfidence+" < ? OR "+truth.IsStale+")", store.Now(), staleBelow, f.worktree)
+	}
+	if f.only.Marked {
+		add(truth.IsMarked+" AND "+worthSettling(f.worktree), f.worktree, store.Now())
 	}
 	return conditions, args
 }

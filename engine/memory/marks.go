@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,7 +9,9 @@ import (
 
 	"mesh/engine/anchor"
 	"mesh/engine/caller"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
+	"mesh/engine/standing"
 	"mesh/engine/truth"
 )
 
@@ -54,19 +57,40 @@ func (m *Memory) setMark(mark truth.Mark) {
 	}
 }
 
-// Doubt is the first line of why the code has put the memory in doubt, led by what sort of doubt it is. It is "" if there is none.
-func (m Memory) Doubt() string {
-	label := "needs a check: "
-	reason := m.NeedsCheck
-	if m.IsStale {
-		label = "stale: "
-		reason = m.StaleReason
+// MarkLabel names the memory's mark. It is "" if there is none.
+func (m Memory) MarkLabel() string {
+	switch {
+	case m.IsStale:
+		return "stale"
+	case m.NeedsCheck != "":
+		return "needs a check"
 	}
-	if reason == "" {
+	return ""
+}
+
+// Headline is the first line of the reason for the memory's mark.
+func (m Memory) Headline() string {
+	headline, _, _ := strings.Cut(m.reason(), "\n")
+	return headline
+}
+
+// ChangedLines is the rest of that reason: a few lines of code, each led by - or +.
+func (m Memory) ChangedLines() []string {
+	lines := strings.Split(m.reason(), "\n")[1:]
+	for i, line := range lines {
+		lines[i] = guard.OneLine(line)
+	}
+	return lines
+}
+
+func (m Memory) reason() string { return cmp.Or(m.StaleReason, m.NeedsCheck) }
+
+// Doubt is the mark's label and headline. It is "" if there is none.
+func (m Memory) Doubt() string {
+	if m.MarkLabel() == "" {
 		return ""
 	}
-	headline, _, _ := strings.Cut(reason, "\n")
-	return label + headline
+	return m.MarkLabel() + ": " + m.Headline()
 }
 
 // maxExplained bounds the work for a long list. The rest keep their reasons, without a commit.
@@ -98,6 +122,15 @@ func (s *Store) Explain(ctx context.Context, checker *truth.Checker, memories ..
 	return nil
 }
 
+// ExplainEach is Explain for a list. Without the commit and the lines, a mark still has its reason.
+func (s *Store) ExplainEach(ctx context.Context, checker *truth.Checker, memories []Memory) {
+	pointers := make([]*Memory, len(memories))
+	for i := range memories {
+		pointers[i] = &memories[i]
+	}
+	_ = s.Explain(ctx, checker, pointers...)
+}
+
 // Marked is some of the memories that the code has made stale or put in doubt.
 type Marked struct {
 	Memories []Memory // the stale first
@@ -106,9 +139,34 @@ type Marked struct {
 
 // Marked returns n of the memories that the code has made stale or put in doubt.
 func (s *Store) Marked(c caller.Caller, n int) (Marked, error) {
-	const from = " FROM verdicts CROSS JOIN memories ON id = memory WHERE worktree = ? AND level > 0 AND level >= ? AND "
-	where := from + current(c) + " AND " + landed(c) + " AND " + effectiveConfidence + " >= ?"
-	args := []any{c.Worktree, int(anchor.Doubtful), store.Now(), staleBelow}
+	return s.marked(c, n, anchor.Doubtful, anchor.Stale)
+}
+
+// MarkCounts counts the memories with each of the code's marks.
+type MarkCounts struct {
+	Stale      int `json:"stale,omitempty"`
+	NeedsCheck int `json:"needs_check,omitempty"`
+}
+
+// CountMarks splits the total of Marked.
+func (s *Store) CountMarks(c caller.Caller) (MarkCounts, error) {
+	stale, err := s.marked(c, 0, anchor.Stale, anchor.Stale)
+	if err != nil {
+		return MarkCounts{}, err
+	}
+	doubtful, err := s.marked(c, 0, anchor.Doubtful, anchor.Doubtful)
+	return MarkCounts{Stale: stale.Total, NeedsCheck: doubtful.Total}, err
+}
+
+// worthSettling is the SQL condition on memories whose marks are counted and listed. Its argument is the time.
+func worthSettling(worktree string) string {
+	return fmt.Sprintf("NOT (%s) AND %s >= %v", standing.Any(worktree), effectiveConfidence, staleBelow)
+}
+
+func (s *Store) marked(c caller.Caller, n int, lowest, highest anchor.Level) (Marked, error) {
+	const from = " FROM verdicts CROSS JOIN memories ON id = memory WHERE worktree = ? AND level > 0 AND level BETWEEN ? AND ? AND "
+	where := from + current(c) + " AND " + worthSettling(c.Worktree)
+	args := []any{c.Worktree, int(lowest), int(highest), store.Now()}
 
 	total, err := store.Value[int](s.db, "SELECT count(*)"+where, args...)
 	if err != nil || total == 0 || n == 0 {
@@ -123,6 +181,23 @@ func (s *Store) Marked(c caller.Caller, n int) (Marked, error) {
 	memories, err := s.queryMarked(c, inOrder, store.List(ids))
 	return Marked{Memories: memories, Total: total}, err
 }
+
+// MarkedSince lists those of some memories that the code has marked after a time, the stale first.
+// It leaves out what is private or in quarantine, whatever c may read.
+func (s *Store) MarkedSince(c caller.Caller, ids []string, since store.Time) ([]Memory, error) {
+	const clauses = `WHERE id IN (SELECT memory FROM verdicts
+		WHERE worktree = ? AND memory IN (SELECT value FROM json_each(?)) AND level >= ? AND since > ?) AND `
+	memories, err := s.queryMarked(c, clauses+current(c)+" ORDER BY num DESC", c.Worktree, store.List(ids), int(anchor.Doubtful), since)
+	if err != nil {
+		return nil, err
+	}
+	memories = slices.DeleteFunc(memories, func(m Memory) bool { return !m.Shareable() || !m.Holds() })
+	slices.SortStableFunc(memories, func(a, b Memory) int { return cmp.Compare(b.Mark.Level, a.Mark.Level) })
+	return memories, nil
+}
+
+// Statement differs for each time that a memory was said to hold, so a mark that follows a settled one is told apart from it.
+func (m Memory) Statement() string { return fmt.Sprint(m.ID, " ", int64(m.confirmedAt)) }
 
 // Unchecked counts the memories that the last check against the code had no time for.
 func (s *Store) Unchecked(c caller.Caller) (int, error) { return truth.Unchecked(s.db, c.Worktree) }

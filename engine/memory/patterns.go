@@ -1,13 +1,14 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"maps"
 
+	"mesh/engine/anchor"
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
+	"mesh/engine/truth"
 )
 
 // Patterns is what the memory is about, what it lacks, and what in it may be dead weight.
@@ -16,6 +17,7 @@ type Patterns struct {
 	MemoryGaps     []Gap     `json:"memory_gaps"`
 	UnusedMemories []Excerpt `json:"unused_memories"`
 	StaleMemories  []Excerpt `json:"stale_memories"`
+	NeedsCheck     []Excerpt `json:"memories_to_check,omitempty"` // their code has changed, and they may still hold
 }
 
 // Topic is a tag or word, and how many memories have it.
@@ -32,9 +34,13 @@ type Gap struct {
 
 // Excerpt is enough of a memory to recognise it.
 type Excerpt struct {
-	ID      string `json:"id"`
-	Content string `json:"content"`
-	Reason  string `json:"stale_reason,omitempty"`
+	ID         string `json:"id"`
+	Content    string `json:"content"`
+	Reason     string `json:"stale_reason,omitempty"`
+	NeedsCheck string `json:"needs_check,omitempty"`
+
+	Headline     string   `json:"-"` // of either reason
+	ChangedLines []string `json:"-"`
 }
 
 const (
@@ -43,8 +49,8 @@ const (
 	topicSample = 1000
 )
 
-// Patterns surveys the store.
-func (s *Store) Patterns(ctx context.Context, c caller.Caller) (Patterns, error) {
+// Patterns surveys the store. The checker, if there is one, finds the commits behind the marks.
+func (s *Store) Patterns(ctx context.Context, c caller.Caller, checker *truth.Checker) (Patterns, error) {
 	where := "WHERE " + current(c)
 	newest, err := queryMemories(s.db, where+" ORDER BY num DESC LIMIT ?", topicSample)
 	if err != nil {
@@ -61,10 +67,16 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller) (Patterns, error)
 	if err != nil {
 		return Patterns{}, err
 	}
-	marked, err := s.Marked(c, perPattern)
+	stale, err := s.marked(c, perPattern, anchor.Stale, anchor.Stale)
 	if err != nil {
 		return Patterns{}, err
 	}
+	doubtful, err := s.marked(c, perPattern, anchor.Doubtful, anchor.Doubtful)
+	if err != nil {
+		return Patterns{}, err
+	}
+	s.ExplainEach(ctx, checker, stale.Memories)
+	s.ExplainEach(ctx, checker, doubtful.Memories)
 	gaps, err := s.gaps(ctx, c)
 	if err != nil {
 		return Patterns{}, err
@@ -73,14 +85,22 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller) (Patterns, error)
 		TopTopics:      <-topTopics,
 		MemoryGaps:     gaps,
 		UnusedMemories: excerpts(unused),
-		StaleMemories:  excerpts(append(marked.Memories, faded...)),
+		StaleMemories:  excerpts(append(stale.Memories, faded...)),
+		NeedsCheck:     excerpts(doubtful.Memories),
 	}, nil
 }
 
 func excerpts(memories []Memory) []Excerpt {
 	all := []Excerpt{}
 	for _, m := range memories {
-		all = append(all, Excerpt{m.ID, excerpt(m.Content), cmp.Or(m.StaleReason, m.NeedsCheck)})
+		all = append(all, Excerpt{
+			ID:           m.ID,
+			Content:      excerpt(m.Content),
+			Reason:       m.StaleReason,
+			NeedsCheck:   m.NeedsCheck,
+			Headline:     m.Headline(),
+			ChangedLines: m.ChangedLines(),
+		})
 	}
 	return all
 }

@@ -89,7 +89,7 @@ func TestAGapIsAskedTwiceAndNeverAnswered(t *testing.T) {
 	f := byKeyword(t)
 	gaps := func() (all []string) {
 		check(t, f.FlushUsage())
-		p, err := f.Patterns(t.Context(), agent)
+		p, err := f.Patterns(t.Context(), agent, nil)
 		check(t, err)
 		for _, gap := range p.MemoryGaps {
 			all = append(all, gap.Query)

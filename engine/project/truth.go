@@ -32,11 +32,16 @@ func (p *Project) Explain(ctx context.Context, memories ...*memory.Memory) {
 
 // ExplainEach is Explain for a list.
 func (p *Project) ExplainEach(ctx context.Context, memories []memory.Memory) {
-	pointers := make([]*memory.Memory, len(memories))
-	for i := range memories {
-		pointers[i] = &memories[i]
+	p.Memories.ExplainEach(ctx, p.Checker(), memories)
+}
+
+// ExplainHits is Explain for what a search has found.
+func (p *Project) ExplainHits(ctx context.Context, hits []memory.Hit) {
+	memories := make([]*memory.Memory, len(hits))
+	for i := range hits {
+		memories[i] = &hits[i].Memory
 	}
-	p.Explain(ctx, pointers...)
+	p.Explain(ctx, memories...)
 }
 
 // quickToIndex is how many files a repository may have for a writer to wait until it is first indexed.

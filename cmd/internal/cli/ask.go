@@ -35,7 +35,7 @@ func (a *app) askCommand() *cobra.Command {
 	flags.IntVarP(query.N, "n", "n", 5, "how many, up to 50")
 	flags.StringVarP((*string)(&query.Type), "type", "t", "", "only this type")
 	flags.StringSliceVar(&query.Tags, "tags", nil, "only those with any of these tags")
-	flags.BoolVar(&noStale, "no-stale", false, "leave out stale memories")
+	flags.BoolVar(&noStale, "no-stale", false, "leave out stale memories, but not those that only need a check")
 	return cmd
 }
 

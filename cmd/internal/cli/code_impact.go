@@ -28,6 +28,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 			return a.print(out, func() {
 				a.printImpact(out.Impacted, request.Direction)
 				a.warn(out.Warnings)
+				a.printMemories("Memories to check", out.ToCheck)
 			})
 		}),
 	}

@@ -37,7 +37,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 				default:
 					a.printSymbol(out.Symbol)
 				}
-				a.printSection("Memories", rowsOf(out.Memories, memoryRow))
+				a.printMemories("Memories", out.Memories)
 				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string {
 					return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary}
 				}))

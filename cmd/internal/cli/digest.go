@@ -34,7 +34,7 @@ func (a *app) printDigest(digest reports.DigestReply) {
 	a.printf("%s since %s: %d learned, %d finished\n",
 		digest.Namespace, digest.Since.Local().Format(minuteLayout), len(digest.Memories), len(digest.CompletedItems))
 	a.printSection("Learned", rowsOf(digest.Memories, func(m memory.Memory) []string {
-		return append([]string{m.SourceAgent}, memoryRow(m)...)
+		return []string{m.SourceAgent, memoryLine(m)}
 	}))
 	a.printSection("Finished", rowsOf(digest.CompletedItems, func(item task.Item) []string {
 		return []string{item.CompletedBy, item.ShortID, item.Title + item.Standing.Remark() + ": " + item.Summary}

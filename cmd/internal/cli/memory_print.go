@@ -20,6 +20,7 @@ func (a *app) printMemory(bullet string, m memory.Memory, remarks ...string) {
 	facts := strings.Join(append(memoryFacts(m), remarks...), " · ")
 	a.printf("%s%s\n", bullet, content)
 	a.printf("%s%s\n", indent, a.paint(faint, guard.OneLine(facts)))
+	a.printChangedLines(indent, m.ChangedLines())
 }
 
 func memoryFacts(m memory.Memory) []string {
@@ -35,7 +36,7 @@ func memoryFacts(m memory.Memory) []string {
 	addIf(m.LocalOnly, "private")
 	addIf(m.Quarantined, "quarantined")
 	addIf(m.Source != "", "proposed from "+m.Source)
-	addIf(m.IsStale, "stale: "+m.StaleReason)
+	addIf(m.Doubt() != "", m.Doubt())
 	addIf(m.Standing != "", string(m.Standing))
 	addIf(m.Branch != "", "from branch "+m.Branch)
 	addIf(m.Repeats > 0, fmt.Sprintf("said %d times", m.Repeats+1))
@@ -46,8 +47,25 @@ func memoryFacts(m memory.Memory) []string {
 	return facts
 }
 
-// memoryRow is a memory on one line, as in the brief.
-func memoryRow(m memory.Memory) []string { return oneCell("[" + m.Labels() + "] " + m.Content) }
+// memoryLine is a memory on one line, as in the brief.
+func memoryLine(m memory.Memory) string { return guard.OneLine("[" + m.Labels() + "] " + m.Content) }
+
+// printMemories prints each memory's line, and under it the changed lines of its mark.
+func (a *app) printMemories(heading string, memories []memory.Memory) {
+	if len(memories) > 0 {
+		a.printHeading(heading)
+	}
+	for _, m := range memories {
+		a.printf("%s\n", memoryLine(m))
+		a.printChangedLines("", m.ChangedLines())
+	}
+}
+
+func (a *app) printChangedLines(indent string, lines []string) {
+	for _, line := range lines {
+		a.printf("%s  %s\n", indent, line)
+	}
+}
 
 func (a *app) sayConflict(conflict *memory.Conflict) {
 	if conflict != nil {

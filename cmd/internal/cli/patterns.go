@@ -13,7 +13,7 @@ import (
 func (a *app) patternsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "patterns",
-		Short: "Show the main topics, unanswered questions, and unused and stale memories",
+		Short: "Show the main topics, unanswered questions, and the memories that are unused, stale or need a check",
 		Args:  noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			out, err := a.engine.Memories.Patterns(ctx, a.caller, struct{}{})
@@ -21,7 +21,6 @@ func (a *app) patternsCommand() *cobra.Command {
 				return err
 			}
 			return a.print(out, func() {
-				excerpt := func(e memory.Excerpt) []string { return []string{e.ID[:8], e.Content, e.Reason} }
 				slices.SortStableFunc(out.TopTopics, func(x, y memory.Topic) int { return y.Count - x.Count })
 				a.printf("Patterns in %s\n", out.Namespace)
 				a.printSection("Topics", rowsOf(out.TopTopics, func(t memory.Topic) []string {
@@ -30,9 +29,22 @@ func (a *app) patternsCommand() *cobra.Command {
 				a.printSection("Asked and never answered", rowsOf(out.MemoryGaps, func(g memory.Gap) []string {
 					return []string{fmt.Sprint(g.Asks), g.Query}
 				}))
-				a.printSection("Never an answer", rowsOf(out.UnusedMemories, excerpt))
-				a.printSection("Stale", rowsOf(out.StaleMemories, excerpt))
+				a.printSection("Never an answer", rowsOf(out.UnusedMemories, excerptRow))
+				a.printMarked("Stale", out.StaleMemories)
+				a.printMarked("Needs a check", out.NeedsCheck)
 			})
 		}),
 	}
 }
+
+func (a *app) printMarked(heading string, excerpts []memory.Excerpt) {
+	if len(excerpts) > 0 {
+		a.printHeading(heading)
+	}
+	for _, e := range excerpts {
+		a.table(a.stdout, [][]string{excerptRow(e)}, nil)
+		a.printChangedLines("", e.ChangedLines)
+	}
+}
+
+func excerptRow(e memory.Excerpt) []string { return []string{e.ID[:8], e.Content, e.Headline} }

@@ -35,6 +35,10 @@ func (a *app) printStatus(s health.Status) {
 		{"Open tasks", strconv.Itoa(s.Tasks.Open)},
 		{"Search", s.Search().Detail},
 	}
+	if s.Marks != (memory.MarkCounts{}) {
+		marks := fmt.Sprintf("%d stale, %d to check; `mesh patterns` lists them", s.Marks.Stale, s.Marks.NeedsCheck)
+		rows = append(rows, []string{"Code changed", marks})
+	}
 	if s.Mail > 0 {
 		rows = append(rows, []string{"Mail", fmt.Sprintf("%d for you; run `mesh message poll`", s.Mail)})
 	}

@@ -60,8 +60,8 @@ func (a *app) explainFile(ctx context.Context, path string, limit int) error {
 			return
 		}
 		a.printf("%s\n", out.Path)
-		a.printSection("Decisions", rowsOf(out.Decisions, memoryRow))
-		a.printSection("Memories", rowsOf(out.Memories, memoryRow))
+		a.printMemories("Decisions", out.Decisions)
+		a.printMemories("Memories", out.Memories)
 		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string {
 			return []string{i.ShortID, words.Of(i.Status), i.Title + i.Standing.Remark(), i.Summary}
 		}))

@@ -26,19 +26,20 @@ const (
 
 // Status is the state of one project and its set-up.
 type Status struct {
-	Root       string          `json:"root,omitempty"`
-	Namespace  string          `json:"namespace"`
-	SetUp      bool            `json:"set_up"`
-	Paused     bool            `json:"paused,omitempty"`
-	Store      string          `json:"store,omitempty"`
-	Memories   memory.Counts   `json:"memories"`
-	Unembedded int             `json:"unembedded,omitempty"`
-	Tasks      task.Counts     `json:"tasks"`
-	Mail       int             `json:"mail_for_you,omitempty"`
-	Code       *index.Census   `json:"code,omitempty"` // as last indexed
-	Links      []registry.Link `json:"links,omitempty"`
-	Backend    string          `json:"embedding_backend"`
-	Sidecar    watcher.State   `json:"sidecar"`
+	Root       string            `json:"root,omitempty"`
+	Namespace  string            `json:"namespace"`
+	SetUp      bool              `json:"set_up"`
+	Paused     bool              `json:"paused,omitempty"`
+	Store      string            `json:"store,omitempty"`
+	Memories   memory.Counts     `json:"memories"`
+	Marks      memory.MarkCounts `json:"marks,omitzero"`
+	Unembedded int               `json:"unembedded,omitempty"`
+	Tasks      task.Counts       `json:"tasks"`
+	Mail       int               `json:"mail_for_you,omitempty"`
+	Code       *index.Census     `json:"code,omitempty"` // as last indexed
+	Links      []registry.Link   `json:"links,omitempty"`
+	Backend    string            `json:"embedding_backend"`
+	Sidecar    watcher.State     `json:"sidecar"`
 	installer.Setup
 	Seen     []registry.Health `json:"seen,omitempty"` // how hooks and the sidecar's jobs last ran
 	Problems []string          `json:"problems"`
@@ -79,6 +80,11 @@ func ReadStatus(ctx context.Context, e *engine.Engine, c caller.Caller, getenv f
 
 func (s *Status) countContents(ctx context.Context, e *engine.Engine, p *project.Project) (err error) {
 	s.Memories, err = p.Memories.Count(p.Caller)
+	if err != nil {
+		return err
+	}
+	p.RefreshMemories(ctx)
+	s.Marks, err = p.Memories.CountMarks(p.Caller)
 	if err != nil {
 		return err
 	}

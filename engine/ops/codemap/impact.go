@@ -9,6 +9,7 @@ import (
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
+	"mesh/engine/memory"
 	"mesh/engine/project"
 )
 
@@ -24,7 +25,8 @@ type ImpactRequest struct {
 // ImpactReply is what a change may break.
 type ImpactReply struct {
 	code.Impacted
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings []string        `json:"warnings,omitempty"`
+	ToCheck  []memory.Memory `json:"memories_to_check,omitempty"` // those about this code that are stale or need a check
 	project.Scope
 }
 
@@ -65,6 +67,10 @@ func (o *Ops) Impact(ctx context.Context, c caller.Caller, request ImpactRequest
 	if reply.Of != nil && reply.Effects == nil {
 		reply.Warnings = append(reply.Warnings, "Mesh does not parse this file, so it cannot tell what depends on it")
 	}
+	if err != nil || reply.Ambiguous {
+		return reply, err
+	}
+	reply.ToCheck, err = markedMemories(ctx, p, reply.Impacted)
 	return reply, err
 }
 
@@ -102,6 +108,9 @@ func impactOfWork(
 		return code.Impacted{}, err
 	}
 	impact.ChangedWith = code.Forgotten(past, files)
+	for _, file := range files {
+		impact.Diff.Paths = append(impact.Diff.Paths, file.Path)
+	}
 	if operation := repo.Merging(); operation != "" {
 		impact.Diff.Notes = append(impact.Diff.Notes, "a "+operation+" is in progress, and what it brings in is part of this diff")
 	}

@@ -82,6 +82,7 @@ func (o *Ops) Lookup(ctx context.Context, c caller.Caller, request LookupRequest
 	if err != nil {
 		return reply, err
 	}
+	p.ExplainEach(ctx, reply.Memories)
 	for _, m := range reply.Memories {
 		p.Touched(m.ID)
 	}

@@ -143,6 +143,7 @@ func (o *Ops) searchCode(ctx context.Context, own *project.Project, linked []*pr
 }
 
 func searchMemories(ctx context.Context, p *project.Project, linked []*project.Project, search memory.Search) ([]memory.Hit, error) {
+	p.RefreshMemories(ctx)
 	sources, err := p.MemorySources(linked...)
 	if err != nil {
 		return nil, err
@@ -155,6 +156,7 @@ func searchMemories(ctx context.Context, p *project.Project, linked []*project.P
 	for _, hit := range recalled.Results {
 		p.Touched(hit.ID)
 	}
+	p.ExplainHits(ctx, recalled.Results)
 	return recalled.Results, nil
 }
 

@@ -55,6 +55,7 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 	if err != nil {
 		return reply, err
 	}
+	p.ExplainEach(ctx, about)
 	citesPath := func(evidence []string) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return task.Cites(evidence, path) })
 	}

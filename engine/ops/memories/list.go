@@ -49,7 +49,10 @@ func (o *Ops) Browse(ctx context.Context, c caller.Caller, request memory.Browse
 	p.RefreshMemories(ctx)
 
 	request.Branch = p.Branch(ctx)
-	return p.Memories.Browse(ctx, p.Caller, request)
+	page, err = p.Memories.Browse(ctx, p.Caller, request)
+	p.ExplainEach(ctx, page.Memories)
+	p.ExplainEach(ctx, page.Weak)
+	return page, err
 }
 
 // Count tells how many memories a caller can and cannot see.
@@ -119,7 +122,7 @@ type PatternsReply struct {
 	project.Scope
 }
 
-// Patterns lists topics, unanswered questions, and unused and stale memories.
+// Patterns lists topics, unanswered questions, and the memories that are unused, stale or in need of a check.
 func (o *Ops) Patterns(ctx context.Context, c caller.Caller, _ struct{}) (reply PatternsReply, err error) {
 	p, err := o.projects.Begin(ctx, c, "patterns", project.Reads)
 	if err != nil {
@@ -129,7 +132,7 @@ func (o *Ops) Patterns(ctx context.Context, c caller.Caller, _ struct{}) (reply 
 	p.RefreshMemories(ctx)
 
 	p.Store.Flush() // so that the latest recalls count
-	patterns, err := p.Memories.Patterns(ctx, p.Caller)
+	patterns, err := p.Memories.Patterns(ctx, p.Caller, p.Checker())
 	if err != nil {
 		return reply, err
 	}

@@ -45,15 +45,11 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 		return reply, err
 	}
 
-	var found []*memory.Memory
-	for i, hit := range recalled.Results {
+	for _, hit := range recalled.Results {
 		p.Touched(hit.ID)
-		found = append(found, &recalled.Results[i].Memory)
 	}
-	for i := range recalled.OtherPossible {
-		found = append(found, &recalled.OtherPossible[i].Memory)
-	}
-	p.Explain(ctx, found...)
+	p.ExplainHits(ctx, recalled.Results)
+	p.ExplainHits(ctx, recalled.OtherPossible)
 	if !p.Caller.ReadOnly && !c.Browsing {
 		p.Memories.NoteAnswer(p.Caller, search.Query, recalled)
 	}
@@ -86,6 +82,7 @@ func (o *Ops) Context(ctx context.Context, c caller.Caller, selection memory.Sel
 		return reply, err
 	}
 	selection.Branch = p.Branch(ctx)
+	selection.Checker = p.Checker()
 	text, err := memory.Select(ctx, p.Caller, selection, sources...)
 	if err != nil {
 		return reply, err
@@ -114,6 +111,7 @@ func (o *Ops) ForPrompt(ctx context.Context, c caller.Caller, prompt string) (re
 	for _, m := range relevant {
 		p.Touched(m.ID)
 	}
+	p.ExplainEach(ctx, relevant)
 	return relevant, nil
 }
 
@@ -129,5 +127,7 @@ func (o *Ops) ForFiles(ctx context.Context, c caller.Caller, paths []string) ([]
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(about, func(m memory.Memory) bool { return !m.Holds() }), nil
+	about = slices.DeleteFunc(about, func(m memory.Memory) bool { return !m.Holds() })
+	p.ExplainEach(ctx, about)
+	return about, nil
 }

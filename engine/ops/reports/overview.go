@@ -19,11 +19,12 @@ import (
 
 // Overview is how a project stands, for its person.
 type Overview struct {
-	Memories         memory.Counts
-	Tasks            task.Counts
-	Conflicts, Stale int
-	Blocked          task.Listed // the most urgent one, and how many more
-	Days             []DayCounts // oldest first
+	Memories  memory.Counts
+	Tasks     task.Counts
+	Conflicts int
+	Marked    int         // memories that the code has made stale or put in doubt
+	Blocked   task.Listed // the most urgent one, and how many more
+	Days      []DayCounts // oldest first
 
 	Brief  brief.Brief
 	Budget int      // in tokens
@@ -79,9 +80,9 @@ func count(p *project.Project) (overview Overview, err error) {
 	}
 	marked, err := p.Memories.Marked(p.Caller, 0)
 	if err != nil {
-		return overview, fmt.Errorf("counting the stale memories: %w", err)
+		return overview, fmt.Errorf("counting the marked memories: %w", err)
 	}
-	overview.Stale = marked.Total
+	overview.Marked = marked.Total
 	overview.Tasks, err = p.Tasks.Count(p.Caller)
 	if err != nil {
 		return overview, fmt.Errorf("counting the tasks: %w", err)

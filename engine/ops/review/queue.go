@@ -100,6 +100,7 @@ func (o *Ops) Item(ctx context.Context, c caller.Caller, id string) (item *Item,
 		return nil, err
 	}
 	if dispute != nil {
+		p.Explain(ctx, &dispute.Existing, &dispute.New)
 		return &Item{ID: id, Version: version, Dispute: dispute}, nil
 	}
 

@@ -73,6 +73,7 @@ func listMemories(r *request, types []memory.Type) (memoriesView, error) {
 		Only: memory.Only{
 			Pinned:  r.Value("pinned") != "",
 			Stale:   r.Value("stale") != "",
+			Marked:  r.Value("changed") != "",
 			Private: r.Value("private") == "only",
 		},
 	}
