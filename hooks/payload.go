@@ -40,6 +40,7 @@ type payload struct {
 	Input     toolInput `json:"tool_input"`
 	Args      toolInput `json:"toolArgs"`
 	ToolUse   string    `json:"tool_use_id"`
+	Duration  float64   `json:"duration_ms"` // of the tool's run
 
 	Transcript      string `json:"transcript_path"`
 	CamelTranscript string `json:"transcriptPath"`
@@ -169,6 +170,9 @@ func patchedFiles(patch string) (files []string) {
 	}
 	return files
 }
+
+// isShell reports whether the tool runs a command. An edit tool may have one too: its patch, or what it is to do.
+func (p payload) isShell() bool { return p.command() != "" && !p.isEdit() }
 
 // isDecision reports whether the tool is one by which the person approves a plan or answers a question.
 func (p payload) isDecision() bool {

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"mesh/engine/markdown"
@@ -26,16 +27,17 @@ func (h *handler) promptMemories(ctx context.Context) (string, error) {
 // afterPrompt gives the mail that the session has not seen, and the memories that bear on a person's prompt.
 // The mail goes out even if the memories cannot be read.
 func (h *handler) afterPrompt(ctx context.Context) (err error) {
+	doubts, doubtsErr := h.heldBackDoubts(ctx)
 	var memories string
 	if !h.isAutomatic() {
 		memories, err = h.promptMemories(ctx)
 	}
 	mail, shown := h.newMail()
-	told := h.tell(mail + memories)
+	told := h.tell(mail + doubts + memories)
 	if told && len(shown) > 0 {
 		h.mailbox.Deliver(h.mailbox.Me, shown)
 	}
-	return err
+	return errors.Join(doubtsErr, err)
 }
 
 func (h *handler) fileMemories(ctx context.Context, paths []string) (string, error) {

@@ -20,8 +20,11 @@ func (h *handler) beforeTool(ctx context.Context) error {
 		return nil
 	}
 	paths := h.editedPaths()
-	if len(paths) == 0 || !h.acceptsText(host.PreTool) {
+	if len(paths) == 0 {
 		return nil
+	}
+	if !h.acceptsText(host.PreTool) {
+		return h.noteEarlierMarks(ctx)
 	}
 
 	// Either is worth telling without the other.
@@ -33,28 +36,36 @@ func (h *handler) beforeTool(ctx context.Context) error {
 
 func (h *handler) afterTool(ctx context.Context) error {
 	if paths := h.editedPaths(); len(paths) > 0 {
-		return h.afterEdit(paths)
+		return h.afterEdit(ctx, paths)
 	}
 	if h.isDecision() {
 		return h.tellOnce(h.tool()+h.ToolUse, decisionReminder)
 	}
-	return h.recordShellCommit(ctx)
+	shellErr := h.afterShell(ctx)
+	commitErr := h.recordShellCommit(ctx)
+	return errors.Join(shellErr, commitErr)
 }
 
-// afterEdit records the edited files. It warns of collisions only if the host could not be told before the edit.
-func (h *handler) afterEdit(paths []string) error {
+// afterEdit records the edited files, and tells of the memories that the edit has put in doubt.
+// It warns of collisions only if the host could not be told before the edit.
+func (h *handler) afterEdit(ctx context.Context, paths []string) error {
+	doubts, doubtsErr := h.doubtsFromEdit(ctx, paths)
+
+	var warning string
 	var warningErr error
 	if !h.acceptsText(host.PreTool) && h.acceptsText(host.PostTool) {
-		var warning string
 		warning, warningErr = h.collisionWarning(paths)
-		h.tell(warning)
 	}
+
+	var notice string
 	recordErr := h.recordActivity(func(s *session.Activity) {
 		for _, path := range paths {
 			s.Touch(path)
 		}
+		notice = h.doubtNotice(s, doubts)
 	})
-	return errors.Join(warningErr, recordErr)
+	h.tell(warning + notice)
+	return errors.Join(doubtsErr, warningErr, recordErr)
 }
 
 // editedPaths lists the edited files that lie in the project, relative to its top.

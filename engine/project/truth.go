@@ -3,9 +3,14 @@ package project
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"slices"
+	"time"
 
 	"mesh/engine/code/index"
+	"mesh/engine/internal/store"
 	"mesh/engine/memory"
+	"mesh/engine/stamp"
 	"mesh/engine/truth"
 )
 
@@ -42,6 +47,30 @@ func (p *Project) ExplainHits(ctx context.Context, hits []memory.Hit) {
 		memories[i] = &hits[i].Memory
 	}
 	p.Explain(ctx, memories...)
+}
+
+// WatchedSince lists the paths that verdicts depend on, and that have changed since a time.
+func (p *Project) WatchedSince(since time.Time) ([]string, error) {
+	paths, err := truth.Watched(p.Store.DB, p.Caller.Worktree)
+	return slices.DeleteFunc(paths, func(path string) bool { return !p.ChangedSince(path, since) }), err
+}
+
+// ChangedSince reports whether a path, given from the top of the work tree, may have changed since a time.
+func (p *Project) ChangedSince(path string, since time.Time) bool {
+	return stamp.ChangedSince(filepath.Join(p.Root, filepath.FromSlash(path)), since)
+}
+
+// MarkedSince lists the memories that depend on some files, and have been marked after a time.
+// Where none depends on them, it judges nothing.
+func (p *Project) MarkedSince(ctx context.Context, paths []string, since time.Time) ([]memory.Memory, error) {
+	ids, err := truth.DependingOn(p.Store.DB, p.Caller.Worktree, paths)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	p.RefreshMemories(ctx)
+	memories, err := p.Memories.MarkedSince(p.Caller, ids, store.At(since))
+	p.ExplainEach(ctx, memories)
+	return memories, err
 }
 
 // quickToIndex is how many files a repository may have for a writer to wait until it is first indexed.

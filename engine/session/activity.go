@@ -51,17 +51,36 @@ func (a *Activity) FirstTime(what string, within time.Duration) bool {
 	if a == nil {
 		return true
 	}
-	sum := sha256.Sum256([]byte(a.tx.Term(what)))
-	key := int64(binary.BigEndian.Uint64(sum[:]) >> 1)
-
 	// The statement returns a row only if it adds one, or renews one that is too old.
 	first, err := store.Value[bool](a.tx, `INSERT INTO told VALUES (?1, ?2, ?3)
 		ON CONFLICT DO UPDATE SET at = ?3 WHERE at NOT BETWEEN ?4 AND ?3 RETURNING TRUE`,
-		a.caller.Session, key, a.now, a.now.Add(-within))
+		a.caller.Session, a.keyOf(what), a.now, a.now.Add(-within))
 	if err != nil && a.err == nil {
 		a.err = err
 	}
 	return first
+}
+
+// Had reports whether FirstTime has been asked about this, and notes nothing.
+func (a *Activity) Had(what string) bool {
+	if a == nil {
+		return false
+	}
+	had, err := store.Value[bool](a.tx, "SELECT TRUE FROM told WHERE session = ? AND what = ?", a.caller.Session, a.keyOf(what))
+	if err != nil && a.err == nil {
+		a.err = err
+	}
+	return had
+}
+
+func (a *Activity) keyOf(what string) int64 {
+	sum := sha256.Sum256([]byte(a.tx.Term(what)))
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
+}
+
+// LastSeen is when a session's hooks last recorded anything. It is zero if they never have.
+func (l *Log) LastSeen(session string) (store.Time, error) {
+	return store.Value[store.Time](l.db, "SELECT seen_at FROM sessions WHERE id = ?", session)
 }
 
 // Begin starts the session's context afresh, as after a compaction, and clears old sessions away.

@@ -3,6 +3,7 @@ package stamp
 
 import (
 	"encoding/binary"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -38,6 +39,15 @@ func Of(path string, since time.Time) Stamp {
 		metadata = binary.LittleEndian.AppendUint64(metadata, uint64(n))
 	}
 	return Stamp(xxhash.Sum64(metadata))
+}
+
+// ChangedSince reports whether a path may have changed since a time. For one that is gone, its folder tells.
+func ChangedSince(path string, since time.Time) bool {
+	s := Of(path, since)
+	if folder := filepath.Dir(path); s == Absent && folder != path {
+		return ChangedSince(folder, since)
+	}
+	return s == Unsure
 }
 
 // Touched lists, in order, the items whose stamp no longer holds. Answers wait for it, so it uses all cores.

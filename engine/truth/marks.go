@@ -12,9 +12,9 @@ import (
 // Mark is how a memory stands in a work tree, as the last check left it.
 type Mark struct {
 	Level       anchor.Level
-	Reason      string // a line, and then the changed lines
-	Since       store.Time
-	Traced      bool // the reason has its commit; Explain adds it to the others
+	Reason      string     // a line, and then the changed lines
+	Since       store.Time // when its level last rose
+	Traced      bool       // the reason has its commit; Explain adds it to the others
 	Uncommitted bool
 	Unchecked   bool // its files have changed since
 	Places      []anchor.Place
@@ -55,6 +55,26 @@ func Unchecked(r store.Reader, worktree string) (int, error) {
 
 // About lists the memories that rest on some files, under any name that they have had, or on anything in some folders.
 func About(r store.Reader, worktree string, paths []string) ([]string, error) {
+	return watchers(r, worktree, paths, "about")
+}
+
+// DependingOn is About, with the memories whose verdicts only depend on those files.
+func DependingOn(r store.Reader, worktree string, paths []string) ([]string, error) {
+	return watchers(r, worktree, paths, "TRUE")
+}
+
+// Watched lists the files, folders and globs that a work tree's verdicts depend on.
+func Watched(r store.Reader, worktree string) ([]string, error) {
+	scan := func(row store.Row) (path string, err error) {
+		err = row.Scan(store.Text(&path))
+		return path, err
+	}
+	paths, err := store.All(r, scan, "SELECT path FROM watched WHERE worktree = ?", worktree)
+	return slices.DeleteFunc(paths, func(path string) bool { return path == theHead || path == anyEdits }), err
+}
+
+// watchers lists the memories that watch some paths, where the watch meets a condition.
+func watchers(r store.Reader, worktree string, paths []string, condition string) ([]string, error) {
 	nums := []int64{}
 	scan := func(row store.Row) error {
 		var num int64
@@ -70,6 +90,6 @@ func About(r store.Reader, worktree string, paths []string) ([]string, error) {
 	if err := store.Each(r, scan, "SELECT num, path FROM watched WHERE worktree = ?", worktree); err != nil {
 		return nil, err
 	}
-	const query = "SELECT DISTINCT memory FROM watches WHERE about AND watched IN (SELECT value FROM json_each(?))"
+	query := "SELECT DISTINCT memory FROM watches WHERE " + condition + " AND watched IN (SELECT value FROM json_each(?))"
 	return store.All(r, store.Column[string], query, store.List(nums))
 }

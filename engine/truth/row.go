@@ -60,7 +60,7 @@ func (r *row) take(v anchor.Verdict, branch string) {
 	if isSame && r.traced && !r.uncommitted && r.level == v.Level && r.seenOn == branch {
 		return
 	}
-	if !isSame {
+	if v.Level > r.level {
 		r.since = store.Now()
 	}
 	r.level, r.state, r.reason = v.Level, v.State, fit(v.Reason)

@@ -34,6 +34,8 @@ func claudeCode() Host {
 				Prompt:        {Name: "UserPromptSubmit", output: claudeContext},
 				PreTool:       {Name: "PreToolUse", Matcher: edits + "|" + mail, output: claudeContext},
 				PostTool:      {Name: "PostToolUse", Matcher: edits + "|ExitPlanMode|AskUserQuestion", output: claudeContext},
+				PostShell:     {Name: "PostToolUse", Matcher: "Bash", output: claudeContext},
+				FailedShell:   {Name: "PostToolUseFailure", Matcher: "Bash", output: claudeContext},
 				Stop:          {Name: "Stop", output: anotherTurn},
 				Idle:          {Name: "Stop", output: plainText},
 				SessionEnd:    {Name: "SessionEnd"},

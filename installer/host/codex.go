@@ -46,6 +46,7 @@ func codex() Host {
 				Prompt:        {Name: "UserPromptSubmit", output: claudeContext},
 				PreTool:       {Name: "PreToolUse", Matcher: edits, output: claudeContext},
 				PostTool:      {Name: "PostToolUse", Matcher: edits + "|request_user_input", output: claudeContext},
+				PostShell:     {Name: "PostToolUse", Matcher: "Bash", output: claudeContext},
 				Stop:          {Name: "Stop", output: anotherTurn},
 				Idle:          {Name: "Stop"},
 				SessionEnd:    {Name: "SessionEnd"},

@@ -27,6 +27,7 @@ func copilot() Host {
 				Prompt:        {Name: "UserPromptSubmit", output: copilotContext},
 				PreTool:       {Name: "PreToolUse", Matcher: edits, output: copilotContext},
 				PostTool:      {Name: "PostToolUse", Matcher: edits + "|AskUserQuestion|exit_plan_mode", output: copilotContext},
+				PostShell:     {Name: "PostToolUse", Matcher: "Bash", output: copilotContext},
 				Stop:          {Name: "Stop", output: anotherTurn},
 				SessionEnd:    {Name: "SessionEnd"},
 			},

@@ -41,11 +41,13 @@ func TestEveryHostsHooks(t *testing.T) {
 			t.Errorf("%s has only one of a guard and a way to deny", h.ID)
 		}
 		for _, call := range h.Calls(false) {
-			if (call.Matcher != "") != (call.Event == PreTool || call.Event == PostTool) {
+			afterShell := call.Event == PostShell || call.Event == FailedShell
+			if (call.Matcher != "") != (call.Event == PreTool || call.Event == PostTool || afterShell) {
 				t.Errorf("%s has the matcher %q for %s", h.ID, call.Matcher, call.Event)
 			}
 			onShell := call.Matcher != "" && regexp.MustCompile(call.Matcher).MatchString(strings.Trim(h.Hooks.Shell, "^$"))
-			if onShell != (h.ID == "gemini-cli" && call.Event == PostTool) {
+			oneHookForAllTools := h.ID == "gemini-cli" || h.ID == "opencode"
+			if onShell != (afterShell || oneHookForAllTools && call.Event == PostTool) {
 				t.Errorf("%s: whether %s runs for the shell is %t", h.ID, call.Event, onShell)
 			}
 		}
@@ -60,6 +62,7 @@ func TestEntriesStayAsTheyAre(t *testing.T) {
 [["hooks","UserPromptSubmit"],{"hooks":[{"type":"command","command":"hook codex prompt","timeout":5}]}]
 [["hooks","PreToolUse"],{"matcher":"Edit|Write","hooks":[{"type":"command","command":"hook codex pre-tool","timeout":5}]}]
 [["hooks","PostToolUse"],{"matcher":"Edit|Write|request_user_input","hooks":[{"type":"command","command":"hook codex post-tool","timeout":5}]}]
+[["hooks","PostToolUse"],{"matcher":"Bash","hooks":[{"type":"command","command":"hook codex post-shell","timeout":5}]}]
 [["hooks","Stop"],{"hooks":[{"type":"command","command":"hook codex stop","timeout":10}]}]
 [["hooks","Stop"],{"hooks":[{"type":"command","command":"hook codex idle $PPID","timeout":86400,"async":true}]}]
 [["hooks","SessionEnd"],{"hooks":[{"type":"command","command":"hook codex session-end","timeout":3}]}]

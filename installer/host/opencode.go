@@ -34,7 +34,7 @@ func openCode() Host {
 				SubagentStart: {Name: "SubagentStart", output: claudeContext},
 				Prompt:        {Name: "UserPromptSubmit", output: claudeContext},
 				PreTool:       {Name: "PreToolUse", Matcher: "edit|write|apply_patch", output: claudeContext},
-				PostTool:      {Name: "PostToolUse", Matcher: "edit|write|apply_patch|plan_exit|question", output: claudeContext},
+				PostTool:      {Name: "PostToolUse", Matcher: "edit|write|apply_patch|bash|plan_exit|question", output: claudeContext},
 				Stop:          {Name: "Stop", output: claudeContext},
 				Idle:          {Name: "Stop", output: claudeContext},
 				SessionEnd:    {Name: "SessionEnd"},

@@ -15,7 +15,7 @@ CREATE TABLE verdicts (
   due         INTEGER NOT NULL DEFAULT 1, -- counts the changes that it has yet to be judged for
   level       INTEGER NOT NULL DEFAULT 0, -- an anchor.Level
   state       INTEGER NOT NULL DEFAULT 0,
-  since       INTEGER NOT NULL DEFAULT 0, -- when it got that state
+  since       INTEGER NOT NULL DEFAULT 0, -- when its level last rose
   traced      INTEGER NOT NULL DEFAULT FALSE, -- the reason has its commit and lines
   uncommitted INTEGER NOT NULL DEFAULT FALSE,
   reason      BLOB,
