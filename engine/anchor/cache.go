@@ -71,7 +71,8 @@ func (c *Cache) trackedFiles(ctx context.Context, repo *git.Repo) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	c.gitIndex, c.tracked = gitIndex, tracked
+	c.gitIndex = gitIndex
+	c.tracked = tracked
 	return tracked, nil
 }
 
@@ -87,7 +88,8 @@ func (c *Cache) dateOfHead(ctx context.Context, repo *git.Repo) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	c.refs, c.headDate = refs, date
+	c.refs = refs
+	c.headDate = date
 	return date, nil
 }
 

@@ -10,7 +10,10 @@ import (
 // isCheckable reports whether Mesh can check all that the fact says: a value, a callee, a missing parameter, a place,
 // or that something is there to be used. Then other changes to its pieces are no reason for doubt.
 func (f *finder) isCheckable() bool {
-	if len(f.choices) == 0 {
+	hasNoChoice := func(given *file) bool {
+		return !slices.ContainsFunc(f.choices, func(c choice) bool { return c.file == given })
+	}
+	if len(f.choices) == 0 || f.denies && slices.ContainsFunc(f.files, hasNoChoice) {
 		return false
 	}
 	var found []string // the values and names that the pieces bear out

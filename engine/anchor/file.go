@@ -142,13 +142,13 @@ func (f *file) termsOf(t token) []string {
 	return terms
 }
 
-// isAside reports a file that facts are seldom about unless they say so: a test, an example or a document.
-func isAside(name string) bool {
+// isPeripheral reports a file that facts are seldom about unless they say so: a test, an example or a document.
+func isPeripheral(name string) bool {
 	if (&index.File{Path: name}).IsTest() || isProse(name) {
 		return true
 	}
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
-		if slices.Contains([]string{"example", "examples", "docs", "vendor", "node_modules", "fixtures", "benchmarks"}, folder) {
+		if slices.Contains([]string{"example", "examples", "playground", "docs", "vendor", "node_modules", "fixtures", "benchmarks"}, folder) {
 			return true
 		}
 	}

@@ -58,7 +58,8 @@ func Find(t *Tree, facts ...Fact) ([]Found, error) {
 	found := make([]Found, len(facts))
 	for i, f := range finders {
 		var err error
-		if found[i], err = f.finish(); err != nil {
+		found[i], err = f.finish()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -113,12 +114,14 @@ func (f *finder) addPlace(cited string) error {
 		return f.addGlob(name, cited)
 	}
 	if found == nil && f.Moved[cited] != "" {
-		if found, err = f.tree.file(f.Moved[cited]); err != nil {
+		found, err = f.tree.file(f.Moved[cited])
+		if err != nil {
 			return err
 		}
 	}
 	if found == nil && isFileName(name) {
-		if found, err = f.tree.fileCalled(name); err != nil {
+		found, err = f.tree.fileCalled(name)
+		if err != nil {
 			return err
 		}
 	}
@@ -150,7 +153,7 @@ func (t *Tree) fileCalled(name string) (*file, error) {
 	}
 	matches := filter(listed, func(path string) bool { return strings.HasSuffix(path, "/"+name) })
 	if len(matches) > 1 {
-		matches = slices.DeleteFunc(matches, isAside)
+		matches = slices.DeleteFunc(matches, isPeripheral)
 	}
 	if len(matches) == 1 {
 		return t.file(matches[0])
@@ -178,16 +181,29 @@ func (f *finder) namesWorthASearch() []name {
 
 func (f *finder) findDefinitions() error {
 	for _, n := range f.openNames() {
-		pieces, err := f.tree.definitions(n.text)
+		pieces, err := f.definitionsOf(n)
 		if err != nil {
 			return err
-		}
-		if !n.certain {
-			pieces = filter(pieces, func(p *piece) bool { return p.name == n.text && p.file.isCode && !isAside(p.file.path) })
 		}
 		f.choose(n, pieces, false)
 	}
 	return nil
+}
+
+// definitionsOf finds the pieces anywhere in the tree that a name may mean.
+func (f *finder) definitionsOf(n name) ([]*piece, error) {
+	pieces, err := f.tree.definitions(n.text)
+	if err != nil {
+		return nil, err
+	}
+	if !n.certain || n.isPlainWord() {
+		return filter(pieces, func(p *piece) bool { return p.name == n.text && p.file.isCode && !isPeripheral(p.file.path) }), nil
+	}
+	last := name{text: searchWord(n.text)}
+	if len(pieces) == 0 && last.text != n.text && !last.isPlainWord() {
+		return f.tree.definitions(last.text) // the qualifier may be a variable, as in config.isBundled
+	}
+	return pieces, nil
 }
 
 // choose takes, of the pieces that answer to a name, the one that the rest of the fact fits best.
@@ -197,7 +213,8 @@ func (f *finder) choose(n name, pieces []*piece, inGivenFile bool) {
 		return
 	}
 	best := f.bestFitting(n.text, pieces)
-	if len(best) > mostNamesakes || !n.certain && len(best) > 1 {
+	mayBeAWord := !n.certain || n.isPlainWord() && !inGivenFile
+	if len(best) > mostNamesakes || len(best) > 1 && mayBeAWord {
 		return
 	}
 	for _, p := range best {
@@ -205,9 +222,22 @@ func (f *finder) choose(n name, pieces []*piece, inGivenFile bool) {
 			continue
 		}
 		twins := filter(pieces, func(other *piece) bool { return other.name == p.name })
-		guessed := len(best) > 1 || !n.certain && !inGivenFile
+		guessed := len(best) > 1 || !f.surelyMeans(n, p, inGivenFile)
 		f.choices = append(f.choices, choice{piece: p, name: n.text, guessed: guessed, twins: len(twins) > 1})
 	}
+}
+
+// surelyMeans tells the piece that a name refers to from one that may have that name by chance.
+func (f *finder) surelyMeans(n name, p *piece, inGivenFile bool) bool {
+	switch {
+	case !p.answersTo(n.text):
+		return false
+	case !n.certain:
+		return inGivenFile && !p.isType // "Config is read once" is seldom about a type Config
+	case n.isPlainWord():
+		return inGivenFile || len(f.files) == 0
+	}
+	return true
 }
 
 // isParameter reports a name that one of the fact's functions takes. A field of that name elsewhere is another thing.

@@ -10,7 +10,7 @@ import (
 
 // Sizes in tokens. Any change to a small piece may change what it does. Most changes to a large one have nothing to do with any one fact.
 const (
-	smallPiece = 100
+	smallPiece = 30
 	largePiece = 600
 )
 

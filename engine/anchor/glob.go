@@ -106,12 +106,14 @@ func (j *judge) examineGlob(h *hold) error {
 		switch {
 		case before == inAllFiles && now != inAllFiles, before == inSomeFiles && now == 0:
 			h.finding = finding{Doubtful, without.path + " matches " + h.path + " and does not have " + probe.text}
-			h.trail, h.now = []string{without.path}, without.whole()
+			h.trail = []string{without.path}
+			h.now = without.whole()
 			h.holdsIn = func(f *file) bool { return f == nil || probe.isIn(f) }
 			return nil
 		case before == 0 && now != 0 && probe.term == "":
 			h.finding = finding{Doubtful, with.path + " matches " + h.path + " and now has " + probe.text}
-			h.trail, h.now = []string{with.path}, with.whole()
+			h.trail = []string{with.path}
+			h.now = with.whole()
 			h.holdsIn = func(f *file) bool { return f == nil || !probe.isIn(f) }
 			return nil
 		}
@@ -128,11 +130,13 @@ func (l *locator) findFormerMatches(h *hold) error {
 	}
 	former := filter(listed, matches)
 	if len(former) == 0 {
-		if former, err = l.formerPaths(); err != nil {
+		former, err = l.formerPaths()
+		if err != nil {
 			return err
 		}
 	}
-	if former = filter(former, matches); len(former) > 0 {
+	former = filter(former, matches)
+	if len(former) > 0 {
 		h.trail = former[len(former)-1:]
 	}
 	return nil

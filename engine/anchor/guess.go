@@ -1,88 +1,10 @@
 package anchor
 
 import (
-	"maps"
 	"math"
 	"slices"
-
-	"mesh/engine/identifier"
+	"strings"
 )
-
-// clues weighs what a fact and a piece have in common: a name, a value or the stem of a word.
-type clues map[string]float64
-
-// A name or a value says more than a word, and a word in a piece's name more than one in its body.
-const (
-	wordWeight    = 1
-	commentWeight = 0.5
-	titleWeight   = 2
-	exactWeight   = 3
-)
-
-func (s *statement) cluesIn(p *piece) clues {
-	found := clues{}
-	add := func(clue string, weight float64) { found[clue] = max(found[clue], weight) }
-	addTerms := func(terms []string, weight float64) {
-		for _, term := range terms {
-			if s.terms[term] {
-				add(term, weight)
-			}
-		}
-	}
-	for _, t := range p.tokens() {
-		addTerms(p.file.termsOf(t), wordWeight)
-		if t.kind == word && s.hasName(t.text) {
-			add("="+t.text, exactWeight)
-		}
-		for _, value := range s.values {
-			if len(value) > 1 && !isKeywordValue(value) && p.file.isValue(t, value) {
-				add("="+value, exactWeight)
-			}
-		}
-		for _, n := range s.names {
-			if t.kind == quoted && n.certain && identifier.Occurs(t.text, searchWord(n.text)) {
-				add("="+searchWord(n.text), exactWeight)
-			}
-		}
-	}
-	for _, line := range p.lines() {
-		addTerms(p.file.termsOf(token{text: line, kind: quoted}), commentWeight)
-	}
-	addTerms(termsOf(p.name), titleWeight)
-	return found
-}
-
-// bestFitting picks the pieces that have most in common with the fact.
-func (f *finder) bestFitting(name string, pieces []*piece) (best []*piece) {
-	if len(pieces) == 1 {
-		return pieces
-	}
-	most := 0.0
-	for _, p := range pieces {
-		score := 0.0
-		if p.name == name { // and not some type's member
-			score += exactWeight
-		}
-		for _, weight := range f.cluesIn(p) {
-			score += weight
-		}
-		for _, term := range termsOf(p.file.path) {
-			if f.terms[term] {
-				score += wordWeight
-			}
-		}
-		if slices.ContainsFunc(f.choices, func(c choice) bool { return c.file == p.file }) {
-			score += exactWeight + wordWeight
-		}
-		if score > most {
-			best, most = nil, score
-		}
-		if score == most {
-			best = append(best, p)
-		}
-	}
-	return best
-}
 
 const (
 	maxGuesses = 3
@@ -107,13 +29,21 @@ func (f *finder) homeFiles() (files []*file) {
 
 // guess adds the pieces that best cover what the fact says and its named pieces do not have.
 func (f *finder) guess() error {
-	files := f.homeFiles()
-	if len(files) > 0 {
-		f.guessIn(files, "")
+	if files := f.homeFiles(); len(files) > 0 {
+		f.guessIn(files, func(*piece, clues) bool { return true })
 		return nil
 	}
+	if err := f.guessByMention(); err != nil {
+		return err
+	}
+	if len(f.choices) > 0 || len(f.places) > 0 {
+		return nil
+	}
+	return f.guessByWords()
+}
 
-	// With nothing else to go by, a name such as an environment variable's leads to the code that reads it.
+// guessByMention follows a name such as an environment variable's to the code that reads it.
+func (f *finder) guessByMention() error {
 	for _, n := range f.namesWorthASearch() {
 		paths := f.tree.mentioning(n.text)
 		if len(paths) > maxMentioning {
@@ -123,75 +53,133 @@ func (f *finder) guess() error {
 		if err != nil {
 			return err
 		}
-		f.guessIn(files, "="+searchWord(n.text))
+		mention := clue{text: searchWord(n.text), exact: true}
+		f.guessIn(files, func(_ *piece, found clues) bool { return found[mention] > 0 })
 	}
 	return nil
 }
 
-// guessIn chooses among the pieces of some files. If a clue is required, only those that have it are candidates.
-func (f *finder) guessIn(files []*file, required string) {
-	candidates := map[*piece]clues{}
-	var order []*piece
-	frequency := map[string]int{}
+// guessByWords is for a fact that names nothing. It may not be about the code at all, so a piece needs half of its words.
+func (f *finder) guessByWords() error {
+	const fewestWords = 4
+	if f.tree.Resembling == nil || len(f.terms) < fewestWords {
+		return nil
+	}
+	files, err := f.tree.load(filter(f.tree.Resembling(f.Text), func(name string) bool { return !isPeripheral(name) })...)
+	if err != nil {
+		return err
+	}
+	f.guessIn(files, func(p *piece, found clues) bool {
+		inPath := termsOf(p.file.path)
+		shared := 0
+		for term := range f.terms {
+			if found[clue{text: term}] > 0 || slices.Contains(inPath, term) {
+				shared++
+			}
+		}
+		return shared >= fewestWords && 2*shared >= len(f.terms)
+	})
+	return nil
+}
+
+// candidate is a piece that the fact may rest on.
+type candidate struct {
+	*piece
+	clues clues
+}
+
+// guessIn chooses among those pieces of some files that fit. Each guess has to add to what the earlier choices cover.
+func (f *finder) guessIn(files []*file, fits func(*piece, clues) bool) {
+	var candidates []candidate
+	frequency := map[clue]int{}
 	for _, file := range files {
 		for _, p := range file.pieces {
 			found := f.cluesIn(p)
-			for clue := range found {
-				frequency[clue]++
+			for c := range found {
+				frequency[c]++
 			}
-			isSection := !file.isCode && len(p.lines()) > longestEntry && !isProse(file.path) // its keys are candidates themselves
-			if (required == "" || found[required] > 0) && !isSection {
-				candidates[p] = found
-				order = append(order, p)
+			if f.mayBeGuessed(p) && fits(p, found) {
+				candidates = append(candidates, candidate{p, found})
 			}
 		}
 	}
-
-	covered := clues{}
-	for _, c := range f.choices {
-		if len(c.tokens()) <= largePiece {
-			covered.merge(f.cluesIn(c.piece))
-		}
-	}
-	// A rare clue says more than a common one, and a long piece has some by chance.
-	gain := func(p *piece) (sum float64) {
-		for _, clue := range slices.Sorted(maps.Keys(candidates[p])) {
-			rarity := 1 + math.Log(float64(len(order)+1)/float64(frequency[clue]))/2
-			sum += max(candidates[p][clue]-covered[clue], 0) * max(rarity, 1)
-		}
-		return sum / (1 + math.Log1p(float64(len(p.tokens()))/largePiece))
+	rarity := func(c clue) float64 {
+		return max(1, 1+math.Log(float64(len(candidates)+1)/float64(frequency[c]))/2)
 	}
 
-	// A fact that names its pieces needs others only for the names and values that those do not have.
-	if slices.ContainsFunc(f.choices, func(c choice) bool { return !c.guessed && c.name != "" }) {
-		for term := range f.terms {
-			covered[term] = titleWeight
-		}
-	}
-	enough := 2.0
+	const shareOfBest = 0.3 // that a further guess must gain
+	covered := f.coveredIn(files)
+	enough := float64(titleWeight)
 	for range maxGuesses {
-		var best *piece
+		var best candidate
 		most := 0.0
-		for _, p := range order {
-			if score := gain(p); score > most && !f.isChosen(p) {
-				best, most = p, score
+		for _, c := range candidates {
+			gain := c.gain(covered, rarity)
+			if gain > most && !f.isChosen(c.piece) {
+				best, most = c, gain
 			}
 		}
 		if most < enough {
 			return
 		}
-		f.choices = append(f.choices, choice{piece: best, guessed: true})
-		covered.merge(candidates[best])
-		enough = max(enough, 0.3*most)
+		f.choices = append(f.choices, choice{piece: best.piece, guessed: true})
+		covered.merge(best.clues)
+		enough = max(enough, shareOfBest*most)
 	}
+}
+
+// gain weighs the clues that are not covered yet. A rare one says more than a common one, and a long piece has some by chance.
+func (c candidate) gain(covered clues, rarity func(clue) float64) float64 {
+	var gains []float64
+	for found, weight := range c.clues {
+		gains = append(gains, max(weight-covered[found], 0)*rarity(found))
+	}
+	slices.Sort(gains) // so that rounding does not depend on the map's order
+	sum := 0.0
+	for _, gain := range gains {
+		sum += gain
+	}
+	return sum / (1 + math.Log1p(float64(len(c.tokens()))/largePiece))
+}
+
+// mayBeGuessed leaves out a config file's sections, whose keys are candidates themselves, the type around a chosen
+// member, and bare fields without a cited value.
+func (f *finder) mayBeGuessed(p *piece) bool {
+	const bareField = 8 // tokens
+	if !p.file.isCode {
+		return len(p.lines()) <= longestEntry || isProse(p.file.path)
+	}
+	if p.isType && slices.ContainsFunc(f.choices, func(c choice) bool { return strings.HasPrefix(c.piece.name, p.name+".") }) {
+		return false
+	}
+	if p.callable || len(p.tokens()) > bareField {
+		return true
+	}
+	values, _ := valuesIn(p, f.statement)
+	return len(values) > 0
+}
+
+// coveredIn is what the pieces that are chosen already account for. A field or a constant does nothing itself, so it accounts for nothing.
+func (f *finder) coveredIn(files []*file) clues {
+	covered := clues{}
+	for _, c := range f.choices {
+		size := len(c.tokens())
+		if !c.callable && size <= shortClause {
+			continue
+		}
+		if size <= largePiece {
+			covered.merge(f.cluesIn(c.piece))
+		}
+		// A fact that names its piece needs others only for the names and values which that does not have.
+		if !c.guessed && c.name != "" && slices.Contains(files, c.file) {
+			for term := range f.terms {
+				covered.add(clue{text: term}, titleWeight)
+			}
+		}
+	}
+	return covered
 }
 
 func (f *finder) isChosen(p *piece) bool {
 	return slices.ContainsFunc(f.choices, func(c choice) bool { return c.piece == p })
-}
-
-func (c clues) merge(more clues) {
-	for clue, weight := range more {
-		c[clue] = max(c[clue], weight)
-	}
 }

@@ -106,7 +106,10 @@ func (j *judge) verdict() (Verdict, error) {
 			return v, err
 		}
 		if h.level > v.Level {
-			v.Level, v.Reason, v.Gone, v.worst = h.level, h.reason, h.gone, h
+			v.Level = h.level
+			v.Reason = h.reason
+			v.Gone = h.gone
+			v.worst = h
 		}
 
 		place := Place{Path: h.path, Cited: h.cited}

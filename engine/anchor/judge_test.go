@@ -161,17 +161,21 @@ func TestMovesAndLosses(t *testing.T) {
 		change files
 		want   Level
 	}{
-		"moved":                      {Fact{Text: "parse_amount ignores thousands separators"}, moved, Holds},
-		"moved from where it's said": {Fact{Text: "parse_amount lives in money.py"}, moved, Stale},
-		"left only in a test":        {Fact{Text: "parse_amount ignores separators"}, files{"money.py": others, "tests/test_a.py": "def parse_amount(): pass\n"}, Stale},
-		"left only in a string":      {Fact{Text: "parse_amount ignores separators"}, files{"money.py": "REMOVED = ['parse_amount']\n"}, Stale},
-		"half written":               {Fact{Text: "parse_amount ignores separators"}, files{"money.py": parse + "def one(:\n"}, Holds},
-		"saved on Windows":           {Fact{Text: "parse_amount ignores separators"}, files{"money.py": "\ufeff" + strings.ReplaceAll(parse, "\n", "\r\n")}, Holds},
-		"unnamed, and changed":       {Fact{Text: "Amounts are parsed as whole numbers", Files: []string{"money.py"}}, files{"money.py": strings.Replace(parse, "int", "float", 1) + others}, Doubtful},
-		"unnamed, another changed":   {Fact{Text: "Amounts are parsed as whole numbers", Files: []string{"money.py"}}, files{"money.py": parse}, Holds},
-		"a glob gains an exception":  {Fact{Text: "Each of jobs/*.py is an audited_job"}, files{"jobs/c.py": "def c(): pass\n"}, Doubtful},
-		"a glob gains a like file":   {Fact{Text: "Each of jobs/*.py is an audited_job"}, files{"jobs/c.py": "@audited_job\ndef c(): pass\n"}, Holds},
-		"a glob matches nothing":     {Fact{Text: "Each of jobs/*.py is an audited_job"}, files{"jobs/a.py": "", "jobs/b.py": ""}, Stale},
+		"moved":                         {Fact{Text: "parse_amount ignores thousands separators"}, moved, Holds},
+		"moved from where it's said":    {Fact{Text: "parse_amount lives in money.py"}, moved, Stale},
+		"named with its file":           {Fact{Text: "money.py:parse_amount has two quirks"}, files{"money.py": parse}, Holds},
+		"named on a variable":           {Fact{Text: "helpers.parse_amount ignores separators"}, files{"money.py": others}, Doubtful},
+		"its file gains what it lacks":  {Fact{Text: "Amounts cannot be parsed from percentages", Files: []string{"money.py"}}, files{"money.py": parse + others + "def from_percentage(): pass\n"}, Doubtful},
+		"its file gains something else": {Fact{Text: "Amounts cannot be parsed from percentages", Files: []string{"money.py"}}, files{"money.py": parse + others + "def three(): pass\n"}, Holds},
+		"left only in a test":           {Fact{Text: "parse_amount ignores separators"}, files{"money.py": others, "tests/test_a.py": "def parse_amount(): pass\n"}, Stale},
+		"left only in a string":         {Fact{Text: "parse_amount ignores separators"}, files{"money.py": "REMOVED = ['parse_amount']\n"}, Stale},
+		"half written":                  {Fact{Text: "parse_amount ignores separators"}, files{"money.py": parse + "def one(:\n"}, Holds},
+		"saved on Windows":              {Fact{Text: "parse_amount ignores separators"}, files{"money.py": "\ufeff" + strings.ReplaceAll(parse, "\n", "\r\n")}, Holds},
+		"unnamed, and changed":          {Fact{Text: "Amounts are parsed as whole numbers", Files: []string{"money.py"}}, files{"money.py": strings.Replace(parse, "int", "float", 1) + others}, Doubtful},
+		"unnamed, another changed":      {Fact{Text: "Amounts are parsed as whole numbers", Files: []string{"money.py"}}, files{"money.py": parse}, Holds},
+		"a glob gains an exception":     {Fact{Text: "Each of jobs/*.py is an audited_job"}, files{"jobs/c.py": "def c(): pass\n"}, Doubtful},
+		"a glob gains a like file":      {Fact{Text: "Each of jobs/*.py is an audited_job"}, files{"jobs/c.py": "@audited_job\ndef c(): pass\n"}, Holds},
+		"a glob matches nothing":        {Fact{Text: "Each of jobs/*.py is an audited_job"}, files{"jobs/a.py": "", "jobs/b.py": ""}, Stale},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, start)

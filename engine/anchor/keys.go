@@ -30,7 +30,8 @@ func keysOf(f *file) []*piece {
 		}
 		key, indent := keyOn(line, keyPattern()), indentOf(line)
 		if section := keyOn(line, sectionPattern()); section != "" {
-			key, indent = section, sectionIndent
+			key = section
+			indent = sectionIndent
 		}
 
 		closes := tokens[0].depthChange() < 0

@@ -237,7 +237,8 @@ func (l *locator) followDefinitions() error {
 			return err
 		}
 		if p := h.successorAmong(candidates); p != nil {
-			h.file, h.now = p.file, p
+			h.file = p.file
+			h.now = p
 		}
 	}
 	return nil
@@ -250,7 +251,7 @@ func (l *locator) candidatesFor(h heldBy) ([]*piece, error) {
 	}
 	const mostSiblings = 60
 	isSibling := func(name string) bool {
-		return path.Dir(name) == path.Dir(h.path) && path.Ext(name) == path.Ext(h.path) && !isAside(name)
+		return path.Dir(name) == path.Dir(h.path) && path.Ext(name) == path.Ext(h.path) && !isPeripheral(name)
 	}
 	siblings, err := l.tree.paths(isSibling)
 	if err != nil || isData(h.path) || len(siblings) > mostSiblings {
@@ -278,7 +279,7 @@ func (h heldBy) successorAmong(candidates []*piece) *piece {
 	}
 	candidates = filter(candidates, func(p *piece) bool {
 		isSameSort := h.path == "" || p.file.isCode || path.Ext(p.file.path) == path.Ext(h.path) // a key does not stand for a function
-		return isSameSort && !isAside(p.file.path)
+		return isSameSort && !isPeripheral(p.file.path)
 	})
 	if len(candidates) == 0 {
 		return nil

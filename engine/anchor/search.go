@@ -115,13 +115,14 @@ func (t *Tree) declaring(name string) []string {
 	}
 	qualifier := qualifierOf(name)
 	owner := cmp.Or(t.searched[qualifier], &hits{})
+	const ownerWeight, peripheralPenalty = 2, 10
 	rank := func(path string) int {
-		odds := found.declaring[path] + 2*owner.declaring[path]
+		odds := found.declaring[path] + ownerWeight*owner.declaring[path]
 		if owner.mentioning[path] || qualifier != "" && strings.Contains(strings.ToLower(path), strings.ToLower(qualifier)) {
-			odds += 2
+			odds += ownerWeight
 		}
-		if isAside(path) {
-			odds -= 10
+		if isPeripheral(path) {
+			odds -= peripheralPenalty
 		}
 		return odds
 	}
@@ -133,8 +134,8 @@ func (t *Tree) declaring(name string) []string {
 // definitions finds the pieces that answer to a name that was looked up. Those in tests and examples count only if there are no others.
 func (t *Tree) definitions(name string) ([]*piece, error) {
 	paths := t.declaring(name)
-	for _, aside := range []bool{false, true} {
-		files, err := t.load(filter(paths, func(path string) bool { return isAside(path) == aside && !isProse(path) })...)
+	for _, peripheral := range []bool{false, true} {
+		files, err := t.load(filter(paths, func(path string) bool { return isPeripheral(path) == peripheral && !isProse(path) })...)
 		if err != nil {
 			return nil, err
 		}
@@ -160,5 +161,5 @@ func (t *Tree) mentioning(name string) []string {
 	if found == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(found.mentioning)), isAside)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(found.mentioning)), isPeripheral)
 }

@@ -34,6 +34,11 @@ type name struct {
 	certain bool // false for one such as Backoff or URL, which may be an ordinary word
 }
 
+// isPlainWord reports a name such as `glob`, which many keys and fields of a repository may share by chance.
+func (n name) isPlainWord() bool {
+	return strings.IndexFunc(n.text, func(r rune) bool { return !unicode.IsLower(r) }) < 0
+}
+
 // Only so much of a long text is looked up.
 const (
 	maxNames = 24
@@ -91,12 +96,13 @@ func (s *statement) addWords(text string, isCode bool) {
 		if emphasised := strings.Trim(w, "*"); !strings.ContainsAny(w, "./") {
 			w = emphasised
 		}
-		if place, symbol, hasSymbol := cutPlace(w); hasSymbol {
+		place, symbol, hasSymbol := cutPlace(w)
+		if hasSymbol {
 			s.addWord(place, false)
-			w, isCode = symbol, true
+			w = symbol
 		}
 		if w != "" {
-			s.addWord(w, isCode || called)
+			s.addWord(w, isCode || called || hasSymbol)
 		}
 	}
 }

@@ -21,6 +21,8 @@ import (
 type Tree struct {
 	// Defining lists, for each of some names, the files that define it. If it is nil or fails, git searches for them.
 	Defining func(names []string) (map[string][]string, error)
+	// Resembling lists the few files whose words are most like a text's. It may be nil.
+	Resembling func(text string) []string
 	// Started is when the tree was made. It reads nothing earlier.
 	Started time.Time
 

@@ -183,7 +183,8 @@ func (w *impactWalk) effects() (*Effects, error) {
 
 // upstreamHops walks to the dependents in all repositories, and lists the nearest first.
 func (w *impactWalk) upstreamHops() ([]hop, error) {
-	g, depth := w.graph, *w.reach.Depth
+	g := w.graph
+	depth := *w.reach.Depth
 	own := upstream(g, w.seeds, slices.Concat(w.dangling[g], usesOf(g, w.seeds)), 1, depth)
 
 	hops := own

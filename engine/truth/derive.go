@@ -26,7 +26,8 @@ func (p *pass) deriveDue(ctx context.Context) error {
 		}
 		rows = slices.DeleteFunc(rows, func(r *row) bool { return r.anchored })
 		if len(rows) > 0 && past == nil {
-			if past, err = readTimeline(ctx, p.Repo); err != nil {
+			past, err = readTimeline(ctx, p.Repo)
+			if err != nil {
 				return err
 			}
 		}

@@ -81,7 +81,8 @@ func (r *Renewal) Record(tx *store.Tx, id string, num int64) error {
 	w := &watcher{tx: tx, worktree: c.Worktree}
 	if len(r.watches) > 0 {
 		var err error
-		if w, err = c.newWatcher(tx); err != nil {
+		w, err = c.newWatcher(tx)
+		if err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,8 @@ func scanRow(from store.Row) (*row, error) {
 	// A Mesh that knows nothing of anchors may have confirmed the memory since they were set.
 	for _, stored := range []string{own, derived} {
 		if set, ok := anchor.Decode(stored, r.Fact); ok && set.At >= r.confirmedAt.Local().Unix() {
-			r.Set, r.anchored = set, true
+			r.Set = set
+			r.anchored = true
 			break
 		}
 	}
@@ -63,8 +64,11 @@ func (r *row) take(v anchor.Verdict, branch string) {
 	if v.Level > r.level {
 		r.since = store.Now()
 	}
-	r.level, r.state, r.reason = v.Level, v.State, fit(v.Reason)
-	r.traced, r.uncommitted = false, false
+	r.level = v.Level
+	r.state = v.State
+	r.reason = fit(v.Reason)
+	r.traced = false
+	r.uncommitted = false
 	if v.Level == anchor.Holds {
 		r.seenOn = branch
 	}

@@ -28,7 +28,8 @@ func (sh shell) run(args []string, stdin string) (stdout string) {
 	if len(args) == 0 {
 		return unknown
 	}
-	name, args := path.Base(args[0]), args[1:]
+	name := path.Base(args[0])
+	args = args[1:]
 	if valued, ok := wrapperOptions(name); ok {
 		return sh.unwrap(name, args, afterOptions(args, valued), stdin)
 	}
