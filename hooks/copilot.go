@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"time"
 )
@@ -24,20 +23,26 @@ func (h *handler) awaitTranscript() {
 // reachesStop reports whether a transcript ends in a stop hook that is still running: this one.
 func reachesStop(path string) (reaches bool) {
 	const tail = 16 << 10
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	rows, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tail), tail)) // what is missed is read at the next look
-	for row := range bytes.Lines(rows) {
+	for row := range bytes.Lines(fileEnd(path, tail)) {
 		if bytes.Contains(row, []byte(`"hookType":"agentStop"`)) {
 			reaches = bytes.Contains(row, []byte(`"type":"hook.start"`))
 		}
 	}
 	return reaches
+}
+
+// fileEnd is the last bytes of a regular file, as far as they can be read.
+func fileEnd(path string, size int64) []byte {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	end := make([]byte, min(size, info.Size()))
+	n, _ := file.ReadAt(end, info.Size()-int64(len(end))) // callers make do with a part
+	return end[:n]
 }

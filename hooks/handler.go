@@ -69,7 +69,7 @@ func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 	if h.event == host.SessionEnd {
 		return h.endSession()
 	}
-	if h.event == host.PostShell || h.event == host.FailedShell { // they come often, so they do nothing else
+	if h.event == host.PostShell || h.event == host.ToolFailure { // they come often, so they do nothing else
 		return h.afterShell(ctx)
 	}
 	if h.event != host.PreTool { // an edit waits for that hook, and the next one follows at once

@@ -46,6 +46,9 @@ type payload struct {
 	CamelTranscript string `json:"transcriptPath"`
 	LastMessage     string `json:"last_assistant_message"`
 	Response        string `json:"prompt_response"`
+
+	report
+	outcome outcome
 }
 
 type toolInput struct {
@@ -94,6 +97,7 @@ func readPayload(stdin io.Reader) payload {
 	}
 	var p payload
 	_ = json.Unmarshal(object.JSON(), &p) // a field of another type is skipped, and the rest still read
+	p.outcome = p.readOutcome()
 	return p
 }
 

@@ -111,6 +111,9 @@ func (c shellCommand) onlyReads() bool {
 	return !slices.ContainsFunc(steps, mayWrite)
 }
 
+// hidesFailure reports whether the command may end with 0 though a step failed, as `make | tail` and `make; echo done` do.
+func (c shellCommand) hidesFailure() bool { return strings.ContainsAny(c.text, "|;\n") }
+
 // bringsChanges reports whether the command has git put work in the tree that may be someone else's.
 func (c shellCommand) bringsChanges() bool { return gitBringing.MatchString(c.text) }
 

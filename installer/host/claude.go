@@ -35,7 +35,7 @@ func claudeCode() Host {
 				PreTool:       {Name: "PreToolUse", Matcher: edits + "|" + mail, output: claudeContext},
 				PostTool:      {Name: "PostToolUse", Matcher: edits + "|ExitPlanMode|AskUserQuestion", output: claudeContext},
 				PostShell:     {Name: "PostToolUse", Matcher: "Bash", output: claudeContext},
-				FailedShell:   {Name: "PostToolUseFailure", Matcher: "Bash", output: claudeContext},
+				ToolFailure:   {Name: "PostToolUseFailure", Matcher: "Bash", output: claudeContext},
 				Stop:          {Name: "Stop", output: anotherTurn},
 				Idle:          {Name: "Stop", output: plainText},
 				SessionEnd:    {Name: "SessionEnd"},

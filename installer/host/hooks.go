@@ -17,7 +17,7 @@ const (
 	PreTool       Event = "pre-tool"     // before a file edit; with GuardFlag, before a shell command
 	PostTool      Event = "post-tool"    // after a file edit, an approved plan or an answered question
 	PostShell     Event = "post-shell"   // apart from PostTool, whose entries hosts already trust by hash
-	FailedShell   Event = "failed-shell" // in place of PostShell, where a host tells the two apart
+	ToolFailure   Event = "tool-failure" // in place of PostShell, where a host tells the two apart
 	Stop          Event = "stop"
 	Idle          Event = "idle" // beside Stop, but in the background: see Waking
 	SessionEnd    Event = "session-end"
@@ -28,7 +28,7 @@ const GuardFlag = "--guard"
 
 // Events lists the events in a session's order.
 func Events() []Event {
-	return []Event{SessionStart, SubagentStart, Prompt, PreTool, PostTool, PostShell, FailedShell, Stop, Idle, SessionEnd}
+	return []Event{SessionStart, SubagentStart, Prompt, PreTool, PostTool, PostShell, ToolFailure, Stop, Idle, SessionEnd}
 }
 
 // Timeout is how long a host waits for the event's hook. It is part of entries that hosts trust by hash, so it never changes.

@@ -41,7 +41,7 @@ func TestEveryHostsHooks(t *testing.T) {
 			t.Errorf("%s has only one of a guard and a way to deny", h.ID)
 		}
 		for _, call := range h.Calls(false) {
-			afterShell := call.Event == PostShell || call.Event == FailedShell
+			afterShell := call.Event == PostShell || call.Event == ToolFailure
 			if (call.Matcher != "") != (call.Event == PreTool || call.Event == PostTool || afterShell) {
 				t.Errorf("%s has the matcher %q for %s", h.ID, call.Matcher, call.Event)
 			}

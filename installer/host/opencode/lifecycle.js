@@ -52,7 +52,8 @@ export const Mesh = async ({ client, directory: cwd }) => {
     },
 
     "tool.execute.after": async (input, output) => {
-      const { additionalContext } = await callOnTool("post-tool", cwd, input, input.args, { ...whose(input.sessionID), tool_response: output?.output })
+      const result = { tool_response: output?.output, exit_code: output?.metadata?.exit }
+      const { additionalContext } = await callOnTool("post-tool", cwd, input, input.args, { ...whose(input.sessionID), ...result })
       for (const text of [held.get(input.callID), additionalContext]) {
         if (text && output) output.output += `\n\n${text}`
       }
