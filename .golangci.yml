@@ -127,6 +127,7 @@ linters:
             - mesh/engine/secret
             - mesh/engine/standing
             - mesh/engine/stamp
+            - mesh/engine/tally
             - mesh/engine/identifier
             - mesh/engine/topic
             - mesh/engine/truth

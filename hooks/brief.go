@@ -7,6 +7,7 @@ import (
 	"mesh/engine/brief"
 	"mesh/engine/markdown"
 	"mesh/engine/project"
+	"mesh/engine/tally"
 	"mesh/installer/host"
 )
 
@@ -46,7 +47,8 @@ func (h *handler) brief(ctx context.Context) error {
 		h.tell(noBrief(err))
 		return err
 	}
-	return h.tellOnce(h.payload.Source+h.Subagent+reply.Markdown, reply.Markdown+h.movedNotice())
+	text := h.countAs(tally.Brief, 1, reply.Markdown)
+	return h.tellOnce(h.payload.Source+h.Subagent+text, text+h.movedNotice())
 }
 
 // explainNoMemory tells a starting session why a folder that seems to be a known project has no memory.

@@ -8,6 +8,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/memory"
 	"mesh/engine/session"
+	"mesh/engine/tally"
 	"mesh/installer/host"
 )
 
@@ -86,13 +87,14 @@ func (h *handler) doubtNotice(s *session.Activity, doubts []memory.Memory) strin
 		room -= len(item)
 		s.FirstTime(h.reminderKey(host.PreTool, m), session.Ever) // or the next edit would bring it again
 	}
+	count := len(items)
 	if hasMore {
 		items = append(items, moreDoubts)
 	}
 	if len(items) == 0 {
 		return ""
 	}
-	return bulletList(doubtHeading, items) + doubtRequest
+	return h.countAs(tally.Doubt, count, bulletList(doubtHeading, items)+doubtRequest)
 }
 
 func doubtItem(m memory.Memory) string {

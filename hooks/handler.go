@@ -26,6 +26,8 @@ type handler struct {
 	mailbox *project.Mailbox // nil if the project is not an agent in the network
 
 	launchDir string // where the session began, if it has since gone into another agent's folder
+
+	passages []passage // what has been composed, for the tally
 }
 
 // duplicateWindow is how soon a repeat of an event counts as a second delivery of it.
@@ -119,7 +121,11 @@ func (h *handler) recordActivity(work func(*session.Activity)) error {
 // tell sends text to the model, and reports whether it did. A host that has stopped listening is no fault of the hook's.
 func (h *handler) tell(text string) bool {
 	n, err := h.Stdout.Write(h.host.Output(h.event, text))
-	return n > 0 && err == nil
+	if n == 0 || err != nil {
+		return false
+	}
+	h.countTold(text)
+	return true
 }
 
 // tellOnce is tell, unless an event with the same key has only just been answered.

@@ -79,7 +79,7 @@ func (h *handler) remind(heading string, memories []memory.Memory) (string, erro
 	if hasMark {
 		text += "Check a marked one against the code, then confirm or correct it with mesh_update.\n"
 	}
-	return text, err
+	return h.countAs(h.reminderKind(), len(lines), text), err
 }
 
 // reminderKey stands for a memory that an event has shown. A new mark is news, but not each change of its reason.

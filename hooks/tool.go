@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/git"
 	"mesh/engine/session"
+	"mesh/engine/tally"
 	"mesh/installer/host"
 )
 
@@ -39,7 +40,7 @@ func (h *handler) afterTool(ctx context.Context) error {
 		return h.afterEdit(ctx, paths)
 	}
 	if h.isDecision() {
-		return h.tellOnce(h.tool()+h.ToolUse, decisionReminder)
+		return h.tellOnce(h.tool()+h.ToolUse, h.countAs(tally.Request, 1, decisionReminder))
 	}
 	shellErr := h.afterShell(ctx)
 	commitErr := h.recordShellCommit(ctx)

@@ -69,7 +69,9 @@ func toolHandler(op engine.Operation, identify identifyFunc) server.ToolHandlerF
 
 		// A client that leaves cancels ctx, but a call that was already sent should still be carried out.
 		out, err := op.Call(project.Uninterrupted(ctx), c, request.Params.RawArguments, nil)
-		return reply(out, err), nil
+		result := reply(out, err)
+		who.engine.Projects.CountToolReply(project.Uninterrupted(ctx), c, mcp.GetTextFromContent(result.Content[0]))
+		return result, nil
 	}
 }
 

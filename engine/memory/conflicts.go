@@ -8,6 +8,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/internal/store"
+	"mesh/engine/tally"
 )
 
 // Keep is how a conflict is settled: which memory goes on holding.
@@ -121,6 +122,12 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 	})
 	if err != nil {
 		return err
+	}
+
+	replacesOlder := r.Keep == KeepNew && older.SupersededBy == ""
+	replacesNewer := r.Keep == KeepExisting && newer.SupersededBy == ""
+	if replacesOlder || replacesNewer {
+		s.Tally.AddOne(tally.Corrected)
 	}
 
 	// A side that was superseded may be back, and has missed whatever was learned meanwhile.

@@ -8,6 +8,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/tally"
 	"mesh/engine/truth"
 )
 
@@ -100,10 +101,26 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 		}
 		return around.report(tx, c, m, &out)
 	})
+	if err != nil {
+		return out, err
+	}
 	if out.Conflict != nil {
 		out.Status = "stored_with_conflict"
 	}
-	return out, err
+	s.countLearned(out)
+	return out, nil
+}
+
+func (s *Store) countLearned(learned Learned) {
+	switch {
+	case learned.Quarantined: // it counts once it is approved
+	case learned.Superseded != "":
+		s.Tally.AddOne(tally.Corrected)
+	case learned.Deduplicated:
+		s.Tally.AddOne(tally.Confirmed)
+	default:
+		s.Tally.AddOne(tally.Recorded)
+	}
 }
 
 func (s *Store) createOrReinforce(

@@ -7,10 +7,13 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
+	"mesh/engine/tally"
 )
 
 // Store is one namespace's memories.
 type Store struct {
+	Tally tally.Log // counts the facts that are recorded, confirmed and corrected
+
 	db       *store.DB
 	embedder *embed.Embedder
 	vectors  vectorCache

@@ -14,6 +14,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
+	"mesh/engine/tally"
 	"mesh/engine/truth"
 )
 
@@ -43,6 +44,8 @@ type Updated struct {
 	Warnings []string  `json:"warnings,omitempty"`
 
 	WentPrivate bool `json:"-"`
+
+	reworded bool
 }
 
 // applyTo returns m with the fields that the edit gives.
@@ -118,7 +121,15 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 		out, err = s.writeEdit(tx, c, prepared)
 		return err
 	})
-	return out, err
+	if err != nil {
+		return out, err
+	}
+	if out.reworded {
+		s.Tally.AddOne(tally.Corrected)
+	} else if !e.onlyLabels() {
+		s.Tally.AddOne(tally.Confirmed)
+	}
+	return out, nil
 }
 
 func (s *Store) prepareEdit(ctx context.Context, c caller.Caller, e Edit) (*preparedEdit, error) {
@@ -219,6 +230,7 @@ func (s *Store) writeEdit(tx *store.Tx, c caller.Caller, e *preparedEdit) (Updat
 		Memory:      m.shownTo(c),
 		Warnings:    warnings(text, m.ID, madePrivate, e.embedErr),
 		WentPrivate: m.LocalOnly && !old.LocalOnly,
+		reworded:    reworded,
 	}
 	if e.around == nil {
 		return out, nil
@@ -263,6 +275,7 @@ func (e *preparedEdit) changeTo(old Memory, c caller.Caller, privacy store.Priva
 // Approve lets a memory out of quarantine. From a person, it also vouches for the text.
 func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 	var m Memory
+	var wasHeld bool
 	err := s.db.Write(func(tx *store.Tx) (err error) {
 		m, err = find(tx, ref.MemoryID, store.MinPrefix)
 		if err != nil {
@@ -272,6 +285,7 @@ func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 			return err
 		}
 
+		wasHeld = m.Quarantined
 		m.Quarantined = false
 		change := m.change(c, "approved")
 		change.Set("quarantined", false)
@@ -280,6 +294,9 @@ func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 	})
 	if err != nil {
 		return err
+	}
+	if wasHeld {
+		s.Tally.AddOne(tally.Recorded)
 	}
 	return s.recheck(m, s.embedder.Begin(ctx, m.Content), time.Minute)
 }

@@ -14,6 +14,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/secret"
+	"mesh/engine/tally"
 )
 
 // Stores opens each namespace's store once, and keeps it open.
@@ -48,6 +49,14 @@ func (ss *Stores) Path(namespace string) string {
 // Has reports whether anything was ever stored in a namespace.
 func (ss *Stores) Has(namespace string) bool {
 	return namespace != "" && store.WasMade(ss.Path(namespace))
+}
+
+// Tally is a namespace's counts. One without a store keeps none.
+func (ss *Stores) Tally(namespace string) tally.Log {
+	if !ss.Has(namespace) {
+		return tally.Log{}
+	}
+	return tally.New(filepath.Join(ss.Dir(namespace), "tally"))
 }
 
 // Namespaces lists those that have a store.
@@ -100,6 +109,7 @@ func (ss *Stores) get(namespace string, create bool) (*Store, error) {
 		return nil, OpenError{err}
 	}
 	s := newStore(db, ss.Dir(namespace), ss.embedder)
+	s.Memories.Tally = ss.Tally(namespace)
 	ss.open[namespace] = s
 	return s, nil
 }

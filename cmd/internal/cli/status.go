@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/health"
+	"mesh/cmd/internal/words"
 	"mesh/engine/memory"
+	"mesh/engine/tally"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -60,6 +62,24 @@ func (a *app) printStatus(s health.Status) {
 		}
 		return faintLabels(row, column, cell)
 	})
+	if !s.Week.IsEmpty() {
+		fmt.Fprintln(a.stdout)
+		a.printWeek(s.Week)
+	}
+}
+
+func (a *app) printWeek(week tally.Week) {
+	var rows [][]string
+	for _, entry := range week.Told {
+		if entry.Tokens > 0 {
+			rows = append(rows, []string{"", words.Told(entry), words.Count(entry.Tokens, "token")})
+		}
+	}
+	if len(rows) > 0 {
+		fmt.Fprintf(a.stdout, "In the last 7 days Mesh told agents about %s, %s:\n", words.Count(week.Tokens, "token"), words.TokenEstimate)
+		a.table(a.stdout, rows, faintLabels)
+	}
+	fmt.Fprintf(a.stdout, "Facts in the last 7 days: %d recorded, %d confirmed, %d corrected\n", week.Recorded, week.Confirmed, week.Corrected)
 }
 
 func describeMemoryCounts(counts memory.Counts) string {

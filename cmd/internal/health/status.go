@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"mesh/cmd/internal/setup"
 	"mesh/engine"
@@ -13,6 +14,7 @@ import (
 	"mesh/engine/memory"
 	"mesh/engine/project"
 	"mesh/engine/registry"
+	"mesh/engine/tally"
 	"mesh/engine/task"
 	"mesh/installer"
 	"mesh/watcher"
@@ -35,6 +37,7 @@ type Status struct {
 	Marks      memory.MarkCounts `json:"marks,omitzero"`
 	Unembedded int               `json:"unembedded,omitempty"`
 	Tasks      task.Counts       `json:"tasks"`
+	Week       tally.Week        `json:"week"`
 	Mail       int               `json:"mail_for_you,omitempty"`
 	Code       *index.Census     `json:"code,omitempty"` // as last indexed
 	Links      []registry.Link   `json:"links,omitempty"`
@@ -68,6 +71,10 @@ func ReadStatus(ctx context.Context, e *engine.Engine, c caller.Caller, getenv f
 
 	if err := s.countContents(ctx, e, p); err != nil {
 		return Status{}, err
+	}
+	s.Week, err = e.Projects.Stores.Tally(p.Namespace).Week(time.Now())
+	if err != nil {
+		s.Problems = append(s.Problems, "the week's counts cannot be read: "+err.Error())
 	}
 	if !c.IsAgent() {
 		s.Mail = mailForPerson(ctx, p)

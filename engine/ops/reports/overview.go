@@ -14,6 +14,7 @@ import (
 	"mesh/engine/memory"
 	"mesh/engine/project"
 	"mesh/engine/registry"
+	"mesh/engine/tally"
 	"mesh/engine/task"
 )
 
@@ -25,6 +26,7 @@ type Overview struct {
 	Marked    int         // memories that the code has made stale or put in doubt
 	Blocked   task.Listed // the most urgent one, and how many more
 	Days      []DayCounts // oldest first
+	Week      tally.Week
 
 	Brief  brief.Brief
 	Budget int      // in tokens
@@ -55,6 +57,7 @@ func (o *Ops) Overview(ctx context.Context, c caller.Caller, host string, days i
 	if err != nil {
 		return overview, err
 	}
+	overview.Week, _ = o.projects.Stores.Tally(p.Namespace).Week(time.Now()) // the status says what is wrong with it
 	overview.Hosts, err = o.briefedHosts(p.Place)
 	if err != nil {
 		return overview, err

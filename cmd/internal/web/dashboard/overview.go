@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/cmd/internal/words"
 	"mesh/engine/ops/reports"
 )
 
@@ -110,6 +111,9 @@ func (v overviewView) NeedsAttention() bool {
 
 // Hidden counts the private memories and tasks that the figures leave out.
 func (v overviewView) Hidden() int { return v.Memories.Private + v.Tasks.Private }
+
+// TokenEstimate says how the week's tokens were counted.
+func (overviewView) TokenEstimate() string { return words.TokenEstimate }
 
 // briefLine lets the brief be styled without a character of it being changed.
 type briefLine struct{ Text, Class string }

@@ -26,6 +26,7 @@ func templateFuncs() template.FuncMap {
 		"words":  words.Of,
 		"linked": words.Linked,
 		"took":   words.Took,
+		"told":   words.Told,
 		"join":   strings.Join,
 		"spans":  splitCommands,
 	}
