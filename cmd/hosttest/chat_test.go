@@ -13,6 +13,8 @@ type chatAPI struct {
 	prefix         string // of Mesh's tools
 	write          string
 	writeArguments string // a format, for the path and the content
+	view           string
+	viewArguments  string // a format, for the path
 }
 
 func (chatAPI) read(body []byte) (request, error) {
@@ -37,6 +39,8 @@ func (chatAPI) read(body []byte) (request, error) {
 func (api chatAPI) call(w io.Writer, id string, s step) {
 	name, arguments := api.prefix+s.tool, s.arguments
 	switch {
+	case s.read != "":
+		name, arguments = api.view, fmt.Sprintf(api.viewArguments, s.read)
 	case s.shell != "":
 		name, arguments = "bash", fmt.Sprintf(`{"command":%q,"description":"Run a command"}`, s.shell)
 	case s.file != "":

@@ -53,6 +53,8 @@ func (api messagesAPI) call(w io.Writer, id string, s step) {
 	switch {
 	case s.file != "":
 		name, input = "Write", fmt.Sprintf(`{"file_path":%q,"content":%q}`, s.file, written)
+	case s.read != "":
+		name, input = "Read", fmt.Sprintf(`{"file_path":%q}`, s.read)
 	case s.shell != "":
 		name, input = "Bash", fmt.Sprintf(`{"command":%q}`, s.shell)
 	}

@@ -74,6 +74,8 @@ func (api responsesAPI) call(w io.Writer, id string, s step) {
 		api.script(w, id, fmt.Sprintf("apply_patch(%q)", patch))
 	case s.file != "": // Codex takes this command for the tool that such a model lacks
 		api.call(w, id, shell("apply_patch <<'EOF'\n"+patch+"EOF"))
+	case s.read != "": // it has no tool for that
+		api.call(w, id, shell("sed -n '1,200p' "+s.read))
 	case s.tool != "":
 		api.respond(w, `{"type":"function_call","call_id":%q,"namespace":"mcp__mesh","name":%q,"arguments":%q}`, id, s.tool, s.arguments)
 	case api.codeMode:

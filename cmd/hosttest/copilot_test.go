@@ -13,6 +13,6 @@ func copilot() host {
 				"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false",
 			}
 		},
-		dialect: chatAPI{prefix: "mesh-", write: "create", writeArguments: `{"path":%q,"file_text":%q}`},
+		dialect: chatAPI{prefix: "mesh-", write: "create", writeArguments: `{"path":%q,"file_text":%q}`, view: "view", viewArguments: `{"path":%q}`},
 	}
 }

@@ -62,6 +62,8 @@ func (generateContentAPI) read(body []byte) (request, error) {
 func (api generateContentAPI) call(w io.Writer, _ string, s step) {
 	name, args := "mcp_mesh_"+s.tool, s.arguments
 	switch {
+	case s.read != "":
+		name, args = "read_file", fmt.Sprintf(`{"file_path":%q}`, s.read)
 	case s.shell != "":
 		name, args = "run_shell_command", fmt.Sprintf(`{"command":%q}`, s.shell)
 	case s.file != "":

@@ -13,11 +13,12 @@ import (
 	"testing"
 )
 
-// step is one thing that the scripted model asks for: one of Mesh's tools, a shell command, or a new file.
+// step is one thing that the scripted model asks for: one of Mesh's tools, a shell command, a new file, or to read one.
 type step struct {
 	tool, arguments string
 	shell           string
 	file            string
+	read            string
 	ends            bool               // the turn
 	lazy            func(request) step // for one that depends on what came before
 }
@@ -35,6 +36,8 @@ func endTurn() step { return step{ends: true} }
 const written = "package limit\n"
 
 func create(path string) step { return step{file: path} }
+
+func read(path string) step { return step{read: path} }
 
 // dialect is a model API, as one host speaks it.
 type dialect interface {

@@ -35,6 +35,6 @@ func openCode() host {
 				folder + "node_modules/.keep": "",
 			}
 		},
-		dialect: chatAPI{prefix: "mesh_", write: "write", writeArguments: `{"filePath":%q,"content":%q}`},
+		dialect: chatAPI{prefix: "mesh_", write: "write", writeArguments: `{"filePath":%q,"content":%q}`, view: "read", viewArguments: `{"filePath":%q}`},
 	}
 }
