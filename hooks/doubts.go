@@ -85,7 +85,7 @@ func (h *handler) doubtNotice(s *session.Activity, doubts []memory.Memory) strin
 		}
 		items = append(items, item)
 		room -= len(item)
-		s.FirstTime(h.reminderKey(host.PreTool, m), session.Ever) // or the next edit would bring it again
+		s.FirstTime(h.reminderKey(tally.FileMemory, m), session.Ever) // or the next edit would bring it again
 	}
 	count := len(items)
 	if hasMore {

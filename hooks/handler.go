@@ -71,6 +71,9 @@ func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 	if h.event == host.SessionEnd {
 		return h.endSession()
 	}
+	if h.isRead() {
+		return h.onRead(ctx)
+	}
 	if h.event == host.PostShell || h.event == host.ToolFailure { // they come often, so they do nothing else
 		return h.afterShell(ctx)
 	}

@@ -119,6 +119,9 @@ func (r *runner) hostHook(ctx context.Context) (err error) {
 		h.guard()
 		return nil
 	}
+	if slices.Contains(r.call.Args, host.ReadFlag) && !h.isRead() { // VS Code runs every entry for every tool
+		return nil
+	}
 	if event == host.Idle && !h.mayWake() {
 		return nil
 	}

@@ -58,6 +58,11 @@ type toolInput struct {
 	Notebook  string `json:"notebook_path"`
 	Command   string `json:"command"`
 
+	// The folder that a command is to run in.
+	Workdir          string `json:"workdir"`
+	DirPath          string `json:"dir_path"`
+	WorkingDirectory string `json:"working_directory"`
+
 	raw string // as the host sent it
 }
 
@@ -148,11 +153,16 @@ func (p payload) edited() []string {
 	if !p.isEdit() {
 		return nil
 	}
-	input := cmp.Or(p.Input, p.Args)
-	if file := cmp.Or(input.File, input.CamelFile, input.Path, input.Notebook); file != "" {
+	if file := p.file(); file != "" {
 		return []string{file}
 	}
-	return patchedFiles(input.Command)
+	return patchedFiles(p.command())
+}
+
+// file is the one file that the tool is given, if any.
+func (p payload) file() string {
+	input := cmp.Or(p.Input, p.Args)
+	return cmp.Or(input.File, input.CamelFile, input.Path, input.Notebook)
 }
 
 // isEdit reports whether the tool's name says that it writes files.

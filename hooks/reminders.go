@@ -8,7 +8,7 @@ import (
 	"mesh/engine/markdown"
 	"mesh/engine/memory"
 	"mesh/engine/session"
-	"mesh/installer/host"
+	"mesh/engine/tally"
 )
 
 const (
@@ -21,7 +21,7 @@ func (h *handler) promptMemories(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return h.remind("Mesh remembers", memories)
+	return h.remind(tally.PromptMemory, "Mesh remembers", memories)
 }
 
 // afterPrompt gives the mail that the session has not seen, and the memories that bear on a person's prompt.
@@ -45,15 +45,21 @@ func (h *handler) fileMemories(ctx context.Context, paths []string) (string, err
 	if err != nil || len(memories) == 0 {
 		return "", err
 	}
-	about := "these files"
-	if len(paths) == 1 {
-		about = markdown.Inline(paths[0])
-	}
-	return h.remind("Mesh remembers about "+about, memories)
+	return h.remind(tally.FileMemory, fileHeading(paths), memories)
 }
 
-// remind lists the memories that this event has not yet shown the session. None is cut short.
-func (h *handler) remind(heading string, memories []memory.Memory) (string, error) {
+func fileHeading(paths []string) string {
+	if len(paths) == 1 {
+		return "Mesh remembers about " + markdown.Inline(paths[0])
+	}
+	return "Mesh remembers about these files"
+}
+
+// remind lists the memories that the session has not yet been shown on this kind of occasion. None is cut short.
+func (h *handler) remind(kind tally.Kind, heading string, memories []memory.Memory) (string, error) {
+	if len(memories) == 0 {
+		return "", nil
+	}
 	memories = memory.FirstWithOtherSides(memories, maxReminders)
 	var lines []string
 	var hasMark bool
@@ -68,7 +74,7 @@ func (h *handler) remind(heading string, memories []memory.Memory) (string, erro
 			if len(line) > room {
 				line = "[" + markdown.Inline(m.Labels()) + "] is too long to show here; mesh_recall has it"
 			}
-			if s.FirstTime(h.reminderKey(h.event, m), session.Ever) {
+			if s.FirstTime(h.reminderKey(kind, m), session.Ever) {
 				lines = append(lines, line)
 				room -= len(line)
 				hasMark = hasMark || m.Settle != ""
@@ -79,13 +85,13 @@ func (h *handler) remind(heading string, memories []memory.Memory) (string, erro
 	if hasMark {
 		text += "Check a marked one against the code, then confirm or correct it with mesh_update.\n"
 	}
-	return h.countAs(h.reminderKind(), len(lines), text), err
+	return h.countAs(kind, len(lines), text), err
 }
 
-// reminderKey stands for a memory that an event has shown. A new mark is news, but not each change of its reason.
-func (h *handler) reminderKey(event host.Event, m memory.Memory) string {
+// reminderKey stands for a memory that has been shown on a kind of occasion. A new mark is news, but not each change of its reason.
+func (h *handler) reminderKey(kind tally.Kind, m memory.Memory) string {
 	isMarked := m.MarkLabel() != ""
 	m.IsStale = false
 	m.NeedsCheck = ""
-	return fmt.Sprint(event, h.Subagent, m.Line(), isMarked)
+	return fmt.Sprint(kind, h.Subagent, m.Line(), isMarked)
 }

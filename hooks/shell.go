@@ -21,16 +21,25 @@ const (
 	quickCommand = 10 * time.Second
 )
 
-// afterShell tells of the memories that a shell command has put in doubt.
+// afterShell tells of the memories that a shell command has put in doubt, and of the warnings about files that it has shown.
+// Each is worth telling without the others.
 func (h *handler) afterShell(ctx context.Context) error {
-	if !h.isShell() || !h.tracksDoubts() {
+	if !h.isShell() {
 		return nil
 	}
+	notice, noticeErr := h.commandDoubtNotice(ctx)
+	warnings, warningsErr := h.readWarnings(ctx, filesShown(h.command(), h.commandDir()))
+	h.tell(notice + warnings)
+	return errors.Join(noticeErr, warningsErr)
+}
+
+func (h *handler) commandDoubtNotice(ctx context.Context) (notice string, err error) {
+	if !h.tracksDoubts() {
+		return "", nil
+	}
 	doubts, doubtsErr := h.doubtsFromCommand(ctx)
-	var notice string
 	recordErr := h.recordActivity(func(s *session.Activity) { notice = h.doubtNotice(s, doubts) })
-	h.tell(notice)
-	return errors.Join(doubtsErr, recordErr)
+	return notice, errors.Join(doubtsErr, recordErr)
 }
 
 func (h *handler) doubtsFromCommand(ctx context.Context) ([]memory.Memory, error) {

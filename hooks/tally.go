@@ -5,7 +5,6 @@ import (
 
 	"mesh/engine/markdown"
 	"mesh/engine/tally"
-	"mesh/installer/host"
 )
 
 // passage is a part of what a hook may say, which holds some things of one kind.
@@ -40,15 +39,4 @@ func (h *handler) countTold(text string) {
 		entries = append(entries, tally.Entry{Kind: tally.Notice, Count: 1, Tokens: markdown.Tokens(text)})
 	}
 	h.project.Count(entries...)
-}
-
-// reminderKind is what brings memories at this event.
-func (h *handler) reminderKind() tally.Kind {
-	switch h.event {
-	case host.Prompt:
-		return tally.PromptMemory
-	case host.PreTool:
-		return tally.FileMemory
-	}
-	return tally.FailureMemory
 }

@@ -70,11 +70,14 @@ func (h *handler) afterEdit(ctx context.Context, paths []string) error {
 }
 
 // editedPaths lists the edited files that lie in the project, relative to its top.
-func (h *handler) editedPaths() (paths []string) {
+func (h *handler) editedPaths() []string { return h.inProject(h.edited()) }
+
+// inProject lists those of some files that lie in the project, relative to its top.
+func (h *handler) inProject(files []string) (paths []string) {
 	if h.project.Root == "" {
 		return nil
 	}
-	for _, file := range h.edited() {
+	for _, file := range files {
 		if path, inside := git.Relative(h.project.Root, h.caller.Dir, file); inside {
 			paths = append(paths, path)
 		}

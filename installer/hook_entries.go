@@ -74,11 +74,11 @@ func (s Site) putHookEntry(doc *splice.Doc, h host.Host, call host.Call, choose 
 	return doc.Set(key, hookCommand(binary, call))
 }
 
-// makesCall matches the commands that make a call. The guard's starts with the plain one, and does not count as that.
+// makesCall matches the commands that make a call. One with a flag starts with the plain one, and does not count as that.
 func makesCall(call host.Call) func(command string) bool {
 	return func(command string) bool {
 		_, rest, found := strings.Cut(command, " "+call.Args)
-		return found && !strings.HasPrefix(rest, " "+host.GuardFlag)
+		return found && !strings.HasPrefix(rest, " "+host.GuardFlag) && !strings.HasPrefix(rest, " "+host.ReadFlag)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// InferType guesses a type from how a person put something. A "^" ties a cue to the start of the text.
+// InferType guesses a type from how a person put something.
 func InferType(content string) Type {
 	guesses := []struct {
 		memoryType Type
@@ -21,14 +21,23 @@ func InferType(content string) Type {
 		{Result, "^ result|benchmark showed|we measured|turned out"},
 		{Context, "^ currently|^ for now|^ this week|working on|in the middle of"},
 	}
-	words := strings.FieldsFunc(strings.ToLower(content), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
-	text := " ^ " + strings.Join(words, " ") + " "
 	for _, guess := range guesses {
-		for cue := range strings.SplitSeq(guess.cues, "|") {
-			if strings.Contains(text, " "+cue+" ") {
-				return guess.memoryType
-			}
+		if hasCue(content, guess.cues) {
+			return guess.memoryType
 		}
 	}
 	return Fact
+}
+
+// hasCue reports whether a text has one of some phrases, which are parted by "|". A "^" ties one to the start of the text.
+func hasCue(text, cues string) bool {
+	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
+	text = " ^ " + strings.Join(words, " ") + " "
+	for cue := range strings.SplitSeq(cues, "|") {
+		if strings.Contains(text, " "+cue+" ") {
+			return true
+		}
+	}
+	return false
 }

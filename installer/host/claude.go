@@ -23,6 +23,7 @@ func claudeCode() Host {
 		Hooks: Hooks{
 			File:    "~/.claude/settings.json",
 			Unit:    time.Second,
+			Read:    "Read",
 			Shell:   "Bash",
 			entry:   claudeEntry,
 			deny:    claudeDenial,

@@ -18,6 +18,7 @@ func copilot() Host {
 			File:  "~/.copilot/hooks/mesh.json",
 			Top:   []Setting{{"version", 1}},
 			Unit:  time.Second,
+			Read:  "Read",
 			Shell: "Bash",
 			entry: copilotEntry,
 			deny:  claudeDenial,

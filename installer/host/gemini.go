@@ -19,6 +19,7 @@ func geminiCLI() Host {
 		Hooks: Hooks{
 			File:    settings,
 			Unit:    time.Millisecond,
+			Read:    "^read_file$",
 			Shell:   "^run_shell_command$",
 			entry:   claudeEntry,
 			session: sessionArgument{tools: needSession, field: "tool_input"},

@@ -14,7 +14,7 @@ const (
 	SessionStart  Event = "session-start" // also after a resume or a compaction, where the host says so
 	SubagentStart Event = "subagent-start"
 	Prompt        Event = "prompt"
-	PreTool       Event = "pre-tool"     // before a file edit; with GuardFlag, before a shell command
+	PreTool       Event = "pre-tool"     // before a file edit; with ReadFlag, a read; with GuardFlag, a shell command
 	PostTool      Event = "post-tool"    // after a file edit, an approved plan or an answered question
 	PostShell     Event = "post-shell"   // apart from PostTool, whose entries hosts already trust by hash
 	ToolFailure   Event = "tool-failure" // in place of PostShell, where a host tells the two apart
@@ -25,6 +25,9 @@ const (
 
 // GuardFlag follows pre-tool in the entry that a person gets by opting into the command guard.
 const GuardFlag = "--guard"
+
+// ReadFlag follows the event in the entry for the tool that reads a file. It is an entry apart, so that the others stay as they were.
+const ReadFlag = "--read"
 
 // Events lists the events in a session's order.
 func Events() []Event {
@@ -49,6 +52,7 @@ type Hooks struct {
 	File  string // a JSON file, or the folder for Scripts
 	On    map[Event]Hook
 	Shell string        // the matcher for the shell tool, if a hook can deny it
+	Read  string        // the matcher for the tool that reads a file, if that needs an entry
 	Top   []Setting     // what the JSON file needs beside its entries
 	Unit  time.Duration // of the timeouts in that file
 
@@ -114,7 +118,21 @@ func (h Host) Calls(guard bool) (calls []Call) {
 		}
 		calls = append(calls, call)
 	}
+	if h.Hooks.Read != "" {
+		calls = append(calls, h.readCall())
+	}
 	return calls
+}
+
+// readCall comes before the tool, unless the host takes no text then.
+func (h Host) readCall() Call {
+	call := h.call(PreTool)
+	if call.output == nil {
+		call = h.call(PostTool)
+	}
+	call.Matcher = h.Hooks.Read
+	call.Args += " " + ReadFlag
+	return call
 }
 
 func (h Host) guardCalls() []Call {

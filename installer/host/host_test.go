@@ -47,7 +47,7 @@ func TestEveryHostsHooks(t *testing.T) {
 			}
 			onShell := call.Matcher != "" && regexp.MustCompile(call.Matcher).MatchString(strings.Trim(h.Hooks.Shell, "^$"))
 			oneHookForAllTools := h.ID == "gemini-cli" || h.ID == "opencode"
-			if onShell != (afterShell || oneHookForAllTools && call.Event == PostTool) {
+			if onShell != (afterShell || oneHookForAllTools && call.Event == PostTool && call.Matcher != h.Hooks.Read) {
 				t.Errorf("%s: whether %s runs for the shell is %t", h.ID, call.Event, onShell)
 			}
 		}

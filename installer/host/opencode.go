@@ -33,7 +33,7 @@ func openCode() Host {
 				SessionStart:  {Name: "SessionStart", output: claudeContext},
 				SubagentStart: {Name: "SubagentStart", output: claudeContext},
 				Prompt:        {Name: "UserPromptSubmit", output: claudeContext},
-				PreTool:       {Name: "PreToolUse", Matcher: "edit|write|apply_patch", output: claudeContext},
+				PreTool:       {Name: "PreToolUse", Matcher: "read|edit|write|apply_patch", output: claudeContext},
 				PostTool:      {Name: "PostToolUse", Matcher: "edit|write|apply_patch|bash|plan_exit|question", output: claudeContext},
 				Stop:          {Name: "Stop", output: claudeContext},
 				Idle:          {Name: "Stop", output: claudeContext},

@@ -16,6 +16,7 @@ func windsurf() Host {
 		Hooks: Hooks{
 			File:  folder + "/config.json",
 			Unit:  time.Second,
+			Read:  "^read$",
 			Shell: "^exec$",
 			entry: claudeEntry,
 			deny:  func(reason string) any { return decision{Decision: "block", Reason: reason} },
@@ -24,6 +25,7 @@ func windsurf() Host {
 				Prompt:       {Name: "UserPromptSubmit", output: claudeContext},
 				PreTool:      {Name: "PreToolUse", Matcher: edits, output: claudeContext},
 				PostTool:     {Name: "PostToolUse", Matcher: edits, output: claudeContext},
+				PostShell:    {Name: "PostToolUse", Matcher: "^exec$", output: claudeContext},
 				Stop:         {Name: "Stop", output: anotherTurn},
 				SessionEnd:   {Name: "SessionEnd"},
 			},
