@@ -27,8 +27,10 @@ type History struct {
 	commits []commit // oldest first
 	files   map[string]*file
 
-	postingsMu sync.Mutex
-	postings   postings // read for the first search
+	searchableMu sync.Mutex
+	searchable   searchable // until the first search, that of the history which this one replaced
+	isSearchable bool
+
 	footprints sync.Map // by path, read for the first question about some of a file's lines
 }
 
@@ -187,8 +189,8 @@ func (h *History) rename(from, to string) *file {
 // tieReverts ties each revert to the commit that it undid: by its hash or, since rebases and squashes change that, by its subject.
 func (h *History) tieReverts(records []record) {
 	const shortHash = 7
-	byHash := map[string]*commit{}
-	bySubject := map[string]*commit{}
+	byHash := make(map[string]*commit, len(records))
+	bySubject := make(map[string]*commit, len(records))
 	for i, r := range records {
 		c := &h.commits[i]
 		if r.reverts != "" {

@@ -74,13 +74,28 @@ func (x *Index) read(ctx context.Context) (*History, error) {
 		return nil, err
 	}
 	if x.loaded == nil || x.loaded.version != now.version {
-		x.loaded, err = load(ctx, db, x.repo, now.version)
-		if err != nil {
+		if err := x.reload(ctx, db, now.version); err != nil {
 			return nil, err
 		}
 	}
 	x.refs = refs
 	return x.loaded, nil
+}
+
+func (x *Index) reload(ctx context.Context, db *store.DB, version int64) error {
+	var earlier searchable
+	if x.loaded != nil {
+		earlier = x.loaded.searchableSoFar()
+	}
+	x.loaded = nil // or two long histories would be in memory at once
+
+	h, err := load(ctx, db, x.repo, version)
+	if err != nil {
+		return err
+	}
+	h.searchable = earlier
+	x.loaded = h
+	return nil
 }
 
 // Update reads all the commits that the index lacks, newest first. Questions are answered meanwhile. progress may be nil.
@@ -127,7 +142,7 @@ func (x *Index) Peek(n int) (*History, error) {
 }
 
 func (x *Index) updater(db *store.DB) updater {
-	return updater{db: db, repo: x.repo, dir: x.folder.Dir, reading: &x.reading}
+	return updater{db: db, repo: x.repo, dir: x.folder.Dir, reading: &x.reading, names: names{}}
 }
 
 // open returns the database. The caller holds x.mu.

@@ -122,6 +122,47 @@ func TestLike(t *testing.T) {
 	}
 }
 
+func TestSearchFollowsHead(t *testing.T) {
+	r := newRepository(t)
+	x := r.index(t.TempDir())
+	found := func(h *History) string {
+		commits, err := h.Search("webhook", 5)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var subjects []string
+		for _, c := range commits {
+			subjects = append(subjects, c.Subject)
+		}
+		slices.Sort(subjects)
+		return strings.Join(subjects, ", ")
+	}
+
+	answers := map[*History]string{}
+	for _, step := range []struct {
+		want string
+		work func()
+	}{
+		{"Add a webhook", func() { r.say("Add a webhook", "a") }},
+		{"Add a webhook, Sign the webhook", func() { r.say("Sign the webhook", "a") }},
+		{"Add a webhook", func() { r.git("commit", "--amend", "-m", "Sign the request") }},
+		{"Add a webhook, Retry the webhook", func() {
+			r.say("Drop the webhook", "a")
+			r.read(x) // and no search
+			r.git("commit", "--amend", "-m", "Retry the webhook")
+		}},
+		{"Add a webhook", func() { r.git("reset", "--hard", "HEAD~") }},
+	} {
+		step.work()
+		answers[r.read(x)] = step.want
+		for h, want := range answers { // a question may still hold an earlier history
+			if got := found(h); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
 func TestALongHistoryIsReadNewestFirst(t *testing.T) {
 	const total = 2*batchSize + 1
 	r := newRepository(t)

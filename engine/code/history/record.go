@@ -14,7 +14,7 @@ type record struct {
 	seq                int64
 	sha                string
 	committed, written int64
-	author, email      string // guarded when they are shown
+	author, email      string // without secrets; checked for orders when they are shown
 	message
 	hasBody    bool
 	hasReason  bool
@@ -25,19 +25,21 @@ type record struct {
 	terms      string
 }
 
-func recordOf(c git.Commit) record {
+func recordOf(c git.Commit, seen names) record {
 	written, _ := strconv.ParseInt(c.AuthorTime, 10, 64) // a commit with a mangled date is from 1970
 	var files strings.Builder
-	for _, f := range c.Files {
-		files.WriteString(string(f.Status) + f.Path + "\x00" + f.From + "\x00")
+	for _, change := range c.Files {
+		if f, ok := seen.safePart(change); ok {
+			files.WriteString(string(f.Status) + f.Path + "\x00" + f.From + "\x00")
+		}
 	}
 	m := guarded(c.Message)
 	return record{
 		sha:        c.SHA,
 		committed:  c.Time.Unix(),
 		written:    written,
-		author:     c.Author,
-		email:      c.AuthorEmail,
+		author:     seen.check(c.Author).String(),
+		email:      seen.check(c.AuthorEmail).String(),
 		message:    m,
 		hasBody:    m.body != "",
 		hasReason:  m.givesReason(),
@@ -71,11 +73,19 @@ func (r record) save(tx *store.Tx) error {
 
 // newestRecords reads the newest n commits, or with -1 all, without their bodies and terms.
 func newestRecords(db *store.DB, n int) ([]record, error) {
-	return store.All(db, func(row store.Row) (r record, err error) {
-		err = row.Scan(&r.seq, &r.sha, &r.committed, &r.written, &r.author, &r.email, &r.subject, &r.hasBody,
+	count, err := store.Value[int](db, "SELECT count(*) FROM (SELECT 1 FROM listed LIMIT ?)", n)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]record, 0, count) // growing it would take several times the memory
+	var r record
+	err = store.Each(db, func(row store.Row) error {
+		err := row.Scan(&r.seq, &r.sha, &r.committed, &r.written, &r.author, &r.email, &r.subject, &r.hasBody,
 			&r.hasReason, &r.reverts, &r.formatting, &r.size, &r.files)
-		return r, err
+		records = append(records, r)
+		return err
 	}, "SELECT * FROM commits ORDER BY seq DESC LIMIT ?", n)
+	return records, err
 }
 
 // changes yields what the commit did to each file.

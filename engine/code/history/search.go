@@ -2,12 +2,10 @@ package history
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"mesh/engine/internal/store"
 	"mesh/engine/rank"
 )
 
@@ -156,57 +154,4 @@ func (c *commit) existingFiles() (paths []string) {
 		}
 	}
 	return paths
-}
-
-// postings lists the commits that hold each term. A commit's document number is one more than its place in the history.
-type postings map[string][]rank.Posting
-
-// Postings implements rank.Index.
-func (p postings) Postings(terms []string) ([][]rank.Posting, error) {
-	lists := make([][]rank.Posting, len(terms))
-	for i, term := range terms {
-		lists[i] = p[term]
-	}
-	return lists, nil
-}
-
-// Words implements rank.Index. Messages have too many typos of their own to correct a query by.
-func (postings) Words(rune) ([]string, error) { return nil, nil }
-
-func (h *History) loadPostings() (postings, error) {
-	h.postingsMu.Lock()
-	defer h.postingsMu.Unlock()
-	if h.postings != nil || len(h.commits) == 0 {
-		return h.postings, nil
-	}
-
-	termsBySeq := make(map[int64]string, len(h.commits))
-	err := store.Each(h.db, func(row store.Row) error {
-		var seq int64
-		var terms string
-		err := row.Scan(&seq, &terms)
-		termsBySeq[seq] = terms
-		return err
-	}, "SELECT seq, terms FROM terms")
-	if err != nil {
-		return nil, err
-	}
-	h.postings = postings{}
-	for i, c := range h.commits {
-		h.postings.add(int32(i+1), strings.Fields(termsBySeq[c.seq]))
-	}
-	return h.postings, nil
-}
-
-// add takes in a document whose number is above all the others.
-func (p postings) add(doc int32, terms []string) {
-	length := uint8(min(len(terms), math.MaxUint8))
-	for _, term := range terms {
-		list := p[term]
-		if last := len(list) - 1; last >= 0 && list[last].Doc == doc {
-			list[last].Count++
-			continue
-		}
-		p[term] = append(list, rank.Posting{Doc: doc, Count: 1, Length: length})
-	}
 }

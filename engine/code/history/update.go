@@ -26,6 +26,7 @@ type updater struct {
 	repo    *git.Repo
 	dir     string      // empty if the database is in memory
 	reading *sync.Mutex // held by the goroutine that reads a batch
+	names   names
 }
 
 // state is what the list of commits was made from.
@@ -209,7 +210,7 @@ func (u updater) readBatch(ctx context.Context) error {
 	}
 	records := make([]record, len(commits))
 	for i, c := range commits {
-		records[i] = recordOf(c)
+		records[i] = recordOf(c, u.names)
 	}
 
 	return u.db.Write(func(tx *store.Tx) error {
