@@ -37,6 +37,9 @@ func (r *Repo) run(ctx context.Context, stdin io.Reader, stdout io.Writer, args 
 		return errors.New("git is not on PATH, and Mesh reads repositories with it: install git, or add it to PATH")
 	case ctx.Err() != nil:
 		return fmt.Errorf("git %s: %w", args[0], ctx.Err())
+	case strings.Contains(stderr.String(), "promisor remote"):
+		return fmt.Errorf("this partial clone lacks what git %s needs, and Mesh never fetches: "+
+			"run `git fetch --refetch --no-filter` (%w)", args[0], err)
 	}
 	reason, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
 	return fmt.Errorf("git %s in %s: %s (%w)", args[0], r.Root, cmp.Or(reason, "failed"), err)

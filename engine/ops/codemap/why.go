@@ -49,6 +49,9 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 	if err != nil {
 		return reply, err
 	}
+	if p.Repo.IsShallow() { // where it ends, a commit seems to add every file
+		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return len(c.Parents) == 0 })
+	}
 	paths := append([]string{path}, earlierNames(commits)...)
 
 	about, err := p.Memories.About(p.Caller, paths)
