@@ -46,6 +46,7 @@ type Question struct {
 // candidate is a passage that may answer a question.
 type candidate struct {
 	Passage
+	file     string  // empty for a commit
 	wording  string  // what the model reads
 	coverage float32 // the share of the question's words that it holds
 	cosine   float32
@@ -74,14 +75,18 @@ func (q Question) Answer(ctx context.Context, g *index.Graph, past *history.Hist
 	hasModel := q.compareMeanings(ctx, candidates)
 
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.margin(hasModel), a.margin(hasModel)) })
-	var passages []Passage
+	var chosen []candidate
 	for _, c := range candidates {
-		isRepeat := slices.ContainsFunc(passages, func(p Passage) bool { return p.Title == c.Title && p.Text == c.Text })
-		if c.margin(hasModel) >= 0 && !isRepeat {
-			passages = append(passages, c.Passage)
+		if c.margin(hasModel) >= 0 && !slices.ContainsFunc(chosen, c.repeats) {
+			chosen = append(chosen, c)
 		}
 	}
-	return head(passages, shownPassages), nil
+	return few(chosen, shownPassages, func(c candidate) Passage { return c.Passage }).First, nil
+}
+
+// repeats reports the same text, or a second passage of one document: a changelog's old entries would crowd out all else.
+func (c candidate) repeats(other candidate) bool {
+	return c.Title == other.Title && c.Text == other.Text || c.Kind == FromDocument && c.file == other.file
 }
 
 // margin is how far a candidate stands above what chance would bring. The more passages there are, the nearer is the nearest.
@@ -205,11 +210,8 @@ func (q Question) cosines(ctx context.Context, g *index.Graph, documents []*inde
 
 // sectionOf quotes the paragraph of a section that matches best. It is not ok if there is no text, or the text gives orders.
 func sectionOf(s index.Symbol, text index.Text, found rank.Candidate) (c candidate, ok bool) {
-	doc := text.Doc
-	if len(doc) > longestPassage {
-		doc = bestParagraph(doc, found.Words)
-	}
-	c.Passage = Passage{Kind: FromDocument, Source: s.Place(), Title: s.Def().Name, Text: guard.Abridged(guard.OneLine(doc), longestPassage)}
+	c.Passage = Passage{Kind: FromDocument, Source: s.Place(), Title: s.Def().Name, Text: quoteOf(text.Doc, found.Words)}
+	c.file = s.File.Path
 	if isDecisionRecord(s.File) {
 		c.Kind = FromDecision
 	}
@@ -219,6 +221,16 @@ func sectionOf(s index.Symbol, text index.Text, found rank.Candidate) (c candida
 	c.wording = c.Title + ". " + c.Text
 	c.coverage = found.Coverage
 	return c, c.Text != "" && !guard.Bounded(c.wording, guard.MaxText).GivesOrders()
+}
+
+// quoteOf is a section's text or, of a long one, the paragraph or list item with the most of some words.
+func quoteOf(section string, words []string) string {
+	section = contentsEntry().ReplaceAllString(section, "")
+	if len(section) > longestPassage {
+		itemsApart := strings.NewReplacer("\n* ", "\n\n* ", "\n- ", "\n\n- ")
+		section = bestParagraph(itemsApart.Replace(section), words)
+	}
+	return guard.Abridged(guard.OneLine(section), longestPassage)
 }
 
 func corpusOf(g *index.Graph, files []*index.File) rank.Corpus {
@@ -236,13 +248,16 @@ func corpusOf(g *index.Graph, files []*index.File) rank.Corpus {
 var (
 	// agentRules matches the files that an agent's host gives it anyway.
 	agentRules     = lazy.Regexp(`(?i)(^|/)(agents|claude|gemini|copilot-instructions)(\.local)?\.md$|(^|/)\.(?:[^g/]|g[^i/])`)
+	form           = lazy.Regexp(`(?i)(issue|pull_request|merge_request)_template`)
+	contentsEntry  = lazy.Regexp(`(?m)^[ \t]*(?:[-*+]|\d+\.)[ \t]+\[.*\]\(#[^)]*\)[ \t\r]*$`)
 	decisionFolder = lazy.Regexp(`(?i)(^|/)(adrs?|rfcs?|[a-z_-]*decision[a-z_-]*)(/|$)`)
 	decisionName   = lazy.Regexp(`(?i)^(adr[-_]?\d|decisions?\.)`)
 )
 
-// isProse reports whether a file is a document about the project, and no fixture or rules file.
+// isProse reports whether a file is a document about the project, and no fixture, form or rules file.
 func isProse(f *index.File) bool {
-	return scopeOf(f) == Docs && !strings.Contains("/"+f.Path, "/testdata/") && !agentRules().MatchString(f.Path)
+	isFixture := strings.Contains("/"+f.Path, "/testdata/")
+	return scopeOf(f) == Docs && !isFixture && !form().MatchString(f.Path) && !agentRules().MatchString(f.Path)
 }
 
 func isDecisionRecord(f *index.File) bool {

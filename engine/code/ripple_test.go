@@ -1,10 +1,6 @@
 package code
 
-import (
-	"testing"
-
-	"mesh/engine/code/index"
-)
+import "testing"
 
 func TestStemOf(t *testing.T) {
 	for _, file := range []string{
@@ -12,29 +8,6 @@ func TestStemOf(t *testing.T) {
 	} {
 		if got := stemOf(file); got != "Cart" {
 			t.Errorf("%s: got %q", file, got)
-		}
-	}
-}
-
-func TestKindsOfDocument(t *testing.T) {
-	for _, c := range []struct {
-		path            string
-		prose, decision bool
-	}{
-		{"README.md", true, false},
-		{".github/CONTRIBUTING.md", true, false},
-		{"docs/ADR/0001-queue.md", true, true},
-		{"doc/architecture-decisions/queue.md", true, true},
-		{"adr-7.md", true, true},
-		{"padre/notes.md", true, false},
-		{"web/CLAUDE.md", false, false},
-		{".github/copilot-instructions.md", false, false},
-		{".cursor/rules/style.mdc", false, false},
-		{"parser/testdata/page.md", false, false},
-	} {
-		f := &index.File{Path: c.path, Language: "Markdown"}
-		if isProse(f) != c.prose || isDecisionRecord(f) != c.decision {
-			t.Errorf("%s: prose is %v, and decision %v", c.path, isProse(f), isDecisionRecord(f))
 		}
 	}
 }

@@ -56,7 +56,7 @@ type Recalled struct {
 
 // IsWeak reports whether no result is close to the question, in meaning or in words.
 func (r Recalled) IsWeak() bool {
-	return !slices.ContainsFunc(r.Results, func(hit Hit) bool { return float32(hit.Similarity) >= embed.Calibrated().BeatsKeywords })
+	return !slices.ContainsFunc(r.Results, func(hit Hit) bool { return float32(hit.Similarity) >= embed.Calibrated().MatchesMeaning })
 }
 
 // IsFiltered reports whether the query asks for only some of the memories.
