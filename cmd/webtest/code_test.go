@@ -97,3 +97,19 @@ func TestCodeShowsDoubtAndMarkup(t *testing.T) {
 	b.visit("code?symbol=sendd")
 	b.sees("Not in the code")
 }
+
+func TestCodeShowsHistory(t *testing.T) {
+	w := newWorld(t)
+	check(t, w.Commit("tax.py", "def rate():\n    return 19\n", "Add the tax"))
+	check(t, w.Commit("tax.sql", "-- rates\n", "Keep the rates"))
+	check(t, w.Commit("tax.py", "def rate():\n    return CACHE\n", "Cache <b>rates</b>"))
+	check(t, w.Commit("tax.py", "def rate():\n    return 19\n", "Revert \"Cache <b>rates</b>\"\n\nWorkers kept old ones."))
+	b := w.open("code?symbol=rate")
+	b.sees("Workers kept old ones.")
+	b.sees("Changes with it")
+	b.sees("tax.sql")
+
+	b.visit("code?q=cache")
+	b.sees("Cache <b>rates</b>")
+	b.until("document.querySelector('#commits .badge')?.textContent == 'reverted'")
+}
