@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"mesh/engine/brief"
 	"mesh/engine/markdown"
@@ -48,7 +49,9 @@ func (h *handler) brief(ctx context.Context) error {
 		return err
 	}
 	text := h.countAs(tally.Brief, 1, reply.Markdown)
-	return h.tellOnce(h.payload.Source+h.Subagent+text, text+h.movedNotice())
+	request, requestErr := h.requestAtStart()
+	tellErr := h.tellOnce(h.payload.Source+h.Subagent+text, text+h.movedNotice()+request)
+	return errors.Join(requestErr, tellErr)
 }
 
 // explainNoMemory tells a starting session why a folder that seems to be a known project has no memory.

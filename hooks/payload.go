@@ -47,6 +47,10 @@ type payload struct {
 	LastMessage     string `json:"last_assistant_message"`
 	Response        string `json:"prompt_response"`
 
+	Context struct {
+		Size float64 `json:"context_window_size"` // in tokens
+	} `json:"context_window"`
+
 	report
 	outcome outcome
 }

@@ -32,12 +32,13 @@ func (h *handler) afterPrompt(ctx context.Context) (err error) {
 	if !h.isAutomatic() {
 		memories, err = h.promptMemories(ctx)
 	}
+	request, requestErr := h.requestAtPrompt(ctx)
 	mail, shown := h.newMail()
-	told := h.tell(mail + doubts + memories)
+	told := h.tell(mail + doubts + memories + request)
 	if told && len(shown) > 0 {
 		h.mailbox.Deliver(h.mailbox.Me, shown)
 	}
-	return errors.Join(doubtsErr, err)
+	return errors.Join(doubtsErr, err, requestErr)
 }
 
 func (h *handler) fileMemories(ctx context.Context, paths []string) (string, error) {

@@ -29,8 +29,9 @@ func (h *handler) afterShell(ctx context.Context) error {
 	}
 	notice, noticeErr := h.commandDoubtNotice(ctx)
 	warnings, warningsErr := h.readWarnings(ctx, filesShown(h.command(), h.commandDir()))
-	h.tell(notice + warnings)
-	return errors.Join(noticeErr, warningsErr)
+	request, requestErr := h.requestAfterShell()
+	h.tell(notice + warnings + request)
+	return errors.Join(noticeErr, warningsErr, requestErr)
 }
 
 func (h *handler) commandDoubtNotice(ctx context.Context) (notice string, err error) {

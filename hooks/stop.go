@@ -12,6 +12,9 @@ import (
 // stop ends a turn: it passes on urgent mail, notes the agent's answer and, with consent, captures from the transcript.
 func (h *handler) stop(ctx context.Context) error {
 	h.interruptForMail()
+	if err := h.noteAnswered(); err != nil {
+		return err
+	}
 	h.awaitTranscript()
 
 	answer := h.lastAnswer()

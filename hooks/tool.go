@@ -65,8 +65,9 @@ func (h *handler) afterEdit(ctx context.Context, paths []string) error {
 		}
 		notice = h.doubtNotice(s, doubts)
 	})
-	h.tell(warning + notice)
-	return errors.Join(doubtsErr, warningErr, recordErr)
+	request, requestErr := h.requestAfterEdit()
+	h.tell(warning + notice + request)
+	return errors.Join(doubtsErr, warningErr, recordErr, requestErr)
 }
 
 // editedPaths lists the edited files that lie in the project, relative to its top.

@@ -105,6 +105,9 @@ func (s *hookSession) turn(turn transcriptTurn) (during, atStop string, err erro
 		}
 		during += told
 	}
+	if turn.Answer == "" { // the person broke the turn off, for which there is no hook
+		return during, "", nil
+	}
 	atStop, err = s.stop(turn.Answer)
 	return during, atStop, err
 }

@@ -54,6 +54,9 @@ type Project struct {
 		AtStop    bool `toml:"at_stop"`
 		LocalOnly bool `toml:"local_only"`
 	} `toml:"capture"`
+	Lessons struct {
+		Ask bool `toml:"ask"`
+	} `toml:"lessons"`
 
 	Code struct {
 		Exclude []string `toml:"exclude"`
@@ -88,13 +91,14 @@ func DefaultProject() Project {
 	p.Brief.MaxTokens = DefaultBriefTokens
 	p.Rules.Drift = DriftRepair
 	p.Capture.AtStop = true
+	p.Lessons.Ask = true
 	p.MCP.Toolsets = CoreTools.Choices()
 	p.Agent.ResponseMode = "always"
 	return p
 }
 
 // LoadProject reads root's .mesh.toml, if there is one. With an error it returns the
-// defaults, but with repairs and capture restricted, as the broken file may have said.
+// defaults, but with repairs, capture and requests restricted, as the broken file may have said.
 func LoadProject(root string) (Project, error) {
 	p := DefaultProject()
 	file, err := decodeFile(filepath.Join(root, ProjectFile), &p)
@@ -116,6 +120,7 @@ func brokenProject() Project {
 	p.Rules.Drift = DriftWarn
 	p.Capture.AtStop = false
 	p.Capture.LocalOnly = true
+	p.Lessons.Ask = false
 	return p
 }
 

@@ -24,6 +24,15 @@ func Similarity(a, b Vector) float32 {
 	return a.scale() * b.scale() * float32(i8.DotProduct(a.components(), b.components()))
 }
 
+// Floats returns the vector's components.
+func (v Vector) Floats() *[Dim]float32 {
+	var floats [Dim]float32
+	for i, c := range v.components() {
+		floats[i] = v.scale() * float32(c)
+	}
+	return &floats
+}
+
 func (v Vector) scale() float32 {
 	return math.Float32frombits(binary.LittleEndian.Uint32(v))
 }
