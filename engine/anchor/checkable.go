@@ -13,7 +13,7 @@ func (f *finder) isCheckable() bool {
 	hasNoChoice := func(given *file) bool {
 		return !slices.ContainsFunc(f.choices, func(c choice) bool { return c.file == given })
 	}
-	if len(f.choices) == 0 || f.denies && slices.ContainsFunc(f.files, hasNoChoice) {
+	if len(f.choices) == 0 || f.restricts || f.denies && slices.ContainsFunc(f.files, hasNoChoice) {
 		return false
 	}
 	var found []string // the values and names that the pieces bear out

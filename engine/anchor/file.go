@@ -148,7 +148,7 @@ func isPeripheral(name string) bool {
 		return true
 	}
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
-		if slices.Contains([]string{"example", "examples", "playground", "docs", "vendor", "node_modules", "fixtures", "benchmarks"}, folder) {
+		if slices.Contains([]string{"example", "examples", "playground", "docs", "vendor", "node_modules", "fixtures", "testdata", "bench", "benchmarks", "locales"}, folder) {
 			return true
 		}
 	}

@@ -85,6 +85,7 @@ type choice struct {
 	guessed bool
 	twins   bool
 	entry   bool // it is a dependency, whose version matters only if the fact cites it
+	listed  bool // it is a type whose members the fact lists
 }
 
 // findPlaces resolves the files, folders and globs that the fact is given or cites, and the names that those files define.
@@ -248,12 +249,26 @@ func (f *finder) isParameter(name string) bool {
 	})
 }
 
+// chooseListedTypes adds a type of which the fact names several members, since such a list is wrong once the type gains one.
+func (f *finder) chooseListedTypes() {
+	const several = 3
+	for _, file := range f.homeFiles() {
+		for _, p := range file.pieces {
+			members := filter(f.choices, func(c choice) bool { return !c.callable && c.isMemberOf(p) })
+			if len(members) >= several && !f.isChosen(p) {
+				f.choices = append(f.choices, choice{piece: p, guessed: true, listed: true})
+			}
+		}
+	}
+}
+
 // finish adds what the fact rests on without naming it, and turns the choices into anchors.
 func (f *finder) finish() (Found, error) {
 	f.choices = filter(f.choices, func(c choice) bool { return !f.isParameter(c.name) })
 	if err := f.findInManifests(); err != nil {
 		return Found{}, err
 	}
+	f.chooseListedTypes()
 	checkable := f.isCheckable()
 	if !checkable {
 		if err := f.guess(); err != nil {
@@ -297,7 +312,10 @@ func (f *finder) anchorOn(c choice, checkable bool) Anchor {
 	}
 	a.Type = c.isType
 	a.Deprecated = c.isDeprecated() || f.terms[stemOf("deprecated")]
-	if !checkable && !c.entry {
+	switch {
+	case c.listed:
+		a.Scope = WholePiece
+	case !checkable && !c.entry:
 		a.Scope = scopeFor(c.piece, f.statement)
 	}
 	a.Uses = usesIn(c.piece, f.probesWithin(a.Scope, c.name))

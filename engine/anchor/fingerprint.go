@@ -10,8 +10,9 @@ import (
 
 // Sizes in tokens. Any change to a small piece may change what it does. Most changes to a large one have nothing to do with any one fact.
 const (
-	smallPiece = 30
-	largePiece = 600
+	smallPiece    = 30
+	middlingPiece = 350
+	largePiece    = 600
 )
 
 // scopeFor says how much of a piece to compare, when the fact says more than Mesh can check.
@@ -21,6 +22,8 @@ func scopeFor(p *piece, s *statement) Scope {
 	case size <= smallPiece:
 		return WholePiece
 	case s.denies && !p.callable && size <= largePiece: // a table or a type may gain what it lacks under any name
+		return WholePiece
+	case (s.denies || s.restricts) && size <= middlingPiece: // and so may a function, in lines that share no word with the fact
 		return WholePiece
 	case len(statementsWithin(TellingLines, p, s)) > 0:
 		return TellingLines
@@ -42,11 +45,12 @@ func fingerprint(p *piece, scope Scope, s *statement) Hash {
 	return sum
 }
 
-// hashTokens leaves out the marks that formatters add and remove.
+// hashTokens leaves out the marks that formatters add and remove, and the keyword that a declaration loses in a group.
 func hashTokens(tokens []token) Hash {
 	digest := xxhash.New()
 	for _, t := range tokens {
-		if !t.isOneOf("(),;") {
+		declares := t.kind == word && (t.text == "const" || t.text == "var" || t.text == "let")
+		if !t.isOneOf("(),;") && !declares {
 			_, _ = digest.WriteString(t.text) // it cannot fail
 			_, _ = digest.WriteString("\x00")
 		}

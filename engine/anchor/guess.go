@@ -3,7 +3,6 @@ package anchor
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 const (
@@ -36,10 +35,19 @@ func (f *finder) guess() error {
 	if err := f.guessByMention(); err != nil {
 		return err
 	}
-	if len(f.choices) > 0 || len(f.places) > 0 {
+	if slices.ContainsFunc(f.choices, f.isSubject) {
 		return nil
 	}
 	return f.guessByWords()
+}
+
+// isSubject tells what a fact is about from a dependency or an ordinary word that it mentions in passing.
+func (f *finder) isSubject(c choice) bool {
+	if c.entry {
+		return f.citesValueOf(c.piece)
+	}
+	mayBeAWord := c.guessed && c.name != "" && !f.hasName(c.name)
+	return !mayBeAWord
 }
 
 // guessByMention follows a name such as an environment variable's to the code that reads it.
@@ -59,13 +67,19 @@ func (f *finder) guessByMention() error {
 	return nil
 }
 
-// guessByWords is for a fact that names nothing. It may not be about the code at all, so a piece needs half of its words.
+// guessByWords is for a fact that names nothing. It may not be about the code at all, so a piece needs many of its words.
 func (f *finder) guessByWords() error {
-	const fewestWords = 4
-	if f.tree.Resembling == nil || len(f.terms) < fewestWords {
+	const fewestWords, smallestShare = 4, 0.4
+	const mostListed, mostFiles = 20, 3
+	if f.tree.Index == nil || len(f.terms) < fewestWords {
 		return nil
 	}
-	files, err := f.tree.load(filter(f.tree.Resembling(f.Text), func(name string) bool { return !isPeripheral(name) })...)
+	paths, err := f.tree.Index.Resembling(f.tree.ctx, f.Text, mostListed)
+	if err != nil {
+		return f.tree.ctx.Err() // an index that is not ready leaves the fact without a guess
+	}
+	paths = slices.DeleteFunc(paths, isPeripheral)
+	files, err := f.tree.load(paths[:min(len(paths), mostFiles)]...)
 	if err != nil {
 		return err
 	}
@@ -77,7 +91,7 @@ func (f *finder) guessByWords() error {
 				shared++
 			}
 		}
-		return shared >= fewestWords && 2*shared >= len(f.terms)
+		return shared >= fewestWords && float64(shared) >= smallestShare*float64(len(f.terms))
 	})
 	return nil
 }
@@ -95,6 +109,9 @@ func (f *finder) guessIn(files []*file, fits func(*piece, clues) bool) {
 	for _, file := range files {
 		for _, p := range file.pieces {
 			found := f.cluesIn(p)
+			if len(f.choices) == 0 && file.isCode && slices.Contains(f.words, p.name) { // it is named after all, in a plain word
+				found[clue{text: p.name, exact: true}] = exactWeight
+			}
 			for c := range found {
 				frequency[c]++
 			}
@@ -149,13 +166,17 @@ func (f *finder) mayBeGuessed(p *piece) bool {
 	if !p.file.isCode {
 		return len(p.lines()) <= longestEntry || isProse(p.file.path)
 	}
-	if p.isType && slices.ContainsFunc(f.choices, func(c choice) bool { return strings.HasPrefix(c.piece.name, p.name+".") }) {
+	if slices.ContainsFunc(f.choices, func(c choice) bool { return c.isMemberOf(p) }) {
 		return false
 	}
 	if p.callable || len(p.tokens()) > bareField {
 		return true
 	}
-	values, _ := valuesIn(p, f.statement)
+	return f.citesValueOf(p)
+}
+
+func (s *statement) citesValueOf(p *piece) bool {
+	values, _ := valuesIn(p, s)
 	return len(values) > 0
 }
 

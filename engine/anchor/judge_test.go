@@ -84,10 +84,30 @@ func RenewLease(l *Lease) {
 `, []edit{
 		{"DefaultTTL is 30 seconds", "30 *", "45 *", Stale, "is now 45 * time.Second"},
 		{"DefaultTTL is 30 seconds", "time.Second", "time.Minute", Doubtful, "DefaultTTL"},
+		{"DefaultTTL is kept short for the sake of failover", "const DefaultTTL = 30 * time.Second", "const (\n\tDefaultTTL = 30 * time.Second\n)", Holds, ""},
 		{"Lease.ExpiresAt is in local time", "\tExpiresAt time.Time\n", "", Stale, "is gone"},
 		{"Lease.ExpiresAt is in local time", "Owner     string", "Owner     []byte", Holds, ""},
 		{"Use RenewLease before a long upload", "a lease.\n", "a lease.\n//\n// Deprecated: use Keep.\n", Stale, "is deprecated"},
 		{"RenewLease counts from the present, not from the old expiry", "time.Now()", "l.ExpiresAt", Doubtful, "has changed"},
+	})
+}
+
+func TestAdditionsToWhatIsListed(t *testing.T) {
+	judgeEdits(t, "hooks.ts", `export type Hooks = {
+  beforeSave: Hook[];
+  afterSave: Hook[];
+  onFailure: Hook[];
+};
+export function cloneValue(value: unknown) {
+  if (isPlainObject(value)) return { ...value, copiedAt: Date.now(), origin: "clone" };
+  if (Array.isArray(value)) return [...value];
+  return value;
+}
+`, []edit{
+		{"The hooks are beforeSave, afterSave and onFailure", "  onFailure", "  beforeDelete: Hook[];\n  onFailure", Doubtful, "Hooks"},
+		{"afterSave is a list", "  onFailure", "  beforeDelete: Hook[];\n  onFailure", Holds, ""},
+		{"cloneValue copies only plain objects and arrays", "  return value;", "  if (value.size) return new Set(value);\n  return value;", Doubtful, "has changed"},
+		{"cloneValue copies plain objects and arrays", "  return value;", "  if (value.size) return new Set(value);\n  return value;", Holds, ""},
 	})
 }
 
@@ -146,6 +166,7 @@ func TestConfigFilesAndManifests(t *testing.T) {
 	t.Run("go.mod", func(t *testing.T) {
 		judgeEdits(t, "go.mod", "module shop\n\ngo 1.22\n\nrequire github.com/jackc/pgx/v5 v5.5.0\n", []edit{
 			{"The build needs Go 1.22", "go 1.22", "go 1.24", Stale, "1.24"},
+			{"Queries go through github.com/jackc/pgx/v5", "pgx/v5 v5.5.0", "pgx/v4 v4.1.0", Doubtful, ""},
 			{"The build needs Go 1.22", "v5.5.0", "v5.6.0", Holds, ""},
 		})
 	})

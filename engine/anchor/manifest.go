@@ -27,8 +27,11 @@ func (f *finder) findInManifests() error {
 		}
 	}
 
-	names := f.entryNames()
-	if len(names) == 0 || len(f.files) > 0 || slices.ContainsFunc(f.choices, func(c choice) bool { return !c.guessed }) {
+	names := f.packagePaths()
+	if len(f.files) == 0 && !slices.ContainsFunc(f.choices, func(c choice) bool { return !c.guessed }) {
+		names = append(names, f.entryNames()...)
+	}
+	if len(names) == 0 {
 		return nil
 	}
 	manifests, err := f.tree.load(strings.Fields(dependencyFiles)...)
@@ -75,7 +78,7 @@ func (s *statement) commandOf(piece Hash) string {
 
 var versionedPattern = lazy.Regexp(`([\pL@][\pL\pN@./_-]*)` + "`?" + `(?: is| at| to| version| pinned)* [v^~]?\d`)
 
-// entryNames lists the words that may be a dependency: known tools, package paths, and words that a version follows.
+// entryNames lists the words that may be a dependency: known tools, names, and words that a version follows.
 func (s *statement) entryNames() (names []string) {
 	for _, w := range s.spelled {
 		if tool, isTool := lexicon.Lookup(strings.ToLower(w)); isTool && !tool.Everyday {
@@ -90,7 +93,17 @@ func (s *statement) entryNames() (names []string) {
 	for _, match := range versionedPattern().FindAllStringSubmatch(s.Text, maxNames) {
 		names = append(names, strings.ToLower(match[1]))
 	}
-	return append(names, filter(s.paths, func(name string) bool { return strings.Contains(name, "/") && !isFileName(name) })...)
+	return names
+}
+
+// packagePaths lists what may be a dependency whatever else the fact names, such as gopkg.in/ini.v1 or @trpc/server.
+func (s *statement) packagePaths() (names []string) {
+	for _, name := range s.paths {
+		if strings.Contains(name, "/") && !isFileName(name) {
+			names = append(names, majorVersionPattern().ReplaceAllString(strings.ToLower(name), ""))
+		}
+	}
+	return names
 }
 
 var majorVersionPattern = lazy.Regexp(`/v\d+$`)

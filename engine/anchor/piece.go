@@ -38,6 +38,10 @@ func (p *piece) answersTo(name string) bool {
 	return isQualified && identifier.Occurs(p.file.path, identifier.Last(qualifier))
 }
 
+func (p *piece) isMemberOf(other *piece) bool {
+	return other.isType && p.file == other.file && strings.HasPrefix(p.name, other.name+".")
+}
+
 // tokens gives the piece's code, with its decorators.
 func (p *piece) tokens() []token {
 	if len(p.spans) == 1 {

@@ -40,10 +40,10 @@ func (t *Tree) lookUp(words []string) error {
 	if len(words) == 0 {
 		return nil
 	}
-	if t.Defining == nil {
+	if t.Index == nil {
 		return t.search(words)
 	}
-	defining, err := t.Defining(words)
+	defining, err := t.Index.Defining(t.ctx, words)
 	if err != nil {
 		return t.search(words)
 	}

@@ -26,6 +26,7 @@ type statement struct {
 
 	recommends bool // "use X"
 	denies     bool // "X has no Y"
+	restricts  bool // "X takes only Y"
 }
 
 // name is a word that may be an identifier.
@@ -152,6 +153,7 @@ func (s *statement) addPlainWord(w string) {
 	lower := strings.ToLower(w)
 	s.recommends = s.recommends || slices.Contains([]string{"use", "prefer", "reuse"}, lower)
 	s.denies = s.denies || slices.Contains([]string{"no", "not", "t", "never", "cannot", "without", "lacks"}, lower)
+	s.restricts = s.restricts || slices.Contains([]string{"only", "exactly", "just", "solely"}, lower)
 	if len(w) < 2 || rank.IsStopWord(lower) || isScaffolding(lower) {
 		return
 	}

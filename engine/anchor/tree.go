@@ -17,12 +17,18 @@ import (
 	"mesh/engine/git"
 )
 
+// Index is what the code index knows of a work tree.
+type Index interface {
+	// Defining lists, for each of some names, the files that define it.
+	Defining(ctx context.Context, names []string) (map[string][]string, error)
+	// Resembling lists up to n files whose words are most like a text's.
+	Resembling(ctx context.Context, text string, n int) ([]string, error)
+}
+
 // Tree is the files of a work tree or of a commit. It reads each thing once, so it serves one operation.
 type Tree struct {
-	// Defining lists, for each of some names, the files that define it. If it is nil or fails, git searches for them.
-	Defining func(names []string) (map[string][]string, error)
-	// Resembling lists the few files whose words are most like a text's. It may be nil.
-	Resembling func(text string) []string
+	// Index may be nil. Without it git searches for definitions, and a fact that names nothing gets no anchor.
+	Index Index
 	// Started is when the tree was made. It reads nothing earlier.
 	Started time.Time
 
@@ -33,6 +39,7 @@ type Tree struct {
 
 	listed      func() ([]string, error)
 	uncommitted func() ([]string, error)
+	date        func() (int64, error) // of the commit, or of the one that the work tree has checked out
 
 	mu       sync.Mutex
 	files    map[string]*file // nil for one that is not there
@@ -63,6 +70,12 @@ func NewTree(ctx context.Context, repo *git.Repo, commit string, cache *Cache) *
 		}
 		return nil, nil
 	})
+	t.date = sync.OnceValues(func() (int64, error) {
+		if commit == git.WorkTree {
+			return cache.dateOfHead(ctx, repo)
+		}
+		return dateOf(ctx, repo, commit)
+	})
 	return t
 }
 
@@ -70,14 +83,6 @@ func NewTree(ctx context.Context, repo *git.Repo, commit string, cache *Cache) *
 func (t *Tree) DropFiles() {
 	clear(t.files)
 	clear(t.histories)
-}
-
-// date is that of the commit, or of the one that the work tree has checked out.
-func (t *Tree) date() (int64, error) {
-	if t.commit == git.WorkTree {
-		return t.cache.dateOfHead(t.ctx, t.repo)
-	}
-	return dateOf(t.ctx, t.repo, t.commit)
 }
 
 // paths lists the files that a filter keeps, whether or not git tracks them yet.

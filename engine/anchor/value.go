@@ -165,6 +165,9 @@ func (v Value) check(p *piece, s *statement) finding {
 	}
 
 	found := finding{Doubtful, p.String() + " no longer has " + text}
+	if slices.ContainsFunc(tokens, func(t token) bool { return p.file.isValue(t, text) }) {
+		found.reason = p.String() + " has changed"
+	}
 	for i, t := range tokens {
 		if hashOf(t.text) != v.Name {
 			continue

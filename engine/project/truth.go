@@ -2,12 +2,10 @@ package project
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"mesh/engine/code/index"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/stamp"
@@ -19,7 +17,7 @@ func (p *Project) Checker() *truth.Checker {
 	if !p.followsGit() {
 		return nil
 	}
-	return &truth.Checker{DB: p.Store.DB, Worktree: p.Caller.Worktree, Repo: p.Repo, Cache: &p.Store.TruthCache, Defining: p.filesDefining}
+	return &truth.Checker{DB: p.Store.DB, Worktree: p.Caller.Worktree, Repo: p.Repo, Cache: &p.Store.TruthCache, Code: codeIndex{p}}
 }
 
 // RefreshMemories is Refresh for a call that needs only the memories.
@@ -71,40 +69,4 @@ func (p *Project) MarkedSince(ctx context.Context, paths []string, since time.Ti
 	memories, err := p.Memories.MarkedSince(p.Caller, ids, store.At(since))
 	p.ExplainEach(ctx, memories)
 	return memories, err
-}
-
-// quickToIndex is how many files a repository may have for a writer to wait until it is first indexed.
-const quickToIndex = 3000
-
-var errNotIndexed = errors.New("the code is not indexed yet")
-
-// filesDefining asks the code index which files define some names.
-func (p *Project) filesDefining(ctx context.Context, names []string) (map[string][]string, error) {
-	x, err := p.projects.Indexes.Of(ctx, p.Place)
-	if err != nil {
-		return nil, err
-	}
-	if !x.Exists() {
-		files, err := p.Repo.Files(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if _, hurried := ctx.Deadline(); hurried || len(files) > quickToIndex {
-			return nil, errNotIndexed
-		}
-	}
-
-	defining := map[string][]string{}
-	settings, _ := p.Config() // status and the brief report what is wrong with it
-	err = x.View(ctx, index.Options{Exclude: settings.Code.Exclude}, func(g *index.Graph) error {
-		for _, name := range names {
-			for _, symbol := range g.Named(name) {
-				if symbol.Def().Name == name {
-					defining[name] = append(defining[name], symbol.File.Path)
-				}
-			}
-		}
-		return nil
-	})
-	return defining, err
 }

@@ -34,9 +34,7 @@ func (c *Checker) Renew(ctx context.Context, id string, fact anchor.Fact) (*Rene
 	}
 
 	tree := c.tree(ctx)
-	if c.Defining != nil {
-		tree.Defining = func(names []string) (map[string][]string, error) { return c.Defining(ctx, names) }
-	}
+	tree.Index = c.Code
 	found, err := anchor.Find(tree, fact)
 	if err != nil {
 		// A memory is worth more than its anchors, which a later check finds from its commit.

@@ -29,8 +29,7 @@ type Checker struct {
 	Worktree string
 	Repo     *git.Repo
 	Cache    *Cache
-	// Defining asks the code index which files define some names. It may be nil.
-	Defining func(ctx context.Context, names []string) (map[string][]string, error)
+	Code     anchor.Index // may be nil
 }
 
 // Effort is how much a caller can afford to wait for.

@@ -91,6 +91,17 @@ func Find(ctx context.Context, g *index.Graph, h *history.History, text string, 
 	return hits, nil
 }
 
+// ByWords returns the paths of up to n files, by their text and paths alone.
+func ByWords(contents []*index.Content, text string, n int) (paths []string) {
+	s := newSearch(parseTask(text), contents)
+	s.matchWords()
+	ranked := s.ranked()
+	for _, c := range ranked[:min(len(ranked), n)] {
+		paths = append(paths, c.Path)
+	}
+	return paths
+}
+
 func newSearch(t task, contents []*index.Content) *search {
 	s := &search{task: t, files: make([]*candidate, len(contents)), byPath: make(map[string]*candidate, len(contents))}
 	all := make([]candidate, len(contents))

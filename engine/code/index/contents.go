@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path"
 	"slices"
@@ -36,6 +37,11 @@ type contentCache struct {
 // Contents gives the words of the work tree's text files as they are now.
 // It leaves out what is ignored, excluded, generated or minified.
 func (g *Graph) Contents(ctx context.Context) ([]*Content, error) {
+	return g.ContentsWithin(ctx, math.MaxInt)
+}
+
+// ContentsWithin is Contents for a caller that can wait for only so many files to be read. It gives nothing if more have to be.
+func (g *Graph) ContentsWithin(ctx context.Context, mostUnread int) ([]*Content, error) {
 	c := &g.contents
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -45,6 +51,9 @@ func (g *Graph) Contents(ctx context.Context) ([]*Content, error) {
 
 	present := g.textFiles()
 	changed := slices.DeleteFunc(slices.Clone(present), c.has)
+	if len(changed) > mostUnread {
+		return nil, nil
+	}
 	read, err := c.read(ctx, g.Root(), changed)
 	if err != nil {
 		return nil, err
