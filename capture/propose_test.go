@@ -71,6 +71,9 @@ func TestProposeAtStop(t *testing.T) {
 	}
 	expect(limitAtStop, "with too many")
 
+	s.hear("Let's use Kafka for order events, because we need replay.")
+	expect(0, "for a choice that the next turn may undo")
+
 	s.hear("Never commit generated files.")
 	if err := os.WriteFile(filepath.Join(s.caller.Dir, config.ProjectFile), []byte("capture.at_stop = false"), 0o600); err != nil {
 		t.Fatal(err)

@@ -116,7 +116,7 @@ func (r *run) propose(ctx context.Context, transcripts []transcript.Transcript) 
 }
 
 func (r *run) pickByRules(ctx context.Context, transcripts []transcript.Transcript) (memory.ProposalBatch, error) {
-	rules := facts.Rules{Keep: r.Limit + spareCandidates}
+	rules := facts.Rules{Keep: r.Limit + spareCandidates, Unfinished: r.atStop}
 	bookmarks, err := r.read(ctx, transcripts, "rules", &facts.Prose{Visit: rules.Read})
 	if err != nil {
 		return memory.ProposalBatch{}, err

@@ -33,7 +33,17 @@ type chatRequest struct {
 	MaxTokens int           `json:"max_tokens,omitempty"`
 	Format    string        `json:"format,omitempty"`
 	Stream    bool          `json:"stream"`
+	Options   ollamaOptions `json:"options,omitzero"`
 }
+
+// ollamaOptions are honoured by Ollama's own API, but not by the one that it offers in OpenAI's form.
+type ollamaOptions struct {
+	Context int `json:"num_ctx"`
+}
+
+// ollamaContext is room for a piece at one token to a byte, the instructions and the answer. Ollama cuts what does not fit
+// without a word, and its default may be 4,096. The size is fixed, because each new one has it load the model again.
+const ollamaContext = 16_384
 
 // ask returns the model's text. It follows no redirect, since consent was for one endpoint.
 func (p *Provider) ask(ctx context.Context, instructions string, text guard.Text) (string, error) {
@@ -73,7 +83,7 @@ func (p *Provider) chat(instructions string, text guard.Text) chatRequest {
 	case Anthropic:
 		return chatRequest{Model: p.Model, System: instructions, Messages: []chatMessage{user}, MaxTokens: 2048}
 	case Ollama:
-		return chatRequest{Model: p.Model, Messages: []chatMessage{system, user}, Format: "json"}
+		return chatRequest{Model: p.Model, Messages: []chatMessage{system, user}, Format: "json", Options: ollamaOptions{Context: ollamaContext}}
 	}
 	return chatRequest{Model: p.Model, Messages: []chatMessage{system, user}}
 }

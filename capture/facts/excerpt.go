@@ -23,8 +23,17 @@ type Excerpt struct {
 	size       int
 }
 
-// Read takes a paragraph from Prose.
-func (e *Excerpt) Read(paragraph transcript.Message) {
+// Read takes a passage from Prose. Without its headings, a bug report would pass for a description, so it is left out.
+func (e *Excerpt) Read(passage Passage) {
+	if passage.IsReport {
+		return
+	}
+	for _, paragraph := range passage.Paragraphs {
+		e.add(paragraph)
+	}
+}
+
+func (e *Excerpt) add(paragraph transcript.Message) {
 	if len(paragraph.Text) > maxParagraph { // one so long was pasted, not written
 		return
 	}

@@ -6,151 +6,164 @@ import (
 	"strings"
 
 	"mesh/capture/transcript"
+	"mesh/engine/lazy"
 	"mesh/engine/memory"
 )
 
 // Rules picks statements by their wording. A wrong pick costs a person's time, so in doubt it picks nothing.
 type Rules struct {
 	Keep int // how many of the best are kept
+	// Unfinished says that the conversation goes on, so a choice that is being made may yet be turned down.
+	Unfinished bool
 
 	picks []pick
 	seen  map[string]bool
-	count int                  // of all picks so far, which gives each its order
-	words [maxBytes / 2]string // room for one sentence's words
+	count int // of all picks so far, which gives each its order
+
+	conversation int
+	turn         int // counts the changes of speaker
+	speaker      transcript.Speaker
 }
 
 // maxSeen bounds the statements that are remembered as picked. The store catches a repeat of one that is forgotten.
 const maxSeen = 50_000
 
 type pick struct {
-	text   string
-	kind   memory.Type
-	source transcript.Source
-	weight int
-	order  int
+	text    string
+	kind    memory.Type
+	source  transcript.Source
+	speaker transcript.Speaker
+	order   int
+
+	// By these, a later sentence can withdraw it.
+	conversation, turn int
+	isTentative        bool
+	names, topic       []string
 }
 
-// Read takes a paragraph from Prose.
-func (r *Rules) Read(paragraph transcript.Message) {
-	var previous sentence
-	for text := range sentences(paragraph.Text) {
-		s := parseSentence(text, r.words[:0])
-		if s.fixes(previous) {
-			s = joinFix(previous, s)
-		}
-		previous = s
-		if !s.isStatement() {
-			continue
-		}
-		if kind := s.kind(paragraph.Speaker); kind != "" {
-			r.add(pick{text: s.text, kind: kind, source: paragraph.Source, weight: s.weight(paragraph.Speaker, kind)})
-		}
-	}
-}
+func (p pick) key() string { return strings.TrimRight(strings.ToLower(p.text), ".!") }
 
-// fixes reports whether a sentence gives the fix for an error in the one before it.
-func (s sentence) fixes(previous sentence) bool {
-	isFix := s.any(remedy) && !s.any(unsure|passing|recalled)
-	return isFix && previous.any(failure) && previous.isStatement() && !previous.any(remedy)
-}
-
-// joinFix makes one statement of an error and its fix. The fix may point back at the error, so its other cues are dropped.
-func joinFix(problem, fix sentence) sentence {
-	return sentence{
-		text:  problem.text + " " + fix.text,
-		cues:  problem.cues | fix.cues&(remedy|reason),
-		words: problem.words + fix.words,
-	}
-}
-
-// isStatement reports whether a sentence asserts something, and makes sense on its own.
-func (s sentence) isStatement() bool {
-	if s.words < minWords || s.any(unsure|passing|recalled|dangling) {
-		return false
-	}
-	return !s.any(pronoun) || s.any(lasting) && s.isLong()
-}
-
-func (s sentence) isLong() bool { return s.words > 8 }
-
-// kind is the type of memory that a sentence would make, or "". An assistant is believed
-// only about errors that it fixed, and about how something is set up.
-func (s sentence) kind(speaker transcript.Speaker) memory.Type {
-	switch {
-	case s.all(failure|remedy) && (s.any(reason) || isConcrete(s.text)) && s.isLong():
-		return memory.Error
-	case speaker == transcript.Person:
-		return s.kindFromPerson()
-	case s.any(setting) && !s.any(narration|failure) && isConcrete(s.text):
-		return memory.Fact
-	}
-	return ""
-}
-
-func (s sentence) kindFromPerson() memory.Type {
-	switch {
-	case s.any(local) && !s.any(lasting|order|decided|habit): // it is about the work at hand
-		return ""
-	case s.any(decided), s.any(choosing) && (s.any(reason|contrast) || strings.Contains(s.text, " for ")):
-		return memory.Decision
-	case s.any(liking):
-		return memory.Preference
-	case s.any(order), s.all(command | lasting), s.all(command|contrast) && s.swapsTools():
-		return memory.Instruction
-	case s.any(habit) && (s.any(contrast|lasting) || s.isSpecific()):
-		return memory.Decision
-	case s.any(lasting), s.any(setting) && s.isSpecific(), s.any(need) && s.statesNeed():
-		return memory.Fact
-	}
-	return ""
-}
-
-func (s sentence) isSpecific() bool { return isConcrete(s.text) || hasName(s.text) }
-
-// swapsTools tells "use pnpm, not npm" from "use 3 retries, not 5".
-func (s sentence) swapsTools() bool {
-	tool, found := strings.CutPrefix(strings.ToLower(s.text), "use ")
-	return found && strings.IndexAny(tool, "0123456789") != 0
-}
-
-// statesNeed tells "the tests need Docker 24" from "we need a handler for /login" and "the button needs 8px more".
-func (s sentence) statesNeed() bool {
-	if s.any(narration|command|failure) || !isConcrete(s.text) {
-		return false
-	}
-	if !hasName(s.text) && !strings.Contains(s.text, "`") {
-		return false
-	}
-	text := strings.ToLower(s.text)
-	requests := []string{"we need", "need to ", "needs to ", "need a ", "needs a ", " more "}
-	return !slices.ContainsFunc(requests, func(request string) bool { return strings.Contains(text, request) })
-}
-
-// weight ranks the person above the assistant, and anything that is to last above a plain fact.
-func (s sentence) weight(speaker transcript.Speaker, kind memory.Type) (weight int) {
-	if speaker == transcript.Person {
+// weight ranks the person above the assistant, and a rule or a decision above a plain fact.
+func (p pick) weight() (weight int) {
+	if p.speaker == transcript.Person {
 		weight += 2
 	}
-	if kind != memory.Fact || s.any(lasting) {
+	if p.kind != memory.Fact {
 		weight++
 	}
 	return weight
 }
 
-func (r *Rules) add(p pick) {
-	key := strings.TrimRight(strings.ToLower(p.text), ".!")
-	if r.seen[key] || !isProse(p.text) {
+// Read takes a passage from Prose.
+func (r *Rules) Read(passage Passage) {
+	if passage.Speaker != r.speaker {
+		r.turn++
+	}
+	r.speaker = passage.Speaker
+	r.conversation = passage.Conversation
+
+	said := sentencesOf(passage)
+	complains := slices.ContainsFunc(said, func(s sentence) bool { return s.any(complaint | failure) })
+	if passage.IsReport {
+		r.withdraw(sentence{cues: complaint})
+	}
+	for _, s := range said {
+		r.withdraw(s)
+		if passage.IsReport || !s.isStatement() || r.Unfinished && s.isTentative() {
+			continue
+		}
+		if kind := s.kind(passage.Speaker, complains); kind != "" {
+			r.add(s, kind)
+		}
+	}
+}
+
+// sentencesOf reads a passage. An error and the fix that follows it make one sentence.
+func sentencesOf(passage Passage) (said []sentence) {
+	for _, paragraph := range passage.Paragraphs {
+		first := len(said)
+		for text := range sentences(paragraph.Text) {
+			s := parseSentence(text, paragraph.Source)
+			if last := len(said) - 1; last >= first && s.fixes(said[last]) {
+				said[last] = joinFix(said[last], s)
+				continue
+			}
+			said = append(said, s)
+		}
+	}
+	return said
+}
+
+// fixes reports whether a sentence gives the fix for an error in the one before it.
+func (s sentence) fixes(previous sentence) bool {
+	isFix := s.any(remedy) && !s.any(unsure|passing|recalled) && len(s.text) <= maxBytes
+	return isFix && previous.any(failure) && previous.isStatement() && !previous.any(remedy)
+}
+
+// joinFix makes one statement of an error and its fix. The fix may point back at the error, so its other cues are dropped.
+func joinFix(problem, fix sentence) sentence {
+	problem.text += " " + fix.text
+	problem.cues |= fix.cues & (remedy | reason)
+	problem.words = slices.Concat(problem.words, fix.words)
+	return problem
+}
+
+// isStatement reports whether a sentence asserts something, and makes sense on its own.
+func (s sentence) isStatement() bool {
+	return len(s.words) >= minWords && !s.any(unsure|passing|recalled|dangling)
+}
+
+func (s sentence) isTentative() bool { return s.any(choosing) && !s.any(decided|lasting) }
+
+// toolChoice matches "use pnpm, not npm" and "use uv as the package manager". With anything more, it is usually about the work at hand.
+var toolChoice = lazy.Regexp(`(?i)^use \x60?[a-z][\w.-]+\x60?,? ((not|instead of|rather than) \S+|as (the|our) [a-z]+ [a-z]+[.!]?)$`)
+
+// kind is the type of memory that a sentence would make, or "". An assistant is believed only about an error with its cause and fix:
+// what else it states is mostly a design on offer, or the code that it has just written.
+// Where a person complains, a description is taken for a symptom, and a "must" for what they expected.
+func (s sentence) kind(speaker transcript.Speaker, complains bool) memory.Type {
+	isSpecific := isConcrete(s.text) || hasName(s.text)
+	switch {
+	case s.all(failure|remedy) && isConcrete(s.text) && (speaker == transcript.Person || s.any(reason)):
+		return memory.Error
+	case speaker != transcript.Person:
+		return ""
+	case s.any(decided), s.any(choosing) && s.any(reason|contrast|lasting):
+		return memory.Decision
+	case s.any(liking):
+		return memory.Preference
+	case s.any(order), s.all(command | lasting), s.any(command) && toolChoice().MatchString(s.text):
+		return memory.Instruction
+	case complains:
+		return ""
+	case s.any(must):
+		return memory.Instruction
+	case s.any(habit) && (isSpecific || s.any(contrast|lasting)):
+		return memory.Decision
+	case s.any(lasting), s.any(setting) && isSpecific:
+		return memory.Fact
+	}
+	return ""
+}
+
+func (r *Rules) add(s sentence, kind memory.Type) {
+	// The text is cloned, since a part of a message would keep all of it in memory.
+	p := pick{text: strings.Clone(capitalised(s.text)), kind: kind, source: s.source, speaker: r.speaker}
+	if r.seen[p.key()] || !isProse(s.text) {
 		return
 	}
 	if r.seen == nil || len(r.seen) > maxSeen {
 		r.seen = map[string]bool{}
 	}
+	r.seen[p.key()] = true
 
-	// The texts are cloned, since a part of a message would keep all of it in memory.
-	r.seen[strings.Clone(key)] = true
-	p.text = strings.Clone(capitalised(p.text))
 	r.count++
 	p.order = r.count
+	p.conversation = r.conversation
+	p.turn = r.turn
+	p.isTentative = s.isTentative()
+	p.names = s.names()
+	p.topic = s.topic()
 	r.picks = append(r.picks, p)
 	if len(r.picks) > 2*r.Keep {
 		r.prune()
@@ -159,7 +172,7 @@ func (r *Rules) add(p pick) {
 
 // prune keeps the best picks, in order.
 func (r *Rules) prune() {
-	slices.SortFunc(r.picks, func(a, b pick) int { return cmp.Or(b.weight-a.weight, b.order-a.order) })
+	slices.SortFunc(r.picks, func(a, b pick) int { return cmp.Or(b.weight()-a.weight(), b.order-a.order) })
 	r.picks = r.picks[:min(len(r.picks), r.Keep)]
 }
 

@@ -6,42 +6,42 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mesh/capture/transcript"
+	"mesh/engine/markdown"
 )
 
 // sentences splits a paragraph where a stop is followed by a space, outside code spans.
 func sentences(paragraph string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		masked := markdown.MaskCode(paragraph)
 		start := 0
-		inCode := false
-		for i := range len(paragraph) {
-			switch paragraph[i] {
-			case '`':
-				inCode = !inCode
-			case '.', '!', '?':
-				text := paragraph[start : i+1]
-				if inCode || !strings.HasPrefix(paragraph[i+1:], " ") || endsInFalseStop(text) {
-					continue
-				}
-				if !yield(strings.TrimSpace(text)) {
-					return
-				}
-				start = i + 1
+		for i := range len(masked) - 1 {
+			isStop := masked[i+1] == ' ' && strings.IndexByte(".!?", masked[i]) >= 0
+			if !isStop || endsInFalseStop(masked[start:i+1]) {
+				continue
 			}
+			if !yield(strings.TrimSpace(paragraph[start : i+1])) {
+				return
+			}
+			start = i + 1
 		}
 		yield(strings.TrimSpace(paragraph[start:]))
 	}
 }
 
-// endsInFalseStop finds an abbreviation, or a dot that stands for a folder.
+// endsInFalseStop finds an abbreviation, or a dot or a wildcard that is part of a path.
 func endsInFalseStop(text string) bool {
-	return slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", " ."}, func(end string) bool { return strings.HasSuffix(text, end) })
+	ends := []string{"e.g.", "i.e.", " vs.", " .", " ..", "/.", "/..", "/...", ".?", "/?", "??"}
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(text, end) })
 }
 
 // sentence is one that has been read for cues.
 type sentence struct {
-	text string // without the words that only lead into it
+	text   string // without the words that only lead into it
+	source transcript.Source
+	words  []string // one for each field of the text
 	cues
-	words int
 }
 
 // A statement that stands on its own is neither shorter nor longer than this.
@@ -50,38 +50,29 @@ const (
 	maxBytes = 320
 )
 
-// parseSentence finds a text's cues, with buffer as room for its words. What cannot be a statement gives the zero sentence.
-func parseSentence(text string, buffer []string) sentence {
-	if len(text) > maxBytes || text == "" || strings.ContainsAny(text[len(text)-1:], "?:,;{") {
-		return sentence{}
+// parseSentence finds a text's cues. One that cannot be a statement may still complain of another, or withdraw it.
+func parseSentence(text string, source transcript.Source) sentence {
+	const longestRead = 4 * maxBytes
+	s := sentence{source: source}
+	s.text, s.cues = withoutLeadIn(text[:min(len(text), longestRead)])
+	s.words = wordsOf(s.text)
+	for m := range matches(s.words) {
+		s.cues |= m.cue
 	}
-	text, leadInCues := withoutLeadIn(text)
-	words := appendWords(buffer, text)
-	return sentence{text: text, cues: leadInCues | cuesIn(words), words: len(words)}
+	if len(text) > maxBytes || text == "" || strings.ContainsAny(text[len(text)-1:], "?:,;{") {
+		s.cues |= unsure
+	}
+	return s
 }
 
-// appendWords gives a text's words in lower case, without the punctuation around them.
-// It works on bytes for speed, since all prose comes through here.
-func appendWords(words []string, text string) []string {
-	lower := []byte(strings.ReplaceAll(text, "’", "'"))
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] += 'a' - 'A'
+// wordsOf gives a text's words in lower case, without the punctuation around them.
+func wordsOf(text string) []string {
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(text, "’", "'")))
+	for i, word := range words {
+		words[i] = strings.TrimRight(strings.TrimLeft(word, "("), ".,:;!?)")
+		if strings.HasPrefix(word, "`") && strings.HasSuffix(words[i], "`") {
+			words[i] = strings.Trim(words[i], "`")
 		}
-	}
-	text = string(lower)
-
-	start := 0
-	for end := 0; end <= len(text); end++ {
-		if end < len(text) && text[end] != ' ' {
-			continue
-		}
-		word := strings.TrimPrefix(text[start:end], "(")
-		if word != "" && word[len(word)-1] < 'a' { // the punctuation sorts before the letters
-			word = strings.TrimRight(word, ".,:;!)")
-		}
-		words = append(words, word)
-		start = end + 1
 	}
 	return words
 }
@@ -95,7 +86,7 @@ func withoutLeadIn(text string) (rest string, found cues) {
 		if i < 0 {
 			break
 		}
-		text = strings.TrimLeft(text[len(candidates[i].words):], " ,:-—")
+		text = strings.TrimSpace(text[len(candidates[i].words):])
 		found |= candidates[i].cue
 	}
 	return text, found
@@ -105,9 +96,11 @@ func hasPrefixFold(text, prefix string) bool {
 	return strings.EqualFold(text[:min(len(text), len(prefix))], prefix)
 }
 
+const digits = "0123456789"
+
 // isConcrete reports whether a text names a particular thing: a number, a path, an identifier or code.
 func isConcrete(text string) bool {
-	if strings.ContainsAny(text, "0123456789`/_") {
+	if strings.ContainsAny(text, digits+"`/_*") {
 		return true
 	}
 	dotsInWords := strings.Count(strings.TrimRight(text, "."), ".") - strings.Count(text, ". ")
@@ -123,38 +116,31 @@ func hasName(text string) bool {
 // isProse tells a sentence from a line of a log or of code, and from words that are only quoted.
 func isProse(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
-	if !utf8.ValidString(text) || !unicode.IsLetter(first) && first != '`' {
+	if !utf8.ValidString(text) || !unicode.IsLetter(first) && !strings.ContainsRune("`*_.@~-", first) {
 		return false
 	}
-	hasOpenQuote := strings.Count(text, "`")%2 != 0 || strings.Count(text, `"`)%2 != 0
-	if hasOpenQuote || startsLikeLog(text) {
+	plain := markdown.MaskCode(text)
+	hasOpenQuote := strings.Contains(plain, "`") || strings.Count(plain, `"`)%2 != 0
+	if hasOpenQuote || startsLikeLog(text) || strings.Contains(plain, "  ") || strings.Count(plain, ": ") > 1 {
 		return false
 	}
-	plain := withoutCodeSpans(text)
-	return !strings.ContainsAny(plain, "{}[]|\t") && !strings.Contains(plain, "  ") && strings.Count(plain, ": ") < 2
+	return !slices.ContainsFunc(strings.Split(plain, " "), isCode)
+}
+
+// isCode finds brackets and bars, except in a path such as src/**/*.{ts,tsx}.
+func isCode(word string) bool {
+	return strings.ContainsAny(word, "{}[]|\t") && !strings.ContainsAny(word, "/*")
 }
 
 func startsLikeLog(text string) bool {
-	word, _, _ := strings.Cut(text, " ")
-	levels := []string{"error", "error:", "warning", "warning:", "warn", "fatal:", "panic:", "info", "npm", "hint:"}
-	return slices.Contains(levels, strings.ToLower(word))
+	word, _, _ := strings.Cut(strings.ToLower(text), " ")
+	return isOneOf(word, "error error: warning warning: warn fatal: panic: info hint:")
 }
 
-// withoutCodeSpans leaves a backtick in the place of each span, so that the spaces around it stay apart.
-func withoutCodeSpans(text string) string {
-	var plain strings.Builder
-	for i, piece := range strings.Split(text, "`") {
-		if i%2 == 0 {
-			plain.WriteString(piece + "`")
-		}
-	}
-	return plain.String()
-}
-
-// capitalised leaves alone a first word that is not a plain one.
+// capitalised changes only an everyday word, since "pnpm" or "main" is a name as it stands.
 func capitalised(text string) string {
 	word, _, _ := strings.Cut(text, " ")
-	if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz'") != "" {
+	if !isOneOf(word, "the a an all our we we've we'll we're i i'd i've let's you always never use don't do stop avoid prefer keep put run write only") {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]

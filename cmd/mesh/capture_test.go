@@ -111,6 +111,37 @@ func TestCaptureSendsBoundedPiecesOnce(t *testing.T) {
 	}
 }
 
+// Ollama drops the start of a prompt that does not fit, and a token may be a single byte.
+func TestOllamaIsGivenRoomForEachRequest(t *testing.T) {
+	const roomForAnswer = 2048
+	w := newWorld(t)
+	for api, envelope := range map[string]string{"ollama": ollamaReply, "openai": `{"choices":[{"message":{"content":%s}}]}`} {
+		model := newProvider(t, answering(envelope, `{"facts":[]}`))
+		_, err := w.Feed(strings.Repeat(strings.Repeat("Words. ", 40)+"\n\n", 100), "mesh", "capture", "--stdin", "--provider", api, "--endpoint", model.URL, "--yes")
+		check(t, err)
+		sent := model.heard()
+		if len(sent) < 2 {
+			t.Fatalf("%s got %d requests", api, len(sent))
+		}
+		for _, request := range sent {
+			var body struct {
+				Messages []struct{ Content string }
+				Options  *struct {
+					Context int `json:"num_ctx"`
+				}
+			}
+			check(t, json.Unmarshal([]byte(request[strings.Index(request, "{"):]), &body))
+			if (body.Options != nil) != (api == "ollama") { // OpenAI refuses a field that it does not know
+				t.Fatalf("%s got the options %+v", api, body.Options)
+			}
+			size := len(body.Messages[0].Content) + len(body.Messages[1].Content)
+			if body.Options != nil && body.Options.Context < size+roomForAnswer {
+				t.Errorf("a context of %d for %d bytes", body.Options.Context, size)
+			}
+		}
+	}
+}
+
 func TestCaptureDistrustsTheReply(t *testing.T) {
 	w, elsewhere := newWorld(t).With("OLLAMA_API_KEY=key-1"), newProvider(t, answering(ollamaReply, `{"facts":[]}`))
 	for want, answer := range map[string]http.HandlerFunc{

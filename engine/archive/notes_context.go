@@ -7,6 +7,7 @@ import (
 
 	"mesh/engine/guard"
 	"mesh/engine/lazy"
+	"mesh/engine/markdown"
 )
 
 // section is the part of a note under one heading. The root is the whole note.
@@ -43,14 +44,15 @@ func (s *section) path() []string {
 
 // noteStatus keeps a status which says that what the section describes does not hold.
 func (s *section) noteStatus(status string) {
-	const notInForce = "rejected superseded superceded deprecated obsolete outdated withdrawn declined abandoned replaced " +
-		"reverted retired archived cancelled canceled deferred postponed proposed draft pending not"
-	if slices.ContainsFunc(wordsOf(status), func(word string) bool { return isOneOf(word, notInForce) }) {
+	if markdown.IsOutOfForce(status) {
 		s.status = plainLabel(strings.Trim(status, "*_| "))
 	}
 }
 
-var statusLine = lazy.Regexp(`(?im)^(?:[-*+>|] *)?[*_]*status[*_]* *[:|][*_ ]*(.+)$`)
+func hasStatus(line string) bool {
+	_, found := markdown.Status(line)
+	return found
+}
 
 // readStatus looks for a decision's status, which may come before or after the text that it governs.
 func (s *section) readStatus(text string) {
@@ -59,8 +61,8 @@ func (s *section) readStatus(text string) {
 		return
 	}
 	prose, _, _ := strings.Cut(text, "```")
-	if match := statusLine().FindStringSubmatch(prose); match != nil {
-		s.noteStatus(match[1])
+	if status, found := markdown.Status(prose); found {
+		s.noteStatus(status)
 	}
 }
 
@@ -97,7 +99,7 @@ func plainLabel(text string) string {
 		text = guard.Quoted(text, maxHeading) // which does not cut a secret in two
 	}
 	text = strings.TrimRight(guard.OneLine(text), ":： ")
-	if inner, isBold := boldLine(text); isBold {
+	if inner, isBold := markdown.BoldLine(text); isBold {
 		text = inner
 	}
 	return markStruckOut(strings.TrimRight(text, ":： "))

@@ -18,18 +18,6 @@ func fenceOf(line string) string {
 	return line[:len(line)-len(rest)]
 }
 
-// boldLine returns the text of a line that is bold from end to end.
-func boldLine(line string) (string, bool) {
-	for _, mark := range []string{"***", "**", "__"} {
-		inner, opened := strings.CutPrefix(line, mark)
-		inner, closed := strings.CutSuffix(inner, mark)
-		if opened && closed && !strings.Contains(inner, mark) {
-			return inner, true
-		}
-	}
-	return "", false
-}
-
 // isLabelItem reports whether an item, such as "Rejected:", is about the next ones although they are not indented.
 func isLabelItem(item string) bool {
 	return endsWithColon(item) && len(item) <= maxHeading && !strings.Contains(item, "[")

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"mesh/engine/lazy"
+	"mesh/engine/markdown"
 )
 
 // entry is what becomes one memory: a paragraph, a table, a list item with all that is
@@ -150,8 +151,8 @@ func (p *outlineParser) readHeading(number int, line string) bool {
 		p.closeSections(summaryLevel)
 		return true
 	}
-	title, isBold := boldLine(strings.TrimSuffix(trimmed, ":"))
-	if !isBold || indentOf(line) > 0 || endsSentence(title) || statusLine().MatchString(title) {
+	title, isBold := markdown.BoldLine(strings.TrimSuffix(trimmed, ":"))
+	if !isBold || indentOf(line) > 0 || endsSentence(title) || hasStatus(title) {
 		return false
 	}
 	p.openSection(boldLevel, number, trimmed)
@@ -199,7 +200,7 @@ func (p *outlineParser) startItem() {
 func (p *outlineParser) introducesList() bool {
 	last := strings.TrimSpace(p.lines[len(p.lines)-1])
 	isMarkup := strings.ContainsAny(firstChars(last, 1), "|`~<@[") && !endsWithColon(last)
-	if isMarkup || statusLine().MatchString(last) {
+	if isMarkup || hasStatus(last) {
 		return false
 	}
 	for _, word := range wordsOf(last) {
@@ -274,7 +275,7 @@ func (p *outlineParser) openSection(level, line int, title string) {
 	p.closeSections(level)
 	p.hasTitle = p.hasTitle || level == 1
 	p.section.isEmpty = false
-	if statusLine().MatchString(title) { // as in "## Status: rejected"
+	if hasStatus(title) { // as in "## Status: rejected"
 		p.section.readStatus(title)
 	}
 	p.section = &section{parent: p.section, level: level, line: line, title: strings.TrimSpace(title), isEmpty: true}

@@ -1,4 +1,4 @@
-// Package markdown puts stored text into the Markdown that Mesh writes.
+// Package markdown puts stored text into the Markdown that Mesh writes, and reads the marks in other people's.
 package markdown
 
 import (
