@@ -23,7 +23,7 @@ func claudeCode() host {
 	}
 }
 
-type messagesAPI struct{}
+type messagesAPI struct{ moreTokens int } // in each request, as the model reports it
 
 func (messagesAPI) read(body []byte) (request, error) {
 	var sent struct {
@@ -67,8 +67,9 @@ func (api messagesAPI) finish(w io.Writer) {
 	api.message(w, "last", "end_turn", `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%q}`, answer))
 }
 
-func (messagesAPI) message(w io.Writer, id, stop, block, delta string) {
-	event(w, "message_start", `"message":{"id":"msg_%s","type":"message","role":"assistant","model":"scripted","content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, id)
+func (api messagesAPI) message(w io.Writer, id, stop, block, delta string) {
+	event(w, "message_start", `"message":{"id":"msg_%s","type":"message","role":"assistant","model":"scripted","content":[],"usage":{"input_tokens":%d,"output_tokens":1}}`,
+		id, 1+api.moreTokens)
 	event(w, "content_block_start", `"index":0,"content_block":%s`, block)
 	event(w, "content_block_delta", `"index":0,"delta":%s`, delta)
 	event(w, "content_block_stop", `"index":0`)

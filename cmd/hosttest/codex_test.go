@@ -35,11 +35,14 @@ func codex(name, modelName string, codeMode bool) host {
 		files: func(model string) map[string]string {
 			return map[string]string{".codex/config.toml": fmt.Sprintf(codexConfig, model)}
 		},
-		dialect: responsesAPI{codeMode},
+		dialect: responsesAPI{codeMode: codeMode},
 	}
 }
 
-type responsesAPI struct{ codeMode bool }
+type responsesAPI struct {
+	codeMode   bool
+	moreTokens int // in each request, as the model reports it
+}
 
 func (responsesAPI) read(body []byte) (request, error) {
 	var sent struct {
@@ -93,8 +96,9 @@ func (api responsesAPI) finish(w io.Writer) {
 	api.respond(w, `{"type":"message","role":"assistant","id":"last","content":[{"type":"output_text","text":%q}]}`, answer)
 }
 
-func (responsesAPI) respond(w io.Writer, item string, values ...any) {
+func (api responsesAPI) respond(w io.Writer, item string, values ...any) {
 	event(w, "response.created", `"response":{"id":"r"}`)
 	event(w, "response.output_item.done", `"item":`+item, values...)
-	event(w, "response.completed", `"response":{"id":"r","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}`)
+	event(w, "response.completed", `"response":{"id":"r","usage":{"input_tokens":%d,"output_tokens":1,"total_tokens":%d}}`,
+		1+api.moreTokens, 2+api.moreTokens)
 }

@@ -56,3 +56,18 @@ func TestAnAgentIsAskedAboutWhatItUndoesUnlessItHasRecorded(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAgentIsAskedBeforeItsContextIsCompacted(t *testing.T) {
+	claude := claudeCode()
+	claude.dialect = messagesAPI{moreTokens: 780_000} // of a million
+	codex := codexCodeMode()
+	codex.dialect = responsesAPI{codeMode: true, moreTokens: 370_000} // of 475,000
+	for _, h := range []host{claude, codex} {
+		t.Run(h.name, func(t *testing.T) {
+			requests := newProject(t, h).ask(h, "hello", shell("sleep 1"), shell("sleep 1"), shell("sleep 1"))
+			if asked := strings.Count(requests[3].body, "its details will not be kept"); asked != 1 {
+				t.Errorf("the model was asked %d times", asked)
+			}
+		})
+	}
+}

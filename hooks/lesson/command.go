@@ -27,6 +27,7 @@ type failure struct {
 	Words   []digest // the first is the program's
 	Cause   cause
 	Age     int  // in commands
+	IsOld   bool `json:",omitempty"` // from the turn before
 	IsSetUp bool `json:",omitempty"` // a command has prepared something since
 }
 
@@ -117,6 +118,7 @@ func wordsOf(calls []call) (words []digest) {
 }
 
 func (p *Progress) failed(work []call, output string) {
+	p.HasStumbled = true
 	f := failure{Words: wordsOf(work), Cause: causeOf(work, output)}
 	p.Failures = slices.DeleteFunc(p.Failures, func(earlier failure) bool { return slices.Equal(earlier.Words, f.Words) })
 	p.Failures = keepLast(p.Failures, f, maxFailures)
@@ -137,6 +139,9 @@ func (p *Progress) passed(work []call) {
 		}
 	}
 	p.Failures = open
+	if p.IsHinted && p.HasStumbled {
+		p.notice(Fixed, words[0])
+	}
 }
 
 // isFixedBy reports whether a command that has worked shows a way round the failure.
@@ -160,4 +165,12 @@ func (f failure) isFixedBy(words []digest) bool {
 // codeChanged forgets the faults in the code. Fixing those is ordinary work, and git will have the result.
 func (p *Progress) codeChanged() {
 	p.Failures = slices.DeleteFunc(p.Failures, func(f failure) bool { return f.Cause == code })
+}
+
+// leaveFailures keeps for one more turn those that the person may have put right, by starting a service or setting a variable.
+func (p *Progress) leaveFailures() {
+	p.Failures = slices.DeleteFunc(p.Failures, func(f failure) bool { return f.IsOld || f.Cause != surroundings })
+	for i := range p.Failures {
+		p.Failures[i].IsOld = true
+	}
 }

@@ -55,6 +55,10 @@ type Progress struct {
 	Steps     int  // edits and commands in this turn
 	Unshipped int  // edits since the latest commit
 
+	// Neither is enough alone.
+	IsHinted    bool // the turn's prompt had a weak sign of a correction
+	HasStumbled bool // a command has failed in this turn
+
 	Failures []failure `json:",omitempty"`
 	Edits    []edit    `json:",omitempty"`
 	Names    []digest  `json:",omitempty"` // of the edited files and their folders

@@ -29,6 +29,12 @@ func nextTurn(p *Progress) {
 	p.Prompted(Prompt{})
 }
 
+func hints(p *Progress) {
+	nextTurn(p)
+	p.Answered()
+	p.Prompted(Prompt{evidence: weakEvidence})
+}
+
 func corrects(text string) event {
 	return func(p *Progress) { p.Prompted(Prompt{evidence: enoughEvidence + 1, digest: digestOf(text)}) }
 }
@@ -89,6 +95,7 @@ func TestACommandThatComesToWork(t *testing.T) {
 		"another folder":      {fails("npm test", "ENOENT: no such file or directory, open 'package.json'"), runs("cd web && npm test")},
 		"a variable":          {fails("pytest", failedTest), runs("TZ=UTC pytest")},
 		"a flag":              {fails("go test ./...", "FAIL store"), runs("go test -tags fts5 ./...")},
+		"after a weak sign":   {hints, fails("pytest", failedTest), edits("pay.py", "a", "b"), runs("pytest")},
 		"a migration":         {fails("pytest", failedTest), runs("python manage.py migrate"), runs("pytest")},
 	})
 	wantNoSign(t, map[string][]event{
@@ -100,6 +107,8 @@ func TestACommandThatComesToWork(t *testing.T) {
 		"a search":           {fails("grep -r pay .", ""), runs("grep -r refund .")},
 		"everyday git":       {fails("git checkout -b x", "fatal: exists"), runs("git checkout x")},
 		"something else":     {fails("npm test", refused), runs("cargo build")},
+		"two turns ago":      {fails("npm test", refused), nextTurn, nextTurn, runs("npm test")},
+		"a weak sign alone":  {hints, runs("pytest"), nextTurn, fails("pytest", failedTest), edits("pay.py", "a", "b"), runs("pytest")},
 		"still failing":      {fails("npm test", refused), fails("npm test", refused)},
 		"long ago":           slices.Concat([]event{fails("npm test", refused)}, times(maxAge, runs("make")), []event{runs("npm test")}),
 		"what is no command": {fails("", ""), fails("A=1", ""), fails("'", ""), runs(" "), runs("> x"), runs("(")},

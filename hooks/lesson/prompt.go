@@ -39,6 +39,9 @@ var pasted = lazy.Regexp("(?sm)```.*?(```|\\z)|`[^`\n]*`|\"[^\"\n]*\"|^[ \t]*>[^
 // ownWords is the start of a prompt, without code, quotations and pasted output.
 func ownWords(text string) string {
 	const scanned, kept = 8 << 10, 400
+	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' { // as `opencode run` passes its argument on
+		text = strings.ReplaceAll(text[1:len(text)-1], `\"`, `"`)
+	}
 	text = pasted().ReplaceAllString(text[:min(len(text), scanned)], " ")
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	if i := slices.IndexFunc(lines[1:], isMachineText); i >= 0 {

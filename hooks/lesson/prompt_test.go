@@ -34,6 +34,7 @@ func TestCorrectionsAreToldFromOtherPrompts(t *testing.T) {
 		"undo that, we can't change the wire format":        true,
 		"nope, tests go in the spec folder":                 true,
 		"I'd like you to ask before committing from now on": true,
+		`"From now on, sign your commits"`:                  true,
 		"Nein, wir verwenden hier immer pnpm":               true,
 		"non, il ne faut pas modifier ce fichier":           true,
 		"no, nunca tocamos el cliente generado":             true,

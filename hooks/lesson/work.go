@@ -1,12 +1,10 @@
 package lesson
 
-import "slices"
-
 const (
 	// longTurn is how many edits and commands make a turn long.
 	longTurn = 35
 	// longChange is how many edits make the work that a commit ends long.
-	longChange = 25
+	longChange = 30
 	// nearlyFull is the share of the context from which a host may soon compact it.
 	nearlyFull = 0.75
 )
@@ -24,8 +22,9 @@ func (p *Progress) Prompted(prompt Prompt) {
 	p.InTurn = true
 	p.AskedInTurn = false
 	p.Steps = 0
-	// The person may have started a service or set a variable. Other failures have been left behind.
-	p.Failures = slices.DeleteFunc(p.Failures, func(f failure) bool { return f.Cause != surroundings })
+	p.IsHinted = evidence > 0
+	p.HasStumbled = false
+	p.leaveFailures()
 	if evidence >= enoughEvidence {
 		p.notice(Corrected, prompt.digest)
 	}
