@@ -69,11 +69,13 @@ func (h *handler) noteAnswered() error {
 	return err
 }
 
-// asksForLessons reports whether the agent can record one, and may be asked to. A subagent may lack Mesh's tools.
+// asksForLessons reports whether the requests can be counted, and the agent can act on them. A subagent may lack Mesh's tools.
 func (h *handler) asksForLessons() bool {
-	if h.caller.Session == "" || h.Subagent != "" || h.project.Caller.ReadOnly {
-		return false
-	}
+	return h.caller.Session != "" && h.Subagent == "" && !h.project.Caller.ReadOnly && h.mayAsk()
+}
+
+// mayAsk reports whether the repository's settings allow requests to record something, and offer the tool for it.
+func (h *handler) mayAsk() bool {
 	settings, _ := h.project.Config() // the brief reports a broken file
 	return settings.Lessons.Ask && slices.Contains(settings.MCP.Toolsets, config.CoreTools)
 }

@@ -39,7 +39,7 @@ func (h *handler) afterTool(ctx context.Context) error {
 	if paths := h.editedPaths(); len(paths) > 0 {
 		return h.afterEdit(ctx, paths)
 	}
-	if h.isDecision() {
+	if h.isDecision() && h.mayAsk() {
 		return h.tellOnce(h.tool()+h.ToolUse, h.countAs(tally.Request, 1, decisionReminder))
 	}
 	shellErr := h.afterShell(ctx)

@@ -69,7 +69,7 @@ var phrases string
 
 // evidenceOfPhrases adds up the weights of the groups in phrases.txt that the text has a phrase of.
 func evidenceOfPhrases(text string) int {
-	text = "^^" + normalised(text)
+	text = "^^" + strings.ReplaceAll(normalised(text), " never mind ", " ")
 	weights := map[string]int{"plain": enoughEvidence, "hint": weakEvidence, "refusal": weakEvidence}
 	evidence := 0
 	for line := range strings.Lines(phrases) {

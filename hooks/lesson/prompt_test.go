@@ -43,6 +43,7 @@ func TestCorrectionsAreToldFromOtherPrompts(t *testing.T) {
 		"いや、npm ではなく pnpm を使って":                             true,
 
 		"add a phone field to the user endpoint":                       false,
+		"never mind, leave it":                                         false,
 		"no, that's all":                                               false,
 		"thanks! now write the tests":                                  false,
 		"the export never finishes for large accounts":                 false,
