@@ -41,6 +41,7 @@ type Question struct {
 	Query   string
 	Meaning embed.Pending // of the query
 	Embed   index.Embed
+	Model   embed.Calibration
 }
 
 // candidate is a passage that may answer a question.
@@ -106,7 +107,7 @@ func (c candidate) margin(hasModel bool) float64 {
 // compareMeanings fills in the cosines, and reports whether the model could read the question.
 func (q Question) compareMeanings(ctx context.Context, candidates []candidate) bool {
 	query, err := q.Meaning()
-	if err != nil || len(query) == 0 || rank.IsUnreadable(q.Query) {
+	if err != nil || len(query) == 0 || rank.IsUnreadable(q.Query, q.Model) {
 		return false
 	}
 	var embedding sync.WaitGroup
@@ -147,7 +148,7 @@ func (q Question) sections(ctx context.Context, g *index.Graph) ([]candidate, er
 	if corpus.Size == 0 {
 		return nil, nil
 	}
-	keywords, err := rank.Match(g, corpus, q.Query)
+	keywords, err := rank.Match(g, corpus, q.Query, q.Model)
 	if err != nil {
 		return nil, err
 	}

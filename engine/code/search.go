@@ -50,13 +50,14 @@ type Search struct {
 	N       int
 	Meaning embed.Pending // of the query
 	Embed   index.Embed
+	Model   embed.Calibration
 }
 
 // Run returns the best symbols, sections and routes, and how many files it could search only by keyword.
 func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, err error) {
 	r := newReader(repo.Graph)
 	corpus := q.corpus(repo.Graph)
-	keywords, err := rank.Match(repo.Graph, corpus, q.Query)
+	keywords, err := rank.Match(repo.Graph, corpus, q.Query, q.Model)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -25,7 +25,7 @@ func TestSearchByKeyword(t *testing.T) {
 		{rule: "no match", query: "zebra", scope: All},
 	} {
 		t.Run(test.rule, func(t *testing.T) {
-			search := Search{Query: test.query, Scope: test.scope, N: 5, Meaning: noModel}
+			search := Search{Query: test.query, Scope: test.scope, N: 5, Meaning: noModel, Model: embed.DefaultCalibration()}
 			hits, _, err := search.Run(t.Context(), Linked{Graph: g})
 			check(t, err)
 			best := ""

@@ -56,6 +56,9 @@ func New(o Options) *Embedder {
 // ID is stored with each vector. It is the model's id, with a suffix when the user has pinned other files.
 func (e *Embedder) ID() string { return e.options.model().id }
 
+// Calibration says what the cosines of its vectors mean.
+func (e *Embedder) Calibration() Calibration { return e.options.model().calibration }
+
 // Available reports whether the model and runtime are installed.
 func (e *Embedder) Available() bool { return Locate(e.options).Complete() }
 

@@ -25,6 +25,7 @@ type neighbour struct {
 // may read takes part, so that a hidden row neither displaces nor betrays itself.
 type neighbourhood struct {
 	statement     claim.Statement
+	model         embed.Calibration
 	near          []neighbour // best first
 	through       int64       // the last memory that was there to be found
 	leastSimilar  float32     // the score from which a neighbour is likely on the same subject
@@ -65,7 +66,7 @@ func (s *Store) publicView() (view, error) {
 // judgeNeighbours scores the memories closest to a text, which come closest first, and notes those that conflict with it.
 func (s *Store) judgeNeighbours(v view, content string, vector embed.Vector, candidates []rank.Candidate) (_ neighbourhood, err error) {
 	anyone := caller.Caller{}
-	around := neighbourhood{statement: claim.Parse(content), through: v.last()}
+	around := neighbourhood{statement: claim.Parse(content), model: s.embedder.Calibration(), through: v.last()}
 	around.setThresholds(candidates)
 
 	if around.statement.AnnouncesChange() {
@@ -74,7 +75,7 @@ func (s *Store) judgeNeighbours(v view, content string, vector embed.Vector, can
 			return around, err
 		}
 	} else {
-		candidates = slices.DeleteFunc(candidates, func(c rank.Candidate) bool { return c.Coverage == 0 && c.Cosine < embed.Calibrated().Neighbour })
+		candidates = slices.DeleteFunc(candidates, func(c rank.Candidate) bool { return c.Coverage == 0 && c.Cosine < around.model.Neighbour })
 	}
 	memories, candidates, err := s.load(anyone, candidates)
 	if err != nil {
@@ -105,7 +106,7 @@ func closenessOf(c rank.Candidate) float32 { return max(c.Cosine, c.Coverage) }
 // setThresholds decides how close a memory must be to be shown to the writer. The larger a store, the closer
 // some memory is by chance, so a middling cosine counts only if it stands out from those that follow it.
 func (n *neighbourhood) setThresholds(closest []rank.Candidate) {
-	model := embed.Calibrated()
+	model := n.model
 	n.leastSimilar = model.Similar
 	n.leastReplaced = model.Faint
 	if len(closest) == 0 || closest[0].Cosine == 0 {
@@ -176,7 +177,7 @@ func (n *neighbourhood) add(m Memory, closeness float32) {
 	statement := claim.Parse(m.Content)
 	other := neighbour{Memory: m, closeness: closeness, score: closeness, conflicts: claim.Conflicts(statement, n.statement)}
 	if n.statement.AnnouncesChange() && n.statement.NamesRivalOf(statement) {
-		other.score += embed.Calibrated().RivalBonus
+		other.score += n.model.RivalBonus
 	}
 	n.near = append(n.near, other)
 }

@@ -53,7 +53,7 @@ func (s *Store) match(v view, query string) (*rank.Keywords, error) {
 		k.lists = nil
 		return nil, err
 	}
-	return rank.Match(k, v.Corpus, query)
+	return rank.Match(k, v.Corpus, query, s.embedder.Calibration())
 }
 
 // catchUp adds the new memories to the cached lists, or drops the lists if that is cheaper or they are wrong.

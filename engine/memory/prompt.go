@@ -17,7 +17,6 @@ const (
 	promptHead = 320
 	promptTail = 160
 	// A hit plainly bears on a prompt from either of these on.
-	plainCosine   = 0.33
 	plainCoverage = 0.5
 )
 
@@ -37,7 +36,7 @@ func ForPrompt(ctx context.Context, c caller.Caller, prompt, branch string, sour
 
 	var memories []Memory
 	for _, hit := range answer.Results {
-		isPlain := hit.match.Cosine >= plainCosine || hit.match.Coverage >= plainCoverage || hit.match.Exact
+		isPlain := hit.match.Cosine >= sources[0].Store.embedder.Calibration().ForPrompt || hit.match.Coverage >= plainCoverage || hit.match.Exact
 		if isPlain && hit.Holds() {
 			memories = append(memories, hit.Memory)
 		}

@@ -55,8 +55,8 @@ type Recalled struct {
 }
 
 // IsWeak reports whether no result is close to the question, in meaning or in words.
-func (r Recalled) IsWeak() bool {
-	return !slices.ContainsFunc(r.Results, func(hit Hit) bool { return float32(hit.Similarity) >= embed.Calibrated().MatchesMeaning })
+func (r Recalled) IsWeak(model embed.Calibration) bool {
+	return !slices.ContainsFunc(r.Results, func(hit Hit) bool { return float32(hit.Similarity) >= model.MatchesMeaning })
 }
 
 // IsFiltered reports whether the query asks for only some of the memories.
@@ -150,7 +150,7 @@ func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Re
 			}
 			hit.Namespace = source.Namespace
 			if source.Namespace == "" {
-				hit.favourIfNear(s.Near)
+				hit.favourIfNear(s.Near, source.Store.embedder.Calibration().NearbyBonus)
 			}
 			hits = append(hits, hit)
 		}
@@ -165,12 +165,12 @@ func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Re
 }
 
 // favourIfNear raises a hit that is anchored to code which matches the query too.
-func (h *Hit) favourIfNear(near map[string]string) {
+func (h *Hit) favourIfNear(near map[string]string, bonus float32) {
 	i := slices.IndexFunc(h.Files, func(file string) bool { return near[file] != "" })
 	if i < 0 || h.verdict == rank.Unrelated {
 		return
 	}
-	h.match.Score += embed.Calibrated().NearbyBonus
+	h.match.Score += bonus
 	h.verdict = rank.Likely
 	h.MatchReason += "; near " + near[h.Files[i]]
 }

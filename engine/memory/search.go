@@ -49,7 +49,7 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 		texts[i] = m.Content
 	}
 	verdicts := keywords.Judge(candidates, texts)
-	if !q.skipRerank && rank.NeedsRerank(candidates) && slices.Contains(verdicts, rank.Likely) {
+	if !q.skipRerank && keywords.NeedsRerank(candidates) && slices.Contains(verdicts, rank.Likely) {
 		rank.Rerank(ctx, s.embedder, q.Query, firstN(candidates, rank.RerankDepth), texts)
 		verdicts = keywords.Judge(candidates, texts)
 	}

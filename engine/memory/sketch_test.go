@@ -64,7 +64,7 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 	for i := range 10 {
 		query := []embed.Vector{vectorNear(random, centres[i]), vectorNear(random, centres[i+1])}[:1+i%2]
 		best := func(cosines func(*rank.Keywords) []float32) (docs []int32) {
-			keywords, err := rank.Match(index, field, fmt.Sprintf("w%d code%d", i, 1001+i))
+			keywords, err := rank.Match(index, field, fmt.Sprintf("w%d code%d", i, 1001+i), embed.DefaultCalibration())
 			check(t, err)
 			for _, c := range keywords.Best(cosines(keywords), 10) {
 				docs = append(docs, c.Doc)

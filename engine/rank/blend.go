@@ -53,6 +53,7 @@ func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	for i := range top {
 		c := &top[i]
 		c.Cosine = meaning * cosines[c.Doc]
+		c.meansTheSame = c.Cosine >= k.calibration.MatchesMeaning
 		k.Explain(c)
 		c.strength = max(c.Score-meaning*background, c.Coverage*k.calibration.CoverageStrength)
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"mesh/engine/embed"
 )
 
 // Candidate is how well one document matches a query.
@@ -19,8 +17,9 @@ type Candidate struct {
 	Words       []string
 	Corrections map[string]string // typos in the query, and what they were taken for
 
-	strength   float32 // how far its score lies above the background
-	rerankGain float32 // what Rerank added to its score
+	meansTheSame bool    // its cosine alone is a reason for the match
+	strength     float32 // how far its score lies above the background
+	rerankGain   float32 // what Rerank added to its score
 }
 
 // Reason says in a few words why the document matched.
@@ -30,7 +29,7 @@ func (c Candidate) Reason() string {
 	}
 	const shownWords = 3
 	words := "words: " + strings.Join(c.Words[:min(len(c.Words), shownWords)], ", ")
-	if c.Cosine >= embed.Calibrated().MatchesMeaning {
+	if c.meansTheSame {
 		return "meaning and " + words
 	}
 	return words

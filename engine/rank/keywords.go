@@ -36,8 +36,8 @@ const (
 // straddleDiscount divides the worth of a Gram that no document has, since most likely it straddles two words.
 const straddleDiscount = 8
 
-// Match scores every document of a corpus against the query.
-func Match(index Index, corpus Corpus, query string) (*Keywords, error) {
+// Match scores every document of a corpus against the query. The calibration is that of the model whose cosines will join the scores.
+func Match(index Index, corpus Corpus, query string, model embed.Calibration) (*Keywords, error) {
 	concepts, err := lookUp(index, corpus, parse(query))
 	if err != nil {
 		return nil, err
@@ -46,9 +46,9 @@ func Match(index Index, corpus Corpus, query string) (*Keywords, error) {
 		corpus:      corpus,
 		scores:      make([]float32, len(corpus.Admitted)),
 		concepts:    concepts,
-		unreadable:  IsUnreadable(query),
+		unreadable:  IsUnreadable(query, model),
 		keywordList: isKeywordList(query),
-		calibration: embed.Calibrated(),
+		calibration: model,
 	}
 
 	length := averageLength(concepts)

@@ -73,8 +73,8 @@ func newConcept(token Token, term string, pieces []Token) concept {
 
 // IsUnreadable reports whether a fair part of a text is in a script that the model cannot
 // read, or in emoji. To the model, all such texts look alike.
-func IsUnreadable(text string) bool {
-	if !embed.Calibrated().LatinOnly {
+func IsUnreadable(text string, model embed.Calibration) bool {
+	if !model.LatinOnly {
 		return false
 	}
 	var latin, other int

@@ -12,7 +12,7 @@ import (
 const RerankDepth = 12
 
 // NeedsRerank reports whether candidates, best first, are many and all weak.
-func NeedsRerank(candidates []Candidate) bool {
+func (k *Keywords) NeedsRerank(candidates []Candidate) bool {
 	const (
 		few          = 3
 		goodCoverage = 0.5
@@ -21,7 +21,7 @@ func NeedsRerank(candidates []Candidate) bool {
 		return false
 	}
 	best := candidates[0]
-	return best.Cosine > 0 && best.Score < embed.Calibrated().RerankBelow && best.Coverage < goodCoverage
+	return best.Cosine > 0 && best.Score < k.calibration.RerankBelow && best.Coverage < goodCoverage
 }
 
 // Rerank rescores candidates by how well each token of the query finds a partner in their
@@ -52,7 +52,7 @@ func Rerank(ctx context.Context, embedder *embed.Embedder, query string, candida
 	for _, fit := range fits {
 		mean += fit / float32(len(fits))
 	}
-	weight := embed.Calibrated().RerankWeight
+	weight := embedder.Calibration().RerankWeight
 	for i := range candidates {
 		gain := weight * (fits[i] - mean)
 		candidates[i].Score += gain

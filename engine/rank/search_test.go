@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mesh/engine/embed"
 )
 
 // textIndex is an Index over a few texts. The first is document 1.
@@ -40,7 +42,7 @@ func (x textIndex) corpus() Corpus {
 
 func mustMatch(t *testing.T, x textIndex, corpus Corpus, query string) *Keywords {
 	t.Helper()
-	keywords, err := Match(x, corpus, query)
+	keywords, err := Match(x, corpus, query, embed.DefaultCalibration())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func (k *Keywords) Judge(candidates []Candidate, texts []string) []Verdict {
 // judgeAlone grades a candidate without regard to the others.
 func (k *Keywords) judgeAlone(c Candidate, text string) Verdict {
 	if c.Coverage == 0 {
-		cosineSaysNothing := k.unreadable || len(k.concepts) == 0 || IsUnreadable(text)
+		cosineSaysNothing := k.unreadable || len(k.concepts) == 0 || IsUnreadable(text, k.calibration)
 		if cosineSaysNothing || c.rerankedStrength() < k.calibration.FaintStrength {
 			return Unrelated
 		}

@@ -29,7 +29,7 @@ const (
 // evidenceOfMeaning is zero without the model that the classifier was made for, and for a text that it cannot read.
 func evidenceOfMeaning(ctx context.Context, embedder *embed.Embedder, text string) int {
 	const minWords = 3 // "yes" and "go on" are not worth the model's time
-	if len(strings.Fields(text)) < minWords || embed.Calibrated().LatinOnly && !isMostlyLatin(text) {
+	if len(strings.Fields(text)) < minWords || embedder.Calibration().LatinOnly && !isMostlyLatin(text) {
 		return 0
 	}
 	var c classifier

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"mesh/engine/embed"
 	"mesh/engine/rank"
 )
 
@@ -98,7 +99,7 @@ func (h *History) match(query string) (*rank.Keywords, error) {
 		return nil, err
 	}
 	corpus := rank.Corpus{Admitted: slices.Repeat([]bool{true}, len(h.commits)+1), Size: len(h.commits)}
-	return rank.Match(index, corpus, query)
+	return rank.Match(index, corpus, query, embed.DefaultCalibration())
 }
 
 // best picks the n best matches. A bulk, bot or formatting commit needs a better match than others.

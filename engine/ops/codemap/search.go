@@ -75,7 +75,10 @@ func (o *Ops) Search(ctx context.Context, c caller.Caller, request SearchRequest
 			return reply, err
 		}
 	}
-	codeSearch := code.Search{Query: memorySearch.Query.Query, Scope: request.Scope, N: n, Meaning: memorySearch.Meaning, Embed: o.embedder.Embed}
+	codeSearch := code.Search{
+		Query: memorySearch.Query.Query, Scope: request.Scope, N: n,
+		Meaning: memorySearch.Meaning, Embed: o.embedder.Embed, Model: o.embedder.Calibration(),
+	}
 	found, err := o.searchCode(ctx, p, linked, codeSearch)
 	if err != nil {
 		return reply, err

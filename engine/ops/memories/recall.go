@@ -54,7 +54,7 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 		p.Memories.NoteAnswer(p.Caller, search.Query, recalled)
 	}
 	reply = RecallReply{Recalled: recalled, Scope: p.QuotingScope()}
-	if recalled.IsWeak() && !query.IsFiltered() {
+	if recalled.IsWeak(o.embedder.Calibration()) && !query.IsFiltered() {
 		passages, warnings := o.askRepository(ctx, p, search)
 		reply.FromRepository = passages
 		reply.Warnings = append(reply.Warnings, warnings...)
