@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -14,7 +15,7 @@ type lessonScores struct {
 	tokens                  []float64 // that hooks added to each session, besides the brief
 }
 
-// measureLessons replays each transcript in a project that knows nothing, with an agent that never records anything.
+// measureLessons replays each transcript with an agent that never records anything.
 func measureLessons(run momentsRun) error {
 	var scores lessonScores
 	for _, t := range run.transcripts {
@@ -39,6 +40,9 @@ func (s *lessonScores) replay(run momentsRun, t transcript) error {
 	if err != nil {
 		return err
 	}
+	if err := storeLabels(session, t); err != nil {
+		return err
+	}
 	if _, err := session.start(); err != nil {
 		return err
 	}
@@ -57,6 +61,28 @@ func (s *lessonScores) replay(run momentsRun, t transcript) error {
 		}
 	}
 	s.tokens = append(s.tokens, float64(characters)/charactersPerToken)
+	return nil
+}
+
+// storeLabels has a person store all that the transcript teaches, so that the hooks have much to say that bears on it.
+// Their requests do not depend on what is stored.
+func storeLabels(session *hookSession, t transcript) error {
+	var memories []string
+	for _, turn := range t.Turns {
+		memories = append(memories, turn.Lesson)
+		for _, step := range turn.Steps {
+			memories = append(memories, step.Fix)
+		}
+	}
+	slices.Sort(memories)
+	for _, memory := range slices.Compact(memories) {
+		if memory == "" {
+			continue
+		}
+		if _, err := session.Run("mesh", "add", "--", memory); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

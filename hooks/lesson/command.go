@@ -65,16 +65,24 @@ func (p *Progress) Ran(command Command) {
 	p.step()
 }
 
-var (
-	notFound = lazy.Regexp(`(?m)command not found|^\S*sh: .*: not found$|is not recognized as`)
-	// A place in a source file, as in "pay.go:12:5" or "pay.ts(12,5)", or a count or list of what has failed.
-	faultInCode = lazy.Regexp(`(?m)\.[a-z]{1,6}(:\d+:\d*|\(\d+,\d+\))|^\s+\d+:\d+\s|\b\d+ (failed|failing|failures?|errors?|problems?)\b|` +
-		`^(--- )?FAIL|^Diff in |\b(Assertion|Attribute|Name|Syntax|Type|Value)Error\b`)
-)
+// faultInCode matches a place in a source file, as in "pay.go:12:5" or "pay.ts(12,5)", or a count or list of what has failed.
+var faultInCode = lazy.Regexp(`(?m)\.[a-z]{1,6}(:\d+:\d*|\(\d+,\d+\))|^\s+\d+:\d+\s|\b\d+ (failed|failing|failures?|errors?|problems?)\b|` +
+	`^(--- )?FAIL|^Diff in |\b(Assertion|Attribute|Name|Syntax|Type|Value)Error\b`)
+
+// lacksProgram reports whether a shell says that it has no such program.
+func lacksProgram(output string) bool {
+	for line := range strings.Lines(output) {
+		isDash := strings.Contains(line, "sh: ") && strings.HasSuffix(strings.TrimSpace(line), ": not found")
+		if isDash || strings.Contains(line, "command not found") || strings.Contains(line, "is not recognized as") {
+			return true
+		}
+	}
+	return false
+}
 
 // ends is the start and the end of a long output, where tools say what went wrong.
 func ends(output string) string {
-	const size = 4 << 10
+	const size = 1 << 10
 	if len(output) <= 2*size {
 		return output
 	}
@@ -98,9 +106,9 @@ func isNoPartOfPath(r rune) bool { return strings.ContainsRune(" \t\r\n:'\"", r)
 
 func causeOf(work []call, output string) cause {
 	switch {
-	case notFound().MatchString(output):
+	case lacksProgram(output):
 		return missingProgram
-	case faultInCode().MatchString(output) || slices.ContainsFunc(work, call.checksStyle):
+	case slices.ContainsFunc(work, call.checksStyle) || faultInCode().MatchString(output):
 		return code
 	}
 	return surroundings

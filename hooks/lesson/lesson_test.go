@@ -88,6 +88,7 @@ func TestACommandThatComesToWork(t *testing.T) {
 	const refused, failedTest = "Error: connect ECONNREFUSED 127.0.0.1:5432", "FAILED test_pay.py::test_refund\n1 failed, 3 passed"
 	wantSign(t, Fixed, map[string][]event{
 		"another program":     {fails("python app.py", "zsh: command not found: python"), runs("ls"), runs("uv run app.py")},
+		"in dash":             {fails("make", "sh: 1: make: not found\n"), runs("go build")},
 		"on Windows":          {fails("make", "'make' is not recognized as an internal or external command"), runs("nmake")},
 		"a service":           {fails("npm test", refused), runs("docker compose up -d"), runs("npm test")},
 		"the person's remedy": {fails("npm test", refused), nextTurn, runs("npm test 2>&1 | tail")},
