@@ -88,6 +88,17 @@ func TestDashboardTellsHowToWorkHere(t *testing.T) {
 	visitDashboard(t, w).page(200, "<code>make test</code>", "code")
 }
 
+func TestDashboardCountsTheWeek(t *testing.T) {
+	w := newWorld(t)
+	run(t, w, "mesh", "add", "Deploys are on Tuesdays")
+	v := visitDashboard(t, w)
+	v.page(200, "No agent was told anything", "overview") // the preview of the brief is told to none
+	_, err := w.Feed(`{"session_id":"one"}`, "mesh", "hook", "claude-code", "session-start")
+	check(t, err)
+	v.page(200, "<td>1 brief</td>", "overview")
+	v.page(200, "<strong>1</strong> fact recorded", "overview")
+}
+
 func TestDashboardShowsNothingPrivateUnasked(t *testing.T) {
 	w := newWorld(t)
 	check(t, w.Commit("cart.go", "package shop\n\nfunc Total() int { return 0 }\n", "Start"))
