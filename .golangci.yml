@@ -113,6 +113,7 @@ linters:
             - mesh/engine/code/
             - mesh/engine/config
             - mesh/engine/embed
+            - mesh/engine/failure
             - mesh/engine/git
             - mesh/engine/guard
             - mesh/engine/internal/erasure

@@ -56,6 +56,18 @@ func fileHeading(paths []string) string {
 	return "Mesh remembers about these files"
 }
 
+// fixes lists what is stored about the error of a failed command.
+func (h *handler) fixes(ctx context.Context) (string, error) {
+	if !h.failed() || !h.acceptsText(h.event) {
+		return "", nil
+	}
+	fixes, err := h.engine.Memories.FixesFor(ctx, h.project, h.command(), h.output())
+	if err != nil {
+		return "", err
+	}
+	return h.remind(tally.FailureMemory, "Mesh remembers about this error", fixes)
+}
+
 // remind lists the memories that the session has not yet been shown on this kind of occasion. None is cut short.
 func (h *handler) remind(kind tally.Kind, heading string, memories []memory.Memory) (string, error) {
 	if len(memories) == 0 {

@@ -21,17 +21,18 @@ const (
 	quickCommand = 10 * time.Second
 )
 
-// afterShell tells of the memories that a shell command has put in doubt, and of the warnings about files that it has shown.
-// Each is worth telling without the others.
+// afterShell tells of the memories that a shell command has put in doubt, the fixes for its error,
+// and the warnings about files that it has shown. Each is worth telling without the others.
 func (h *handler) afterShell(ctx context.Context) error {
 	if !h.isShell() {
 		return nil
 	}
 	notice, noticeErr := h.commandDoubtNotice(ctx)
+	fixes, fixesErr := h.fixes(ctx)
 	warnings, warningsErr := h.readWarnings(ctx, filesShown(h.command(), h.commandDir()))
 	request, requestErr := h.requestAfterShell()
-	h.tell(notice + warnings + request)
-	return errors.Join(noticeErr, warningsErr, requestErr)
+	h.tell(notice + fixes + warnings + request)
+	return errors.Join(noticeErr, fixesErr, warningsErr, requestErr)
 }
 
 func (h *handler) commandDoubtNotice(ctx context.Context) (notice string, err error) {

@@ -13,6 +13,7 @@ import (
 type momentsRun struct {
 	transcripts []transcript
 	root, mesh  string // for newHookSession
+	facts       string // a split of labelled pairs, whose set gives the ordinary facts
 	verbose     bool   // list each case, besides the totals
 	out         io.Writer
 }
@@ -26,6 +27,7 @@ type momentsMeasure struct {
 func momentsMeasures() []momentsMeasure {
 	return []momentsMeasure{
 		{"lessons", measureLessons},
+		{"fixes", measureFixes},
 	}
 }
 
@@ -55,6 +57,7 @@ func momentsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringSliceVar(&chosen, "only", names, "the measures to take")
+	cmd.Flags().StringVar(&run.facts, "facts", "cmd/meshbench/testdata/sets/corrections/dev.jsonl", "labelled pairs, whose facts are stored beside the fixes")
 	cmd.Flags().BoolVar(&run.verbose, "verbose", false, "list each case, besides the totals")
 	return cmd
 }

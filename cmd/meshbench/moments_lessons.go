@@ -23,13 +23,10 @@ func measureLessons(run momentsRun) error {
 			return fmt.Errorf("replaying %s: %w", t.Name, err)
 		}
 	}
-	share := func(part, whole int) string {
-		return fmt.Sprintf("%d of %d, %.1f%%", part, whole, 100*ratio(part, whole))
-	}
 	fmt.Fprintf(run.out, "Transcripts: %d\n", len(run.transcripts))
-	fmt.Fprintf(run.out, "Asked in turns with a lesson: %s\n", share(scores.lessonsAsked, scores.lessons))
-	fmt.Fprintf(run.out, "Asked in ordinary turns: %s\n", share(scores.ordinaryAsked, scores.ordinary))
-	fmt.Fprintf(run.out, "Requests that forced another turn: %s\n", share(scores.forcedTurns, scores.lessonsAsked+scores.ordinaryAsked))
+	fmt.Fprintf(run.out, "Asked in turns with a lesson: %s\n", shareOf(scores.lessonsAsked, scores.lessons))
+	fmt.Fprintf(run.out, "Asked in ordinary turns: %s\n", shareOf(scores.ordinaryAsked, scores.ordinary))
+	fmt.Fprintf(run.out, "Requests that forced another turn: %s\n", shareOf(scores.forcedTurns, scores.lessonsAsked+scores.ordinaryAsked))
 	fmt.Fprintf(run.out, "Tokens added to a session: median %.0f, most %.0f\n", upperMedian(scores.tokens), percentile(scores.tokens, 1))
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 // Its methods return what the model would be told.
 type hookSession struct {
 	scratch.World
+	id       string
 	hooks    map[string][]hookGroup // by Claude Code's name for the event
 	toolUses int
 }
@@ -77,7 +78,7 @@ func newHookSession(root, mesh string) (*hookSession, error) {
 	if err := json.Unmarshal(data, &settings); err != nil {
 		return nil, fmt.Errorf("reading Claude Code's settings: %w", err)
 	}
-	return &hookSession{World: world, hooks: settings.Hooks}, nil
+	return &hookSession{World: world, id: "replay", hooks: settings.Hooks}, nil
 }
 
 func (s *hookSession) start() (string, error) {
@@ -152,7 +153,7 @@ func (s *hookSession) inRepo(file string) string {
 
 // fire runs the hooks that Claude Code would wait for at an event.
 func (s *hookSession) fire(in hookInput) (told string, err error) {
-	in.Session = "replay"
+	in.Session = s.id
 	in.Dir = s.Repo
 	payload, err := json.Marshal(in)
 	if err != nil {

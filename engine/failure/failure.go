@@ -1,4 +1,4 @@
-// Package failure reads the output of commands that have failed.
+// Package failure reads the output of commands that have failed, and tells whether a stored text is about the same error.
 package failure
 
 import (
