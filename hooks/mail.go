@@ -10,12 +10,6 @@ import (
 
 const noticeLead = "Mesh has mail for this session"
 
-// isAutomatic reports whether no person sent the prompt. Hosts wrap a notice in words of their own,
-// and Claude Code also prompts itself when a background command ends.
-func (p payload) isAutomatic() bool {
-	return strings.Contains(p.prompt(), noticeLead) || strings.HasPrefix(p.prompt(), "<task-notification>")
-}
-
 // mailNotice quotes nothing that a sender wrote, since hosts present it as the user's own words.
 func mailNotice(messages []network.Message) string {
 	var labels []string

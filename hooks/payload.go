@@ -140,16 +140,6 @@ func (p payload) tool() string { return strings.ToLower(cmp.Or(p.Tool, p.CamelTo
 
 func (p payload) command() string { return cmp.Or(p.Input.Command, p.Args.Command) }
 
-// prompt is what the person typed, without the context that Gemini CLI puts before it.
-func (p payload) prompt() string {
-	prompt := cmp.Or(p.Prompt, p.Submitted.Prompt)
-	for strings.HasPrefix(prompt, "<hook_context>") {
-		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
-		prompt = strings.TrimSpace(prompt)
-	}
-	return prompt
-}
-
 const maxEdited = 100
 
 // edited lists the files that the tool writes, as the host names them.

@@ -7,6 +7,7 @@ import (
 
 	"mesh/capture/transcript"
 	"mesh/engine/lazy"
+	"mesh/engine/markdown"
 	"mesh/engine/memory"
 )
 
@@ -82,7 +83,7 @@ func (r *Rules) Read(passage Passage) {
 func sentencesOf(passage Passage) (said []sentence) {
 	for _, paragraph := range passage.Paragraphs {
 		first := len(said)
-		for text := range sentences(paragraph.Text) {
+		for _, text := range markdown.Sentences(paragraph.Text) {
 			s := parseSentence(text, paragraph.Source)
 			if last := len(said) - 1; last >= first && s.fixes(said[last]) {
 				said[last] = joinFix(said[last], s)

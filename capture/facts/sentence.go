@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,31 +9,6 @@ import (
 	"mesh/capture/transcript"
 	"mesh/engine/markdown"
 )
-
-// sentences splits a paragraph where a stop is followed by a space, outside code spans.
-func sentences(paragraph string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		masked := markdown.MaskCode(paragraph)
-		start := 0
-		for i := range len(masked) - 1 {
-			isStop := masked[i+1] == ' ' && strings.IndexByte(".!?", masked[i]) >= 0
-			if !isStop || endsInFalseStop(masked[start:i+1]) {
-				continue
-			}
-			if !yield(strings.TrimSpace(paragraph[start : i+1])) {
-				return
-			}
-			start = i + 1
-		}
-		yield(strings.TrimSpace(paragraph[start:]))
-	}
-}
-
-// endsInFalseStop finds an abbreviation, or a dot or a wildcard that is part of a path.
-func endsInFalseStop(text string) bool {
-	ends := []string{"e.g.", "i.e.", " vs.", " .", " ..", "/.", "/..", "/...", ".?", "/?", "??"}
-	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(text, end) })
-}
 
 // sentence is one that has been read for cues.
 type sentence struct {

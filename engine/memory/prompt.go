@@ -13,23 +13,48 @@ import (
 
 const (
 	maxForPrompt = 3
-	// The model's time grows with the text, and a long prompt says what it wants at its start or its end.
+	// The model's time grows with the text, and a long prompt says what it wants at its start, at its end or in a question.
 	promptHead = 320
 	promptTail = 160
 	// A hit plainly bears on a prompt from either of these on.
 	plainCoverage = 0.5
 )
 
-// ForPrompt picks the memories that plainly bear on a prompt.
+// ForPrompt picks the memories that plainly bear on a prompt, or on a question within it. The best for each comes first.
 func ForPrompt(ctx context.Context, c caller.Caller, prompt, branch string, sources ...Source) ([]Memory, error) {
+	if !slices.ContainsFunc(sources, Source.hasMemories) {
+		return nil, nil
+	}
+	questions := questionsIn(prompt)
 	if len(prompt) > promptHead+promptTail {
 		prompt = prompt[:promptHead] + " " + prompt[len(prompt)-promptTail:]
 	}
-	prompt, err := guard.Query(strings.ToValidUTF8(prompt, " "))
-	if err != nil || !slices.ContainsFunc(sources, Source.hasMemories) {
-		return nil, nil //nolint:nilerr // there is nothing to search by, or in
+
+	var best, others []Memory
+	for _, query := range append(questions, prompt) {
+		found, err := bearingOn(ctx, c, query, branch, sources)
+		if err != nil {
+			return nil, err
+		}
+		first := firstN(found, 1)
+		best = append(best, first...)
+		others = append(others, found[len(first):]...)
 	}
-	answer, err := Recall(ctx, c, Query{Query: prompt, Branch: branch, skipRerank: true}, sources...)
+	var memories []Memory
+	for _, m := range slices.Concat(best, others) {
+		if !slices.Contains(idsOf(memories), m.ID) {
+			memories = append(memories, m)
+		}
+	}
+	return FirstWithOtherSides(memories, maxForPrompt), nil
+}
+
+func bearingOn(ctx context.Context, c caller.Caller, text, branch string, sources []Source) ([]Memory, error) {
+	query, err := guard.Query(strings.ToValidUTF8(text, " "))
+	if err != nil {
+		return nil, nil //nolint:nilerr // there is nothing to search by
+	}
+	answer, err := Recall(ctx, c, Query{Query: query, Branch: branch, skipRerank: true}, sources...)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +66,7 @@ func ForPrompt(ctx context.Context, c caller.Caller, prompt, branch string, sour
 			memories = append(memories, hit.Memory)
 		}
 	}
-	return FirstWithOtherSides(memories, maxForPrompt), nil
+	return memories, nil
 }
 
 func (s Source) hasMemories() bool {

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"strings"
+
 	"mesh/engine/caller"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
@@ -42,22 +44,26 @@ func (l *Log) DropSummaries() error {
 	return l.db.Write(func(tx *store.Tx) error { return tx.Exec("INSERT INTO hush VALUES (NULL)") })
 }
 
-const (
-	maxSummary = 240
-	// A shorter answer, such as "You're welcome", does not replace one that said something.
-	minUsefulSummary = 40
-)
+// A shorter answer, such as "You're welcome", does not replace one that said something.
+const minUsefulSummary = 40
 
-// Summarise keeps the start of the agent's last answer. Other agents will read it, so it keeps
+// Summarise keeps the start of the agent's last answer, and what that left undone. Other agents will read it, so it keeps
 // none that held a secret or gives orders, nor any from a session during which something was made private or forgotten.
 func (a *Activity) Summarise(answer string) {
-	const scanned = 4 * maxSummary
-	whole := guard.Bounded(answer, scanned)
+	const eachEnd = 6000 // bytes that are read, of a longer answer
+	if len(answer) > 2*eachEnd {
+		_, end, _ := strings.Cut(answer[len(answer)-eachEnd:], " ") // no part of a word, which may be a secret
+		answer = answer[:eachEnd] + "\n\n" + end
+	}
+	whole := guard.Bounded(answer, len(answer))
 	if a == nil || whole.String() == "" || len(whole.Secrets()) > 0 || whole.GivesOrders() {
 		return
 	}
-	text := guard.Abridged(guard.OneLine(whole.String()), maxSummary)
+	text := guard.Bounded(summaryOf(whole.String()), 2*maxSummary)
+	if text.GivesOrders() { // as its parts may, once they are joined
+		return
+	}
 	a.exec(`UPDATE sessions SET summary = ?2 WHERE id = ?1 AND (summary IS NULL OR ?3)
 		AND started_at > (SELECT n FROM tallies WHERE name = 'hushed_at')`,
-		a.caller.Session, guard.Bounded(text, 2*maxSummary), len(text) >= minUsefulSummary)
+		a.caller.Session, text, len(text.String()) >= minUsefulSummary)
 }
