@@ -69,12 +69,12 @@ func (f *finder) guessByMention() error {
 
 // guessByWords is for a fact that names nothing. It may not be about the code at all, so a piece needs many of its words.
 func (f *finder) guessByWords() error {
-	const fewestWords, smallestShare = 4, 0.4
-	const mostListed, mostFiles = 20, 3
+	const fewestWords, smallestShare, mostFiles = 4, 0.4, 3
 	if f.tree.Index == nil || len(f.terms) < fewestWords {
 		return nil
 	}
-	paths, err := f.tree.Index.Resembling(f.tree.ctx, f.Text, mostListed)
+	needed := max(fewestWords, int(math.Ceil(smallestShare*float64(len(f.terms)))))
+	paths, err := f.tree.Index.Resembling(f.tree.ctx, f.Text, needed)
 	if err != nil {
 		return f.tree.ctx.Err() // an index that is not ready leaves the fact without a guess
 	}
@@ -91,7 +91,7 @@ func (f *finder) guessByWords() error {
 				shared++
 			}
 		}
-		return shared >= fewestWords && float64(shared) >= smallestShare*float64(len(f.terms))
+		return shared >= needed
 	})
 	return nil
 }

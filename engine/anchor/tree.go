@@ -21,8 +21,8 @@ import (
 type Index interface {
 	// Defining lists, for each of some names, the files that define it.
 	Defining(ctx context.Context, names []string) (map[string][]string, error)
-	// Resembling lists up to n files whose words are most like a text's.
-	Resembling(ctx context.Context, text string, n int) ([]string, error)
+	// Resembling lists the files that have at least so many of a text's words, the most like it first.
+	Resembling(ctx context.Context, text string, fewestWords int) ([]string, error)
 }
 
 // Tree is the files of a work tree or of a commit. It reads each thing once, so it serves one operation.

@@ -31,13 +31,13 @@ func (c codeIndex) Defining(ctx context.Context, names []string) (map[string][]s
 	return defining, err
 }
 
-func (c codeIndex) Resembling(ctx context.Context, text string, n int) (paths []string, err error) {
+func (c codeIndex) Resembling(ctx context.Context, text string, fewestWords int) (paths []string, err error) {
 	err = c.view(ctx, func(g *index.Graph) error {
 		contents, err := g.ContentsWithin(ctx, filesToWaitFor(ctx))
 		if err != nil {
 			return err
 		}
-		paths = filesearch.ByWords(contents, text, n)
+		paths = filesearch.ByWords(contents, text, fewestWords)
 		return nil
 	})
 	return paths, err

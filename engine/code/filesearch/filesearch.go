@@ -91,13 +91,19 @@ func Find(ctx context.Context, g *index.Graph, h *history.History, text string, 
 	return hits, nil
 }
 
-// ByWords returns the paths of up to n files, by their text and paths alone.
-func ByWords(contents []*index.Content, text string, n int) (paths []string) {
+// ByWords returns the paths of the files that have at least so many of a text's words, best first.
+func ByWords(contents []*index.Content, text string, fewestWords int) (paths []string) {
 	s := newSearch(parseTask(text), contents)
 	s.matchWords()
-	ranked := s.ranked()
-	for _, c := range ranked[:min(len(ranked), n)] {
-		paths = append(paths, c.Path)
+	for _, c := range s.ranked() {
+		shared := 0
+		for i := range s.task.words {
+			k := &s.task.words[i]
+			shared += min(1, c.inText(k)+c.inPath(k))
+		}
+		if shared >= fewestWords {
+			paths = append(paths, c.Path)
+		}
 	}
 	return paths
 }
