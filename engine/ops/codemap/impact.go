@@ -39,7 +39,7 @@ func (o *Ops) Impact(ctx context.Context, c caller.Caller, request ImpactRequest
 	defer p.End(&err)
 
 	name := code.Name{Symbol: request.Symbol, File: request.File, Relative: pathResolver(p)}
-	if request.Symbol == "" {
+	if request.Symbol == "" { // alone, the file is the subject, and not where to look for one
 		name.Symbol = request.File
 		name.File = ""
 	}
