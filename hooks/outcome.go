@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -143,7 +144,23 @@ func copilotOutput(text string) (output string, code int) {
 	if !found {
 		return text, unknownCode
 	}
-	return text[:max(end, 0)], parseCode(strings.TrimSuffix(value, ">"))
+	code = parseCode(strings.TrimSuffix(value, ">"))
+	output = text[:max(end, 0)]
+	if code != 0 {
+		output = cmp.Or(copilotSaved(output), output)
+	}
+	return output, code
+}
+
+// copilotSaved reads the end of a long output, of which Copilot CLI passes on only the first few lines and the file that it is in.
+func copilotSaved(output string) string {
+	const end = 48 << 10
+	remark, _, _ := strings.Cut(output, "\n")
+	_, file, found := strings.Cut(remark, "Saved to: ")
+	if !found || !strings.HasPrefix(remark, "Output too large") || !strings.Contains(filepath.Base(file), "copilot-tool-output") {
+		return ""
+	}
+	return string(fileEnd(file, end))
 }
 
 func parseCode(text string) int {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"mesh/engine/lazy"
 	"mesh/engine/memory"
 	"mesh/engine/session"
 )
@@ -105,20 +106,20 @@ type shellCommand struct {
 }
 
 var (
-	readingStep = regexp.MustCompile(`^\s*($|(cat|cd|echo|grep|head|ls|nl|pwd|rg|tail|wc|sed -n|git (blame|diff|grep|log|show|status))(\s|$))`)
+	readingStep = lazy.Regexp(`^\s*($|(cat|cd|echo|grep|head|ls|nl|pwd|rg|tail|wc|sed -n|git (blame|diff|grep|log|show|status))(\s|$))`)
 	gitBringing = gitCommand("am|cherry-pick|merge|pull|rebase|reset|stash")
 	gitCommit   = gitCommand("commit")
 )
 
-func gitCommand(verbs string) *regexp.Regexp {
-	return regexp.MustCompile(`\bgit(\s+-[Cc]\s+\S+|\s+--\S+)*\s+(` + verbs + `)([\s;&|)]|$)`)
+func gitCommand(verbs string) func() *regexp.Regexp {
+	return lazy.Regexp(`\bgit(\s+-[Cc]\s+\S+|\s+--\S+)*\s+(` + verbs + `)([\s;&|)]|$)`)
 }
 
 func (c shellCommand) began() time.Time { return c.ended.Add(-c.took) }
 
 func (c shellCommand) onlyReads() bool {
 	steps := strings.FieldsFunc(c.text, func(r rune) bool { return strings.ContainsRune(";&|\n", r) })
-	mayWrite := func(step string) bool { return strings.Contains(step, ">") || !readingStep.MatchString(step) }
+	mayWrite := func(step string) bool { return strings.Contains(step, ">") || !readingStep().MatchString(step) }
 	return !slices.ContainsFunc(steps, mayWrite)
 }
 
@@ -126,9 +127,9 @@ func (c shellCommand) onlyReads() bool {
 func (c shellCommand) hidesFailure() bool { return strings.ContainsAny(c.text, "|;\n") }
 
 // bringsChanges reports whether the command has git put work in the tree that may be someone else's.
-func (c shellCommand) bringsChanges() bool { return gitBringing.MatchString(c.text) }
+func (c shellCommand) bringsChanges() bool { return gitBringing().MatchString(c.text) }
 
-func (c shellCommand) commits() bool { return gitCommit.MatchString(c.text) }
+func (c shellCommand) commits() bool { return gitCommit().MatchString(c.text) }
 
 // words lists the last part of each of the command's words, as if all were paths.
 func (c shellCommand) words() []string {

@@ -12,8 +12,8 @@ func TestAFailureBringsItsFixAndAReadItsWarningOnce(t *testing.T) {
 	const (
 		fix     = "When the ledger is sealed by the nightly audit, wait until seven"
 		warning = "Rounding must stay half-even, or the totals of the bank differ"
-		// The output alone does not show a failure, so each host's exit code has to.
-		script = "seq 200\necho the ledger is sealed by the nightly audit\nexit $1\n"
+		// The output is long enough for hosts to cut it. It does not show a failure, so each host's exit code has to.
+		script = "seq 5500\necho the ledger is sealed by the nightly audit\nexit $1\n"
 	)
 	eachHost(t, func(t *testing.T, p *project, h host) {
 		p.must(p.Commit("pay.go", "package pay\n", subject))

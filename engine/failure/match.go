@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mesh/engine/lazy"
 )
@@ -71,7 +72,7 @@ func (f Failure) Terms(n int) []string {
 	values := map[string]float64{}
 	for _, s := range []said{f.output, f.command} {
 		for term, worth := range s.worths {
-			if worth > fillerWorth {
+			if worth > commonWorth || !isASCII(term) { // a script without spaces has only pairs of characters
 				values[term] = max(values[term], worth*s.weights[term])
 			}
 		}
@@ -102,6 +103,9 @@ func (f Failure) Match(text string, isError bool) float64 {
 	}
 
 	score := f.output.shared(words) + min(f.command.shared(words), maxFromCommand)
+	if score < enough-forCovering-forQuoting { // as for most texts
+		return 0
+	}
 	if f.hasLineCoveredBy(words) {
 		score += forCovering
 	}
@@ -183,3 +187,5 @@ func speaksOfTrouble(text string) bool {
 	isOtherScript := func(r rune) bool { return r > lastLatin && (r < firstSymbol || r > lastSymbol) }
 	return strings.ContainsFunc(text, isOtherScript) || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 }
+
+func isASCII(term string) bool { return utf8.RuneCountInString(term) == len(term) }

@@ -15,9 +15,9 @@ const (
 	maxFixes = 2 // an output may have several errors
 	// A hook waits for this search after every failed command, so it looks at little.
 	fixTerms      = 40
-	fixCandidates = 12
+	fixCandidates = 8
 	// A term that more memories have than this finds none, though it still counts in those that others find.
-	maxSharingTerm = 100
+	maxSharingTerm = 60
 )
 
 // Fixes finds the memories that are about a failure, the best first. It goes by words alone, so it needs no model.
