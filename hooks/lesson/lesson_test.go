@@ -120,7 +120,7 @@ func TestAnApproachThatIsUndone(t *testing.T) {
 	tried := edits("src/main/pay.go", "func pay() {\n\tround(x)\n", "func pay() {\n\tfloor(x)\n")
 	wantSign(t, Undone, map[string][]event{
 		"by an edit":    {tried, nextTurn, edits("src/main/pay.go", "floor(x)\n}", "round(x)\n}")},
-		"by a write":    {writes("a.go", "one"), writes("a.go", "two"), writes("a.go", "one")},
+		"by a write":    {writes("a.go", "one"), writes("a.go", "two"), writes("b.go", "one"), writes("a.go", "one")},
 		"git restore":   {tried, runs("git restore src/main/pay.go")},
 		"git checkout":  {tried, runs("cd src && git checkout main/pay.go")},
 		"a folder":      {tried, runs("git -C . checkout HEAD -- src/")},
