@@ -14,6 +14,7 @@ import (
 
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
+	"mesh/engine/guard"
 )
 
 // file is one version of a file, split into tokens and pieces.
@@ -127,6 +128,16 @@ func (f *file) tokensIn(s span) []token {
 	from := sort.Search(len(f.tokens), func(i int) bool { return int(f.tokens[i].line) >= s.first })
 	to := sort.Search(len(f.tokens), func(i int) bool { return int(f.tokens[i].line) > s.last })
 	return f.tokens[from:max(from, to)]
+}
+
+// passage gives some lines to the guard, with those around them, since a secret's name may stand above or below it.
+func (f *file) passage(spans ...span) guard.Passage {
+	const margin = 4
+	var lines []string
+	for _, s := range spans {
+		lines = append(lines, f.lines[max(0, s.first-1-margin):min(s.last+margin, len(f.lines))]...)
+	}
+	return guard.NewPassage(strings.Join(lines, "\n"))
 }
 
 // termsOf gives the stems of the words inside a token.

@@ -2,11 +2,8 @@ package anchor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-
-	"mesh/engine/guard"
 )
 
 // Level is how badly a fact has fared. Stores keep these numbers.
@@ -126,11 +123,18 @@ func (j *judge) verdict() (Verdict, error) {
 		v.FollowsHead = v.FollowsHead || h.followsHead
 		v.FollowsEdits = v.FollowsEdits || h.followsEdits
 	}
-	if v.worst != nil {
+
+	switch h := v.worst; {
+	case h == nil:
+	case h.now == nil:
 		v.State = hashOf(v.Reason)
-		if v.worst.now != nil && !j.tree.isIgnored(v.worst.now.file.path) {
-			v.State += hashTokens(v.worst.now.tokens())
+	case j.tree.isIgnored(h.now.file.path):
+		if h.Fingerprint != 0 { // git did not ignore the file when the anchor was made, so the reason may quote it
+			v.Reason = h.now.String() + " has changed"
 		}
+		v.State = hashOf(v.Reason)
+	default:
+		v.State = hashOf(v.Reason) + hashTokens(h.now.tokens())
 	}
 	return v, nil
 }
@@ -245,8 +249,10 @@ func (j *judge) examineLoss(h *hold) error {
 		h.finding = finding{Stale, "the part of " + h.file.path + " that it rests on is gone"}
 	case name == "":
 		h.finding = finding{Stale, "the file that it rests on is gone"}
+	case h.file != nil: // under its present name
+		h.finding = finding{Stale, name + " is gone from " + h.file.path}
 	case h.path != "":
-		h.finding = finding{Stale, fmt.Sprintf("%s is gone from %s", name, h.path)}
+		h.finding = finding{Stale, name + " is gone from " + h.path}
 	default:
 		h.finding = finding{Stale, name + " is gone"}
 	}
@@ -287,9 +293,4 @@ func (j *judge) examinePlace(h *hold) {
 		h.finding = finding{Doubtful, reason}
 	}
 	h.trail = []string{h.path}
-}
-
-func clipped(text string) string {
-	const longest = 120
-	return guard.OneLine(guard.Quoted(text, longest))
 }

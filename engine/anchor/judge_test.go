@@ -39,6 +39,7 @@ func judgeEdits(t *testing.T, path, source string, edits []edit) {
 func TestPythonEdits(t *testing.T) {
 	judgeEdits(t, "mail/send.py", `BATCH_SIZE = 250
 WORKERS = 250
+SAMPLE_RATE = 0.5
 
 class Mailer:
     def deliver(self, message, retries=4):
@@ -53,6 +54,10 @@ def render_body(message):
 		{"BATCH_SIZE is 250", "WORKERS = 250", "WORKERS = 2", Holds, ""},
 		{"BATCH_SIZE is 250", "BATCH_SIZE = 250", "BATCH_SIZE: int = 250", Holds, ""},
 		{"BATCH_SIZE is 250", "BATCH_SIZE = 250", "BATCH_SIZE = size_for(WORKERS)", Doubtful, "no longer has 250"},
+		{"Never set BATCH_SIZE above 250", "BATCH_SIZE = 250", "BATCH_SIZE = 100", Doubtful, "is now 100"},
+		{"BATCH_SIZE allows at most 250 messages", "BATCH_SIZE = 250", "BATCH_SIZE = 100", Stale, "is now 100"},
+		{"SAMPLE_RATE is 0.5", "0.5", "0.50", Holds, ""},
+		{"SAMPLE_RATE is 0.5", "0.5", "0.05", Stale, "is now 0.05"},
 		{"Mailer.deliver defaults to retries=4", "retries=4", "retries=1", Stale, "is now 1"},
 		{"Mailer.deliver defaults to retries=4", "send(body)", "send(body, urgent=True)", Holds, ""},
 		{"Mailer.deliver calls render_body", "render_body(message)\n        return", "message.text\n        return", Doubtful, "no longer calls render_body"},

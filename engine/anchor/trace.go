@@ -23,8 +23,10 @@ type Change struct {
 	Lines       []string   // a few changed lines, each led by - or +
 }
 
-// maxCommits is how many of a file's commits are searched.
-const maxCommits = 200
+const (
+	maxCommits   = 200 // how many of a file's commits are searched
+	longestQuote = 120 // of a line or a value, in characters
+)
 
 // Trace finds the commit and the lines behind a verdict that does not hold.
 func (v Verdict) Trace() (Change, error) {
@@ -87,26 +89,16 @@ func (j *judge) traceIn(h *hold, name string) (Change, error) {
 // changedLines picks the few lines that matter of those in which a piece differs from an earlier version.
 func (j *judge) changedLines(h *hold, before *file) []string {
 	const most = 6
-	var old, now []string
+	var old *piece
 	switch {
 	case before == nil || before.folder || h.Kind == OnFile && h.now == nil:
 	case h.Kind != OnDefinition:
-		old = before.whole().codeLines()
+		old = before.whole()
 	default:
-		old = before.piece(h.Piece).codeLines()
-	}
-	if h.now != nil {
-		now = h.now.codeLines()
+		old = before.piece(h.Piece)
 	}
 
-	var lines []string
-	diff := udiff.Unified("", "", unindented(old), unindented(now))
-	_, diff, _ = strings.Cut(diff, "@@") // past the names of the files
-	for line := range strings.Lines(diff) {
-		if (line[0] == '-' || line[0] == '+') && strings.Trim(line[1:], "()[]{},; \n") != "" {
-			lines = append(lines, line[:1]+" "+clipped(line[1:]))
-		}
-	}
+	lines := differences(old, h.now)
 	if h.now == nil { // the first line says what is gone
 		return lines[:min(len(lines), 1)]
 	}
@@ -125,9 +117,33 @@ func (j *judge) changedLines(h *hold, before *file) []string {
 	return picked
 }
 
-func unindented(lines []string) string {
+// differences lists the lines that one version of a piece has and the other lacks, without secrets. Either may be nil.
+func differences(old, now *piece) (lines []string) {
+	passages := map[byte]guard.Passage{}
+	if old != nil {
+		passages['-'] = old.file.passage(old.spans...)
+	}
+	if now != nil {
+		passages['+'] = now.file.passage(now.spans...)
+	}
+
+	diff := udiff.Unified("", "", unindented(old), unindented(now))
+	_, diff, _ = strings.Cut(diff, "@@") // past the names of the files
+	for line := range strings.Lines(diff) {
+		passage, isChanged := passages[line[0]]
+		if isChanged && strings.Trim(line[1:], "()[]{},; \n") != "" {
+			lines = append(lines, line[:1]+" "+guard.OneLine(passage.Quote(line[1:], longestQuote)))
+		}
+	}
+	return lines
+}
+
+func unindented(p *piece) string {
+	if p == nil {
+		return ""
+	}
 	var text strings.Builder
-	for _, line := range lines {
+	for _, line := range p.codeLines() {
 		text.WriteString(strings.TrimSpace(line) + "\n")
 	}
 	return text.String()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/engine/guard"
 	"mesh/engine/identifier"
 	"mesh/engine/lazy"
 )
@@ -114,6 +115,13 @@ func (f *file) isValue(t token, text string) bool {
 	})
 }
 
+// isSameFraction takes 0.50 for 0.5. Outside code it does not, since version 3.10 is not 3.1.
+func (f *file) isSameFraction(t token, text string) bool {
+	isFraction := func(s string) bool { return strings.Count(s, ".") == 1 }
+	return f.isCode && t.kind == number && isFraction(t.text) && isFraction(text) &&
+		strings.TrimRight(t.text, "0") == strings.TrimRight(text, "0")
+}
+
 func isKeywordValue(text string) bool {
 	return slices.Contains([]string{"true", "false", "none", "null", "nil"}, strings.ToLower(text))
 }
@@ -174,7 +182,8 @@ func (v Value) check(p *piece, s *statement) finding {
 		}
 		clause := clauseAfter(tokens, i)
 		for j, value := range clause {
-			if p.file.isValue(value, text) && formulaAt(tokens, i+1+j, text) == v.Formula {
+			isSame := p.file.isValue(value, text) || p.file.isSameFraction(value, text)
+			if isSame && formulaAt(tokens, i+1+j, text) == v.Formula {
 				return finding{}
 			}
 		}
@@ -182,8 +191,15 @@ func (v Value) check(p *piece, s *statement) finding {
 			found = finding{Stale, describeValue(p, t.text, clause)}
 		}
 	}
+	if boundPattern().MatchString(s.Text) {
+		found.level = Doubtful // another value may well keep within the bound
+	}
 	return found
 }
+
+// boundPattern finds a rule that sets a bound, as in "never set MaxTries above 5".
+var boundPattern = lazy.Regexp(`(?i)\b(?:never|must|should|keep|don.t|do not)\b[^.;]*` +
+	`\b(?:above|below|over|under|beyond|exceed|at (?:most|least)|(?:more|less|higher|lower) than) \W?\d`)
 
 // holdsAnother reports whether a clause plainly gives its name another value than the one cited.
 func (f *file) holdsAnother(clause []token, text string) bool {
@@ -210,8 +226,12 @@ func describeValue(p *piece, name string, clause []token) string {
 	if !strings.HasSuffix(p.name, name) {
 		subject = name + " of " + subject
 	}
-	var value strings.Builder
 	tokens := assigned(clause)
+	if p.file.hasSecretAt(tokens) {
+		return subject + " has another value"
+	}
+
+	var value strings.Builder
 	for i, t := range tokens {
 		if i > 0 && (t.kind != punctuation && tokens[i-1].kind != punctuation || t.isOneOf("*+") || tokens[i-1].isOneOf("*+,")) {
 			value.WriteByte(' ')
@@ -222,5 +242,14 @@ func describeValue(p *piece, name string, clause []token) string {
 			value.WriteString(t.text)
 		}
 	}
-	return subject + " is now " + clipped(value.String())
+	return subject + " is now " + guard.OneLine(guard.Quoted(value.String(), longestQuote))
+}
+
+// hasSecretAt judges the lines of some tokens as the file has them. The guard might not know them once they are spelled anew.
+func (f *file) hasSecretAt(tokens []token) bool {
+	s := span{first: int(tokens[0].line)}
+	for _, t := range tokens {
+		s.last = max(s.last, int(t.line)+strings.Count(t.text, "\n"))
+	}
+	return slices.ContainsFunc(f.lines[s.first-1:s.last], f.passage(s).HasSecretIn)
 }
