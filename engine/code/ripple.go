@@ -11,6 +11,7 @@ import (
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
+	"mesh/engine/guard"
 	"mesh/engine/rank"
 )
 
@@ -153,7 +154,8 @@ func (ts ties) addNamesakes(g *index.Graph, past *history.History, file string) 
 	}
 
 	for other := range namesakes {
-		if len(namesakes) < common || path.Dir(other) == path.Dir(file) {
+		isTied := len(namesakes) < common || path.Dir(other) == path.Dir(file)
+		if isTied && !guard.HasSecret(other) { // git's list of files has not passed the guard
 			t := ts.to(other)
 			t.namesake = true
 			t.twin = index.Reads(other) && isTestPath(other) != isTestPath(file)

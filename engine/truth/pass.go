@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/anchor"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/stamp"
 )
@@ -163,17 +164,22 @@ func (c *Checker) newStamper(ctx context.Context, readSince time.Time) *stamper 
 }
 
 func (s *stamper) watches(places []anchor.Place, others []string) (watches []watch) {
-	add := func(path string, about bool) {
-		if _, known := s.known[path]; !known {
-			s.known[path] = s.stampOf(path)
-		}
-		watches = append(watches, watch{path, s.known[path], about})
-	}
 	for _, place := range places {
-		add(place.Path, true)
+		watches = append(watches, s.watch(place.Path, true)...)
 	}
 	for _, path := range others {
-		add(path, false)
+		watches = append(watches, s.watch(path, false)...)
 	}
 	return watches
+}
+
+// watch follows one path. One that holds a secret may not be stored, so every commit and edit stands in for it.
+func (s *stamper) watch(path string, about bool) []watch {
+	if _, known := s.known[path]; !known {
+		if guard.HasSecret(path) {
+			return s.watches(nil, []string{theHead, anyEdits})
+		}
+		s.known[path] = s.stampOf(path)
+	}
+	return []watch{{path, s.known[path], about}}
 }

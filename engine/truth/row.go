@@ -2,6 +2,7 @@ package truth
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"mesh/engine/anchor"
@@ -124,7 +125,8 @@ func (r *row) write(tx *store.Tx, worktree string) error {
 	if len(r.Set.Anchors) == 0 && len(r.places) == 0 {
 		return tx.Exec("DELETE FROM verdicts WHERE worktree = ? AND memory = ?", worktree, r.memory)
 	}
-	places, err := json.Marshal(r.places)
+	hasSecret := func(place anchor.Place) bool { return guard.HasSecret(place.Path) }
+	places, err := json.Marshal(slices.DeleteFunc(slices.Clone(r.places), hasSecret))
 	if err != nil {
 		return err
 	}

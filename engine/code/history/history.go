@@ -38,7 +38,7 @@ type History struct {
 type commit struct {
 	seq          int64
 	sha, subject string
-	author       string // not yet guarded; empty for a bot
+	author       string // not yet checked for orders; empty for a bot
 	time         time.Time
 	files        []*file
 	swept        bool // it is a sweep: a reformatting, an import or the like

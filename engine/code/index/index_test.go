@@ -279,3 +279,34 @@ func TestSecretInANameIsRedacted(t *testing.T) {
 	w.write("a.js", `const users = {"ghp_`+`a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8": () => 1}`)
 	w.wantNames(w.open(), "users users.[REDACTED:github-pat]")
 }
+
+func TestAPathWithASecretIsLeftOut(t *testing.T) {
+	token := "ghp_" + "Zk3vQ8mT1xLp9RbW2nYc7HdJ5sFa0GeU4iOq"
+	w := newTree(t)
+	w.write("a.py", function("one"))
+	w.write(token+".py", function("named"))
+	w.write(token+"/b.py", function("inside"))
+	w.write("keys/"+token+".pem", "text")
+	x := w.open()
+	w.wantNames(x, "one")
+
+	g, _ := w.look(x)
+	if skipped := g.Census().Skipped[Excluded]; skipped != 3 {
+		t.Errorf("%d files count as excluded, want 3", skipped)
+	}
+	var shown []string
+	w.check(g.EachText(w.Context(), func(name string, _ []byte) func() { return func() { shown = append(shown, name) } }))
+	revisions, err := g.Revisions(w.Context(), git.Diff{To: git.WorkTree}, []git.FileChange{{Status: 'A', Path: token + ".py"}})
+	w.check(err)
+	shown = append(shown, revisions[0].Path)
+	if want := []string{"a.py", "[REDACTED:github-pat].py"}; !slices.Equal(shown, want) {
+		t.Errorf("got %q, want %q", shown, want)
+	}
+
+	w.check(x.Close())
+	stored, err := os.ReadFile(x.folder.Database())
+	w.check(err)
+	if strings.Contains(string(stored), token) {
+		t.Error("the index holds the secret")
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"mesh/engine/guard"
 	"mesh/engine/stamp"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
@@ -87,7 +88,7 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 	}
 
 	l.settings = g.settingsKey(options)
-	isExcluded := newExcluder(all, options.Exclude)
+	isExcluded := g.excluder(all, options.Exclude)
 	occupied := map[string]bool{} // the folders with a file that is not excluded
 	for _, name := range all {
 		switch {
@@ -173,6 +174,26 @@ func isFile(name string) bool {
 
 // An excluder reports whether a path is left out of the index.
 type excluder func(name string, isDir bool) bool
+
+// excluder is newExcluder, and also leaves out a path that holds a secret. It cannot be redacted, since it would then name no file.
+func (g *Graph) excluder(all, patterns []string) excluder {
+	matches := newExcluder(all, patterns)
+	return func(name string, isDir bool) bool { return matches(name, isDir) || g.hasSecretIn(name) }
+}
+
+// hasSecretIn asks the guard only about a path that the index has not taken in before.
+func (g *Graph) hasSecretIn(name string) bool {
+	_, isForeign := slices.BinarySearch(g.listing.foreign, name)
+	return !isForeign && g.File(name) == nil && guard.HasSecret(name)
+}
+
+// withoutSecret is a path as a diff may show it.
+func (g *Graph) withoutSecret(name string) string {
+	if g.hasSecretIn(name) {
+		return guard.Quoted(name, guard.MaxText)
+	}
+	return name
+}
 
 // newExcluder matches the project's patterns, and other people's code that package managers put among all the files.
 func newExcluder(all, patterns []string) excluder {

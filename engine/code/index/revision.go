@@ -62,6 +62,8 @@ func (g *Graph) Revisions(ctx context.Context, d git.Diff, files []git.FileChang
 			}
 			jobs = append(jobs, job)
 		}
+		r.Path = g.withoutSecret(file.Path)
+		r.From = g.withoutSecret(file.From)
 	}
 
 	for batch := range slices.Chunk(jobs, filesInMemory) {
@@ -136,7 +138,7 @@ func (g *Graph) sourceFilter(ctx context.Context, files []git.FileChange) (isSou
 		all = append(all, file.Path)
 	}
 
-	isExcluded := newExcluder(all, g.excludedPatterns())
+	isExcluded := g.excluder(all, g.excludedPatterns())
 	return func(name string) bool {
 		return mayBeSource(name) && !strings.Contains(name, "\n") && !isExcluded(name, false)
 	}, nil

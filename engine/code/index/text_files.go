@@ -20,8 +20,8 @@ func (g *Graph) EachText(ctx context.Context, read func(name string, text []byte
 	}
 	defer root.Close()
 
-	isVendored := newExcluder(all, nil)
-	all = slices.DeleteFunc(all, func(name string) bool { return isVendored(name, false) || isAsset(name) })
+	isExcluded := g.excluder(all, nil)
+	all = slices.DeleteFunc(all, func(name string) bool { return isExcluded(name, false) || isAsset(name) })
 	return inParallel(ctx, all, func(name string) func() error {
 		text, state := contentOf(root, name)
 		if state != Whole || isBinary(text) {
