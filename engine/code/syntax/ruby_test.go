@@ -1,6 +1,9 @@
 package syntax
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestRuby(t *testing.T) {
 	checkExamples(t, "a.rb", []example{
@@ -90,5 +93,13 @@ end
 			!calls other
 			!calls cart
 			!calls error`},
+	})
+}
+
+func TestALongCommentIsNoPartOfASignature(t *testing.T) {
+	comment := strings.Repeat("        # Explains the method below.\n", 300)
+	checkExamples(t, "a.rb", []example{
+		{"module", "module Shop # :nodoc:\n" + comment + "  def open; end\nend\n", "Shop: module Shop"},
+		{"parameters", "def open(door,\n" + comment + "  key)\nend\n", "open: def open(door, key)"},
 	})
 }

@@ -24,9 +24,12 @@ func (x *extractor) signature(def node, f *fact, name node) string {
 		if !leftOut {
 			continue
 		}
-		text += x.source[from:x.start(n)]
+		if kept := x.source[from:x.start(n)]; strings.TrimSpace(kept) != "" { // not the indentation of each line of a long comment
+			text += kept
+		}
 		from = x.end(n)
 		if len(text) > maxHeaderBytes {
+			end = from // what follows may be more comments
 			break
 		}
 		n = x.after(n) - 1 // past its descendants
