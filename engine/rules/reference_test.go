@@ -24,6 +24,7 @@ func TestReferences(t *testing.T) {
 		{"```go\nopenPool(\"a/b.go\")\n```", nil},
 		{"````md\n```\na/b.go\n```\n````\nc/d.go", []string{"path c/d.go"}},
 		{"---\nglobs: a/b.go\n---\n<!--\nc/d.go\n-->\n<!-- mesh:begin v=2 -->\ne/f.go\n<!-- mesh:end -->\ng/h.go", []string{"path g/h.go"}},
+		{"a/b.go <!-- c/d.go --> e/f.go <!-- once:\ng/h.go\n-->\nOpen one with `<!--`\ni/j.go", []string{"path a/b.go", "path e/f.go", "path i/j.go"}},
 		{"`a/old.go` was removed. Use `a/new.go`.", []string{"path a/new.go"}},
 		{"Call `new_pool` rather than opening a `pool`, and don't use `dial`.", []string{"symbol new_pool"}},
 		{"## Naming\n- Functions: `listUsers`\n## Layout\n- `openPool`\n- Use kebab-case: `user-card.ts`", []string{"symbol openPool"}},

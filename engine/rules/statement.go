@@ -65,6 +65,9 @@ func statementsIn(file, text string) []*statement {
 			fence = ""
 			current = prose
 		case line != "":
+			if fence == "" {
+				line, skipUntil = withoutComments(line)
+			}
 			elsewhere = elsewhere && current != prose || elsewherePattern().MatchString(line)
 			if current == prose && strings.HasPrefix(line, "#") {
 				heading = line
@@ -85,6 +88,25 @@ func endOfComment(line string) string {
 		return ""
 	}
 	return "-->"
+}
+
+// withoutComments takes the comments out of a line of prose. end is what closes one that runs on, or "".
+func withoutComments(line string) (text, end string) {
+	for {
+		before, after, opens := strings.Cut(line, "<!--")
+		text += before
+		switch {
+		case !opens:
+			return strings.TrimSpace(text), ""
+		case strings.Count(text, "`")%2 == 1: // it is set as code
+			text += "<!--"
+			line = after
+		case !strings.Contains(after, "-->"):
+			return strings.TrimSpace(text), "-->"
+		default:
+			_, line, _ = strings.Cut(after, "-->")
+		}
+	}
 }
 
 func formOf(language string) form {
