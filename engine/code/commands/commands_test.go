@@ -284,3 +284,12 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+func TestARecipeThatDoesMoreThanCheck(t *testing.T) {
+	check(t, []example{
+		{"fixes and watches", files{"package.json": `{"scripts": {"test": "jest -w 2", "lint": "eslint . --fix", "build": "tsc -p . -w"}}`}, "test: npm test"},
+		{"only shows the fixes", files{"package.json": `{"scripts": {"lint": "eslint . --fix-dry-run"}}`}, "lint: npm run lint"},
+		{"publishes", files{"Makefile": "test: deploy\n\tpytest\nbuild:\n\tdocker push shop\nlint:\n\tgofmt -s -w .\n"}, ""},
+		{"only pretends to", files{"Makefile": "build:\n\tcargo publish --dry-run\n"}, "build: make build"},
+	})
+}

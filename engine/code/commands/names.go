@@ -30,7 +30,11 @@ var (
 	runsTests = lazy.Regexp(`\b(pytest|unittest|jest|vitest|mocha|rspec|phpunit|ctest|nextest|gotestsum)($|[\s"'])|"@test"|` +
 		`\b(go|cargo|npm|pnpm|yarn|bun|deno|run|make|MAKE\)|just|rake|mix|swift|dotnet) (\w+[-_])?(test|spec)`)
 	// stillWatching finds a recipe that waits for changes, and so never ends.
-	stillWatching = lazy.Regexp(`(?i)(^|[\s(:]|\s--)watch(all)?($|[\s'"])`)
+	stillWatching = lazy.Regexp(`(?i)(^|[\s(:]|\s--)watch(all)?($|[\s'"])|\b(tsc|rollup|webpack|mocha)\b[^&;|\n]* -w($|\s)`)
+	// publishing finds a recipe that sends something out, or depends on a task that does.
+	publishing = lazy.Regexp(`\b((docker|git) push|(npm|pnpm|yarn|cargo|poetry|uv) publish|twine upload|run (deploy|publish))($|\s)`)
+	// rewriting finds a linter that is told to change the files.
+	rewriting = lazy.Regexp(`\s--(fix|write|autocorrect(-all)?)($|[\s'"])|\b(gofmt|goimports|gofumpt)\b[^&;|\n]* -w\s|\brubocop\b[^&;|\n]* -[aA]($|\s)`)
 	// placeholder is a recipe that does nothing, as the one that `npm init` writes.
 	placeholder = lazy.Regexp(`^(\s*[@-]*(echo|exit|true|false|:)(\s("[^"]*"|'[^']*'|[^&;|\n"'])*)?(&&|;|\n|$))+\s*$`)
 )
@@ -64,6 +68,9 @@ func kindOfTask(name, recipe string) (kind Kind, isPartial bool) {
 	if recipe != "" && (placeholder().MatchString(recipe) || stillWatching().MatchString(recipe)) {
 		return "", false
 	}
+	if publishing().MatchString(recipe) && !strings.Contains(recipe, "--dry-run") {
+		return "", false
+	}
 	if pythonVersion().MatchString(name) {
 		return Test, false
 	}
@@ -74,6 +81,9 @@ func kindOfTask(name, recipe string) (kind Kind, isPartial bool) {
 	case isBroad && runsTests().MatchString(recipe):
 		return Test, false
 	case hasPart(name, lintWords) || isBroad && hasPart(recipe, lintWords):
+		if rewriting().MatchString(recipe) {
+			return "", false
+		}
 		kind, own = Lint, lintWords
 	case hasPart(name, buildWords):
 		kind, own = Build, buildWords
