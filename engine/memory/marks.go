@@ -47,6 +47,7 @@ func (m *Memory) setMark(mark truth.Mark) {
 	case mark.Level == anchor.Stale:
 		m.IsStale = true
 		m.StaleReason = mark.Reason
+	case mark.Level == anchor.Elsewhere && m.Standing == standing.Abandoned: // there is nothing to pull or merge
 	case mark.Level != anchor.Holds:
 		m.NeedsCheck = mark.Reason
 	case mark.Unchecked:
