@@ -107,6 +107,7 @@ type shellCommand struct {
 
 var (
 	readingStep = lazy.Regexp(`^\s*($|(cat|cd|echo|grep|head|ls|nl|pwd|rg|tail|wc|sed -n|git (blame|diff|grep|log|show|status))(\s|$))`)
+	toNoFile    = lazy.Regexp(`[\d&]?>\s*(/dev/null\b|&\d\b)`)
 	gitBringing = gitCommand("am|cherry-pick|merge|pull|rebase|reset|stash")
 	gitCommit   = gitCommand("commit")
 )
@@ -118,7 +119,7 @@ func gitCommand(verbs string) func() *regexp.Regexp {
 func (c shellCommand) began() time.Time { return c.ended.Add(-c.took) }
 
 func (c shellCommand) onlyReads() bool {
-	steps := strings.FieldsFunc(c.text, func(r rune) bool { return strings.ContainsRune(";&|\n", r) })
+	steps := strings.FieldsFunc(toNoFile().ReplaceAllString(c.text, ""), func(r rune) bool { return strings.ContainsRune(";&|\n", r) })
 	mayWrite := func(step string) bool { return strings.Contains(step, ">") || !readingStep().MatchString(step) }
 	return !slices.ContainsFunc(steps, mayWrite)
 }

@@ -13,6 +13,8 @@ func TestWhichCommandsMayHaveWrittenAFile(t *testing.T) {
 		`git rm login.go && git commit -m 'merge the checks'`: true,
 		`sed -i 's/[/(/' logout.go`:                           false,
 		`cat src/auth/login.go | head -5; git diff`:           false,
+		`grep -n Max login.go 2>/dev/null; ls src 2>&1`:       false,
+		`cat new.go 2>/dev/null >login.go`:                    true,
 		`git -C . pull --rebase && touch login.go`:            false,
 		`(git stash pop); touch login.go`:                     false,
 		`make test`:                                           false,
