@@ -38,17 +38,6 @@ func (h *History) Changes() map[string]Churn {
 	return changes
 }
 
-// Activity gives ActivityOf each existing file that has any.
-func (h *History) Activity(halfLife int) map[string]float64 {
-	activities := map[string]float64{}
-	for path := range h.Tracked() {
-		if activity := h.ActivityOf(path, halfLife); activity > 0 {
-			activities[path] = activity
-		}
-	}
-	return activities
-}
-
 // ActivityOf is how busy a file has been: the sum of its commits' weights, which halve with every halfLife newer commits.
 func (h *History) ActivityOf(path string, halfLife int) (activity float64) {
 	const halvings = 10 // an older commit adds next to nothing

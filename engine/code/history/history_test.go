@@ -83,7 +83,7 @@ func (r repository) show() string {
 	for _, file := range slices.Sorted(maps.Keys(changes)) {
 		parts = append(parts, fmt.Sprintf("%s %d/%d", file, changes[file].Commits, changes[file].Authors))
 	}
-	for _, owner := range h.Owners(slices.Collect(maps.Keys(h.Activity(100)))) {
+	for _, owner := range h.Owners(slices.Collect(h.Tracked())) {
 		parts = append(parts, fmt.Sprintf("%s %.0f%% %.0fd", owner.Name, 100*owner.Share, time.Since(owner.Last).Hours()/24))
 	}
 	return strings.Join(parts, ", ")

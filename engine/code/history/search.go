@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"mesh/engine/embed"
 	"mesh/engine/rank"
@@ -13,7 +12,6 @@ import (
 // Match is a commit that reads like a query.
 type Match struct {
 	Subject string
-	Time    time.Time
 	Age     int      // how many commits are newer
 	Files   []string // those that it added or edited, and that still exist
 	Score   float64  // BM25
@@ -31,7 +29,6 @@ func (h *History) Like(query string, n int) ([]Match, error) {
 		c := &h.commits[found.Doc-1]
 		matches = append(matches, Match{
 			Subject: c.subject,
-			Time:    c.time,
 			Age:     h.age(found.Doc - 1),
 			Files:   c.existingFiles(),
 			Score:   float64(found.Score),
