@@ -20,21 +20,11 @@ type Calibration struct {
 	RunnerUp   float32 // how far below the closest a memory may lie and still be the one that is meant
 	RivalBonus float32 // added where two memories name different tools for one job
 
-	// The weight of keywords beside the cosine goes by the contrast: how far the closest documents lie above the background.
-	// It is MaxKeywordWeight up to LowContrast, and falls to MinKeywordWeight at HighContrast.
-	LowContrast, HighContrast          float32
-	MaxKeywordWeight, MinKeywordWeight float32
+	NearbyBonus float32 // added to the score of a memory that is anchored near the code in question
 
-	// Scores, which are a cosine plus the weighted keywords.
-	ExactBonus   float32 // added for an identifier or code from the query
-	NearbyBonus  float32 // added for a memory that is anchored near the code in question
-	RerankBelow  float32 // under this best score, the order is little better than a guess
-	RerankWeight float32 // of the token-by-token comparison
-
-	// Strengths, which are how far a score lies above the background.
-	AnswerStrength   float32 // what the best document needs for there to be an answer at all
-	FaintStrength    float32 // the least that any other answer needs
-	CoverageStrength float32 // what a document has for holding all of the query's words, whatever its cosine
+	// Strengths, which are how far a score, the cosine plus the keywords, lies above the background.
+	AnswerStrength float32 // what the best document needs for there to be an answer at all
+	FaintStrength  float32 // the least that any other answer needs
 }
 
 // DefaultCalibration is that of the default model. It also serves a search that goes by keywords alone.

@@ -47,19 +47,10 @@ func miniLM() model {
 			RunnerUp:   0.25,
 			RivalBonus: 0.25,
 
-			LowContrast:      0.3,
-			HighContrast:     0.42,
-			MaxKeywordWeight: 0.43,
-			MinKeywordWeight: 0.09,
+			NearbyBonus: 0.15,
 
-			ExactBonus:   0.6,
-			NearbyBonus:  0.15,
-			RerankBelow:  0.45,
-			RerankWeight: 1.5,
-
-			AnswerStrength:   0.2,
-			FaintStrength:    0.12,
-			CoverageStrength: 0.7, // so about a third of the words make an answer
+			AnswerStrength: 0.26,
+			FaintStrength:  0.12,
 		},
 	}
 }

@@ -23,7 +23,8 @@ type keywordCache struct {
 	through   int64                     // the last memory that they take in
 	unindexed int64
 
-	words map[rune]wordList
+	words     map[rune]wordList
+	longWords wordList
 }
 
 // wordList only grows. A word that has since been forgotten has no postings, so it never shows.
@@ -159,20 +160,37 @@ func numbers(list string) iter.Seq[int64] {
 
 // Words implements rank.Index.
 func (k *keywordCache) Words(initial rune) ([]string, error) {
-	list := k.words[initial]
-	if list.through >= k.view.lastWord {
-		return list.words, nil
-	}
-	const query = "SELECT group_concat(hex(word)) FROM words WHERE initial = ? AND num > ? AND num <= ?"
-	scan := func(row store.Row) error { return row.Scan(store.Concatenated(&list.words)) }
-	if err := store.Each(k.db, scan, query, k.db.Term(string(initial)), list.through, k.view.lastWord); err != nil {
+	list, err := k.withNewWords(k.words[initial], "initial = ?", k.db.Term(string(initial)))
+	if err != nil {
 		return nil, err
 	}
-	list.through = k.view.lastWord
-
 	if k.words == nil {
 		k.words = map[rune]wordList{}
 	}
 	k.words[initial] = list
 	return list.words, nil
+}
+
+// LongWords implements rank.CompoundIndex. Bytes stand in for letters, so the list has some shorter words too.
+func (k *keywordCache) LongWords() ([]string, error) {
+	list, err := k.withNewWords(k.longWords, "length(word) >= ?", rank.ShortestCompound)
+	if err != nil {
+		return nil, err
+	}
+	k.longWords = list
+	return list.words, nil
+}
+
+// withNewWords brings up to date the list of the words that meet a condition.
+func (k *keywordCache) withNewWords(list wordList, condition string, arg any) (wordList, error) {
+	if list.through >= k.view.lastWord {
+		return list, nil
+	}
+	query := "SELECT group_concat(hex(word)) FROM words WHERE " + condition + " AND num > ? AND num <= ?"
+	scan := func(row store.Row) error { return row.Scan(store.Concatenated(&list.words)) }
+	if err := store.Each(k.db, scan, query, arg, list.through, k.view.lastWord); err != nil {
+		return wordList{}, err
+	}
+	list.through = k.view.lastWord
+	return list, nil
 }

@@ -54,7 +54,7 @@ func bearingOn(ctx context.Context, c caller.Caller, text, branch string, source
 	if err != nil {
 		return nil, nil //nolint:nilerr // there is nothing to search by
 	}
-	answer, err := Recall(ctx, c, Query{Query: query, Branch: branch, skipRerank: true}, sources...)
+	answer, err := Recall(ctx, c, Query{Query: query, Branch: branch}, sources...)
 	if err != nil {
 		return nil, err
 	}

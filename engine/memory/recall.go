@@ -30,7 +30,6 @@ type Query struct {
 	// Meaning gives the query's vectors, if the caller has had them made already.
 	Meaning embed.Pending `json:"-"`
 
-	skipRerank    bool // no time for a second look
 	skipAbandoned bool
 	only          Only
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // spareCandidates make up for those that are dropped or moved after ranking.
-const spareCandidates = 5
+const spareCandidates = 7
 
 // search returns one store's hits, best first.
 func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) ([]Hit, error) {
@@ -34,11 +34,13 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 		return nil, err
 	}
 
+	keywords.AddContext()
+
 	var cosines []float32
 	if query, err := q.Meaning(); err == nil { // without the model, keywords decide alone
 		cosines = s.cosines(query, v.Corpus, keywords)
 	}
-	candidates := keywords.Best(cosines, max(*q.N+spareCandidates, rank.RerankDepth))
+	candidates := keywords.Best(cosines, *q.N+spareCandidates)
 	memories, candidates, err := s.load(c, candidates)
 	if err != nil {
 		return nil, err
@@ -49,10 +51,6 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 		texts[i] = m.Content
 	}
 	verdicts := keywords.Judge(candidates, texts)
-	if !q.skipRerank && keywords.NeedsRerank(candidates) && slices.Contains(verdicts, rank.Likely) {
-		rank.Rerank(ctx, s.embedder, q.Query, firstN(candidates, rank.RerankDepth), texts)
-		verdicts = keywords.Judge(candidates, texts)
-	}
 
 	hits := make([]Hit, len(memories))
 	for i, match := range candidates {

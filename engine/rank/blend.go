@@ -6,18 +6,58 @@ import (
 	"strings"
 )
 
+// maxKeywordWeight is what holding every word of the query adds to a cosine, when the model finds nothing close.
+const maxKeywordWeight = 0.8
+
+// exactBonus is shared among the query's words, and goes to the documents that have one of its identifiers or codes.
+const exactBonus = 0.6
+
 // BestByKeyword returns the top documents by keyword alone.
 func (k *Keywords) BestByKeyword(n int) []Candidate {
 	return Top(k.corpus, n, k.scores)
 }
 
-// meaningWeight is how far the cosines can be trusted for this query.
-func (k *Keywords) meaningWeight() float32 {
-	const unreadableWeight = 0.3
-	if k.unreadable {
-		return unreadableWeight
+// Best returns the top documents by keyword and meaning together. cosines may be nil. Call it once, since it overwrites the keyword scores.
+func (k *Keywords) Best(cosines []float32, n int) []Candidate {
+	cosines = k.trusted(cosines)
+	background := k.background(cosines)
+	weight := k.perFullMatch(keywordWeight(k.closest(cosines), background))
+	for doc, cosine := range cosines {
+		k.scores[doc] = cosine + weight*k.scores[doc]
 	}
-	return 1
+	for doc := range k.exactMatches() {
+		k.scores[doc] += exactBonus / float32(k.words)
+	}
+
+	top := Top(k.corpus, n, k.scores)
+	for i := range top {
+		c := &top[i]
+		c.Cosine = cosines[c.Doc]
+		c.meansTheSame = c.Cosine >= k.calibration.MatchesMeaning
+		c.strength = (c.Score - background) / (1 - background)
+		k.Explain(c)
+	}
+	return top
+}
+
+// trusted scales the cosines down if the model cannot read most of the query, and to zero if it can read none of it.
+func (k *Keywords) trusted(cosines []float32) []float32 {
+	if cosines != nil && k.readable >= mostlyReadable {
+		return cosines
+	}
+	scaled := make([]float32, len(k.scores))
+	for doc, cosine := range cosines {
+		scaled[doc] = cosine * k.readable / mostlyReadable
+	}
+	return scaled
+}
+
+// keywordWeight lets the words make up for the model's doubt, which is 1 if the closest document
+// is no closer than the background, and 0 if it says just what the query says.
+func keywordWeight(closest, background float32) float32 {
+	const leastDoubt = 0.1 // the words still settle a tie
+	doubt := min(1, max(leastDoubt, (1-closest)/(1-background)))
+	return maxKeywordWeight * doubt * doubt
 }
 
 // perFullMatch scales a weight so that a document with every word of the query gains just that much.
@@ -26,62 +66,16 @@ func (k *Keywords) perFullMatch(weight float32) float32 {
 	return weight / max(k.total, nearlyZero)
 }
 
-// keywordWeight falls as the contrast rises: the more clearly the model singles a few documents out, the less the words need to add.
-func (k *Keywords) keywordWeight(contrast float32) float32 {
-	c := k.calibration
-	clarity := min(1, max(0, (contrast-c.LowContrast)/(c.HighContrast-c.LowContrast)))
-	return c.MaxKeywordWeight + (c.MinKeywordWeight-c.MaxKeywordWeight)*clarity
+func (k *Keywords) closest(cosines []float32) float32 {
+	best := Top(k.corpus, 1, cosines)
+	if len(best) == 0 {
+		return 0
+	}
+	return best[0].Score
 }
 
-// Best returns the top documents by keyword and meaning together. cosines may be nil. Call it once, since it overwrites the keyword scores.
-func (k *Keywords) Best(cosines []float32, n int) []Candidate {
-	if cosines == nil {
-		cosines = make([]float32, len(k.scores))
-	}
-	meaning := k.meaningWeight()
-	background, contrast := k.spread(cosines)
-	words := k.perFullMatch(k.keywordWeight(contrast * meaning))
-
-	for doc, bonus := range k.exactMatches() {
-		k.scores[doc] += bonus / words
-	}
-	for doc, cosine := range cosines {
-		k.scores[doc] = meaning*cosine + words*k.scores[doc]
-	}
-
-	top := Top(k.corpus, n, k.scores)
-	for i := range top {
-		c := &top[i]
-		c.Cosine = meaning * cosines[c.Doc]
-		c.meansTheSame = c.Cosine >= k.calibration.MatchesMeaning
-		k.Explain(c)
-		c.strength = max(c.Score-meaning*background, c.Coverage*k.calibration.CoverageStrength)
-	}
-	return top
-}
-
-// exactMatches rewards the few documents that have an identifier or code from the query. To the
-// model ERR_4821 and ERR_4812 are the same thing, and a long text is not about either.
-func (k *Keywords) exactMatches() iter.Seq2[int32, float32] {
-	const few = 20
-	return func(yield func(int32, float32) bool) {
-		for _, m := range k.concepts {
-			own := m.variants[0].postings
-			isCode := m.Kind == Identifier || m.Kind == Word && len(m.Text) > 2 && strings.ContainsAny(m.Text, digits)
-			if !isCode || len(own) > few {
-				continue
-			}
-			for _, p := range own {
-				if !yield(p.Doc, k.calibration.ExactBonus/float32(k.words)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// spread is the query's similarity to the corpus at large, and how far above that the closest few lie.
-func (k *Keywords) spread(cosines []float32) (background, contrast float32) {
+// background is the query's similarity to the corpus at large.
+func (k *Keywords) background(cosines []float32) float32 {
 	// A small corpus says little of the background, so the mean counts some unrelated documents too.
 	const priorDocs = 20
 	var sum float32
@@ -92,14 +86,27 @@ func (k *Keywords) spread(cosines []float32) (background, contrast float32) {
 			counted++
 		}
 	}
-	background = sum / float32(counted)
+	return max(sum/float32(counted), k.calibration.Background)
+}
 
-	const few = 10
-	var nearest float32
-	for _, c := range Top(k.corpus, few, cosines) {
-		nearest += c.Score / few
+// exactMatches lists the few documents that have an identifier or code from the query, once for each. To the
+// model ERR_4821 and ERR_4812 are the same thing, and a long text is not about either.
+func (k *Keywords) exactMatches() iter.Seq[int32] {
+	const few = 20
+	return func(yield func(int32) bool) {
+		for _, m := range k.concepts {
+			own := m.variants[0].postings
+			isCode := m.Kind == Identifier || m.Kind == Word && len(m.Text) > 2 && strings.ContainsAny(m.Text, digits)
+			if !isCode || len(own) > few {
+				continue
+			}
+			for _, p := range own {
+				if !yield(p.Doc) {
+					return
+				}
+			}
+		}
 	}
-	return max(background, k.calibration.Background), nearest - background
 }
 
 // Explain fills in which of the query's words a candidate holds.

@@ -19,7 +19,6 @@ type Candidate struct {
 
 	meansTheSame bool    // its cosine alone is a reason for the match
 	strength     float32 // how far its score lies above the background
-	rerankGain   float32 // what Rerank added to its score
 }
 
 // Reason says in a few words why the document matched.

@@ -13,6 +13,12 @@ type Index interface {
 	Words(initial rune) ([]string, error)
 }
 
+// CompoundIndex is an Index in which a word is also found inside compounds.
+type CompoundIndex interface {
+	// LongWords lists the spellable words in use that have at least ShortestCompound letters.
+	LongWords() ([]string, error)
+}
+
 // Posting is one document's use of one term.
 type Posting struct {
 	Doc    int32

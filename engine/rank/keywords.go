@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"mesh/engine/embed"
 )
@@ -13,9 +14,9 @@ type Keywords struct {
 	scores      []float32 // BM25, by document number
 	total       float32   // what a document of average length that holds every word once would score
 	concepts    []match
-	words       int  // the concepts that are not pieces of another
-	unreadable  bool // the model cannot read the query
-	keywordList bool // the query is a list of keywords, not a sentence
+	words       int     // the concepts that are not pieces of another
+	readable    float32 // the share of the query that the model can read
+	keywordList bool    // the query is a list of keywords, not a sentence
 
 	calibration embed.Calibration
 }
@@ -24,7 +25,7 @@ type Keywords struct {
 type match struct {
 	concept
 	variants []variant // its own term first
-	worth    float32   // its weight times its inverse document frequency
+	worth    float32   // its inverse document frequency
 }
 
 // BM25's parameters. In a text as short as a memory, a repeated word says little more.
@@ -33,12 +34,12 @@ const (
 	lengthEffect = 0.5
 )
 
-// straddleDiscount divides the worth of a Gram that no document has, since most likely it straddles two words.
-const straddleDiscount = 8
+// straddleDiscount divides the worth of a pair of characters that no document has, since quite likely it straddles two words.
+const straddleDiscount = 4
 
 // Match scores every document of a corpus against the query. The calibration is that of the model whose cosines will join the scores.
 func Match(index Index, corpus Corpus, query string, model embed.Calibration) (*Keywords, error) {
-	concepts, err := lookUp(index, corpus, parse(query))
+	concepts, err := lookUp(index, corpus, query)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func Match(index Index, corpus Corpus, query string, model embed.Calibration) (*
 		corpus:      corpus,
 		scores:      make([]float32, len(corpus.Admitted)),
 		concepts:    concepts,
-		unreadable:  IsUnreadable(query, model),
+		readable:    readableShare(query, model),
 		keywordList: isKeywordList(query),
 		calibration: model,
 	}
@@ -81,11 +82,11 @@ func (k *Keywords) score(m *match, averageLength float32, best []float32) {
 	own := m.variants[0]
 	alternatives := m.variants[1:]
 	frequency := len(own.postings)
-	worth := m.weight * inverseFrequency(len(own.postings), k.corpus.Size)
+	worth := inverseFrequency(len(own.postings), k.corpus.Size)
 	for _, v := range alternatives {
 		frequency = max(frequency, len(v.postings))
 		// An alternative is never worth more than the word itself, however rare it is.
-		worth := m.weight * v.weight * inverseFrequency(max(len(v.postings), len(own.postings)), k.corpus.Size)
+		worth := v.weight * inverseFrequency(max(len(v.postings), len(own.postings)), k.corpus.Size)
 		for _, p := range v.postings {
 			best[p.Doc] = max(best[p.Doc], p.credit(worth, averageLength))
 		}
@@ -101,8 +102,8 @@ func (k *Keywords) score(m *match, averageLength float32, best []float32) {
 		}
 	}
 
-	m.worth = m.weight * inverseFrequency(max(frequency, 1), k.corpus.Size)
-	if m.Kind == Gram && frequency == 0 {
+	m.worth = inverseFrequency(max(frequency, 1), k.corpus.Size)
+	if m.Kind == Gram && frequency == 0 && utf8.RuneCountInString(m.Text) > 1 {
 		m.worth /= straddleDiscount
 	}
 	k.total += m.worth

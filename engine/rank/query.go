@@ -13,16 +13,9 @@ import (
 // concept is one thing that a query asks for.
 type concept struct {
 	Token
-	weight float32
-	parts  []string     // the terms of an identifier's pieces
-	tool   lexicon.Tool // if it names one
+	parts []string     // the terms of an identifier's pieces
+	tool  lexicon.Tool // if it names one
 }
-
-// What counts for less than a word.
-const (
-	partWeight = 0.7 // a piece of an identifier
-	useWeight  = 0.3 // the verb of "which ... do we use?", which a small store cannot know to be common
-)
 
 // maxConcepts bounds the work for a query that is a whole pasted page.
 const maxConcepts = 96
@@ -30,16 +23,16 @@ const maxConcepts = 96
 // parse lists the distinct things that a query asks for.
 func parse(query string) []concept {
 	tokens := Tokens(query)
+	isGrammar := grammarOf(tokens)
 	var concepts []concept
 	seen := map[string]bool{}
 	for i, token := range tokens {
 		term := token.Term()
-		skipped := IsStopWord(token.Text) && len(tokens) > 1 // alone, "any" or "IT" is a name
-		if seen[term] || skipped {
+		if seen[term] || isGrammar(token) {
 			continue
 		}
 		seen[term] = true
-		concepts = append(concepts, newConcept(token, term, tokens[i-token.Parts:i]))
+		concepts = append(concepts, newConcept(token, tokens[i-token.Parts:i]))
 	}
 	if len(concepts) > maxConcepts { // longer words tend to be the rarer ones
 		slices.SortStableFunc(concepts, func(a, b concept) int { return cmp.Compare(len(b.Text), len(a.Text)) })
@@ -47,15 +40,9 @@ func parse(query string) []concept {
 	return concepts[:min(len(concepts), maxConcepts)]
 }
 
-// newConcept weighs a token. Only an identifier has pieces.
-func newConcept(token Token, term string, pieces []Token) concept {
-	c := concept{Token: token, weight: 1}
-	switch {
-	case token.Kind == Part || token.Kind == Gram:
-		c.weight = partWeight
-	case term == "use":
-		c.weight = useWeight
-	}
+// newConcept describes a token. Only an identifier has pieces.
+func newConcept(token Token, pieces []Token) concept {
+	c := concept{Token: token}
 	for _, piece := range pieces {
 		if piece.Kind == Part && !IsStopWord(piece.Text) {
 			c.parts = append(c.parts, piece.Term())
@@ -74,8 +61,14 @@ func newConcept(token Token, term string, pieces []Token) concept {
 // IsUnreadable reports whether a fair part of a text is in a script that the model cannot
 // read, or in emoji. To the model, all such texts look alike.
 func IsUnreadable(text string, model embed.Calibration) bool {
+	return readableShare(text, model) < mostlyReadable
+}
+
+const mostlyReadable = 0.5
+
+func readableShare(text string, model embed.Calibration) float32 {
 	if !model.LatinOnly {
-		return false
+		return 1
 	}
 	var latin, other int
 	for word := range strings.FieldsSeq(text) {
@@ -85,7 +78,7 @@ func IsUnreadable(text string, model embed.Calibration) bool {
 			latin += len(word)
 		}
 	}
-	return other > latin
+	return 1 - float32(other)/float32(max(1, latin+other))
 }
 
 func isOtherScript(r rune) bool {
@@ -94,5 +87,10 @@ func isOtherScript(r rune) bool {
 
 // isKeywordList reports whether a query is bare keywords, and not a sentence.
 func isKeywordList(query string) bool {
-	return !strings.Contains(query, "?") && !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), IsStopWord)
+	return !strings.Contains(query, "?") && !isEnglishSentence(query) && foreignGrammar(Tokens(query)) == nil
+}
+
+func isEnglishSentence(query string) bool {
+	words := strings.Fields(strings.ToLower(query))
+	return slices.ContainsFunc(words, IsStopWord) && foreignGrammar(Tokens(query)) == nil
 }

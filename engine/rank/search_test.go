@@ -34,6 +34,16 @@ func (x textIndex) Words(initial rune) ([]string, error) {
 	return words, nil
 }
 
+func (x textIndex) LongWords() ([]string, error) {
+	var words []string
+	for _, token := range Tokens(strings.Join(x, "\n")) {
+		if token.Spellable() && len(token.Text) >= ShortestCompound {
+			words = append(words, token.Text)
+		}
+	}
+	return words, nil
+}
+
 func (x textIndex) corpus() Corpus {
 	admitted := slices.Repeat([]bool{true}, len(x)+1)
 	admitted[0] = false
@@ -98,13 +108,60 @@ func TestVerdicts(t *testing.T) {
 		{rule: "words alone", query: "session timeout", text: "The session timeout is an hour", want: Likely},
 		{rule: "a rival tool", query: "which port does MySQL use?", text: "Postgres listens on port 5433", cosine: 0.7, want: Possible},
 		{rule: "another code", query: "E4821", text: "E4812 is a full disk", cosine: 0.9, want: Possible},
-		{rule: "a script that the model cannot read", query: "как дела", text: "порт базы", cosine: 0.9, want: Unrelated},
+		{rule: "a script that the model cannot read", query: "как дела, Bob", text: "порт базы", cosine: 0.9, want: Unrelated},
 	} {
 		texts := textIndex{c.text}
 		keywords := mustMatch(t, texts, texts.corpus(), c.query)
 		got := keywords.Judge(keywords.Best([]float32{0, c.cosine}, 1), texts)
 		if !slices.Equal(got, []Verdict{c.want}) {
 			t.Errorf("%s: got %v, want %v", c.rule, got, c.want)
+		}
+	}
+}
+
+func TestWordsInOtherLanguages(t *testing.T) {
+	texts := textIndex{
+		"Die Netzwerkkonfiguration liegt im Wiki.", "Die Vorlage für den Vertrag ist veraltet.", "Der Kundenbrief ist im Archiv.",
+		"Мы платим за часы работы.", "Код лежит в ветке.", "Логин совпадает с почтой.",
+		"为什么构建失败：我们应该先清理缓存。", "設定ファイルを変更してから再起動してください。",
+	}
+	for query, want := range map[string][]int32{
+		"Wo ist die Konfiguration?": {1}, "Netzwerk": {1}, "Konfigurationen": {1}, "Angebotsvorlage": {2}, "Wo ist die Kantine?": nil,
+		"час": {4}, "часами": {4}, "кодами": {5}, "ветки": {5}, "кожа": nil, "логами": nil,
+		"缓存怎么清理": {7}, "为什么我们应该早睡": nil, "再起動はいつしますか": {8}, "窓を開けてください": nil,
+	} {
+		keywords := mustMatch(t, texts, texts.corpus(), query)
+		if got := docsOf(keywords.Best(nil, 10)); !slices.Equal(got, want) {
+			t.Errorf("%q gave %v, want %v", query, got, want)
+		}
+	}
+}
+
+func TestTheSurerTheModelTheLessWordsCount(t *testing.T) {
+	texts := textIndex{"a red van", "a crimson lorry"}
+	for closest, want := range map[float32]int32{0.4: 1, 0.9: 2} {
+		best := mustMatch(t, texts, texts.corpus(), "red van").Best([]float32{0, closest - 0.1, closest}, 1)
+		if best[0].Doc != want {
+			t.Errorf("with a cosine of %v, document %d came first", closest, best[0].Doc)
+		}
+	}
+}
+
+func TestContextCountsOnlyWhereSubjectsRunOn(t *testing.T) {
+	filler := slices.Repeat([]string{"something else"}, 30)
+	run := slices.Repeat([]string{"the invoice"}, 5)
+	inARun := textIndex(slices.Concat(filler, run, []string{"it is due in a month"}, filler))
+	scattered := textIndex(slices.Repeat(slices.Concat(run[:1], filler[:12]), 5))
+
+	for _, c := range []struct {
+		texts textIndex
+		want  int
+	}{{inARun, 9}, {scattered, 5}} {
+		keywords := mustMatch(t, c.texts, c.texts.corpus(), "invoice")
+		keywords.AddContext()
+		best := keywords.BestByKeyword(20)
+		if len(best) != c.want || c.texts[best[4].Doc-1] != "the invoice" {
+			t.Errorf("got %v, want %d with the invoices first", docsOf(best), c.want)
 		}
 	}
 }

@@ -12,7 +12,7 @@ type Boost struct {
 
 // Boost is for drawing up a shortlist.
 func (k *Keywords) Boost() Boost {
-	return Boost{scores: k.scores, weight: k.perFullMatch(k.calibration.MaxKeywordWeight) / k.meaningWeight()}
+	return Boost{scores: k.scores, weight: k.perFullMatch(maxKeywordWeight)}
 }
 
 // Of is one document's boost.

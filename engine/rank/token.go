@@ -1,5 +1,11 @@
 // Package rank turns text into search terms, and scores documents against a query
 // by keyword and by meaning. It knows nothing of where documents are kept.
+//
+// A search has three steps:
+//
+//  1. Match scores each document by BM25. A word of the query may be met by a variant, such as a correction or a longer form.
+//  2. Best adds that to the document's cosine. The closer the model's best match is, the less the words count.
+//  3. Judge says which of the best are answers: those that stand out from the corpus and are not about something else.
 package rank
 
 import (

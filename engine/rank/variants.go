@@ -16,20 +16,18 @@ type variant struct {
 	postings   []Posting
 }
 
-// How far each sort of alternative counts, beside the word itself.
+// How far an alternative counts, beside the word itself.
 const (
-	synonymWeight = 0.8
-	typoWeight    = 0.8
-	prefixWeight  = 0.6
-	roleWeight    = 0.6
-	relatedWeight = 0.5
+	sameWeight  = 0.8 // another spelling of it
+	closeWeight = 0.6 // a longer or shorter word, or a tool of that kind
 )
 
 // maxAlternatives bounds the look-ups for a word that begins a great many others.
 const maxAlternatives = 24
 
 // lookUp finds the concepts' own terms and then their alternatives, with one call to the index for each lot.
-func lookUp(index Index, corpus Corpus, concepts []concept) ([]match, error) {
+func lookUp(index Index, corpus Corpus, query string) ([]match, error) {
+	concepts := parse(query)
 	all := make([]match, len(concepts))
 	for i, c := range concepts {
 		all[i] = match{concept: c, variants: []variant{{term: c.Term(), weight: 1}}}
@@ -38,9 +36,17 @@ func lookUp(index Index, corpus Corpus, concepts []concept) ([]match, error) {
 		return nil, err
 	}
 
+	mayCompound := !isEnglishSentence(query)
 	for i := range all {
-		if err := all[i].addAlternatives(index); err != nil {
+		m := &all[i]
+		m.addListed()
+		if err := m.addSpellings(index); err != nil {
 			return nil, err
+		}
+		if compounds, ok := index.(CompoundIndex); ok && mayCompound {
+			if err := m.addCompounds(compounds, corpus); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if err := fetchPostings(index, corpus, all, 1); err != nil {
@@ -53,22 +59,82 @@ func lookUp(index Index, corpus Corpus, concepts []concept) ([]match, error) {
 	return all, nil
 }
 
-// addAlternatives adds the variants that may stand for the concept's own term, without their postings.
-func (m *match) addAlternatives(index Index) error {
-	var vocabulary []string
-	if m.Spellable() {
-		initial, _ := utf8.DecodeRuneInString(m.Text)
-		words, err := index.Words(initial)
-		if err != nil {
-			return err
-		}
-		vocabulary = words
+// add proposes a variant, whose postings are read later.
+func (m *match) add(v variant) {
+	isNew := !slices.ContainsFunc(m.variants, func(known variant) bool { return known.term == v.term })
+	if isNew && len(m.variants) <= maxAlternatives {
+		m.variants = append(m.variants, v)
 	}
-	for _, v := range alternatives(m.Token, vocabulary, !m.unknown()) {
-		isNew := !slices.ContainsFunc(m.variants, func(known variant) bool { return known.term == v.term })
-		if isNew && len(m.variants) <= maxAlternatives {
-			m.variants = append(m.variants, v)
+}
+
+// inUse reports whether some document has the concept's own term.
+func (m *match) inUse() bool { return len(m.variants[0].postings) > 0 }
+
+// addListed adds the word's abbreviations and near-synonyms, and the tools that fill the role it names.
+func (m *match) addListed() {
+	term := m.variants[0].term
+	for _, other := range synonyms()[term] {
+		m.add(variant{term: other, weight: sameWeight})
+	}
+	for _, other := range relatedWords()[term] {
+		m.add(variant{term: other, weight: closeWeight})
+	}
+	for _, tool := range lexicon.ToolsFor(m.Text) {
+		m.add(variant{term: termOf(tool), weight: closeWeight})
+	}
+}
+
+// addSpellings adds the forms of a word in another alphabet. For a word that no
+// document has, it also adds those that it may be a typo for, or that begin alike.
+func (m *match) addSpellings(index Index) error {
+	initial, _ := utf8.DecodeRuneInString(m.Text)
+	hasForms := initial >= utf8.RuneSelf && m.Kind != Gram && utf8.RuneCountInString(m.Text) >= shortestStem
+	mayBeMisspelt := m.Spellable() && !m.inUse()
+	if !hasForms && !mayBeMisspelt {
+		return nil
+	}
+	vocabulary, err := index.Words(initial)
+	if err != nil {
+		return err
+	}
+
+	if stem, ok := bareStem(m.Text); ok {
+		m.add(variant{term: stem, weight: sameWeight})
+	}
+	_, isTool := lexicon.Lookup(m.Text) // a tool's name is no typo, however close it comes to another word
+	for _, word := range vocabulary {
+		switch {
+		case len(m.variants) > maxAlternatives:
+			return nil
+		case sharesStem(m.Text, word):
+			m.add(variant{term: termOf(word), weight: sameWeight})
+		case !mayBeMisspelt:
+		case !isTool && isTypo(m.Text, word):
+			m.add(variant{term: termOf(word), weight: sameWeight, correction: word})
+		case strings.HasPrefix(word, m.Text), strings.HasPrefix(m.Text, word) && m.Kind != Identifier: // which begins with its own first piece
+			m.add(variant{term: termOf(word), weight: closeWeight})
 		}
+	}
+	return nil
+}
+
+// addCompounds adds the compounds that hold the word and, if it is unknown, what may be its own last part.
+func (m *match) addCompounds(index CompoundIndex, corpus Corpus) error {
+	// Reading every long word of a large corpus is worth it only for a word that would else be missed.
+	const large = 2000
+	if m.Kind != Word || !m.Spellable() || m.inUse() && corpus.Size > large {
+		return nil
+	}
+	vocabulary, err := index.LongWords()
+	if err != nil {
+		return err
+	}
+	words := compoundsOf(m.Text, vocabulary)
+	if !m.inUse() {
+		words = append(words, tailsOf(m.Text)...)
+	}
+	for _, word := range words[:min(len(words), maxAlternatives)] {
+		m.add(variant{term: termOf(word), weight: closeWeight})
 	}
 	return nil
 }
@@ -92,61 +158,4 @@ func fetchPostings(index Index, corpus Corpus, concepts []match, first int) erro
 		}
 	}
 	return nil
-}
-
-// alternatives proposes synonyms, the words that a token abbreviates or is abbreviated by, the tools
-// that fill the role it names and, if nothing holds the token itself, words that it may be a typo for.
-func alternatives(token Token, vocabulary []string, found bool) []variant {
-	var all []variant
-	term := token.Term()
-	for _, term := range synonyms()[term] {
-		all = append(all, variant{term: term, weight: synonymWeight})
-	}
-	for _, term := range relatedWords()[term] {
-		all = append(all, variant{term: term, weight: relatedWeight})
-	}
-
-	shortestPrefix := 6
-	if !found {
-		shortestPrefix = 4
-	}
-	// A tool's name is no typo, however close it comes to another word.
-	_, isTool := lexicon.Lookup(token.Text)
-	for _, word := range vocabulary {
-		if len(all) > 2*maxAlternatives { // enough, though many share a term
-			break
-		}
-		if found && word[2] != token.Text[2] { // a cheap test that rules out nearly all of them
-			continue
-		}
-		short, long := token.Text, word
-		if len(short) > len(long) {
-			short, long = long, short
-		}
-		switch {
-		case !found && !isTool && isTypo(token.Text, word) && !sharesStem(short, long):
-			all = append(all, variant{term: termOf(word), weight: typoWeight, correction: word})
-		case token.Kind == Identifier && short == word: // it begins with its own first piece
-		case strings.HasPrefix(long, short) && utf8.RuneCountInString(short) >= shortestPrefix, sharesStem(short, long):
-			all = append(all, variant{term: termOf(word), weight: prefixWeight})
-		}
-	}
-
-	for _, tool := range lexicon.ToolsFor(token.Text) {
-		all = append(all, variant{term: termOf(tool), weight: roleWeight})
-	}
-	return all
-}
-
-// sharesStem stands in for a stemmer in other alphabets: the words differ only in a short ending.
-func sharesStem(short, long string) bool {
-	if short[0] < utf8.RuneSelf {
-		return false
-	}
-	a, b := []rune(short), []rune(long)
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	return same >= 3 && len(a)-same <= min(2, same-2) && len(b)-same <= min(3, same-2)
 }

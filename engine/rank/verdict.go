@@ -18,7 +18,7 @@ const (
 
 const (
 	// runnerUpShare is how much of the strongest candidate's strength another needs to be an answer too.
-	runnerUpShare = 0.5
+	runnerUpShare = 0.4
 	// shortQuery is the most words that a query has if its names are surely its subject.
 	shortQuery = 8
 )
@@ -34,21 +34,28 @@ func (k *Keywords) Judge(candidates []Candidate, texts []string) []Verdict {
 		}
 	}
 
-	answer := k.calibration.AnswerStrength
+	answer := k.answerStrength()
 	needed := min(answer, max(k.calibration.FaintStrength, runnerUpShare*strongest))
 	for i, c := range candidates {
-		if strongest < answer || c.rerankedStrength() < needed {
+		if strongest < answer || c.strength < needed {
 			verdicts[i] = min(verdicts[i], Possible)
 		}
 	}
 	return verdicts
 }
 
+// answerStrength is what the best candidate needs. It is less in a small corpus, where fewer documents come close by chance.
+func (k *Keywords) answerStrength() float32 {
+	const leastShare, fullSize = 0.7, 100
+	filled := min(1, float32(k.corpus.Size)/fullSize)
+	return k.calibration.AnswerStrength * (leastShare + (1-leastShare)*filled)
+}
+
 // judgeAlone grades a candidate without regard to the others.
 func (k *Keywords) judgeAlone(c Candidate, text string) Verdict {
 	if c.Coverage == 0 {
-		cosineSaysNothing := k.unreadable || len(k.concepts) == 0 || IsUnreadable(text, k.calibration)
-		if cosineSaysNothing || c.rerankedStrength() < k.calibration.FaintStrength {
+		cosineSaysNothing := k.readable < mostlyReadable || len(k.concepts) == 0 || IsUnreadable(text, k.calibration)
+		if cosineSaysNothing || c.strength < k.calibration.FaintStrength {
 			return Unrelated
 		}
 	}
@@ -57,9 +64,6 @@ func (k *Keywords) judgeAlone(c Candidate, text string) Verdict {
 	}
 	return Likely
 }
-
-// rerankedStrength lets Rerank raise a candidate's verdict, but never lower it.
-func (c Candidate) rerankedStrength() float32 { return c.strength + max(c.rerankGain, 0) }
 
 // isAboutSomethingElse catches what similarity cannot: asked for Redis's port, the
 // sentence about Postgres's port is very close, and wrong.

@@ -1,0 +1,69 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// grammarOf returns a test for the tokens that only hold a query's sentence together. A small store cannot tell that they are common.
+func grammarOf(query []Token) func(Token) bool {
+	foreign := foreignGrammar(query)
+	isGrammar := func(t Token) bool {
+		if t.Kind == Gram {
+			return strings.ContainsFunc(t.Text, isGrammarCharacter)
+		}
+		return IsStopWord(t.Text) || t.Term() == "use" || t.Kind == Word && slices.Contains(foreign, t.Text)
+	}
+
+	// Alone, "any" or "IT" is a name, and so is a word that is all in hiragana.
+	isOneWord := len(query) == 1 || !slices.ContainsFunc(query, func(t Token) bool { return t.Kind != Gram || !isGrammar(t) })
+	if isOneWord {
+		return func(Token) bool { return false }
+	}
+	return isGrammar
+}
+
+// isGrammarCharacter reports hiragana, in which Japanese writes its particles and endings,
+// and Chinese particles, pronouns, question words and auxiliaries.
+func isGrammarCharacter(r rune) bool {
+	const chinese = "的了着吗嗎呢吧啊是在有和与與或也都就还還很不没沒把被给給从從我你您他她它们們这這那哪谁誰什么麼怎为為何多少几幾个個些应應该該可以能会會要请請"
+	return unicode.Is(unicode.Hiragana, r) || strings.ContainsRune(chinese, r)
+}
+
+// foreignGrammar is the articles, pronouns, prepositions, auxiliaries and question words of the query's language, or nil for English.
+// Some are English words too, so it takes two of them to tell a language, and more than there are of English.
+func foreignGrammar(query []Token) (words []string) {
+	count := func(has func(string) bool) (n int) {
+		for _, t := range query {
+			if t.Kind == Word && has(t.Text) {
+				n++
+			}
+		}
+		return n
+	}
+	most := max(1, count(IsStopWord))
+	for _, language := range foreignWords() {
+		if n := count(func(word string) bool { return slices.Contains(language, word) }); n > most {
+			most = n
+			words = language
+		}
+	}
+	return words
+}
+
+// foreignWords has German, Spanish, French and Russian, as Tokens spells them: without accents.
+var foreignWords = sync.OnceValue(func() [][]string {
+	return [][]string{
+		strings.Fields(`aber als am an auch auf aus bei das dass dem den der des die du ein eine einem einen einer es fur gibt haben hat
+			ich im in ist kann man mit muss nach nicht oder sich sie sind soll uber um und uns unser unsere vom von vor wann war warum
+			was welche welcher welches wenn wer werden wie wir wird wo zu zum zur`),
+		strings.Fields(`a al como con cual cuando cuanto cuantos cuantas de del donde el en es esta estan hay la las le lo los mi no
+			nuestro o para podemos por puede puedo que quien se si son su un una y`),
+		strings.Fields(`a au aux avec ce cette combien comment d dans de des du en est et il je l la le les ne notre nous on ou par pas
+			peut pour pourquoi qu quand que quel quelle qui se sont sur un une`),
+		strings.Fields(`а бы в во вы где для до если есть же за и из или к как какая какие какое какои когда кто куда ли можно мы на
+			нас наш не нужно о об он она они от по почему при с сколько у чем что это я`),
+	}
+})
