@@ -13,7 +13,7 @@ const (
 	maxEnd      = 48 << 10 // bytes from each end
 	maxLine     = 300      // bytes
 	maxErrors   = 24       // lines that state an error, half from each end
-	shortOutput = 8        // lines, all of which tell
+	shortOutput = 8        // lines, all of which tell if none is plainly an error
 	outerLines  = 3
 )
 
@@ -22,6 +22,7 @@ const (
 	inError   = 1
 	nearError = 0.6
 	inCommand = 0.5
+	inTitle   = 0.4 // of a test, which says in any words what should have happened
 )
 
 // line is a line of an output that says something of the failure.
@@ -35,15 +36,23 @@ func tellingLines(command, output string) (telling []line) {
 	lines := distinctLines(command, output)
 	var errors []int
 	for i, text := range lines {
-		if len(lines) <= shortOutput || statesError(text) {
+		if statesError(text) {
 			errors = append(errors, i)
 		}
+	}
+	if len(errors) == 0 && len(lines) <= shortOutput {
+		for _, text := range lines {
+			telling = append(telling, line{text, inError})
+		}
+		return telling
 	}
 	if len(errors) > maxErrors {
 		errors = slices.Delete(errors, maxErrors/2, len(errors)-maxErrors/2)
 	}
 	for i, text := range lines {
 		switch {
+		case slices.Contains(errors, i) && isTestTitle(text):
+			telling = append(telling, line{text, inTitle})
 		case slices.Contains(errors, i):
 			telling = append(telling, line{text, inError})
 		case slices.Contains(errors, i-1) || slices.Contains(errors, i+1) || i < outerLines || i >= len(lines)-outerLines:
@@ -89,9 +98,13 @@ func lettersOf(text string) string {
 }
 
 func isRoutine(text string) bool {
-	starts := []string{"at ", `File "`, "ok ", "✓", "✔", "PASS", "--- PASS", "=== RUN", "Compiling ", "Downloading ", "npm notice"}
-	return strings.HasSuffix(text, "... ok") || strings.Contains(text, " PASSED") ||
+	starts := []string{"at ", `File "`, "ok ", "✓", "✔", "✅", "PASS", "--- PASS", "=== RUN", "Compiling ", "Downloading ", "npm notice"}
+	return strings.HasSuffix(text, "... ok") || strings.Contains(text, " PASSED") || strings.Contains(text, "(pass) ") ||
 		slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
+}
+
+func isTestTitle(text string) bool {
+	return strings.Contains(text, "(fail) ") || strings.Contains(text, " > ") || strings.Contains(text, " › ")
 }
 
 // isStep reports whether a line is a task runner's echo of what it runs.

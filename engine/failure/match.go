@@ -14,6 +14,7 @@ import (
 type Failure struct {
 	output, command said
 	errors          [][]word // of each line that states one, without what it repeats of the command
+	blamed          []string // the terms of the command's words that an error repeats
 	missing         []string // the terms of the programs that were not found
 }
 
@@ -39,7 +40,7 @@ func Read(command, output string) Failure {
 		}
 		f.output.addLine(words, l.weight)
 		if l.weight == inError {
-			f.errors = append(f.errors, slices.DeleteFunc(words, func(w word) bool { return f.command.weights[w.term] > 0 }))
+			f.addError(words)
 		}
 		if program := wordsOf(missingProgram(l.text)); len(program) == 1 {
 			f.missing = append(f.missing, program[0].term)
@@ -47,6 +48,20 @@ func Read(command, output string) Failure {
 	}
 	f.discountEchoes()
 	return f
+}
+
+// addError sorts the words of a line that states an error into its own and the command's.
+func (f *Failure) addError(words []word) {
+	var own []word
+	for _, w := range words {
+		switch weight := f.command.weights[w.term]; {
+		case weight == 0:
+			own = append(own, w)
+		case weight == inCommand && w.isTelling(): // a whole word of the command
+			f.blamed = append(f.blamed, w.term)
+		}
+	}
+	f.errors = append(f.errors, own)
 }
 
 // discountEchoes takes what is in both the command and its output for a part of the command,
@@ -91,6 +106,7 @@ func (f Failure) Match(text string, isError bool) float64 {
 		enough         = 2.7
 		maxFromCommand = 1.5 // the same command fails in many ways
 		forQuoting     = 1
+		forBlaming     = 1.25
 		forCovering    = 1.25
 		ofDescription  = 0.7 // the share that counts, of a text that does not read as a fix
 		usualSize      = 30  // words. A longer text shares more by chance
@@ -103,6 +119,9 @@ func (f Failure) Match(text string, isError bool) float64 {
 	}
 
 	score := f.output.shared(words) + min(f.command.shared(words), maxFromCommand)
+	if f.blamesAlike(words) {
+		score += forBlaming
+	}
 	if score < enough-forCovering-forQuoting { // as for most texts
 		return 0
 	}
@@ -161,7 +180,23 @@ func (f Failure) saysIsMissing(words []word) bool {
 		}
 		before := words[max(0, i-1):i]
 		after := words[i+1 : min(len(words), i+1+reach)]
-		if hasTerm(before, "no not found without instal lack нет kein") || hasTerm(after, "not isn aren doesn miss path onli instal unavail не nicht ない 没有") {
+		if hasTerm(before, "no not found without instal lack нет kein") || hasTerm(after, "miss path onli instal unavail avail found не nicht ない 没有") {
+			return true
+		}
+	}
+	return false
+}
+
+// blamesAlike reports whether some words say that a part of the command which the error names is not there, or does not work.
+func (f Failure) blamesAlike(words []word) bool {
+	const reach = 3 // words before it
+	for i, w := range words {
+		if !slices.Contains(f.blamed, w.term) {
+			continue
+		}
+		before := words[max(0, i-reach):i]
+		after := words[i+1 : min(len(words), i+2)]
+		if hasTerm(before, "no doesn") || hasTerm(after, "fail isn doesn") {
 			return true
 		}
 	}

@@ -34,6 +34,7 @@ func knownErrors() []knownError {
 		{"npx playwright test", "Error: browserType.launch: Executable doesn't exist at /ms-playwright/chromium-1091/chrome",
 			"Run npx playwright install chromium first, or the browser's executable is missing"},
 		{"terraform plan", "Error: Error acquiring the state lock", "A cancelled run leaves the state lock held, and terraform force-unlock frees it"},
+		{"gh pr reviews 46", `unknown command "reviews" for "gh pr"`, "There is no gh pr reviews; ask gh api for them"},
 		{"make db", `psql: error: FATAL:  role "shop" does not exist`, `'role "shop" does not exist' means createuser shop was not run`},
 	}
 }
@@ -53,6 +54,7 @@ func TestAnotherErrorOfTheSameCommandMatchesNothing(t *testing.T) {
 	texts := []string{
 		"The tests run with pytest -x, and live in tests/unit", "src/pay.ts must never round half-up", "Docker images are built by the release workflow",
 		"pytest fails without a database", "The main branch is deployed by git push",
+		"Never fall back to the mock database", "The Vercel CLI won't prompt, so deploy needs --yes",
 		`make seed fails with "No such file or directory" until the fixtures are unpacked`, `"Permission denied" from gradlew needs chmod +x`,
 	}
 	for _, known := range knownErrors() {
@@ -70,6 +72,8 @@ func TestAnotherErrorOfTheSameCommandMatchesNothing(t *testing.T) {
 		"cargo build":       "error[E0308]: mismatched types\n --> src/main.rs:2:5",
 		"ls nowhere":        "ls: cannot access 'nowhere': No such file or directory",
 		"cat /etc/shadow":   "cat: /etc/shadow: Permission denied",
+		"bun test":          "(fail) paths > falls back to the mock database when unset\n1 fail",
+		"vercel env ls":     "Vercel CLI 48.2.0\nError: The token is not valid",
 		"grep -r gpg .":     "",
 	} {
 		f := Read(command, output)

@@ -76,7 +76,7 @@ func (s said) find(w word) (term string, value float64) {
 
 // sharedPhrases counts the words that follow each other in both, as they do where a text quotes an error.
 func (s said) sharedPhrases(words []word) float64 {
-	const ofCommon, ofTelling, maxFromCommon = 0.45, 0.75, 1.1
+	const ofCommon, ofTelling, maxFromCommon = 0.45, 0.6, 1.1
 	var fromTelling, fromCommon float64
 	counted := map[pair]bool{}
 	for i := 1; i < len(words); i++ {
@@ -99,13 +99,15 @@ func (s said) hasQuotation(words []word) bool {
 	if len(words) == 1 {
 		return s.worths[words[0].term] > 0
 	}
+	const most = 0.6
 	shared := 0
 	for i := 1; i < len(words); i++ {
 		if s.pairs[pair{words[i-1].term, words[i].term}] > 0 {
 			shared++
 		}
 	}
-	return 2*shared >= len(words)
+	has, all := s.covered(words)
+	return 2*shared >= len(words) && has >= most*all
 }
 
 // covered is the worth of those of some words that were said, and of all of them.

@@ -103,7 +103,7 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 		test testing passed pass skipped result build check checking compile command script task process call return returned
 		output input log info information note help see detail message version default main src lib bin app index project repo
 		install installed work working start started change time true false null none nil string number list data user local
-		npm npx node yarn pnpm python py pip go cargo git bash sh zsh eval js ts tsx json md rs com org http https assert traceback nodemodules packagejson enoent`) {
+		npm npx node yarn pnpm python py pip go cargo git bash sh zsh eval js ts tsx json md rs github origin com org http https assert traceback nodemodules packagejson enoent`) {
 		set[word] = true
 	}
 	return set
