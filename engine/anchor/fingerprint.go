@@ -35,12 +35,13 @@ func scopeFor(p *piece, s *statement) Scope {
 
 // fingerprint changes when the code within a scope does, and not with its layout or comments.
 func fingerprint(p *piece, scope Scope, s *statement) Hash {
+	all := p.tokens()
 	if scope == CitedOnly || scope == WholePiece {
-		return hashTokens(p.tokens())
+		return hashTokens(all)
 	}
 	sum := hashOf() // a sum, so that the order of a class's methods does not matter
 	for _, tokens := range statementsWithin(scope, p, s) {
-		sum += hashTokens(tokens)
+		sum += hashTokens(tokens) + Hash(tokens[0].nesting-all[0].nesting)
 	}
 	return sum
 }
@@ -52,7 +53,7 @@ func hashTokens(tokens []token) Hash {
 		declares := t.kind == word && (t.text == "const" || t.text == "var" || t.text == "let")
 		if !t.isOneOf("(),;") && !declares {
 			_, _ = digest.WriteString(t.text) // it cannot fail
-			_, _ = digest.WriteString("\x00")
+			_, _ = digest.Write([]byte{0, t.nesting - tokens[0].nesting})
 		}
 	}
 	return Hash(digest.Sum64())

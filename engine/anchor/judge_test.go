@@ -72,6 +72,19 @@ def render_body(message):
 	})
 }
 
+func TestPythonIndentation(t *testing.T) {
+	const loop = "    for row in rows:\n        session.add(row)\n        session.commit()\n"
+	const long = "    log.info('imported', count=len(rows), source=source.name, took=clock.since(source.opened))\n"
+	const fact = "import_rows does a session commit for each row"
+	for _, source := range []string{"def import_rows(rows):\n" + loop, "def import_rows(rows):\n" + loop + long} {
+		judgeEdits(t, "load.py", source, []edit{
+			{fact, "        session.commit()", "    session.commit()", Doubtful, "has changed"},
+			{fact, source, strings.ReplaceAll(source, "    ", "\t"), Holds, ""},
+			{fact, "session.add(row)", "session.add(\n  row\n)", Holds, ""},
+		})
+	}
+}
+
 func TestGoEdits(t *testing.T) {
 	judgeEdits(t, "lease/lease.go", `package lease
 

@@ -21,9 +21,10 @@ const (
 
 // token is a piece of source text. Comments and white space make none, so neither is ever a change.
 type token struct {
-	text string
-	line int32
-	kind tokenKind
+	text    string
+	line    int32
+	kind    tokenKind
+	nesting uint8 // how many blocks it is in, where only indentation shows that
 }
 
 func (t token) isOneOf(marks string) bool {
@@ -46,7 +47,7 @@ type dialect struct {
 	lineComments  []string
 	blockComments bool   // between /* and */
 	quotes        string // a string in backticks may span lines
-	docstrings    bool
+	isPython      bool   // so it has docstrings, and its indentation matters
 }
 
 func dialectOf(name, text string) dialect {
@@ -54,7 +55,7 @@ func dialectOf(name, text string) dialect {
 	case isProse(name):
 		return dialect{}
 	case extension == ".py", extension == ".pyi", extension == "" && strings.Contains(firstLine(text), "python"):
-		return dialect{lineComments: []string{"#"}, quotes: `"'`, docstrings: true}
+		return dialect{lineComments: []string{"#"}, quotes: `"'`, isPython: true}
 	case extension == ".sql", extension == ".lua":
 		return dialect{lineComments: []string{"--"}, blockComments: true, quotes: `"'`}
 	case extension == ".php", extension == ".tf":
@@ -92,7 +93,27 @@ func lex(text string, d dialect) []token {
 	for l.rest != "" {
 		l.next()
 	}
+	if d.isPython {
+		setNesting(l.tokens, strings.Split(text, "\n"))
+	}
 	return l.tokens
+}
+
+// setNesting counts blocks and not spaces, so that another width of indentation is no change.
+func setNesting(tokens []token, lines []string) {
+	var indents []int // of the blocks around a statement, and of itself
+	brackets := 0
+	for i := range tokens {
+		t := &tokens[i]
+		startsLine := i == 0 || t.line > tokens[i-1].line && !strings.HasSuffix(lines[t.line-2], `\`)
+		if startsLine && brackets == 0 {
+			indent := lengthWhile(lines[t.line-1], unicode.IsSpace)
+			indents = slices.DeleteFunc(indents, func(outer int) bool { return outer >= indent })
+			indents = append(indents, indent)
+		}
+		t.nesting = uint8(len(indents))
+		brackets = max(0, brackets+t.depthChange())
+	}
 }
 
 func (l *lexer) next() {
@@ -140,7 +161,7 @@ func (l *lexer) takeString() {
 		l.take(punctuation, 1)
 		return
 	}
-	if !l.docstrings || len(quote) == 1 || !l.atStatement() {
+	if !l.isPython || len(quote) == 1 || !l.atStatement() {
 		l.tokens = append(l.tokens, token{text: body[:length], line: l.line, kind: quoted})
 	}
 	l.skip(length + 2*len(quote))

@@ -9,6 +9,7 @@ import (
 	"mesh/engine/guard"
 	"mesh/engine/memory"
 	"mesh/engine/ops/memories"
+	"mesh/engine/standing"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -64,7 +65,11 @@ func (a *app) printLearned(out memories.LearnReply) {
 	}
 	a.sayConflict(out.Conflict)
 	for _, similar := range out.Similar {
-		a.say("Similar to %s (%s by %s): %s", similar.ID[:8], similar.Date, similar.SourceAgent, guard.OneLine(similar.Content))
+		origin := similar.Date + " by " + similar.SourceAgent
+		if similar.Standing != standing.None {
+			origin += ", " + string(similar.Standing)
+		}
+		a.say("Similar to %s (%s): %s", similar.ID[:8], origin, guard.OneLine(similar.Content))
 	}
 	if len(out.Similar) > 0 {
 		a.say("If it replaces one of those, add it again with `--supersedes ID`.")
