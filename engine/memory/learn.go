@@ -61,7 +61,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 	privacy := store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: text.GivesOrders()}
 
 	// The slow work comes before the transaction. The model runs while the files are looked up.
-	meaning := s.embedder.Begin(ctx, in.Content)
+	meaning := s.beginEmbedding(ctx, in.Content)
 	in.renewal, err = s.anchorsOfDraft(ctx, c, d.Checker, in, privacy)
 	if err != nil {
 		return Learned{}, err
