@@ -131,6 +131,7 @@ linters:
             - mesh/engine/tally
             - mesh/engine/identifier
             - mesh/engine/topic
+            - mesh/engine/when
             - mesh/engine/truth
           deny: *module
 

@@ -58,6 +58,9 @@ func newHandler(e *engine.Engine, agentHost host.Host, call Call) *handler {
 func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 	namespace := cmp.Or(h.engine.Settings.Namespace, place.Clone.Namespace)
 	if !h.engine.Projects.Stores.Has(namespace) {
+		if handled, err := h.handleInSuperproject(ctx, place); handled {
+			return err
+		}
 		return h.explainNoMemory(place)
 	}
 	h.project, err = h.engine.Projects.Open(ctx, h.caller, project.Reads)

@@ -39,6 +39,7 @@ type Sources struct {
 	Namespace string
 	Memories  *memory.Store
 	Shared    *memory.Store // nil if there is none, or it is out of the caller's reach
+	Outer     memory.Source // of the project around a submodule; else its Store is nil
 	Tasks     *task.Ledger
 	Sessions  *session.Log // may be nil
 	Mailbox   Mailbox

@@ -36,13 +36,34 @@ func (b *builder) facts(facts []memory.Memory, total int) (*section, error) {
 	if err != nil {
 		return nil, err
 	}
+	outer, outerTotal, err := b.outerFacts()
+	if err != nil {
+		return nil, err
+	}
 
-	s := &section{heading: "Key facts", noun: "memory", share: 6, notLoaded: total - len(facts)}
+	s := &section{heading: "Key facts", noun: "memory", share: 6, notLoaded: total - len(facts) + outerTotal - len(outer)}
 	at := min(len(facts), countPersonsPins(facts)+factsBeforePersonal)
-	for _, m := range slices.Insert(facts, at, personal...) {
+	for _, m := range slices.Concat(facts[:at], personal, facts[at:], outer) {
 		s.add(m.Line())
 	}
 	return s, nil
+}
+
+// outerFacts reads the key memories of the project around a submodule, and counts all that it has.
+func (b *builder) outerFacts() (facts []memory.Memory, total int, err error) {
+	if b.Outer.Store == nil {
+		return nil, 0, nil
+	}
+	reader := b.Outer.Reader(b.caller)
+	facts, err = b.Outer.Store.Key(reader, b.limit, memory.Focus{})
+	if err != nil {
+		return nil, 0, fmt.Errorf("reading the key facts of the project around this one: %w", err)
+	}
+	for i := range facts {
+		facts[i].Namespace = b.Outer.Namespace
+	}
+	counts, err := b.Outer.Store.Count(reader)
+	return facts, counts.Current, err
 }
 
 // personalFacts reads the memories that follow the user into every project.

@@ -4,6 +4,7 @@ package changelog
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
@@ -11,6 +12,7 @@ import (
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/task"
+	"mesh/engine/when"
 )
 
 // Format is how a changelog is given.
@@ -27,6 +29,7 @@ func (Format) Choices() []Format { return []Format{Markdown, JSON} }
 // Request asks for a changelog.
 type Request struct {
 	Since  string `json:"since" doc:"90m, 24h, 7d (default), 2w, an ISO date or time, or a git tag"`
+	Until  string `json:"until"`
 	Format Format `json:"format"`
 }
 
@@ -47,7 +50,7 @@ func Build(
 	if err := choice.Pick("format", &request.Format, Markdown); err != nil {
 		return log, err
 	}
-	since, err := periodSince(ctx, request.Since, repo, tasks)
+	since, err := periodOf(ctx, request, repo, tasks)
 	if err != nil {
 		return log, err
 	}
@@ -65,7 +68,7 @@ func Build(
 	if err != nil {
 		return log, err
 	}
-	log.ReopenedItems, err = tasks.NoLongerFinished(c, store.At(since.start))
+	log.ReopenedItems, err = tasks.NoLongerFinished(c, when.Period{Start: since.start, End: since.end})
 	if err != nil {
 		return log, err
 	}
@@ -73,6 +76,7 @@ func Build(
 	if err != nil {
 		return log, fmt.Errorf("listing the decisions: %w", err)
 	}
+	log.Decisions = slices.DeleteFunc(log.Decisions, func(m memory.Memory) bool { return since.endsBefore(m.CreatedAt.Local()) })
 
 	if request.Format == JSON {
 		return log, nil

@@ -4,100 +4,100 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/task"
+	"mesh/engine/when"
 )
 
-const day = 24 * time.Hour
-
-// parseSince reads a span back from now, or a date or time, which is local unless it says otherwise.
-func parseSince(since string) (time.Time, error) {
-	since = cmp.Or(strings.TrimSpace(since), "7d")
-	if span, ok := parseSpan(since); ok {
-		return time.Now().Add(-span), nil
-	}
-	layouts := []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly, "2006/01/02"}
-	stamp := strings.Replace(strings.ToUpper(since), " ", "T", 1)
-	for _, layout := range layouts {
-		if t, err := time.ParseInLocation(layout, stamp, time.Local); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf(
-		"since %.40q is not a span, date or git tag: use 90m, 24h, 7d, 2w, 2027-01-31 or a tag such as v1.2.0", since)
-}
-
-// parseSpan reads a number and a unit, such as 1.5d. A span reaches back no further than 1970.
-func parseSpan(text string) (span time.Duration, ok bool) {
-	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
-	last := len(text) - 1
-	unit := units[strings.ToLower(text[last:])]
-	count, err := strconv.ParseFloat(strings.TrimSpace(text[:last]), 64)
-	if err != nil || unit == 0 || count < 0 || math.IsNaN(count) {
-		return 0, false
-	}
-	longest := time.Since(time.Unix(0, 0))
-	return time.Duration(min(count*float64(unit), float64(longest))), true
-}
+// usualSpan is what a changelog covers if it is given no start.
+const usualSpan = 7 * 24 * time.Hour
 
 // period is what a changelog covers.
 type period struct {
 	label    string
 	start    time.Time
+	end      time.Time       // zero for now
 	earliest time.Time       // of anything in it
-	commits  []git.Commit    // since a tag: those that HEAD has and the tag has not
+	head     string          // since a tag: HEAD, or the commit of the tag that ends it
+	commits  []git.Commit    // since a tag: those that head has and the tag has not
 	hashes   map[string]bool // the same, or nil since a time
 }
 
-// periodSince reads since as a time or else as a tag.
-func periodSince(ctx context.Context, since string, repo *git.Repo, tasks *task.Ledger) (period, error) {
-	start, parseErr := parseSince(since)
-	if parseErr == nil {
-		return period{label: start.Local().Format("2006-01-02 15:04"), start: start, earliest: start}, nil
-	}
-
-	tag := strings.TrimSpace(since)
-	if repo == nil || !mayBeTag(tag) {
-		return period{}, parseErr
-	}
-	tagged, found, err := repo.Find(ctx, "refs/tags/"+tag)
+// periodOf reads each of a request's bounds as a time or else as a tag.
+func periodOf(ctx context.Context, request Request, repo *git.Repo, tasks *task.Ledger) (period, error) {
+	since, err := readBound(ctx, "since", request.Since, repo, tasks)
 	if err != nil {
 		return period{}, err
 	}
-	if !found {
-		return period{}, parseErr
+	until, err := readBound(ctx, "until", request.Until, repo, tasks)
+	if err != nil {
+		return period{}, err
 	}
-	return periodAfter(ctx, tag, tagged, repo, tasks)
+	if since.IsOpen() {
+		since.Start = cmp.Or(until.End, time.Now()).Add(-usualSpan)
+	}
+	if err := (when.Period{Start: since.Start, End: until.End}).Check(); err != nil {
+		return period{}, err
+	}
+
+	p := period{label: labelOf(since, request.Since, since.Start), start: since.Start, end: until.End, earliest: since.Start, head: "HEAD"}
+	if !until.IsOpen() {
+		p.label += " until " + labelOf(until, request.Until, until.End)
+	}
+	if since.Tagged == nil {
+		return p, nil
+	}
+	if until.Tagged != nil {
+		p.head = until.Tagged.SHA
+	}
+	return p.after(ctx, since.Tagged.SHA, repo)
 }
 
-// mayBeTag rules out what git would read as more than a name, such as v1~2.
-func mayBeTag(text string) bool {
-	return !strings.ContainsAny(text, " ~^:?*[\\\x00") && !strings.Contains(text, "@{")
+// readBound dates a tag by the ledger, which may know its commit's time to the millisecond.
+func readBound(ctx context.Context, name, text string, repo *git.Repo, tasks *task.Ledger) (when.Bound, error) {
+	bound, err := when.Read(ctx, repo, name, text)
+	if err != nil || bound.Tagged == nil {
+		return bound, err
+	}
+	made, err := tasks.MadeAt(bound.Tagged.SHA, bound.Tagged.Time)
+	if err != nil {
+		return bound, fmt.Errorf("dating %s: %w", text, err)
+	}
+	bound.Period = when.Period{Start: made, End: made}
+	return bound, nil
 }
 
-// periodAfter goes by ancestry, not by the clock: work that was merged after a release may have been done before it.
-func periodAfter(ctx context.Context, tag string, tagged git.Commit, repo *git.Repo, tasks *task.Ledger) (period, error) {
-	start, err := tasks.MadeAt(tagged.SHA, tagged.Time)
-	if err != nil {
-		return period{}, fmt.Errorf("dating %s: %w", tag, err)
+func labelOf(bound when.Bound, text string, at time.Time) string {
+	if bound.Tagged != nil {
+		return strings.TrimSpace(text)
 	}
-	commits, err := repo.Messages(ctx, git.Range{Include: []string{"HEAD"}, Exclude: []string{tagged.SHA}, Newest: maxReleased})
+	return when.Label(at)
+}
+
+// after goes by ancestry, not by the clock: work that was merged after a release may have been done before it.
+func (p period) after(ctx context.Context, tagged string, repo *git.Repo) (period, error) {
+	commits, err := repo.Messages(ctx, git.Range{Include: []string{p.head}, Exclude: []string{tagged}, Newest: maxReleased})
 	if err != nil {
-		return period{}, fmt.Errorf("listing the commits since %s: %w", tag, err)
+		return period{}, fmt.Errorf("listing the commits since %s: %w", p.label, err)
 	}
-	hashes := make(map[string]bool, len(commits))
+	if p.head == "HEAD" {
+		commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return p.endsBefore(commit.Time) })
+	}
+	p.earliest = time.Unix(0, 0)
+	p.commits = commits
+	p.hashes = make(map[string]bool, len(commits))
 	for _, commit := range commits {
-		hashes[commit.SHA] = true
+		p.hashes[commit.SHA] = true
 	}
-	return period{label: tag, start: start, earliest: time.Unix(0, 0), commits: commits, hashes: hashes}, nil
+	return p, nil
 }
+
+func (p period) endsBefore(t time.Time) bool { return !when.Period{End: p.end}.Has(t) }
 
 // maxReleased bounds the commits since a tag.
 const maxReleased = 20_000
@@ -112,7 +112,7 @@ func (p period) has(commit task.Commit) bool {
 	if p.isSinceTag() {
 		return p.hashes[commit.SHA]
 	}
-	return !commit.Gone && commit.CopiedTo == ""
+	return !commit.Gone && commit.CopiedTo == "" && !p.endsBefore(commit.At.Local())
 }
 
 // narrow takes all since p.earliest, and returns the period's items and the commits that none of them accounts for.
@@ -134,8 +134,9 @@ func (p period) narrow(ctx context.Context, repo *git.Repo, items []task.Item, c
 
 // narrowItems keeps the items of the period. Since a tag, work that is only on other branches waits for the release that merges it.
 func (p period) narrowItems(ctx context.Context, repo *git.Repo, items []task.Item) ([]task.Item, error) {
+	isLater := func(item task.Item) bool { return p.endsBefore(item.CompletedAt.Local()) }
 	if !p.isSinceTag() {
-		return items, nil
+		return slices.DeleteFunc(items, isLater), nil
 	}
 	isEarlier := func(item task.Item) bool { return item.CompletedAt.Local().Before(p.start) }
 	var recent []string
@@ -146,7 +147,7 @@ func (p period) narrowItems(ctx context.Context, repo *git.Repo, items []task.It
 			}
 		}
 	}
-	unmerged, err := repo.Hashes(ctx, git.Range{Include: recent, Exclude: []string{"HEAD"}})
+	unmerged, err := repo.Hashes(ctx, git.Range{Include: recent, Exclude: []string{p.head}})
 	if err != nil {
 		return nil, fmt.Errorf("finding the unmerged commits: %w", err)
 	}
@@ -156,7 +157,7 @@ func (p period) narrowItems(ctx context.Context, repo *git.Repo, items []task.It
 		if slices.ContainsFunc(item.Commits, p.has) {
 			return false
 		}
-		return isEarlier(item) || isOnlyElsewhere(item, unmerged)
+		return isEarlier(item) || isLater(item) || isOnlyElsewhere(item, unmerged)
 	}), nil
 }
 

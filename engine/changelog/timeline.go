@@ -43,7 +43,7 @@ func (t Timeline) Total() int { return t.Finished + t.Decisions + t.Commits }
 func BuildTimeline(
 	ctx context.Context, c caller.Caller, part Part, tasks *task.Ledger, memories *memory.Store, repo *git.Repo,
 ) (Timeline, error) {
-	since, err := periodSince(ctx, part.Since, repo, tasks)
+	since, err := periodOf(ctx, Request{Since: part.Since}, repo, tasks)
 	if err != nil {
 		return Timeline{}, err
 	}

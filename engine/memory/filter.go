@@ -11,6 +11,7 @@ import (
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
 	"mesh/engine/truth"
+	"mesh/engine/when"
 )
 
 // filter narrows a search or a listing. It applies before anything is ranked or cut.
@@ -19,8 +20,9 @@ type filter struct {
 	tags          []string // any of them
 	author        string
 	minConfidence float64
-	freshIn       string // the work tree in which no commit may have made it stale
-	personal      bool   // only what follows the user into every project
+	period        when.Period // in which it was stored
+	freshIn       string      // the work tree in which no commit may have made it stale
+	personal      bool        // only what follows the user into every project
 	only          Only
 	worktree      string // in which Only's marks count
 }
@@ -49,6 +51,15 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 	}
 	if f.memoryType != "" {
 		add("type = ?", f.memoryType)
+	}
+	if !f.period.Start.IsZero() {
+		add("created_at >= ?", store.At(f.period.Start))
+	}
+	if !f.period.End.IsZero() {
+		add("created_at < ?", store.At(f.period.End))
+	}
+	if f.memoryType == "" && !f.period.IsOpen() { // naming every type lets SQLite use the index by type and time
+		add("type IN (SELECT value FROM json_each(?))", store.List(Fact.Choices()))
 	}
 	if f.author != "" {
 		add("author = ?", strings.ToLower(f.author))

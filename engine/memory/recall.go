@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/guard"
 	"mesh/engine/rank"
 	"mesh/engine/standing"
+	"mesh/engine/when"
 )
 
 // Query is a question to the memory.
@@ -23,10 +25,13 @@ type Query struct {
 	Type                 Type     `json:"memory_type"`
 	Tags                 []string `json:"tags" doc:"Any of these"`
 	SourceAgent          string   `json:"source_agent"`
+	Since                string   `json:"since" doc:"7d, a date or a git tag"`
+	Until                string   `json:"until"`
 	IncludeOtherPossible *bool    `json:"include_other_possible"`
 
 	Branch string            `json:"-"` // the one that is checked out
 	Near   map[string]string `json:"-"` // files close to code that matches the query, each with that symbol's name
+	Period when.Period       `json:"-"` // Since and Until, as the caller has read them
 	// Meaning gives the query's vectors, if the caller has had them made already.
 	Meaning embed.Pending `json:"-"`
 
@@ -60,7 +65,7 @@ func (r Recalled) IsWeak(model embed.Calibration) bool {
 
 // IsFiltered reports whether the query asks for only some of the memories.
 func (q Query) IsFiltered() bool {
-	return q.Type != "" || len(q.Tags) > 0 || q.SourceAgent != "" || q.MinSimilarity > 0 || q.MinConfidence > 0
+	return !q.Period.IsOpen() || q.Type != "" || len(q.Tags) > 0 || q.SourceAgent != "" || q.MinSimilarity > 0 || q.MinConfidence > 0
 }
 
 // Source is a store to recall from.
@@ -68,6 +73,15 @@ type Source struct {
 	Store     *Store
 	Namespace string // labels hits from outside the project
 	Personal  bool   // only its preferences and pinned memories
+	Worktree  string // whose marks apply, if not the caller's
+}
+
+// Reader is the caller as it reads this source.
+func (s Source) Reader(c caller.Caller) caller.Caller {
+	if s.Worktree != "" {
+		c.Worktree = s.Worktree
+	}
+	return c
 }
 
 const (
@@ -105,6 +119,7 @@ func (q *Query) check() (filter, error) {
 type Search struct {
 	Query
 	filter filter
+	dating dating
 }
 
 // Start checks a query, and sets the model to work on it.
@@ -116,7 +131,11 @@ func (q Query) Start(ctx context.Context, embedder *embed.Embedder) (Search, err
 	if q.Meaning == nil {
 		q.Meaning = embedder.Begin(ctx, q.Query)
 	}
-	return Search{Query: q, filter: f}, nil
+	d := datingOf(q.Query, time.Now())
+	if d.limits {
+		q.Period = d.Period
+	}
+	return Search{Query: q, filter: f, dating: d}, nil
 }
 
 // Recall is Start and Run in one step.
@@ -130,16 +149,9 @@ func Recall(ctx context.Context, c caller.Caller, q Query, sources ...Source) (R
 
 // Run searches the sources by keyword and by meaning.
 func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Recalled, error) {
-	f := s.filter
-	f.worktree = c.Worktree
-	if !valueOr(s.IncludeStale, true) {
-		f.freshIn = c.Worktree
-	}
-
 	var hits []Hit
 	for _, source := range sources {
-		f.personal = source.Personal
-		found, err := source.Store.search(ctx, c, f, s.Query)
+		found, err := s.runOn(ctx, c, source)
 		if err != nil {
 			return Recalled{}, err
 		}
@@ -155,12 +167,49 @@ func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Re
 		}
 	}
 
+	slices.SortStableFunc(hits, byScore)
+	switch {
+	case s.goesByDate():
+		slices.SortStableFunc(hits, byAge)
+	case s.dating.namesATime():
+		hits = s.dating.putFirst(hits)
+	}
 	out := answer(s.Query, hits)
 	if _, err := s.Meaning(); err != nil {
 		out.EmbeddingBackend = "keyword"
 		out.Warnings = []string{KeywordOnly(err)}
 	}
 	return out, nil
+}
+
+// goesByDate reports whether the question has a time and no subject, as "what did we decide last week?" has.
+func (s Search) goesByDate() bool {
+	return !s.dating.hasSubject && (s.dating.Newest || !s.Period.IsOpen())
+}
+
+// runOn returns one source's hits.
+func (s Search) runOn(ctx context.Context, c caller.Caller, source Source) ([]Hit, error) {
+	c = source.Reader(c)
+	f := s.filter
+	f.worktree = c.Worktree
+	f.period = s.Period
+	f.personal = source.Personal
+	if !valueOr(s.IncludeStale, true) {
+		f.freshIn = c.Worktree
+	}
+	if s.goesByDate() {
+		if s.dating.decisions && f.memoryType == "" {
+			return source.Store.decisionsByDate(c, f, *s.N+spareCandidates)
+		}
+		return source.Store.byDate(c, f, *s.N+spareCandidates)
+	}
+
+	q := s.Query
+	q.Query = s.dating.keywords
+	if s.dating.namesATime() { // the one of the right date need not be among the first few
+		q.N = new(maxHits)
+	}
+	return source.Store.search(ctx, c, f, q)
 }
 
 // favourIfNear raises a hit that is anchored to code which matches the query too.
@@ -174,9 +223,8 @@ func (h *Hit) favourIfNear(near map[string]string, bonus float32) {
 	h.MatchReason += "; near " + near[h.Files[i]]
 }
 
-// answer sorts hits into results and near misses.
+// answer takes hits, best first, and sorts them into results and near misses.
 func answer(q Query, hits []Hit) Recalled {
-	slices.SortStableFunc(hits, byScore)
 	out := Recalled{Results: []Hit{}, EmbeddingBackend: "onnx"}
 	var others []Hit
 	for _, hit := range hits {

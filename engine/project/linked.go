@@ -89,8 +89,9 @@ func (p *Project) SharedMemories() (*memory.Store, error) {
 	return shared.Memories, nil
 }
 
-// MemorySources are the stores to recall from: the project's, the user's shared one, and those of some linked projects.
-func (p *Project) MemorySources(linked ...*Project) ([]memory.Source, error) {
+// MemorySources are the stores to recall from: the project's, the user's shared one,
+// that of the project around a submodule, and those of some linked projects.
+func (p *Project) MemorySources(ctx context.Context, linked ...*Project) ([]memory.Source, error) {
 	sources := []memory.Source{{Store: p.Memories}}
 	shared, err := p.SharedMemories()
 	if err != nil {
@@ -99,8 +100,15 @@ func (p *Project) MemorySources(linked ...*Project) ([]memory.Source, error) {
 	if shared != nil {
 		sources = append(sources, memory.Source{Store: shared, Namespace: config.Shared, Personal: true})
 	}
+	outer, err := p.OuterMemories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if outer.Store != nil {
+		sources = append(sources, outer)
+	}
 	for _, other := range linked {
-		if other.Namespace != p.Namespace && p.projects.Stores.Has(other.Namespace) {
+		if other.Namespace != p.Namespace && other.Namespace != outer.Namespace && p.projects.Stores.Has(other.Namespace) {
 			sources = append(sources, memory.Source{Store: other.Memories, Namespace: other.Namespace})
 		}
 	}

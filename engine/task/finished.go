@@ -2,9 +2,11 @@ package task
 
 import (
 	"fmt"
+	"math"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
+	"mesh/engine/when"
 )
 
 // Finished lists the items that were last finished since a time and still are, oldest first.
@@ -24,10 +26,14 @@ func (l *Ledger) finished(c caller.Caller, condition string, args ...any) ([]Ite
 	return items, l.attach(l.db, c, items, maxListed)
 }
 
-// NoLongerFinished lists the items that were finished since a time, and have been reopened or cancelled since then.
-func (l *Ledger) NoLongerFinished(c caller.Caller, since store.Time) ([]Item, error) {
-	items, err := store.All(l.db, scanItem, selectItem+`WHERE id IN (SELECT entity FROM events WHERE type = 'completed' AND at >= ?)
-		AND +status != 'done' AND `+store.Visible(c)+" ORDER BY kind, short", since)
+// NoLongerFinished lists the items that were finished in a period, and have been reopened or cancelled since then.
+func (l *Ledger) NoLongerFinished(c caller.Caller, period when.Period) ([]Item, error) {
+	end := store.Time(math.MaxInt64)
+	if !period.End.IsZero() {
+		end = store.At(period.End)
+	}
+	items, err := store.All(l.db, scanItem, selectItem+`WHERE id IN (SELECT entity FROM events WHERE type = 'completed' AND at >= ? AND at < ?)
+		AND +status != 'done' AND `+store.Visible(c)+" ORDER BY kind, short", store.At(period.Start), end)
 	if err != nil {
 		return nil, fmt.Errorf("listing the reopened tasks: %w", err)
 	}

@@ -35,6 +35,8 @@ func (a *app) askCommand() *cobra.Command {
 	flags.IntVarP(query.N, "n", "n", 5, "how many, up to 50")
 	flags.StringVarP((*string)(&query.Type), "type", "t", "", "only this type")
 	flags.StringSliceVar(&query.Tags, "tags", nil, "only those with any of these tags")
+	flags.StringVar(&query.Since, "since", "", "only those stored since a span ago such as 24h or 2w, a date or time, or a git tag")
+	flags.StringVar(&query.Until, "until", "", "only those stored until then; a date includes its day")
 	flags.BoolVar(&noStale, "no-stale", false, "leave out stale memories, but not those that only need a check")
 	return cmd
 }

@@ -15,7 +15,7 @@ func (a *app) logCommand() *cobra.Command {
 		Use:        "log",
 		Short:      "Print the changelog: finished work, decisions and commits",
 		SuggestFor: []string{"changelog"},
-		Example:    "  mesh log --since 24h\n  mesh log --since v1.2.0",
+		Example:    "  mesh log --since 24h\n  mesh log --since v1.2.0 --until v1.3.0",
 		Args:       noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if a.json {
@@ -32,7 +32,8 @@ func (a *app) logCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&request.Since, "since", "7d", "a span such as 90m, 24h or 2w, a date or time, or a git tag")
+	cmd.Flags().StringVar(&request.Since, "since", "", "a span such as 90m, 24h or 2w, a date or time, or a git tag (default 7d before --until)")
+	cmd.Flags().StringVar(&request.Until, "until", "", "the same; a date includes its day (default now)")
 	cmd.Flags().StringVar((*string)(&request.Format), "format", "markdown", choice.Join[changelog.Format]())
 	return cmd
 }

@@ -147,7 +147,7 @@ func (o *Ops) searchCode(ctx context.Context, own *project.Project, linked []*pr
 
 func searchMemories(ctx context.Context, p *project.Project, linked []*project.Project, search memory.Search) ([]memory.Hit, error) {
 	p.RefreshMemories(ctx)
-	sources, err := p.MemorySources(linked...)
+	sources, err := p.MemorySources(ctx, linked...)
 	if err != nil {
 		return nil, err
 	}

@@ -98,7 +98,7 @@ func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Propo
 	defer p.End(&err)
 
 	reply.Scope = p.QuotingScope()
-	sources, err := p.MemorySources()
+	sources, err := p.MemorySources(ctx)
 	if err != nil {
 		return reply, err
 	}

@@ -8,6 +8,7 @@ import (
 	"mesh/engine/code"
 	"mesh/engine/memory"
 	"mesh/engine/project"
+	"mesh/engine/when"
 )
 
 // RecallReply has the memories that answer a question.
@@ -29,13 +30,19 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 	if queryErr != nil {
 		return reply, queryErr
 	}
+	if query.Since != "" || query.Until != "" {
+		search.Period, err = when.Between(ctx, p.Repo, query.Since, query.Until)
+		if err != nil {
+			return reply, err
+		}
+	}
 	p.RefreshMemories(ctx)
 
 	linked, err := p.Linked(ctx)
 	if err != nil {
 		return reply, err
 	}
-	sources, err := p.MemorySources(linked...)
+	sources, err := p.MemorySources(ctx, linked...)
 	if err != nil {
 		return reply, err
 	}
@@ -54,7 +61,7 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 		p.Memories.NoteAnswer(p.Caller, search.Query, recalled)
 	}
 	reply = RecallReply{Recalled: recalled, Scope: p.QuotingScope()}
-	if recalled.IsWeak(o.embedder.Calibration()) && !query.IsFiltered() {
+	if recalled.IsWeak(o.embedder.Calibration()) && !search.IsFiltered() {
 		passages, warnings := o.askRepository(ctx, p, search)
 		reply.FromRepository = passages
 		reply.Warnings = append(reply.Warnings, warnings...)
@@ -77,7 +84,7 @@ func (o *Ops) Context(ctx context.Context, c caller.Caller, selection memory.Sel
 	defer p.End(&err)
 	p.RefreshMemories(ctx)
 
-	sources, err := p.MemorySources()
+	sources, err := p.MemorySources(ctx)
 	if err != nil {
 		return reply, err
 	}
@@ -100,7 +107,7 @@ func (o *Ops) ForPrompt(ctx context.Context, c caller.Caller, prompt string) (re
 	defer p.End(&err)
 	p.RefreshMemories(ctx)
 
-	sources, err := p.MemorySources()
+	sources, err := p.MemorySources(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -68,6 +68,10 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 	if err != nil {
 		return BriefReply{}, err
 	}
+	outer, err := p.OuterMemories(ctx)
+	if err != nil {
+		return BriefReply{}, err
+	}
 	health, err := o.projects.Places.Health(p.Place)
 	if err != nil {
 		return BriefReply{}, err
@@ -82,6 +86,7 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		Namespace: p.Name(),
 		Memories:  p.Memories,
 		Shared:    shared,
+		Outer:     outer,
 		Tasks:     p.Tasks,
 		Sessions:  p.Sessions(),
 		Branch:    p.Branch(ctx),

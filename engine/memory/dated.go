@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"mesh/engine/caller"
+	"mesh/engine/rank"
+	"mesh/engine/when"
+)
+
+// The stems of the words with which a question asks what was stored, and names no subject.
+const (
+	decidingWords  = " decid decis agre chose "
+	recordingWords = decidingWords + "learn learnt record note rememb memori "
+	generalWords   = recordingWords + "happen chang new news made make thing everyth go work up show list tell store add ad "
+)
+
+// dating is how a question's words for a time bear on the search.
+type dating struct {
+	when.Asked
+	keywords   string // what to search by
+	hasSubject bool
+	decisions  bool // it asks what was decided
+	// limits says that only the period's memories can answer. Else they merely come first, since
+	// the answer to "why did the build fail yesterday?" may have been stored long before.
+	limits bool
+}
+
+func datingOf(question string, now time.Time) dating {
+	d := dating{Asked: when.InQuestion(question, now), keywords: question}
+	var rest []string
+	asksForRecords := false
+	for word := range strings.FieldsSeq(d.Rest) {
+		tokens := rank.Tokens(word)
+		isAmong := func(stems string) bool {
+			return len(tokens) == 1 && strings.Contains(stems, " "+tokens[0].Term()+" ")
+		}
+		d.decisions = d.decisions || isAmong(decidingWords)
+		d.hasSubject = d.hasSubject || subjectWords(word) > 0 && !isAmong(generalWords)
+		if isAmong(recordingWords) {
+			asksForRecords = true
+		} else {
+			rest = append(rest, word)
+		}
+	}
+
+	isAboutRecords := !d.hasSubject || asksForRecords && isQuestion(question) && len(question) <= shortPrompt
+	if isAboutRecords && d.namesATime() {
+		d.limits = true
+		d.keywords = strings.Join(rest, " ")
+	}
+	return d
+}
+
+func (d dating) namesATime() bool { return d.Newest || !d.IsOpen() }
+
+// byDate answers a question that has a time and no subject, with the newest memories that the filter admits.
+func (s *Store) byDate(c caller.Caller, f filter, n int) ([]Hit, error) {
+	conditions, args := f.sql(s.db)
+	memories, err := s.queryMarked(c, "WHERE "+current(c)+conditions+" ORDER BY created_at DESC, num DESC LIMIT ?", append(args, n)...)
+	if err != nil {
+		return nil, fmt.Errorf("listing the memories by date: %w", err)
+	}
+	hits := make([]Hit, len(memories))
+	for i, m := range memories {
+		hits[i] = Hit{Memory: m, Similarity: 1, MatchReason: "date", match: rank.Candidate{Score: 1, Coverage: 1}, verdict: rank.Likely}
+	}
+	return hits, nil
+}
+
+// decisionsByDate is byDate for decisions. It also looks among the latest facts, since that is the type of what was stored without one.
+func (s *Store) decisionsByDate(c caller.Caller, f filter, n int) ([]Hit, error) {
+	const latestFacts = 200
+	f.memoryType = Decision
+	decisions, err := s.byDate(c, f, n)
+	if err != nil {
+		return nil, err
+	}
+	f.memoryType = Fact
+	facts, err := s.byDate(c, f, latestFacts)
+	if err != nil {
+		return nil, err
+	}
+	facts = slices.DeleteFunc(facts, func(hit Hit) bool { return InferType(hit.Content) != Decision })
+	return append(decisions, facts...), nil
+}
+
+// putFirst takes hits, best first. Among the answers that are nearly as good as the best, it moves those of the time asked for to the front.
+func (d dating) putFirst(hits []Hit) []Hit {
+	const nearlyAsGood = 0.75
+	var timely, others []Hit
+	var best float32
+	for _, hit := range hits {
+		isAnswer := hit.verdict == rank.Likely
+		if isAnswer {
+			best = max(best, hit.match.Score)
+		}
+		if isAnswer && hit.match.Score >= nearlyAsGood*best && d.Has(hit.CreatedAt.Local()) {
+			timely = append(timely, hit)
+		} else {
+			others = append(others, hit)
+		}
+	}
+	if d.Newest {
+		slices.SortStableFunc(timely, byAge)
+	}
+	return append(timely, others...)
+}
+
+func byAge(a, b Hit) int { return newestFirst(a.Memory, b.Memory) }
