@@ -130,7 +130,8 @@ func TestOllamaIsGivenRoomForEachRequest(t *testing.T) {
 					Context int `json:"num_ctx"`
 				}
 			}
-			check(t, json.Unmarshal([]byte(request[strings.Index(request, "{"):]), &body))
+			_, fields, _ := strings.Cut(request, "{")
+			check(t, json.Unmarshal([]byte("{"+fields), &body))
 			if (body.Options != nil) != (api == "ollama") { // OpenAI refuses a field that it does not know
 				t.Fatalf("%s got the options %+v", api, body.Options)
 			}
