@@ -15,7 +15,7 @@ import (
 const (
 	decidingWords  = " decid decis agre chose "
 	recordingWords = decidingWords + "learn learnt record note rememb memori "
-	generalWords   = recordingWords + "happen chang new news made make thing everyth go work up show list tell store add ad "
+	generalWords   = recordingWords + "happen chang new news made make thing everyth work up show list tell add ad "
 )
 
 // dating is how a question's words for a time bear on the search.
@@ -31,6 +31,7 @@ type dating struct {
 
 func datingOf(question string, now time.Time) dating {
 	d := dating{Asked: when.InQuestion(question, now), keywords: question}
+	d.hasSubject = d.Newest && d.Rest == "" // alone, "latest" is a name
 	var rest []string
 	asksForRecords := false
 	for word := range strings.FieldsSeq(d.Rest) {
@@ -66,7 +67,7 @@ func (s *Store) byDate(c caller.Caller, f filter, n int) ([]Hit, error) {
 	}
 	hits := make([]Hit, len(memories))
 	for i, m := range memories {
-		hits[i] = Hit{Memory: m, Similarity: 1, MatchReason: "date", match: rank.Candidate{Score: 1, Coverage: 1}, verdict: rank.Likely}
+		hits[i] = Hit{Memory: m, Similarity: 1, MatchReason: "date", match: rank.Candidate{Score: 1}, verdict: rank.Likely}
 	}
 	return hits, nil
 }

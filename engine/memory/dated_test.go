@@ -32,6 +32,12 @@ func TestQuestionsAboutATime(t *testing.T) {
 		want(t, firstN(f.ask("why did the build fail yesterday?"), 1), build)
 		want(t, firstN(f.ask("We decided yesterday to look at why the build fails."), 1), build)
 
+		want(t, f.ask("latest"))
+		unasked, err := ForPrompt(t.Context(), agent, "show the latest", "", Source{Store: f.Store})
+		if err != nil || len(unasked) > 0 {
+			t.Errorf("a prompt without a subject brought %v and %v", unasked, err)
+		}
+
 		lastMonth := time.Now().AddDate(0, 0, -30)
 		want(t, contents(f.recall(Query{Query: "cache", Period: when.Period{Start: lastMonth}}).Results), newCache)
 		want(t, contents(f.recall(Query{Query: "cache", Period: when.Period{End: lastMonth}}).Results), oldCache)

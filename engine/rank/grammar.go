@@ -5,16 +5,17 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // grammarOf returns a test for the tokens that only hold a query's sentence together. A small store cannot tell that they are common.
 func grammarOf(query []Token) func(Token) bool {
-	foreign := foreignGrammar(query)
+	foreign := languageOf(query)
 	isGrammar := func(t Token) bool {
 		if t.Kind == Gram {
 			return strings.ContainsFunc(t.Text, isGrammarCharacter)
 		}
-		return IsStopWord(t.Text) || t.Term() == "use" || t.Kind == Word && slices.Contains(foreign, t.Text)
+		return IsStopWord(t.Text) || t.Term() == "use" || t.Kind == Word && foreign.has(t.Text)
 	}
 
 	// Alone, "any" or "IT" is a name, and so is a word that is all in hiragana.
@@ -32,38 +33,49 @@ func isGrammarCharacter(r rune) bool {
 	return unicode.Is(unicode.Hiragana, r) || strings.ContainsRune(chinese, r)
 }
 
-// foreignGrammar is the articles, pronouns, prepositions, auxiliaries and question words of the query's language, or nil for English.
-// Some are English words too, so it takes two of them to tell a language, and more than there are of English.
-func foreignGrammar(query []Token) (words []string) {
+// language is one other than English. The zero language stands for English, and for any that is not known.
+type language struct {
+	grammar          []string // its articles, pronouns, prepositions, auxiliaries and question words
+	capitalisesNouns bool
+}
+
+func (l language) has(word string) bool { return slices.Contains(l.grammar, word) }
+
+func (l language) isForeign() bool { return l.grammar != nil }
+
+// languageOf tells a query's language by its grammar. Some of those words are English too,
+// so it takes two of them, and more than there are of English. One in another alphabet counts twice.
+func languageOf(query []Token) (found language) {
 	count := func(has func(string) bool) (n int) {
 		for _, t := range query {
 			if t.Kind == Word && has(t.Text) {
-				n++
+				_, size := utf8.DecodeRuneInString(t.Text)
+				n += size
 			}
 		}
 		return n
 	}
 	most := max(1, count(IsStopWord))
-	for _, language := range foreignWords() {
-		if n := count(func(word string) bool { return slices.Contains(language, word) }); n > most {
+	for _, l := range languages() {
+		if n := count(l.has); n > most {
 			most = n
-			words = language
+			found = l
 		}
 	}
-	return words
+	return found
 }
 
-// foreignWords has German, Spanish, French and Russian, as Tokens spells them: without accents.
-var foreignWords = sync.OnceValue(func() [][]string {
-	return [][]string{
-		strings.Fields(`aber als am an auch auf aus bei das dass dem den der des die du ein eine einem einen einer es fur gibt haben hat
+// languages has German, Spanish, French and Russian, as Tokens spells them: without accents.
+var languages = sync.OnceValue(func() []language {
+	return []language{
+		{capitalisesNouns: true, grammar: strings.Fields(`aber als am an auch auf aus bei das dass dem den der des die du ein eine einem einen einer es fur gibt haben hat
 			ich im in ist kann man mit muss nach nicht oder sich sie sind soll uber um und uns unser unsere vom von vor wann war warum
-			was welche welcher welches wenn wer werden wie wir wird wo zu zum zur`),
-		strings.Fields(`a al como con cual cuando cuanto cuantos cuantas de del donde el en es esta estan hay la las le lo los mi no
-			nuestro o para podemos por puede puedo que quien se si son su un una y`),
-		strings.Fields(`a au aux avec ce cette combien comment d dans de des du en est et il je l la le les ne notre nous on ou par pas
-			peut pour pourquoi qu quand que quel quelle qui se sont sur un une`),
-		strings.Fields(`а бы в во вы где для до если есть же за и из или к как какая какие какое какои когда кто куда ли можно мы на
-			нас наш не нужно о об он она они от по почему при с сколько у чем что это я`),
+			was welche welcher welches wenn wer werden wie wir wird wo zu zum zur`)},
+		{grammar: strings.Fields(`a al como con cual cuando cuanto cuantos cuantas de del donde el en es esta estan hay la las le lo los mi no
+			nuestro o para podemos por puede puedo que quien se si son su un una y`)},
+		{grammar: strings.Fields(`a au aux avec ce cette combien comment d dans de des du en est et il je l la le les ne notre nous on ou par pas
+			peut pour pourquoi qu quand que quel quelle qui se sont sur un une`)},
+		{grammar: strings.Fields(`а бы в во вы где для до если есть же за и из или к как какая какие какое какои когда кто куда ли можно мы на
+			нас наш не нужно о об он она они от по почему при с сколько у чем что это я`)},
 	}
 })

@@ -24,6 +24,7 @@ const maxConcepts = 96
 func parse(query string) []concept {
 	tokens := Tokens(query)
 	isGrammar := grammarOf(tokens)
+	capitalisesNouns := languageOf(tokens).capitalisesNouns
 	var concepts []concept
 	seen := map[string]bool{}
 	for i, token := range tokens {
@@ -32,6 +33,9 @@ func parse(query string) []concept {
 			continue
 		}
 		seen[term] = true
+		if capitalisesNouns && token.Kind == Word && token.Spellable() {
+			token.Name = false
+		}
 		concepts = append(concepts, newConcept(token, tokens[i-token.Parts:i]))
 	}
 	if len(concepts) > maxConcepts { // longer words tend to be the rarer ones
@@ -87,10 +91,10 @@ func isOtherScript(r rune) bool {
 
 // isKeywordList reports whether a query is bare keywords, and not a sentence.
 func isKeywordList(query string) bool {
-	return !strings.Contains(query, "?") && !isEnglishSentence(query) && foreignGrammar(Tokens(query)) == nil
+	return !strings.Contains(query, "?") && !isEnglishSentence(query) && !languageOf(Tokens(query)).isForeign()
 }
 
 func isEnglishSentence(query string) bool {
 	words := strings.Fields(strings.ToLower(query))
-	return slices.ContainsFunc(words, IsStopWord) && foreignGrammar(Tokens(query)) == nil
+	return slices.ContainsFunc(words, IsStopWord) && !languageOf(Tokens(query)).isForeign()
 }

@@ -107,6 +107,8 @@ func TestVerdicts(t *testing.T) {
 		{rule: "merely the nearest", query: "how do we ship?", text: "Tabs, not spaces", cosine: 0.1, want: Unrelated},
 		{rule: "words alone", query: "session timeout", text: "The session timeout is an hour", want: Likely},
 		{rule: "a rival tool", query: "which port does MySQL use?", text: "Postgres listens on port 5433", cosine: 0.7, want: Possible},
+		{rule: "an unknown name", query: "how do we ship to Norway?", text: "Tag main on Fridays", cosine: 0.5, want: Possible},
+		{rule: "a German noun is no name", query: "Wann ist die Auslieferung?", text: "Tag main on Fridays", cosine: 0.5, want: Likely},
 		{rule: "another code", query: "E4821", text: "E4812 is a full disk", cosine: 0.9, want: Possible},
 		{rule: "a script that the model cannot read", query: "как дела, Bob", text: "порт базы", cosine: 0.9, want: Unrelated},
 	} {

@@ -130,7 +130,7 @@ func (m *match) addCompounds(index CompoundIndex, corpus Corpus) error {
 		return err
 	}
 	words := compoundsOf(m.Text, vocabulary)
-	if !m.inUse() {
+	if !m.inUse() && m.tool.Name == "" { // Elasticsearch is not any search
 		words = append(words, tailsOf(m.Text)...)
 	}
 	for _, word := range words[:min(len(words), maxAlternatives)] {
