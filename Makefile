@@ -4,6 +4,7 @@ BINDIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 # The tests and the demo keep their own copy of the model, apart from any real data.
 TEST_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mesh-test
 TEST_MODELS ?= $(TEST_CACHE)/models
+ALL_MODELS := $(TEST_CACHE)/all-models
 TESTFLAGS ?=
 GOLANGCI_LINT ?= golangci-lint
 GIT ?= git
@@ -19,7 +20,7 @@ RELEASED := $(TEST_CACHE)/release-$(RELEASED_COMMIT)
 absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ~/,$(HOME)/,$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
 bindir = $(call absolute,$(BINDIR))
 
-.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-release released test-faults soak lint bench bench-peers
+.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-models test-release released test-faults soak lint bench bench-peers
 
 build:
 	go build -tags $(TAGS) -o bin/ ./cmd/mesh
@@ -58,6 +59,13 @@ test-hosts: model
 test-web: model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags web -timeout 30m -count=1 $(TESTFLAGS) ./cmd/webtest -args -cache "$(TEST_CACHE)/npm" $(WEBFLAGS)
 
+# The further models: their download and conversion, their vectors, and a change from one to another.
+test-models: model
+	mkdir -p "$(ALL_MODELS)" && cp -p "$(TEST_MODELS)"/* "$(ALL_MODELS)"
+	for name in granite-english granite-multilingual; do \
+		MESH_HOME="$(ALL_MODELS)-home" MESH_MODELS="$(ALL_MODELS)" bin/mesh setup --yes --model $$name || exit; done
+	MESH_MODELS="$(ALL_MODELS)" go test -tags $(TAGS),models -count=1 -run 'Granite|Further' $(TESTFLAGS) ./engine/embed ./hooks/lesson ./cmd/mesh
+
 # The repository formats that need git 2.48 or later: GIT names one.
 test-git: model
 	PATH="$$(dirname "$$(command -v "$(GIT)")"):$$PATH" MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),newgit -count=1 -run 'Shape|Partial|Histories' $(TESTFLAGS) ./cmd/mesh
@@ -88,7 +96,7 @@ soak: model
 
 lint:
 	"$(GOLANGCI_LINT)" run --allow-parallel-runners ./...
-	go vet -tags $(TAGS),dist,faults,hosts,newgit,release,web ./...
+	go vet -tags $(TAGS),dist,faults,hosts,models,newgit,release,web ./...
 
 bench: model
 	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench speed --mesh bin/mesh $(BENCHFLAGS)

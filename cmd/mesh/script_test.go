@@ -24,10 +24,12 @@ type command = func(ts *testscript.TestScript, neg bool, args []string)
 
 // TestScript runs testdata/script. Each script starts in $WORK, which is no repository, with Claude Code's and
 // Codex's folders in an otherwise empty $HOME. `env MESH_MODELS=$MODELS` gives it the model.
-func TestScript(t *testing.T) {
+func TestScript(t *testing.T) { runScripts(t, "script") }
+
+func runScripts(t *testing.T, folder string) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
-		Dir: filepath.Join("testdata", "script"), Setup: setUp, RequireUniqueNames: true,
+		Dir: filepath.Join("testdata", folder), Setup: setUp, RequireUniqueNames: true,
 		Cmds: map[string]command{
 			"mesh": program("mesh"), "git": program("git"), "repo": repo, "commit": commit, "refuses": refuses,
 			"await": await, "let": let, "replace": replace, "repeat": repeat, "tree": tree, "stored": stored,

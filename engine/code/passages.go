@@ -188,7 +188,8 @@ func (q Question) cosines(ctx context.Context, g *index.Graph, documents []*inde
 	if modelErr != nil {
 		return make([]float32, len(corpus.Admitted)), nil //nolint:nilerr // keywords alone decide
 	}
-	vectors, err := g.Vectors()
+	model := embed.ModelOf(query)
+	vectors, err := g.Vectors(model)
 	if err != nil {
 		return nil, err
 	}
@@ -198,11 +199,11 @@ func (q Question) cosines(ctx context.Context, g *index.Graph, documents []*inde
 	room := fewSections // the next question goes on
 	for _, f := range documents {
 		if room > 0 && slices.Contains(vectors.Waiting, f) {
-			_ = g.Embed(ctx, f, q.Embed) // it is still found by keyword
+			_ = g.Embed(ctx, f, model, q.Embed) // it is still found by keyword
 			room -= f.Size()
 		}
 	}
-	vectors, err = g.Vectors()
+	vectors, err = g.Vectors(model)
 	if err != nil {
 		return nil, err
 	}

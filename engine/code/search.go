@@ -145,7 +145,7 @@ func scopeOf(f *index.File) Scope {
 func (q Search) cosines(
 	ctx context.Context, r *reader, query []embed.Vector, keywords *rank.Keywords, corpus rank.Corpus,
 ) (cosines []float32, waiting int, err error) {
-	vectors, err := q.vectors(ctx, r.Graph)
+	vectors, err := q.vectors(ctx, r.Graph, embed.ModelOf(query))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -176,9 +176,9 @@ func (q Search) cosines(
 }
 
 // vectors loads a graph's vectors. If only a few are missing it makes them, so that the answer is the same with or without a sidecar.
-func (q Search) vectors(ctx context.Context, g *index.Graph) (index.Vectors, error) {
+func (q Search) vectors(ctx context.Context, g *index.Graph, model string) (index.Vectors, error) {
 	const fewSymbols = 400
-	vectors, err := g.Vectors()
+	vectors, err := g.Vectors(model)
 	if err != nil {
 		return index.Vectors{}, err
 	}
@@ -191,9 +191,9 @@ func (q Search) vectors(ctx context.Context, g *index.Graph) (index.Vectors, err
 	}
 
 	for _, f := range vectors.Waiting {
-		_ = g.Embed(ctx, f, q.Embed) // it is still found by keyword
+		_ = g.Embed(ctx, f, model, q.Embed) // it is still found by keyword
 	}
-	return g.Vectors()
+	return g.Vectors(model)
 }
 
 // weightOf tilts a score towards what people look for. Tests, changelogs and fields repeat the words of what they belong to.

@@ -32,7 +32,7 @@ func BenchmarkEmbedThroughSidecar(b *testing.B) {
 func BenchmarkLoad(b *testing.B) {
 	e := open(b, installed(b))
 	for b.Loop() {
-		must(b, e.load())
+		must(b, e.load(e.options.model()))
 		e.Unload()
 	}
 }

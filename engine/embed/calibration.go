@@ -28,4 +28,4 @@ type Calibration struct {
 }
 
 // DefaultCalibration is that of the default model. It also serves a search that goes by keywords alone.
-func DefaultCalibration() Calibration { return modelInUse().calibration }
+func DefaultCalibration() Calibration { return models()[0].calibration }

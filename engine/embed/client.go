@@ -13,7 +13,13 @@ import (
 // A client asks the sidecar for vectors, and keeps its connections.
 type client struct {
 	options Options
-	idle    chan net.Conn
+	idle    chan connection
+}
+
+// A connection leads to the sidecar of one model.
+type connection struct {
+	net.Conn
+	model string
 }
 
 // timeout is how long the next vector may take before the caller gives up.
@@ -24,12 +30,16 @@ func (l lane) timeout() time.Duration {
 	return 250 * time.Millisecond
 }
 
-func (c *client) embed(ctx context.Context, text string, l lane) ([]Vector, error) {
+func (c *client) embed(ctx context.Context, m model, text string, l lane) ([]Vector, error) {
 	if len(text) > maxTextSize {
 		return nil, errors.New("text too long for the sidecar")
 	}
 	select {
 	case conn := <-c.idle:
+		if conn.model != m.id {
+			conn.Close()
+			break
+		}
 		vectors, err := c.ask(ctx, conn, text, l)
 		if err == nil || errors.Is(err, os.ErrDeadlineExceeded) {
 			return vectors, err
@@ -41,15 +51,15 @@ func (c *client) embed(ctx context.Context, text string, l lane) ([]Vector, erro
 		return nil, err
 	}
 	dialer := net.Dialer{Timeout: l.timeout()}
-	conn, err := dialer.DialContext(ctx, "unix", c.options.socketPath())
+	conn, err := dialer.DialContext(ctx, "unix", c.options.socketPath(m))
 	if err != nil {
 		return nil, err
 	}
-	return c.ask(ctx, conn, text, l)
+	return c.ask(ctx, connection{conn, m.id}, text, l)
 }
 
 // ask makes one request, then keeps the connection if it is still sound.
-func (c *client) ask(ctx context.Context, conn net.Conn, text string, l lane) ([]Vector, error) {
+func (c *client) ask(ctx context.Context, conn connection, text string, l lane) ([]Vector, error) {
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	vectors, err := exchange(conn, text, l)
 	stillOpen := stop()
@@ -67,7 +77,7 @@ func (c *client) ask(ctx context.Context, conn net.Conn, text string, l lane) ([
 	return vectors, err
 }
 
-func exchange(conn net.Conn, text string, l lane) ([]Vector, error) {
+func exchange(conn connection, text string, l lane) ([]Vector, error) {
 	request := make([]byte, 0, headerSize+len(text))
 	request = append(request, byte(l))
 	request = binary.LittleEndian.AppendUint32(request, uint32(len(text)))
@@ -85,7 +95,7 @@ func exchange(conn net.Conn, text string, l lane) ([]Vector, error) {
 		if _, err := io.ReadFull(conn, frame); err != nil {
 			return nil, err
 		}
-		vectors = append(vectors, frame[1:])
+		vectors = append(vectors, Vector(frame[1:]).MadeBy(conn.model))
 		if frame[0] == lastFrame {
 			return vectors, nil
 		}

@@ -1,10 +1,9 @@
-// Package embed turns text into vectors with a small model on ONNX Runtime. model.go says which.
+// Package embed turns text into vectors with a small model on ONNX Runtime. model.go has the table of models.
 // It installs the model, and lets one process keep it warm for the others.
 package embed
 
 import (
 	"context"
-	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,16 +16,13 @@ type lane byte
 const (
 	foreground lane = iota
 	background
-	tokenwise // a vector for each token of the text's start, not for each window
-	lanes     // how many there are
-
+	lanes // how many there are
 )
 
 // How many windows each lane embeds at once.
 const (
 	foregroundWidth = 4
 	backgroundWidth = 1
-	tokenwiseWidth  = 2
 )
 
 // An Embedder embeds text. It is safe for concurrent use.
@@ -44,17 +40,19 @@ type Embedder struct {
 func New(o Options) *Embedder {
 	return &Embedder{
 		options: o,
-		sidecar: client{options: o, idle: make(chan net.Conn, foregroundWidth)},
+		sidecar: client{options: o, idle: make(chan connection, foregroundWidth)},
 		slots: [lanes]chan struct{}{
 			foreground: make(chan struct{}, foregroundWidth),
 			background: make(chan struct{}, backgroundWidth),
-			tokenwise:  make(chan struct{}, tokenwiseWidth),
 		},
 	}
 }
 
 // ID is stored with each vector. It is the model's id, with a suffix when the user has pinned other files.
 func (e *Embedder) ID() string { return e.options.model().id }
+
+// Model is the model in use.
+func (e *Embedder) Model() Model { return e.options.model().Model }
 
 // Calibration says what the cosines of its vectors mean.
 func (e *Embedder) Calibration() Calibration { return e.options.model().calibration }
@@ -86,22 +84,18 @@ func (e *Embedder) EmbedBackground(ctx context.Context, text string) ([]Vector, 
 	return e.embed(ctx, text, background)
 }
 
-// maxTokenwise keeps EmbedTokens to a few milliseconds.
-const maxTokenwise = 64
-
-// EmbedTokens returns a vector for each token at the start of text, in its context.
-func (e *Embedder) EmbedTokens(ctx context.Context, text string) ([]Vector, error) {
-	return e.embed(ctx, text, tokenwise)
-}
-
 func (e *Embedder) embed(ctx context.Context, text string, l lane) ([]Vector, error) {
+	m := e.options.model()
+	if loaded := e.model.Load(); loaded != nil && loaded.id != m.id {
+		e.Unload()
+	}
 	if !e.Loaded() {
-		if vectors, err := e.sidecar.embed(ctx, text, l); err == nil {
+		if vectors, err := e.sidecar.embed(ctx, m, text, l); err == nil {
 			return vectors, nil
 		}
 	}
 	var vectors []Vector
-	err := e.embedHere(ctx, text, l, func(v Vector, _ bool) error {
+	err := e.embedHere(ctx, m, text, l, func(v Vector, _ bool) error {
 		vectors = append(vectors, v)
 		return nil
 	})
@@ -112,47 +106,36 @@ func (e *Embedder) embed(ctx context.Context, text string, l lane) ([]Vector, er
 }
 
 // embedHere runs the model in this process and emits each vector when it is ready.
-func (e *Embedder) embedHere(ctx context.Context, text string, l lane, emit func(v Vector, last bool) error) error {
+func (e *Embedder) embedHere(ctx context.Context, described model, text string, l lane, emit func(v Vector, last bool) error) error {
 	var tokens tokenizer
-	var pool pooling
-	err := e.withModel(ctx, l, func(m *loadedModel) error {
+	err := e.withModel(ctx, described, l, func(m *loadedModel) error {
 		tokens = m.tokenizer
-		pool = m.pool
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	ids := tokens.tokenize(text)
-	if l == tokenwise {
-		ids = ids[:min(len(ids), maxTokenwise)]
-		pool = eachToken
-	}
 
 	// The lane is given up after each window, so that a long text does not keep others waiting.
-	windows := tokens.windows(ids)
+	windows := tokens.windows(tokens.tokenize(text))
 	for i, window := range windows {
-		var states []float32
-		err := e.withModel(ctx, l, func(m *loadedModel) (err error) {
-			states, err = m.run(window)
+		var vector Vector
+		err := e.withModel(ctx, described, l, func(m *loadedModel) (err error) {
+			vector, err = m.embed(window)
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		vectors := pool(states)
-		for j, v := range vectors {
-			last := i == len(windows)-1 && j == len(vectors)-1
-			if err := emit(v, last); err != nil {
-				return err
-			}
+		if err := emit(vector, i == len(windows)-1); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 // withModel waits for room in the lane, and keeps the model loaded during use.
-func (e *Embedder) withModel(ctx context.Context, l lane, use func(*loadedModel) error) error {
+func (e *Embedder) withModel(ctx context.Context, described model, l lane, use func(*loadedModel) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -168,28 +151,31 @@ func (e *Embedder) withModel(ctx context.Context, l lane, use func(*loadedModel)
 	}
 	for {
 		e.mu.RLock()
-		if m := e.model.Load(); m != nil {
+		if m := e.model.Load(); m != nil && m.id == described.id {
 			defer e.mu.RUnlock()
 			return use(m)
 		}
 		e.mu.RUnlock()
-		if err := e.load(); err != nil {
+		if err := e.load(described); err != nil {
 			return err
 		}
 	}
 }
 
-func (e *Embedder) load() error {
+// load replaces whatever other model is loaded.
+func (e *Embedder) load(described model) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.Loaded() {
+	if m := e.model.Load(); m != nil && m.id == described.id {
 		return nil
 	}
-	m, err := loadModel(e.options)
+	m, err := loadModel(e.options, described)
 	if err != nil {
 		return err
 	}
-	e.model.Store(m)
+	if old := e.model.Swap(m); old != nil {
+		_ = old.session.Destroy()
+	}
 	return nil
 }
 

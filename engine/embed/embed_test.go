@@ -22,7 +22,7 @@ func TestVectorsMatchPython(t *testing.T) {
 	other.ModelSHA256 = hash(export)
 
 	pinned, overridden := open(t, installed(t)), open(t, other)
-	if pinned.ID() != modelInUse().id || overridden.ID() == modelInUse().id {
+	if pinned.ID() != miniLM().id || overridden.ID() == miniLM().id {
 		t.Errorf("ids are %q and %q", pinned.ID(), overridden.ID())
 	}
 	for _, e := range []*Embedder{pinned, overridden} {
@@ -77,7 +77,7 @@ func TestConcurrentUseAndUnloading(t *testing.T) {
 	for i := range 8 {
 		group.Go(func() {
 			for range 5 {
-				if got, err := e.embed(t.Context(), "one text", lane(i)%tokenwise); err != nil || !reflect.DeepEqual(got, want) {
+				if got, err := e.embed(t.Context(), "one text", lane(i)%lanes); err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("other vectors, or %v", err)
 				}
 			}

@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,16 +13,18 @@ import (
 
 // A loadedModel is ready to run. Several goroutines may run it at once.
 type loadedModel struct {
+	id        string
 	tokenizer tokenizer
 	pool      pooling
+	centre    *[Dim]float32 // nil if the model needs none
 	session   *ort.DynamicAdvancedSession
 	fused     bool // its graph takes token ids alone
 	path      string
 	size      int64
 }
 
-func loadModel(o Options) (*loadedModel, error) {
-	files := Locate(o)
+func loadModel(o Options, described model) (*loadedModel, error) {
+	files := o.locate(described)
 	if !files.Complete() {
 		return nil, ErrUnavailable
 	}
@@ -40,7 +43,6 @@ func loadModel(o Options) (*loadedModel, error) {
 	// Checking the files takes about as long as starting the runtime, so do both at once.
 	started := make(chan error, 1)
 	go func() { started <- startRuntime(files.Runtime) }()
-	described := o.model()
 	tokenizer, err := checkFiles(described, files, export)
 	runtimeErr := <-started
 	if err != nil {
@@ -50,8 +52,13 @@ func loadModel(o Options) (*loadedModel, error) {
 		return nil, runtimeErr
 	}
 
-	m := &loadedModel{tokenizer: tokenizer, pool: described.pool, path: path, size: int64(len(export))}
-	if err := m.openSession(export, described.layout); err != nil {
+	m := &loadedModel{id: described.id, tokenizer: tokenizer, pool: described.pool, path: path, size: int64(len(export))}
+	if described.centre != nil {
+		if err := json.Unmarshal(described.centre, &m.centre); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.openSession(export, described.graph); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -59,7 +66,7 @@ func loadModel(o Options) (*loadedModel, error) {
 
 // checkFiles holds the export and the vocabulary to their pins, and returns the vocabulary's tokenizer.
 func checkFiles(m model, files Installation, export []byte) (tokenizer, error) {
-	if hash(export) != m.weights.sha256 {
+	if hash(export) != m.weights.sha256() {
 		return tokenizer{}, damaged(files.Model)
 	}
 	return loadTokenizer(m, files.Vocabulary)
@@ -70,18 +77,18 @@ func loadTokenizer(m model, path string) (tokenizer, error) {
 	if err != nil {
 		return tokenizer{}, err
 	}
-	if hash(data) != m.vocabulary.sha256 {
+	if hash(data) != m.vocabulary.sha256() {
 		return tokenizer{}, damaged(path)
 	}
-	t, err := newTokenizer(m.tokenizer, string(data))
+	split, err := m.tokenizer.read(data)
 	if err != nil {
 		return tokenizer{}, fmt.Errorf("%s: %w: unset MESH_TOKENIZER_SHA256 and run `mesh setup`", path, err)
 	}
-	return t, nil
+	return tokenizer{m.tokenizer, split}, nil
 }
 
-// openSession runs an export whose layout is known through fusedGraph, and any other as it is.
-func (m *loadedModel) openSession(export []byte, layout *bertLayout) error {
+// openSession runs weights whose layout is known through their own graph, and any other export as it is.
+func (m *loadedModel) openSession(export []byte, build graphBuilder) error {
 	options, err := sessionOptions()
 	if err != nil {
 		return err
@@ -90,7 +97,7 @@ func (m *loadedModel) openSession(export []byte, layout *bertLayout) error {
 
 	graph := export
 	inputs := []string{idsInput, "attention_mask", "token_type_ids"}
-	if layout != nil {
+	if build != nil {
 		dir, name := filepath.Split(m.path)
 		if err := options.AddSessionConfigEntry("session.model_external_initializers_file_folder_path", dir); err != nil {
 			return fmt.Errorf("telling the runtime where the weights are: %w", err)
@@ -98,7 +105,7 @@ func (m *loadedModel) openSession(export []byte, layout *bertLayout) error {
 		if err := options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll); err != nil {
 			return fmt.Errorf("turning off the runtime's optimizer: %w", err)
 		}
-		graph = fusedGraph(export, name, *layout)
+		graph = build(export, name)
 		inputs = []string{idsInput}
 		m.fused = true
 	}
@@ -115,6 +122,15 @@ func (m *loadedModel) openSession(export []byte, layout *bertLayout) error {
 func (m *loadedModel) truncated() bool {
 	info, err := os.Stat(m.path)
 	return err == nil && info.Size() < m.size
+}
+
+// embed makes one window's vector.
+func (m *loadedModel) embed(window []int64) (Vector, error) {
+	states, err := m.run(window)
+	if err != nil {
+		return nil, err
+	}
+	return quantize(centred(m.pool(states), m.centre)).MadeBy(m.id), nil
 }
 
 // run returns the state of each token in one window, and of the start and end tokens around it.

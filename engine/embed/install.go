@@ -35,22 +35,23 @@ type Download struct {
 	Source string `json:"source"` // a URL, or the npm command
 	Size   int64  `json:"size"`   // in bytes; approximate for the runtime
 
-	sha256 string
-	fetch  fetcher
-	member string // how the library's path ends, if the download is an archive
-	path   string
+	sha256  string
+	fetch   fetcher
+	convert func([]byte) ([]byte, error) // makes a model's file from its download
+	member  string                       // how the library's path ends, if the download is an archive
+	path    string
 }
 
 // Downloads lists what is missing or damaged, without fetching or creating anything.
 func Downloads(o Options, from InstallOptions) ([]Download, error) {
-	in := Locate(o)
-	var list []Download
 	m := o.model()
-	if !hasHash(in.Model, m.weights.sha256) {
-		list = append(list, from.modelFile(m.name, m.weights, in.Model))
+	in := o.locate(m)
+	var list []Download
+	if !hasHash(in.Model, m.weights.sha256()) {
+		list = append(list, from.modelFile(m, m.FullName, m.weights, in.Model))
 	}
-	if !hasHash(in.Vocabulary, m.vocabulary.sha256) {
-		list = append(list, from.modelFile("vocabulary", m.vocabulary, in.Vocabulary))
+	if !hasHash(in.Vocabulary, m.vocabulary.sha256()) {
+		list = append(list, from.modelFile(m, "vocabulary", m.vocabulary, in.Vocabulary))
 	}
 	if hasRuntime(in.Runtime) {
 		return list, nil
@@ -76,19 +77,20 @@ func hasRuntime(library string) bool {
 }
 
 // modelFile is the download of a file in the model's repository on Hugging Face.
-func (from InstallOptions) modelFile(name string, file pin, path string) Download {
-	m := modelInUse()
+func (from InstallOptions) modelFile(m model, name string, installed modelFile, path string) Download {
+	file := installed.source
 	endpoint := strings.TrimRight(cmp.Or(from.Endpoint, "https://huggingface.co"), "/")
 	urlAt := func(revision string) string {
 		return endpoint + "/" + m.repository + "/resolve/" + revision + "/" + file.name
 	}
 	return Download{
-		Name:   name,
-		Source: redact(urlAt(m.revision)),
-		Size:   file.size,
-		sha256: file.sha256,
-		fetch:  overHTTP(file.size, urlAt(m.revision), urlAt("main")), // some mirrors have only the main branch
-		path:   path,
+		Name:    name,
+		Source:  redact(urlAt(m.revision)),
+		Size:    file.size,
+		sha256:  file.sha256,
+		fetch:   overHTTP(file.size, urlAt(m.revision), urlAt("main")), // some mirrors have only the main branch
+		convert: installed.prepare,
+		path:    path,
 	}
 }
 
@@ -178,8 +180,12 @@ func (d Download) install(ctx context.Context, progress func(name string, done, 
 	}
 	progress(d.Name, int64(len(data)), int64(len(data)))
 
-	if d.member == "" {
-		return place(staging, d.path, data)
+	if d.convert != nil {
+		converted, err := d.convert(data)
+		if err != nil {
+			return err
+		}
+		return place(staging, d.path, converted)
 	}
 	library, err := extract(data, d.member)
 	if err != nil {

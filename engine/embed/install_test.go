@@ -36,9 +36,9 @@ func TestInstallOnceAndRepair(t *testing.T) {
 	var served, finished atomic.Int32
 	from := InstallOptions{
 		Endpoint: mirror(t, func(w http.ResponseWriter, r *http.Request) {
-			m := modelInUse()
+			m := miniLM()
 			branch := "/" + m.repository + "/resolve/main/"
-			file, ok := map[string]string{branch + m.weights.name: source.Model, branch + m.vocabulary.name: source.Vocabulary}[r.URL.Path]
+			file, ok := map[string]string{branch + m.weights.source.name: source.Model, branch + m.vocabulary.source.name: source.Vocabulary}[r.URL.Path]
 			if !ok {
 				http.NotFound(w, r)
 				return

@@ -1,12 +1,10 @@
 package embed
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 )
 
 // ErrUnavailable means that the model or its runtime is not installed.
@@ -16,8 +14,9 @@ var ErrUnavailable = errors.New("the embedding model is not installed: run `mesh
 type Options struct {
 	Home   string // MESH_HOME
 	Models string // the model folder; "models" in Home if empty
+	Model  string // a model's name; if empty, the one that is chosen at each moment
 
-	// These replace the pinned SHA-256 of the ONNX file and of vocab.txt.
+	// These replace the pinned SHA-256 of MiniLM's ONNX file and vocab.txt.
 	ModelSHA256, TokenizerSHA256 string
 }
 
@@ -28,23 +27,13 @@ func (o Options) folder() string {
 	return absolute(o.Models)
 }
 
-// model is the model in use, with the pins that the user has replaced.
-func (o Options) model() model {
-	pinned := modelInUse()
-	m := pinned
-	m.weights.sha256 = strings.ToLower(cmp.Or(o.ModelSHA256, pinned.weights.sha256))
-	m.vocabulary.sha256 = strings.ToLower(cmp.Or(o.TokenizerSHA256, pinned.vocabulary.sha256))
-	if m.weights != pinned.weights {
-		m.layout = nil // another export names its tensors differently
-	}
-	if m.weights != pinned.weights || m.vocabulary != pinned.vocabulary {
-		m.id += "+" + hash([]byte(m.weights.sha256 + m.vocabulary.sha256))[:12]
-	}
-	return m
+func (o Options) pathOf(m model, file modelFile) string {
+	return filepath.Join(o.folder(), m.FullName+file.suffix)
 }
 
 // An Installation lists the files that embedding needs.
 type Installation struct {
+	Name       string   `json:"name"` // the model's
 	Model      string   `json:"model"`
 	Vocabulary string   `json:"vocabulary"`
 	Runtime    string   `json:"runtime"`
@@ -55,13 +44,14 @@ type Installation struct {
 func (in Installation) Complete() bool { return len(in.Missing) == 0 }
 
 // Locate finds the files. It reads none of them and creates nothing.
-func Locate(o Options) Installation {
-	dir := o.folder()
-	name := modelInUse().name
+func Locate(o Options) Installation { return o.locate(o.model()) }
+
+func (o Options) locate(m model) Installation {
 	in := Installation{
-		Model:      filepath.Join(dir, name+".onnx"),
-		Vocabulary: filepath.Join(dir, name+".vocab.txt"),
-		Runtime:    filepath.Join(dir, libraryName()),
+		Name:       m.Name,
+		Model:      o.pathOf(m, m.weights),
+		Vocabulary: o.pathOf(m, m.vocabulary),
+		Runtime:    filepath.Join(o.folder(), libraryName()),
 	}
 	if bundled, ok := bundledRuntime(); ok {
 		in.Runtime = bundled

@@ -1,35 +1,35 @@
 package embed
 
-const miniLMDim = 384
-
 // miniLM is all-MiniLM-L6-v2, with weights rounded to 8 bits.
 func miniLM() model {
 	return model{
-		name: "all-MiniLM-L6-v2",
-		id:   "all-MiniLM-L6-v2/int8/1",
+		Model: Model{Name: "minilm", FullName: "all-MiniLM-L6-v2"},
+		id:    "all-MiniLM-L6-v2/int8/1",
 
 		repository: "Xenova/all-MiniLM-L6-v2",
 		revision:   "751bff37182d3f1213fa05d7196b954e230abad9",
-		weights: pin{
+		weights: modelFile{suffix: ".onnx", source: pin{
 			name:   "onnx/model_quantized.onnx",
 			size:   22_972_370,
 			sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-		},
-		vocabulary: pin{
+		}},
+		vocabulary: modelFile{suffix: ".vocab.txt", source: pin{
 			name:   "vocab.txt",
 			size:   231_508,
 			sha256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
-		},
+		}},
 
 		tokenizer: tokenizerSettings{
-			unknownID:     100,
-			startID:       101,
-			endID:         102,
-			windowTokens:  128 - 2, // it was trained on 128, the start and end tokens included
-			windowOverlap: 24,
+			read:    readWordPieces,
+			startID: bertStartID,
+			endID:   bertEndID,
+			windowing: windowing{
+				windowTokens:  128 - 2, // it was trained on 128, the start and end tokens included
+				windowOverlap: 24,
+			},
 		},
-		pool:   meanOfTokens,
-		layout: &bertLayout{layers: 6, heads: 12, firstMatrix: 787},
+		pool:  meanOfTokens,
+		graph: bertLayout{layers: 6, heads: 12, firstMatrix: 787}.graph,
 
 		calibration: Calibration{
 			LatinOnly: true,

@@ -12,8 +12,8 @@ const (
 	opsetDomain, opsetVersion                            = 1, 2
 	graphNode, graphInitializer, graphInput, graphOutput = 1, 5, 11, 12
 	nodeInput, nodeOutput, nodeOp, nodeAttr, nodeDomain  = 1, 2, 4, 5, 7
-	attrName, attrFloat, attrInt, attrType               = 1, 2, 3, 20
-	attrTypeFloat, attrTypeInt                           = 1, 2
+	attrName, attrFloat, attrInt, attrInts, attrType     = 1, 2, 3, 8, 20
+	attrTypeFloat, attrTypeInt, attrTypeInts             = 1, 2, 7
 	tensorName, tensorRaw, tensorExternal, tensorPlace   = 8, 9, 13, 14
 	placeExternal                                        = 1
 	entryKey, entryValue                                 = 1, 2
@@ -64,13 +64,20 @@ func (w *graphWriter) apply(op message, inputs ...string) string {
 	return output
 }
 
+// constant adds a tensor that is not in the file, and returns its name.
+func (w *graphWriter) constant(tensor message) string {
+	name := w.newValue()
+	w.graph = w.graph.bytes(graphInitializer, tensor.text(tensorName, name))
+	return name
+}
+
 func (w *graphWriter) newValue() string {
 	w.values++
 	return strconv.Itoa(w.values)
 }
 
 // reference points at a large tensor's place in the file instead of copying it.
-// All the large ones hold 8-bit numbers, so their alignment does not matter.
+// All the large ones hold 8-bit numbers or are only copied from, so their alignment does not matter.
 func (w *graphWriter) reference(tensor message) message {
 	const large = 64 << 10
 	data := tensor.find(tensorRaw)
@@ -105,6 +112,11 @@ func fused(op string) message { return standard(op).text(nodeDomain, microsoftDo
 
 func withInt(op message, name string, value int) message {
 	return op.bytes(nodeAttr, message{}.text(attrName, name).number(attrType, attrTypeInt).number(attrInt, value))
+}
+
+// withInts sets an attribute that is a list, to one value.
+func withInts(op message, name string, value int) message {
+	return op.bytes(nodeAttr, message{}.text(attrName, name).number(attrType, attrTypeInts).number(attrInts, value))
 }
 
 func withFloat(op message, name string, value float32) message {

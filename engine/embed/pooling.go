@@ -1,29 +1,40 @@
 package embed
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
-// A pooling turns the states of a window's tokens, Dim numbers each, into vectors.
-type pooling func(states []float32) []Vector
+// A pooling turns the states of a window's tokens, Dim numbers each, into the window's direction.
+type pooling func(states []float32) *[Dim]float32
 
-// meanOfTokens gives one vector for the window.
-func meanOfTokens(states []float32) []Vector {
+func meanOfTokens(states []float32) *[Dim]float32 {
 	var sum [Dim]float32
 	for state := range slices.Chunk(states, Dim) {
 		for i, x := range (*[Dim]float32)(state) {
 			sum[i] += x
 		}
 	}
-	return []Vector{quantize(&sum)}
+	return &sum
 }
 
-// eachToken gives a vector for each token. It leaves out the start and end tokens, unless there is no other.
-func eachToken(states []float32) []Vector {
-	if len(states) > 2*Dim {
-		states = states[Dim : len(states)-Dim]
+// firstToken is for a model that was trained to sum a text up in its start token.
+func firstToken(states []float32) *[Dim]float32 { return (*[Dim]float32)(states) }
+
+// centred gives x unit length, and takes away what the vectors of all texts have in common. Some models put any two texts
+// at a cosine of 0.7 or more. That would leave the signs, the 8 bits of a Vector and a reported similarity little to say.
+func centred(x, centre *[Dim]float32) *[Dim]float32 {
+	if centre == nil {
+		return x
 	}
-	var vectors []Vector
-	for state := range slices.Chunk(states, Dim) {
-		vectors = append(vectors, quantize((*[Dim]float32)(state)))
+	var squares float32
+	for _, c := range x {
+		squares += c * c
 	}
-	return vectors
+	length := float32(math.Sqrt(float64(squares)))
+	var moved [Dim]float32
+	for i, c := range x {
+		moved[i] = c/length - centre[i]
+	}
+	return &moved
 }

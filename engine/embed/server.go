@@ -34,10 +34,32 @@ func (e *Embedder) Serve(ctx context.Context, idleUnload time.Duration) error {
 		tasks.Go(func() { e.unloadWhenIdle(ctx, idleUnload) })
 	}
 
-	lock := flock.New(e.options.lockPath())
+	for ctx.Err() == nil {
+		if err := e.serveWhileChosen(ctx, e.options.model()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// serveWhileChosen serves one model, until ctx ends or the user chooses another.
+func (e *Embedder) serveWhileChosen(ctx context.Context, m model) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	defer cancel()
+	tasks.Go(func() {
+		for sleep(ctx, electionRetry) {
+			if e.ID() != m.id {
+				cancel()
+			}
+		}
+	})
+
+	lock := flock.New(e.options.lockPath(m))
 	defer lock.Close()
 	for {
-		elected, err := e.tryElection(lock)
+		elected, err := e.tryElection(m, lock)
 		if err != nil {
 			return fmt.Errorf("cannot elect a process to hold the model: %w", err)
 		}
@@ -50,9 +72,9 @@ func (e *Embedder) Serve(ctx context.Context, idleUnload time.Duration) error {
 	}
 
 	// Load the model ahead of need. If that fails, whoever next asks for a vector is told why.
-	_ = e.embedHere(ctx, "", foreground, func(Vector, bool) error { return nil })
+	_ = e.embedHere(ctx, m, "", foreground, func(Vector, bool) error { return nil })
 	for ctx.Err() == nil {
-		if err := e.listen(ctx, &tasks); err != nil {
+		if err := e.listen(ctx, m, &tasks); err != nil {
 			return fmt.Errorf("cannot share the model: %w", err)
 		}
 	}
@@ -60,8 +82,8 @@ func (e *Embedder) Serve(ctx context.Context, idleUnload time.Duration) error {
 }
 
 // tryElection takes the lock that makes this process the server, if the model is installed and the lock is free.
-func (e *Embedder) tryElection(lock *flock.Flock) (elected bool, err error) {
-	if !e.Available() {
+func (e *Embedder) tryElection(m model, lock *flock.Flock) (elected bool, err error) {
+	if !e.options.locate(m).Complete() {
 		return false, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
@@ -71,14 +93,14 @@ func (e *Embedder) tryElection(lock *flock.Flock) (elected bool, err error) {
 }
 
 // listen accepts clients until ctx ends or a cleaner of /tmp takes the socket.
-func (e *Embedder) listen(ctx context.Context, tasks *sync.WaitGroup) error {
+func (e *Embedder) listen(ctx context.Context, m model, tasks *sync.WaitGroup) error {
 	if err := os.Mkdir(socketFolder(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	if err := checkPrivate(socketFolder()); err != nil {
 		return err
 	}
-	path := e.options.socketPath()
+	path := e.options.socketPath(m)
 	_ = os.Remove(path) // left by a sidecar that was killed
 	listener, err := net.Listen("unix", path)
 	if err != nil {
@@ -86,7 +108,7 @@ func (e *Embedder) listen(ctx context.Context, tasks *sync.WaitGroup) error {
 	}
 	defer listener.Close()
 
-	tasks.Go(func() { e.accept(ctx, listener, tasks) })
+	tasks.Go(func() { e.accept(ctx, m, listener, tasks) })
 	for sleep(ctx, socketCheckInterval) {
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			break
@@ -96,11 +118,11 @@ func (e *Embedder) listen(ctx context.Context, tasks *sync.WaitGroup) error {
 }
 
 // accept serves each connection until the listener is closed. After another error it waits and goes on.
-func (e *Embedder) accept(ctx context.Context, listener net.Listener, tasks *sync.WaitGroup) {
+func (e *Embedder) accept(ctx context.Context, m model, listener net.Listener, tasks *sync.WaitGroup) {
 	for {
 		conn, err := listener.Accept()
 		if err == nil {
-			tasks.Go(func() { e.answer(ctx, conn) })
+			tasks.Go(func() { e.answer(ctx, m, conn) })
 			continue
 		}
 		if errors.Is(err, net.ErrClosed) || !sleep(ctx, electionRetry) {
@@ -110,7 +132,7 @@ func (e *Embedder) accept(ctx context.Context, listener net.Listener, tasks *syn
 }
 
 // answer serves one connection's requests, and hangs up at the first that fails.
-func (e *Embedder) answer(ctx context.Context, conn net.Conn) {
+func (e *Embedder) answer(ctx context.Context, m model, conn net.Conn) {
 	defer conn.Close()
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	defer stop()
@@ -120,7 +142,7 @@ func (e *Embedder) answer(ctx context.Context, conn net.Conn) {
 		if last {
 			frame[0] = lastFrame
 		}
-		_, err := conn.Write(append(frame, v...))
+		_, err := conn.Write(append(frame, v.Stored()...))
 		return err
 	}
 	requests := bufio.NewReader(conn)
@@ -129,7 +151,7 @@ func (e *Embedder) answer(ctx context.Context, conn net.Conn) {
 		if !ok {
 			return
 		}
-		if err := e.embedHere(ctx, text, l, send); err != nil {
+		if err := e.embedHere(ctx, m, text, l, send); err != nil {
 			return
 		}
 	}

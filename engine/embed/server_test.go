@@ -31,7 +31,7 @@ func askSidecar(t testing.TB, e *Embedder, text string, l lane) (vectors []Vecto
 	t.Helper()
 	eventually(t, "an answer from the sidecar", func() bool {
 		var err error
-		vectors, err = e.sidecar.embed(t.Context(), text, l)
+		vectors, err = e.sidecar.embed(t.Context(), e.options.model(), text, l)
 		return err == nil
 	})
 	return vectors
@@ -58,14 +58,14 @@ func TestSidecarGivesTheSameVectors(t *testing.T) {
 func TestSocketDependsOnHomeAndModelOnly(t *testing.T) {
 	home, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
 	must(t, os.Symlink(home, link))
-	want := Options{Home: filepath.Join(home, "new")}.socketPath()
+	want := Options{Home: filepath.Join(home, "new")}.socketPath(miniLM())
 	t.Setenv("TMPDIR", home)
 	t.Setenv("XDG_RUNTIME_DIR", home)
-	if got := (Options{Home: filepath.Join(link, "new")}).socketPath(); got != want {
+	if got := (Options{Home: filepath.Join(link, "new")}).socketPath(miniLM()); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	for _, o := range []Options{{Home: home}, {Home: filepath.Join(home, "new"), ModelSHA256: "ab"}} {
-		if o.socketPath() == want {
+	for _, o := range []Options{{Home: home}, {Home: filepath.Join(home, "new"), ModelSHA256: "ab"}, {Home: filepath.Join(home, "new"), Model: "granite-english"}} {
+		if o.socketPath(o.model()) == want {
 			t.Errorf("%+v shares the socket", o)
 		}
 	}
@@ -128,7 +128,7 @@ func TestBackfillDoesNotHoldUpQueries(t *testing.T) {
 func TestSilentOrDeadSidecarIsBypassed(t *testing.T) {
 	o := installed(t)
 	must(t, os.MkdirAll(socketFolder(), 0o700))
-	silent, err := net.ListenUnix("unix", &net.UnixAddr{Name: o.socketPath()})
+	silent, err := net.ListenUnix("unix", &net.UnixAddr{Name: o.socketPath(miniLM())})
 	must(t, err)
 	want := vectorsOf(t, open(t, o), "text")
 

@@ -16,17 +16,17 @@ const (
 	maxTextSize = 16 << 20
 )
 
-// sidecarName is the same in all processes that can share a sidecar.
-func (o Options) sidecarName() string {
-	return "embed-" + protocol + "-" + hash([]byte(canonical(o.Home) + "\x00" + o.model().id))[:16]
+// sidecarName is the same in all processes that can share a sidecar. Each model has its own, so a reply is never another model's.
+func (o Options) sidecarName(m model) string {
+	return "embed-" + protocol + "-" + hash([]byte(canonical(o.Home) + "\x00" + m.id))[:16]
 }
 
 // socketPath is outside Home, which may be too long for a socket's address or
 // on a file system without sockets.
-func (o Options) socketPath() string {
-	return filepath.Join(socketFolder(), o.sidecarName()+".sock")
+func (o Options) socketPath(m model) string {
+	return filepath.Join(socketFolder(), o.sidecarName(m)+".sock")
 }
 
-func (o Options) lockPath() string {
-	return filepath.Join(o.Home, "run", o.sidecarName()+".lock")
+func (o Options) lockPath(m model) string {
+	return filepath.Join(o.Home, "run", o.sidecarName(m)+".lock")
 }

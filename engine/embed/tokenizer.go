@@ -1,122 +1,34 @@
 package embed
 
-import (
-	"errors"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
-)
-
-const (
-	maxWordRunes = 100  // a longer word is unknown
-	continuation = "##" // begins a piece that is not the first of its word
-)
-
 // tokenizerSettings is what a model needs of the tokenizer.
 type tokenizerSettings struct {
-	unknownID, startID, endID int64 // of [UNK], [CLS] and [SEP]
+	read           func(vocabulary []byte) (splitter, error)
+	startID, endID int64 // of the tokens around each window
+	windowing
+}
 
+// windowing is how a long text is cut up.
+type windowing struct {
 	windowTokens  int // the most that the model reads at once, without the start and end tokens
 	windowOverlap int
 }
 
-// A tokenizer splits text as BERT's uncased WordPiece does.
+// A splitter turns text into tokens.
+type splitter interface {
+	// tokenize returns the ids of text, without the start and end tokens.
+	// A special token's name in the text, such as "[CLS]", is ordinary text.
+	tokenize(text string) []int64
+}
+
+// A tokenizer is a model's settings with its vocabulary loaded.
 type tokenizer struct {
 	tokenizerSettings
-	pieces map[string]int32 // the id of each word piece
-}
-
-// newTokenizer reads a vocab.txt, in which a piece's id is the number of its line.
-func newTokenizer(settings tokenizerSettings, vocabulary string) (tokenizer, error) {
-	pieces := make(map[string]int32, strings.Count(vocabulary, "\n")+1)
-	var id int32
-	for line := range strings.Lines(vocabulary) {
-		pieces[strings.TrimRight(line, "\r\n")] = id
-		id++
-	}
-
-	special := map[string]int64{"[UNK]": settings.unknownID, "[CLS]": settings.startID, "[SEP]": settings.endID}
-	for piece, want := range special {
-		if int64(pieces[piece]) != want {
-			return tokenizer{}, errors.New("not a BERT vocab.txt")
-		}
-	}
-	return tokenizer{settings, pieces}, nil
-}
-
-// tokenize returns the ids of text, without the start and end tokens. A
-// literal "[CLS]" or "[SEP]" in the text is ordinary text.
-func (t tokenizer) tokenize(text string) []int64 {
-	ids := make([]int64, 0, len(text)/3)
-	word := make([]byte, 0, 64)
-	endWord := func() {
-		ids = t.appendPieces(ids, word)
-		word = word[:0]
-	}
-	for _, r := range norm.NFD.String(text) {
-		switch {
-		case isIgnored(r):
-		case unicode.IsSpace(r):
-			endWord()
-		case standsAlone(r):
-			endWord()
-			word = utf8.AppendRune(word, r)
-			endWord()
-		default:
-			word = utf8.AppendRune(word, unicode.ToLower(r))
-		}
-	}
-	endWord()
-	return ids
-}
-
-// appendPieces splits a word greedily into the longest known pieces.
-func (t tokenizer) appendPieces(ids []int64, word []byte) []int64 {
-	if utf8.RuneCount(word) > maxWordRunes {
-		return append(ids, t.unknownID)
-	}
-	before := len(ids)
-	piece := make([]byte, 0, 64)
-	for prefix := ""; len(word) > 0; prefix = continuation {
-		piece = append(append(piece[:0], prefix...), word...)
-		id, known := t.pieces[string(piece)]
-		for !known {
-			piece = piece[:len(piece)-1]
-			if len(piece) == len(prefix) {
-				return append(ids[:before], t.unknownID)
-			}
-			id, known = t.pieces[string(piece)]
-		}
-		ids = append(ids, int64(id))
-		word = word[len(piece)-len(prefix):]
-	}
-	return ids
-}
-
-// isIgnored reports control characters, accents and invalid bytes.
-func isIgnored(r rune) bool {
-	if r < utf8.RuneSelf {
-		return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r'
-	}
-	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Mn)
-}
-
-// standsAlone reports punctuation, ASCII symbols and what BERT counts as Chinese.
-func standsAlone(r rune) bool {
-	if r < utf8.RuneSelf {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}
-	return unicode.IsPunct(r) ||
-		0x3400 <= r && r <= 0x4DBF || 0x4E00 <= r && r <= 0x9FFF || 0xF900 <= r && r <= 0xFAFF ||
-		0x20000 <= r && r <= 0x2A6DF || 0x2A700 <= r && r <= 0x2B81F ||
-		0x2B920 <= r && r <= 0x2CEAF || 0x2F800 <= r && r <= 0x2FA1F
+	splitter
 }
 
 // windows covers ids with the fewest overlapping windows. They are of about
 // equal length, so that no scrap at the end gets a vector of its own.
-func (s tokenizerSettings) windows(ids []int64) [][]int64 {
+func (s windowing) windows(ids []int64) [][]int64 {
 	if len(ids) <= s.windowTokens {
 		return [][]int64{ids}
 	}

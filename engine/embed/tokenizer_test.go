@@ -29,7 +29,7 @@ func TestInvalidUTF8IsDropped(t *testing.T) {
 }
 
 func TestWindowsCoverEveryToken(t *testing.T) {
-	settings := modelInUse().tokenizer
+	settings := miniLM().tokenizer
 	var ids []int64
 	for n := range int64(1200) {
 		ids = append(ids, n)

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// VectorSize is the length of a Vector in bytes.
+	// VectorSize is the length of a stored Vector in bytes.
 	VectorSize = scaleSize + Dim
 
 	scaleSize = 4
@@ -17,10 +17,33 @@ const (
 
 // A Vector is an embedding of unit length: a little-endian float32 scale, then
 // Dim int8 components. It may be a slice of a larger blob, at any alignment.
+//
+// One that comes from an Embedder goes on with the id of its model, because the user may choose
+// another model at any moment. Whoever stores the components keeps that id beside them.
 type Vector []byte
 
-// Similarity returns the cosine of the angle between two vectors.
+// Model returns the id of the model that made a vector, or "" for one that was stored without it.
+func (v Vector) Model() string { return string(v[VectorSize:]) }
+
+// ModelOf returns the id of the model that made a text's vectors, or "" if there are none.
+func ModelOf(vectors []Vector) string {
+	if len(vectors) == 0 {
+		return ""
+	}
+	return vectors[0].Model()
+}
+
+// Stored returns the vector without its model's id.
+func (v Vector) Stored() Vector { return v[:VectorSize] }
+
+// MadeBy returns a copy of the vector, with the id of a model.
+func (v Vector) MadeBy(model string) Vector { return append(v[:VectorSize:VectorSize], model...) }
+
+// Similarity returns the cosine of the angle between two vectors, or 0 if they name different models.
 func Similarity(a, b Vector) float32 {
+	if len(a) > VectorSize && len(b) > VectorSize && a.Model() != b.Model() {
+		return 0
+	}
 	return a.scale() * b.scale() * float32(i8.DotProduct(a.components(), b.components()))
 }
 

@@ -21,9 +21,11 @@ const (
 // embedFunc runs the model on a text, in the foreground or the background.
 type embedFunc func(context.Context, string) ([]embed.Vector, error)
 
-// Unembedded counts the memories that wait for a vector.
+// Unembedded counts the memories that wait for a vector of the model in use.
 func (s *Store) Unembedded() (int, error) {
-	return store.Value[int](s.db, "SELECT count(*) FROM unembedded")
+	return store.Value[int](s.db, `SELECT count(*) FROM (SELECT num FROM unembedded
+		UNION SELECT num FROM vector_chunks JOIN memories ON num >= chunk * ?1 AND num < (chunk + 1) * ?1 WHERE model != ?2)`,
+		chunkSpan, s.embedder.ID())
 }
 
 // FillVectors embeds every memory that was stored without the model, or under another.
@@ -32,7 +34,7 @@ func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) erro
 	if progress == nil {
 		progress = func(int) {}
 	}
-	if err := s.requeueOtherModels(); err != nil {
+	if err := s.requeueOtherModels(fillWait); err != nil {
 		return err
 	}
 	filled, err := s.fillBatch(ctx, s.embedder.EmbedBackground, fillWait) // usually that is all
@@ -43,20 +45,43 @@ func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) erro
 	return s.fillAll(ctx, progress)
 }
 
-// requeueOtherModels queues the memories whose vectors another model made.
-func (s *Store) requeueOtherModels() error {
-	chunks, err := store.All(s.db, store.Column[int64], "SELECT chunk FROM vector_chunks WHERE model != ?", s.vectors.model)
+// requeueOtherModels drops the vectors that another model made, and queues their memories.
+func (s *Store) requeueOtherModels(wait time.Duration) error {
+	const ofOthers = "SELECT chunk FROM vector_chunks WHERE model != ?"
+	model := s.embedder.ID()
+	chunks, err := store.All(s.db, store.Column[int64], ofOthers, model)
 	if err != nil || len(chunks) == 0 {
 		return err
 	}
-	return s.db.Write(func(tx *store.Tx) error {
+	return s.db.WriteWithin(wait, func(tx *store.Tx) error {
+		chunks, err := store.All(tx, store.Column[int64], ofOthers, model) // another process may have begun
+		if err != nil {
+			return err
+		}
 		for _, chunk := range chunks {
 			if err := requeue(tx, chunk); err != nil {
+				return err
+			}
+			if err := putChunk(tx, chunk, model, []byte{}); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// fillFew embeds the memories that wait, if they are no more than a batch, so that a search gets the same answer with or
+// without a sidecar. It reports whether it may have changed any vectors. Those that it fails on are still found by keyword.
+func (s *Store) fillFew(ctx context.Context, waiting int) (changed bool) {
+	if s.vectors.hasOtherThan(s.embedder.ID()) {
+		changed = s.requeueOtherModels(bestEffort) == nil
+		waiting, _ = s.Unembedded()
+	}
+	if waiting == 0 || waiting > fillBatchSize {
+		return changed
+	}
+	_, _ = s.fillBatch(ctx, s.embedder.Embed, bestEffort)
+	return true
 }
 
 // fillAll checks each batch for conflicts while the model works on the next.

@@ -67,7 +67,7 @@ func TestALargeFillFindsConflicts(t *testing.T) {
 			for range embed.Dim {
 				vector = append(vector, byte(random.Uint32()))
 			}
-			err = f.putVectors(tx, num, []embed.Vector{vector})
+			err = f.putVectors(tx, num, []embed.Vector{embed.Vector(vector).MadeBy(f.embedder.ID())})
 		}
 		return err
 	}))

@@ -50,6 +50,7 @@ type gapCache struct {
 
 type gapVerdict struct {
 	meaning  embed.Pending
+	model    string // that gave the meaning
 	state    string // the store's state when this was worked out
 	answered bool
 }
@@ -64,14 +65,15 @@ func (s *Store) answers(ctx context.Context, c caller.Caller, query string) (boo
 	if err != nil {
 		return false, err
 	}
+	model := s.embedder.ID()
 	key := fingerprint(s.db, query)
 	last := cache.known[key]
-	if last.state == state {
+	if last.state == state && last.model == model {
 		return last.answered, nil
 	}
 
 	meaning := last.meaning
-	if meaning == nil {
+	if meaning == nil || last.model != model {
 		meaning = s.embedder.Begin(ctx, query)
 	}
 	answer, err := Recall(ctx, c, Query{Query: query, Meaning: meaning}, Source{Store: s})
@@ -84,7 +86,7 @@ func (s *Store) answers(ctx context.Context, c caller.Caller, query string) (boo
 		cache.known = map[int64]gapVerdict{}
 	}
 	if len(answer.Warnings) == 0 { // a verdict without the model is not kept, since it may be back next time
-		cache.known[key] = gapVerdict{meaning: meaning, state: state, answered: answered}
+		cache.known[key] = gapVerdict{meaning: meaning, model: model, state: state, answered: answered}
 	}
 	return answered, nil
 }

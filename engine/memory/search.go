@@ -78,14 +78,15 @@ func (s *Store) cosines(query []embed.Vector, corpus rank.Corpus, keywords *rank
 	return cosines
 }
 
-// freshenVectors loads new vectors. If a few memories still lack theirs it makes them first,
-// so that the answer is the same with or without a sidecar.
+// freshenVectors loads new vectors. If a few memories still lack theirs, it makes them.
 func (s *Store) freshenVectors(ctx context.Context, c caller.Caller, v view) error {
-	if v.unembedded > 0 && v.unembedded <= fillBatchSize && !c.ReadOnly {
-		_, _ = s.fillBatch(ctx, s.embedder.Embed, bestEffort) // if it fails, they are still found by keyword
-		v.lastChunk = math.MaxInt64
+	if err := s.vectors.refresh(s.db, v.lastChunk); err != nil {
+		return err
 	}
-	return s.vectors.refresh(s.db, v.lastChunk)
+	if c.ReadOnly || !s.fillFew(ctx, v.unembedded) {
+		return nil
+	}
+	return s.vectors.refresh(s.db, math.MaxInt64)
 }
 
 // load reads the candidates' memories, and drops any that c has just lost the right to see.

@@ -53,7 +53,7 @@ func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift
 			best := shortlist{room: n/len(query) + 1, limit: embed.Dim}
 			for chunk := to - 1; chunk >= from; chunk-- { // of equals, the newer
 				sketches := v.chunks[chunk].sketches()
-				for i, place := range v.chunks[chunk].places {
+				for i, place := range v.chunks[chunk].placesFor(query) {
 					num := chunk*chunkSpan + int(place)
 					if num >= len(admitted) || !admitted[num] {
 						continue
@@ -100,7 +100,7 @@ func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int, each func(num 
 		}
 		var best float32
 		chunk := &v.chunks[num/chunkSpan]
-		for i, place := range chunk.places {
+		for i, place := range chunk.placesFor(query) {
 			if int(place) == num%chunkSpan {
 				best = closeness(query, chunk.packed[i*entrySize:], best)
 			}

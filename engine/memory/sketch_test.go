@@ -59,7 +59,7 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 		}
 	}
 	for _, packed := range chunks {
-		s.vectors.chunks = append(s.vectors.chunks, cached(packed))
+		s.vectors.chunks = append(s.vectors.chunks, cached("", packed))
 	}
 	for i := range 10 {
 		query := []embed.Vector{vectorNear(random, centres[i]), vectorNear(random, centres[i+1])}[:1+i%2]

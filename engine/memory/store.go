@@ -24,7 +24,7 @@ type Store struct {
 
 // NewStore returns the memories in db.
 func NewStore(db *store.DB, embedder *embed.Embedder) *Store {
-	return &Store{db: db, embedder: embedder, vectors: vectorCache{model: embedder.ID()}}
+	return &Store{db: db, embedder: embedder}
 }
 
 // ErrNotFound is wrapped by the error for an id that names no memory.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"sync"
@@ -27,10 +28,13 @@ func (s *Store) putVectors(tx *store.Tx, num int64, vectors []embed.Vector) erro
 	if err != nil {
 		return err
 	}
-	if model != s.vectors.model && old != nil {
-		if err := requeue(tx, chunk); err != nil {
-			return err
+	if len(vectors) > 0 && model != embed.ModelOf(vectors) { // a chunk holds one model's vectors
+		if len(old) > 0 {
+			if err := requeue(tx, chunk); err != nil {
+				return err
+			}
 		}
+		model = embed.ModelOf(vectors)
 		old = nil
 	}
 	packed := make([]byte, 0, len(old)+len(vectors)*entrySize)
@@ -40,16 +44,21 @@ func (s *Store) putVectors(tx *store.Tx, num int64, vectors []embed.Vector) erro
 		}
 	}
 	for _, vector := range vectors {
-		packed = append(packed, place)
-		packed = append(packed, vector...)
+		if vector.Model() == model { // the model may have changed between two parts of a text
+			packed = append(packed, place)
+			packed = append(packed, vector.Stored()...)
+		}
 	}
-	err = tx.Exec(`INSERT INTO vector_chunks VALUES (?, (SELECT ifnull(max(seq), 0) + 1 FROM vector_chunks), ?, ?)
-		ON CONFLICT (chunk) DO UPDATE SET seq = excluded.seq, model = excluded.model, vectors = excluded.vectors`,
-		chunk, s.vectors.model, store.Derived(packed))
-	if err != nil {
+	if err := putChunk(tx, chunk, cmp.Or(model, s.embedder.ID()), packed); err != nil {
 		return err
 	}
 	return tx.Exec("DELETE FROM unembedded WHERE num = ?", num)
+}
+
+func putChunk(tx *store.Tx, chunk int64, model string, packed []byte) error {
+	return tx.Exec(`INSERT INTO vector_chunks VALUES (?, (SELECT ifnull(max(seq), 0) + 1 FROM vector_chunks), ?, ?)
+		ON CONFLICT (chunk) DO UPDATE SET seq = excluded.seq, model = excluded.model, vectors = excluded.vectors`,
+		chunk, model, store.Derived(packed))
 }
 
 func requeue(tx *store.Tx, chunk int64) error {
@@ -69,7 +78,6 @@ func (s *Store) putOrAwaitVectors(tx *store.Tx, num int64, vectors []embed.Vecto
 
 // vectorCache mirrors the chunks, and sees other processes' writes at the next scan.
 type vectorCache struct {
-	model   string
 	mu      sync.RWMutex
 	chunks  []cachedChunk
 	through int64
@@ -77,16 +85,17 @@ type vectorCache struct {
 
 // cachedChunk has each entry's place and sketch apart, so that a search reads only the vectors that it needs.
 type cachedChunk struct {
+	model          string
 	packed, places []byte
 	sketches       func() []sketch // only a large store needs them
 }
 
-func cached(packed []byte) cachedChunk {
+func cached(model string, packed []byte) cachedChunk {
 	places := make([]byte, len(packed)/entrySize)
 	for i := range places {
 		places[i] = packed[i*entrySize]
 	}
-	return cachedChunk{packed, places, sync.OnceValue(func() []sketch {
+	return cachedChunk{model, packed, places, sync.OnceValue(func() []sketch {
 		sketches := make([]sketch, len(places))
 		for i := range sketches {
 			sketches[i] = sketchOf(packed[i*entrySize+1:])
@@ -105,17 +114,33 @@ func (v *vectorCache) refresh(r store.Reader, seq int64) error {
 	return store.Each(r, func(row store.Row) error {
 		var chunk int
 		var seq int64
+		var model string
 		var packed []byte
-		if err := row.Scan(&chunk, &seq, store.Bytes(&packed)); err != nil {
+		if err := row.Scan(&chunk, &seq, &model, store.Bytes(&packed)); err != nil {
 			return err
 		}
 		for len(v.chunks) <= chunk {
-			v.chunks = append(v.chunks, cached(nil))
+			v.chunks = append(v.chunks, cached("", nil))
 		}
-		v.chunks[chunk] = cached(packed)
+		v.chunks[chunk] = cached(model, packed)
 		v.through = seq
 		return nil
-	}, "SELECT chunk, seq, iif(model = ?, vectors, NULL) FROM vector_chunks WHERE seq > ? ORDER BY seq", v.model, v.through)
+	}, "SELECT chunk, seq, model, vectors FROM vector_chunks WHERE seq > ? ORDER BY seq", v.through)
+}
+
+// placesFor lists the places of a chunk's entries, or none if they are not of the query's model.
+func (c *cachedChunk) placesFor(query []embed.Vector) []byte {
+	if c.model != embed.ModelOf(query) {
+		return nil
+	}
+	return c.places
+}
+
+// hasOtherThan reports whether any of the vectors are another model's.
+func (v *vectorCache) hasOtherThan(model string) bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return slices.ContainsFunc(v.chunks, func(c cachedChunk) bool { return len(c.places) > 0 && c.model != model })
 }
 
 // chunksPerCore is the least that is worth waking another core for.
@@ -141,7 +166,7 @@ func (v *vectorCache) cosines(query []embed.Vector, admitted []bool) []float32 {
 	v.onAllCores(func(from, to int) {
 		for chunk := from; chunk < to; chunk++ {
 			c := &v.chunks[chunk]
-			for i, place := range c.places {
+			for i, place := range c.placesFor(query) {
 				if num := chunk*chunkSpan + int(place); num < len(admitted) && admitted[num] {
 					cosines[num] = closeness(query, c.packed[i*entrySize:], cosines[num])
 				}

@@ -143,7 +143,7 @@ func (xs *Indexes) FillVectorsSoon(ctx context.Context, place Place) {
 	}
 	x.Go(func(ctx context.Context) {
 		defer x.embedding.Store(false)
-		_ = x.FillVectors(ctx, xs.embedder.EmbedBackground, nil) // the next search starts it again
+		_ = x.FillVectors(ctx, xs.embedder, nil) // the next search starts it again
 	})
 }
 

@@ -2,7 +2,7 @@ package lesson
 
 import (
 	"context"
-	_ "embed"
+	files "embed"
 	"encoding/json"
 	"strings"
 	"unicode"
@@ -17,8 +17,10 @@ type classifier struct {
 	Weights [embed.Dim]float32
 }
 
-//go:embed classifier.json
-var classifierJSON []byte
+// classifiers has a file for each model, under the model's name.
+//
+//go:embed classifiers
+var classifiers files.FS
 
 // The log-odds from which a prompt's meaning is a weak sign of a correction, and a plain one.
 const (
@@ -26,18 +28,18 @@ const (
 	plainOdds = 1.2
 )
 
-// evidenceOfMeaning is zero without the model that the classifier was made for, and for a text that it cannot read.
+// evidenceOfMeaning is zero without a model that has a classifier, and for a text that it cannot read.
 func evidenceOfMeaning(ctx context.Context, embedder *embed.Embedder, text string) int {
 	const minWords = 3 // "yes" and "go on" are not worth the model's time
 	if len(strings.Fields(text)) < minWords || embedder.Calibration().LatinOnly && !isMostlyLatin(text) {
 		return 0
 	}
-	var c classifier
-	if err := json.Unmarshal(classifierJSON, &c); err != nil || c.Model != embedder.ID() {
+	c, err := classifierFor(embedder.Model())
+	if err != nil || c.Model != embedder.ID() {
 		return 0
 	}
 	vectors, err := embedder.Embed(ctx, text)
-	if err != nil { // `mesh status` says why
+	if err != nil || embed.ModelOf(vectors) != c.Model { // `mesh status` says why
 		return 0
 	}
 	switch odds := c.logOdds(vectors[0].Floats()); {
@@ -48,6 +50,17 @@ func evidenceOfMeaning(ctx context.Context, embedder *embed.Embedder, text strin
 	}
 	return 0
 }
+
+func classifierFor(model embed.Model) (c classifier, err error) {
+	data, err := classifiers.ReadFile(classifierFile(model))
+	if err != nil {
+		return c, err
+	}
+	err = json.Unmarshal(data, &c)
+	return c, err
+}
+
+func classifierFile(model embed.Model) string { return "classifiers/" + model.Name + ".json" }
 
 func (c *classifier) logOdds(vector *[embed.Dim]float32) float32 {
 	odds := c.Bias

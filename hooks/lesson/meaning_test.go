@@ -11,11 +11,13 @@ import (
 	"mesh/engine/embed"
 )
 
-var update = flag.Bool("update", false, "make classifier.json again from the examples in testdata")
+var update = flag.Bool("update", false, "make the classifiers again from the examples in testdata")
 
-func newEmbedder(t *testing.T) *embed.Embedder {
+func newEmbedder(t *testing.T) *embed.Embedder { return embedderOf(t, "") }
+
+func embedderOf(t *testing.T, model string) *embed.Embedder {
 	t.Helper()
-	embedder := embed.New(embed.Options{Home: t.TempDir(), Models: os.Getenv("MESH_MODELS")})
+	embedder := embed.New(embed.Options{Home: t.TempDir(), Models: os.Getenv("MESH_MODELS"), Model: model})
 	if !embedder.Available() {
 		t.Fatal("this test needs the model: run `make test`, or set MESH_MODELS to its folder")
 	}
@@ -71,19 +73,21 @@ func fit(examples []example) (c classifier) {
 	return c
 }
 
-func TestTheClassifierFitsItsExamples(t *testing.T) {
-	embedder := newEmbedder(t)
+func TestTheClassifierFitsItsExamples(t *testing.T) { checkClassifier(t, newEmbedder(t)) }
+
+func checkClassifier(t *testing.T, embedder *embed.Embedder) {
+	file := classifierFile(embedder.Model())
 	examples := readExamples(t, embedder)
 	fitted := fit(examples)
 	if *update {
 		fitted.Model = embedder.ID()
-		writeClassifier(t, fitted)
+		writeClassifier(t, file, fitted)
 		return
 	}
 
-	var kept classifier
-	if err := json.Unmarshal(classifierJSON, &kept); err != nil || kept.Model != embedder.ID() {
-		t.Fatalf("classifier.json is for the model %q: run this test with -update (%v)", kept.Model, err)
+	kept, err := classifierFor(embedder.Model())
+	if err != nil || kept.Model != embedder.ID() {
+		t.Fatalf("%s is for the model %q: run this test with -update (%v)", file, kept.Model, err)
 	}
 	var apart float64
 	for _, e := range examples {
@@ -91,11 +95,11 @@ func TestTheClassifierFitsItsExamples(t *testing.T) {
 	}
 	const tolerance = 0.1 // processors round the model's arithmetic differently
 	if apart > tolerance {
-		t.Errorf("classifier.json is %.2f from what the examples give: run this test with -update", apart)
+		t.Errorf("%s is %.2f from what the examples give: run this test with -update", file, apart)
 	}
 }
 
-func writeClassifier(t *testing.T, c classifier) {
+func writeClassifier(t *testing.T, file string, c classifier) {
 	t.Helper()
 	for i, weight := range c.Weights {
 		c.Weights[i] = float32(math.Round(float64(weight)*1000) / 1000)
@@ -104,7 +108,7 @@ func writeClassifier(t *testing.T, c classifier) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile("classifier.json", append(data, '\n'), 0o644); err != nil {
+	if err := os.WriteFile(file, append(data, '\n'), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -16,15 +16,18 @@ import (
 )
 
 func (a *app) setupCommand() *cobra.Command {
+	var name string
 	cmd := &cobra.Command{
-		Use:     "setup",
-		Short:   "Download the embedding model and its runtime",
-		Example: "  mesh setup --yes",
+		Use:   "setup",
+		Short: "Download the embedding model and its runtime",
+		Long: "Download the embedding model and its runtime.\n\n" +
+			"--model changes the model for all projects, and embeds their memories again. Running agents need no restart.",
+		Example: "  mesh setup --yes\n  mesh setup --model " + embed.Multilingual().Name,
 		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
-			if err := a.installModel(ctx); err != nil {
+			if err := a.installModel(ctx, name); err != nil {
 				return err
 			}
 			installed := embed.Locate(engine.ModelOptions(a.engine.Settings))
@@ -32,6 +35,8 @@ func (a *app) setupCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
+	cmd.Flags().StringVar(&name, "model", "", "change to this model: "+strings.Join(embed.Names(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(embed.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -44,9 +49,16 @@ func (a *app) modelSource() embed.InstallOptions {
 	}
 }
 
-// installModel gets what is missing of the model, after asking, and embeds what was stored without it.
-func (a *app) installModel(ctx context.Context) error {
-	if err := a.downloadModel(ctx); err != nil {
+// installModel gets what is missing of a model, after asking, and embeds what was stored without it.
+// Without a name, that is the model in use.
+func (a *app) installModel(ctx context.Context, name string) error {
+	var err error
+	if name == "" {
+		err = a.downloadModel(ctx, engine.ModelOptions(a.engine.Settings))
+	} else {
+		err = a.changeModel(ctx, name)
+	}
+	if err != nil {
 		return err
 	}
 	namespaces, err := a.engine.Projects.Stores.Namespaces()
@@ -63,9 +75,52 @@ func (a *app) installModel(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
+// changeModel leaves the old model in use until the new one is downloaded and has run.
+func (a *app) changeModel(ctx context.Context, name string) error {
+	if err := embed.CheckName(name); err != nil {
+		return err
+	}
+	if a.engine.Settings.ReadOnly {
+		return errors.New("another model would have to embed the memories again, and MESH_READ_ONLY or config.toml forbids writing")
+	}
+	options := engine.ModelOptions(a.engine.Settings)
+	options.Model = name
+	if err := a.downloadModel(ctx, options); err != nil {
+		return err
+	}
+	trial := embed.New(options)
+	defer trial.Close()
+	if _, err := trial.Embed(ctx, "a check"); err != nil {
+		return err
+	}
+	return embed.Choose(options)
+}
+
+// offerMultilingual reports whether the user took the model for other languages.
+func (a *app) offerMultilingual(ctx context.Context) bool {
+	name := embed.Multilingual().Name
+	isChange := a.engine.Embedder.Available()
+	if isChange && (a.yes || !isTerminal(a.stdin)) { // --yes to a set-up is no yes to replacing the model of all projects
+		return false
+	}
+	a.say("Much of this project's text is not English. The model %s reads some 50 languages, and would serve all your projects.", name)
+	ask := a.confirm
+	if isChange {
+		ask = a.confirmRisky
+	}
+	if !ask("Use it?") {
+		return false
+	}
+	err := a.installModel(ctx, name)
+	if err != nil && !errors.Is(err, errNotAgreed) {
+		a.say("`mesh setup --model %s` did not finish: %v", name, err)
+	}
+	return a.engine.Embedder.Model().Multilingual
+}
+
 // offerModel is installModel for `mesh init`, which goes on without the model.
 func (a *app) offerModel(ctx context.Context) {
-	err := a.installModel(ctx)
+	err := a.installModel(ctx, "")
 	if errors.Is(err, errNotAgreed) {
 		a.say("Mesh searches by keyword until you run `mesh setup`.")
 	} else if err != nil {
@@ -73,8 +128,7 @@ func (a *app) offerModel(ctx context.Context) {
 	}
 }
 
-func (a *app) downloadModel(ctx context.Context) error {
-	options := engine.ModelOptions(a.engine.Settings)
+func (a *app) downloadModel(ctx context.Context, options embed.Options) error {
 	downloads, err := embed.Downloads(options, a.modelSource())
 	if err != nil {
 		return err
@@ -97,12 +151,27 @@ func (a *app) downloadModel(ctx context.Context) error {
 	return embed.Install(ctx, options, a.modelSource())
 }
 
-func (a *app) fillVectors(ctx context.Context, namespace string) error {
+// embedUnlessMany embeds the memories that have just arrived. Many are left to the sidecar.
+func (a *app) embedUnlessMany(ctx context.Context, namespace string, arrived int) error {
+	const maxEmbeddedNow = 2000
+	if arrived > maxEmbeddedNow {
+		a.say("The new memories are found by keyword now. `mesh watch` or `mesh setup` adds search by meaning.")
+		return nil
+	}
+	return a.engine.Memories.FillVectors(ctx, namespace, nil)
+}
+
+// unembedded counts a namespace's memories that have no vector of the model in use.
+func (a *app) unembedded(ctx context.Context, namespace string) (int, error) {
 	p, err := a.engine.Projects.Open(ctx, caller.Caller{Namespace: namespace}, project.Reads)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	waiting, err := p.Memories.Unembedded()
+	return p.Memories.Unembedded()
+}
+
+func (a *app) fillVectors(ctx context.Context, namespace string) error {
+	waiting, err := a.unembedded(ctx, namespace)
 	if err != nil {
 		return err
 	}

@@ -14,12 +14,13 @@ func (a *app) setupRunner(withDiff bool) setup.Runner {
 		Caller: a.caller,
 		Getenv: a.getenv,
 		Dialog: setup.Dialog{
-			ShowPlan:    func(plan *installer.Plan, subject string) { a.showPlan(plan, subject, withDiff) },
-			ConfirmPlan: a.confirmPlan,
-			Agree:       a.confirm,
-			Say:         a.say,
-			Passphrase:  a.filePassphrase,
-			OfferModel:  a.offerModel,
+			ShowPlan:          func(plan *installer.Plan, subject string) { a.showPlan(plan, subject, withDiff) },
+			ConfirmPlan:       a.confirmPlan,
+			Agree:             a.confirm,
+			Say:               a.say,
+			Passphrase:        a.filePassphrase,
+			OfferModel:        a.offerModel,
+			OfferMultilingual: a.offerMultilingual,
 		},
 	}
 }

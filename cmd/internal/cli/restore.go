@@ -49,6 +49,7 @@ func (a *app) restore(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	a.embedRestored(ctx, out.Namespace)
 	return a.print(out, func() {
 		a.printf("Restored %s in %s\n", words.MemoriesAndTasks(out.Memories, out.Tasks), out.Namespace)
 		if out.Snapshot != "" {
@@ -61,6 +62,17 @@ func (a *app) restore(ctx context.Context, path string) error {
 			a.say("The backup was of a plain store; `mesh encrypt-db` encrypts it again.")
 		}
 	})
+}
+
+// embedRestored replaces the vectors of a backup that was made under another model. The restore stands if it fails.
+func (a *app) embedRestored(ctx context.Context, namespace string) {
+	waiting, err := a.unembedded(ctx, namespace)
+	if err != nil || waiting == 0 {
+		return
+	}
+	if err := a.embedUnlessMany(ctx, namespace, waiting); err != nil {
+		a.say("Some memories are found by keyword only until `mesh setup` succeeds: %v", err)
+	}
 }
 
 // restoreRegistryReply names the snapshot of the registry that was replaced.

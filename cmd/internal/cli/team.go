@@ -65,15 +65,10 @@ func (a *app) finishSync(ctx context.Context, out sharing.SyncReply) error {
 		return err
 	}
 
-	const maxEmbeddedNow = 2000 // more are left to the sidecar
 	if out.Received == 0 {
 		return nil
 	}
-	if out.Received > maxEmbeddedNow {
-		a.say("They are found by keyword now. `mesh watch` or `mesh setup` adds search by meaning.")
-		return nil
-	}
-	return a.engine.Memories.FillVectors(ctx, out.Namespace, nil)
+	return a.embedUnlessMany(ctx, out.Namespace, out.Received)
 }
 
 func (a *app) teamStatus(ctx context.Context, _ []string) error {

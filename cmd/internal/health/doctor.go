@@ -60,6 +60,11 @@ func (d doctor) checkSettings() {
 }
 
 func (d doctor) checkModel(ctx context.Context) {
+	if chosen := embed.Chosen(engine.ModelOptions(d.Engine.Settings)); chosen != "" {
+		if err := embed.CheckName(chosen); err != nil {
+			d.add("Model", Warn, err.Error()+"; choose one with `mesh setup --model`")
+		}
+	}
 	_, err := d.Engine.Embedder.Embed(ctx, "a check")
 	if errors.Is(err, embed.ErrUnavailable) {
 		d.add("Model", Warn, "not installed, so search is by keyword only; run `mesh setup`")
@@ -83,6 +88,9 @@ func (d doctor) checkProject(ctx context.Context) {
 	d.add("Project", verdict, s.Project().Detail)
 	if s.Store != "" {
 		d.addResult("Store", d.Engine.Data.CheckStore(s.Namespace), Fail, s.Store)
+	}
+	if d.NeedsMultilingualModel(ctx) {
+		d.add("Language", Warn, setup.MultilingualAdvice())
 	}
 	d.addComponent(Sidecar(s.Sidecar))
 	if s.SetUp {

@@ -92,9 +92,7 @@ func (r Runner) Init(ctx context.Context, options Options) (Report, error) {
 	if !place.Clone.SetUp {
 		report.Notes = append(report.Notes, r.offerImports(ctx, place.Root, options)...)
 	}
-	if options.MakesOffers() && !r.Engine.Embedder.Available() {
-		r.Dialog.OfferModel(ctx)
-	}
+	report.Notes = append(report.Notes, r.offerModels(ctx, options, !place.Clone.SetUp)...)
 	report.Introduction, err = r.Engine.Code.Introduce(ctx, r.Caller)
 	if err != nil { // the set-up itself is done
 		report.Notes = append(report.Notes, "the repository's history could not be read: "+err.Error())

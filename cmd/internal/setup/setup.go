@@ -39,6 +39,8 @@ type Dialog struct {
 	Passphrase func() (string, error)
 	// OfferModel offers to download the embedding model. It cannot fail a set-up, since everything works by keyword.
 	OfferModel func(context.Context)
+	// OfferMultilingual offers the model for other languages than English, and reports whether that is now in use.
+	OfferMultilingual func(context.Context) bool
 }
 
 // Site describes a place to the installer, with the path by which hooks should call this program.

@@ -36,8 +36,12 @@ type shared struct {
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
 	g := &Graph{
-		shared: &shared{tree: tree, db: db, terms: tableCache{table: "terms"}, vectors: tableCache{table: "vectors"}},
-		byID:   []*File{nil}, // no file has the id 0
+		shared: &shared{
+			tree: tree, db: db,
+			terms:   tableCache{table: "terms", model: "''"},
+			vectors: tableCache{table: "vectors", model: "model"},
+		},
+		byID: []*File{nil}, // no file has the id 0
 	}
 	g.arrange()
 	return g

@@ -10,6 +10,7 @@ import (
 // tableCache mirrors in memory a table that only search needs. It loads each row once.
 type tableCache struct {
 	table string
+	model string // the SQL for a row's model
 
 	mu      sync.Mutex
 	rows    map[int32]cachedRow // by file id
@@ -17,8 +18,9 @@ type tableCache struct {
 }
 
 type cachedRow struct {
-	sum  int64 // of the version of the file that the data was made from
-	data []byte
+	sum   int64  // of the version of the file that the data was made from
+	model string // that made it, if it is vectors
+	data  []byte
 }
 
 // rowsOf returns the rows of a graph's files, in their order.
@@ -32,12 +34,12 @@ func (c *tableCache) rowsOf(g *Graph) ([]cachedRow, error) {
 	err := store.Each(g.db, func(row store.Row) error {
 		var id int32
 		var r cachedRow
-		if err := row.Scan(&c.lastSeq, &id, &r.sum, store.Bytes(&r.data)); err != nil {
+		if err := row.Scan(&c.lastSeq, &id, &r.sum, &r.model, store.Bytes(&r.data)); err != nil {
 			return err
 		}
 		c.rows[id] = r
 		return nil
-	}, "SELECT seq, file, sum, data FROM "+c.table+" WHERE seq > ? ORDER BY seq", c.lastSeq)
+	}, "SELECT seq, file, sum, "+c.model+", data FROM "+c.table+" WHERE seq > ? ORDER BY seq", c.lastSeq)
 	if err != nil {
 		return nil, fmt.Errorf("loading the code's %s: %w", c.table, err)
 	}

@@ -58,9 +58,9 @@ func inWords(name string) string {
 	return strings.Join(words, " ")
 }
 
-// Unembedded lists the files that wait for vectors, tests last.
-func (g *Graph) Unembedded() ([]*File, error) {
-	ids, err := store.All(g.db, store.Column[int], "SELECT id FROM vectors JOIN files ON id = file AND files.sum = vectors.sum")
+// Unembedded lists the files that wait for vectors of a model, tests last.
+func (g *Graph) Unembedded(model string) ([]*File, error) {
+	ids, err := store.All(g.db, store.Column[int], "SELECT id FROM vectors JOIN files ON id = file AND files.sum = vectors.sum WHERE model = ?", model)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (g *Graph) Unembedded() ([]*File, error) {
 }
 
 // FillVectors embeds the files that wait for it. If another process is at it already, it goes on only to report progress.
-func (x *Index) FillVectors(ctx context.Context, model Embed, progress func(done, total int)) error {
+func (x *Index) FillVectors(ctx context.Context, embedder *embed.Embedder, progress func(done, total int)) error {
 	g, err := x.Last()
 	if err != nil {
 		return err
@@ -102,7 +102,8 @@ func (x *Index) FillVectors(ctx context.Context, model Embed, progress func(done
 		return nil
 	}
 
-	files, err := g.Unembedded()
+	model := embedder.ID()
+	files, err := g.Unembedded(model)
 	if err != nil {
 		return err
 	}
@@ -116,7 +117,10 @@ func (x *Index) FillVectors(ctx context.Context, model Embed, progress func(done
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		err := g.Embed(ctx, f, model)
+		err := g.Embed(ctx, f, model, embedder.EmbedBackground)
+		if errors.Is(err, errOtherModel) {
+			return nil // the next call starts again with that one
+		}
 		leftForNextTime := errors.Is(err, errOvertaken) || errors.Is(err, store.ErrBusy)
 		if err != nil && !leftForNextTime {
 			return err
@@ -129,13 +133,16 @@ func (x *Index) FillVectors(ctx context.Context, model Embed, progress func(done
 	return nil
 }
 
-// Embed makes a file's vectors, for those of its symbols whose text has changed.
-func (g *Graph) Embed(ctx context.Context, f *File, model Embed) error {
+// errOtherModel means that the user chose another model while a file was being embedded.
+var errOtherModel = errors.New("the model was changed")
+
+// Embed makes a file's vectors of a model, for those of its symbols whose text has changed.
+func (g *Graph) Embed(ctx context.Context, f *File, model string, embedText Embed) error {
 	texts, err := g.Texts(f)
 	if err != nil {
 		return err
 	}
-	byText, err := g.storedVectors(f)
+	byText, err := g.storedVectors(f, model)
 	if err != nil {
 		return err
 	}
@@ -145,11 +152,14 @@ func (g *Graph) Embed(ctx context.Context, f *File, model Embed) error {
 		text := EmbeddingText(s, texts[s.N])
 		key := hash(text)
 		if text != "" && byText[key] == nil {
-			vectors, err := model(ctx, text)
+			vectors, err := embedText(ctx, text)
 			if err != nil {
 				return err
 			}
 			for _, v := range vectors {
+				if v.Model() != model {
+					return errOtherModel
+				}
 				byText[key] = append(byText[key], defVector{text: key, vector: [embed.VectorSize]byte(v)})
 			}
 		}
@@ -160,15 +170,15 @@ func (g *Graph) Embed(ctx context.Context, f *File, model Embed) error {
 	}
 
 	// Nothing is written if the file has changed meanwhile.
-	const replace = "REPLACE INTO vectors SELECT NULL, id, sum, ? FROM files WHERE id = ? AND sum = ?"
+	const replace = "REPLACE INTO vectors SELECT NULL, id, sum, ?, ? FROM files WHERE id = ? AND sum = ?"
 	return g.db.WriteWithin(time.Second, func(tx *store.Tx) error {
-		return tx.Exec(replace, store.Derived(pack(all)), f.id, f.sum)
+		return tx.Exec(replace, store.Derived(pack(all)), model, f.id, f.sum)
 	})
 }
 
 // storedVectors returns the vectors of the version of a file that was last embedded, by the hash of their text.
-func (g *Graph) storedVectors(f *File) (map[uint32][]defVector, error) {
-	data, err := store.Value[[]byte](g.db, "SELECT data FROM vectors WHERE file = ?", f.id)
+func (g *Graph) storedVectors(f *File, model string) (map[uint32][]defVector, error) {
+	data, err := store.Value[[]byte](g.db, "SELECT data FROM vectors WHERE file = ? AND model = ?", f.id, model)
 	if err != nil {
 		return nil, err
 	}
@@ -190,15 +200,15 @@ type Vectors struct {
 	rows []cachedRow
 }
 
-// Vectors loads the graph's vectors.
-func (g *Graph) Vectors() (Vectors, error) {
+// Vectors loads those of the graph's vectors that a model made.
+func (g *Graph) Vectors(model string) (Vectors, error) {
 	rows, err := g.vectors.rowsOf(g)
 	if err != nil {
 		return Vectors{}, err
 	}
 	v := Vectors{g: g, rows: rows}
 	for i, f := range g.Files {
-		if rows[i].sum != f.sum {
+		if rows[i].sum != f.sum || rows[i].model != model {
 			v.Waiting = append(v.Waiting, f)
 			rows[i].data = nil
 		}
@@ -206,7 +216,7 @@ func (g *Graph) Vectors() (Vectors, error) {
 	return v, nil
 }
 
-// Cosines gives each admitted symbol's similarity to a query, by its number.
+// Cosines gives each admitted symbol's similarity to a query of the same model, by its number.
 func (v Vectors) Cosines(query []embed.Vector, admitted []bool) []float32 {
 	cosines := make([]float32, len(admitted))
 	for i, f := range v.g.Files {

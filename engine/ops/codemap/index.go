@@ -50,5 +50,5 @@ func (o *Ops) FillVectors(ctx context.Context, place project.Place, progress fun
 	if err != nil {
 		return err
 	}
-	return x.FillVectors(ctx, o.embedder.EmbedBackground, progress)
+	return x.FillVectors(ctx, o.embedder, progress)
 }

@@ -7,11 +7,11 @@ const (
 	statesOutput = "last_hidden_state"
 )
 
-// fusedGraph restates the pinned export in fused operators, for one unpadded
+// graph restates the pinned export in fused operators, for one unpadded
 // text. The export has 800 nodes, which the runtime would spend most of a cold
 // start simplifying, and never into fused attention. This has about 80, and
 // leaves the weights in the file for the runtime to map.
-func fusedGraph(export []byte, fileName string, layout bertLayout) []byte {
+func (layout bertLayout) graph(export []byte, fileName string) []byte {
 	b := bert{newGraphWriter(export, fileName, idsInput, statesOutput), layout}
 	x := b.embeddings()
 	for layer := range layout.layers {
