@@ -224,7 +224,7 @@ func (e *Effects) addTestsAndRoutes(hops []hop) {
 		file := h.From.File
 		isTest := file.IsTest()
 		switch {
-		case isTest && !seen[file]:
+		case isTest && !seen[file] && !isFixture(h.From):
 			seen[file] = true
 			e.addTest(h.repo, file.Path)
 		case !isTest && isRoute(h.From) && len(e.Routes) < shownRoutes:

@@ -100,3 +100,29 @@ func expect(t *testing.T, what, got, want string) {
 		t.Errorf("%s: got %q, want %q", what, got, want)
 	}
 }
+
+func TestImpactFollowsFixturesToTheirTests(t *testing.T) {
+	g := files{
+		"db.py": "def connect(): pass\n",
+		"tests/conftest.py": "from db import connect\n@pytest.fixture\ndef engine(): connect()\n" +
+			"@pytest.fixture\ndef session(engine): pass\n@pytest.fixture\ndef user(session): pass\n",
+		"tests/test_direct.py": "from db import connect\ndef test_it(): connect()\n",
+		"tests/test_login.py":  "def test_it(user): pass\n",
+		"tests/test_other.py":  "def test_it(tmp_path): pass\n",
+	}.graph(t)
+	got, err := Impact(g, nil, nameOf("connect"), Reach{Depth: new(1)})
+	check(t, err)
+	expect(t, "tests", strings.Join(got.Tests, " "), "tests/test_direct.py tests/test_login.py")
+}
+
+func TestImpactIsOfTheImplementationAndNotOfItsStubs(t *testing.T) {
+	g := files{
+		"size.py":  "@overload\ndef parse(a: str): ...\ndef parse(a): pass\n",
+		"size.pyi": "def parse(a: str) -> int: ...\n",
+		"use.py":   "from size import parse\ndef run(): parse('')\n",
+	}.graph(t)
+	got, err := Impact(g, nil, nameOf("parse"), Reach{})
+	check(t, err)
+	expect(t, "place", got.Of.At, "size.py:3")
+	expect(t, "dependents", namesIn(got.Dependents), "run")
+}

@@ -246,5 +246,6 @@ func likeliest(matches []index.Symbol) []index.Symbol {
 func isSameDefinition(s, other index.Symbol) bool {
 	inHeader := strings.HasPrefix(path.Ext(other.File.Path), ".h") || strings.HasSuffix(other.File.Path, ".d.ts")
 	isPrototype := inHeader && isAbstract(other) && !isAbstract(s)
-	return s.Name() == other.Name() && (s.File == other.File || isPrototype)
+	isStub := strings.HasSuffix(s.File.Path, ".py") && other.File.Path == s.File.Path+"i"
+	return s.Name() == other.Name() && (s.File == other.File || isPrototype || isStub)
 }

@@ -42,17 +42,22 @@ func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, l
 			if e.From.N > 0 {
 				next = append(next, e.From)
 			}
-			metTest = metTest || e.From.File.IsTest()
+			metTest = metTest || e.From.File.IsTest() && !isFixture(e.From)
 		}
 
 		deepEnough := metTest && depth >= lastDepth || depth >= lastDepth+extraDepthForTests
-		if len(next) == 0 || deepEnough {
+		if deepEnough {
+			next = filter(next, isFixture) // the tests are those that ask for it
+		}
+		if len(next) == 0 {
 			break
 		}
 		edges = slices.DeleteFunc(usesOf(g, next), func(e index.Edge) bool { return e.Ambiguous })
 	}
 	return hops
 }
+
+func isFixture(s index.Symbol) bool { return s.Def().Flags&outline.Fixture != 0 }
 
 // upstream is the same walk within a linked repository.
 func (l Linked) upstream(seeds []index.Symbol, edges []index.Edge, depth, lastDepth int) []hop {

@@ -43,6 +43,9 @@ func readerFor(name string) reader {
 	if read := manifestReader(path.Base(name)); read != nil {
 		return read
 	}
+	if isTSConfig(name) {
+		return readTSConfig
+	}
 	switch path.Ext(name) {
 	case ".md", ".mdx", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints":
 		return readMarkdown

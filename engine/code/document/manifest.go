@@ -25,7 +25,7 @@ func manifestReader(base string) reader {
 	case "go.mod":
 		return readerOf(goModule)
 	case "package.json":
-		return readerOf(npmPackage)
+		return readPackageJSON
 	case "composer.json":
 		return readerOf(composerPackage)
 	case "cargo.toml":

@@ -115,6 +115,11 @@ func outlineLayout(c *coder, f *outline.File) {
 		text(c, &i.As)
 		number(c, &i.Line)
 	})
+	list(c, &f.Mappings, func(c *coder, m *outline.Mapping) {
+		number(c, &m.Kind)
+		text(c, &m.Pattern)
+		text(c, &m.Target)
+	})
 }
 
 func refsLayout(c *coder, refs *[]outline.Ref) {

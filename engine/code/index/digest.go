@@ -6,10 +6,14 @@ import (
 	"strings"
 
 	"mesh/engine/code/outline"
+	"mesh/engine/code/syntax"
 )
 
 // digests hashes, for each definition, the lines that belong to it and to none inside it.
 func digests(file *outline.File, source []byte) []int64 {
+	if syntax.IsNotebook(file.Path) {
+		source = syntax.NotebookCode(source)
+	}
 	lines := normalLines(string(bytes.TrimPrefix(source, []byte("\uFEFF"))), file.Language)
 	texts := make([][]byte, len(file.Defs))
 	owners := make([]int32, len(lines)) // at first, the file has them all

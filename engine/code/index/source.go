@@ -157,12 +157,16 @@ func parseByLanguage(name string, source []byte) (*outline.File, State) {
 		return nil, Foreign
 	case isGenerated(source):
 		return nil, Generated
-	case isMinified(name, source):
+	case !syntax.IsNotebook(name) && isMinified(name, source): // a notebook's long lines are its outputs
 		return nil, Minified
 	case isGo(name):
 		return golang.Parse(name, source), Whole
 	}
-	return syntax.Parse(name, source), Whole
+	file := syntax.Parse(name, source)
+	if file.Language == "" { // a notebook in R, say
+		return nil, Foreign
+	}
+	return file, Whole
 }
 
 // isCode reports whether a file is in a programming language that Mesh parses.

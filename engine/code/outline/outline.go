@@ -1,6 +1,8 @@
 // Package outline is what the code map knows of one file, in terms that hold for every language.
 package outline
 
+import "strings"
+
 // File is what one file declares and what it refers to. It depends on nothing but the file's path and bytes.
 type File struct {
 	Path     string // from the top of the work tree, with forward slashes
@@ -9,6 +11,7 @@ type File struct {
 	Defs     []Def  // the file itself first; a parent comes before its members
 	Imports  []Import
 	Refs     []Ref
+	Mappings []Mapping
 	Partial  bool // it has syntax errors, or was too deep or slow to read in full
 }
 
@@ -66,6 +69,8 @@ const (
 	Abstract                    // it has no body here: a prototype, an overload's signature, an interface's method
 	Decorated                   // it has a decorator, annotation or attribute, or overrides, so something unseen may call it
 	Default                     // it is the file's default export
+	Fixture                     // pytest passes its result to the functions that name it
+	Autouse                     // it is a fixture that runs for all tests in its reach
 )
 
 // Import makes names from elsewhere known in a file.
@@ -82,6 +87,33 @@ type Import struct {
 	As     string // the name that it gets here
 	Line   int32
 }
+
+// NameOfModule makes up an Import's As for a module that has no name in the code, as in import("./a"). No identifier is spelled so.
+func NameOfModule(module string) string {
+	return "<" + strings.Map(func(c rune) rune {
+		if strings.ContainsRune(".:\\()[]#,;} ", c) {
+			return '~' // the others mean something in an Expr
+		}
+		return c
+	}, module) + ">"
+}
+
+// Mapping is a manifest's setting that says which file an import means.
+type Mapping struct {
+	Kind    MappingKind
+	Pattern string // of a Path: an import, in which a star stands for any text
+	Target  string // as written
+}
+
+// MappingKind is what a Mapping's Target is.
+type MappingKind uint8
+
+const (
+	Path       MappingKind = iota // the file that Pattern means
+	BaseFolder                    // where imports start
+	Extends                       // a manifest whose settings this one inherits
+	Project                       // a manifest that has the settings for some of this one's files
+)
 
 // Ref is one use of a name.
 type Ref struct {
@@ -107,7 +139,7 @@ const (
 
 // Expr says how a value is reached, with local variables replaced by what they hold. It is a start and then steps.
 //
-//	start   a name from outside the function | this | super | ? (a value of unknown type)
+//	start   a name from outside the function | this | super | ? (a value of unknown type) | @name (a fixture)
 //	.name   a member, whatever the language's own separator
 //	()      the result of calling it; of a type, an instance
 //	[]      an element of it

@@ -55,6 +55,9 @@ func keyDigests(file *outline.File) map[key]key {
 		add(importKey(file, importedAs(i)), digest)
 		add(importKey(file, ""), digest)
 	}
+	for _, m := range file.Mappings {
+		add(byManifest.with(file.Path), scopeRoot.mix(uint64(m.Kind)).with(m.Pattern).with(m.Target))
+	}
 	return digests
 }
 

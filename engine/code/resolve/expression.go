@@ -79,6 +79,8 @@ func (e *expression) start() value {
 	switch {
 	case name == "?" || name == "":
 		return value{}
+	case family == pythonFamily && name[0] == '@':
+		return e.findFixture(e.owner, name[1:])
 	case family == rustFamily && isRustPathKeyword(name):
 		return e.rustKeywordModule(e.scope, name)
 	case family != goFamily && (name == "this" || name == "Self"):
@@ -90,6 +92,11 @@ func (e *expression) start() value {
 	v := e.findName(e.scope, name)
 	if v.kind == named && v.defs[0] == e.owner && !e.inBody {
 		v = e.findOuterName(e.owner, name)
+	}
+	if !v.found() && family == jvmFamily {
+		if accessor := e.lombokMember(e.this(e.owner), name); accessor.found() {
+			return accessor
+		}
 	}
 	if !v.found() && e.mayGuess && e.rest == "" {
 		return e.guessBareName(e.scope, name)

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"mesh/engine/code/outline"
 )
@@ -46,6 +47,7 @@ func (r *resolver) guessBareName(at Place, name string) value {
 		return r.guessRustMacro(name)
 	case !u.hiddenImports:
 		return value{}
+	case strings.HasSuffix(u.Path, ".vue"): // Nuxt and Vite's plug-ins import for it
 	case u.sharing == inFile && len(u.Imports) > 0: // a module would have imported it, unlike a plain script
 		return value{}
 	}

@@ -26,6 +26,8 @@ const (
 	byFolder        // a Go file, by its package
 	byImport        // a file's import, by the name that it brings in
 	byMethods       // the list of an interface's methods
+	byManifest      // a manifest that has mappings, by its path
+	byAutouse       // the fixtures that run unasked, by their file
 )
 
 // with extends a key by some text. Keys are stored, so unlike hash/maphash it gives the same result in every process.

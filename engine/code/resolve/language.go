@@ -119,6 +119,9 @@ func (l *rules) fileScope(file *outline.File) key {
 
 // modulePath is a file's path without its extension, or the folder that it stands for.
 func (l *rules) modulePath(file string) string {
+	if slices.Contains([]string{".vue", ".svelte", ".astro", ".erb", ".ipynb"}, path.Ext(file)) {
+		return file // it must not be taken for the module of its name beside it
+	}
 	file = strings.TrimSuffix(file, path.Ext(file))
 	file = strings.TrimSuffix(file, ".d") // as in a.d.ts
 	if slices.Contains(l.indexFiles, path.Base(file)) {

@@ -17,6 +17,9 @@ func (r *resolver) member(of value, name string, mayGuess bool) value {
 		if v := r.nestedMember(of.defs[0], name); v.found() {
 			return v
 		}
+		if v := r.storeMember(of, name); v.found() {
+			return v
+		}
 		// A function before a dot is a property, or a call without parentheses.
 		if !r.contains(of.defs, isVariable) && isCallable(r.def(of.defs[0])) {
 			return r.member(r.typeOf(of.defs), name, mayGuess)
@@ -97,8 +100,14 @@ func (r *resolver) recordMember(of value, name string) value {
 
 // typeMember finds a member of a type or an instance, including those that the language itself provides.
 func (r *resolver) typeMember(of value, name string) value {
+	if of.name == builderName {
+		return r.builderMember(of, name).withDoubt(viaReceiver)
+	}
 	v := r.memberOrInherited(of.defs, name)
 	if !v.found() {
+		if accessor := r.lombokMember(of, name); accessor.found() {
+			return accessor.withDoubt(viaReceiver)
+		}
 		family := r.files[of.defs[0].File].family
 		switch {
 		case name == "new" && family == rubyFamily:

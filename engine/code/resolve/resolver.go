@@ -31,6 +31,7 @@ type resolver struct {
 	ancestorCache  map[Place][]value
 	packageCache   map[int32]map[string]value
 	satisfiesCache map[[2]Place]bool
+	configCache    map[string][]tsconfig
 }
 
 // nameIn is a name, and the definition in which it is looked up.
@@ -53,6 +54,7 @@ func (p *Program) newResolver(file int32) *resolver {
 		ancestorCache:  map[Place][]value{},
 		packageCache:   map[int32]map[string]value{},
 		satisfiesCache: map[[2]Place]bool{},
+		configCache:    map[string][]tsconfig{},
 	}
 }
 
@@ -68,6 +70,7 @@ func (p *Program) Resolve(file int32, refs []outline.Ref) (edges []Edge, consult
 		for def := 1; def < len(u.Defs); def++ {
 			r.linkInheritance(Place{file, int32(def)})
 		}
+		r.linkAutouseFixtures()
 		for _, ref := range refs {
 			r.linkRef(ref)
 		}

@@ -52,6 +52,12 @@ func (r *resolver) underlying(v value) value {
 // call is the result of calling a value.
 func (r *resolver) call(v value) value {
 	if v.kind == named {
+		if len(v.items) > 0 {
+			return v.items[0]
+		}
+		if r.isStore(v) {
+			return instanceOf(v.defs)
+		}
 		if types := r.filter(v.defs, isType); types != nil {
 			return instanceOf(types)
 		}
@@ -116,13 +122,14 @@ func nthResult(v value, n int) value {
 }
 
 // this is an instance of the type that a definition is, or is a member of.
-func (r *resolver) this(at Place) value {
-	for ; at.Def > 0; at = r.parent(at) {
+func (r *resolver) this(from Place) value {
+	for at := from; at.Def > 0; at = r.parent(at) {
 		def := r.def(at)
 		if def.Owner != "" && !isType(def) {
 			return r.ownerOf(at)
 		}
-		if holdsMembers(def) && r.files[at.File].isTarget(def) {
+		isObject := def.Kind == outline.Variable && r.files[at.File].family == jsFamily && at != from
+		if isObject || holdsMembers(def) && r.files[at.File].isTarget(def) {
 			parts := r.namedValue(r.lookup(r.keyOf(at)))
 			return instanceOf(parts.defs)
 		}

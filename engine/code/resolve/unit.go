@@ -25,6 +25,9 @@ func (u *unit) appendScoped(entries []entry, file int32) []entry {
 		if len(u.Defs) > 1 && u.Defs[1].Kind == outline.Service {
 			entries = append(entries, entry{key: serviceKey(u.Defs[1].Name), at: Place{file, 1}})
 		}
+		if len(u.Mappings) > 0 {
+			entries = append(entries, entry{key: byManifest.with(u.Path), at: Place{file, 0}})
+		}
 		return entries
 	}
 
@@ -83,6 +86,9 @@ func (u *unit) appendUnscoped(entries []entry, file int32) []entry {
 		}
 		if def.Flags&outline.Default != 0 {
 			entries = append(entries, entry{key: byDefault.with(u.Path), at: at})
+		}
+		if def.Flags&outline.Autouse != 0 {
+			entries = append(entries, entry{key: byAutouse.with(u.Path), at: at})
 		}
 		if u.inGoInterface(def) {
 			entries = append(entries, entry{key: signatureKey(def), at: at})

@@ -7,7 +7,7 @@ type value struct {
 	kind  valueKind
 	doubt uint8   // 100 minus the confidence
 	defs  []Place // the definitions of a named value, the type of an instance, or the files of a module
-	items []value // of a list, tuple or record
+	items []value // of a list, tuple or record; of a named value, what calling it gives if its Type does not say
 	name  string  // the path of a module, an external or ambiguous name, or the name of a record's field
 	from  Place   // where a module or an external name was used
 }
@@ -47,6 +47,12 @@ func instanceOf(types []Place) value { return value{kind: instance, defs: types}
 // withDoubt raises a value's doubt to at least some level.
 func (v value) withDoubt(doubt uint8) value {
 	v.doubt = max(v.doubt, doubt)
+	return v
+}
+
+// returning is a named value that gives some result when it is called.
+func (v value) returning(result value) value {
+	v.items = []value{result}
 	return v
 }
 

@@ -26,7 +26,7 @@ import (
 // About the definition whose header holds the node, or else the next one:
 //
 //	@decorator   with @callee or @name
-//	@modifier    with marks: @public @private @abstract @override @default
+//	@modifier    with marks: @public @private @abstract @override @default @fixture @autouse
 //
 // About the definition around the node:
 //
@@ -44,11 +44,13 @@ import (
 //	@same        stands for @value, or for an instance of @type
 //	@element     of @value; with the mark @many, only if that is known to be a collection
 //	@list        a collection of @value, or any value of a built-in type
+//	@injected    the name of a fixture that the definition around it asks for
 //	@verbatim    a macro's body, left unparsed, in which a name before a bracket is a call
 //
 // The file:
 //
 //	@import      @module, and @name or the mark @all or @default, known here by @as; or @path, whose last part is the name
+//	@loaded      imports @module, and stands for it; with the mark @default, it uses the default export
 //	@prefix      its @module goes before those of the imports within
 //	@package     with the mark @many, it lies within the one before
 //	@comment
@@ -83,7 +85,9 @@ const (
 	isElement
 	isList
 	isVerbatim
+	isInjected
 	imports
+	loads
 	prefixesImports
 	isPackage
 	isComment
@@ -109,7 +113,7 @@ const (
 	partCount
 )
 
-type marks uint8
+type marks uint16
 
 const (
 	public marks = 1 << iota
@@ -120,6 +124,8 @@ const (
 	all
 	many
 	callable
+	fixture
+	autouse
 )
 
 // capture is what an @name in a query means: a role, a part or a mark.
@@ -155,6 +161,7 @@ var (
 		"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
 		"call": isCall, "same": isSame, "element": isElement, "list": isList, "verbatim": isVerbatim,
 		"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
+		"injected": isInjected, "loaded": loads,
 	}
 	partNames = map[string]part{
 		"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart,
@@ -162,6 +169,6 @@ var (
 	}
 	markNames = map[string]marks{
 		"public": public, "private": private, "abstract": abstract, "override": override, "default": byDefault,
-		"all": all, "many": many, "callable": callable,
+		"all": all, "many": many, "callable": callable, "fixture": fixture, "autouse": autouse,
 	}
 )

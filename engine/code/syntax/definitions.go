@@ -61,7 +61,8 @@ func (x *extractor) define(n node, f *fact, outer context) (scoped bool) {
 		return false
 	case kind == outline.Variable && !x.isLeaf(d.name) && d.marks&callable == 0: // destructuring
 		x.unpack(f.parts[namePart], x.valueOf(f), func(name node, value outline.Expr) {
-			x.addDef(n, f, declarator{name: name, marks: d.marks}, outer, value)
+			id := x.addDef(n, f, declarator{name: name, marks: d.marks}, outer, value)
+			x.addUseOf(id, value, name)
 		})
 		return false
 	}

@@ -85,6 +85,8 @@ func (x *extractor) evalFact(n node, f *fact, as evalMode) outline.Expr {
 			return ""
 		}
 		return listOf(x.evalTypeOrValue(f, as))
+	case loads:
+		return outline.Expr(x.loadedName(f))
 	case isTuple:
 		return x.results(n, as)
 	}

@@ -156,6 +156,11 @@ func (x *extractor) applyFacts(n node) (done bool) {
 		case imports:
 			x.addImport(n, f, firstImport)
 			done = true
+		case loads:
+			x.addLoad(n, f, firstImport)
+			done = true
+		case isInjected:
+			x.addUseOf(x.def, outline.Expr("@"+x.text(n)), n)
 		case modifies:
 			x.modify(n, f.marks)
 		case opensSection:

@@ -26,6 +26,22 @@ func (x *extractor) addImport(n node, f *fact, first int) {
 	x.unshadow(in.As)
 }
 
+// addLoad imports a module that an expression loads. That node's imports start at first.
+func (x *extractor) addLoad(n node, f *fact, first int) {
+	name := x.loadedName(f)
+	if len(x.file.Imports) == first {
+		x.file.Imports = append(x.file.Imports, outline.Import{Module: unquote(x.text(f.parts[modulePart])), As: name, Line: x.line(n)})
+	}
+	if f.marks&byDefault != 0 {
+		x.addUseOf(x.def, outline.Expr(name+".default"), n)
+	}
+}
+
+// loadedName is what Exprs call a module that has no name in the code.
+func (x *extractor) loadedName(f *fact) string {
+	return outline.NameOfModule(unquote(x.text(f.parts[modulePart])))
+}
+
 func (x *extractor) importOf(n node, f *fact) outline.Import {
 	in := outline.Import{
 		Module: x.imported + unquote(x.pathTo(f.parts[modulePart])),

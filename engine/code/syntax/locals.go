@@ -91,6 +91,9 @@ func (x *extractor) bindFact(n node, f *fact) {
 				l.value = value
 			}
 		} else if !x.settled[n] {
+			if n != pattern && x.has(pattern, isPart) { // it takes a member out of the value
+				x.addUseOf(x.def, value, n)
+			}
 			x.consume(n)
 			x.bind(name, value)
 			x.settled[n] = value != unknown

@@ -27,6 +27,12 @@ func (m marks) apply(def *outline.Def) {
 	if m&byDefault != 0 {
 		def.Flags |= outline.Default
 	}
+	if m&fixture != 0 {
+		def.Flags |= outline.Fixture
+	}
+	if m&autouse != 0 {
+		def.Flags |= outline.Autouse
+	}
 }
 
 // inHeader reports whether n comes before the name of the definition around it.

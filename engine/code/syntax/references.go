@@ -12,13 +12,17 @@ func (x *extractor) addUse(n, name node) {
 	if x.consumed[name] || x.has(n, bindsLocal) || x.has(n, defines) || x.has(n, isList) {
 		return
 	}
-	target := x.eval(n, asName)
-	key := member{x.def, string(target)}
+	x.addUseOf(x.def, x.eval(n, asName), name)
+}
+
+// addUseOf reports that a definition uses a target at a node, if the target is known and ends in a name.
+func (x *extractor) addUseOf(from int32, target outline.Expr, name node) {
+	key := member{from, string(target)}
 	if target[0] == '?' || !isNamed(target) || x.used[key] {
 		return
 	}
 	x.used[key] = true
-	x.file.Refs = append(x.file.Refs, outline.Ref{From: x.def, Line: x.line(name), Kind: outline.Uses, Target: target})
+	x.file.Refs = append(x.file.Refs, outline.Ref{From: from, Line: x.line(name), Kind: outline.Uses, Target: target})
 }
 
 // addCall reports what a call or decorator names.

@@ -34,7 +34,11 @@
 (assignment_expression left: (member_expression object: (_) @_left property: (_) @as)
   right: (call_expression function: (identifier) @_f arguments: (arguments . (string) @module))
   (#any-of? @_left "exports" "module.exports") (#eq? @_f "require")) @import
-(call_expression function: [(identifier) (import)] @_f arguments: (arguments . (string) @module) (#any-of? @_f "require" "import")) @import
+; A function that only loads a module is how lazy components and routes name its default export.
+(arrow_function body: [(call_expression function: (import) arguments: (arguments . (string) @module)) @loaded
+                       (await_expression (call_expression function: (import) arguments: (arguments . (string) @module)) @loaded)]) @default
+(return_statement (call_expression function: (import) arguments: (arguments . (string) @module)) @loaded) @default
+(call_expression function: [(identifier) (import)] @_f arguments: (arguments . (string) @module) (#any-of? @_f "require" "import")) @loaded
 (assignment_expression left: (member_expression) @_left right: [(function_expression name: (_) @name body: (_) @body)] (#eq? @_left "module.exports")) @function @public @default
 (assignment_expression left: (member_expression property: (_) @name) @_left
   right: [(function_expression !name body: (_) @body) (arrow_function body: (_) @body)] (#eq? @_left "module.exports")) @function @public @default
@@ -109,6 +113,21 @@
 (call_expression function: (member_expression object: (_) @each property: (_) @_f)
   arguments: (arguments . (arrow_function [parameter: (_) @name @local parameters: (_ . (_) @name @local)]))
   (#any-of? @_f "map" "forEach" "filter" "find" "some" "every" "flatMap"))
+(call_expression function: (member_expression object: (call_expression function: (import)) @value property: (_) @_f)
+  arguments: (arguments . (arrow_function [parameter: (_) @name @local parameters: (_ . (_) @name @local)])) (#eq? @_f "then"))
+; A store's selector is given the store, and the function that makes a store is given a way to get it.
+(call_expression function: (identifier) @value
+  arguments: (arguments . [(arrow_function [parameter: (_) @name @local parameters: (_ . (_) @name @local .)]
+                             body: [(member_expression) (parenthesized_expression) (array)])
+                           (call_expression arguments: (arguments . (arrow_function [parameter: (_) @name @local parameters: (_ . (_) @name @local .)])))] .)
+  (#match? @value "^use[A-Z]") (#not-any-of? @value "useCallback" "useShallow" "useRef" "useState"))
+(call_expression function: (identifier) @_f
+  arguments: (arguments . (identifier) @value . (arrow_function [parameter: (_) @name @local parameters: (_ . (_) @name @local .)])) (#eq? @_f "useStore"))
+(variable_declarator name: (identifier) @value
+  value: (call_expression arguments: (arguments . [(arrow_function parameters: (_ . (_) . (_) @name @local))
+    (call_expression arguments: (arguments . [(arrow_function parameters: (_ . (_) . (_) @name @local))
+      (call_expression arguments: (arguments . (arrow_function parameters: (_ . (_) . (_) @name @local))))]))]))
+  (#eq? @name "get"))
 (formal_parameters (_) @local)
 (object_pattern [(shorthand_property_identifier_pattern) @key @name (pair_pattern key: (_) @key value: (_) @name)
                  (object_assignment_pattern left: (_) @key @name)]) @part
@@ -126,6 +145,8 @@
 (call_expression function: (member_expression object: (_) @value property: (_) @_f) (#eq? @_f "bind")) @same
 (call_expression function: (member_expression object: (_) @value property: (_) @_f) (#any-of? @_f "get" "find" "pop" "shift" "at")) @element @many
 (call_expression function: (member_expression object: (_) @value property: (_) @_f) @same (#any-of? @_f "call" "apply"))
+(call_expression function: (identifier) @_f arguments: (arguments . (arrow_function body: (member_expression)) .) (#match? @_f "^use[A-Z]")) @same
+(call_expression function: (identifier) @_f arguments: (arguments . (_) @value .) (#eq? @_f "storeToRefs")) @same
 (call_expression function: (_) @callee arguments: (_)) @call
 (new_expression constructor: (_) @callee) @call
 (subscript_expression object: (_) @value) @element

@@ -17,9 +17,20 @@
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)]) right: (_) @type) @alias
 (decorator [(call function: (_) @callee arguments: (_)) (identifier) @callee (attribute) @callee]) @decorator
+(decorator [(identifier) @_name (attribute attribute: (_) @_name)] (#eq? @_name "overload")) @modifier @abstract
 (assignment left: (identifier) @name right: (lambda body: (_) @body)) @function
 (assignment left: (attribute object: (identifier) @_self attribute: (_) @name) type: (_)? @type right: (_)? @value (#eq? @_self "self")) @field
 (assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @name type: (_)? @type right: (_)? @value) @variable
+
+; pytest's fixtures
+((decorator) @modifier @fixture (#match? @fixture "^@(\\w+\\.)?fixture\\b"))
+((decorator) @modifier @autouse (#match? @autouse "^@(\\w+\\.)?fixture\\([^@]*autouse *= *True"))
+(function_definition name: (_) @_name parameters: (_ [(identifier) @injected (typed_parameter . (identifier) @injected)])
+  (#match? @_name "^test") (#not-any-of? @injected "self" "cls"))
+(decorated_definition (decorator) @_name (function_definition parameters: (_ [(identifier) @injected (typed_parameter . (identifier) @injected)]))
+  (#match? @_name "^@(\\w+\\.)?fixture\\b") (#not-any-of? @injected "self" "cls"))
+(call function: (attribute attribute: (_) @_name) arguments: (argument_list (string (string_content) @injected))
+  (#any-of? @_name "usefixtures" "getfixturevalue"))
 
 ; Locals
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
