@@ -39,7 +39,8 @@ const straddleDiscount = 4
 
 // Match scores every document of a corpus against the query. The calibration is that of the model whose cosines will join the scores.
 func Match(index Index, corpus Corpus, query string, model embed.Calibration) (*Keywords, error) {
-	concepts, err := lookUp(index, corpus, query)
+	mayCompound := !isEnglishSentence(query)
+	concepts, err := lookUp(index, corpus, parse(query, model), mayCompound)
 	if err != nil {
 		return nil, err
 	}

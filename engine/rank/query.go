@@ -21,10 +21,11 @@ type concept struct {
 const maxConcepts = 96
 
 // parse lists the distinct things that a query asks for.
-func parse(query string) []concept {
+func parse(query string, model embed.Calibration) []concept {
 	tokens := Tokens(query)
 	isGrammar := grammarOf(tokens)
-	capitalisesNouns := languageOf(tokens).capitalisesNouns
+	// To an English model all German texts look alike, so with one an unknown noun counts against an answer, as a name does.
+	capitalisesNouns := languageOf(tokens).capitalisesNouns && !model.LatinOnly
 	var concepts []concept
 	seen := map[string]bool{}
 	for i, token := range tokens {

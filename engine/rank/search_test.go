@@ -108,7 +108,6 @@ func TestVerdicts(t *testing.T) {
 		{rule: "words alone", query: "session timeout", text: "The session timeout is an hour", want: Likely},
 		{rule: "a rival tool", query: "which port does MySQL use?", text: "Postgres listens on port 5433", cosine: 0.7, want: Possible},
 		{rule: "an unknown name", query: "how do we ship to Norway?", text: "Tag main on Fridays", cosine: 0.5, want: Possible},
-		{rule: "a German noun is no name", query: "Wann ist die Auslieferung?", text: "Tag main on Fridays", cosine: 0.5, want: Likely},
 		{rule: "another code", query: "E4821", text: "E4812 is a full disk", cosine: 0.9, want: Possible},
 		{rule: "a script that the model cannot read", query: "как дела, Bob", text: "порт базы", cosine: 0.9, want: Unrelated},
 	} {
@@ -135,6 +134,21 @@ func TestWordsInOtherLanguages(t *testing.T) {
 		keywords := mustMatch(t, texts, texts.corpus(), query)
 		if got := docsOf(keywords.Best(nil, 10)); !slices.Equal(got, want) {
 			t.Errorf("%q gave %v, want %v", query, got, want)
+		}
+	}
+}
+
+func TestAGermanNounIsNoNameToAModelThatReadsGerman(t *testing.T) {
+	texts := textIndex{"Tag main on Fridays"}
+	for latinOnly, want := range map[bool]Verdict{false: Likely, true: Possible} {
+		model := embed.DefaultCalibration()
+		model.LatinOnly = latinOnly
+		keywords, err := Match(texts, texts.corpus(), "Wann ist die Auslieferung?", model)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := keywords.Judge(keywords.Best([]float32{0, 0.5}, 1), texts); got[0] != want {
+			t.Errorf("with LatinOnly %v: got %v, want %v", latinOnly, got, want)
 		}
 	}
 }

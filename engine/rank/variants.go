@@ -26,8 +26,7 @@ const (
 const maxAlternatives = 24
 
 // lookUp finds the concepts' own terms and then their alternatives, with one call to the index for each lot.
-func lookUp(index Index, corpus Corpus, query string) ([]match, error) {
-	concepts := parse(query)
+func lookUp(index Index, corpus Corpus, concepts []concept, mayCompound bool) ([]match, error) {
 	all := make([]match, len(concepts))
 	for i, c := range concepts {
 		all[i] = match{concept: c, variants: []variant{{term: c.Term(), weight: 1}}}
@@ -36,7 +35,6 @@ func lookUp(index Index, corpus Corpus, query string) ([]match, error) {
 		return nil, err
 	}
 
-	mayCompound := !isEnglishSentence(query)
 	for i := range all {
 		m := &all[i]
 		m.addListed()
