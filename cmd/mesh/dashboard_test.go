@@ -220,3 +220,15 @@ func TestDashboardShowsHistory(t *testing.T) {
 	v.page(200, "<code>schema.sql</code>", "code?symbol=Pay")
 	v.page(200, "its only commit", "code?symbol=schema.sql")
 }
+
+func TestDashboardShowsUncertainUses(t *testing.T) {
+	w := newWorld(t)
+	check(t, w.Commit("cart.py", "class Cart:\n    def close(self): pass\ndef pay(c):\n    c.close()\n    c.close()\n", "Add the cart"))
+	check(t, w.Commit("page.html", "{{ cart.close }}\n", "Add the page"))
+
+	v := visitDashboard(t, w)
+	for _, want := range []string{"May use it", "cart.py:4, 5", "<code>page.html:1</code>"} {
+		v.page(200, want, "code?symbol=Cart.close")
+	}
+	v.page(200, "No users", "code?symbol=pay")
+}

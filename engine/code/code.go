@@ -19,6 +19,7 @@ type Mention struct {
 	Repo      string       `json:"repo,omitempty"` // a linked one
 
 	// These describe the edge that led to the symbol.
+	Lines      []int32 `json:"lines,omitempty"` // of all its uses, if there are several
 	Confidence float64 `json:"confidence,omitempty"`
 	Ambiguous  bool    `json:"ambiguous,omitempty"`
 	Via        string  `json:"via,omitempty"` // what it uses, if that is not the symbol asked about

@@ -21,7 +21,7 @@ func ImpactOfDiff(
 	}
 	c := compare(revisions)
 	seeds, changed := c.seedsIn(g)
-	risks, dangling, err := c.risks(g, linked, changed)
+	risks, lost, err := c.risks(g, linked, changed)
 	if err != nil {
 		return Impacted{}, err
 	}
@@ -35,14 +35,14 @@ func ImpactOfDiff(
 		seeds:    seeds,
 		shown:    shownChanges,
 		ofDiff:   true,
-		dangling: dangling,
+		loss:     lost,
 		touched:  touchedTestsAndRoutes(risks, seeds),
 		reported: map[index.Symbol]bool{},
 	}
 	for _, r := range head(risks, shownChanges) {
 		walk.reported[r.From] = true
 	}
-	effects, err := walk.effects()
+	effects, err := walk.effects(ctx)
 	if err != nil {
 		return Impacted{}, err
 	}

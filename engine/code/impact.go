@@ -1,11 +1,13 @@
 package code
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"mesh/engine/choice"
 	"mesh/engine/code/index"
+	"mesh/engine/code/survey"
 	"mesh/engine/topic"
 )
 
@@ -32,6 +34,8 @@ const (
 	maxDepth     = 10
 
 	shownDependents = 40
+	shownUnresolved = 15
+	shownMentioned  = 10
 	shownTests      = 30
 	shownRoutes     = 30
 )
@@ -49,12 +53,15 @@ func (r *Reach) check() error {
 
 // Effects is what a change to some symbols may touch.
 type Effects struct {
-	Dependents   Some     `json:"dependents"`
-	Files        int      `json:"dependent_files,omitempty"`
-	Routes       []string `json:"routes,omitempty"`
-	Tests        []string `json:"tests,omitempty"` // files, nearest first
-	MoreTests    int      `json:"more_tests,omitempty"`
-	Dependencies Some     `json:"dependencies,omitzero"`
+	Dependents   Some           `json:"dependents"`
+	Files        int            `json:"dependent_files,omitempty"`
+	Unresolved   Some           `json:"unresolved,omitzero"` // what may use it, the likeliest first
+	MentionedIn  Few[Mentioned] `json:"mentioned_in,omitzero"`
+	NoUsers      bool           `json:"no_users,omitempty"` // nothing uses, may use or mentions it, and no framework is known to call it
+	Routes       []string       `json:"routes,omitempty"`
+	Tests        []string       `json:"tests,omitempty"` // files, nearest first
+	MoreTests    int            `json:"more_tests,omitempty"`
+	Dependencies Some           `json:"dependencies,omitzero"`
 }
 
 // Impacted is the impact of a symbol, file, folder or diff.
@@ -70,7 +77,7 @@ type Impacted struct {
 }
 
 // Impact tells what depends on a symbol, file or folder, here and in linked repositories.
-func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, error) {
+func Impact(ctx context.Context, g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, error) {
 	if err := reach.check(); err != nil {
 		return Impacted{}, err
 	}
@@ -93,16 +100,21 @@ func Impact(g *index.Graph, linked []Linked, name Name, reach Reach) (Impacted, 
 	}
 
 	walk := impactWalk{graph: g, linked: linked, reach: reach, seeds: seedsOf(g, subject), shown: shownDependents}
-	effects, err := walk.effects()
+	effects, err := walk.effects(ctx)
 	if err != nil {
 		return Impacted{}, err
 	}
 	impact := Impacted{Of: &of, Effects: effects, Topic: topic.Topic{Path: subject.folder}}
 	if subject.folder == "" {
+		effects.NoUsers = reach.Direction != Downstream && effects.showsNoUse() && survey.NeedsNaming(g, subject.symbols[0])
 		impact.Topic = topicOf(g, subject.symbols[0])
 		impact.ChangedWith = ripplesOf(g, name.past(), subject.symbols[0].File.Path, walk.seeds)
 	}
 	return impact, nil
+}
+
+func (e *Effects) showsNoUse() bool {
+	return e.Dependents.Total+e.Unresolved.Total+e.MentionedIn.Total+len(e.Tests) == 0
 }
 
 func (r *reader) mentionSubject(s subject) (Mention, error) {
@@ -145,12 +157,12 @@ type impactWalk struct {
 
 	// The rest is set only for a diff, which shows some things without a walk.
 	ofDiff   bool
-	dangling map[*index.Graph][]index.Edge // to what is gone; their starts count as one hop away
-	touched  []hop                         // from the tests and routes that it changes
-	reported map[index.Symbol]bool         // the reply names these already
+	loss                           // the starts of its edges count as one hop away
+	touched  []hop                 // from the tests and routes that it changes
+	reported map[index.Symbol]bool // the reply names these already
 }
 
-func (w *impactWalk) effects() (*Effects, error) {
+func (w *impactWalk) effects(ctx context.Context) (*Effects, error) {
 	effects := &Effects{Dependents: Some{First: []Mention{}}}
 	if w.reach.Direction != Upstream {
 		effects.Dependencies = few(downstream(w.graph, w.seeds, *w.reach.Depth), w.shown, w.mentionDependency)
@@ -159,7 +171,15 @@ func (w *impactWalk) effects() (*Effects, error) {
 		return effects, nil
 	}
 
-	hops, err := w.upstreamHops()
+	direct := slices.Concat(w.dangling[w.graph], usesOf(w.graph, w.seeds))
+	mentioned, err := w.mentioned(ctx, direct)
+	if err != nil {
+		return nil, err
+	}
+	effects.MentionedIn = few(mentioned, shownMentioned, (*mentioningFile).describe)
+	effects.Unresolved = few(w.unresolved(direct), shownUnresolved, w.mentionSuspect)
+
+	hops, err := w.upstreamHops(direct)
 	if err != nil {
 		return nil, err
 	}
@@ -182,10 +202,10 @@ func (w *impactWalk) effects() (*Effects, error) {
 }
 
 // upstreamHops walks to the dependents in all repositories, and lists the nearest first.
-func (w *impactWalk) upstreamHops() ([]hop, error) {
+func (w *impactWalk) upstreamHops(direct []index.Edge) ([]hop, error) {
 	g := w.graph
 	depth := *w.reach.Depth
-	own := upstream(g, w.seeds, slices.Concat(w.dangling[g], usesOf(g, w.seeds)), 1, depth)
+	own := upstream(g, w.seeds, direct, 1, depth)
 
 	hops := own
 	for _, other := range w.linked {
@@ -201,7 +221,15 @@ func (w *impactWalk) upstreamHops() ([]hop, error) {
 }
 
 func (w *impactWalk) mentionDependent(h hop) Mention {
-	return w.withPath(mentionUser(h.Edge), h, h.To)
+	return w.withPath(mentionUser(h.Edge, h.also...), h, h.To)
+}
+
+// mentionSuspect leaves out the confidence of its edge, since the list's name and order say all that is known.
+func (w *impactWalk) mentionSuspect(c suspect) Mention {
+	m := w.mentionDependent(c.hop)
+	m.Confidence = 0
+	m.Ambiguous = false
+	return m
 }
 
 func (w *impactWalk) mentionDependency(h hop) Mention {

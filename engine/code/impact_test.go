@@ -25,7 +25,7 @@ func TestImpact(t *testing.T) {
 		{rule: "both", symbol: "Total", reach: Reach{Direction: Both}, dependents: "Checkout main", dependencies: "price", tests: cartTest},
 	} {
 		t.Run(test.rule, func(t *testing.T) {
-			got, err := Impact(g, nil, nameOf(test.symbol), test.reach)
+			got, err := Impact(t.Context(), g, nil, nameOf(test.symbol), test.reach)
 			check(t, err)
 			expect(t, "dependents", namesIn(got.Dependents), test.dependents)
 			expect(t, "dependencies", namesIn(got.Dependencies), test.dependencies)
@@ -37,7 +37,7 @@ func TestImpact(t *testing.T) {
 func TestImpactRefusesABadReach(t *testing.T) {
 	g := shop().graph(t)
 	for _, reach := range []Reach{{Depth: new(0)}, {Depth: new(maxDepth + 1)}, {Direction: "sideways"}} {
-		if _, err := Impact(g, nil, nameOf("price"), reach); err == nil {
+		if _, err := Impact(t.Context(), g, nil, nameOf("price"), reach); err == nil {
 			t.Errorf("%+v is taken", reach)
 		}
 	}
@@ -110,7 +110,7 @@ func TestImpactFollowsFixturesToTheirTests(t *testing.T) {
 		"tests/test_login.py":  "def test_it(user): pass\n",
 		"tests/test_other.py":  "def test_it(tmp_path): pass\n",
 	}.graph(t)
-	got, err := Impact(g, nil, nameOf("connect"), Reach{Depth: new(1)})
+	got, err := Impact(t.Context(), g, nil, nameOf("connect"), Reach{Depth: new(1)})
 	check(t, err)
 	expect(t, "tests", strings.Join(got.Tests, " "), "tests/test_direct.py tests/test_login.py")
 }
@@ -121,7 +121,7 @@ func TestImpactIsOfTheImplementationAndNotOfItsStubs(t *testing.T) {
 		"size.pyi": "def parse(a: str) -> int: ...\n",
 		"use.py":   "from size import parse\ndef run(): parse('')\n",
 	}.graph(t)
-	got, err := Impact(g, nil, nameOf("parse"), Reach{})
+	got, err := Impact(t.Context(), g, nil, nameOf("parse"), Reach{})
 	check(t, err)
 	expect(t, "place", got.Of.At, "size.py:3")
 	expect(t, "dependents", namesIn(got.Dependents), "run")

@@ -41,22 +41,32 @@ func (r risk) describe() Risk {
 	return Risk{Mention: m, Because: r.cause, Edited: r.edited}
 }
 
-// risks finds the uses that a diff is likely to break, the likeliest first. It also returns each graph's edges to what is gone.
+// loss is what a diff takes away from where it was, and what still refers to that.
+type loss struct {
+	gone          []index.Symbol
+	dangling      map[*index.Graph][]index.Edge
+	danglingLeads []index.Lead // only in the diff's own repository
+}
+
+// risks finds the uses that a diff is likely to break, the likeliest first.
 func (c *comparison) risks(
 	g *index.Graph, linked []Linked, changed map[index.Symbol]bool,
-) (risks []risk, dangling map[*index.Graph][]index.Edge, err error) {
+) ([]risk, loss, error) {
 	gone, redeclared := c.breakingChanges(g)
-	dangling = map[*index.Graph][]index.Edge{}
+	left := loss{gone: gone, dangling: map[*index.Graph][]index.Edge{}}
+	var risks []risk
 	for _, repo := range append([]Linked{{Graph: g}}, linked...) {
-		lost, err := repo.danglingUses(g, gone)
+		dangling, err := repo.danglingUses(g, gone)
 		if err != nil {
-			return nil, nil, err
+			return nil, loss{}, err
 		}
-		dangling[repo.Graph] = surestFirst(withoutRedundantImports(slices.Clone(lost)))
+		lost := dangling.Edges
+		left.danglingLeads = append(left.danglingLeads, dangling.Leads...)
+		left.dangling[repo.Graph] = surestFirst(withoutRedundantImports(slices.Clone(lost)))
 
 		uses, err := repo.uses(g, redeclared)
 		if err != nil {
-			return nil, nil, err
+			return nil, loss{}, err
 		}
 		type ends struct{ from, to index.Symbol }
 		seen := map[ends]bool{}
@@ -70,7 +80,7 @@ func (c *comparison) risks(
 		}
 	}
 	slices.SortStableFunc(risks, likeliestToBreakFirst)
-	return risks, dangling, nil
+	return risks, left, nil
 }
 
 func likeliestToBreakFirst(a, b risk) int {
@@ -97,15 +107,16 @@ func (c *comparison) breakingChanges(g *index.Graph) (gone, redeclared []index.S
 }
 
 // danglingUses lists a repository's uses of symbols that are gone from g. From another repository, it takes only the sure ones.
-func (l Linked) danglingUses(g *index.Graph, gone []index.Symbol) ([]index.Edge, error) {
-	edges, err := l.Dangling(g, gone)
+func (l Linked) danglingUses(g *index.Graph, gone []index.Symbol) (index.Uses, error) {
+	uses, err := l.Dangling(g, gone)
 	if err != nil {
-		return nil, err
+		return index.Uses{}, err
 	}
 	if l.Graph != g {
-		return filter(edges, isSure), nil
+		return index.Uses{Edges: filter(uses.Edges, isSure)}, nil
 	}
-	return filter(edges, func(e index.Edge) bool { return e.Kind != outline.Belongs }), nil
+	uses.Edges = filter(uses.Edges, func(e index.Edge) bool { return e.Kind != outline.Belongs })
+	return uses, nil
 }
 
 // uses lists a repository's uses of some of g's symbols.

@@ -141,15 +141,30 @@ func isSure(e index.Edge) bool {
 	return !e.Ambiguous && e.Confidence > evenOdds && e.Kind != outline.Belongs
 }
 
-// mentionUser describes the start of an edge, at the line of the use.
-func mentionUser(e index.Edge) Mention {
+// mentionUser describes the start of an edge, at the line of the use, and with the lines of its other edges.
+func mentionUser(e index.Edge, also ...index.Edge) Mention {
+	lines := e.Lines()
+	for _, other := range also {
+		lines = append(lines, other.Lines()...)
+	}
 	return Mention{
+		Lines:      severalLines(lines),
 		Name:       e.From.Name(),
 		Kind:       e.From.Def().Kind,
 		At:         fmt.Sprintf("%s:%d", e.From.File.Path, e.Line),
 		Confidence: float64(e.Confidence) / 100,
 		Ambiguous:  e.Ambiguous,
 	}
+}
+
+// severalLines sorts some lines, and gives each once. A single line is left to the place that goes with them.
+func severalLines(lines []int32) []int32 {
+	slices.Sort(lines)
+	lines = slices.Compact(lines)
+	if len(lines) < 2 {
+		return nil
+	}
+	return lines
 }
 
 // mentionTarget describes the end of an edge.

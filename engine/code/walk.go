@@ -12,7 +12,8 @@ import (
 type hop struct {
 	index.Edge
 	depth int
-	repo  string // a linked one
+	repo  string       // a linked one
+	also  []index.Edge // the other edges from the same symbol that are as near and as sure
 }
 
 // upstream walks to what depends on the seeds, starting with some edges that lie at a depth.
@@ -30,10 +31,15 @@ func upstream(g *index.Graph, seeds []index.Symbol, edges []index.Edge, depth, l
 	metTest := false
 	for ; len(edges) > 0; depth++ {
 		var next []index.Symbol
+		places := map[index.Symbol]int{} // in hops, of those at this depth
 		for _, e := range edges {
+			if at, known := places[e.From]; known && hops[at].Ambiguous == e.Ambiguous {
+				hops[at].also = append(hops[at].also, e)
+			}
 			if seen[g.Number(e.From)] {
 				continue
 			}
+			places[e.From] = len(hops)
 			seen[g.Number(e.From)] = true
 			hops = append(hops, hop{Edge: e, depth: depth})
 			if e.Ambiguous {

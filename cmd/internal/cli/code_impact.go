@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,8 +54,8 @@ func (a *app) printImpact(out code.Impacted, direction code.Direction) {
 	}
 	a.table(a.stdout, [][]string{{fmt.Sprintf("%s %s", out.Of.Kind, out.Of.Name), out.Of.At}}, withHeader(nil))
 	if out.Effects != nil {
-		if out.Dependents.Total == 0 && direction != code.Downstream {
-			a.printf("\nNothing outside the tests is known to depend on it.\n")
+		if verdict := words.Users(out.Effects); verdict != "" && direction != code.Downstream {
+			a.printf("\n%s\n", verdict)
 		}
 		a.printEffects(out.Effects)
 	}
@@ -63,6 +64,8 @@ func (a *app) printImpact(out code.Impacted, direction code.Direction) {
 
 func (a *app) printEffects(e *code.Effects) {
 	a.printMentions("Dependents in "+words.Count(e.Files, "file")+", by distance", e.Dependents)
+	a.printMentions("May use it, the likeliest first", withoutListed(e.Unresolved, e.Dependents))
+	printPartialList(a, "Named in text or strings", e.MentionedIn, mentionedRow)
 	a.printSection("Routes", rowsOf(e.Routes, oneCell))
 	heading := "Tests to run"
 	if e.MoreTests > 0 {
@@ -71,6 +74,16 @@ func (a *app) printEffects(e *code.Effects) {
 	a.printSection(heading, rowsOf(e.Tests, oneCell))
 	a.printMentions("Depends on", e.Dependencies)
 }
+
+// withoutListed leaves out the unresolved uses that the dependents show as ambiguous.
+func withoutListed(unresolved, dependents code.Some) code.Some {
+	rest := slices.DeleteFunc(slices.Clone(unresolved.First), func(m code.Mention) bool {
+		return slices.ContainsFunc(dependents.First, func(d code.Mention) bool { return locationOf(d) == locationOf(m) })
+	})
+	return code.Some{First: rest, Total: unresolved.Total - len(unresolved.First) + len(rest)}
+}
+
+func mentionedRow(m code.Mentioned) []string { return []string{m.Name, words.Place(m.At, m.Lines)} }
 
 func (a *app) printChanges(diff *code.Diffed) {
 	a.warn(diff.Notes)

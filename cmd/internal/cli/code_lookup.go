@@ -103,10 +103,11 @@ func mentionRow(m code.Mention) []string {
 }
 
 func locationOf(m code.Mention) string {
+	place := words.Place(m.At, m.Lines)
 	if m.Repo != "" {
-		return m.Repo + ":" + m.At
+		return m.Repo + ":" + place
 	}
-	return m.At
+	return place
 }
 
 func (a *app) printFolder(f *code.Folder) {

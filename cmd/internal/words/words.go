@@ -38,6 +38,32 @@ func Doubt(m code.Mention) string {
 	return ""
 }
 
+// Place is a file:line, followed by the other lines of the same use.
+func Place(at string, lines []int32) string {
+	place := []string{at}
+	for _, line := range lines {
+		if number := fmt.Sprint(line); !strings.HasSuffix(at, ":"+number) {
+			place = append(place, number)
+		}
+	}
+	return strings.Join(place, ", ")
+}
+
+// Users says what it means that an impact has no dependents. It is empty if there are some.
+func Users(e *code.Effects) string {
+	switch {
+	case e.Dependents.Total > 0:
+		return ""
+	case e.NoUsers:
+		return "No users: nothing in this repository uses it, may use it or names it."
+	case e.Unresolved.Total+e.MentionedIn.Total > 0:
+		return "No use outside the tests is certain, but these places may be uses."
+	case len(e.Tests) > 0:
+		return "Nothing outside the tests is known to depend on it."
+	}
+	return "No use was found, but a framework or tool may reach it without its name."
+}
+
 // Width is how many columns text takes in a monospaced font.
 func Width(text string) int {
 	columns := 0

@@ -26,16 +26,9 @@ type reader struct {
 	lines    *token.File
 	current  int32 // the Def being read
 	depth    int   // of the syntax being read
-	seen     map[refKey]bool
+	seen     map[outline.Ref]bool
 	imported map[string]bool // the names of the imported packages
 	scopes
-}
-
-// refKey is a Ref without its line.
-type refKey struct {
-	from   int32
-	kind   outline.RefKind
-	target string
 }
 
 // Parse outlines a Go file. With syntax errors it keeps what parsed.
@@ -47,7 +40,7 @@ func Parse(name string, source []byte) *outline.File {
 		file:     &outline.File{Path: name, Language: "Go", Package: tree.Name.Name, Partial: err != nil},
 		source:   source,
 		lines:    files.File(tree.FileStart),
-		seen:     map[refKey]bool{},
+		seen:     map[outline.Ref]bool{},
 		imported: map[string]bool{},
 		scopes:   scopes{locals: map[string]local{}},
 	}
@@ -96,18 +89,18 @@ func (r *reader) importSpec(spec *ast.ImportSpec) {
 	r.file.Imports = append(r.file.Imports, imported)
 }
 
-// addRef notes a use of a target, unless the current Def has used it in that way before.
+// addRef notes a use of a target, unless the current Def has used it in that way before. Each line of a call is noted.
 func (r *reader) addRef(kind outline.RefKind, target string, at token.Pos) {
-	key := refKey{from: r.current, kind: kind, target: target}
+	ref := outline.Ref{From: r.current, Line: r.line(at), Kind: kind, Target: outline.Expr(target)}
+	key := ref
+	if kind != outline.Calls {
+		key.Line = 0
+	}
 	if r.seen[key] {
 		return
 	}
 	r.seen[key] = true
-	r.file.Refs = append(r.file.Refs, r.newRef(kind, target, at))
-}
-
-func (r *reader) newRef(kind outline.RefKind, target string, at token.Pos) outline.Ref {
-	return outline.Ref{From: r.current, Line: r.line(at), Kind: kind, Target: outline.Expr(target)}
+	r.file.Refs = append(r.file.Refs, ref)
 }
 
 // line ignores //line directives, since it is this file that people will open.

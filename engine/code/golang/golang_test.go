@@ -106,12 +106,12 @@ func TestLocalsAreSubstituted(t *testing.T) {
 	}
 }
 
-func TestEveryCallWithAStringIsKept(t *testing.T) {
+func TestEveryCallIsKept(t *testing.T) {
 	file := Parse("a.go", []byte("package p\nfunc f() {\nroute(`/a`, auth,\n show)\nroute(\"/b\")\n}"))
 	for _, want := range []outline.Ref{
-		{From: 1, Line: 3, Target: "route", Every: true},
+		{From: 1, Line: 3, Target: "route"},
 		{From: 1, Line: 4, Target: "show", Kind: outline.Uses},
-		{From: 1, Line: 5, Target: "route", Every: true},
+		{From: 1, Line: 5, Target: "route"},
 	} {
 		if !slices.Contains(file.Refs, want) {
 			t.Errorf("%+v lacks %+v", file.Refs, want)

@@ -17,8 +17,8 @@ func (r *reader) value(e ast.Expr) string {
 	switch e := e.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		target, name := r.named(e)
-		// A member of an unknown value could be anything, and that of an anonymous type has no Def.
-		if name != nil && target[0] != '?' && !strings.Contains(target, "{") {
+		// A member of an anonymous type has no Def.
+		if name != nil && !strings.Contains(target, "{") {
 			r.addRef(outline.Uses, target, name.Pos())
 		}
 		return target
@@ -123,7 +123,7 @@ func (r *reader) call(call *ast.CallExpr) string {
 	}
 	target, name := r.named(callee)
 	if name != nil {
-		r.addCall(call, target, name.Pos())
+		r.addRef(outline.Calls, target, name.Pos())
 	}
 
 	if len(call.Args) > 0 && (target == "make" || target == "new") {
@@ -150,25 +150,6 @@ func returnsLikeFirstArgument(function string) bool {
 		return true
 	}
 	return false
-}
-
-// addCall notes a call. It keeps every call that starts with a string, since each may declare a route.
-func (r *reader) addCall(call *ast.CallExpr, target string, at token.Pos) {
-	if !startsWithString(call) {
-		r.addRef(outline.Calls, target, at)
-		return
-	}
-	ref := r.newRef(outline.Calls, target, at)
-	ref.Every = true
-	r.file.Refs = append(r.file.Refs, ref)
-}
-
-func startsWithString(call *ast.CallExpr) bool {
-	if len(call.Args) == 0 {
-		return false
-	}
-	first, ok := call.Args[0].(*ast.BasicLit)
-	return ok && first.Kind == token.STRING
 }
 
 // literal returns the Expr of a composite literal. One that names no type has the value that its place implies.

@@ -61,7 +61,8 @@ func (g *Graph) ContentsWithin(ctx context.Context, mostUnread int) ([]*Content,
 	for _, content := range read {
 		c.byPath[content.Path] = content
 	}
-	gone := c.keepOnly(present)
+	var gone []string
+	c.byPath, gone = onlyOf(present, c.byPath)
 	if len(read)+len(gone) > 0 {
 		_ = saveContents(g.db, read, gone) // it only spares other processes the reading
 	}
@@ -101,18 +102,17 @@ func (c *contentCache) has(file stampedPath) bool {
 	return known != nil && known.stamp == file.stamp && file.stamp != stamp.Unsure
 }
 
-// keepOnly forgets all but some files, each of which it has, and returns the paths of the others.
-func (c *contentCache) keepOnly(files []stampedPath) []string {
-	if len(c.byPath) == len(files) {
-		return nil
+// onlyOf takes the entries of some files out of a map that has them all, and also returns the paths of the others.
+func onlyOf[T any](files []stampedPath, byPath map[string]T) (kept map[string]T, others []string) {
+	if len(byPath) == len(files) {
+		return byPath, nil
 	}
-	others := c.byPath
-	c.byPath = make(map[string]*Content, len(files))
+	kept = make(map[string]T, len(files))
 	for _, file := range files {
-		c.byPath[file.path] = others[file.path]
-		delete(others, file.path)
+		kept[file.path] = byPath[file.path]
+		delete(byPath, file.path)
 	}
-	return slices.Collect(maps.Keys(others))
+	return kept, slices.Collect(maps.Keys(byPath))
 }
 
 // read counts the words of some files, on all cores.

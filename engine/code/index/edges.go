@@ -1,7 +1,9 @@
 package index
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 
 	"mesh/engine/code/outline"
 	"mesh/engine/code/resolve"
@@ -14,7 +16,23 @@ type Edge struct {
 	Kind       outline.RefKind
 	Confidence uint8 // in percent
 	Ambiguous  bool  // To is only one of those that it may mean
+
+	link int32 // its place in the links of From's file, from 1, or 0 if it is not stored
 }
+
+// Lines lists the edge's line and, of a call, those of the caller's other calls. They are in no order.
+func (e Edge) Lines() []int32 {
+	lines := []int32{e.Line}
+	repeats := e.From.File.repeats
+	at, _ := slices.BinarySearchFunc(repeats, e.link, func(r repeat, link int32) int { return cmp.Compare(r.link, link) })
+	for ; at < len(repeats) && repeats[at].link == e.link; at++ {
+		lines = append(lines, repeats[at].line)
+	}
+	return lines
+}
+
+// repeat is one more line of a link, which is counted from 1.
+type repeat struct{ link, line int32 }
 
 // link is an edge as its file keeps it. It outlasts changes to the file that it leads to.
 type link struct {
@@ -31,6 +49,18 @@ type link struct {
 // anyFile is the file of a link that may mean any of the many symbols with some name.
 const anyFile = 0
 
+// setEdges gives a file the edges that were resolved for it, in a program of some files.
+func (f *File) setEdges(edges []resolve.Edge, files []*File) {
+	f.links = make([]link, len(edges))
+	f.repeats = nil
+	for i, e := range edges {
+		f.links[i] = linkOf(e, files)
+		for _, line := range e.Repeats {
+			f.repeats = append(f.repeats, repeat{link: int32(i + 1), line: line})
+		}
+	}
+}
+
 func linkOf(e resolve.Edge, files []*File) link {
 	l := link{line: e.Line, from: uint16(e.From), kind: e.Kind, confidence: e.Confidence, ambiguous: e.Ambiguous}
 	if e.File < 0 {
@@ -45,8 +75,12 @@ func linkOf(e resolve.Edge, files []*File) link {
 	return l
 }
 
-func (l *link) edge(from *File, to Symbol) Edge {
-	return Edge{From: Symbol{from, int32(l.from)}, To: to, Line: l.line, Kind: l.kind, Confidence: l.confidence, Ambiguous: l.ambiguous}
+// edge is one of the file's links, with the symbol that it leads to.
+func (f *File) edge(link int, to Symbol) Edge {
+	l := &f.links[link]
+	return Edge{
+		From: Symbol{f, int32(l.from)}, To: to, Line: l.line, Kind: l.kind, Confidence: l.confidence, Ambiguous: l.ambiguous, link: int32(link + 1),
+	}
 }
 
 func (g *Graph) target(l *link) (Symbol, bool) { return g.byID[l.file].find(l.key, int32(l.likely)) }
@@ -58,7 +92,7 @@ func (g *Graph) Edges(files ...*File) iter.Seq[Edge] {
 			for i := range f.links {
 				l := &f.links[i]
 				to, found := g.target(l)
-				if found && !yield(l.edge(f, to)) {
+				if found && !yield(f.edge(i, to)) {
 					return
 				}
 			}
@@ -139,11 +173,11 @@ func (g *Graph) Into(targets []Symbol) []Edge {
 			switch {
 			case hasTarget[l.file]:
 				if to, found := g.target(l); found && isTarget[g.Number(to)] {
-					edges = append(edges, l.edge(f, to))
+					edges = append(edges, f.edge(i, to))
 				}
 			case l.file == anyFile:
 				if to, found := byName[l.key]; found && resolve.Related(to.File.Language, f.Language) {
-					edges = append(edges, l.edge(f, to))
+					edges = append(edges, f.edge(i, to))
 				}
 			}
 		}

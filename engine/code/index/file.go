@@ -17,14 +17,16 @@ type File struct {
 	State    State
 	Lines    int
 
-	id      int32
-	stamp   stamp.Stamp
-	sum     int64
-	labels  []label // for each definition
-	links   []link
-	encoded []byte
-	outline func() *outline.File
-	texts   []Text // only of a file that is not in the index
+	id         int32
+	stamp      stamp.Stamp
+	sum        int64
+	labels     []label // for each definition
+	links      []link
+	repeats    []repeat
+	unresolved []unresolvedName
+	encoded    []byte
+	outline    func() *outline.File
+	texts      []Text // only of a file that is not in the index
 }
 
 // label is what a scan needs of a definition, which spares it decoding the outline.

@@ -4,6 +4,7 @@ package index
 // to symbols that were removed. It resolves the stored refs again, in a program to which those symbols are added.
 
 import (
+	"maps"
 	"slices"
 
 	"mesh/engine/code/outline"
@@ -13,6 +14,12 @@ import (
 
 // place is where a definition is in a program.
 type place struct{ file, def int32 }
+
+// Uses is the edges to some symbols, and the unresolved uses that may mean them.
+type Uses struct {
+	Edges []Edge
+	Leads []Lead
+}
 
 // targetProgram is the outlines of some files, and the symbols in them to which edges are sought.
 type targetProgram struct {
@@ -27,20 +34,21 @@ func (g *Graph) UsesOf(other *Graph, targets []Symbol) ([]Edge, error) {
 		at, _ := findPath(other.Files, s.File.Path)
 		theirs.targets[place{int32(at), s.N}] = s
 	}
-	return g.edgesToTargets(g.beside(theirs))
+	found, err := g.usesOfTargets(g.beside(theirs))
+	return found.Edges, err
 }
 
-// Dangling finds the edges that would lead to some symbols, were they still in owner, which is this graph or another
+// Dangling finds what would use some symbols, were they still in owner, which is this graph or another
 // repository's. The symbols come from files that Read made, each after the one around it if that is gone too.
-func (g *Graph) Dangling(owner *Graph, removed []Symbol) ([]Edge, error) {
+func (g *Graph) Dangling(owner *Graph, removed []Symbol) (Uses, error) {
 	if len(removed) == 0 {
-		return nil, nil
+		return Uses{}, nil
 	}
 	restored := owner.restore(removed)
 	if owner != g {
 		restored = g.beside(restored)
 	}
-	return g.edgesToTargets(restored)
+	return g.usesOfTargets(restored)
 }
 
 // beside returns a program of this graph's files and then another repository's, as if that were in the next folder.
@@ -107,11 +115,11 @@ const refsThatMention = `
 	WHERE ? OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(data, CAST(value AS BLOB)) OR instr(outline, CAST(value AS BLOB)))
 	ORDER BY path`
 
-// edgesToTargets resolves the files that may mention a target, in a program that begins with this graph's files.
-func (g *Graph) edgesToTargets(p targetProgram) ([]Edge, error) {
+// usesOfTargets resolves the files that may mention a target, in a program that begins with this graph's files.
+func (g *Graph) usesOfTargets(p targetProgram) (Uses, error) {
 	const fewNames = 50 // past this, it is quicker to resolve everything than to search for each
 	if len(p.targets) == 0 {
-		return nil, nil
+		return Uses{}, nil
 	}
 	var names []string
 	allFiles := len(p.targets) > fewNames
@@ -123,7 +131,8 @@ func (g *Graph) edgesToTargets(p targetProgram) ([]Edge, error) {
 	}
 
 	program := resolve.NewProgram(p.outlines)
-	var edges []Edge
+	byName := symbolsByName(slices.Collect(maps.Values(p.targets)))
+	var found Uses
 	err := store.Each(g.db, func(row store.Row) error {
 		var id int
 		var sum int64
@@ -137,17 +146,20 @@ func (g *Graph) edgesToTargets(p targetProgram) ([]Edge, error) {
 
 		at, _ := findPath(g.Files, g.byID[id].Path)
 		f := g.Files[at]
-		resolved, _ := program.Resolve(int32(at), decode(refs, refsLayout))
-		for _, e := range resolved {
+		resolved := program.Resolve(int32(at), decode(refs, refsLayout))
+		for _, u := range unresolvedNamesOf(resolved.Unresolved) {
+			found.Leads = u.appendLead(found.Leads, f, byName[u.name])
+		}
+		for _, e := range resolved.Edges {
 			to, isTarget := p.targets[place{e.File, e.To}]
 			if !isTarget || int(e.From) >= f.Size() { // a restored symbol is no user
 				continue
 			}
-			edges = append(edges, Edge{
+			found.Edges = append(found.Edges, Edge{
 				From: Symbol{f, e.From}, To: to, Line: e.Line, Kind: e.Kind, Confidence: e.Confidence, Ambiguous: e.Ambiguous,
 			})
 		}
 		return nil
 	}, refsThatMention, allFiles, store.List(names))
-	return edges, err
+	return found, err
 }

@@ -32,6 +32,7 @@ type shared struct {
 	terms, vectors tableCache
 	words          vocabulary
 	contents       contentCache
+	mentions       mentionCache
 }
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
@@ -78,18 +79,20 @@ func (g *Graph) reload() (*Graph, error) {
 	return next, nil
 }
 
-const fileColumns = "id, path, stamp, sum, state, language, lines, labels, outline, links"
+const fileColumns = "id, path, stamp, sum, state, language, lines, labels, outline, links, repeats, unresolved"
 
 func scanFile(row store.Row) (*File, error) {
 	f := &File{}
-	var labels, outline, links []byte
+	var labels, outline, links, repeats, unresolved []byte
 	err := row.Scan(&f.id, &f.Path, &f.stamp, &f.sum, &f.State, &f.Language, &f.Lines,
-		store.Bytes(&labels), store.Bytes(&outline), store.Bytes(&links))
+		store.Bytes(&labels), store.Bytes(&outline), store.Bytes(&links), store.Bytes(&repeats), store.Bytes(&unresolved))
 	if err != nil {
 		return nil, err
 	}
 	f.labels = unpack[label](labels)
 	f.links = unpack[link](links)
+	f.repeats = unpack[repeat](repeats)
+	f.unresolved = unpack[unresolvedName](unresolved)
 	f.setOutline(outline)
 	return f, nil
 }

@@ -30,12 +30,10 @@ func (u *update) link(ctx context.Context) error {
 	program := resolve.NewProgram(outlinesOf(files))
 	return inParallel(ctx, stale, func(at int32) func() error {
 		f := *files[at] // a copy, since readers may have the original
-		edges, names := program.Resolve(at, decode(u.toLink[f.id], refsLayout))
-		f.links = make([]link, len(edges))
-		for i, e := range edges {
-			f.links[i] = linkOf(e, files)
-		}
-		consulted := pack(hashAll(names))
+		resolved := program.Resolve(at, decode(u.toLink[f.id], refsLayout))
+		f.setEdges(resolved.Edges, files)
+		f.unresolved = unresolvedNamesOf(resolved.Unresolved)
+		consulted := pack(hashAll(resolved.Consulted))
 		return func() error {
 			u.after.put(&f)
 			return u.tx.Exec("REPLACE INTO consulted VALUES (?, ?)", f.id, store.Derived(consulted))

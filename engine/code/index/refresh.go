@@ -184,9 +184,10 @@ func (u *update) save() error {
 }
 
 func (u *update) saveFile(f *File) error {
-	err := u.tx.Exec("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	err := u.tx.Exec("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		f.id, u.after.Version, f.Path, f.stamp, f.sum, f.State, f.Language, f.Lines,
-		store.Derived(pack(f.labels)), store.Derived(f.encoded), store.Derived(pack(f.links)))
+		store.Derived(pack(f.labels)), store.Derived(f.encoded), store.Derived(pack(f.links)),
+		store.Derived(pack(f.repeats)), store.Derived(pack(f.unresolved)))
 	if err != nil {
 		return err
 	}

@@ -121,8 +121,6 @@ type Ref struct {
 	Line   int32
 	Kind   RefKind
 	Target Expr // ends in the name that is used
-
-	Every bool // it is a Go call that starts with a string, as a route does; those are all kept, not only a Def's first
 }
 
 // RefKind is how a name is used.

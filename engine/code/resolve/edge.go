@@ -14,6 +14,15 @@ type Edge struct {
 	Confidence uint8 // in percent
 	Ambiguous  bool  // To is one of a few that it may mean; with File -1, it may mean any of the many called Name
 	Name       string
+	Repeats    []int32 // the lines of its other calls
+}
+
+// edgeIdentity is what the references that share an edge have in common.
+type edgeIdentity struct {
+	from int32
+	kind outline.RefKind
+	to   Place
+	name string // only with no File
 }
 
 // link completes an edge and adds it, once for each definition that a value may mean.
@@ -105,11 +114,11 @@ func (r *resolver) bestTargets(kind outline.RefKind, defs []Place) []Place {
 	return defs
 }
 
-// addEdge keeps one edge for each source, target and kind, with the first line and the highest confidence.
+// addEdge keeps one edge for each source, target and kind, with the first line and the highest confidence. A call keeps its other lines too.
 func (r *resolver) addEdge(edge Edge) {
-	identity := Edge{From: edge.From, Kind: edge.Kind, File: edge.File, To: edge.To}
+	identity := edgeIdentity{from: edge.From, kind: edge.Kind, to: Place{edge.File, edge.To}}
 	if edge.File < 0 {
-		identity.Name = edge.Name
+		identity.name = edge.Name
 	}
 	i, known := r.edgeIndex[identity]
 	if !known {
@@ -118,6 +127,10 @@ func (r *resolver) addEdge(edge Edge) {
 		return
 	}
 	kept := &r.edges[i]
+	isLastLine := len(kept.Repeats) > 0 && kept.Repeats[len(kept.Repeats)-1] == edge.Line
+	if edge.Kind == outline.Calls && edge.Line != kept.Line && !isLastLine {
+		kept.Repeats = append(kept.Repeats, max(kept.Line, edge.Line))
+	}
 	kept.Line = min(kept.Line, edge.Line)
 	kept.Confidence = max(kept.Confidence, edge.Confidence)
 	kept.Ambiguous = kept.Ambiguous && edge.Ambiguous

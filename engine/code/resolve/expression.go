@@ -13,6 +13,7 @@ type expression struct {
 	inBody   bool   // false for the owner's Type or Base, whose names cannot mean the owner itself
 	mayGuess bool   // its last name may be guessed if no lookup finds it
 	rest     string // what is still to be read
+	trail    []step // the names that were read; nil if they are not wanted
 }
 
 // results reads one value, or several between commas.
@@ -38,14 +39,19 @@ func (e *expression) chain() value {
 }
 
 func (e *expression) applySteps(v value) value {
+	name := v.name
 	for {
-		doubt := v.doubt
+		before := v
 		switch {
 		case e.accept("."):
-			name := e.word()
+			name = e.word()
 			v = e.member(v, name, e.mayGuess || e.rest != "")
+			e.addStep(step{name: name, of: before, got: v.withDoubt(before.doubt)})
 		case e.accept("()"):
 			v = e.call(v)
+			if before.kind == external {
+				v.origin = before.origin.called(name)
+			}
 		case e.accept("[]#1"): // a map's key, or the element of any other collection
 			v = e.element(v)
 			if v.kind == tuple {
@@ -59,7 +65,15 @@ func (e *expression) applySteps(v value) value {
 		default:
 			return v
 		}
-		v = v.withDoubt(doubt)
+		v = v.withDoubt(before.doubt)
+	}
+}
+
+// addStep notes the name that was just read.
+func (e *expression) addStep(s step) {
+	if e.trail != nil {
+		s.isCalled = strings.HasPrefix(e.rest, "()")
+		e.trail = append(e.trail, s)
 	}
 }
 
@@ -99,8 +113,9 @@ func (e *expression) start() value {
 		}
 	}
 	if !v.found() && e.mayGuess && e.rest == "" {
-		return e.guessBareName(e.scope, name)
+		v = e.guessBareName(e.scope, name)
 	}
+	e.addStep(step{name: name, got: v, isBare: true})
 	return v
 }
 

@@ -150,9 +150,9 @@ func (w world) resolveAll(byPath map[string]*outline.File) map[string]resolved {
 	w.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
 	program, all := resolve.NewProgram(files), map[string]resolved{}
 	for i, f := range files {
-		edges, consulted := program.Resolve(int32(i), f.Refs)
-		var described []string
-		for _, e := range edges {
+		found := program.Resolve(int32(i), f.Refs)
+		described := []string{fmt.Sprint(found.Unresolved)}
+		for _, e := range found.Edges {
 			target := ""
 			if e.File >= 0 {
 				target = identity(files[e.File], e.To)
@@ -160,7 +160,7 @@ func (w world) resolveAll(byPath map[string]*outline.File) map[string]resolved {
 			e.File, e.To = 0, 0
 			described = append(described, fmt.Sprint(e, target))
 		}
-		all[f.Path] = resolved{described, consulted}
+		all[f.Path] = resolved{described, found.Consulted}
 	}
 	return all
 }

@@ -1,9 +1,11 @@
 package resolve
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mesh/engine/code/outline"
 )
@@ -84,14 +86,24 @@ func languages() map[string]*rules {
 	}
 }
 
+var allRules = sync.OnceValue(languages)
+
+// rulesOf gives a language's rules, or those of documents.
+func rulesOf(language string) *rules {
+	return cmp.Or(allRules()[language], allRules()[""])
+}
+
 // Related reports whether code in one language can use the names of another.
 func Related(a, b string) bool {
 	if a == b {
 		return true
 	}
-	all := languages()
+	all := allRules()
 	return all[a] != nil && all[b] != nil && all[a].family == all[b].family
 }
+
+// IsCode is false for the languages of documents and manifests.
+func IsCode(language string) bool { return rulesOf(language).isCode() }
 
 // isCode is false for documents and manifests.
 func (l *rules) isCode() bool { return l.family != "" }

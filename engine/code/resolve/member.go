@@ -29,7 +29,9 @@ func (r *resolver) member(of value, name string, mayGuess bool) value {
 	of = r.deref(of)
 	switch of.kind {
 	case external:
-		return r.externalMember(of, name)
+		v := r.externalMember(of, name)
+		v.origin = of.origin
+		return v
 	case module:
 		return r.moduleMember(of, name)
 	case list:

@@ -34,12 +34,11 @@ func NewProgram(files []*outline.File) *Program {
 	}
 
 	p := &Program{files: make([]unit, len(files))}
-	rulesFor := languages()
 	entries := make([]entry, 0, size)
 	for i, f := range files {
 		u := &p.files[i]
 		u.File = f
-		u.rules = cmp.Or(rulesFor[f.Language], rulesFor[""])
+		u.rules = rulesOf(f.Language)
 		u.imports = sync.OnceValue(u.importsByName)
 		entries = u.appendScoped(entries, int32(i))
 	}

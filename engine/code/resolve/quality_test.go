@@ -79,8 +79,8 @@ func BenchmarkResolve(b *testing.B) {
 		lines, edges, names = 0, 0, 0
 		program := resolve.NewProgram(files)
 		for i, f := range files {
-			found, consulted := program.Resolve(int32(i), f.Refs)
-			lines, edges, names = lines+int(f.Defs[0].EndLine), edges+len(found), names+len(consulted)
+			found := program.Resolve(int32(i), f.Refs)
+			lines, edges, names = lines+int(f.Defs[0].EndLine), edges+len(found.Edges), names+len(found.Consulted)
 		}
 	}
 	b.ReportMetric(float64(lines), "lines")
@@ -149,7 +149,7 @@ func listMissing(b *testing.B, label string, calls, others map[call]bool) {
 func resolvedCalls(files []*outline.File, checked map[string]bool) map[call]bool {
 	calls, program := map[call]bool{}, resolve.NewProgram(files)
 	for i, f := range files {
-		edges, _ := program.Resolve(int32(i), f.Refs)
+		edges := program.Resolve(int32(i), f.Refs).Edges
 		for _, e := range edges {
 			if from := f.Defs[e.From]; checked[f.Path] && e.Kind == outline.Calls && !e.Ambiguous && from.Kind.IsCallable() {
 				if to := files[e.File].Defs[e.To]; to.Kind.IsCallable() {

@@ -21,7 +21,10 @@ type resolver struct {
 	depth, steps int
 	consulted    map[key]struct{}
 	edges        []Edge
-	edgeIndex    map[Edge]int // the place of each edge in edges, by its identity
+	edgeIndex    map[edgeIdentity]int // the place of each edge in edges
+	unresolved   []Unresolved
+	isNoted      map[Unresolved]bool
+	trail        []step // of the last reference, kept for its memory
 
 	nameCache      map[nameIn]value
 	memberCache    map[nameIn]value
@@ -45,7 +48,9 @@ func (p *Program) newResolver(file int32) *resolver {
 		Program:        p,
 		file:           file,
 		consulted:      map[key]struct{}{},
-		edgeIndex:      map[Edge]int{},
+		edgeIndex:      map[edgeIdentity]int{},
+		isNoted:        map[Unresolved]bool{},
+		trail:          []step{},
 		nameCache:      map[nameIn]value{},
 		memberCache:    map[nameIn]value{},
 		moduleCache:    map[nameIn]value{},
@@ -58,13 +63,21 @@ func (p *Program) newResolver(file int32) *resolver {
 	}
 }
 
-// Resolve gives the edges of a file's refs, bases and imports, and the names that it looked up on the way.
-// The edges hold until the file changes, or Changed gives one of those names for another file.
-func (p *Program) Resolve(file int32, refs []outline.Ref) (edges []Edge, consulted []string) {
+// Resolved is what a file depends on. It holds until the file changes, or Changed gives one of Consulted for another file.
+type Resolved struct {
+	Edges      []Edge
+	Unresolved []Unresolved
+	Consulted  []string // the names that were looked up on the way
+}
+
+// Resolve follows a file's refs, bases and imports.
+func (p *Program) Resolve(file int32, refs []outline.Ref) Resolved {
 	r := p.newResolver(file)
 	u := r.current()
 	for _, i := range u.Imports {
-		r.link(Edge{Line: i.Line, Kind: outline.Includes}, r.importTarget(i))
+		target := r.importTarget(i)
+		r.link(Edge{Line: i.Line, Kind: outline.Includes}, target)
+		r.noteLostImport(i, target)
 	}
 	if u.isCode() {
 		for def := 1; def < len(u.Defs); def++ {
@@ -76,11 +89,11 @@ func (p *Program) Resolve(file int32, refs []outline.Ref) (edges []Edge, consult
 		}
 	}
 
-	consulted = make([]string, 0, len(r.consulted))
+	consulted := make([]string, 0, len(r.consulted))
 	for k := range r.consulted {
 		consulted = append(consulted, k.String())
 	}
-	return r.edges, consulted
+	return Resolved{Edges: r.edges, Unresolved: r.unresolved, Consulted: consulted}
 }
 
 // current is the file that is being resolved.
@@ -95,7 +108,10 @@ func (r *resolver) linkRef(ref outline.Ref) {
 		e.scope = r.parent(from)
 		e.rest = dotted(e.rest)
 	}
+	e.trail = r.trail[:0]
 	target := e.chain()
+	r.trail = e.trail
+	r.followSteps(ref, e.trail)
 
 	if isCall && target.kind == module {
 		target = r.moduleMember(target, "default")

@@ -28,7 +28,7 @@ func qualified(f *outline.File, at int32) string {
 func describe(files []*outline.File) (lines []string) {
 	program := resolve.NewProgram(files)
 	for i, f := range files {
-		edges, _ := program.Resolve(int32(i), f.Refs)
+		edges := program.Resolve(int32(i), f.Refs).Edges
 		for _, e := range edges {
 			kind, to := []string{"calls", "uses", "has", "inherits", "includes"}[e.Kind], "many:"+e.Name
 			if e.Ambiguous {
@@ -75,11 +75,11 @@ func TestEdges(t *testing.T) {
 
 func goFile(body string) *outline.File { return golang.Parse("a.go", []byte("package p\n"+body)) }
 
-func TestOneEdgeHasTheFirstLine(t *testing.T) {
+func TestOneEdgeHasEveryLine(t *testing.T) {
 	f := goFile("func f(t T) {\n t.M()\n T{}.M()\n T.M(t)\n}\ntype T struct{}\nfunc (T) M() {}")
-	edges, _ := resolve.NewProgram([]*outline.File{f}).Resolve(0, f.Refs)
+	edges := resolve.NewProgram([]*outline.File{f}).Resolve(0, f.Refs).Edges
 	edges = slices.DeleteFunc(edges, func(e resolve.Edge) bool { return e.Name != "M" })
-	if len(edges) != 1 || edges[0].Line != 3 || edges[0].Confidence != 100 {
+	if len(edges) != 1 || edges[0].Line != 3 || !slices.Equal(edges[0].Repeats, []int32{4, 5}) || edges[0].Confidence != 100 {
 		t.Errorf("got %+v", edges)
 	}
 }

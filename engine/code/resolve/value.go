@@ -4,12 +4,13 @@ import "mesh/engine/code/outline"
 
 // value is what an Expr stands for. The zero value is unknown.
 type value struct {
-	kind  valueKind
-	doubt uint8   // 100 minus the confidence
-	defs  []Place // the definitions of a named value, the type of an instance, or the files of a module
-	items []value // of a list, tuple or record; of a named value, what calling it gives if its Type does not say
-	name  string  // the path of a module, an external or ambiguous name, or the name of a record's field
-	from  Place   // where a module or an external name was used
+	kind   valueKind
+	doubt  uint8   // 100 minus the confidence
+	origin origin  // of an external value
+	defs   []Place // the definitions of a named value, the type of an instance, or the files of a module
+	items  []value // of a list, tuple or record; of a named value, what calling it gives if its Type does not say
+	name   string  // the path of a module, an external or ambiguous name, or the name of a record's field
+	from   Place   // where a module or an external name was used
 }
 
 // valueKind is ordered: all kinds after external are in the project.

@@ -49,8 +49,7 @@ func findCalls(file *outline.File, source []byte, keywords map[keywordKey]keywor
 
 		// Some Refs stand for every use of their name in a Def, so the rest of that Def is searched too.
 		last := ref.Line
-		firstOfMany := ref.Kind == outline.Uses || file.Language == "Go" && !ref.Every && (kw.method == "" || kw.method == name)
-		if firstOfMany {
+		if ref.Kind == outline.Uses {
 			last = max(last, file.Defs[ref.From].EndLine)
 		}
 		for ; ref.Line <= last && !seen[nameOnLine{ref.Line, name}]; ref.Line++ {

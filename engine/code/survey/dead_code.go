@@ -81,7 +81,7 @@ func (sc *scope) deadCode(ctx context.Context) (draft, error) {
 
 // findDead lists the definitions that look unused, the surest and then the longest first.
 func (sc *scope) findDead(ctx context.Context) ([]candidate, error) {
-	candidates, err := unmentioned(ctx, sc.Graph, sc.candidates())
+	candidates, err := unmentioned(ctx, sc.Graph, withoutLeads(sc.Graph, sc.candidates()))
 	if err != nil {
 		return nil, err
 	}
@@ -137,6 +137,21 @@ func (sc *scope) candidates() []candidate {
 		}
 	}
 	return candidates
+}
+
+// withoutLeads drops the candidates whose name has an unresolved use that may mean them, as impact would show.
+func withoutLeads(g *index.Graph, candidates []candidate) []candidate {
+	symbols := make([]index.Symbol, len(candidates))
+	for i, c := range candidates {
+		symbols[i] = c.Symbol
+	}
+	hasLead := map[string]bool{}
+	for _, lead := range g.Leads(symbols) {
+		if !holds(lead.To, lead.From) {
+			hasLead[lead.To.Def().Name] = true
+		}
+	}
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return hasLead[c.Def().Name] })
 }
 
 // doubtOf tells how far a definition can be seen. It is packaged if a manifest declares a package around it.

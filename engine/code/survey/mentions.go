@@ -131,7 +131,7 @@ func (s *mentionSearch) scan(name string, text []byte) fileMentions {
 				if found.mentioned[i] || !s.candidates[i].isUsedAt(name, number, line) {
 					continue
 				}
-				if !isCode || !isComment(line) {
+				if !isCode || !index.IsComment(line) {
 					found.mentioned[i] = true
 				}
 			}
@@ -144,18 +144,6 @@ func (m *fileMentions) addAffix(a affix, isAffix bool) {
 	if isAffix {
 		m.affixes = append(m.affixes, a)
 	}
-}
-
-// isComment reports whether a line is a comment. It asks for a space after the marker, which directives such as //export and #define lack.
-func isComment(line []byte) bool {
-	marker, _, spaced := bytes.Cut(bytes.TrimLeft(line, " \t"), []byte(" "))
-	switch string(marker) {
-	case "//", "///", "/*", "/**", "*":
-		return spaced
-	case "#":
-		return !bytes.Contains(line, []byte("define"))
-	}
-	return false
 }
 
 // isUsedAt reports whether the candidate's name on some line may be a use of it.

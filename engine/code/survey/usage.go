@@ -2,6 +2,7 @@ package survey
 
 import (
 	"slices"
+	"strings"
 
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
@@ -68,6 +69,20 @@ func (u usage) mayBeDead(s index.Symbol) bool {
 		return u.methodMayBeDead(s)
 	}
 	return def.Kind == outline.Function
+}
+
+// NeedsNaming reports whether whatever uses a definition has to name it. That is not so of one that a language or framework finds by itself.
+func NeedsNaming(g *index.Graph, s index.Symbol) bool {
+	def := s.Def()
+	switch {
+	case s.N == 0 || s.File.IsTest() || strings.HasPrefix(def.Name, "__"):
+		return false
+	case def.Kind == outline.Variable:
+		return !isEntryPoint(s)
+	case !def.Kind.IsType() && !def.Kind.IsCallable(): // a field may be read by a serialiser
+		return false
+	}
+	return usageOf(g).mayBeDead(s)
 }
 
 func typeMayBeDead(s index.Symbol) bool {

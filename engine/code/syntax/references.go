@@ -15,10 +15,10 @@ func (x *extractor) addUse(n, name node) {
 	x.addUseOf(x.def, x.eval(n, asName), name)
 }
 
-// addUseOf reports that a definition uses a target at a node, if the target is known and ends in a name.
+// addUseOf reports that a definition uses a target at a node, if the target ends in a name.
 func (x *extractor) addUseOf(from int32, target outline.Expr, name node) {
 	key := member{from, string(target)}
-	if target[0] == '?' || !isNamed(target) || x.used[key] {
+	if !isNamed(target) || x.used[key] {
 		return
 	}
 	x.used[key] = true

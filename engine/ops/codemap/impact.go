@@ -60,7 +60,7 @@ func (o *Ops) Impact(ctx context.Context, c caller.Caller, request ImpactRequest
 				reply.Impacted, err = impactOfWork(ctx, p.Repo, g, name.Past, others, request.Base, reach)
 				return err
 			}
-			reply.Impacted, err = code.Impact(g, others, name, reach)
+			reply.Impacted, err = code.Impact(ctx, g, others, name, reach)
 			return err
 		})
 	})

@@ -36,6 +36,8 @@ type codeView struct {
 	Relations   []relation
 	Lists       []codeList
 	ChangedWith []codeLink
+	MentionedIn codeList
+	Users       string // what it means that the symbol has no dependents
 }
 
 // codeLink leads to a symbol, file or folder.

@@ -35,7 +35,7 @@ func (v *codeView) showSymbol(r *request) error {
 		v.Breadcrumbs = breadcrumbs(r, fileAt(symbol.At))
 		v.Lists = []codeList{members, listOf(r, "Also named so", symbol.AlsoNamed)}
 		v.drawSymbol(r, symbol)
-		v.ChangedWith, err = changedWith(r, symbol)
+		err = v.showImpact(r, symbol)
 	case found.Folder != nil:
 		v.Breadcrumbs = breadcrumbs(r, found.Folder.Path)
 		v.Lists = []codeList{listOf(r, "Routes", found.Folder.Routes)}
@@ -149,8 +149,8 @@ func symbolBox(m code.Mention, note, hint, link string) box {
 func mentionSide(r *request, verb string, mentions code.Some) fanSide {
 	side := newFanSide(verb, mentions.Total)
 	for _, m := range mentions.First {
-		note := path.Base(m.At)
-		hint := fmt.Sprintf("%s %s\n%s", m.Kind, m.Name, m.At)
+		note := words.Place(path.Base(m.At), m.Lines)
+		hint := fmt.Sprintf("%s %s\n%s", m.Kind, m.Name, words.Place(m.At, m.Lines))
 		if m.Via != "" {
 			hint += "\nthrough " + m.Via
 		}
