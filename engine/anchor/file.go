@@ -78,7 +78,7 @@ func definitionsOf(f *file, outlined *index.File) []*piece {
 	var pieces []*piece
 	for _, symbol := range outlined.Symbols()[1:] {
 		def := symbol.Def()
-		if def.Kind == outline.Namespace || def.Kind == outline.Service {
+		if def.Kind == outline.Namespace || def.Kind == outline.Service || def.Kind == outline.Mount {
 			continue
 		}
 		p := &piece{

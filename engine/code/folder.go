@@ -57,7 +57,7 @@ func (r *reader) folder(dir string) (*Folder, error) {
 	slices.SortStableFunc(folder.Entries, func(a, b Entry) int { return falseFirst(a.Files == 0, b.Files == 0) })
 	folder.Unlisted = max(0, len(folder.Entries)-shownEntries)
 	folder.Entries = head(folder.Entries, shownEntries)
-	folder.Routes = few(routes, EdgesPerPage, mention)
+	folder.Routes = few(routes, EdgesPerPage, r.mounts.mention)
 	return folder, nil
 }
 

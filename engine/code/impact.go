@@ -197,7 +197,7 @@ func (w *impactWalk) effects(ctx context.Context) (*Effects, error) {
 
 	effects.Dependents = few(dependents, w.shown, w.mentionDependent)
 	effects.Files = len(files)
-	effects.addTestsAndRoutes(slices.Concat(w.touched, hops))
+	effects.addTestsAndRoutes(slices.Concat(w.touched, hops), mountsIn(w.graph))
 	return effects, nil
 }
 
@@ -246,7 +246,7 @@ func (w *impactWalk) withPath(m Mention, h hop, via index.Symbol) Mention {
 	return m
 }
 
-func (e *Effects) addTestsAndRoutes(hops []hop) {
+func (e *Effects) addTestsAndRoutes(hops []hop, mounts *mounts) {
 	seen := map[*index.File]bool{}
 	for _, h := range hops {
 		file := h.From.File
@@ -256,7 +256,11 @@ func (e *Effects) addTestsAndRoutes(hops []hop) {
 			seen[file] = true
 			e.addTest(h.repo, file.Path)
 		case !isTest && isRoute(h.From) && len(e.Routes) < shownRoutes:
-			e.Routes = append(e.Routes, h.From.Def().Name)
+			if h.repo != "" {
+				e.Routes = append(e.Routes, h.From.Def().Name)
+			} else {
+				e.Routes = append(e.Routes, mounts.names(h.From)...)
+			}
 		}
 	}
 }

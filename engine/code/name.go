@@ -67,7 +67,10 @@ func (n Name) find(g *index.Graph) (subject, error) {
 		return subject{}, errors.New(strings.Replace(err.Error(), "query", "symbol", 1))
 	}
 	name = strings.Trim(name, "`")
-	matches := symbolsNamed(g, name)
+	matches := mountsIn(g).routesNamed(name)
+	if len(matches) == 0 {
+		matches = symbolsNamed(g, name)
+	}
 
 	// A file or folder comes before a symbol that merely has its name, such as a heading.
 	mayBePath := strings.ContainsAny(name, `/\`) || !slices.ContainsFunc(matches, isTypeOrCallable)

@@ -5,11 +5,12 @@ import "mesh/engine/code/index"
 // reader is a graph that fetches each file's signatures and docs only once.
 type reader struct {
 	*index.Graph
-	texts map[*index.File][]index.Text
+	texts  map[*index.File][]index.Text
+	mounts *mounts
 }
 
 func newReader(g *index.Graph) *reader {
-	return &reader{Graph: g, texts: map[*index.File][]index.Text{}}
+	return &reader{Graph: g, texts: map[*index.File][]index.Text{}, mounts: mountsIn(g)}
 }
 
 func (r *reader) text(s index.Symbol) (index.Text, error) {
@@ -29,14 +30,14 @@ func (r *reader) withSignature(s index.Symbol) (Mention, error) {
 	if err != nil {
 		return Mention{}, err
 	}
-	m := mention(s)
+	m := r.mounts.mention(s)
 	m.Signature = text.Signature
 	return m, nil
 }
 
 // fewWithSignatures mentions the first n symbols with their signatures.
 func (r *reader) fewWithSignatures(symbols []index.Symbol, n int) (Some, error) {
-	some := few(symbols, n, mention)
+	some := few(symbols, n, r.mounts.mention)
 	for i := range some.First {
 		text, err := r.text(symbols[i])
 		if err != nil {

@@ -88,7 +88,7 @@ func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, 
 		c := candidates[i]
 		s := r.Symbol(c.Doc)
 		hit := Hit{
-			Mention:     mention(s),
+			Mention:     r.mounts.mention(s),
 			Text:        excerpt(texts[i].Doc, c.Words),
 			MatchReason: c.Reason(),
 			Score:       c.Score * weightOf(s),

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -33,6 +34,7 @@ func (r *reader) function(decl *ast.FuncDecl) {
 		def.Flags |= outline.Decorated
 	}
 	var receiverNames []*ast.Ident
+	isGeneric := decl.Type.TypeParams != nil
 	if decl.Recv.NumFields() > 0 {
 		receiver := decl.Recv.List[0]
 		receiverNames = receiver.Names
@@ -41,14 +43,19 @@ func (r *reader) function(decl *ast.FuncDecl) {
 		if owner != nil {
 			def.Owner = owner.Name
 		}
-		for _, parameter := range typeParameters {
-			r.declare(parameter, local{value: unknown, isType: true})
+		isGeneric = len(typeParameters) > 0
+		for i, parameter := range typeParameters {
+			r.declare(parameter, local{value: unknown, isType: true, parameter: i + 1})
 		}
 	}
 
 	index := r.define(decl.Name, decl, def)
 	r.typeParameters(decl.Type.TypeParams)
-	results := r.parameters(decl.Type)
+	var results string
+	if isGeneric {
+		results = r.declaredResults(decl.Type)
+	}
+	results = cmp.Or(results, r.parameters(decl.Type))
 	if def.Owner != "" {
 		results += signatureDigest(decl.Type)
 		for _, name := range receiverNames {
@@ -159,6 +166,8 @@ func (r *reader) typeSpec(spec *ast.TypeSpec, comment string) {
 	signature := "type " + r.signature(spec.Pos(), end)
 	index := r.define(spec.Name, spec, outline.Def{Kind: kind, Doc: comment, Signature: signature})
 	r.typeParameters(spec.TypeParams)
+	r.marksParameters = true
+	defer func() { r.marksParameters = false }()
 	if members == nil {
 		r.file.Defs[index].Type = outline.Expr(r.instance(spec.Type))
 		return

@@ -29,6 +29,8 @@ type reader struct {
 	seen     map[outline.Ref]bool
 	imported map[string]bool // the names of the imported packages
 	scopes
+
+	marksParameters bool // a Type is being read, in which arguments are to replace the type parameters
 }
 
 // Parse outlines a Go file. With syntax errors it keeps what parsed.

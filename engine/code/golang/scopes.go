@@ -11,9 +11,10 @@ type scopes struct {
 
 // local is a variable, parameter or type that is declared inside a definition.
 type local struct {
-	value  string // an Expr; for a type, that of an instance
-	isType bool
-	depth  int // of its scope, from 1
+	value     string // an Expr; for a type, that of an instance
+	isType    bool
+	parameter int // its place among the type parameters, from 1
+	depth     int // of its scope, from 1
 }
 
 // shadowed is what a name meant before it was declared again. That is the zero local if it was none.

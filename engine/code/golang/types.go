@@ -16,7 +16,7 @@ func (r *reader) instance(e ast.Expr) string {
 	switch e := e.(type) {
 	case *ast.Ident:
 		if l, ok := r.locals[e.Name]; ok {
-			return l.value
+			return r.instanceOfLocal(l)
 		}
 		if e.Name == "any" {
 			return unknown
@@ -62,10 +62,11 @@ func (r *reader) generic(base ast.Expr, arguments ...ast.Expr) string {
 	case value == "atomic.Pointer()" && len(arguments) == 1:
 		return bounded("{Load:[" + r.instance(arguments[0]) + "]}")
 	}
-	for _, argument := range arguments {
-		r.instance(argument)
+	name, isInstance := strings.CutSuffix(value, "()")
+	if !isInstance {
+		name = unknown
 	}
-	return value
+	return withStep(r.withArguments(name, arguments), "()")
 }
 
 func (r *reader) mapOf(keyType, valueType ast.Expr) string {
@@ -144,9 +145,10 @@ func (r *reader) typeParameters(list *ast.FieldList) {
 	}
 	names, constraints := r.fields(list)
 	for i, name := range names {
-		if constraints[i] != "comparable()" {
-			r.declare(name, local{value: constraints[i], isType: true})
+		if constraints[i] == "comparable()" {
+			constraints[i] = unknown
 		}
+		r.declare(name, local{value: constraints[i], isType: true, parameter: i + 1})
 	}
 }
 

@@ -113,12 +113,13 @@ func (r *reader) operand(e ast.Expr) string {
 // call returns the Expr of a call's result.
 func (r *reader) call(call *ast.CallExpr) string {
 	callee := ast.Unparen(call.Fun)
+	var typeArguments []ast.Expr // or the index of a function in a collection
 	switch generic := callee.(type) {
 	case *ast.IndexExpr:
-		r.value(generic.Index)
+		typeArguments = []ast.Expr{generic.Index}
 		callee = generic.X
 	case *ast.IndexListExpr:
-		r.values(generic.Indices...)
+		typeArguments = generic.Indices
 		callee = generic.X
 	}
 	target, name := r.named(callee)
@@ -136,6 +137,9 @@ func (r *reader) call(call *ast.CallExpr) string {
 	}
 
 	r.values(call.Args...)
+	if typeArguments != nil {
+		target = r.withArguments(target, typeArguments)
+	}
 	if _, indexed := ast.Unparen(call.Fun).(*ast.IndexExpr); indexed {
 		target = element(target)
 	}

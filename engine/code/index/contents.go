@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"mesh/engine/code/syntax"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/stamp"
@@ -156,6 +157,9 @@ func readContent(root *os.Root, file stampedPath, old *Content, words *tokeniser
 	}
 
 	source := decoded(raw)
+	if syntax.IsNotebook(file.path) {
+		source = syntax.NotebookCode(source)
+	}
 	if isBinary(source) || isGenerated(source) || isMinified(file.path, source) {
 		return content
 	}

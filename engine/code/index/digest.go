@@ -24,7 +24,7 @@ func digests(file *outline.File, source []byte) []int64 {
 		from, to := spanOf(def, lines)
 
 		// A route shares its lines with its handler, and a field that a method assigns with that method.
-		sharesLines := from == to || def.Kind == outline.Route || owners[from] != def.Parent
+		sharesLines := from == to || def.Kind == outline.Route || def.Kind == outline.Mount || owners[from] != def.Parent
 		switch {
 		case !sharesLines:
 			for line := from; line < to; line++ {

@@ -186,7 +186,7 @@ func guardText(def *outline.Def) {
 	def.Doc = guard.Quoted(def.Doc, longestDoc)
 
 	// An identifier that came through in its signature needs no second look.
-	isFreeText := def.Kind == outline.Section || def.Kind == outline.Route || def.Kind == outline.Service
+	isFreeText := def.Kind == outline.Section || def.Kind == outline.Route || def.Kind == outline.Mount || def.Kind == outline.Service
 	cameThrough := def.Kind == outline.Module || strings.Contains(def.Signature, def.Name)
 	if isFreeText || !cameThrough || len(def.Name) > maxName {
 		def.Name = guard.OneLine(guard.Quoted(def.Name, maxName))

@@ -50,6 +50,7 @@ const (
 	Variable  Kind = "variable" // outside any function; also a constant
 	Section   Kind = "section"  // of a document, named by its heading
 	Route     Kind = "route"    // named like "GET /users/{id}"
+	Mount     Kind = "mount"    // puts the routes of the router that it uses below a path, which is its name
 	Service   Kind = "service"  // what a manifest declares, named as others import it
 )
 
@@ -65,12 +66,14 @@ func (k Kind) IsCallable() bool { return k == Function || k == Method || k == Ma
 type Flags uint8
 
 const (
-	Public    Flags = 1 << iota // other packages may use it
-	Abstract                    // it has no body here: a prototype, an overload's signature, an interface's method
-	Decorated                   // it has a decorator, annotation or attribute, or overrides, so something unseen may call it
-	Default                     // it is the file's default export
-	Fixture                     // pytest passes its result to the functions that name it
-	Autouse                     // it is a fixture that runs for all tests in its reach
+	Public         Flags = 1 << iota // other packages may use it
+	Abstract                         // it has no body here: a prototype, an overload's signature, an interface's method
+	Decorated                        // it has a decorator, annotation or attribute, or overrides, so something unseen may call it
+	Default                          // it is the file's default export
+	Fixture                          // pytest passes its result to the functions that name it
+	Autouse                          // it is a fixture that runs for all tests in its reach
+	OwnPrefix                        // of a mount: the router was made with this prefix
+	ReplacesPrefix                   // of a mount: the router's own prefix does not apply
 )
 
 // Import makes names from elsewhere known in a file.
@@ -132,7 +135,7 @@ const (
 	Decorates                // a decorator, annotation or attribute
 	Inherits                 // from Def.Bases
 	Includes                 // from File.Imports
-	Belongs                  // from Def.Owner; it resolves like the name of a type
+	Belongs                  // from Def.Owner, or from a route or mount to its router; it resolves like the name of a type
 )
 
 // Expr says how a value is reached, with local variables replaced by what they hold. It is a start and then steps.
@@ -148,5 +151,6 @@ const (
 //
 // Go needs a little more. A start may be a collection, and "[DB()]" also stands for a function that returns a DB.
 // A map is "[Value(),Key()]", and a type without a name is "{field:DB(),:Embedded()}".
+// The step "#[A(),B()]" gives type arguments, and "#T1" marks a value as the first type parameter, after its constraint.
 // A method's Type ends in ";" and a digest of its signature, by which it is matched with an interface's.
 type Expr string

@@ -59,6 +59,11 @@ func (e *expression) applySteps(v value) value {
 			}
 		case e.accept("[]"):
 			v = e.element(v)
+		case e.accept("#["):
+			v.arguments = e.typeArguments()
+		case e.accept("#T"):
+			n, _ := strconv.ParseUint(e.word(), 10, 8) // what is no number marks nothing
+			v.parameter = uint8(n)
 		case e.accept("#"):
 			n, _ := strconv.Atoi(e.word()) // what is no number means the first result
 			v = nthResult(v, n)

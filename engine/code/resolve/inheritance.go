@@ -69,7 +69,7 @@ func (r *resolver) findAncestors(types []Place) []value {
 		seen[k] = true
 		ancestors = append(ancestors, next)
 		if breadthFirst {
-			queue = append(queue, r.bases(next.defs)...)
+			queue = append(queue, eachWithArguments(r.bases(next.defs), next.arguments)...)
 		} else {
 			queue = append(r.bases(next.defs), queue...)
 		}
@@ -95,7 +95,7 @@ func (r *resolver) findBases(types []Place) []value {
 			base := r.deref(r.evalDeclared(at, expr))
 			switch base.kind {
 			case named, instance:
-				bases = append(bases, instanceOf(base.defs))
+				bases = append(bases, value{kind: instance, defs: base.defs, arguments: base.arguments})
 			case external:
 				bases = append(bases, value{kind: external})
 			case list, record:

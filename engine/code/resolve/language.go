@@ -146,7 +146,7 @@ func (l *rules) modulePath(file string) string {
 // A namespace that any file may reopen is only a part of other names, except in Ruby, where a module is a value.
 func (l *rules) isTarget(def *outline.Def) bool {
 	switch def.Kind {
-	case outline.Section, outline.Route, outline.Service:
+	case outline.Section, outline.Route, outline.Mount, outline.Service:
 		return false
 	case outline.Namespace:
 		return l.sharing != inNamespace || l.family == rubyFamily

@@ -40,7 +40,7 @@ func (r *resolver) member(of value, name string, mayGuess bool) value {
 		return r.recordMember(of, name)
 	case named, instance:
 		if v := r.typeMember(of, name); v.kind != unknown {
-			return v.withDoubt(of.doubt)
+			return v.memberOf(of).withDoubt(of.doubt)
 		}
 	}
 	if mayGuess {
@@ -145,7 +145,7 @@ func (r *resolver) inheritedMember(types []Place, name string) value {
 		v := ancestor
 		switch ancestor.kind {
 		case instance:
-			v = r.declaredMember(ancestor.defs[0], name)
+			v = r.declaredMember(ancestor.defs[0], name).memberOf(ancestor)
 		case record, list:
 			v = r.member(ancestor, name, false)
 		}

@@ -29,7 +29,7 @@ func (r *resolver) deref(v value) value {
 			v = v.items[0].withDoubt(v.doubt)
 		case v.kind == named && r.contains(v.defs, isVariable):
 			variables := r.filter(v.defs, isVariable)
-			v = r.typeOf(variables).withDoubt(v.doubt)
+			v = r.typeOf(variables).withArguments(v.arguments).withDoubt(v.doubt)
 		default:
 			return v
 		}
@@ -44,7 +44,7 @@ func (r *resolver) underlying(v value) value {
 		if v.kind != instance || r.def(v.defs[0]).Kind != outline.Alias {
 			return v
 		}
-		v = r.typeOf(v.defs).withDoubt(v.doubt)
+		v = r.typeOf(v.defs).withArguments(v.arguments).withDoubt(v.doubt)
 	}
 	return value{}
 }
@@ -59,10 +59,10 @@ func (r *resolver) call(v value) value {
 			return instanceOf(v.defs)
 		}
 		if types := r.filter(v.defs, isType); types != nil {
-			return instanceOf(types)
+			return value{kind: instance, defs: types, arguments: v.arguments}
 		}
 		if functions := r.filter(v.defs, isCallable); functions != nil {
-			return r.typeOf(functions)
+			return r.typeOf(functions).withArguments(v.arguments)
 		}
 	}
 

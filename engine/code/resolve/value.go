@@ -11,6 +11,9 @@ type value struct {
 	items  []value // of a list, tuple or record; of a named value, what calling it gives if its Type does not say
 	name   string  // the path of a module, an external or ambiguous name, or the name of a record's field
 	from   Place   // where a module or an external name was used
+
+	arguments []value // of a generic type or function, or of the instance whose member this is
+	parameter uint8   // it stands for this type parameter, counted from 1
 }
 
 // valueKind is ordered: all kinds after external are in the project.

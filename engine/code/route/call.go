@@ -36,11 +36,14 @@ func findCalls(file *outline.File, source []byte, keywords map[keywordKey]keywor
 	seen := map[nameOnLine]bool{}
 	var text *scanner // most files never need one
 	var calls []call
+	makesGroups := makersOfGroups(file)
 
 	for _, ref := range file.Refs {
 		name := lastName(string(ref.Target))
 		kw, ok := keywords[keywordKey{name, ref.Kind}]
-		if !ok {
+		if !ok && ref.Kind == outline.Calls && makesGroups[ref.From] {
+			kw = keyword{read: (*finder).readPassedGroup}
+		} else if !ok {
 			continue
 		}
 		if text == nil {

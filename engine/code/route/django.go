@@ -21,6 +21,7 @@ func (f *finder) readURLRule(c call) {
 	}
 	if strings.HasPrefix(view, "include(") {
 		f.openGroup(c, path)
+		f.readInclude(c, view)
 		return
 	}
 	if !mayBeHandler(view) {

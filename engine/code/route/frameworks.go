@@ -21,6 +21,7 @@ func conventions() []convention {
 		// net/http, gin, echo, chi, gorilla and fiber
 		{"Go", calls, "GET Get Any All Handle HandleFunc Method MethodFunc Add Match", (*finder).readRouterCall},
 		{"Go", calls, "Group Route PathPrefix Path", (*finder).readGroup},
+		{"Go", calls, "Mount", (*finder).readMount},
 
 		// Express, Koa, Fastify and Hono
 		{"JavaScript", calls, "get all del", (*finder).readRouterCall},
@@ -29,6 +30,12 @@ func conventions() []convention {
 
 		// Koa, FastAPI and Flask
 		{"JavaScript Python", calls, "Router APIRouter Blueprint", (*finder).readNewRouter},
+
+		// Mounts in Express, Koa, Starlette, Fastify, FastAPI and Flask
+		{"JavaScript", calls, "use", (*finder).readMount},
+		{"JavaScript", calls, "register", (*finder).readMountWithOption},
+		{"Python", calls, "mount", (*finder).readMount},
+		{"Python", calls, "include_router register_blueprint", (*finder).readMountWithOption},
 
 		// NestJS and Micronaut
 		{"JavaScript Java Kotlin", decorates, "Get All", (*finder).readDecoratorInController},

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"mesh/engine/code/outline"
 )
 
 // group is a stretch of text whose routes share a prefix.
@@ -60,6 +62,9 @@ func (f *finder) readGroup(c call) {
 		return
 	}
 	f.openGroup(c, prefix)
+	if c.name == "Route" { // chi's, which may be given a function by name
+		f.addMount(c, f.innermostGroup().prefix, 0, f.routersIn(c, c.arg(1)))
+	}
 	if strings.HasPrefix(c.name, "Path") { // gorilla's r.Path("/path").HandlerFunc(handler)
 		f.addChainedHandlers(c, "Handler", "HandlerFunc")
 	}
@@ -68,8 +73,12 @@ func (f *finder) readGroup(c call) {
 // readNewRouter reads a router that is made with a prefix, as in APIRouter(prefix="/users").
 func (f *finder) readNewRouter(c call) {
 	prefix := firstStringLiteral(c.unwrapped().option("prefix", "url_prefix"))
-	if prefix != "" {
-		f.openGroup(c, prefix)
+	if prefix == "" {
+		return
+	}
+	f.openGroup(c, prefix)
+	if made := f.file.Defs[c.From]; made.Kind == outline.Variable { // other files may add routes to it
+		f.addMount(c, prefix, outline.OwnPrefix, []outline.Expr{outline.Expr(made.Name)})
 	}
 }
 

@@ -18,7 +18,7 @@ func (f *finder) addFileRoutes() {
 	pagePath, isAPIPage := pageRoute(name)
 
 	for i, def := range f.file.Defs {
-		if i == 0 || def.Parent != 0 || def.Kind == outline.Route {
+		if i == 0 || def.Parent != 0 || def.Kind == outline.Route || def.Kind == outline.Mount {
 			continue
 		}
 		switch {

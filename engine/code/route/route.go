@@ -33,8 +33,10 @@ func Add(file *outline.File, source []byte) {
 	}
 	for _, c := range findCalls(file, source, keywords) {
 		f.closeGroupsBefore(c.start)
+		f.router = f.routerOf(c)
 		c.read(&f, c)
 	}
+	f.router = ""
 	f.addDecoratedRoutes()
 	f.addFileRoutes()
 }
@@ -51,7 +53,8 @@ func family(language string) string {
 // finder reads a file's calls in the order of its text, and adds the routes that they declare.
 type finder struct {
 	file   *outline.File
-	routes int // how many have been found
+	routes int    // how many have been found
+	router string // the one that the current call is on
 
 	groups          []group // those around the current call, outermost first
 	groupByVariable map[string]group
@@ -83,6 +86,7 @@ func (f *finder) add(methods []string, path string, line, endLine int32, h handl
 		if h.name != "" {
 			def.Signature += " -> " + h.name
 		}
+		f.belongTo(f.router, line)
 		for _, ref := range h.refs {
 			ref.Target = f.targetWithoutThis(ref)
 			ref.From = int32(len(f.file.Defs))

@@ -116,6 +116,7 @@ func (f *finder) isOnRouter(c call, handlerText string) bool {
 // readExpressRoute reads router.route("/path"), and Fastify's and hapi's server.route({method, url, handler}).
 func (f *finder) readExpressRoute(c call) {
 	if len(c.args) != 1 {
+		f.readMount(c) // Hono's app.route("/path", other)
 		return
 	}
 	f.readGroup(c)

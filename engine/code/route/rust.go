@@ -34,6 +34,9 @@ func (f *finder) readRustScope(c call) {
 		c.assignedTo = ""
 	}
 	f.openGroup(c, path)
+	if c.name == "nest" && !strings.HasPrefix(c.arg(1), "Router::") {
+		f.addMount(c, f.innermostGroup().prefix, 0, f.routersIn(c, c.arg(1)))
+	}
 	if c.name == "resource" {
 		f.addChainedHandlers(c, "to")
 	}
