@@ -96,7 +96,9 @@ func wordOf(s index.Symbol) string {
 	return name[strings.LastIndexAny(name, "-.#$ ")+1:]
 }
 
-func nameWithoutExtension(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+func nameWithoutExtension(file string) string {
+	return strings.TrimSuffix(path.Base(file), path.Ext(file))
+}
 
 var (
 	// reflection matches the start of a line that finds a member by its name.

@@ -18,6 +18,7 @@ import (
 	"mesh/engine/code/golang"
 	"mesh/engine/code/outline"
 	"mesh/engine/code/route"
+	"mesh/engine/code/swift"
 	"mesh/engine/code/syntax"
 	"mesh/engine/git"
 	"mesh/engine/guard"
@@ -49,7 +50,9 @@ const (
 )
 
 // Reads reports whether a file's name says that it may be in a known language.
-func Reads(name string) bool { return isGo(name) || syntax.Reads(name) || document.Reads(name) }
+func Reads(name string) bool {
+	return isGo(name) || swift.Reads(name) || syntax.Reads(name) || document.Reads(name)
+}
 
 // mayBeSource also holds for a file without an extension, whose first line will tell.
 func mayBeSource(name string) bool {
@@ -161,6 +164,8 @@ func parseByLanguage(name string, source []byte) (*outline.File, State) {
 		return nil, Minified
 	case isGo(name):
 		return golang.Parse(name, source), Whole
+	case swift.Reads(name):
+		return swift.Parse(name, source), Whole
 	}
 	file := syntax.Parse(name, source)
 	if file.Language == "" { // a notebook in R, say
@@ -171,7 +176,7 @@ func parseByLanguage(name string, source []byte) (*outline.File, State) {
 
 // isCode reports whether a file is in a programming language that Mesh parses.
 func isCode(name string, source []byte) bool {
-	return isGo(name) || syntax.Reads(name) || path.Ext(name) == "" && syntax.IsScript(source)
+	return isGo(name) || swift.Reads(name) || syntax.Reads(name) || path.Ext(name) == "" && syntax.IsScript(source)
 }
 
 func isBinary(content []byte) bool { return bytes.IndexByte(content, 0) >= 0 }

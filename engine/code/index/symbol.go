@@ -59,6 +59,9 @@ func (s Symbol) IsPublic() bool { return s.Def().Flags&outline.Public != 0 }
 func (s Symbol) IsConstructor() bool {
 	def := s.Def()
 	owner := cmp.Or(def.Owner, s.Parent().Def().Name)
+	if s.File.Language == "Swift" {
+		return def.Name == "init"
+	}
 	return def.Kind == outline.Method && s.File.Language != "Go" &&
 		slices.Contains([]string{owner, "__init__", "constructor", "initialize", "__construct"}, def.Name)
 }

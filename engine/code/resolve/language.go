@@ -81,6 +81,7 @@ func languages() map[string]*rules {
 			extensions: true,
 		},
 		"Scala":      jvm,
+		"Swift":      {family: "swift", sharing: inNamespace, constructor: "init", callOperator: "callAsFunction", implicitThis: true, extensions: true},
 		"TSX":        js,
 		"TypeScript": js,
 	}

@@ -19,6 +19,7 @@ import (
 	"mesh/engine/code/golang"
 	"mesh/engine/code/outline"
 	"mesh/engine/code/resolve"
+	"mesh/engine/code/swift"
 	"mesh/engine/code/syntax"
 )
 
@@ -53,6 +54,8 @@ func parserFor(name string) func(string, []byte) *outline.File {
 	switch {
 	case path.Ext(name) == ".go":
 		return golang.Parse
+	case swift.Reads(name):
+		return swift.Parse
 	case syntax.Reads(name):
 		return syntax.Parse
 	case document.Reads(name):

@@ -60,6 +60,8 @@ func isProtocol(s index.Symbol) bool {
 		if s.IsPublic() {
 			prefixes = "get set is" // properties, to templates and serialisers
 		}
+	case "Swift":
+		names = "callAsFunction buildBlock buildOptional buildEither buildArray buildExpression hash encode next makeIterator"
 	case "C#":
 		names = "Dispose DisposeAsync GetEnumerator GetAwaiter Deconstruct Invoke InvokeAsync"
 		prefixes = "Configure ShouldSerialize"
