@@ -71,7 +71,7 @@ func TestImpactNamesEachPathOfARoute(t *testing.T) {
 		"a.py":    "router = APIRouter()\n@router.get('/x')\ndef show(): pass\n",
 		"main.py": "from a import router\napp.include_router(router, prefix='/v1')\napp.include_router(router, prefix='/v2')\n",
 	}.graph(t)
-	got, err := Impact(g, nil, nameOf("show"), Reach{})
+	got, err := Impact(t.Context(), g, nil, nameOf("show"), Reach{})
 	check(t, err)
 	expect(t, "routes", strings.Join(got.Routes, ", "), "GET /v1/x, GET /v2/x")
 }

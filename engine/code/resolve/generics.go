@@ -37,6 +37,7 @@ func (v value) memberOf(instance value) value {
 func (e *expression) typeArguments() []value {
 	inner := *e
 	inner.mayGuess = false
+	inner.trail = nil
 	arguments := []value{inner.chain()}
 	for inner.accept(",") {
 		arguments = append(arguments, inner.chain())
