@@ -125,3 +125,26 @@ func TestFirstTime(t *testing.T) {
 		}))
 	}
 }
+
+func TestALongAnswerIsJudgedWhole(t *testing.T) {
+	filler := strings.Repeat("Some words here.\n", 500)
+	token := "ghp_" + strings.Repeat("Zq7Kx2", 6)
+	code := "```\n" + filler + "TODO: a comment in the code\n```\n"
+	for rule, c := range map[string]struct{ answer, undone string }{
+		"a secret in the middle":     {answer: filler + token + "\n" + filler},
+		"a secret where a cut falls": {answer: filler[:5970] + "\nTODO: rotate " + token + "\n" + filler},
+		"code that a cut falls in":   {filler + code + "I haven't run the migration.", "I haven't run the migration."},
+	} {
+		log := newLog(t)
+		must(t, log.Record(agent("a", ""), func(a *Activity) {
+			a.Begin()
+			a.Summarise(c.answer)
+		}))
+		recap, found, err := log.Last(agent("b", ""))
+		must(t, err)
+		_, undone, _ := strings.Cut(recap.Summary, "Left undone: ")
+		if found != (c.undone != "") || undone != c.undone {
+			t.Errorf("%s: got %q", rule, recap.Summary)
+		}
+	}
+}

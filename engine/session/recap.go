@@ -1,8 +1,6 @@
 package session
 
 import (
-	"strings"
-
 	"mesh/engine/caller"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
@@ -50,11 +48,6 @@ const minUsefulSummary = 40
 // Summarise keeps the start of the agent's last answer, and what that left undone. Other agents will read it, so it keeps
 // none that held a secret or gives orders, nor any from a session during which something was made private or forgotten.
 func (a *Activity) Summarise(answer string) {
-	const eachEnd = 6000 // bytes that are read, of a longer answer
-	if len(answer) > 2*eachEnd {
-		_, end, _ := strings.Cut(answer[len(answer)-eachEnd:], " ") // no part of a word, which may be a secret
-		answer = answer[:eachEnd] + "\n\n" + end
-	}
 	whole := guard.Bounded(answer, len(answer))
 	if a == nil || whole.String() == "" || len(whole.Secrets()) > 0 || whole.GivesOrders() {
 		return

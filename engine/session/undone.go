@@ -20,7 +20,7 @@ const (
 func summaryOf(answer string) string {
 	whole := guard.OneLine(answer)
 	start := guard.Abridged(whole, maxSummary)
-	undone := undoneIn(answer)
+	undone := undoneIn(endsOfProse(answer))
 	if !slices.ContainsFunc(undone, func(part string) bool { return !strings.Contains(start, part) }) {
 		return start
 	}
@@ -28,6 +28,17 @@ func summaryOf(answer string) string {
 	opening := guard.Abridged(whole, maxOpening)
 	undone = slices.DeleteFunc(undone, func(part string) bool { return strings.Contains(opening, part) })
 	return opening + " Left undone: " + guard.Abridged(strings.Join(undone, "; "), maxUndone)
+}
+
+// endsOfProse bounds the work on a long answer. The code goes first, since a cut could fall between its fences.
+func endsOfProse(answer string) string {
+	const eachEnd = 6000 // bytes
+	prose := strings.Join(slices.Collect(markdown.ProseLines(answer)), "\n")
+	if len(prose) <= 2*eachEnd {
+		return prose
+	}
+	_, end, _ := strings.Cut(prose[len(prose)-eachEnd:], " ")
+	return prose[:eachEnd] + "\n\n" + end
 }
 
 var (
@@ -55,12 +66,12 @@ var (
 	nothingLeft = lazy.Regexp(`^(none|nothing|n/a)\b|\b(nothing|no \w+( \w+)?) (else )?(is |are )?(left|remain|pending|outstanding|to do)|\bno longer\b`)
 )
 
-// undoneIn lists what an answer says is left: all under a heading or lead-in for that, or else the sentences that say so.
-func undoneIn(answer string) []string {
+// undoneIn lists what an answer's prose says is left: all under a heading or lead-in for that, or else the sentences that say so.
+func undoneIn(prose string) []string {
 	var listed, mentioned []string
 	inList := false // under such a heading
 	hasItems := false
-	for line := range markdown.ProseLines(answer) {
+	for line := range strings.SplitSeq(prose, "\n") {
 		marker := listMarker().FindString(line)
 		text := guard.OneLine(strings.TrimPrefix(line, marker))
 		label, rest, isLabel := labelOf(text)
