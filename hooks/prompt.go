@@ -31,14 +31,13 @@ func (p payload) isAutomatic() bool {
 	return p.Subagent != "" || wasEmptied
 }
 
-// isNotice knows Mesh's own words, which Gemini CLI and OpenCode send back as a prompt, and those with which hosts prompt themselves.
+// isNotice knows Mesh's notice of mail, which Gemini CLI and OpenCode send back as a prompt, and the words with which hosts prompt themselves.
 func isNotice(prompt string) bool {
 	starts := []string{
 		"Stop hook feedback:", "Another Claude session sent a message", "[SYSTEM NOTIFICATION", "[Request interrupted by user",
 		"This session is being continued from a previous conversation",
 	}
-	isRequest := strings.HasPrefix(prompt, "Mesh: ") && strings.Contains(prompt, "mesh_")
-	return isRequest || strings.Contains(prompt, noticeLead) || // hosts wrap that in words of their own
+	return strings.Contains(prompt, noticeLead) || // hosts wrap that in words of their own
 		slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(prompt, start) })
 }
 
@@ -50,7 +49,16 @@ func withoutFirstBlock(text string) string {
 		return text
 	}
 	_, rest, _ := strings.Cut(text, "</"+tag[:end]+">")
-	return rest
+	return withoutOutputPointer(rest)
+}
+
+// withoutOutputPointer takes off the line that some versions of Claude Code put after a notification, to say where the task's output is.
+func withoutOutputPointer(text string) string {
+	line, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if strings.HasPrefix(line, "Read the output file to retrieve the result: ") || strings.HasPrefix(line, "Full transcript available at: ") {
+		return rest
+	}
+	return text
 }
 
 // withoutLastBlock takes a host's block off the end of a text.
