@@ -71,13 +71,13 @@ func (h *handler) noteAnswered() error {
 
 // asksForLessons reports whether the requests can be counted, and the agent can act on them. A subagent may lack Mesh's tools.
 func (h *handler) asksForLessons() bool {
-	return h.caller.Session != "" && h.Subagent == "" && !h.project.Caller.ReadOnly && h.mayAsk()
+	return h.caller.Session != "" && h.Subagent == "" && h.mayAsk()
 }
 
-// mayAsk reports whether the repository's settings allow requests to record something, and offer the tool for it.
+// mayAsk reports whether the settings allow requests to record something, and let the agent do that.
 func (h *handler) mayAsk() bool {
 	settings, _ := h.project.Config() // the brief reports a broken file
-	return settings.Lessons.Ask && slices.Contains(settings.MCP.Toolsets, config.CoreTools)
+	return settings.Lessons.Ask && !h.project.Caller.ReadOnly && slices.Contains(settings.MCP.Toolsets, config.CoreTools)
 }
 
 // request adds an event to the session's progress, and returns the request that is then due.
