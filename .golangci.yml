@@ -110,6 +110,7 @@ linters:
             - mesh/engine/audit
             - mesh/engine/caller
             - mesh/engine/choice
+            - mesh/engine/cmdline
             - mesh/engine/code/
             - mesh/engine/config
             - mesh/engine/embed

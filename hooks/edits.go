@@ -36,7 +36,7 @@ func (h *handler) edits() (edits []lesson.Edit) {
 // changes is what an edit tool was asked to do, with the files as the host names them.
 func (p payload) changes() []lesson.Edit {
 	input := cmp.Or(p.Input, p.Args)
-	file := cmp.Or(input.File, input.CamelFile, input.Path, input.Notebook)
+	file := p.file()
 	if file == "" {
 		return patchEdits(input.Command)
 	}

@@ -65,10 +65,12 @@ func TestCodexHasTheExitCodeInItsTranscript(t *testing.T) {
 
 func TestAPipeDoesNotHideAFailure(t *testing.T) {
 	for command, want := range map[string]bool{
-		"make 2>&1 | tail -5":  true,
-		"make; echo done":      true,
-		"make && echo done":    false,
-		"cat build.log | tail": false,
+		"make 2>&1 | tail -5":            true,
+		"make; echo done":                true,
+		"make && echo done":              false,
+		"cat build.log | tail":           false,
+		"grep -E 'Error|FAIL' build.log": false,
+		"sed 's/a/b/;20q' build.log":     false,
 	} {
 		if p := shellPayload(command, `"tool_response":{"stdout":"make: *** [all] Error 1"}`); p.failed() != want {
 			t.Errorf("%s: failed is %t", command, p.failed())

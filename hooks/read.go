@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"mesh/engine/cmdline"
 	"mesh/engine/tally"
 )
 
@@ -51,34 +50,21 @@ func below(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// These bound the work on a huge command, or a glob for many files.
-const (
-	maxReadingCommand = 16 << 10
-	maxRead           = 20
-)
+// maxRead bounds the work on a glob for many files.
+const maxRead = 20
 
 // filesShown lists the files that a shell command prints with cat, sed or the like.
 func filesShown(command, dir string) (files []string) {
-	if len(command) > maxReadingCommand {
-		return nil
-	}
-	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return nil
-	}
+	calls, _ := cmdline.Calls(command) // one that cannot be read has none
 	current := dir
-	for node := range syntax.Preorder(script) {
-		words := printingWords(node)
-		if len(words) < 2 {
+	for _, call := range calls {
+		if call.Program() == "cd" && len(call.Args) > 1 {
+			current = below(current, call.Args[1])
+		}
+		if !showsFiles(call) {
 			continue
 		}
-		if words[0] == "cd" {
-			current = below(current, words[1])
-		}
-		if !showsFiles(words) {
-			continue
-		}
-		for _, name := range words[1:] {
+		for _, name := range append(call.Args[1:], call.Input) {
 			found := filesNamed(below(current, name))
 			if len(found) == 0 && current != dir { // Claude Code gives the folder that the command ended in
 				found = filesNamed(below(dir, name))
@@ -91,61 +77,9 @@ func filesShown(command, dir string) (files []string) {
 	return files[:min(len(files), maxRead)]
 }
 
-// printingWords lists the words of a simple command, and the file that it takes its input from.
-// It has none for a command whose output goes to a file.
-func printingWords(node syntax.Node) (words []string) {
-	statement, isStatement := node.(*syntax.Stmt)
-	if !isStatement {
-		return nil
-	}
-	call, isCall := statement.Cmd.(*syntax.CallExpr)
-	if !isCall {
-		return nil
-	}
-	for _, word := range call.Args {
-		words = append(words, literal(word.Parts))
-	}
-	for _, redirect := range statement.Redirs {
-		isStdout := redirect.N == nil || redirect.N.Value == "1"
-		switch {
-		case redirect.Op == syntax.RdrIn:
-			words = append(words, literal(redirect.Word.Parts))
-		case isStdout && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut):
-			return nil
-		}
-	}
-	return words
-}
-
-// literal is a word without its quotes, or "" if it has a variable or the like.
-func literal(parts []syntax.WordPart) string {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(part.Value)
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			inner := literal(part.Parts)
-			if inner == "" {
-				return ""
-			}
-			text.WriteString(inner)
-		default:
-			return ""
-		}
-	}
-	return text.String()
-}
-
-func showsFiles(words []string) bool {
-	program := strings.ToLower(filepath.Base(words[0]))
-	if program == "sed" {
-		editsInPlace := func(word string) bool { return strings.HasPrefix(word, "-i") || strings.HasPrefix(word, "--in-place") }
-		return !slices.ContainsFunc(words, editsInPlace)
-	}
-	return slices.Contains([]string{"cat", "head", "tail", "nl", "awk", "bat", "less", "more", "get-content", "gc", "type"}, program)
+func showsFiles(call cmdline.Call) bool {
+	programs := []string{"cat", "sed", "head", "tail", "nl", "awk", "bat", "less", "more", "get-content", "gc", "type"}
+	return slices.Contains(programs, strings.ToLower(call.Program())) && !call.IsSilent && !editsInPlace(call)
 }
 
 // filesNamed lists the files that a path or a glob stands for. An option or a script of sed's stands for none.

@@ -31,6 +31,8 @@ func TestWhichFilesACommandShows(t *testing.T) {
 		`sed -i.bak s/5/3/ pay.go`:                      "",
 		`cat "$DIR"pay.go src missing.go`:               "",
 		`go vet pay.go && grep -n Pay pay.go`:           "",
+		`sed -Ei s/5/3/ pay.go`:                         "",
+		`cat pay.go &>all.txt`:                          "",
 		`cat 'pay.go`:                                   "",
 	} {
 		got := filepath.ToSlash(strings.ReplaceAll(strings.Join(filesShown(command, dir), ","), dir+string(filepath.Separator), ""))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"mesh/engine/cmdline"
 	"mesh/engine/lazy"
 	"mesh/engine/memory"
 	"mesh/engine/session"
@@ -106,8 +107,6 @@ type shellCommand struct {
 }
 
 var (
-	readingStep = lazy.Regexp(`^\s*($|(cat|cd|echo|grep|head|ls|nl|pwd|rg|tail|wc|sed -n|git (blame|diff|grep|log|show|status))(\s|$))`)
-	toNoFile    = lazy.Regexp(`[\d&]?>\s*(/dev/null\b|&\d\b)`)
 	gitBringing = gitCommand("am|cherry-pick|merge|pull|rebase|reset|stash")
 	gitCommit   = gitCommand("commit")
 )
@@ -119,9 +118,28 @@ func gitCommand(verbs string) func() *regexp.Regexp {
 func (c shellCommand) began() time.Time { return c.ended.Add(-c.took) }
 
 func (c shellCommand) onlyReads() bool {
-	steps := strings.FieldsFunc(toNoFile().ReplaceAllString(c.text, ""), func(r rune) bool { return strings.ContainsRune(";&|\n", r) })
-	mayWrite := func(step string) bool { return strings.Contains(step, ">") || !readingStep().MatchString(step) }
-	return !slices.ContainsFunc(steps, mayWrite)
+	calls, ok := cmdline.Calls(c.text)
+	return ok && !slices.ContainsFunc(calls, mayWrite)
+}
+
+func mayWrite(call cmdline.Call) bool {
+	switch call.Program() {
+	case "", "cat", "cd", "echo", "grep", "head", "ls", "nl", "pwd", "rg", "tail", "wc":
+		return call.WritesFile
+	case "sed":
+		return call.WritesFile || editsInPlace(call)
+	case "git":
+		verb, _ := call.Git()
+		return call.WritesFile || !slices.Contains([]string{"blame", "diff", "grep", "log", "show", "status"}, verb)
+	}
+	return true
+}
+
+// inPlace is sed's option to change its files, alone or after others as in -Ei.
+var inPlace = lazy.Regexp(`^(-[Enrsuz]*[iI]|--in-place)`)
+
+func editsInPlace(call cmdline.Call) bool {
+	return call.Program() == "sed" && slices.ContainsFunc(call.Args, inPlace().MatchString)
 }
 
 // hidesFailure reports whether the command may end with 0 though a step failed, as `make | tail` and `make; echo done` do.

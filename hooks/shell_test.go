@@ -17,6 +17,11 @@ func TestWhichCommandsMayHaveWrittenAFile(t *testing.T) {
 		`cat new.go 2>/dev/null >login.go`:                    true,
 		`git -C . pull --rebase && touch login.go`:            false,
 		`(git stash pop); touch login.go`:                     false,
+		`grep -E 'Max|Min' login.go; rg '=>' src`:             false,
+		`git -C . diff login.go`:                              false,
+		`sed -n -i '/Max/p' login.go`:                         true,
+		`echo $(gofmt -w login.go)`:                           true,
+		`{ cat a; cat b; } >login.go`:                         true,
 		`make test`:                                           false,
 	} {
 		c := shellCommand{text: text}

@@ -53,7 +53,7 @@ func (p *Progress) Ran(command Command) {
 	}
 
 	for _, c := range calls {
-		verb, _ := c.git()
+		verb, _ := c.Git()
 		switch {
 		case command.Failed:
 		case p.isDiscardedBy(c):
@@ -97,7 +97,7 @@ func hasWrongPath(calls []call, output string) bool {
 		}
 		words := strings.FieldsFunc(line, isNoPartOfPath)
 		isNamed := func(arg string) bool { return slices.Contains(words, arg) }
-		return slices.ContainsFunc(calls, func(c call) bool { return len(c.args) > 1 && slices.ContainsFunc(c.args[1:], isNamed) })
+		return slices.ContainsFunc(calls, func(c call) bool { return len(c.Args) > 1 && slices.ContainsFunc(c.Args[1:], isNamed) })
 	}
 	return false
 }
@@ -116,7 +116,7 @@ func causeOf(work []call, output string) cause {
 
 func wordsOf(calls []call) (words []digest) {
 	for _, c := range calls {
-		for _, word := range slices.Concat([]string{c.program()}, c.args[1:], c.variables) {
+		for _, word := range slices.Concat([]string{c.Program()}, c.Args[1:], c.Variables) {
 			if d := digestOf(word); len(words) < maxWords && !slices.Contains(words, d) {
 				words = append(words, d)
 			}

@@ -85,7 +85,7 @@ func (p *Progress) noteNames(file string) {
 
 // isDiscardedBy reports whether a call has git throw away what the session wrote.
 func (p *Progress) isDiscardedBy(c call) bool {
-	verb, args := c.git()
+	verb, args := c.Git()
 	has := func(arg string) bool { return slices.Contains(args, arg) }
 	switch {
 	case len(p.Names) == 0:

@@ -97,7 +97,7 @@ func (p *Progress) Ask() string {
 	return sign.Kind.Request()
 }
 
-// A digest stands for a text. It is so short that countless texts share it, so that no secret can be worked out from one.
+// A digest stands for a text. It is so short that countless texts share it: it can bear out a guess at one, but not give it back.
 type digest uint32
 
 const digestMask = 1<<20 - 1

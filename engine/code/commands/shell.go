@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"mesh/engine/cmdline"
 	"mesh/engine/lazy"
 )
 
@@ -49,14 +50,9 @@ type shell struct {
 }
 
 func (s *shell) read(script string) {
-	// The parser recurses, so a script that could nest without end is not given to it.
-	const maxScript = 16 << 10
-	if len(script) > maxScript {
-		return
-	}
 	s.source = template().ReplaceAllLiteralString(script, "${CI}")
-	file, err := syntax.NewParser().Parse(strings.NewReader(s.source), "")
-	if err != nil {
+	file, ok := cmdline.Parse(s.source)
+	if !ok {
 		return
 	}
 	for _, statement := range file.Stmts {
@@ -99,7 +95,7 @@ func (s *shell) call(expression *syntax.CallExpr) {
 		written = append(written, s.written(assignment))
 	}
 	for _, argument := range expression.Args {
-		word, ok := literal(argument)
+		word, ok := cmdline.Literal(argument)
 		isLiteral = isLiteral && ok
 		words = append(words, word)
 		written = append(written, s.written(argument))
@@ -130,26 +126,4 @@ func changesFolder(node syntax.Node) (changes bool) {
 		return !changes
 	})
 	return changes
-}
-
-// literal gives a word without its quotes, unless the shell would expand a part of it.
-func literal(word *syntax.Word) (string, bool) {
-	var text strings.Builder
-	for _, part := range word.Parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(part.Value)
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			inner, ok := literal(&syntax.Word{Parts: part.Parts})
-			if !ok {
-				return "", false
-			}
-			text.WriteString(inner)
-		default:
-			return "", false
-		}
-	}
-	return text.String(), true
 }
