@@ -19,7 +19,7 @@ import (
 type peerBench struct {
 	locations
 	servers       []peer // Mesh first
-	names         []string
+	names, models []string
 	python, keep  string
 	isolated      bool
 	sizes         []int
@@ -48,6 +48,7 @@ medians, with their ratio to Mesh's. Remove KEEP/mesh after a change to the form
 	cache, _ := os.UserCacheDir() // without one, the folder is made here
 	shared := cmd.PersistentFlags()
 	shared.StringSliceVar(&c.names, "peers", names, "which peers take part")
+	shared.StringSliceVar(&c.models, "models", nil, "Mesh also takes part with each of these models, which MESH_MODELS must have")
 	shared.StringVar(&c.cache, "cache", filepath.Join(cache, "mesh-test", "peers"), "where the peers and their model are installed")
 	shared.StringVar(&c.python, "python", "python3", "Python 3.10 or later, whose sqlite3 can load extensions")
 	shared.BoolVar(&c.isolated, "isolated", false, "all is installed and the network is cut off already")
@@ -95,6 +96,9 @@ func (c *peerBench) configure(cmd *cobra.Command) error {
 	servers, err := chooseServers(c.names)
 	if err != nil {
 		return err
+	}
+	for _, model := range c.models {
+		servers = append(servers, meshWith(model))
 	}
 	c.cache = cache
 	c.servers = servers

@@ -53,6 +53,11 @@ func (l locations) create(p peer, root string) (peerEnv, error) {
 			return peerEnv{}, fmt.Errorf("copying the model: %w", err)
 		}
 	}
+	if p.chosenModel != "" {
+		if _, err := env.run("", "mesh", "setup", "--model", p.chosenModel); err != nil {
+			return peerEnv{}, err
+		}
+	}
 	if p.setUp != nil {
 		if _, err := env.run("", p.setUp...); err != nil {
 			return peerEnv{}, err

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -20,7 +21,11 @@ const (
 
 // install is the only step that uses the network, and the user's own environment.
 func (c *peerBench) install(ctx context.Context) error {
-	for _, p := range c.servers[1:] {
+	others := slices.DeleteFunc(slices.Clone(c.servers), peer.isMesh)
+	if len(others) == 0 {
+		return nil
+	}
+	for _, p := range others {
 		if err := c.installPeer(ctx, p); err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ type peer struct {
 	settings      string   // where it does not run as it comes, in words
 	env           []string // the same, as variables
 	model         string   // where in its home it looks for MiniLM
+	chosenModel   string   // for Mesh, another model than its default
 	keywordsOnly  bool
 	store         string // the folder with its data, below the scratch root
 
@@ -43,6 +44,14 @@ func meshItself() peer {
 		recall:    meshRecall,
 		importAll: meshImport,
 	}
+}
+
+func meshWith(model string) peer {
+	p := meshItself()
+	p.name += "+" + model
+	p.settings = "mesh setup --model " + model
+	p.chosenModel = model
+	return p
 }
 
 // With tokenizers 1.0, each of the Python peers fails to embed, or silently does without.

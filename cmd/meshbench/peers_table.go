@@ -42,7 +42,7 @@ func (p *participant) cell(row string, mesh *participant) string {
 	if len(p.samples[row]) == 0 {
 		return "none"
 	}
-	if p.isMesh() {
+	if p == mesh {
 		return fmt.Sprintf("%.1f", p.median(row))
 	}
 	return fmt.Sprintf("%.1f (%.1fx)", p.median(row), p.median(row)/mesh.median(row))

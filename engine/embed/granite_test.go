@@ -120,9 +120,16 @@ func TestGraniteDamageIsAClearError(t *testing.T) {
 		o.Models = t.TempDir()
 		in := Locate(o)
 		must(t, os.Symlink(whole.Runtime, in.Runtime))
-		must(t, os.Symlink(whole.Model, in.Model))
 		must(t, os.WriteFile(in.Vocabulary, read(t, whole.Vocabulary)[:1000], 0o600))
+		flipped := read(t, whole.Model)
+		flipped[len(flipped)/2] ^= 1
+		must(t, os.WriteFile(in.Model, flipped, 0o600))
 		_, err := open(t, o).Embed(t.Context(), "text")
+		wantAdvice(t, err, in.Model+" is damaged")
+
+		must(t, os.Remove(in.Model))
+		must(t, os.Symlink(whole.Model, in.Model))
+		_, err = open(t, o).Embed(t.Context(), "text")
 		wantAdvice(t, err, in.Vocabulary+" is damaged")
 
 		downloads, err := Downloads(o, InstallOptions{})

@@ -66,7 +66,7 @@ func loadModel(o Options, described model) (*loadedModel, error) {
 
 // checkFiles holds the export and the vocabulary to their pins, and returns the vocabulary's tokenizer.
 func checkFiles(m model, files Installation, export []byte) (tokenizer, error) {
-	if hash(export) != m.weights.sha256() {
+	if !m.weights.isWhole(export) {
 		return tokenizer{}, damaged(files.Model)
 	}
 	return loadTokenizer(m, files.Vocabulary)
@@ -77,7 +77,7 @@ func loadTokenizer(m model, path string) (tokenizer, error) {
 	if err != nil {
 		return tokenizer{}, err
 	}
-	if hash(data) != m.vocabulary.sha256() {
+	if !m.vocabulary.isWhole(data) {
 		return tokenizer{}, damaged(path)
 	}
 	split, err := m.tokenizer.read(data)

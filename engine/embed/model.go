@@ -1,6 +1,9 @@
 package embed
 
-import "fmt"
+import (
+	"fmt"
+	"hash/crc32"
+)
 
 // Dim is the number of components in an embedding. Every model has as many, so that vectors can be arrays.
 const Dim = 384
@@ -41,6 +44,17 @@ type modelFile struct {
 	// A download that cannot be used as it is has a conversion, whose result is pinned too.
 	convert   func(download []byte) ([]byte, error)
 	converted string
+
+	// A large file may have a CRC-32 too. It shows damage at each load, in a seventh of the time that the hash takes.
+	crc uint32
+}
+
+// isWhole reports whether data is the file that was installed.
+func (f modelFile) isWhole(data []byte) bool {
+	if f.crc != 0 {
+		return crc32.ChecksumIEEE(data) == f.crc
+	}
+	return hash(data) == f.sha256()
 }
 
 // sha256 is the hash of the file in the model folder.

@@ -27,6 +27,7 @@ func graniteEnglish() model {
 			source:    pin{name: "model.safetensors", size: 95_332_048, sha256: "dcbfaf2ee50d358763cbc0c08e5b045ecbf6aeb02dc0e86ffb910029bf9ebb5f"},
 			convert:   quantizeWeights,
 			converted: "677a54ff999844fd35c1b7abc34b1444f5b7d7d2f736714df684c4904d691ea9",
+			crc:       0x89c38101,
 		},
 		vocabulary: modelFile{
 			suffix:    ".vocab",
@@ -62,6 +63,7 @@ func graniteMultilingual() model {
 			source:    pin{name: "model.safetensors", size: 194_889_568, sha256: "f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be"},
 			convert:   quantizeWeights,
 			converted: "ec569fd34a018576e961c0f943e08ef1a14b6b79046ceeead3e1fa13787cd270",
+			crc:       0xd3fbf0f2,
 		},
 		vocabulary: modelFile{
 			suffix:    ".vocab",
@@ -87,11 +89,16 @@ func graniteMultilingual() model {
 // Once they are centred, these models' cosines spread much as MiniLM's do, so only the differences are given.
 func graniteEnglishCalibration() Calibration {
 	c := miniLM().calibration
+	c.AnswerStrength = 0.22
 	return c
 }
 
 func graniteMultilingualCalibration() Calibration {
 	c := miniLM().calibration
 	c.LatinOnly = false
+	c.Background = 0.08
+	c.ForPrompt = 0.36
+	c.MatchesMeaning = 0.38
+	c.AnswerStrength = 0.24
 	return c
 }
