@@ -75,10 +75,10 @@ func (q Question) Answer(ctx context.Context, g *index.Graph, past *history.Hist
 	}
 	hasModel := q.compareMeanings(ctx, candidates)
 
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.margin(hasModel), a.margin(hasModel)) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.margin(q.Model, hasModel), a.margin(q.Model, hasModel)) })
 	var chosen []candidate
 	for _, c := range candidates {
-		if c.margin(hasModel) >= 0 && !slices.ContainsFunc(chosen, c.repeats) {
+		if c.margin(q.Model, hasModel) >= 0 && !slices.ContainsFunc(chosen, c.repeats) {
 			chosen = append(chosen, c)
 		}
 	}
@@ -91,17 +91,16 @@ func (c candidate) repeats(other candidate) bool {
 }
 
 // margin is how far a candidate stands above what chance would bring. The more passages there are, the nearer is the nearest.
-func (c candidate) margin(hasModel bool) float64 {
+func (c candidate) margin(model embed.Calibration, hasModel bool) float64 {
 	const (
 		coverageWeight = 0.5
-		barAmongOne    = 0.4
 		barPerDecade   = 0.1
 		wordsAlone     = 0.75 // the coverage that it takes without the model
 	)
 	if !hasModel {
 		return float64(c.coverage) - wordsAlone
 	}
-	return float64(c.cosine+coverageWeight*c.coverage) - barAmongOne - barPerDecade*math.Log10(float64(c.among))
+	return float64(c.cosine+coverageWeight*c.coverage-model.ForPassage) - barPerDecade*math.Log10(float64(c.among))
 }
 
 // compareMeanings fills in the cosines, and reports whether the model could read the question.

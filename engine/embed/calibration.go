@@ -11,6 +11,7 @@ type Calibration struct {
 	MatchesMeaning float32 // enough to give meaning as a reason for a match
 	BeatsKeywords  float32 // enough for an answer that lacks most of a list of keywords
 	BeatsUnknown   float32 // enough for an answer although the query names something unheard of
+	ForPassage     float32 // with the words that it holds, enough to quote a repository's only commit or section
 
 	// Cosines between two memories.
 	Faint      float32 // barely more than unrelated, which is all that a correction in other words may be

@@ -44,6 +44,7 @@ func overHTTP(size int64, urls ...string) fetcher {
 		defer response.Body.Close()
 		total := cmp.Or(max(response.ContentLength, 0), size)
 		var data bytes.Buffer
+		data.Grow(int(size) + downloadChunk) // growing by doubling would take twice the memory
 		for data.Len() < maxDownloadSize {
 			progress(int64(data.Len()), total)
 			stall.Reset(stallTimeout)

@@ -103,7 +103,7 @@ func writeCentre(t *testing.T, m model, centre [Dim]float32) {
 }
 
 func TestGraniteFindsTheEndOfALongText(t *testing.T) {
-	forEachGranite(t, func(t *testing.T, m model, o Options) {
+	forEachGranite(t, func(t *testing.T, _ model, o Options) {
 		e := open(t, o)
 		vectors := vectorsOf(t, e, longText())
 		query := vectorsOf(t, e, "which port does the database use")[0]
@@ -115,7 +115,7 @@ func TestGraniteFindsTheEndOfALongText(t *testing.T) {
 }
 
 func TestGraniteDamageIsAClearError(t *testing.T) {
-	forEachGranite(t, func(t *testing.T, m model, o Options) {
+	forEachGranite(t, func(t *testing.T, _ model, o Options) {
 		whole := Locate(o)
 		o.Models = t.TempDir()
 		in := Locate(o)

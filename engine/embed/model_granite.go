@@ -99,6 +99,7 @@ func graniteMultilingualCalibration() Calibration {
 	c.Background = 0.08
 	c.ForPrompt = 0.36
 	c.MatchesMeaning = 0.38
+	c.ForPassage = 0.43
 	c.AnswerStrength = 0.24
 	return c
 }

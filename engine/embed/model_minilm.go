@@ -39,6 +39,7 @@ func miniLM() model {
 			MatchesMeaning: 0.35,
 			BeatsKeywords:  0.45,
 			BeatsUnknown:   0.55,
+			ForPassage:     0.4,
 
 			Faint:      0.12,
 			Neighbour:  0.35,
