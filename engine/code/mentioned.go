@@ -75,7 +75,8 @@ func (w *impactWalk) soughtWords() map[string][]index.Symbol {
 	for i, s := range slices.Concat(w.seeds, w.gone) {
 		def := s.Def()
 		isSubject := i == 0 && !w.ofDiff
-		isCode := isTypeOrCallable(s) || def.Kind == outline.Field || def.Kind == outline.Variable
+		isLocal := s.Parent().Def().Kind.IsCallable() && def.Kind == outline.Function
+		isCode := isTypeOrCallable(s) && !isLocal || def.Kind == outline.Field || def.Kind == outline.Variable
 		isTopLevel := s.Parent().N == 0
 		isWanted := isCode && !s.IsConstructor() && (isSubject || isTellingName(def.Name) || isTopLevel && isTypeOrCallable(s))
 		if s.N == 0 && isSubject || isWanted {
@@ -102,9 +103,11 @@ func nameWithoutExtension(file string) string {
 
 var (
 	// reflection matches the start of a line that finds a member by its name.
-	reflection = lazy.Regexp(`(?i)(attr|patch|spy|stub|method|invoke|reflect|send|call|action|handler|hook)\w*\W.*["':]$|[\w)\]]\[["']$|__all__`)
+	reflection = lazy.Regexp(`(?i)(attr|patch|spyOn|stub|method|field|send|call_user_func)\w*[(.].*["']$|[\w)\]]\[["']$|__all__`)
 	// templateTag matches a text that ends inside a template's tag.
-	templateTag = lazy.Regexp(`(\{\{|\{%|<%|[$#]\{|<\?)[^}>]*$`)
+	templateTag = lazy.Regexp(`((^|[^$])\{\{|\{%|<%|#\{|<\?)[^}>]*$`)
+	// codeSetting matches the key of a setting or attribute whose value is likely to name code.
+	codeSetting = lazy.Regexp(`(?i)(class|handler|func|function|method|callback|action|entry|main|task|\bon\w+)["']? ?[:=] *["']?$`)
 )
 
 // scoreMention tells how much speaks for a word meaning a symbol. It is 0 if the word is no use of it.
@@ -132,7 +135,8 @@ func (w *impactWalk) scoreMention(m index.Mention, s index.Symbol) int {
 	f := w.graph.File(m.Path)
 	switch {
 	case m.InString:
-		isUsed = reflection().MatchString(m.Before) || strings.HasSuffix(m.Before, ":")
+		isSymbol := f.Language == "Ruby" && strings.HasSuffix(m.Before, ":")
+		isUsed = isSymbol || reflection().MatchString(m.Before)
 	case f.Outline() != nil && f.State == index.Partial:
 		// Most of it was parsed, so a common word, or one that it defines, is accounted for.
 		defines := slices.ContainsFunc(f.Outline().Defs, func(d outline.Def) bool { return d.Name == def.Name })
@@ -145,25 +149,26 @@ func (w *impactWalk) scoreMention(m index.Mention, s index.Symbol) int {
 	return 1 + 4*count(isQualified) + 2*count(isUsed, !isAside)
 }
 
-// isQualifiedAs reports whether a text ends in the name of a symbol's type, file or folder, and then a separator.
+// isQualifiedAs reports whether a text ends in the name of a member's type, or of another symbol's file or folder, and then a separator.
 func isQualifiedAs(before string, s index.Symbol) bool {
 	qualifier := strings.TrimRight(before, `.:#@\`)
 	if qualifier == before {
 		return false
 	}
 	qualifier = qualifier[strings.LastIndexFunc(qualifier, func(r rune) bool { return !identifier.IsPart(r) })+1:]
-	homes := []string{s.Def().Owner, s.Parent().Def().Name, nameWithoutExtension(s.File.Path), path.Base(path.Dir(s.File.Path))}
+	homes := []string{s.Def().Owner, s.Parent().Def().Name}
+	if s.Def().Owner == "" && s.Parent().N == 0 {
+		homes = []string{nameWithoutExtension(s.File.Path), path.Base(path.Dir(s.File.Path))}
+	}
 	return qualifier != "" && slices.ContainsFunc(homes, func(home string) bool { return strings.EqualFold(home, qualifier) })
 }
 
-// isWrittenAsCode reports whether a word is called, is in a template's tag, or is a setting's whole value.
+// isWrittenAsCode reports whether a word is called, is in a template's tag, or is the whole value of a setting such as a handler.
 func isWrittenAsCode(m index.Mention, kind outline.Kind) bool {
 	if strings.HasPrefix(m.After, "(") || templateTag().MatchString(m.Before) || kind.IsType() && strings.HasSuffix(m.Before, "<") {
 		return true
 	}
-	before := strings.TrimRight(m.Before, ` "'`)
 	after := strings.TrimLeft(m.After, `"'`)
-	startsValue := strings.HasSuffix(before, ":") || strings.HasSuffix(before, "=")
 	endsValue := strings.TrimSpace(after) == "" || after != m.After
-	return startsValue && endsValue
+	return endsValue && codeSetting().MatchString(m.Before)
 }

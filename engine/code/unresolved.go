@@ -17,6 +17,8 @@ type suspect struct {
 	score int // the more evidence, the higher
 }
 
+func likeliestFirst(a, b suspect) int { return cmp.Compare(b.score, a.score) }
+
 // fileLine is a line of an indexed file.
 type fileLine struct {
 	file *index.File
@@ -65,7 +67,11 @@ func (w *impactWalk) unresolved(edges []index.Edge) []suspect {
 		places[lead.From] = len(suspects)
 		suspects = append(suspects, suspect{hop: hop{Edge: lead.Edge}, score: score})
 	}
-	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(b.score, a.score) })
+	if len(suspects) > 1 {
+		slices.SortStableFunc(suspects, likeliestFirst)
+		scoreReceivers(g, suspects)
+		slices.SortStableFunc(suspects, likeliestFirst)
+	}
 	return suspects
 }
 

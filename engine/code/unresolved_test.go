@@ -44,6 +44,28 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			},
 		},
 		{
+			rule: "a receiver that is named after the type comes first", symbol: "Cart.close", unresolved: "b.py:2 a.py:2",
+			files: files{"a.py": "def f(socket):\n    socket.close()\n", "b.py": "def f(old_cart):\n    old_cart.close()\n"},
+		},
+		{
+			rule: "an import that a fallback hides", symbol: "fast.pack", dependents: "a.py:2", unresolved: "a.py:5",
+			files: files{
+				"fast.py": "def pack(): pass\n",
+				"a.py":    "try:\n    from fast import pack\nexcept ImportError:\n    def pack(): pass\ndef f(): pack()\n",
+			},
+		},
+		{
+			rule: "an object's method hides no import", symbol: "wait.wait", dependents: "a.js:2",
+			files: files{
+				"wait.js": "export function wait() {}\n",
+				"a.js":    "import { wait } from './wait'\nexport const helpers = { wait() { wait() } }\n",
+			},
+		},
+		{
+			rule: "a function that is put on the global object", symbol: "showHelp", unresolved: "b.js:1",
+			files: files{"a.js": "function showHelp() {}\n", "b.js": "window.showHelp()\n"},
+		},
+		{
 			rule: "a property of an unknown value", symbol: "Cart.total", dependents: "a.py:4", unresolved: "a.py:2",
 			files: files{"a.py": "def f(c):\n    return c.total\ndef g(c):\n    return c.total.round()\n"},
 		},
@@ -56,6 +78,7 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			files: files{
 				"a.py": "import os, io\nclass Door:\n    def close(self): pass\nos.close(1)\nio.StringIO().close()\nDoor().close()\nstate = 'close'\n",
 				"a.js": "export function f(x) { x.close() }\n", "a.html": "<p>We close at six.</p>\n", "a.md": "`Cart.close()`\n",
+				"ci.yml": "issues: close\nif: ${{ github.close }}\n", "b.py": "emit('socket:close')\nrunner.invoke(cli, ['close'])\n",
 			},
 		},
 		{
@@ -84,6 +107,14 @@ func TestImpactShowsEveryUse(t *testing.T) {
 				"page.html": "{{ cart.close }}\nclose the page\n{% if cart.close %}\n", "jobs.yml": "run: cart.Cart.close\n",
 				"settings.py": "HOOK = 'cart.Cart.close'\n# 'cart.Cart.close'\n", "a.py": "getattr(thing, 'close')()\n",
 			},
+		},
+		{
+			rule: "a setting that names a handler", symbol: "resize", mentioned: "deploy.yml:2",
+			files: files{"a.py": "def resize(): pass\n", "deploy.yml": "title: resize\nhandler: resize\n"},
+		},
+		{
+			rule: "a Ruby symbol", symbol: "authorize", mentioned: "a.rb:2",
+			files: files{"a.rb": "class A\n  HOOKS.push(:authorize)\n  def authorize; end\nend\n"},
 		},
 		{
 			rule: "generated code", symbol: "helpGen", mentioned: "gen.go:3",

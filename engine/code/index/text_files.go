@@ -35,6 +35,17 @@ func (g *Graph) EachText(ctx context.Context, read func(name string, text []byte
 	})
 }
 
+// Source is what a file holds now, or nil if it cannot be read. It has not passed the guard, so it is for judging and not for showing.
+func (g *Graph) Source(f *File) []byte {
+	root, err := os.OpenRoot(g.Root())
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	content, _ := contentOf(root, f.Path)
+	return content
+}
+
 // isAsset spares the reading of images, fonts, archives and translations, which are often most of the files.
 func isAsset(name string) bool {
 	switch path.Ext(name) {

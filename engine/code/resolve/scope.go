@@ -155,7 +155,12 @@ func (r *resolver) findInNamespaces(u *unit, outer key, namespace, name string) 
 // findInScope finds a name in one scope.
 func (r *resolver) findInScope(u *unit, scope key, name string) value {
 	if u.sharing != inNamespace {
-		return r.namedValue(r.lookup(scope.child(name)))
+		defs := r.lookup(scope.child(name))
+		// An object literal's methods are not in scope by their bare names, except in a Vue template.
+		if u.family == jsFamily && !strings.HasSuffix(u.Path, ".vue") {
+			defs = slices.DeleteFunc(defs, func(at Place) bool { return r.def(at).Kind == outline.Method })
+		}
+		return r.namedValue(defs)
 	}
 
 	// With namespaces, many scopes are tried for each name. Logging the bare name covers them all with one key.

@@ -144,6 +144,9 @@ func (r *resolver) isOwnMember(member, of value) bool {
 func (r *resolver) gapOf(s, start step) (string, Gap) {
 	isGuess := s.got.kind == ambiguous || s.got.kind == named && s.got.doubt >= viaGuess
 	switch {
+	case s.isBare && r.hidesImport(s):
+		name, _ := r.gapOfBareName(s.name)
+		return name, lostModule
 	case s.got.found() && !isGuess:
 		return "", noGap
 	case s.isBare:
@@ -166,10 +169,20 @@ func (r *resolver) gapOf(s, start step) (string, Gap) {
 	switch {
 	case s.got.origin == byPath && gap != undeclared:
 		return s.name, gap
-	case gap == lostModule:
+	case gap == lostModule, gap == undeclared && r.isGlobalObject(start.name):
 		return s.name, unknownOwner
 	}
 	return "", noGap
+}
+
+// hidesImport reports whether a name was taken for the file's own definition although the file also imports it, as a fallback does in Python.
+func (r *resolver) hidesImport(s step) bool {
+	return r.current().family == pythonFamily && s.got.kind == named && s.got.defs[0].File == r.file && len(r.importsOf(r.file, s.name)) > 0
+}
+
+// isGlobalObject reports whether a name is JavaScript's for the object on which any script may put its own.
+func (r *resolver) isGlobalObject(name string) bool {
+	return r.current().family == jsFamily && slices.Contains([]string{"window", "globalThis", "global", "self"}, name)
 }
 
 // gapOfMissingExport is for a name that a module was not seen to have. Go's packages hide none, but a script may make its exports as it runs.
