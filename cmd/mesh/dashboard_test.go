@@ -209,6 +209,7 @@ func TestDashboardShowsStanding(t *testing.T) {
 
 func TestDashboardShowsHistory(t *testing.T) {
 	w := newWorld(t)
+	check(t, w.Commit("README.md", "A shop.\n", "Start"))
 	check(t, os.WriteFile(filepath.Join(w.Repo, "schema.sql"), []byte("-- cents\n"), 0o600))
 	run(t, w, "git", "add", "schema.sql")
 	check(t, w.Commit("pay.go", "package pay\n\nfunc Pay() {}\n", "Work in cents\n\nFloats <b>drifted</b>."))

@@ -26,6 +26,9 @@ const (
 func (h *History) Companions(path string) map[string]Companion {
 	const doubt = 0.5 // as if there were one more small commit, so that a short past proves less
 	companions := map[string]Companion{}
+	if slices.Equal(h.commitsOf(path), []int32{0}) { // the first commit has whatever there was, related or not
+		return companions
+	}
 	total := doubt
 	commits := 0
 	for _, i := range slices.Backward(h.commitsOf(path)) {

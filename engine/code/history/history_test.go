@@ -180,3 +180,13 @@ func TestClones(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstCommitAloneTiesNoFiles(t *testing.T) {
+	r := newRepository(t)
+	r.commit(alpha, 2, "a", "b")
+	r.commit(alpha, 1, "c", "d")
+	h := r.read(r.index(""))
+	if first, later := h.Companions("a"), h.Companions("c"); len(first) != 0 || len(later) != 1 {
+		t.Errorf("a has %v, and c has %v", first, later)
+	}
+}
