@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 
@@ -44,7 +45,8 @@ func (w *impactWalk) unresolved(edges []index.Edge) []suspect {
 		}
 	}
 
-	leads := slices.Concat(g.Leads(namedInCalls(w.seeds)), w.danglingLeads, leadsThroughInterfaces(g, w.seeds, isSeed), ambiguousLeads(edges))
+	leads := slices.Concat(g.Leads(namedInCalls(w.seeds)), w.danglingLeads, ambiguousLeads(edges),
+		leadsThroughInterfaces(g, w.seeds, isSeed), leadsThroughOverrides(g, edges))
 	evidence := evidenceFinder{graph: g, usesHome: map[[2]*index.File]bool{}, isUnique: map[string]bool{}}
 	var suspects []suspect
 	places := map[index.Symbol]int{}
@@ -116,6 +118,38 @@ func leadsThroughInterfaces(g *index.Graph, seeds []index.Symbol, isSeed map[ind
 		}
 	}
 	return leads
+}
+
+// leadsThroughOverrides finds the calls that seem to go to an override of an overloaded seed.
+// Arguments are not compared, so they may as well go to one of the overloads that the subtype inherits.
+func leadsThroughOverrides(g *index.Graph, edges []index.Edge) []index.Lead {
+	overridden := map[index.Symbol]index.Symbol{}
+	for _, e := range edges {
+		if e.Kind == outline.Inherits && e.To.Def().Kind == outline.Method && isOverloaded(e.To) {
+			overridden[e.From] = e.To
+		}
+	}
+	if len(overridden) == 0 {
+		return nil
+	}
+	var leads []index.Lead
+	for _, e := range g.Into(slices.Collect(maps.Keys(overridden))) {
+		if e.Kind == outline.Calls && !e.Ambiguous {
+			e.To = overridden[e.To]
+			leads = append(leads, index.Lead{Edge: e, Odds: resolve.Fair})
+		}
+	}
+	return leads
+}
+
+// isOverloaded reports whether a method's type has another of its name, in a language where a subtype may replace only one of them.
+func isOverloaded(s index.Symbol) bool {
+	if s.File.Language != "C#" && !resolve.Related(s.File.Language, "Java") {
+		return false
+	}
+	return slices.ContainsFunc(s.File.Symbols(), func(other index.Symbol) bool {
+		return other != s && other.Def().Name == s.Def().Name && other.Def().Kind == outline.Method && other.Parent() == s.Parent()
+	})
 }
 
 func mayImplementSilently(s index.Symbol) bool {

@@ -66,6 +66,23 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			files: files{"a.js": "function showHelp() {}\n", "b.js": "window.showHelp()\n"},
 		},
 		{
+			rule: "a closure's variable that is set after it", symbol: "empty_all", unresolved: "a.py:2",
+			files: files{"a.py": "def f():\n    def g(): basket.empty_all()\n    basket = make()\n"},
+		},
+		{
+			rule: "an overload that a subtype inherits", symbol: "Node.attr", dependents: "A.java:2 A.java:3", unresolved: "A.java:3",
+			files: files{"A.java": "class Node { void attr() {} void attr(int v) {} }\nclass Tag extends Node { void attr(int v) {} }\n" +
+				"class A { void f(Tag t) { t.attr(); } }\n"},
+		},
+		{
+			rule: "a method behind a subtype's field", symbol: "Node.size", unresolved: "A.java:3",
+			files: files{"A.java": "class Node { void size() {} }\nclass Tag extends Node { int size; }\nclass A { void f(Tag t) { t.size(); } }\n"},
+		},
+		{
+			rule: "a chain through a setter that shares its getter's name", symbol: "Form.send", unresolved: "A.java:2",
+			files: files{"A.java": "class Form { int width() {} Form width(int w) {} void send() {} }\nclass A { void f(Form x) { x.width(1).send(); } }\n"},
+		},
+		{
 			rule: "a property of an unknown value", symbol: "Cart.total", dependents: "a.py:4", unresolved: "a.py:2",
 			files: files{"a.py": "def f(c):\n    return c.total\ndef g(c):\n    return c.total.round()\n"},
 		},

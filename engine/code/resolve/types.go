@@ -62,7 +62,7 @@ func (r *resolver) call(v value) value {
 			return value{kind: instance, defs: types, arguments: v.arguments}
 		}
 		if functions := r.filter(v.defs, isCallable); functions != nil {
-			return r.typeOf(functions).withArguments(v.arguments)
+			return r.resultOf(functions).withArguments(v.arguments)
 		}
 	}
 
@@ -91,6 +91,18 @@ func (r *resolver) call(v value) value {
 	}
 	defer r.ascend()
 	return r.call(callee)
+}
+
+// resultOf is what a call of some overloads gives. The first stands for all, unless its result is a library's and another's differs,
+// as with a getter and a chained setter of one name. To go by the getter would hide the rest of the chain.
+func (r *resolver) resultOf(overloads []Place) value {
+	first := r.typeOf(overloads)
+	differs := func(def *outline.Def) bool { return def.Type != "" && def.Type != r.def(overloads[0]).Type }
+	isLibrarys := first.kind == external || first.kind == list && !first.items[0].found()
+	if isLibrarys && r.contains(overloads[1:], differs) {
+		return value{}
+	}
+	return first
 }
 
 // element is the result of indexing a value.

@@ -131,6 +131,9 @@ func (r *resolver) followSteps(ref outline.Ref, steps []step) {
 			}
 		}
 		name, gap := r.gapOf(s, steps[0])
+		if kind == outline.Calls && r.hidesMethod(s.got) {
+			name, gap = s.name, unknownOwner
+		}
 		r.addUnresolved(Unresolved{From: ref.From, Line: ref.Line, Kind: kind, Gap: gap, Name: name})
 	}
 }
@@ -169,20 +172,35 @@ func (r *resolver) gapOf(s, start step) (string, Gap) {
 	switch {
 	case s.got.origin == byPath && gap != undeclared:
 		return s.name, gap
-	case gap == lostModule, gap == undeclared && r.isGlobalObject(start.name):
+	case gap == lostModule, gap == undeclared && r.mayBeUnseenVariable(start.name):
 		return s.name, unknownOwner
 	}
 	return "", noGap
 }
 
-// hidesImport reports whether a name was taken for the file's own definition although the file also imports it, as a fallback does in Python.
+// hidesImport reports whether a name was taken for the file's own definition although the file also imports it, as with a fallback in Python.
 func (r *resolver) hidesImport(s step) bool {
-	return r.current().family == pythonFamily && s.got.kind == named && s.got.defs[0].File == r.file && len(r.importsOf(r.file, s.name)) > 0
+	isOwn := s.got.kind == named && s.got.defs[0].File == r.file
+	return isOwn && r.current().sharing == inFile && len(r.importsOf(r.file, s.name)) > 0
 }
 
-// isGlobalObject reports whether a name is JavaScript's for the object on which any script may put its own.
-func (r *resolver) isGlobalObject(name string) bool {
-	return r.current().family == jsFamily && slices.Contains([]string{"window", "globalThis", "global", "self"}, name)
+// hidesMethod reports whether a call in Java was taken for a field, which cannot be called. The method is then an inherited one.
+func (r *resolver) hidesMethod(callee value) bool {
+	return r.current().Language == "Java" && callee.kind == named && len(r.filter(callee.defs, isVariable)) == len(callee.defs)
+}
+
+// mayBeUnseenVariable reports whether a name that no scope has may still hold the project's values.
+// A Python closure can use a variable that is set after it, and scripts put their own on window.
+func (r *resolver) mayBeUnseenVariable(name string) bool {
+	switch r.current().family {
+	case pythonFamily:
+		return name != "object" && name != "type"
+	case jsFamily:
+		first, _ := utf8.DecodeRuneInString(name)
+		isBuiltIn := slices.Contains([]string{"console", "document", "process", "navigator", "performance", "crypto", "localStorage", "location"}, name)
+		return !isBuiltIn && !unicode.IsUpper(first)
+	}
+	return false
 }
 
 // gapOfMissingExport is for a name that a module was not seen to have. Go's packages hide none, but a script may make its exports as it runs.
