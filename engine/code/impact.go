@@ -221,7 +221,11 @@ func (w *impactWalk) upstreamHops(direct []index.Edge) ([]hop, error) {
 }
 
 func (w *impactWalk) mentionDependent(h hop) Mention {
-	return w.withPath(mentionUser(h.Edge, h.also...), h, h.To)
+	m := mentionUser(h.Edge, h.also...)
+	if isRoute(h.From) && h.repo == "" {
+		m.Name = mountsIn(w.graph).names(h.From)[0]
+	}
+	return w.withPath(m, h, h.To)
 }
 
 // mentionSuspect leaves out the confidence of its edge, since the list's name and order say all that is known.

@@ -163,8 +163,10 @@ func (d *Detail) addEdges(g *index.Graph, forms []index.Symbol, skip int) {
 		d.Callees = page(out, mentionTarget)
 	}
 
+	mounts := mountsIn(g)
 	user := func(e index.Edge) Mention {
 		m := mentionUser(e)
+		m.Name = mounts.names(e.From)[0]
 		if !slices.Contains(forms, e.To) {
 			m.Via = e.To.Name()
 		}

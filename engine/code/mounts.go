@@ -130,22 +130,33 @@ func (m *mounts) mention(s index.Symbol) Mention {
 }
 
 // routesNamed finds the routes that have a name such as "GET /users/{id}" once their prefixes are joined.
+// Failing that, it finds those that may have it, because their path starts with a computed part such as <settings.API>.
 func (m *mounts) routesNamed(name string) []index.Symbol {
 	method, path, _ := strings.Cut(name, " ")
 	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "^") {
 		return nil
 	}
-	isName := func(other string) bool {
-		otherMethod, otherPath, _ := strings.Cut(other, " ")
-		return (strings.EqualFold(otherMethod, method) || otherMethod == "ANY") && strings.TrimSuffix(otherPath, "/") == strings.TrimSuffix(path, "/")
-	}
-	var routes []index.Symbol
+	path = strings.TrimSuffix(path, "/")
+
+	var exact, possible []index.Symbol
 	for _, f := range m.Files {
-		for _, s := range f.Symbols() {
-			if isRoute(s) && slices.ContainsFunc(m.names(s), isName) {
-				routes = append(routes, s)
+		for _, s := range filter(f.Symbols(), isRoute) {
+			for _, whole := range m.names(s) {
+				itsMethod, itsPath, _ := strings.Cut(strings.TrimSuffix(whole, "/"), " ")
+				_, known, _ := strings.Cut(itsPath, ">")
+				switch {
+				case !strings.EqualFold(itsMethod, method) && itsMethod != "ANY":
+				case itsPath == path:
+					exact = append(exact, s)
+				case strings.HasPrefix(itsPath, "/<") && known != "" && strings.HasSuffix(path, known):
+					possible = append(possible, s)
+				}
 			}
 		}
 	}
-	return routes
+	if exact == nil {
+		return slices.Compact(possible)
+	}
+	// A route for the method itself comes before one for any.
+	return prefer(slices.Compact(exact), func(s index.Symbol) bool { return !strings.HasPrefix(s.Def().Name, "ANY ") })
 }

@@ -74,4 +74,17 @@ func TestImpactNamesEachPathOfARoute(t *testing.T) {
 	got, err := Impact(t.Context(), g, nil, nameOf("show"), Reach{})
 	check(t, err)
 	expect(t, "routes", strings.Join(got.Routes, ", "), "GET /v1/x, GET /v2/x")
+	expect(t, "dependents", namesIn(got.Dependents), "GET /v1/x")
+}
+
+func TestRouteBelowAComputedPrefix(t *testing.T) {
+	g := files{
+		"a.py":    "router = APIRouter()\n@router.get('/x')\ndef show(): pass\n",
+		"main.py": "from a import router\napp.include_router(router, prefix=API)\n",
+	}.graph(t)
+	for _, name := range []string{"GET /api/v1/x", "GET /x"} {
+		found, err := Lookup(g, nameOf(name))
+		check(t, err)
+		expect(t, name, found.Symbol.Name, "GET /<API>/x")
+	}
 }

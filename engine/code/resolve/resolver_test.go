@@ -118,3 +118,17 @@ func TestLongChainsEnd(t *testing.T) {
 		t.Error("the call after the chains is lost")
 	}
 }
+
+func TestANewPathInAnExtendedConfigConcernsItsImporters(t *testing.T) {
+	parse := func(name, text string) *outline.File { return parserFor(name)(name, []byte(text)) }
+	user := parse("app/a.ts", `import {f} from "lib"`)
+	resolved := resolve.NewProgram([]*outline.File{user, parse("app/tsconfig.json", `{"extends": "../tsconfig.base"}`)}).Resolve(0, nil)
+
+	first := parse("tsconfig.base.json", `{"compilerOptions": {"paths": {"lib": ["a"]}}}`)
+	second := parse("tsconfig.base.json", `{"compilerOptions": {"paths": {"lib": ["b"]}}}`)
+	for _, changed := range [][]string{resolve.Changed(nil, first), resolve.Changed(first, second)} {
+		if !slices.ContainsFunc(changed, func(name string) bool { return slices.Contains(resolved.Consulted, name) }) {
+			t.Errorf("none of %q was consulted", changed)
+		}
+	}
+}

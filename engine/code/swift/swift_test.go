@@ -149,11 +149,11 @@ func TestRandomTokens(t *testing.T) {
 		"(|)|{|}|[|]|<|>|.|,|:|=|->|?|&|@|#|\"|\"s\"|\\(|`|/*|//|\n|a()|1", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100_000 {
-		var source string
+		var source []byte
 		for range random.IntN(20) {
-			source += words[random.IntN(len(words))] + " "[:random.IntN(2)]
+			source = append(source, words[random.IntN(len(words))]+" "[:random.IntN(2)]...)
 		}
-		file := Parse("a.swift", []byte(source))
+		file := Parse("a.swift", source)
 		for i, def := range file.Defs[1:] {
 			if def.Name == "" || int(def.Parent) > i || def.Line < 1 || def.EndLine < def.Line {
 				t.Fatalf("%q defines %+v", source, def)

@@ -142,7 +142,7 @@ func (r *reader) expression(implied string) string {
 
 func (r *reader) isOperator() bool {
 	t := r.peek()
-	return t.kind == symbol && len(t.text) == 1 && strings.Contains("+-*/%<>=!&|^?:", t.text)
+	return t.kind == symbol && len(t.text) == 1 && strings.ContainsAny(t.text, "+-*/%<>=!&|^?:")
 }
 
 func isKeyword(text string) bool {
@@ -153,7 +153,6 @@ func isKeyword(text string) bool {
 // value reads at least one token: a value with the members, calls and subscripts after it, or something that is none.
 func (r *reader) value() string {
 	t := r.peek()
-	isAccessor := (t.text == "get" || t.text == "set") && (r.token(r.at+1).text == "{" || r.token(r.at-1).text == "{" && r.token(r.at+1).text != "(" || r.at+1 == r.end)
 	switch {
 	case t.text == "{":
 		r.block()
@@ -168,13 +167,20 @@ func (r *reader) value() string {
 	case t.kind == literal:
 		r.at++
 		return r.steps(builtIn, false)
-	case t.kind == word && !isKeyword(t.text) && !isAccessor:
+	case t.kind == word && !isKeyword(t.text) && !r.isAccessor():
 		r.at++
 		value := r.meaning(t.text)
 		return r.steps(value, len(r.locals[t.text]) == 0 && value == t.text && t.text != "super")
 	}
 	r.at++
 	return unknown
+}
+
+// isAccessor tells the get and set of a property from functions with those names.
+func (r *reader) isAccessor() bool {
+	next := r.token(r.at + 1).text
+	opensBlock := r.token(r.at-1).text == "{" && next != "("
+	return (r.is("get") || r.is("set")) && (next == "{" || next == "" || opensBlock)
 }
 
 // meaning is the Expr of a bare name.

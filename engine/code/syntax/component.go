@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	vueLoop = lazy.Regexp(`(?s)^.*?\s(?:in|of)\s`)
+	vueDirective = lazy.Regexp(`^v-([\w-]+)`)
+	vueLoop      = lazy.Regexp(`(?s)^.*?\s(?:in|of)\s`)
 	// svelteKeyword matches what comes before the expression of a block or tag.
 	svelteKeyword = lazy.Regexp(`^\s*(?:[#@]\w+|:else(?:\s+if)?)`)
 	// svelteBinding matches the names that a loop or promise gives its values.
@@ -33,6 +34,9 @@ func readVue(e *excerpt) {
 		return capitalisedTag(tag)
 	}
 	m.attribute = func(name string, offset int, value string) {
+		if directive := vueDirective().FindStringSubmatch(name); directive != nil { // a script's vFocus is the markup's v-focus
+			m.addValue(offset, "v"+pascalCase(directive[1]))
+		}
 		switch {
 		case value == "", strings.HasPrefix(name, "v-slot"):
 		case name == "v-for":
@@ -155,7 +159,7 @@ func finishComponent(file *outline.File) {
 		}
 	}
 	if known[component.Name] { // it must not hide what it wraps
-		component.Name = "default"
+		component.Name = file.Defs[0].Name
 	}
 
 	for i := range file.Refs {

@@ -60,7 +60,7 @@ func TestERB(t *testing.T) {
 
 func TestComponents(t *testing.T) {
 	checkExamples(t, "cart-item.vue", []example{{"vue", `<template>
-<p @click="a(); b()" :class="{on: c()}" #row="{x}">1 < 2 {{ d({e: 1}) }}</p>
+<p @click="a(); b()" :class="{on: c()}" #row="{x}" v-auto-focus>1 < 2 {{ d({e: 1}) }}</p>
 </template>
 <script type="application/json">{"data": 1}</script>
 <script>
@@ -76,6 +76,7 @@ export default { mounted() {} }
 		CartItem calls b
 		CartItem calls c
 		CartItem calls d
+		CartItem uses vAutoFocus
 		!red`}})
 	checkExamples(t, "A.svelte", []example{{"svelte", `{#await a() then x}{@const y = b("}")}{:catch e}{/await}
 {#snippet row(n)}<p {...c()} on:click={() => { d() }} in:fly|global/>{/snippet}{#if z}{:else if e()}{@render f()}{/if}`, `
