@@ -58,6 +58,7 @@ type Effects struct {
 	Unresolved   Some           `json:"unresolved,omitzero"` // what may use it, the likeliest first
 	MentionedIn  Few[Mentioned] `json:"mentioned_in,omitzero"`
 	NoUsers      bool           `json:"no_users,omitempty"` // nothing uses, may use or mentions it, and no framework is known to call it
+	Caveat       string         `json:"caveat,omitempty"`   // why NoUsers is not set although no use was found
 	Routes       []string       `json:"routes,omitempty"`
 	Tests        []string       `json:"tests,omitempty"` // files, nearest first
 	MoreTests    int            `json:"more_tests,omitempty"`
@@ -104,9 +105,14 @@ func Impact(ctx context.Context, g *index.Graph, linked []Linked, name Name, rea
 	if err != nil {
 		return Impacted{}, err
 	}
+	if reach.Direction != Downstream && effects.showsNoUse() {
+		effects.NoUsers = subject.folder == "" && survey.NeedsNaming(g, subject.symbols[0])
+		if !effects.NoUsers {
+			effects.Caveat = "No use was found, but a framework or tool may reach it without its name."
+		}
+	}
 	impact := Impacted{Of: &of, Effects: effects, Topic: topic.Topic{Path: subject.folder}}
 	if subject.folder == "" {
-		effects.NoUsers = reach.Direction != Downstream && effects.showsNoUse() && survey.NeedsNaming(g, subject.symbols[0])
 		impact.Topic = topicOf(g, subject.symbols[0])
 		impact.ChangedWith = ripplesOf(g, name.past(), subject.symbols[0].File.Path, walk.seeds)
 	}

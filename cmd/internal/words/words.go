@@ -61,7 +61,7 @@ func Users(e *code.Effects) string {
 	case len(e.Tests) > 0:
 		return "Nothing outside the tests is known to depend on it."
 	}
-	return "No use was found, but a framework or tool may reach it without its name."
+	return e.Caveat
 }
 
 // Width is how many columns text takes in a monospaced font.
