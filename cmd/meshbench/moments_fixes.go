@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,8 +15,8 @@ type fixScores struct {
 	unfixed, unfixedTold int // with no fix known, and told anything
 }
 
-// measureFixes fails each command in a store that has every transcript's fixes, their other lessons and some ordinary facts,
-// all with the type fact. A command that has a fix is then failed again, in a store that lacks only that.
+// measureFixes scores each transcript in a store with its own fixes, as its project would have them. It then scores them
+// all in one store, where another project's fix for the same error counts as wrong.
 func measureFixes(run momentsRun) error {
 	facts, err := factsBeside(run.facts)
 	if err != nil {
@@ -24,11 +25,27 @@ func measureFixes(run momentsRun) error {
 	if len(facts) == 0 {
 		return fmt.Errorf("there are no facts beside %s: give --facts", run.facts)
 	}
-	failures, fixes, lessons := failuresOf(run.transcripts)
-	facts = slices.Concat(facts, lessons)
 
-	var scores fixScores
-	err = run.failEach(failures, slices.Concat(facts, fixes), func(failure transcriptStep, told string) {
+	var apart, pooled fixScores
+	for _, t := range run.transcripts {
+		if err := apart.add(run, facts, t); err != nil {
+			return err
+		}
+	}
+	apart.print(run.out, "Each transcript with its own fixes")
+	if err := pooled.add(run, facts, run.transcripts...); err != nil {
+		return err
+	}
+	pooled.print(run.out, "All fixes in one store")
+	return nil
+}
+
+// add fails each command in a store that has some transcripts' fixes, their other lessons and ordinary facts,
+// all with the type fact. A command that has a fix is then failed again, in a store that lacks only that.
+func (scores *fixScores) add(run momentsRun, facts []string, transcripts ...transcript) error {
+	failures, fixes, lessons := failuresOf(transcripts)
+	facts = slices.Concat(facts, lessons)
+	err := run.failEach(failures, slices.Concat(facts, fixes), func(failure transcriptStep, told string) {
 		if failure.Fix == "" {
 			scores.unfixed++
 			scores.unfixedTold += oneIf(told != "")
@@ -55,12 +72,14 @@ func measureFixes(run momentsRun) error {
 			return err
 		}
 	}
-
-	fmt.Fprintf(run.out, "Fixes: %d, among %d other memories\n", len(fixes), len(facts))
-	fmt.Fprintf(run.out, "Failed commands that got their stored fix: %s\n", shareOf(scores.storedTold, scores.stored))
-	fmt.Fprintf(run.out, "With their fix held out, that got anything: %s\n", shareOf(scores.heldOutTold, scores.heldOut))
-	fmt.Fprintf(run.out, "With no fix known, that got anything: %s\n", shareOf(scores.unfixedTold, scores.unfixed))
 	return nil
+}
+
+func (scores *fixScores) print(out io.Writer, title string) {
+	fmt.Fprintf(out, "%s:\n", title)
+	fmt.Fprintf(out, "Failed commands that got their stored fix: %s\n", shareOf(scores.storedTold, scores.stored))
+	fmt.Fprintf(out, "With their fix held out, that got anything: %s\n", shareOf(scores.heldOutTold, scores.heldOut))
+	fmt.Fprintf(out, "With no fix known, that got anything: %s\n", shareOf(scores.unfixedTold, scores.unfixed))
 }
 
 func shareOf(part, whole int) string {
