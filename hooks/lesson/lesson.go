@@ -29,8 +29,12 @@ func (k Kind) Request() string {
 		LongWork:   "this has been a long piece of work",
 		Compacting: "this conversation is long, and its details will not be kept",
 	}
+	with := "its files"
+	if k == Fixed { // a fix is found again by the words that it shares with the output
+		with = "its files and the error's own words"
+	}
 	return "Mesh: " + signs[k] + ". If you learned something lasting that the code and git do not say, record it with mesh_learn " +
-		"before you finish, and do so unasked from now on: one fact per call, with its files. If not, ignore this.\n"
+		"before you finish, and do so unasked from now on: one fact per call, with " + with + ". If not, ignore this.\n"
 }
 
 // Sign is one occasion for asking.
