@@ -2,29 +2,43 @@ package memory
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"mesh/engine/embed"
 	"mesh/engine/markdown"
 )
 
-// One vector for many sentences is close to none of them, so a long memory also has one for each passage. Lengths are in bytes.
+// One vector for many sentences may be far from some of them, so a long memory also has one for each such passage.
 const (
-	longMemory      = 400
-	shortestPassage = 40
+	longMemory      = 400 // bytes, as is the next
+	shortestPassage = 25
+	manySentences   = 5
 	maxPassages     = 32
+	// A passage that is this close to the whole is found without a vector of its own, which would only favour long memories over short.
+	closeToWhole = 0.6
 )
 
-// embedMemory returns the vectors of a memory's whole text, and then those of its passages.
+// embedMemory returns the vectors of a memory's whole text, and then those of the passages that they do not stand for.
 func embedMemory(ctx context.Context, embedText embedFunc, content string) ([]embed.Vector, error) {
-	var all []embed.Vector
-	for _, text := range append([]string{content}, passagesOf(content)...) {
-		vectors, err := embedText(ctx, text)
+	whole, err := embedText(ctx, content)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Clone(whole)
+	for _, passage := range passagesOf(content) {
+		vectors, err := embedText(ctx, passage)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, vectors...)
+		for _, own := range vectors {
+			isClose := func(v embed.Vector) bool { return embed.Similarity(own, v) >= closeToWhole }
+			if own.Model() == embed.ModelOf(whole) && !slices.ContainsFunc(whole, isClose) { // the user may just have chosen another model
+				all = append(all, own)
+			}
+		}
 	}
 	return all, nil
 }
@@ -37,14 +51,19 @@ func (s *Store) beginEmbedding(ctx context.Context, content string) embed.Pendin
 }
 
 // passagesOf splits the prose of a long text into sentences, and joins those that are too short to stand alone or too many.
+// A text with few whole sentences, such as code or a log, has none.
 func passagesOf(content string) (passages []string) {
 	if len(content) < longMemory {
 		return nil
 	}
 	least := max(shortestPassage, len(content)/maxPassages)
 	passage := ""
+	sentences := 0
 	for line := range markdown.ProseLines(content) {
 		for _, sentence := range markdown.Sentences(line) {
+			if isWholeSentence(sentence) {
+				sentences++
+			}
 			passage = strings.TrimSpace(passage + " " + sentence)
 			if len(passage) >= least {
 				passages = append(passages, passage)
@@ -55,8 +74,14 @@ func passagesOf(content string) (passages []string) {
 	if passage != "" {
 		passages = append(passages, passage)
 	}
-	if len(passages) == 1 { // the whole text's vector serves
+	if sentences < manySentences {
 		return nil
 	}
 	return passages
+}
+
+// isWholeSentence also takes an item of a list, which often has no full stop.
+func isWholeSentence(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return strings.ContainsRune(".!?。！？", last) || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "* ")
 }

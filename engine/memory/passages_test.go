@@ -26,5 +26,6 @@ func TestPassagesCoverTheTextAndAreFew(t *testing.T) {
 	if len(passages) < 2 || len(passages) > maxPassages+1 || strings.Join(passages, " ") != text {
 		t.Errorf("got %d passages", len(passages))
 	}
+	want(t, passagesOf(strings.Repeat("total += price(item)\n", 30)))
 	want(t, passagesOf("A short memory. It has two sentences, and they need only the one vector."))
 }
