@@ -11,12 +11,24 @@ import (
 	"mesh/engine/when"
 )
 
-// The stems of the words with which a question asks what was stored, and names no subject.
+// The words with which a question asks what was stored, and names no subject. They count with any ending.
 const (
-	decidingWords  = " decid decis agre chose "
-	recordingWords = decidingWords + "learn learnt record note rememb memori "
-	generalWords   = recordingWords + "happen chang new news made make thing everyth work up show list tell add ad "
+	decidingWords  = "decide decision agree chose "
+	recordingWords = decidingWords + "learn learnt record note remember memory "
+	generalWords   = recordingWords + "happen change new news made make thing everything work up show list tell add added"
 )
+
+// isAmong reports whether a word, as it is written in a question, is one of some.
+func isAmong(words, written string) bool {
+	tokens := rank.Tokens(written)
+	if len(tokens) != 1 {
+		return false
+	}
+	term := tokens[0].Term()
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool {
+		return word[0] == term[0] && rank.Token{Text: word}.Term() == term
+	})
+}
 
 // dating is how a question's words for a time bear on the search.
 type dating struct {
@@ -35,13 +47,9 @@ func datingOf(question string, now time.Time) dating {
 	var rest []string
 	asksForRecords := false
 	for word := range strings.FieldsSeq(d.Rest) {
-		tokens := rank.Tokens(word)
-		isAmong := func(stems string) bool {
-			return len(tokens) == 1 && strings.Contains(stems, " "+tokens[0].Term()+" ")
-		}
-		d.decisions = d.decisions || isAmong(decidingWords)
-		d.hasSubject = d.hasSubject || subjectWords(word) > 0 && !isAmong(generalWords)
-		if isAmong(recordingWords) {
+		d.decisions = d.decisions || isAmong(decidingWords, word)
+		d.hasSubject = d.hasSubject || subjectWords(word) > 0 && !isAmong(generalWords, word)
+		if isAmong(recordingWords, word) {
 			asksForRecords = true
 		} else {
 			rest = append(rest, word)

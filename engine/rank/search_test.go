@@ -122,12 +122,12 @@ func TestVerdicts(t *testing.T) {
 
 func TestWordsInOtherLanguages(t *testing.T) {
 	texts := textIndex{
-		"Die Netzwerkkonfiguration liegt im Wiki.", "Die Vorlage für den Vertrag ist veraltet.", "Der Kundenbrief ist im Archiv.",
+		"Die Netzwerkeinstellung liegt im Wiki.", "Die Vorlage für den Vertrag ist veraltet.", "Der Kundenbrief ist im Archiv.",
 		"Мы платим за часы работы.", "Код лежит в ветке.", "Логин совпадает с почтой.",
 		"为什么构建失败：我们应该先清理缓存。", "設定ファイルを変更してから再起動してください。",
 	}
 	for query, want := range map[string][]int32{
-		"Wo ist die Konfiguration?": {1}, "Netzwerk": {1}, "Konfigurationen": {1}, "Angebotsvorlage": {2}, "Wo ist die Kantine?": nil,
+		"Wo ist die Einstellung?": {1}, "Netzwerk": {1}, "Einstellungen": {1}, "Angebotsvorlage": {2}, "Wo ist die Kantine?": nil,
 		"час": {4}, "часами": {4}, "кодами": {5}, "ветки": {5}, "кожа": nil, "логами": nil,
 		"缓存怎么清理": {7}, "为什么我们应该早睡": nil, "再起動はいつしますか": {8}, "窓を開けてください": nil,
 	} {
