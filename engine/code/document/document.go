@@ -52,7 +52,7 @@ func readerFor(name string) reader {
 	case ".rst":
 		return readRestructuredText
 	case ".adoc", ".asciidoc":
-		return readAsciiDoc
+		return readASCIIDoc
 	case ".yaml", ".yml":
 		return readOpenAPI
 	case ".json":

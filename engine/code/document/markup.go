@@ -47,8 +47,8 @@ func isAdornment(line string) bool {
 	return len(line) > 1 && strings.ContainsAny(line[:1], "=-`:'\"~^_*+#<>.") && strings.Trim(line, line[:1]) == ""
 }
 
-// readAsciiDoc makes a section of each title that begins with equals signs, outside delimited blocks.
-func readAsciiDoc(file *outline.File, text string) bool {
+// readASCIIDoc makes a section of each title that begins with equals signs, outside delimited blocks.
+func readASCIIDoc(file *outline.File, text string) bool {
 	const shortestDelimiter = 4
 	file.Language = "AsciiDoc"
 	lines := linesOf(text)
