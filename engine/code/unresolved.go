@@ -170,7 +170,8 @@ type evidenceFinder struct {
 	isUnique map[string]bool
 }
 
-// weigh scores a lead. One of slim odds needs more than its name to be worth a look, as does any if strict is set.
+// weigh scores a lead. One of slim odds needs more than its name to be worth a look.
+// If strict is set, any lead needs a file that uses the symbol's, or a name that nothing else has.
 func (f evidenceFinder) weigh(lead index.Lead, strict bool) (score int, isWorthALook bool) {
 	from, home := lead.From.File, lead.To.File
 	def := lead.To.Def()
@@ -186,6 +187,9 @@ func (f evidenceFinder) weigh(lead index.Lead, strict bool) (score int, isWorthA
 		return 0, false
 	}
 	isUnique := f.hasUniqueName(def.Name)
+	if strict && !isNear && !isUnique {
+		return 0, false
+	}
 	isBeside := path.Dir(from.Path) == path.Dir(home.Path)
 	return 4*count(isNear, isUnique) + 2*count(isTelling, !from.IsTest()) + count(isBeside) - 4*doubts, true
 }

@@ -83,6 +83,15 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			files: files{"A.java": "class Form { int width() {} Form width(int w) {} void send() {} }\nclass A { void f(Form x) { x.width(1).send(); } }\n"},
 		},
 		{
+			rule: "of a type, a member's name counts only if no other has it", symbol: "Bin", unresolved: "a.py:2",
+			files: files{
+				"bin.py": "class Bin:\n    def empty_all(self): pass\n    lid_size = 1\n",
+				"a.py":   "def f(x):\n    return x.lid_size\n", "b.py": "def f(x):\n    return x.empty_all\n",
+				"c.py": "import copy\ndef f(x):\n    x.empty_all()\n",
+			},
+			dependents: "c.py:3",
+		},
+		{
 			rule: "a property of an unknown value", symbol: "Cart.total", dependents: "a.py:4", unresolved: "a.py:2",
 			files: files{"a.py": "def f(c):\n    return c.total\ndef g(c):\n    return c.total.round()\n"},
 		},
