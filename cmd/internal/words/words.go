@@ -23,6 +23,17 @@ func Count(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
+// Hours writes a length of time in the unit that suits it.
+func Hours(hours float64) string {
+	switch {
+	case hours < 1:
+		return fmt.Sprintf("%.0f min", hours*60)
+	case hours < 48:
+		return fmt.Sprintf("%.1f h", hours)
+	}
+	return fmt.Sprintf("%.1f days", hours/24)
+}
+
 // Took is how long a call lasted.
 func Took(call audit.Call) string { return fmt.Sprintf("%.1f ms", float64(call.Micros)/1000) }
 

@@ -32,6 +32,28 @@ func (o *Ops) Log(ctx context.Context, c caller.Caller, request changelog.Reques
 	return LogReply{log, p.QuotingScope()}, nil
 }
 
+// StatsReply is the finished tasks by week.
+type StatsReply struct {
+	changelog.Stats
+	project.Scope
+}
+
+// Stats counts the finished tasks by week, with their lead times.
+func (o *Ops) Stats(ctx context.Context, c caller.Caller, request changelog.Request) (reply StatsReply, err error) {
+	p, err := o.projects.Begin(ctx, c, "log", project.Reads)
+	if err != nil {
+		return reply, err
+	}
+	defer p.End(&err)
+	p.Refresh(ctx)
+
+	stats, err := changelog.BuildStats(ctx, p.Caller, request, p.Tasks, p.Repo)
+	if err != nil {
+		return reply, err
+	}
+	return StatsReply{stats, p.QuotingScope()}, nil
+}
+
 // LogPage is a page of the changelog, and the latest tags that one could ask for the changes since.
 type LogPage struct {
 	changelog.Timeline

@@ -25,6 +25,8 @@ type changelogView struct {
 	Periods   []logPeriod
 	Days      []logDay
 	Pager     pager
+	Stats     changelog.Stats
+	Charts    []weekChart
 }
 
 type logPeriod struct{ Since, Label string }
@@ -42,7 +44,13 @@ func viewChangelog(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	pace, err := r.engine.Tasks.Stats(r.ctx, r.caller, changelog.Request{})
+	if err != nil {
+		return nil, err
+	}
 	return changelogView{
+		Stats:     pace.Stats,
+		Charts:    paceCharts(pace.Stats),
 		LogPage:   log,
 		SinceText: since,
 		Periods:   []logPeriod{{"24h", "Day"}, {"7d", "Week"}, {"30d", "Month"}, {"90d", "Quarter"}, {"365d", "Year"}},

@@ -11,11 +11,24 @@ type series struct {
 	Bars        []dayBar
 }
 
-// dayBar is placed in percent of its row.
 type dayBar struct {
 	reports.DayCounts
-	Count               int
-	X, Y, Width, Height float32
+	bar
+	Count int
+}
+
+// bar is placed in percent of its row.
+type bar struct{ X, Y, Width, Height float32 }
+
+// barAt places one of a row's bars, which reaches some share of the full height.
+func barAt(i, bars int, share float32) bar {
+	const (
+		minHeight = 5    // of one that stands for nothing
+		barShare  = 0.75 // of a step's width; the rest is the gap
+	)
+	step := 100 / (float32(bars) - (1 - barShare)) // the last has no gap after it
+	height := minHeight + (100-minHeight)*share
+	return bar{X: float32(i) * step, Y: 100 - height, Width: step * barShare, Height: height}
 }
 
 func activityChart(days []reports.DayCounts) []series {
@@ -29,11 +42,7 @@ func activityChart(days []reports.DayCounts) []series {
 }
 
 func seriesOf(days []reports.DayCounts, tone, one, many string, count func(reports.DayCounts) int) series {
-	const (
-		minScale  = 3    // so that a single commit does not fill the row
-		minHeight = 5    // of a day with nothing
-		barShare  = 0.75 // of a day's width; the rest is the gap
-	)
+	const minScale = 3 // so that a single commit does not fill the row
 	s := series{Tone: tone, Label: many}
 	for _, day := range days {
 		s.Total += count(day)
@@ -43,18 +52,9 @@ func seriesOf(days []reports.DayCounts, tone, one, many string, count func(repor
 		s.Label = one
 	}
 
-	dayWidth := 100 / (float32(len(days)) - (1 - barShare)) // the last day has no gap after it
 	scale := float32(max(s.Peak, minScale))
 	for i, day := range days {
-		height := minHeight + (100-minHeight)*float32(count(day))/scale
-		s.Bars = append(s.Bars, dayBar{
-			DayCounts: day,
-			Count:     count(day),
-			X:         float32(i) * dayWidth,
-			Y:         100 - height,
-			Width:     dayWidth * barShare,
-			Height:    height,
-		})
+		s.Bars = append(s.Bars, dayBar{DayCounts: day, Count: count(day), bar: barAt(i, len(days), float32(count(day))/scale)})
 	}
 	return s
 }

@@ -25,6 +25,7 @@ func templateFuncs() template.FuncMap {
 		"short":  func(id string) string { return fmt.Sprintf("%.8s", id) },
 		"words":  words.Of,
 		"linked": words.Linked,
+		"hours":  words.Hours,
 		"took":   words.Took,
 		"told":   words.Told,
 		"join":   strings.Join,
