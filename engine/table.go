@@ -193,7 +193,7 @@ func (e *Engine) codeTools() []Operation {
 		},
 		{
 			Name:        "mesh_map",
-			Description: "An overview of the code or of a folder; or its communities, dead code, hotspots or owners.",
+			Description: "An overview of the code or of a folder, or a report on it.",
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/map"},

@@ -61,6 +61,12 @@ type Project struct {
 	Code struct {
 		Exclude []string `toml:"exclude"`
 	} `toml:"code"`
+	Risks struct {
+		Patterns []RiskPattern `toml:"patterns"`
+	} `toml:"risks"`
+	Architecture struct {
+		Rules []ImportRule `toml:"rules"`
+	} `toml:"architecture"`
 	MCP struct {
 		Toolsets []Toolset `toml:"toolsets"`
 	} `toml:"mcp"`

@@ -17,7 +17,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check",
 		Short: "List the memories and the statements in rules files that the code puts in doubt",
 		Long: "List the memories, and the statements in AGENTS.md and the other rules files, that the code puts in doubt.\n" +
-			"It exits with 1 if any is stale. It needs no `mesh init`, and changes nothing in the repository.",
+			"It exits with 1 if any is stale, or if an import breaks a rule in .mesh.toml.\n" +
+			"It needs no `mesh init`, and changes nothing in the repository.",
 		Example: "  mesh check\n  mesh check --base origin/main --json",
 		Args:    noArgs,
 	}
@@ -32,7 +33,7 @@ func (a *app) checkCommand() *cobra.Command {
 		if err := a.print(out, func() { a.printCheck(out) }); err != nil {
 			return err
 		}
-		if out.Stale > 0 {
+		if out.Stale > 0 || out.Broken > 0 {
 			return errReported
 		}
 		return nil
@@ -55,8 +56,8 @@ func (a *app) printCheck(out reports.CheckReply) {
 		previous = place
 
 		verdict := a.paint(caution, "needs a check:")
-		if f.Verdict == reports.Stale {
-			verdict = a.paint(bad, "stale:")
+		if f.Verdict != reports.NeedsCheck {
+			verdict = a.paint(bad, string(f.Verdict)+":")
 		}
 		a.printf("  %s %s\n", verdict, f.Reason)
 		for _, line := range f.Lines {
@@ -70,4 +71,7 @@ func (a *app) printCheck(out reports.CheckReply) {
 		checked += " and the memories"
 	}
 	a.say("Checked %s: %d stale, %d in doubt.", checked, out.Stale, out.NeedsCheck)
+	if out.ImportRules > 0 {
+		a.say("Checked %s: %s.", words.Count(out.ImportRules, "import rule"), words.Count(out.Broken, "denied import"))
+	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -15,13 +16,18 @@ import (
 
 func (a *app) codeMapCommand() *cobra.Command {
 	var request survey.Request
+	var diff bool
 	cmd := &cobra.Command{
-		Use:     "map [PATH]",
-		Short:   "Give an overview of the code, or its communities, dead code, hotspots or owners",
-		Example: "  mesh code map\n  mesh code map services/billing --report dead-code\n  mesh code map --report owners --max-tokens 500",
-		Args:    atMostOneArg,
+		Use:   "map [PATH]",
+		Short: "Give an overview of the code, or a report such as dead code, hotspots, risks or health",
+		Example: "  mesh code map\n  mesh code map services/billing --report dead-code\n  mesh code map --report owners --max-tokens 500\n" +
+			"  mesh code map --report risks --diff",
+		Args: atMostOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Path = optionalArg(args)
+			if diff {
+				request.Base = cmp.Or(request.Base, "HEAD")
+			}
 			out, err := a.engine.Code.Map(ctx, a.caller, request)
 			if err != nil {
 				return err
@@ -30,6 +36,8 @@ func (a *app) codeMapCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar((*string)(&request.Report), "report", "", "one of "+choice.Join[survey.Report]())
+	cmd.Flags().BoolVar(&diff, "diff", false, "report only on the uncommitted changes")
+	cmd.Flags().StringVar(&request.Base, "base", "", "report only on the changes since this branch, tag or commit")
 	cmd.Flags().IntVar(&request.MaxTokens, "max-tokens", survey.DefaultTokens, "the budget, at 4 characters a token")
 	return cmd
 }
@@ -52,6 +60,11 @@ func (a *app) printMap(m survey.Map) {
 	printBullets(a, "Hotspots", m.Hotspots, hotspotLine)
 	printBullets(a, "Owners", m.Owners, ownerLine)
 	printBullets(a, "By folder", m.Areas, areaLine)
+	printBullets(a, "Figures", m.Figures, figureLine)
+	for _, group := range m.Findings {
+		heading := fmt.Sprintf("%s: %d", guard.OneLine(group.About), group.Total)
+		printBullets(a, heading, group.Places, func(f survey.Finding) string { return f.At + prefixedList(", ", f.Note) })
+	}
 	if len(m.LeftOut) > 0 {
 		a.printf("\nLeft out: %s. Raise --max-tokens, or give a path.\n", strings.Join(m.LeftOut, ", "))
 	}
@@ -92,6 +105,10 @@ func definitionLine(d survey.Definition) string {
 func hotspotLine(h survey.Hotspot) string {
 	history := fmt.Sprintf("%s by %s, last %s", words.Count(h.Commits, "commit"), words.Count(h.Authors, "author"), h.Last)
 	return fmt.Sprintf("%s: %s; %s, used by %s", h.Path, history, words.Count(h.Lines, "line"), words.Count(h.UsedBy, "file"))
+}
+
+func figureLine(f survey.Figure) string {
+	return fmt.Sprintf("%s: %d of %d, weight %d", f.Name, f.Count, f.Of, f.Weight)
 }
 
 func ownerLine(o survey.Owner) string {

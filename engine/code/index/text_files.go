@@ -10,6 +10,11 @@ import (
 // EachText reads the work tree's own text files, in whatever language, on all cores.
 // What read returns is run on the caller's goroutine.
 func (g *Graph) EachText(ctx context.Context, read func(name string, text []byte) func()) error {
+	return g.EachTextOf(ctx, func(string) bool { return true }, read)
+}
+
+// EachTextOf is EachText for the files that are wanted.
+func (g *Graph) EachTextOf(ctx context.Context, isWanted func(name string) bool, read func(name string, text []byte) func()) error {
 	all, err := g.tree.Unignored(ctx)
 	if err != nil {
 		return err
@@ -21,7 +26,7 @@ func (g *Graph) EachText(ctx context.Context, read func(name string, text []byte
 	defer root.Close()
 
 	isExcluded := g.excluder(all, nil)
-	all = slices.DeleteFunc(all, func(name string) bool { return isExcluded(name, false) || isAsset(name) })
+	all = slices.DeleteFunc(all, func(name string) bool { return !isWanted(name) || isExcluded(name, false) || isAsset(name) })
 	return inParallel(ctx, all, func(name string) func() error {
 		text, state := contentOf(root, name)
 		if state != Whole || isBinary(text) {

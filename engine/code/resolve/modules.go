@@ -16,7 +16,8 @@ func (r *resolver) moduleAt(from int32, modulePath string) value {
 	if len(files) == 0 {
 		return value{}
 	}
-	// a.ts comes before a.d.ts, and lib.rs before main.rs. The importing file comes before all.
+	// a/__init__.py comes before a.py, a.ts before a.d.ts, and lib.rs before main.rs. The importing file comes before all that are left.
+	files = r.prefer(files, func(file *outline.Def) bool { return strings.HasPrefix(file.Name, "__init__.") })
 	files = r.prefer(files, func(file *outline.Def) bool { return !strings.Contains(file.Name, ".d.") && file.Name != "main.rs" })
 	files = r.prefer(files, func(file *outline.Def) bool { return file == &u.Defs[0] })
 	return value{kind: module, defs: files, name: modulePath, from: Place{File: from}}

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"encoding/json"
+	"slices"
 	"sort"
 
 	"github.com/dustin/go-humanize"
@@ -27,6 +28,15 @@ func (d draft) fit(tokens int, envelope any) Map {
 		m.Summary = m.Summary[:len(m.Summary)-1]
 	}
 	return m
+}
+
+// withWarnings adds some lines to the summary.
+func (d draft) withWarnings(lines []string) draft {
+	return func(n int) Map {
+		m := d(n)
+		m.Summary = slices.Concat(m.Summary, lines)
+		return m
+	}
 }
 
 // justSummary is a report of one line.

@@ -21,6 +21,19 @@ type Hotspot struct {
 }
 
 func (sc *scope) hotspots(h *history.History) draft {
+	spots := sc.rankHotspots(h)
+	if len(spots) == 0 {
+		return justSummary(noHistory)
+	}
+	return func(n int) Map {
+		m := Map{Summary: []string{"Files by recent commits, weighted by size and by how many files use them."}}
+		m.Hotspots = truncate(&m, spots, n, "file")
+		return m
+	}
+}
+
+// rankHotspots lists the files that have changed, the hottest first.
+func (sc *scope) rankHotspots(h *history.History) []Hotspot {
 	users := map[*index.File]int{}
 	for _, use := range sc.fileUses(sc.users) {
 		users[use.to]++
@@ -42,15 +55,8 @@ func (sc *scope) hotspots(h *history.History) draft {
 			Last:    churn.Last.Format(time.DateOnly),
 		})
 	}
-	if len(spots) == 0 {
-		return justSummary(noHistory)
-	}
 	slices.SortStableFunc(spots, func(a, b Hotspot) int { return cmp.Compare(b.heat(), a.heat()) })
-	return func(n int) Map {
-		m := Map{Summary: []string{"Files by recent commits, weighted by size and by how many files use them."}}
-		m.Hotspots = truncate(&m, spots, n, "file")
-		return m
-	}
+	return spots
 }
 
 // heat goes mostly by commits, less by size, and least by users.

@@ -25,6 +25,8 @@ type Folder struct {
 	Key   []string `json:"key,omitempty"`
 }
 
+const noSource = "There is no source code here in a language that Mesh reads."
+
 // mainFolders is about how many folders a report divides the code into.
 const mainFolders = 16
 
@@ -41,7 +43,7 @@ func (sc *scope) overview(primer []string) (draft, error) {
 
 	summary := sc.summary(ranked)
 	if len(summary) == 0 {
-		summary = []string{"There is no source code here in a language that Mesh reads."}
+		summary = []string{noSource}
 	}
 	var folders []Folder
 	regions := regionsOf(sc.core, mainFolders)

@@ -13,6 +13,9 @@ import (
 // scope is the part of the code that a report covers.
 type scope struct {
 	*index.Graph
+	under  string  // a folder or file
+	change *Change // nil unless it is limited to one
+
 	files []*index.File // all that are there
 	code  []*index.File // without documents and manifests
 	core  []*index.File // without tests, examples and the like, unless there is nothing else
@@ -20,7 +23,7 @@ type scope struct {
 }
 
 func newScope(g *index.Graph, under string) *scope {
-	sc := &scope{Graph: g, files: g.Under(under)}
+	sc := &scope{Graph: g, under: under, files: g.Under(under)}
 	sc.code = without(sc.files, isDocument)
 	sc.core = without(sc.code, isAuxiliary)
 	sc.users = without(g.Files, func(f *index.File) bool { return isDocument(f) || isAuxiliary(f) })
@@ -29,6 +32,23 @@ func newScope(g *index.Graph, under string) *scope {
 		sc.users = append(sc.users, sc.code...)
 	}
 	return sc
+}
+
+// limitTo keeps only the files that a change touches.
+func (sc *scope) limitTo(change *Change) {
+	isUntouched := func(f *index.File) bool { return !change.touches(f.Path) }
+	sc.change = change
+	sc.files = without(sc.files, isUntouched)
+	sc.code = without(sc.code, isUntouched)
+	sc.core = without(sc.core, isUntouched)
+}
+
+func setOf(files []*index.File) map[*index.File]bool {
+	set := make(map[*index.File]bool, len(files))
+	for _, f := range files {
+		set[f] = true
+	}
+	return set
 }
 
 // without returns the items that fail a test, and leaves the list as it is.
@@ -49,8 +69,15 @@ func isAuxiliary(f *index.File) bool {
 	if isTestSourceSet || strings.Contains(name, "benchmark.") || strings.Contains(name, "_bench.") {
 		return true
 	}
+	isServed := false // web applications keep copies of others' libraries among the files that they serve
 	for folder := range strings.SplitSeq(dir, "/") {
 		switch folder {
+		case "static", "public", "assets", "www", "webapp":
+			isServed = true
+		case "lib", "libs", "plugins":
+			if isServed {
+				return true
+			}
 		case "java", "kotlin", "scala": // below these, com/example is just a package
 			return f.IsTest()
 		case "example", "examples", "samples", "demos", "docs", "benches", "benchmarks", "fixtures",

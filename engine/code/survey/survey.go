@@ -4,12 +4,15 @@ package survey
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"mesh/engine/choice"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
+	"mesh/engine/config"
 )
 
 // Report is what a map shows.
@@ -21,10 +24,16 @@ const (
 	DeadCode    Report = "dead-code"
 	Hotspots    Report = "hotspots"
 	Owners      Report = "owners"
+	Risks       Report = "risks"
+	Conventions Report = "conventions"
+	Drift       Report = "drift"
+	Health      Report = "health"
 )
 
 // Choices lists the reports.
-func (Report) Choices() []Report { return []Report{Overview, Communities, DeadCode, Hotspots, Owners} }
+func (Report) Choices() []Report {
+	return []Report{Overview, Communities, DeadCode, Hotspots, Owners, Risks, Conventions, Drift, Health}
+}
 
 // DefaultTokens is the budget unless one is given.
 const DefaultTokens = 1500
@@ -39,6 +48,7 @@ type Request struct {
 	Path      string `json:"path" doc:"A folder or file"`
 	MaxTokens int    `json:"max_tokens" doc:"Default 1500"`
 	Report    Report `json:"report"`
+	Base      string `json:"base" doc:"Only changes since this, e.g. HEAD"`
 }
 
 // IsWholeOverview reports whether a checked request asks for the overview of all the code.
@@ -52,7 +62,13 @@ func (r *Request) Check() error {
 	if r.MaxTokens < minTokens || r.MaxTokens > maxTokens {
 		return fmt.Errorf("max_tokens is %d: give %d to %d", r.MaxTokens, minTokens, maxTokens)
 	}
-	return choice.Pick("report", &r.Report, Overview)
+	if err := choice.Pick("report", &r.Report, Overview); err != nil {
+		return err
+	}
+	if r.Base != "" && (r.Report == Overview || r.Report == Communities) {
+		return fmt.Errorf("the report %s cannot be limited to a change: choose another, such as risks", r.Report)
+	}
+	return nil
 }
 
 // Map is one report. It has the lists of that report only, each with its most important items first.
@@ -74,40 +90,80 @@ type Map struct {
 	Owners   []Owner   `json:"owners,omitempty"`
 	Areas    []Area    `json:"areas,omitempty"`
 
+	Score    *int       `json:"score,omitempty"`
+	Figures  []Figure   `json:"figures,omitempty"`
+	Findings []Findings `json:"findings,omitempty"`
+
 	LeftOut []string `json:"left_out,omitempty"` // such as "12 folders"
 }
 
 // Past reads the history, for the reports that need it.
 type Past func() (*history.History, error)
 
-// Draw makes the map that a checked request asks for. Its path is from the top of the work tree, and past is nil without git.
-// primer is some lines on how to work there, for the overview.
+// Sources is what some reports need besides the code.
+type Sources struct {
+	Past     Past     // nil without git
+	Primer   []string // some lines on how to work here, for the overview
+	Settings config.Project
+	Warnings []string // of what is wrong with the settings
+	Facts    Facts
+
+	// Change is since the request's base. Without one, it is the uncommitted change for a report on drift, and otherwise nil.
+	Change *Change
+}
+
+// Draw makes the map that a checked request asks for. Its path is from the top of the work tree.
 // As compact JSON, the map and the envelope that the caller will send with it fit the budget.
-func Draw(ctx context.Context, g *index.Graph, past Past, primer []string, request Request, envelope any) (Map, error) {
+func Draw(ctx context.Context, g *index.Graph, in Sources, request Request, envelope any) (Map, error) {
 	under := path.Clean(request.Path)
-	if len(g.Under(under)) == 0 && under != "." {
+	hasCode := under == "." || len(g.Under(under)) > 0
+	if !hasCode && (request.Report != Risks || !exists(g, under)) {
 		return Map{}, notIndexed(g, under)
 	}
 
 	sc := newScope(g, under)
-	var d draft
-	var err error
-	switch request.Report {
-	case Overview:
-		d, err = sc.overview(primer)
-	case Communities:
-		d = sc.communities()
-	case DeadCode:
-		d, err = sc.deadCode(ctx)
-	case Hotspots:
-		d, err = withHistory(past, sc.hotspots)
-	case Owners:
-		d, err = withHistory(past, sc.owners)
+	if request.Base != "" {
+		sc.limitTo(in.Change)
 	}
+	d, err := sc.report(ctx, request.Report, in)
 	if err != nil {
 		return Map{}, err
 	}
-	return d.fit(request.MaxTokens, envelope), nil
+	return d.withWarnings(in.Warnings).fit(request.MaxTokens, envelope), nil
+}
+
+func (sc *scope) report(ctx context.Context, report Report, in Sources) (draft, error) {
+	switch {
+	case sc.change != nil && len(sc.change.files) == 0:
+		return justSummary("Nothing has changed."), nil
+	case sc.change != nil && len(sc.core) == 0 && report != Risks && report != Drift:
+		return justSummary("No source file has changed here, outside tests and examples."), nil
+	}
+	switch report {
+	case Communities:
+		return sc.communities(), nil
+	case DeadCode:
+		return sc.deadCode(ctx)
+	case Hotspots:
+		return withHistory(in.Past, sc.hotspots)
+	case Owners:
+		return withHistory(in.Past, sc.owners)
+	case Risks:
+		return sc.risks(ctx, in.Settings.Risks.Patterns)
+	case Conventions:
+		return sc.conventions(), nil
+	case Drift:
+		return sc.drift(ctx, in.Settings.Architecture.Rules, in.Change)
+	case Health:
+		return sc.health(ctx, in)
+	}
+	return sc.overview(in.Primer)
+}
+
+// exists reports whether the work tree has a path, which may hold settings and no code.
+func exists(g *index.Graph, name string) bool {
+	_, err := os.Lstat(filepath.Join(g.Root(), name))
+	return err == nil && filepath.IsLocal(name)
 }
 
 // noHistory is the summary of a report that found no commits to go by.

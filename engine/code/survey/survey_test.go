@@ -44,7 +44,7 @@ func check(t *testing.T, err error) {
 func draw(t *testing.T, g *index.Graph, request Request) Map {
 	t.Helper()
 	check(t, request.Check())
-	m, err := Draw(t.Context(), g, nil, nil, request, nil)
+	m, err := Draw(t.Context(), g, Sources{}, request, nil)
 	check(t, err)
 	return m
 }

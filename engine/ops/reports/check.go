@@ -24,16 +24,18 @@ type CheckReply struct {
 	Findings    []Finding `json:"findings"`
 	Stale       int       `json:"stale"`
 	NeedsCheck  int       `json:"needs_check"`
-	RulesFiles  []string  `json:"rules_files,omitempty"` // that were read
-	HasMemories bool      `json:"memories_checked"`      // false where the project has no store
-	Base        string    `json:"base,omitempty"`        // the merge base
-	Unchecked   []string  `json:"unchecked,omitempty"`   // what Mesh could not tell, and why
+	Broken      int       `json:"broken,omitempty"`       // imports that a rule denies
+	ImportRules int       `json:"import_rules,omitempty"` // that were applied
+	RulesFiles  []string  `json:"rules_files,omitempty"`  // that were read
+	HasMemories bool      `json:"memories_checked"`       // false where the project has no store
+	Base        string    `json:"base,omitempty"`         // the merge base
+	Unchecked   []string  `json:"unchecked,omitempty"`    // what Mesh could not tell, and why
 	project.Scope
 }
 
 // Finding is one statement or memory that the code puts in doubt.
 type Finding struct {
-	Kind      string   `json:"kind"` // memory, or a rules.Kind
+	Kind      string   `json:"kind"` // memory, import, or a rules.Kind
 	Verdict   Verdict  `json:"verdict"`
 	File      string   `json:"file,omitempty"` // for a memory, the first that it rests on
 	Line      int      `json:"line,omitempty"`
@@ -44,12 +46,13 @@ type Finding struct {
 	Lines     []string `json:"changed_lines,omitempty"`
 }
 
-// Verdict says how sure a finding is. Only Stale fails a check.
+// Verdict says how sure a finding is. Stale and Broken fail a check.
 type Verdict string
 
 const (
 	Stale      Verdict = "stale"
 	NeedsCheck Verdict = "needs_check"
+	Broken     Verdict = "broken"
 )
 
 func (r *CheckReply) add(f Finding, isStale bool) {
@@ -85,6 +88,9 @@ func (o *Ops) Check(ctx context.Context, c caller.Caller, base string) (reply Ch
 		return reply, err
 	}
 	reply.addRules(report)
+	if err := o.checkImports(ctx, p, &reply); err != nil {
+		return reply, err
+	}
 	return reply, reply.addMemories(ctx, p)
 }
 

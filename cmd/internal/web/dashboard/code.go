@@ -24,6 +24,8 @@ type codeView struct {
 	Commits  []history.Commit // that match the search
 	ToWorkOn []codeLink       // the files for the query, read as a task
 
+	Report *reportView
+
 	Graph        *drawing
 	Pager        pager
 	CodeMap      survey.CommunityGraph
@@ -83,6 +85,8 @@ func viewCode(r *request) (any, error) {
 		err = view.showSearch(r)
 	case r.Value("symbol") != "":
 		err = view.showSymbol(r)
+	case r.Value("report") != "":
+		view.showReport(r)
 	default:
 		err = view.showMap(r)
 	}
