@@ -123,7 +123,7 @@ func (s *Store) embedBatch(ctx context.Context, embedText embedFunc) ([]Memory, 
 	}
 	vectors := make([][]embed.Vector, len(batch))
 	for i, m := range batch {
-		vectors[i], err = embedMemory(ctx, embedText, m.Content)
+		vectors[i], err = s.embedMemory(ctx, embedText, m.Content)
 		if err != nil {
 			return nil, nil, err
 		}

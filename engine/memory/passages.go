@@ -17,16 +17,16 @@ const (
 	shortestPassage = 25
 	manySentences   = 5
 	maxPassages     = 32
-	// A passage that is this close to the whole is found without a vector of its own, which would only favour long memories over short.
-	closeToWhole = 0.6
 )
 
 // embedMemory returns the vectors of a memory's whole text, and then those of the passages that they do not stand for.
-func embedMemory(ctx context.Context, embedText embedFunc, content string) ([]embed.Vector, error) {
+func (s *Store) embedMemory(ctx context.Context, embedText embedFunc, content string) ([]embed.Vector, error) {
 	whole, err := embedText(ctx, content)
 	if err != nil {
 		return nil, err
 	}
+	// A passage that is this close to the whole is found without a vector of its own, which would only favour long memories over short.
+	closeToWhole := s.embedder.Calibration().Similar
 	all := slices.Clone(whole)
 	for _, passage := range passagesOf(content) {
 		vectors, err := embedText(ctx, passage)
@@ -45,7 +45,7 @@ func embedMemory(ctx context.Context, embedText embedFunc, content string) ([]em
 
 // beginEmbedding starts embedMemory in the background.
 func (s *Store) beginEmbedding(ctx context.Context, content string) embed.Pending {
-	pending := sync.OnceValues(func() ([]embed.Vector, error) { return embedMemory(ctx, s.embedder.Embed, content) })
+	pending := sync.OnceValues(func() ([]embed.Vector, error) { return s.embedMemory(ctx, s.embedder.Embed, content) })
 	go pending() //nolint:errcheck // the caller reads the result
 	return pending
 }
