@@ -18,13 +18,18 @@ var (
 	numberLeads   = lazy.Regexp(`\b(?:int|long|float|double|Integer|Long) \$?$`)
 )
 
+// isHarmless goes by the start of a long value, since the pattern is slow.
+func (h hole) isHarmless() bool {
+	return harmless().MatchString(h.value[:min(len(h.value), shortText)])
+}
+
 func (s *source) hasOpenHole(b built) bool {
 	return slices.ContainsFunc(b.holes, func(h hole) bool { return s.isOpen(h, b.start) })
 }
 
 // isOpen reports whether anything may go into a hole of the expression at some place.
 func (s *source) isOpen(h hole, at int) bool {
-	return !harmless().MatchString(h.value) && !s.isTame(h.value, at)
+	return !h.isHarmless() && !s.isTame(h.value, at)
 }
 
 // isTame looks back a little for what a variable holds, and reports whether that is a number or a fixed string.
@@ -44,7 +49,7 @@ func (s *source) isTame(name string, at int) bool {
 			continue
 		}
 		value := s.builtAt(end + len(assignment[0]) - 1)
-		if slices.ContainsFunc(value.holes, func(h hole) bool { return !harmless().MatchString(h.value) }) {
+		if slices.ContainsFunc(value.holes, func(h hole) bool { return !h.isHarmless() }) {
 			return false
 		}
 		if isAppended := strings.ContainsAny(assignment[1], "+."); !isAppended {
