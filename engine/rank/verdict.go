@@ -37,11 +37,20 @@ func (k *Keywords) Judge(candidates []Candidate, texts []string) []Verdict {
 	answer := k.answerStrength()
 	needed := min(answer, max(k.calibration.FaintStrength, runnerUpShare*strongest))
 	for i, c := range candidates {
-		if strongest < answer || c.strength < needed {
+		isTooWeak := c.strength < needed && !k.aloneHasAName(c.Doc)
+		if strongest < answer || isTooWeak {
 			verdicts[i] = min(verdicts[i], Possible)
 		}
 	}
 	return verdicts
+}
+
+// aloneHasAName reports the only document with one of a short query's names. It answers that part, however small the part is.
+func (k *Keywords) aloneHasAName(doc int32) bool {
+	return k.words <= shortQuery && slices.ContainsFunc(k.concepts, func(m match) bool {
+		holders := m.variants[0].postings
+		return m.Name && len(holders) == 1 && holders[0].Doc == doc
+	})
 }
 
 // answerStrength is what the best candidate needs. It is less in a small corpus, where fewer documents come close by chance.
