@@ -66,6 +66,9 @@ func (t *Tree) search(words []string) error {
 		}
 	}
 	words = slices.Sorted(maps.Keys(found))
+	if t.Index != nil { // to start git takes longer than all the rest of storing a memory
+		words = filter(words, func(w string) bool { return t.Index.MayMention(t.ctx, w) })
+	}
 	err := t.repo.Grep(t.ctx, t.commit, words, func(name, line string) {
 		const longestLine = 1000 // a longer one is generated
 		if len(line) > longestLine {

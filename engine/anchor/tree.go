@@ -21,6 +21,8 @@ import (
 type Index interface {
 	// Defining lists, for each of some names, the files that define it.
 	Defining(ctx context.Context, names []string) (map[string][]string, error)
+	// MayMention is false for a name that no file has.
+	MayMention(ctx context.Context, name string) bool
 	// Resembling lists the files that have at least so many of a text's words, the most like it first.
 	Resembling(ctx context.Context, text string, fewestWords int) ([]string, error)
 }

@@ -3,47 +3,78 @@ package project
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"mesh/engine/code/filesearch"
 	"mesh/engine/code/index"
+	"mesh/engine/rank"
 )
 
-// codeIndex finds the files in which to look for a new memory's anchors.
-type codeIndex struct{ p *Project }
+// codeIndex finds the files in which to look for a new memory's anchors. It serves one call, so it looks at the disk once.
+type codeIndex struct {
+	p        *Project
+	graph    *index.Graph
+	contents []*index.Content
+}
 
 // quickToIndex is how many files a writer waits for, if they are not indexed yet.
 const quickToIndex = 3000
 
 var errNotIndexed = errors.New("the code is not indexed yet")
 
-func (c codeIndex) Defining(ctx context.Context, names []string) (map[string][]string, error) {
+func (c *codeIndex) Defining(ctx context.Context, names []string) (map[string][]string, error) {
+	if err := c.loadGraph(ctx); err != nil {
+		return nil, err
+	}
 	defining := map[string][]string{}
-	err := c.view(ctx, func(g *index.Graph) error {
-		for _, name := range names {
-			for _, symbol := range g.Named(name) {
-				if symbol.Def().Name == name {
-					defining[name] = append(defining[name], symbol.File.Path)
-				}
+	for _, name := range names {
+		for _, symbol := range c.graph.Named(name) {
+			if symbol.Def().Name == name {
+				defining[name] = append(defining[name], symbol.File.Path)
 			}
 		}
-		return nil
-	})
-	return defining, err
+	}
+	return defining, nil
 }
 
-func (c codeIndex) Resembling(ctx context.Context, text string, fewestWords int) (paths []string, err error) {
-	err = c.view(ctx, func(g *index.Graph) error {
-		contents, err := g.ContentsWithin(ctx, filesToWaitFor(ctx))
-		if err != nil {
-			return err
-		}
-		paths = filesearch.ByWords(contents, text, fewestWords)
-		return nil
-	})
-	return paths, err
+func (c *codeIndex) MayMention(ctx context.Context, name string) bool {
+	if err := c.loadContents(ctx); err != nil {
+		return true
+	}
+	// In a file the name may be the end of a longer one, as in process.env.API_URL, so only its parts are sure to be there.
+	words := slices.DeleteFunc(index.WordsOf(name), func(w index.Word) bool { return w.Kind == rank.Identifier })
+	return slices.ContainsFunc(c.contents, func(content *index.Content) bool { return content.Text.HasAll(words) })
 }
 
-func (c codeIndex) view(ctx context.Context, read func(*index.Graph) error) error {
+func (c *codeIndex) Resembling(ctx context.Context, text string, fewestWords int) ([]string, error) {
+	if err := c.loadContents(ctx); err != nil {
+		return nil, err
+	}
+	return filesearch.ByWords(c.contents, text, fewestWords), nil
+}
+
+func (c *codeIndex) loadContents(ctx context.Context) error {
+	if c.contents != nil {
+		return nil
+	}
+	if err := c.loadGraph(ctx); err != nil {
+		return err
+	}
+	contents, err := c.graph.ContentsWithin(ctx, filesToWaitFor(ctx))
+	if err != nil {
+		return err
+	}
+	if contents == nil {
+		return errNotIndexed
+	}
+	c.contents = contents
+	return nil
+}
+
+func (c *codeIndex) loadGraph(ctx context.Context) error {
+	if c.graph != nil {
+		return nil
+	}
 	x, err := c.p.projects.Indexes.Of(ctx, c.p.Place)
 	if err != nil {
 		return err
@@ -58,7 +89,10 @@ func (c codeIndex) view(ctx context.Context, read func(*index.Graph) error) erro
 		}
 	}
 	settings, _ := c.p.Config() // status and the brief report what is wrong with it
-	return x.View(ctx, index.Options{Exclude: settings.Code.Exclude}, read)
+	return x.View(ctx, index.Options{Exclude: settings.Code.Exclude}, func(g *index.Graph) error {
+		c.graph = g
+		return nil
+	})
 }
 
 // filesToWaitFor is none for a caller with a deadline, such as a hook.

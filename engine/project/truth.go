@@ -17,7 +17,7 @@ func (p *Project) Checker() *truth.Checker {
 	if !p.followsGit() {
 		return nil
 	}
-	return &truth.Checker{DB: p.Store.DB, Worktree: p.Caller.Worktree, Repo: p.Repo, Cache: &p.Store.TruthCache, Code: codeIndex{p}}
+	return &truth.Checker{DB: p.Store.DB, Worktree: p.Caller.Worktree, Repo: p.Repo, Cache: &p.Store.TruthCache, Code: &codeIndex{p: p}}
 }
 
 // RefreshMemories is Refresh for a call that needs only the memories.

@@ -44,6 +44,11 @@ func (b Bag) Count(term Term) int {
 	return 0
 }
 
+// HasAll reports whether the text has each of some words.
+func (b Bag) HasAll(words []Word) bool {
+	return !slices.ContainsFunc(words, func(w Word) bool { return b.Count(w.Hash) == 0 })
+}
+
 func (t *tokeniser) bagOf(text string) Bag {
 	cache := t.takeCache()
 	defer t.caches.Put(cache)
