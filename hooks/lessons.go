@@ -41,6 +41,10 @@ func (h *handler) requestAfterShell() (string, error) {
 	return h.requestAfterTool(func(p *lesson.Progress) { p.Ran(command) })
 }
 
+func (h *handler) requestAfterDecision() (string, error) {
+	return h.requestAfterTool(func(p *lesson.Progress) { p.Decided(h.ToolUse + h.Input.raw) })
+}
+
 func (h *handler) requestAfterTool(note func(*lesson.Progress)) (string, error) {
 	if !h.asksForLessons() {
 		return "", nil

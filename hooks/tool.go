@@ -8,11 +8,8 @@ import (
 
 	"mesh/engine/git"
 	"mesh/engine/session"
-	"mesh/engine/tally"
 	"mesh/installer/host"
 )
-
-const decisionReminder = "If that settled something lasting, record it with mesh_learn (memory_type decision), with the reason."
 
 // beforeTool adds the session to a call of one of Mesh's tools, or else tells what is known of the files to be edited.
 func (h *handler) beforeTool(ctx context.Context) error {
@@ -39,8 +36,10 @@ func (h *handler) afterTool(ctx context.Context) error {
 	if paths := h.editedPaths(); len(paths) > 0 {
 		return h.afterEdit(ctx, paths)
 	}
-	if h.isDecision() && h.mayAsk() {
-		return h.tellOnce(h.tool()+h.ToolUse, h.countAs(tally.Request, 1, decisionReminder))
+	if h.isDecision() {
+		request, err := h.requestAfterDecision()
+		h.tell(request)
+		return err
 	}
 	shellErr := h.afterShell(ctx)
 	commitErr := h.recordShellCommit(ctx)

@@ -18,10 +18,14 @@ const (
 	Undone                     // the agent took back what it had written
 	LongWork                   // a long piece of work is under way, or ending
 	Compacting                 // the context is nearly full, or has just been summarised
+	Decision                   // the person approved a plan, or answered the agent's question
 )
 
 // Request asks the agent to record what a sign of this kind may have taught it.
 func (k Kind) Request() string {
+	if k == Decision {
+		return "If that settled something lasting, record it with mesh_learn (memory_type decision), with the reason."
+	}
 	signs := [...]string{
 		Corrected:  "the user may have just corrected you or stated a rule",
 		Fixed:      "a command failed, and you found a way that works",

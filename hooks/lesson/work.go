@@ -33,6 +33,12 @@ func (p *Progress) Prompted(prompt Prompt) {
 // Answered ends a turn that the person has let run to its end.
 func (p *Progress) Answered() { p.InTurn = false }
 
+// Decided notes that the person has approved a plan or answered a question. which tells it from the others.
+func (p *Progress) Decided(which string) {
+	p.AskedInTurn = false // the person has spoken since, as with a prompt
+	p.notice(Decision, digestOf(which))
+}
+
 // step counts an edit or a command. The end of a turn takes no text without forcing another,
 // so a long one is asked while it is still under way.
 func (p *Progress) step() {
