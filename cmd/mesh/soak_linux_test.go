@@ -127,7 +127,8 @@ func TestSoak(t *testing.T) {
 	check(t, err)
 	run(t, openShop(t, mate), "git", "init", "--quiet", "--bare", remote)
 	for i, member := range []scratch.World{w, mate} {
-		run(t, member, "mesh", "team", "join", remote, "--yes", "--name", fmt.Sprint("dev", i))
+		// Each has made a first commit of its own, which is the other's only if both fell in one second.
+		run(t, member, "mesh", "team", "join", remote, "--yes", "--same-project", "--name", fmt.Sprint("dev", i))
 	}
 	model := "MESH_MODELS=" + os.Getenv("MESH_MODELS")
 
