@@ -42,7 +42,7 @@ func TestOverviewShowsTheAgentsBriefAndWhatWaits(t *testing.T) {
 	}
 
 	b.press("d")
-	b.until("document.querySelector('tbody tr:last-child').innerText.endsWith('2\\t0\\t0')")
+	b.until("document.querySelector('.activity tbody tr:last-child').innerText.endsWith('2\\t0\\t0')")
 	b.press("jjjj\r")
 	b.until("location.search == '?id=task-1&private=1'")
 	b.visit("overview")
