@@ -22,7 +22,7 @@ var runtimeLicense string
 // InstallOptions says where files come from. The zero value uses their publishers.
 type InstallOptions struct {
 	Endpoint string // a mirror of https://huggingface.co, as in HF_ENDPOINT
-	Releases string // a mirror of ONNX Runtime's release folder, used when there is no npm
+	Releases string // a mirror of ONNX Runtime's release folder, used when npm is missing or fails
 
 	// Progress, if set, is told how many bytes of a Download have arrived.
 	// The last call for a download that succeeds has done equal to total.
@@ -34,6 +34,8 @@ type Download struct {
 	Name   string `json:"name"`
 	Source string `json:"source"` // a URL, or the npm command
 	Size   int64  `json:"size"`   // in bytes; approximate for the runtime
+
+	Fallback *Download `json:"fallback,omitempty"` // the source to try if this one fails
 
 	sha256  string
 	fetch   fetcher
@@ -94,32 +96,34 @@ func (from InstallOptions) modelFile(m model, name string, installed modelFile, 
 	}
 }
 
-// library is the download of the runtime: through npm if that is installed, or else from its release.
+// library is the download of the runtime. npm comes first, since it knows the user's mirror, and then the release.
 func (from InstallOptions) library(b build, path string) Download {
-	const name = "ONNX Runtime"
-	if npm, err := exec.LookPath("npm"); err == nil {
-		p := npmPin()
-		return Download{
-			Name:   name,
-			Source: "npm pack " + p.name,
-			Size:   p.size,
-			sha256: p.sha256,
-			fetch:  throughNPM(npm, p),
-			member: b.inNPM,
-			path:   path,
-		}
-	}
-
 	folder := cmp.Or(from.Releases, "https://github.com/microsoft/onnxruntime/releases/download/v"+runtimeVersion)
 	url := strings.TrimRight(folder, "/") + "/" + b.release.name
-	return Download{
-		Name:   name,
+	release := Download{
+		Name:   "ONNX Runtime",
 		Source: redact(url),
 		Size:   b.release.size,
 		sha256: b.release.sha256,
 		fetch:  overHTTP(b.release.size, url),
 		member: b.inRelease,
 		path:   path,
+	}
+	npm, err := exec.LookPath("npm")
+	if err != nil {
+		return release
+	}
+
+	p := npmPin()
+	return Download{
+		Name:     release.Name,
+		Source:   "npm pack " + p.name,
+		Size:     p.size,
+		Fallback: &release,
+		sha256:   p.sha256,
+		fetch:    throughNPM(npm, p),
+		member:   b.inNPM,
+		path:     path,
 	}
 }
 
@@ -159,7 +163,19 @@ func Install(ctx context.Context, o Options, from InstallOptions) error {
 	return nil
 }
 
+// install tries each source in turn. Its error has the cause for each.
 func (d Download) install(ctx context.Context, progress func(name string, done, total int64)) error {
+	err := d.installFromSource(ctx, progress)
+	if err == nil || d.Fallback == nil || ctx.Err() != nil {
+		return err
+	}
+	if fallbackErr := d.Fallback.install(ctx, progress); fallbackErr != nil {
+		return fmt.Errorf("%w; nor from %s: %w", err, d.Fallback.Source, fallbackErr)
+	}
+	return nil
+}
+
+func (d Download) installFromSource(ctx context.Context, progress func(name string, done, total int64)) error {
 	staging := filepath.Join(filepath.Dir(d.path), ".mesh-install")
 	_ = os.RemoveAll(staging) // left by an Install that was killed
 	if err := os.Mkdir(staging, 0o700); err != nil {

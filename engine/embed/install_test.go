@@ -153,23 +153,47 @@ func TestRuntimeFromReleaseArchive(t *testing.T) {
 	}
 }
 
+// stubNPM puts an npm on PATH that runs a shell script.
+func stubNPM(t *testing.T, script string) {
+	bin := t.TempDir()
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	must(t, os.WriteFile(filepath.Join(bin, "npm"), []byte("#!/bin/sh\n"+script), 0o700))
+	must(t, os.WriteFile(filepath.Join(bin, "npm.cmd"), []byte(`@sh "%~dp0npm" %*`), 0o700))
+}
+
 func TestRuntimeThroughNPM(t *testing.T) {
 	b, _ := buildFor("linux", "amd64")
-	bin, archive := t.TempDir(), archiveOf(t, "package.tgz", b.inNPM)
-	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	npm := func(script string) {
-		must(t, os.WriteFile(filepath.Join(bin, "npm"), []byte("#!/bin/sh\n"+script), 0o700))
-	}
-	o := Options{Models: t.TempDir()}
-
-	npm("echo 'npm error code E403\nmore' >&2; exit 1")
-	d := InstallOptions{}.library(b, Locate(o).Runtime)
-	if err := d.install(t.Context(), nil); err == nil || err.Error() != "npm failed (npm error code E403)" {
-		t.Errorf("got %v", err)
-	}
-
-	packed := filepath.Join(bin, "package.tgz")
+	archive := archiveOf(t, "package.tgz", b.inNPM)
+	packed := filepath.Join(t.TempDir(), "package.tgz")
 	must(t, os.WriteFile(packed, archive, 0o600))
-	npm(`[ "$1 $2 $3" = "pack onnxruntime-node@1.23.2 --ignore-scripts" ] && cp ` + strconv.Quote(packed) + " onnxruntime-node-1.23.2.tgz")
-	wantLibrary(t, o, d, archive)
+	stubNPM(t, `[ "$1 $2 $3" = "pack onnxruntime-node@1.23.2 --ignore-scripts" ] && cp `+strconv.Quote(packed)+" onnxruntime-node-1.23.2.tgz")
+
+	o := Options{Models: t.TempDir()}
+	from := InstallOptions{Releases: mirror(t, http.NotFound)}
+	wantLibrary(t, o, from.library(b, Locate(o).Runtime), archive)
+}
+
+func TestRuntimeFromTheReleaseWhenNPMFails(t *testing.T) {
+	b, _ := buildFor("linux", "amd64")
+	archive := archiveOf(t, b.release.name, b.inRelease)
+	from := InstallOptions{Releases: mirror(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive) })}
+	for cause, script := range map[string]string{
+		"npm failed (npm error code E403)":  "echo 'npm error code E403\nmore' >&2; exit 1",
+		"not the pinned " + npmPin().sha256: "echo other > onnxruntime-node-1.23.2.tgz",
+	} {
+		stubNPM(t, script)
+		d := from.library(b, Locate(Options{Models: t.TempDir()}).Runtime)
+
+		err := d.install(t.Context(), nil)
+		want := cause + "; nor from " + from.Releases + "/" + b.release.name + ": its SHA-256 is " + hash(archive)
+		if err == nil || !strings.Contains(err.Error(), want) || isFile(d.path) {
+			t.Errorf("with no good source got %v, want %q", err, want)
+		}
+
+		d.Fallback.sha256 = hash(archive)
+		must(t, d.install(t.Context(), nil))
+		if got := read(t, d.path); string(got) != "library" {
+			t.Errorf("got library %q", got)
+		}
+	}
 }

@@ -143,6 +143,9 @@ func (a *app) downloadModel(ctx context.Context, options embed.Options) error {
 	var list strings.Builder
 	for _, d := range downloads {
 		fmt.Fprintf(&list, "  %s (%s) from %s\n", d.Name, humanize.Bytes(uint64(d.Size)), d.Source)
+		if other := d.Fallback; other != nil {
+			fmt.Fprintf(&list, "    or, if that fails, %s from %s\n", humanize.Bytes(uint64(other.Size)), other.Source)
+		}
 	}
 	a.say("To search by meaning, Mesh needs in %s:\n%s", options.Models, &list)
 	if err := a.mustConfirm("Download them?"); err != nil {
