@@ -42,14 +42,11 @@ func createFrom(path string, schema Schema, writeDraft func(draft string) error)
 
 // finishDraft gives a new database its tables, and switches it to WAL.
 func finishDraft(draft string, schema Schema) error {
-	db, err := connect(draft, "rw", schema)
-	if err != nil {
-		return err
-	}
+	db := connect(draft, "rw", schema)
 	if err := db.migrate(schema); err != nil {
 		return errors.Join(err, db.Close())
 	}
-	_, err = db.pool.Exec("PRAGMA journal_mode = WAL")
+	_, err := db.pool.Exec("PRAGMA journal_mode = WAL")
 	return errors.Join(err, db.Close())
 }
 

@@ -74,10 +74,7 @@ func saveAs(path string, content io.Reader) (size int64, err error) {
 }
 
 func checkBackup(path string, size int64, schema Schema) error {
-	db, err := connect(path, "rw", schema)
-	if err != nil {
-		return err
-	}
+	db := connect(path, "rw", schema)
 	whole := db.isWholeBackup(size, schema)
 	if err := db.Close(); err != nil || !whole {
 		return ErrNotBackup
@@ -128,10 +125,7 @@ func isEmptyFile(path string) bool {
 
 // overwrite copies restored over the database at path. Unless kept is empty, it first saves the old one there.
 func overwrite(path string, restored *DB, kept string) error {
-	live, err := connect(path, "rw", Schema{})
-	if err != nil {
-		return err
-	}
+	live := connect(path, "rw", Schema{})
 	defer live.Close()
 
 	// This runs under the write lock, so that no write can fall between the two files.
@@ -144,7 +138,7 @@ func overwrite(path string, restored *DB, kept string) error {
 		}
 		return restored.continueNumbering(live)
 	}
-	err = withDriver(live.pool, func(to *sqlite3.SQLiteConn) error {
+	err := withDriver(live.pool, func(to *sqlite3.SQLiteConn) error {
 		return withDriver(restored.pool, func(from *sqlite3.SQLiteConn) error {
 			return copyPages(to, from, keepOld)
 		})

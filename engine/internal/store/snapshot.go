@@ -85,10 +85,7 @@ func (db *DB) snapshotDue() bool {
 
 // checkCopy looks for damage in a copy. Making one does not find all damage, because SQLite copies indexes without checking them.
 func (db *DB) checkCopy(ctx context.Context, draft string) error {
-	copied, err := connect(draft, "ro", Schema{})
-	if err != nil {
-		return err
-	}
+	copied := connect(draft, "ro", Schema{})
 	defer copied.Close()
 	version, err := versionOf(copied)
 	if err == nil && version > 0 && copied.isSound(ctx) {

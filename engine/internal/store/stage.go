@@ -14,10 +14,7 @@ import (
 // Then change runs as in Write, and finds the rows of each table T in staged_T. They passed the codec like any
 // others, and their file has no name, so not even a kill leaves it behind.
 func (db *DB) WriteStaged(tables []string, stage, change func(*Tx) error) error {
-	own, err := connect(db.path, "rw", Schema{})
-	if err != nil {
-		return err
-	}
+	own := connect(db.path, "rw", Schema{})
 	defer own.Close()
 	own.pool.SetMaxOpenConns(1) // temporary tables belong to a connection
 	own.sealer = db.sealer

@@ -74,10 +74,7 @@ func checkLocal(path string) error {
 }
 
 func openAs(path, mode string, schema Schema) (*DB, error) {
-	db, err := connect(path, mode, schema)
-	if err != nil {
-		return nil, err
-	}
+	db := connect(path, mode, schema)
 	if err := db.prepare(schema); err != nil {
 		return nil, errors.Join(db.explain(err), db.Close())
 	}
@@ -106,10 +103,7 @@ func OpenEmpty(schema Schema) (*DB, error) {
 	if _, err := Library(); err != nil {
 		return nil, err
 	}
-	db, err := connect("empty", "memory", schema)
-	if err != nil {
-		return nil, err
-	}
+	db := connect("empty", "memory", schema)
 	db.pool.SetMaxOpenConns(1) // each connection would get a database of its own
 	return db, db.migrate(schema)
 }
@@ -122,7 +116,7 @@ func Exists(path string) bool {
 }
 
 // connect makes a pool of connections, without looking at the file. mode is SQLite's, such as "rw".
-func connect(path, mode string, schema Schema) (*DB, error) {
+func connect(path, mode string, schema Schema) *DB {
 	usual := settings{wait: writeTimeout, synchronous: syncAtCommits}
 	if schema.Expendable {
 		usual.synchronous = syncNever
@@ -130,10 +124,7 @@ func connect(path, mode string, schema Schema) (*DB, error) {
 	options := fmt.Sprintf("mode=%s&_busy_timeout=%d&_txlock=immediate&_synchronous=%d&_secure_delete=on&_mutex=no&_stmt_cache_size=64",
 		mode, usual.wait.Milliseconds(), usual.synchronous)
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	pool, err := sql.Open("sqlite3", dsn.String())
-	if err != nil {
-		return nil, err
-	}
+	pool := sql.OpenDB(connector{dsn.String()})
 	pool.SetMaxIdleConns(4)
 	return &DB{
 		sealer:  sealer{codec: plain{}},
@@ -142,7 +133,7 @@ func connect(path, mode string, schema Schema) (*DB, error) {
 		usual:   usual,
 		afresh:  schema.Afresh,
 		writing: make(chan struct{}, 1),
-	}, nil
+	}
 }
 
 // Close closes the database.

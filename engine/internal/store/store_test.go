@@ -124,6 +124,12 @@ func TestReadsGoOnBesideAWriter(t *testing.T) {
 	wantValue(t, writer, "SELECT count(*) FROM notes", 1)
 }
 
+func TestAConnectionThatNeverWroteSyncsFully(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "mesh.db"), schemaOf(notesTable))
+	db.pool.SetMaxIdleConns(0)
+	wantValue(t, db, "PRAGMA fullfsync", 1)
+}
+
 func TestOnlyAnUnsyncedWriteSkipsTheDisk(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "mesh.db"), schemaOf(notesTable))
 	db.pool.SetMaxOpenConns(1)
