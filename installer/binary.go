@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"mesh/installer/host"
 	"mesh/installer/internal/disk"
 )
@@ -112,17 +110,6 @@ func (s Site) workingBinary(current string) string {
 		return current
 	}
 	return s.Binary
-}
-
-// quote makes a path one word of a shell command.
-func quote(path string) string { return shellquote.Join(filepath.ToSlash(path)) }
-
-// firstWord undoes quote at the start of a line of shell.
-func firstWord(line string) string {
-	if words, _ := shellquote.Split(line); len(words) > 0 {
-		return words[0]
-	}
-	return ""
 }
 
 // sameFile reports whether two paths lead to one file that exists.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"mesh/installer/host"
+	"mesh/installer/shell"
 	"mesh/installer/splice"
 )
 
@@ -120,7 +121,7 @@ func TestEveryHookCommandOutlivesTheBinary(t *testing.T) {
 				_, command := findString(must(splice.Parse("", []byte(w.get(h.Hooks.File)))), list, makesCall(call))
 				commands = append(commands, command)
 			case h.ID == "cline":
-				commands = append(commands, quote(w.at(h.Hooks.File+"/"+call.Name)))
+				commands = append(commands, shell.Quote(w.at(h.Hooks.File+"/"+call.Name)))
 			default:
 				continue
 			}
@@ -155,7 +156,7 @@ func TestEveryHookCommandOutlivesTheBinary(t *testing.T) {
 		}
 	}
 	w.put("../calls", "")
-	w.script("../path/mesh", "#!/bin/sh\necho \"$*\" >> "+quote(w.at("../calls"))+"\n")
+	w.script("../path/mesh", "#!/bin/sh\necho \"$*\" >> "+shell.Quote(w.at("../calls"))+"\n")
 	for _, command := range commands {
 		w.equal(run(command), "")
 	}

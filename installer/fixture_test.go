@@ -15,6 +15,7 @@ import (
 	"mesh/engine/config"
 	"mesh/engine/git"
 	"mesh/engine/registry"
+	"mesh/installer/shell"
 )
 
 // TestMain keeps git away from the settings of whoever runs the tests.
@@ -61,7 +62,7 @@ func newWorld(t testing.TB, files ...string) *world {
 		Root: filepath.Join(dir, "repo"), Home: filepath.Join(dir, "data"), UserHome: filepath.Join(dir, "home"),
 		Binary: filepath.Join(bin, "mesh"), Getenv: func(name string) string { return w.env[name] },
 	}
-	w.script(w.Binary, "#!/bin/sh\n{ echo \"$*\"; cat; } >>"+quote(filepath.Join(dir, "calls"))+"\necho noise; echo noise >&2\n")
+	w.script(w.Binary, "#!/bin/sh\n{ echo \"$*\"; cat; } >>"+shell.Quote(filepath.Join(dir, "calls"))+"\necho noise; echo noise >&2\n")
 	w.put("README.md", "hello\n")
 	for pair := range slices.Chunk(files, 2) {
 		w.put(pair[0], pair[1])

@@ -11,6 +11,7 @@ import (
 
 	"mesh/installer/block"
 	"mesh/installer/internal/disk"
+	"mesh/installer/shell"
 )
 
 func gitEvents() []string { return []string{"post-commit", "post-merge", "post-rewrite"} }
@@ -67,7 +68,7 @@ func silentHookBlock(event, binary string) block.Block {
 		Syntax:  block.Shell(),
 		Version: 2,
 		Remark:  "(to opt out: mesh reconcile --release " + gitHookAlias(event) + ")",
-		Body:    binaryLine + quote(binary) + "\n" + call,
+		Body:    binaryLine + shell.Quote(binary) + "\n" + call,
 	}
 }
 
@@ -75,7 +76,7 @@ func silentHookBlock(event, binary string) block.Block {
 func gitHookBinary(script []byte) string {
 	_, rest, _ := strings.Cut(string(script), "\n"+binaryLine)
 	line, _, _ := strings.Cut(rest, "\n")
-	return firstWord(line)
+	return shell.FirstWord(line)
 }
 
 func gitHookAlias(event string) string { return ".git/hooks/" + event }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"mesh/installer/host"
+	"mesh/installer/shell"
 	"mesh/installer/splice"
 )
 
@@ -15,8 +16,8 @@ func (s Site) hookEntries(p piece, h host.Host, calls []host.Call, choose binary
 		if err != nil {
 			return ""
 		}
-		_, command := findString(doc, hookList(h, calls[0]), func(command string) bool { return isOwnCommand(command, calls[0]) })
-		return firstWord(command)
+		_, command := findString(doc, hookList(h, calls[0]), func(command string) bool { return isOwnCommand(h, command, calls[0]) })
+		return shell.FirstWord(command)
 	}
 	p.edit = editConfig(p.alias, func(doc *splice.Doc) error {
 		if err := fill(doc, nil, h.Hooks.Top); err != nil {
@@ -44,7 +45,7 @@ func removeHookEntries(doc, was *splice.Doc, h host.Host, calls []host.Call) err
 	allHooks := hookList(h, calls[0])[0]
 	hadHooks := doc.Get(allHooks) != nil
 	for _, call := range calls {
-		isOwn := func(command string) bool { return isOwnCommand(command, call) }
+		isOwn := func(command string) bool { return isOwnCommand(h, command, call) }
 		if err := dropHooks(doc, was, hookList(h, call), isOwn); err != nil {
 			return err
 		}
@@ -57,21 +58,32 @@ func removeHookEntries(doc, was *splice.Doc, h host.Host, calls []host.Call) err
 
 // putHookEntry adds the entry for a call, or brings Mesh's own up to date.
 func (s Site) putHookEntry(doc *splice.Doc, h host.Host, call host.Call, choose binaryChoice) error {
-	list, item := h.HookEntry(call, hookCommand(choose(""), call))
+	if onWindows && !shell.IsPortable(call) {
+		return nil
+	}
+	list, item := h.HookEntry(call, hookCommand(h, choose(""), call))
 	key, current := findString(doc, list, makesCall(call))
 	if key == nil {
 		return doc.Append(list, item)
 	}
-	binary := choose(firstWord(current))
-	if !isOwnCommand(current, call) || current == hookCommand(binary, call) {
+	binary := choose(shell.FirstWord(current))
+	wanted := hookCommand(h, binary, call)
+	if !isOwnCommand(h, current, call) || current == wanted {
 		return nil
+	}
+	// On Windows the earlier form does not work, and Copilot's is under the key of another shell.
+	if onWindows && current == earlierHookCommand(shell.FirstWord(current), call) {
+		if err := dropHooks(doc, doc, list, func(command string) bool { return command == current }); err != nil {
+			return err
+		}
+		return doc.Append(list, item)
 	}
 	// A host that has the person approve each command would skip a renewed one until they do.
 	mayRenew := s.renewsHooks && h.Trust.Hooks == ""
-	if current == plainHookCommand(binary, call) && !mayRenew {
+	if current == earlierHookCommand(binary, call) && !mayRenew {
 		return nil
 	}
-	return doc.Set(key, hookCommand(binary, call))
+	return doc.Set(key, wanted)
 }
 
 // makesCall matches the commands that make a call. One with a flag starts with the plain one, and does not count as that.

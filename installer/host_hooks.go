@@ -2,8 +2,6 @@ package installer
 
 import (
 	"bytes"
-	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -11,33 +9,6 @@ import (
 	"mesh/installer/host"
 	"mesh/installer/internal/disk"
 )
-
-// plainHookCommand only calls the binary. The first release wrote it, and it is all that every shell on Windows can run.
-func plainHookCommand(binary string, call host.Call) string {
-	return quote(binary) + " " + call.Args + cmp.Or(call.Ending, neverFail)
-}
-
-// hookCommand calls the binary or, once that is gone, the mesh on PATH. Without either, a starting session is told.
-// It has no braces or variables, since some hosts run it in the user's shell, which may be fish.
-func hookCommand(binary string, call host.Call) string {
-	plain := plainHookCommand(binary, call)
-	if runtime.GOOS == "windows" {
-		return plain
-	}
-	fallback := plainHookCommand("mesh", call)
-	if call.IfMissing != "" {
-		fallback = strings.TrimSuffix(fallback, orSucceed) + " || echo '" + call.IfMissing + "'" + orSucceed
-	}
-	return strings.TrimSuffix(plain, orSucceed) + "; test -x " + quote(binary) + " && exit 0; " + fallback
-}
-
-const orSucceed = " || exit 0"
-
-// isOwnCommand reports whether Mesh wrote a command, for whichever binary.
-func isOwnCommand(command string, call host.Call) bool {
-	binary := firstWord(command)
-	return command == hookCommand(binary, call) || command == plainHookCommand(binary, call)
-}
 
 // hostHooks are a host's pieces of the kind SessionHook or GuardHook: one for each script, or one for its list of entries.
 func (s Site) hostHooks(h host.Host, kind Kind, choose binaryChoice) (pieces []piece) {
@@ -47,7 +18,7 @@ func (s Site) hostHooks(h host.Host, kind Kind, choose binaryChoice) (pieces []p
 		return nil
 	}
 	scriptsFor := func(binary string) []host.Script {
-		return h.Scripts(binary, func(call host.Call) string { return hookCommand(binary, call) }, isGuard)
+		return h.Scripts(binary, func(call host.Call) string { return hookCommand(h, binary, call) }, isGuard)
 	}
 	scripts := scriptsFor(s.Binary)
 	if len(scripts) == 0 {
@@ -73,7 +44,7 @@ func (s Site) hookPiece(h host.Host, kind Kind, file string, first host.Call) pi
 	}
 	p := s.hostPiece(h, kind, file, purpose)
 	p.surelyOurs = true
-	p.byHand = "add a " + first.Name + " hook that runs: " + plainHookCommand(s.Binary, first)
+	p.byHand = "add a " + first.Name + " hook that runs: " + plainHookCommand(h, s.Binary, first)
 	return p
 }
 

@@ -4,9 +4,8 @@ package installer
 
 import "io/fs"
 
-const (
-	programSuffix = ""
-	neverFail     = " 2>/dev/null || exit 0"
-)
+const programSuffix = ""
 
 func runnable(info fs.FileInfo) bool { return info != nil && info.Mode()&0o100 != 0 }
+
+func shortPath(path string) string { return path }

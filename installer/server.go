@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"mesh/installer/host"
+	"mesh/installer/shell"
 	"mesh/installer/splice"
 )
 
@@ -23,7 +24,7 @@ func (s Site) server(h host.Host, file string, force bool) piece {
 		program = s.Binary
 	}
 	p := s.hostPiece(h, MCP, file, "MCP entry")
-	p.byHand = fmt.Sprintf("add an MCP server called mesh that runs `%s server`", quote(program))
+	p.byHand = fmt.Sprintf("add an MCP server called mesh that runs `%s server`", shell.Quote(program))
 	p.edit = editConfig(file, func(doc *splice.Doc) error {
 		t := tableIn(doc, h.Server)
 		if err := t.launch(program, !host.IsUser(file), force); err != nil {

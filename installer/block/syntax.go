@@ -44,7 +44,7 @@ func Script(comment string) Syntax { return Syntax{open: comment, place: afterSh
 
 func afterShebang(data []byte) (offset int, gap string) {
 	if !bytes.HasPrefix(data, []byte("#!")) {
-		return 0, ""
+		return len(data) - len(bytes.TrimPrefix(data, []byte(bom))), ""
 	}
 	if i := bytes.IndexByte(data, '\n'); i >= 0 {
 		return i + 1, ""

@@ -13,8 +13,9 @@ func antigravity() Host {
 		Skills:   []string{".agents/skills", folder + "/skills"},
 		// Its CLI drops tool hooks, and takes text only before a model call. Those count from invocationNum 0.
 		Hooks: Hooks{
-			File: folder + "/hooks.json",
-			Unit: time.Second,
+			File:         folder + "/hooks.json",
+			Unit:         time.Second,
+			BreaksQuotes: true,
 			entry: func(hook Hook, command string, timeout int64) ([]string, any) {
 				return []string{"mesh", hook.Name}, handler{Type: "command", Command: command, Timeout: timeout}
 			},

@@ -1,5 +1,7 @@
 package host
 
+import "runtime"
+
 func cline() Host {
 	return Host{
 		ID:       "cline",
@@ -30,7 +32,12 @@ func cline() Host {
 
 func scriptPerEvent(h Host, _ string, command func(Call) string, guard bool) (scripts []Script) {
 	for _, call := range h.Calls(guard) {
-		scripts = append(scripts, Script{Name: call.Name, Comment: "#", Head: "#!/bin/sh\n", Body: command(call) + "\n"})
+		script := Script{Name: call.Name, Comment: "#", Head: "#!/bin/sh\n", Body: command(call) + "\n"}
+		if runtime.GOOS == "windows" {
+			script.Name += ".ps1"
+			script.Head = "\ufeff" // or Windows PowerShell would not read the path as UTF-8
+		}
+		scripts = append(scripts, script)
 	}
 	return scripts
 }

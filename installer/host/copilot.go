@@ -1,6 +1,9 @@
 package host
 
-import "time"
+import (
+	"runtime"
+	"time"
+)
 
 func copilot() Host {
 	const edits = "Edit|Write"
@@ -53,12 +56,19 @@ func copilotInstructions(folder string) RulesFile {
 
 func copilotEntry(hook Hook, command string, timeout int64) ([]string, any) {
 	type entry struct {
-		Type    string `json:"type"`
-		Matcher string `json:"matcher,omitempty"`
-		Command string `json:"bash"`
-		Timeout int64  `json:"timeoutSec"`
+		Type       string `json:"type"`
+		Matcher    string `json:"matcher,omitempty"`
+		Bash       string `json:"bash,omitempty"`
+		PowerShell string `json:"powershell,omitempty"`
+		Timeout    int64  `json:"timeoutSec"`
 	}
-	return []string{"hooks", hook.Name}, entry{Type: "command", Matcher: hook.Matcher, Command: command, Timeout: timeout}
+	item := entry{Type: "command", Matcher: hook.Matcher, Timeout: timeout}
+	if runtime.GOOS == "windows" {
+		item.PowerShell = command
+	} else {
+		item.Bash = command
+	}
+	return []string{"hooks", hook.Name}, item
 }
 
 // copilotContext gives the text twice, for the two hosts that run these hooks.

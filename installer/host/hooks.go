@@ -58,6 +58,8 @@ type Hooks struct {
 
 	Waking Waking
 
+	BreaksQuotes bool // on Windows, it hands a command's quotes to cmd in a form that cmd cannot read
+
 	// A host has either entry, for an item in a list of File, or scripts.
 	entry   func(hook Hook, command string, timeout int64) (list []string, item any)
 	scripts func(h Host, binary string, command func(Call) string, guard bool) []Script

@@ -4,7 +4,7 @@ import "time"
 
 // windsurf is now Devin Desktop. These are the files of its agent, Devin Local, whose hooks follow Claude Code's.
 func windsurf() Host {
-	const folder = "~/.config/devin"
+	folder := dotConfig() + "/devin"
 	const edits = "^(edit|write)$"
 	return Host{
 		ID:       "windsurf",
