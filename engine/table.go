@@ -255,6 +255,27 @@ func (e *Engine) httpOnly() []Operation {
 			Handler:     handle(e.Agents.FilterPeers, "Peers"),
 		},
 		{
+			Name:        "team_waiting",
+			Description: "What waits for a person's yes before it is shared with the team.",
+			Effect:      project.Reads,
+			Routes:      []string{"GET /team/waiting"},
+			Handler:     handle(e.Sharing.Waiting, "Waiting"),
+		},
+		{
+			Name:        "team_approve",
+			Description: "Share memories or tasks that wait, at the next sync. Only a person may.",
+			Effect:      project.Writes,
+			Routes:      []string{"POST /team/approve"},
+			Handler:     handle(e.Sharing.Approve, "Done"),
+		},
+		{
+			Name:        "team_decline",
+			Description: "Keep memories or tasks that wait on this machine. Only a person may.",
+			Effect:      project.Writes,
+			Routes:      []string{"POST /team/decline"},
+			Handler:     handle(e.Sharing.Decline, "Done"),
+		},
+		{
 			Name:        "audit_events",
 			Description: "The latest calls, newest first.",
 			Effect:      project.Reads,

@@ -47,6 +47,7 @@ type Sources struct {
 	Code      string          // a line or two about the code, if it was ever indexed
 	Primer    func() []string // how to work here. It is read only if there is room to spare, and may be nil.
 	Problems  []string        // most pressing first
+	Unshared  int             // how many memories and tasks wait for a person's yes before the team gets them
 	LastSeen  time.Time       // this agent's previous session, if known
 }
 
@@ -185,6 +186,6 @@ func (b *builder) sections(total totals, mail *section) ([]*section, error) {
 		openWork,
 		[]*section{facts, outdated},
 		otherWork,
-		[]*section{unmerged, toSettle(total), codeNotes(b.Code)},
+		[]*section{unmerged, toSettle(total, b.Unshared), codeNotes(b.Code)},
 	), nil
 }

@@ -24,13 +24,16 @@ func problems(all []string) *section {
 }
 
 // toSettle counts what is waiting for someone's decision.
-func toSettle(total totals) *section {
+func toSettle(total totals, unshared int) *section {
 	s := &section{heading: "To settle", noun: "notice", share: 2}
 	if total.conflicts > 0 {
 		s.add(english.Plural(total.conflicts, "open conflict", "") + ": see mesh_contradictions")
 	}
 	if total.quarantined > 0 {
 		s.add(fmt.Sprintf("%d waiting for a person's approval: `mesh review`", total.quarantined))
+	}
+	if unshared > 0 {
+		s.add(fmt.Sprintf("%d not shared with the team until a person agrees: `mesh team review`", unshared))
 	}
 	return s
 }

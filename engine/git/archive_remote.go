@@ -12,14 +12,20 @@ import (
 	"time"
 )
 
-// Fetch mirrors the remote's refs under one prefix to another here.
-func (a *Archive) Fetch(ctx context.Context, remote, from, to string) error {
+// Mirror pairs a prefix of the remote's refs with the one that they have here.
+type Mirror struct{ From, To string }
+
+// Fetch makes the refs here what the remote's are.
+func (a *Archive) Fetch(ctx context.Context, remote string, mirrors ...Mirror) error {
 	settings, err := a.protocolFor(ctx, remote)
 	if err != nil {
 		return err
 	}
-	refspec := "+" + from + "*:" + to + "*"
-	_, err = a.run(ctx, settings, "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", remote, refspec)
+	args := []string{"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", remote}
+	for _, m := range mirrors {
+		args = append(args, "+"+m.From+"*:"+m.To+"*")
+	}
+	_, err = a.run(ctx, settings, args...)
 	return err
 }
 
@@ -77,14 +83,14 @@ func (a *Archive) Push(ctx context.Context, remote string, updates []RefUpdate) 
 	return a.git(ctx, append(options, specs...)...)
 }
 
-// Prune deletes whatever the refs under a prefix do not reach.
-func (a *Archive) Prune(ctx context.Context, prefix string) error {
+// Prune deletes whatever the refs under some prefixes do not reach.
+func (a *Archive) Prune(ctx context.Context, prefixes ...string) error {
 	refs, err := a.Refs()
 	if err != nil {
 		return err
 	}
 	for name := range refs {
-		if strings.HasPrefix(name, prefix) {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			continue
 		}
 		if err := a.SetRef(name, ""); err != nil {

@@ -22,7 +22,7 @@ func TestAFetchOutwaitsAnotherGit(t *testing.T) {
 		t.Fatal(err)
 	}
 	time.AfterFunc(300*time.Millisecond, func() { _ = os.Remove(lock) }) // git itself waits for 100
-	if err := archive.Fetch(t.Context(), remote, "refs/heads/", "refs/fetched/"); err != nil {
+	if err := archive.Fetch(t.Context(), remote, Mirror{From: "refs/heads/", To: "refs/fetched/"}); err != nil {
 		t.Fatal(err)
 	}
 	if refs, err := archive.Refs(); err != nil || len(refs) != 1 {

@@ -91,7 +91,7 @@ func (f findings) and(other findings) findings {
 
 // guard replaces each text with what the guard makes of it.
 func (f fieldValues) guard() findings {
-	var found findings
+	found := findings{orders: f.flag(fieldUnreviewed)} // either waits in quarantine
 	for name, raw := range f {
 		if raw[0] != '"' {
 			continue

@@ -55,6 +55,8 @@ const (
 	fieldAfter   = "after"   // in an edit of a memory's text: the ids of the edits that its writer had seen
 	fieldReturns = "returns" // in a snapshot: its author means to undo a withdrawal
 	fieldEcho    = "echo"    // in a purge: it only repeats an author's forget, for the first release
+
+	fieldUnreviewed = "unreviewed" // in a snapshot: it would have waited for a yes, but its machine has no person
 )
 
 // isBase reports whether the event has a whole row.

@@ -47,6 +47,7 @@ type JoinOptions struct {
 	Member      string // a MemberName
 	Auto        bool
 	SameProject bool         // the person says that the log is this project's, whatever it looks like
+	Hold        Hold         // what waits for a yes, if the team is a new one
 	IsMe        func() error // asked when the team has a member of that name already
 }
 
@@ -72,7 +73,7 @@ func (t *Team) Join(ctx context.Context, options JoinOptions) error {
 		if before.Joined && before.Remote != options.Remote {
 			return fmt.Errorf("this namespace is shared through %s already: run `mesh team leave` first", before.Remote)
 		}
-		sameLog, err := t.checkLog(ctx, before, options)
+		sameLog, hold, err := t.checkLog(ctx, before, options)
 		if err != nil {
 			return err
 		}
@@ -87,7 +88,8 @@ func (t *Team) Join(ctx context.Context, options JoinOptions) error {
 					return err
 				}
 			}
-			return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?", address, options.Member, options.Auto)
+			return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?, hold = ?",
+				address, options.Member, options.Auto, hold)
 		})
 	})
 }
@@ -95,45 +97,54 @@ func (t *Team) Join(ctx context.Context, options JoinOptions) error {
 // forgetLog starts afresh, so that nothing of one team's log reaches the next.
 func forgetLog(tx *store.Tx) error {
 	return tx.Exec(`DELETE FROM team; DELETE FROM team_entities; DELETE FROM team_outbox; DELETE FROM team_batches; DELETE FROM team_refs;
+		DELETE FROM team_members; UPDATE team_approvals SET in_outbox = FALSE;
 		INSERT INTO team (remote, member, joined, auto, staged, synced_at) VALUES (x'', '', FALSE, FALSE, 0, 0)`)
 }
 
 // checkLog fetches a remote's log and makes sure that it may be joined.
-// It reports whether that is the log that this store last shared, at whatever address.
-func (t *Team) checkLog(ctx context.Context, before Status, options JoinOptions) (sameLog bool, err error) {
+// It reports whether that is the log that this store last shared, at whatever address, and what waits for a yes there.
+func (t *Team) checkLog(ctx context.Context, before Status, options JoinOptions) (sameLog bool, hold Hold, err error) {
 	if before.Joined && before.Member == options.Member {
-		return true, nil
+		return true, before.Hold, nil
 	}
 	trialDir := t.archiveDir() + ".new"
 	defer os.RemoveAll(trialDir)
 	archive, err := git.OpenArchive(trialDir)
 	if err != nil {
-		return false, fmt.Errorf("making room for the team's log: %w", err)
+		return false, "", fmt.Errorf("making room for the team's log: %w", err)
 	}
-	tips, err := fetch(ctx, archive, options.Remote)
+	refs, err := fetch(ctx, archive, options.Remote)
 	if err != nil {
-		return false, err
+		return false, "", err
 	}
-	sameLog, err = t.hasReadFrom(archive, tips)
+	sameLog, err = t.hasReadFrom(archive, refs.tips)
 	if err != nil {
-		return false, err
+		return false, "", err
 	}
-	hasMember, projects := survey(archive, tips, options.Member)
+	hasMember, projects := survey(archive, refs.tips, options.Member)
 	if !sameLog && !options.SameProject {
 		if err := t.checkProject(ctx, projects); err != nil {
-			return false, err
+			return false, "", err
 		}
 	}
 	sameLog = sameLog || before.Remote == options.Remote
 	if hasMember && (!sameLog || before.Member != options.Member) {
 		if err := options.IsMe(); err != nil {
-			return false, err
+			return false, "", err
 		}
 	}
-	if err := os.RemoveAll(t.archiveDir()); err != nil {
-		return false, err
+	hold, _ = readHold(archive, refs.teamTips[settingsRef]) // the sync that follows reports damage
+	switch {
+	case hold != "":
+	case sameLog:
+		hold = before.Hold
+	case len(refs.tips) == 0:
+		hold = options.Hold
 	}
-	return sameLog, os.Rename(trialDir, t.archiveDir())
+	if err := os.RemoveAll(t.archiveDir()); err != nil {
+		return false, "", err
+	}
+	return sameLog, hold, os.Rename(trialDir, t.archiveDir())
 }
 
 // hasReadFrom reports whether this store has written or read any batch of a log.

@@ -27,7 +27,7 @@ func (s *syncer) merge(work func(*merger) error) error {
 			return fmt.Errorf("reading how far changes were staged: %w", err)
 		}
 		m := &merger{syncer: s, tx: tx, staged: staged}
-		if err := m.stageChanges(); err != nil {
+		if err := m.stageApproved(); err != nil {
 			return err
 		}
 		if err := work(m); err != nil {

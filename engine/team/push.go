@@ -54,7 +54,7 @@ func (s *syncer) push(ctx context.Context) error {
 	if unwanted.leftBehind {
 		s.warn("a teammate's edit of something that was withdrawn stays in the log until they upgrade Mesh; `mesh team purge ID` erases it now")
 	}
-	if err := s.archive.Prune(ctx, fetchedRefs); err != nil {
+	if err := s.archive.Prune(ctx, fetchedRefs, fetchedTeamRefs); err != nil {
 		return fmt.Errorf("erasing withdrawn text from the copy of the log: %w", err)
 	}
 	return s.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET review_due = FALSE") })
@@ -156,5 +156,5 @@ func (s *syncer) notePushed(tx *store.Tx, tips map[string]string, batchIDs []str
 		}
 	}
 	return tx.Exec(`UPDATE team_entities SET standing = 'level' WHERE standing = 'unsent' AND entity IN (SELECT entity FROM team_outbox);
-		DELETE FROM team_outbox`)
+		DELETE FROM team_outbox; DELETE FROM team_approvals WHERE in_outbox`)
 }

@@ -7,14 +7,14 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// stageChanges puts in the outbox what may leave this machine, of all that happened since the last time.
-func (m *merger) stageChanges() error {
+// stageChanges puts in the outbox what may leave this machine, of all that happened since the last time, and of some more entities.
+func (m *merger) stageChanges(more ...string) error {
 	entities, err := store.All(m.tx, store.Column[string],
 		"SELECT entity FROM events INDEXED BY events_by_clock WHERE clock > ? GROUP BY entity ORDER BY min(clock)", m.staged)
 	if err != nil {
 		return fmt.Errorf("listing what has changed: %w", err)
 	}
-	return m.stageAll(entities)
+	return m.stageAll(append(entities, more...))
 }
 
 // stageAll stages some entities, and the links that were held back along with them.
@@ -155,8 +155,11 @@ func (m *merger) wasMadePrivate(s *subject) bool {
 
 // isHeldBack reports whether a row must stay on this machine for now.
 func (m *merger) isHeldBack(s *subject) (bool, error) {
+	awaits, err := m.awaitsApproval(s)
 	switch {
-	case s.row.hidden:
+	case err != nil:
+		return false, err
+	case s.row.hidden || awaits:
 		return true, nil
 	case s.table.name == linksTable && !s.standing.isInLog():
 		pushed, err := m.isLinkPushed(s.id)
@@ -172,14 +175,22 @@ func (m *merger) stageWholeRow(s *subject) (released []string, err error) {
 	was := s.standing
 	// A task's history is its story. A memory's is what its writer corrected, so that stays here.
 	story := s.history.sinceWithdrawal().sincePrivate().where(func(e event) bool { return e.shareable && e.Type != typeSnapshot })
-	if s.table.name != memoriesTable && was != behind {
+	approval, err := readApproval(m.tx, s.id)
+	if err != nil {
+		return nil, err
+	}
+	hasWaited := approval != needsNone
+	if hasWaited {
+		story = story.withoutWords()
+	}
+	if s.table.name != memoriesTable && (was != behind || hasWaited) {
 		if err := m.send(s, story...); err != nil {
 			return nil, err
 		}
 	}
 	isWholeStory := !was.isInLog() && len(story) == len(s.history)
 	if s.table.authored || !isWholeStory {
-		if err := m.sendSnapshot(s); err != nil {
+		if err := m.sendSnapshot(s, approval); err != nil {
 			return nil, err
 		}
 	}
@@ -193,7 +204,7 @@ func (m *merger) stageWholeRow(s *subject) (released []string, err error) {
 	return m.releaseDependants(s, was)
 }
 
-func (m *merger) sendSnapshot(s *subject) error {
+func (m *merger) sendSnapshot(s *subject, approval approval) error {
 	// Defaults are left out only where no earlier event can have set another value.
 	isFirst := !s.standing.isInLog() && !s.history.any(func(e event) bool { return !e.shareable })
 	snapshot, err := s.table.snapshot(m.tx, s.id, isFirst)
@@ -204,6 +215,9 @@ func (m *merger) sendSnapshot(s *subject) error {
 	if s.table.authored && len(ownBases) > 0 && (s.standing == withdrawn || s.standing == aside) {
 		snapshot.Author = ownBases[0].Author // of several who imported it, it is now this member's
 		snapshot.Fields.set(fieldReturns, true)
+	}
+	if approval == unreviewed {
+		snapshot.Fields.set(fieldUnreviewed, true)
 	}
 	return m.announce(s, snapshot)
 }

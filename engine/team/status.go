@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"fmt"
 
 	"mesh/engine/internal/store"
@@ -17,7 +18,16 @@ type Status struct {
 	Changed   int         `json:"changed_since,omitempty"` // memories and tasks that are not sent yet
 	Damaged   int         `json:"damaged_batches,omitempty"`
 	Withdrawn []Withdrawn `json:"withdrawn,omitempty"`
+
+	Hold         Hold       `json:"hold,omitempty"`       // empty if the team never said
+	Unattended   bool       `json:"unattended,omitempty"` // it joined by MESH_TEAM, with no person there
+	FailingSince store.Time `json:"failing_since,omitzero"`
+	Members      []Member   `json:"members,omitempty"`
+	HeldCounts
 }
+
+// Holds is what waits for a person's yes.
+func (s Status) Holds() Hold { return cmp.Or(s.Hold, HoldNothing) }
 
 // Withdrawn is a memory or task of this member's that a teammate took out of use. It is kept here as private.
 type Withdrawn struct {
@@ -38,6 +48,21 @@ func (w Withdrawn) Notice() string {
 
 // Status needs no network.
 func (t *Team) Status() (Status, error) {
+	status, err := t.settings()
+	if err != nil || !status.Joined {
+		return status, err
+	}
+	status.Members, err = readMembers(t.db)
+	if err != nil {
+		return Status{}, err
+	}
+	held, err := heldBack(t.db, status)
+	status.HeldCounts = countHeld(held)
+	return status, err
+}
+
+// settings is the part of the status that a sync goes by.
+func (t *Team) settings() (Status, error) {
 	status, err := readStatus(t.db)
 	if err != nil {
 		return Status{}, err
@@ -48,10 +73,11 @@ func (t *Team) Status() (Status, error) {
 
 func readStatus(r store.Reader) (Status, error) {
 	scan := func(row store.Row) (s Status, err error) {
-		err = row.Scan(&s.Joined, store.Text(&s.Remote), &s.Member, &s.Replica, &s.Auto, &s.SyncedAt, &s.Changed, &s.Damaged)
+		err = row.Scan(&s.Joined, store.Text(&s.Remote), &s.Member, &s.Replica, &s.Auto, &s.SyncedAt,
+			&s.Hold, &s.Unattended, &s.FailingSince, &s.Changed, &s.Damaged)
 		return s, err
 	}
-	status, _, err := store.First(r, scan, `SELECT joined, remote, member, id, auto, synced_at,
+	status, _, err := store.First(r, scan, `SELECT joined, remote, member, id, auto, synced_at, hold, unattended, failing_since,
 		(SELECT count(DISTINCT entity) FROM events INDEXED BY events_by_clock
 			WHERE clock > staged AND shareable AND entity_table IN ('memories', 'items'))
 		+ (SELECT count(DISTINCT entity) FROM team_outbox

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -17,26 +16,22 @@ import (
 	"mesh/engine/task"
 )
 
-const (
-	writerRefs  = "refs/mesh/v1/" // on the remote
-	fetchedRefs = "refs/fetched/" // in team.git
-)
-
 // Synced is the outcome of a sync.
 type Synced struct {
 	Received int      `json:"received"` // events
 	Sent     int      `json:"sent"`
 	Writers  int      `json:"writers"`
+	Waiting  int      `json:"waiting,omitempty"` // memories and tasks that need a person's yes
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 // A syncer is one sync under way.
 type syncer struct {
 	*Team
+	remoteRefs
 	status         Status
 	archive        *git.Archive
-	tips           map[string]string // each writer's latest commit on the remote
-	pushedCommits  []string          // of the project's code, sorted
+	pushedCommits  []string // of the project's code, sorted
 	pushedBranches []string
 
 	result      Synced
@@ -50,7 +45,7 @@ type syncer struct {
 func (t *Team) asSyncer(ctx context.Context, work func(*syncer) error) (Synced, error) {
 	s := &syncer{Team: t}
 	err := Exclusively(ctx, t.dir, func() (err error) {
-		s.status, err = t.Status()
+		s.status, err = t.settings()
 		if err != nil {
 			return err
 		}
@@ -70,13 +65,11 @@ func (t *Team) Sync(ctx context.Context) (Synced, error) {
 	return t.asSyncer(ctx, func(s *syncer) error { return s.run(ctx) })
 }
 
-func (s *syncer) run(ctx context.Context) (err error) {
-	s.archive, err = git.OpenArchive(s.archiveDir())
-	if err != nil {
-		return fmt.Errorf("opening the copy of the team's log: %w", err)
+func (s *syncer) run(ctx context.Context) error {
+	if err := s.connect(ctx); err != nil {
+		return err
 	}
-	s.tips, err = fetch(ctx, s.archive, s.status.Remote)
-	if err != nil {
+	if err := s.followHold(ctx); err != nil {
 		return err
 	}
 	if err := s.findPushedCommits(ctx); err != nil {
@@ -92,30 +85,22 @@ func (s *syncer) run(ctx context.Context) (err error) {
 	if err := s.addNotices(); err != nil {
 		return err
 	}
-	return s.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET synced_at = ?", store.Now()) })
+	return s.noteSynced(ctx)
 }
 
-// fetch brings an archive up to date, and returns each writer's latest commit.
-func fetch(ctx context.Context, archive *git.Archive, remote string) (map[string]string, error) {
-	if err := archive.Fetch(ctx, remote, writerRefs, fetchedRefs); err != nil {
-		return nil, err
-	}
-	refs, err := archive.Refs()
+// connect opens the copy of the team's log, and brings it up to date.
+func (s *syncer) connect(ctx context.Context) (err error) {
+	s.archive, err = git.OpenArchive(s.archiveDir())
 	if err != nil {
-		return nil, fmt.Errorf("listing the team's refs: %w", err)
+		return fmt.Errorf("opening the copy of the team's log: %w", err)
 	}
-	tips := map[string]string{}
-	for ref, tip := range refs {
-		if writer, fetched := strings.CutPrefix(ref, fetchedRefs); fetched {
-			tips[writer] = tip
-		}
-	}
-	return tips, nil
+	s.remoteRefs, err = fetch(ctx, s.archive, s.status.Remote)
+	return err
 }
 
 // exchange takes in the team's events, then pushes this replica's. If someone else pushed in between, it starts again from what they sent.
 func (s *syncer) exchange(ctx context.Context) error {
-	const attempts = 4
+	const attempts = 10
 	for attempt := 1; ; attempt++ {
 		if err := s.takeIn(ctx); err != nil {
 			return err
@@ -125,14 +110,14 @@ func (s *syncer) exchange(ctx context.Context) error {
 		if !refused {
 			return err
 		}
-		tips, err := fetch(ctx, s.archive, s.status.Remote)
+		refs, err := fetch(ctx, s.archive, s.status.Remote)
 		if err != nil {
 			return refusal
 		}
-		if attempt == attempts || maps.Equal(tips, s.tips) {
+		if attempt == attempts || maps.Equal(refs.tips, s.tips) {
 			return s.pushAfterRefusal(ctx, refusal)
 		}
-		s.tips = tips
+		s.remoteRefs = refs
 	}
 }
 
@@ -229,6 +214,9 @@ func (s *syncer) takeInBatch(commit string) error {
 		if err := m.receive(events); err != nil {
 			return err
 		}
+		if err := noteAuthors(m.tx, events); err != nil {
+			return err
+		}
 		return m.tx.Exec("INSERT OR IGNORE INTO team_batches VALUES (?, ?)", batchID, damage != nil)
 	})
 }
@@ -281,6 +269,11 @@ func (m *merger) conclude() error {
 
 // addNotices tells the person what the sync did that needs them.
 func (s *syncer) addNotices() error {
+	held, err := heldBack(s.db, s.status)
+	if err != nil {
+		return err
+	}
+	s.result.Waiting = countHeld(held).Waiting
 	revived, err := store.Value[int](s.db, `SELECT count(*) FROM json_each(?)
 		WHERE value IN (SELECT id FROM memories) OR value IN (SELECT id FROM items)`, store.List(s.revived))
 	if err != nil {

@@ -30,7 +30,9 @@ type table struct {
 	privacy string
 	// dependants selects the ids of the rows that are held back along with the row ?1.
 	dependants string
-	authored   bool // it has an author and a time of creation, and can be private or in quarantine
+	// goesWith selects the ids of the rows that must all have a person's yes, if they need one, for the row ?1 to be shared.
+	goesWith string
+	authored bool // it has an author and a time of creation, and can be private or in quarantine
 }
 
 func tables() map[string]table {
@@ -54,6 +56,7 @@ func sharedMemories() table {
 		columns:    columns,
 		privacy:    "SELECT private, private OR quarantined FROM memories WHERE id = ?1",
 		dependants: "SELECT id FROM relations WHERE older = ?1 OR newer = ?1",
+		goesWith:   "SELECT ?1 UNION ALL SELECT superseded_by FROM memories WHERE id = ?1",
 	}
 }
 
@@ -104,6 +107,7 @@ func sharedItems() table {
 		},
 		privacy:    "SELECT private, private OR quarantined FROM items WHERE id = ?1",
 		dependants: "SELECT id FROM links WHERE item = ?1 UNION SELECT id FROM dependencies WHERE item = ?1 AND NOT dropped",
+		goesWith:   "?1",
 	}
 }
 
@@ -118,6 +122,7 @@ func sharedRelations() table {
 		},
 		privacy: `SELECT FALSE, EXISTS (SELECT 1 FROM memories WHERE memories.id IN (older, newer) AND (private OR quarantined))
 			FROM relations WHERE id = ?1`,
+		goesWith: "SELECT older FROM relations WHERE id = ?1 UNION ALL SELECT newer FROM relations WHERE id = ?1",
 	}
 }
 
@@ -132,15 +137,17 @@ func sharedLinks() table {
 			required(column{name: "sha", zero: "", valid: git.IsHash}),
 			required(column{name: "reason", zero: "", valid: isWord}),
 		},
-		privacy: fmt.Sprintf(privacyOfTask, linksTable),
+		privacy:  fmt.Sprintf(privacyOfTask, linksTable),
+		goesWith: "SELECT item FROM links WHERE id = ?1",
 	}
 }
 
 func sharedDependencies() table {
 	return table{
-		name:    dependenciesTable,
-		columns: []column{required(idColumn("item")), required(idColumn("needs")), flagColumn("dropped")},
-		privacy: fmt.Sprintf(privacyOfTask, dependenciesTable),
+		name:     dependenciesTable,
+		columns:  []column{required(idColumn("item")), required(idColumn("needs")), flagColumn("dropped")},
+		privacy:  fmt.Sprintf(privacyOfTask, dependenciesTable),
+		goesWith: "SELECT item FROM dependencies WHERE id = ?1",
 	}
 }
 

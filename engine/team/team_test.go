@@ -3,6 +3,7 @@ package team
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
@@ -76,6 +77,14 @@ func (r replica) take(events []event) {
 }
 
 func (r replica) sync() Synced { return must[Synced](r.t)(r.Sync(r.t.Context())) }
+
+func (r replica) approveAll() {
+	held, _, err := r.Held(false, math.MaxInt)
+	must[any](r.t)(nil, err)
+	for _, h := range held {
+		must[[]string](r.t)(r.Decide(caller.Caller{Seen: h.Version}, []string{h.ID}, true))
+	}
+}
 
 func (r replica) ids(table string) []string {
 	return must[[]string](r.t)(store.All(r.db, store.Column[string], "SELECT id FROM "+table+" ORDER BY rowid"))
@@ -154,8 +163,12 @@ func TestReplicasConverge(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random, remote, forgot := rand.New(rand.NewPCG(seed, 0)), newRemote(t), map[string]bool{}
 			team := []replica{newMember(t, remote, "one"), newMember(t, remote, "two"), newMember(t, remote, []string{"one", "three"}[seed%2])}
+			must[any](t)(nil, team[0].SetHold(t.Context(), Hold("").Choices()[seed%4]))
 			for step := range 90 {
 				if r := team[random.IntN(len(team))]; random.IntN(5) == 0 {
+					if step%2 == 0 {
+						r.approveAll()
+					}
 					r.sync()
 				} else {
 					r.act(random, step, forgot)
@@ -164,6 +177,7 @@ func TestReplicasConverge(t *testing.T) {
 			for moved := 1; moved > 0; {
 				moved = 0
 				for _, r := range team {
+					r.approveAll()
 					synced := r.sync()
 					moved += synced.Sent + synced.Received
 				}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
@@ -16,6 +15,7 @@ func (a *app) teamCommand() *cobra.Command {
 		Short: "Share this namespace with teammates or your other machines, through a git remote",
 		Example: `  mesh team join origin
   mesh team sync
+  mesh team review
   mesh team purge 3f9a61c2`,
 	}
 	cmd.PersistentFlags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
@@ -27,7 +27,7 @@ func (a *app) teamCommand() *cobra.Command {
 	}
 	status := &cobra.Command{
 		Use:   "status",
-		Short: "Tell where this namespace is shared",
+		Short: "Tell where this namespace is shared, and when each member last synced",
 		Args:  noArgs,
 		RunE:  a.action(a.teamStatus),
 	}
@@ -43,7 +43,8 @@ func (a *app) teamCommand() *cobra.Command {
 		Args:  noArgs,
 		RunE:  a.action(a.teamLeave),
 	}
-	cmd.AddCommand(a.teamJoinCommand(), sync, status, purge, leave)
+	cmd.AddCommand(a.teamJoinCommand(), sync, status, a.teamReviewCommand(), a.teamApproveCommand(), a.teamDeclineCommand(),
+		a.teamHoldCommand(), purge, leave)
 	return cmd
 }
 
@@ -60,6 +61,9 @@ func (a *app) finishSync(ctx context.Context, out sharing.SyncReply) error {
 	err := a.print(out, func() {
 		a.printf("%s: received %s and sent %d\n", out.Namespace, english.Plural(out.Received, "event", ""), out.Sent)
 		a.warn(out.Warnings)
+		if out.Waiting > 0 {
+			a.say("Not sent without a person's yes: %s. See `mesh team review`.", countMemoriesOrTasks(out.Waiting))
+		}
 	})
 	if err != nil {
 		return err
@@ -69,41 +73,6 @@ func (a *app) finishSync(ctx context.Context, out sharing.SyncReply) error {
 		return nil
 	}
 	return a.embedUnlessMany(ctx, out.Namespace, out.Received)
-}
-
-func (a *app) teamStatus(ctx context.Context, _ []string) error {
-	out, err := a.engine.Sharing.Status(ctx, a.caller)
-	if err != nil {
-		return err
-	}
-	return a.print(out, func() {
-		if !out.Joined {
-			a.printf("%s is not shared; `mesh team join REMOTE` shares it.\n", out.Namespace)
-			return
-		}
-		synced := "never"
-		if out.SyncedAt != 0 {
-			synced = humanize.Time(out.SyncedAt.Local())
-		}
-		if out.Auto {
-			synced += "; the sidecar syncs on a timer"
-		}
-		rows := [][]string{
-			{"Namespace", out.Namespace},
-			{"Remote", out.Remote},
-			{"Member", out.Member},
-			{"Replica", out.Replica},
-			{"Last sync", synced},
-			{"Changed since", english.Plural(out.Changed, "memory or task", "memories and tasks")},
-		}
-		if out.Damaged > 0 {
-			rows = append(rows, []string{"Skipped", english.Plural(out.Damaged, "damaged batch", "")})
-		}
-		a.table(a.stdout, rows, faintLabels)
-		for _, withdrawn := range out.Withdrawn {
-			a.printf("%s\n", withdrawn.Notice())
-		}
-	})
 }
 
 func (a *app) teamPurge(ctx context.Context, args []string) error {

@@ -12,6 +12,7 @@ import (
 	"mesh/engine/network"
 	"mesh/engine/network/discover"
 	"mesh/engine/project"
+	"mesh/engine/team"
 )
 
 // Ops carries the operations out.
@@ -80,6 +81,10 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 	if err != nil {
 		return BriefReply{}, err
 	}
+	sharing, err := team.Of(p).Status()
+	if err != nil {
+		return BriefReply{}, err
+	}
 	settings, problems := p.Config()
 
 	sources := brief.Sources{
@@ -93,6 +98,7 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		Code:      o.projects.Indexes.Peek(p.Place).Summary(),
 		Primer:    func() []string { return o.primer(p.Place) },
 		Problems:  problems,
+		Unshared:  sharing.Waiting,
 	}
 	for _, h := range health {
 		if h.Problem != "" {

@@ -68,6 +68,7 @@ func (o *Ops) Join(ctx context.Context, c caller.Caller, request JoinRequest) (S
 		Member:      offer.Member,
 		Auto:        request.Auto,
 		SameProject: request.SameProject,
+		Hold:        team.HoldInstructions,
 		IsMe:        func() error { return request.IsMe(offer.Member) },
 	}
 	return o.syncAfter(ctx, c, "team_join", func(t *team.Team) error { return t.Join(ctx, options) })

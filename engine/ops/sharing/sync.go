@@ -18,14 +18,22 @@ type SyncReply struct {
 
 // Sync exchanges events with the team.
 func (o *Ops) Sync(ctx context.Context, c caller.Caller) (SyncReply, error) {
-	status, err := o.Status(ctx, c)
-	if err != nil {
+	if err := o.checkJoined(ctx, c); err != nil {
 		return SyncReply{}, err
 	}
-	if !status.Joined { // checked first, since a sync would create the store
-		return SyncReply{}, team.ErrNotJoined
-	}
 	return o.syncAfter(ctx, c, "team_sync", func(*team.Team) error { return nil })
+}
+
+// checkJoined comes before a write, which would create the store.
+func (o *Ops) checkJoined(ctx context.Context, c caller.Caller) error {
+	status, err := o.Status(ctx, c)
+	if err != nil {
+		return err
+	}
+	if !status.Joined {
+		return team.ErrNotJoined
+	}
+	return nil
 }
 
 // SyncIfAuto is the sidecar's job, for a person who turned that on.
@@ -49,9 +57,7 @@ func (o *Ops) Purge(ctx context.Context, c caller.Caller, id string) (SyncReply,
 		return SyncReply{}, err
 	}
 	p.AllowReview()
-	if shown, err := p.Tasks.Show(p.Caller, id); err == nil && shown.Item.ShortID == id {
-		id = shown.Item.ID
-	}
+	id = idOf(p, id)
 	return o.syncAfter(ctx, c, "team_purge", func(t *team.Team) error { return t.Purge(ctx, c, id) })
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"mesh/engine/memory"
 	"mesh/engine/ops/review"
+	"mesh/engine/ops/sharing"
 	"mesh/engine/task"
 )
 
@@ -25,6 +26,8 @@ func reviewPage() page {
 			"forget":  verdict(forgetMemory),
 			"cancel":  verdict(cancelCase),
 			"undo":    reopenConflict,
+			"share":   shareWithTeam,
+			"decline": keepFromTeam,
 		},
 	}
 }
@@ -32,11 +35,12 @@ func reviewPage() page {
 type reviewView struct {
 	review.Queue
 	Case    *review.Item
-	Diff    []wordRun // of a conflict's sides
-	Changed bool      // since the person was first shown it
-	Next    string    // the id of the case after it
-	More    int       // beyond those listed
-	Address string    // the address that keeps showing this case
+	Diff    []wordRun            // of a conflict's sides
+	Changed bool                 // since the person was first shown it
+	Next    string               // the id of the case after it
+	More    int                  // beyond those listed
+	Address string               // the address that keeps showing this case
+	Team    sharing.WaitingReply // what waits to be shared
 }
 
 // noCase stands in the address for an empty queue.
@@ -54,6 +58,10 @@ func viewReview(r *request) (any, error) {
 		return nil, err
 	}
 	view := reviewView{Queue: queue, Case: item, Next: caseAfter(queue.Entries, id), More: queue.Total - len(queue.Entries)}
+	view.Team, err = r.engine.Sharing.Waiting(r.ctx, r.caller, sharing.WaitingRequest{Limit: new(maxListed)})
+	if err != nil {
+		return nil, err
+	}
 
 	// The address keeps the version that the person first saw. So a case that goes and comes back counts as changed.
 	seen := r.number("seen")
@@ -100,12 +108,14 @@ func indexOfCase(queue []review.Entry, id string) int {
 	return slices.IndexFunc(queue, func(entry review.Entry) bool { return entry.ID == id })
 }
 
+var errNotSeen = errors.New("the verdict does not say what was shown: reload the page")
+
 // verdict confines an action to the version that was shown, and then moves on.
 func verdict(act action) action {
 	return func(r *request) (string, error) {
 		r.caller.Seen = r.number("seen")
 		if r.caller.Seen == 0 {
-			return "", errors.New("the verdict does not say what was shown: reload the page")
+			return "", errNotSeen
 		}
 		undo := ""
 		if r.Value("keep") != "" {

@@ -17,19 +17,20 @@ type engineTime interface{ Local() time.Time }
 // templateFuncs are what templates may call.
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"ago":    func(t engineTime) string { return humanize.Time(t.Local()) },
-		"date":   func(t engineTime) string { return t.Local().Format(time.DateTime) },
-		"iso":    func(t engineTime) string { return t.Local().Format(time.RFC3339) },
-		"number": func(n int) string { return humanize.Comma(int64(n)) },
-		"plural": words.Count,
-		"short":  func(id string) string { return fmt.Sprintf("%.8s", id) },
-		"words":  words.Of,
-		"linked": words.Linked,
-		"hours":  words.Hours,
-		"took":   words.Took,
-		"told":   words.Told,
-		"join":   strings.Join,
-		"spans":  splitCommands,
+		"ago":     func(t engineTime) string { return humanize.Time(t.Local()) },
+		"date":    func(t engineTime) string { return t.Local().Format(time.DateTime) },
+		"iso":     func(t engineTime) string { return t.Local().Format(time.RFC3339) },
+		"number":  func(n int) string { return humanize.Comma(int64(n)) },
+		"plural":  words.Count,
+		"short":   func(id string) string { return fmt.Sprintf("%.8s", id) },
+		"words":   words.Of,
+		"linked":  words.Linked,
+		"hours":   words.Hours,
+		"took":    words.Took,
+		"told":    words.Told,
+		"waiting": words.Waiting,
+		"join":    strings.Join,
+		"spans":   splitCommands,
 	}
 }
 
