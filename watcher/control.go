@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"mesh/engine"
 	"mesh/engine/project"
+	"mesh/installer/host"
 )
 
 // Control reaches a repository's sidecar from another process. An OS lock tells whether it
@@ -152,7 +154,7 @@ func (c Control) await(ctx context.Context, action string, check func(State) (do
 	}
 }
 
-// Spawn starts a detached sidecar in root, unless one runs. It does not wait for it.
+// Spawn starts a detached sidecar for root, unless one runs. It does not wait for it.
 func (c Control) Spawn(root string, idleTimeout time.Duration, flags ...string) error {
 	if c.State().Running {
 		return c.Ask(KeepAlive)
@@ -163,11 +165,12 @@ func (c Control) Spawn(root string, idleTimeout time.Duration, flags ...string) 
 	}
 
 	// It gets none of this process's stdio, because a host waits for its hook's pipes to close.
-	args := append([]string{"watch", "--background", "--idle-timeout", idleTimeout.String()}, flags...)
+	args := append([]string{"watch", "--background", "--dir", root, "--idle-timeout", idleTimeout.String()}, flags...)
 	cmd := exec.Command(self, args...)
 	cmd.Args[0] = "mesh" // under the name mesh-server, it would only serve
-	cmd.Dir = root
-	cmd.Env = append(os.Environ(), c.env...)
+	// Windows cannot delete or rename a process's working folder, and no system can unmount it.
+	cmd.Dir = filepath.VolumeName(self) + string(filepath.Separator)
+	cmd.Env = slices.Concat(os.Environ(), c.env, host.AbsoluteMoves(os.Getenv))
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return err

@@ -279,7 +279,9 @@ func wantNoProcessIn(t *testing.T, root string) {
 		var orphans []string
 		links, _ := filepath.Glob("/proc/[0-9]*/cwd") // the pattern is valid
 		for _, link := range links {
-			if dir, _ := os.Readlink(link); strings.HasPrefix(dir, root) {
+			dir, _ := os.Readlink(link)
+			command, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline")) // a sidecar has its folder there
+			if strings.HasPrefix(dir, root) || strings.Contains(string(command), root) {
 				orphans = append(orphans, filepath.Dir(link))
 			}
 		}

@@ -3,7 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +18,7 @@ import (
 func (a *app) watchCommand() *cobra.Command {
 	var once, withMCP bool
 	var port int
+	var dir string
 	options := watcher.Options{Getenv: a.getenv, Log: a.stderr}
 	cmd := &cobra.Command{
 		Use:     "watch",
@@ -27,6 +31,9 @@ func (a *app) watchCommand() *cobra.Command {
 		Args: noArgs,
 	}
 	cmd.RunE = a.action(func(ctx context.Context, _ []string) error {
+		if err := a.workIn(dir); err != nil {
+			return err
+		}
 		place, err := a.placeToWatch(ctx)
 		if err != nil {
 			return err
@@ -47,6 +54,7 @@ func (a *app) watchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&once, "once", false, "run each job once, and exit")
 	flags.BoolVar(&withMCP, "mcp", false, "also serve MCP on stdin and stdout, and exit when stdin closes")
+	flags.StringVar(&dir, "dir", "", "watch the repository in this folder, in place of the working one")
 	flags.IntVar(&port, "port", 0, portUsage)
 	flags.BoolVar(&options.Background, "background", false, "give way to a sidecar that is started in a terminal")
 	flags.DurationVar(&options.IdleTimeout, "idle-timeout", 0, "exit after this long without work, such as 30m")
@@ -61,6 +69,19 @@ func (a *app) watchCommand() *cobra.Command {
 		a.controlCommand("logs", "Print the sidecar's log", a.printSidecarLog),
 	)
 	return cmd
+}
+
+// workIn takes a folder for the caller's, unless it is "".
+func (a *app) workIn(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("--dir %q is not a folder: name the repository's", dir)
+	}
+	dir, err := filepath.Abs(dir)
+	a.caller.Dir = dir
+	return err
 }
 
 // placeToWatch first sets the repository up, if nobody has.
