@@ -23,6 +23,7 @@ type HostSetup struct {
 	Name      string   `json:"name"`
 	Detected  bool     `json:"detected"`
 	Installed bool     `json:"installed"`         // the manifest has it
+	Plugin    bool     `json:"plugin,omitempty"`  // it has Mesh's plugin
 	Missing   []string `json:"missing,omitempty"` // of the parts that it can have
 	Server    *Server  `json:"server,omitempty"`
 	HooksAs   string   `json:"hooks_as,omitempty"` // the id under which its hooks call Mesh, if they are configured
@@ -54,6 +55,11 @@ func Inspect(ctx context.Context, site Site) (Setup, error) {
 	for _, h := range host.All() {
 		found := site.inspectHost(h, rules)
 		found.Installed = slices.ContainsFunc(manifest, func(line registry.Install) bool { return line.Host == h.ID && site.owns(line) })
+		found.Plugin = site.hasPlugin(h)
+		if found.Plugin && !found.Installed { // the plugin is then all that the person wants
+			found.Missing = nil
+			found.HooksAs = h.Caller()
+		}
 		setup.Hosts = append(setup.Hosts, found)
 	}
 	for _, p := range gitHooks {

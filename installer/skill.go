@@ -21,6 +21,12 @@ const (
 		"Use when starting work, before asking the user about the project, and after a decision or a finished task.\n---\n"
 )
 
+// SkillFile is the skill's path in a folder of skills.
+const SkillFile = skillName + "/SKILL.md"
+
+// SkillText is the skill for a file that the installer does not keep up, so it has no markers.
+func SkillText() []byte { return []byte(skillHead + "\n" + skillText) }
+
 // skills gives each host a folder of the scope, and shares one wherever it can.
 func (s Site) skills(hosts []host.Host, options Options) (pieces []piece) {
 	chosen := map[string]bool{}
@@ -41,7 +47,7 @@ func (s Site) skills(hosts []host.Host, options Options) (pieces []piece) {
 
 // skill is written once and upgraded. One that someone has edited is theirs.
 func (s Site) skill(h host.Host, folder string, force bool) piece {
-	p := s.hostPiece(h, Skill, folder+"/"+skillName+"/SKILL.md", "")
+	p := s.hostPiece(h, Skill, folder+"/"+SkillFile, "")
 	p.purpose = "the skill"
 	p.surelyOurs = p.base == atUser
 	p.folder = filepath.Dir(s.locate(p))

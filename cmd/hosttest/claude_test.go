@@ -3,6 +3,7 @@
 package hosttest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -23,7 +24,10 @@ func claudeCode() host {
 	}
 }
 
-type messagesAPI struct{ moreTokens int } // in each request, as the model reports it
+type messagesAPI struct {
+	moreTokens int    // in each request, as the model reports it
+	server     string // what it calls Mesh's server, if not "mesh"
+}
 
 func (messagesAPI) read(body []byte) (request, error) {
 	var sent struct {
@@ -49,7 +53,7 @@ func (messagesAPI) read(body []byte) (request, error) {
 }
 
 func (api messagesAPI) call(w io.Writer, id string, s step) {
-	name, input := "mcp__mesh__"+s.tool, s.arguments
+	name, input := "mcp__"+cmp.Or(api.server, "mesh")+"__"+s.tool, s.arguments
 	switch {
 	case s.file != "":
 		name, input = "Write", fmt.Sprintf(`{"file_path":%q,"content":%q}`, s.file, written)

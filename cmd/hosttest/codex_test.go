@@ -3,6 +3,7 @@
 package hosttest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -41,7 +42,8 @@ func codex(name, modelName string, codeMode bool) host {
 
 type responsesAPI struct {
 	codeMode   bool
-	moreTokens int // in each request, as the model reports it
+	moreTokens int    // in each request, as the model reports it
+	server     string // what it calls Mesh's server, if not "mesh"
 }
 
 func (responsesAPI) read(body []byte) (request, error) {
@@ -80,7 +82,8 @@ func (api responsesAPI) call(w io.Writer, id string, s step) {
 	case s.read != "": // it has no tool for that
 		api.call(w, id, shell("sed -n '1,200p' "+s.read))
 	case s.tool != "":
-		api.respond(w, `{"type":"function_call","call_id":%q,"namespace":"mcp__mesh","name":%q,"arguments":%q}`, id, s.tool, s.arguments)
+		namespace := "mcp__" + cmp.Or(api.server, "mesh")
+		api.respond(w, `{"type":"function_call","call_id":%q,"namespace":%q,"name":%q,"arguments":%q}`, id, namespace, s.tool, s.arguments)
 	case api.codeMode:
 		api.script(w, id, "exec_command("+command+")")
 	default:

@@ -5,7 +5,8 @@ import "time"
 func claudeCode() Host {
 	const edits = "Edit|Write|MultiEdit|NotebookEdit"
 	// After /clear its server still has the old session's id, so a hook gives these tools the new one.
-	const mail = "mcp__mesh__mesh_message|mcp__mesh__mesh_agents"
+	// A plugin's tools have longer names.
+	const mail = "mcp__mesh__mesh_message|mcp__mesh__mesh_agents|mcp__plugin_mesh_mesh__mesh_message|mcp__plugin_mesh_mesh__mesh_agents"
 	entry := server("~/.claude.json", ".mcp.json", stdio())
 	entry.Options = []Setting{{"alwaysLoad", true}}
 	return Host{
@@ -42,7 +43,8 @@ func claudeCode() Host {
 				SessionEnd:    {Name: "SessionEnd"},
 			},
 		},
-		Trust: Trust{Project: `trust this folder, and say yes to the "mesh" server of .mcp.json (the default answer is no)`},
+		Plugin: Plugin{File: "~/.claude/settings.json", Key: []string{"enabledPlugins", pluginID}, DropsTwin: true},
+		Trust:  Trust{Project: `trust this folder, and say yes to the "mesh" server of .mcp.json (the default answer is no)`},
 		Rules: []RulesFile{
 			{Path: "AGENTS.md", HiddenBy: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, Create: true},
 			{Path: "CLAUDE.md"},

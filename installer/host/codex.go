@@ -52,6 +52,7 @@ func codex() Host {
 				SessionEnd:    {Name: "SessionEnd"},
 			},
 		},
+		Plugin: Plugin{File: user, Key: []string{"plugins", pluginID, "enabled"}},
 		Trust: Trust{
 			Project: "trust this folder, or it will not read .codex/config.toml",
 			Hooks:   "approve Mesh's hooks when it asks at its next start; until then it skips them without a word",

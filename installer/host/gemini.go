@@ -34,6 +34,7 @@ func geminiCLI() Host {
 				SessionEnd: {Name: "SessionEnd"},
 			},
 		},
+		Plugin:  Plugin{File: "~/.gemini/extensions/mesh/.gemini-extension-install.json", Key: []string{"source"}},
 		Trust:   Trust{Always: "trust the folder that you start it in, or it runs no server and no hook"},
 		Rules:   []RulesFile{create("GEMINI.md"), create("~/.gemini/GEMINI.md")},
 		Imports: true,

@@ -20,6 +20,7 @@ type Host struct {
 	Skills  []string  // the folders it reads skills from, the best first
 	Hooks   Hooks
 	Trust   Trust
+	Plugin  Plugin
 
 	Rules   []RulesFile // the rules files it reads, the best place for the block first
 	Imports bool        // a line "@path" in a rules file includes that file

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"encoding/json"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,6 +42,10 @@ func (a *app) runHook(cmd *cobra.Command, args []string) {
 		a.say("mesh: %v", err) // with no settings, there is no log to record it in
 		return
 	}
+	if a.pluginHookGivesWay(args) {
+		_ = json.NewDecoder(a.stdin).Decode(new(json.RawMessage)) // or a host could fail to write a long payload
+		return
+	}
 	finished := hooks.Run(a.engine, a.hookCall(args))
 	if !finished {
 		a.engine = nil // keeps Main from closing it, which would wait for the unfinished work
@@ -51,7 +57,7 @@ func (a *app) hookCall(args []string) hooks.Call {
 	return hooks.Call{
 		Source: args[0],
 		Event:  args[1],
-		Args:   args[2:],
+		Args:   slices.DeleteFunc(args[2:], func(arg string) bool { return arg == host.PluginFlag }),
 		Dir:    a.caller.Dir,
 		Getenv: a.getenv,
 		Stdin:  a.stdin,

@@ -18,6 +18,9 @@ func (a *app) serverCommand() *cobra.Command {
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
+			if a.pluginServerGivesWay(ctx) {
+				return mcp.ServeNoTools(ctx, version(), a.stdin, a.stdout)
+			}
 			a.engine.Projects.Indexes.LongLived = true
 			return a.serveMCP(ctx, a.sidecarStarter(ctx))
 		}),

@@ -44,7 +44,7 @@ func (s Status) Components() []Component {
 	for _, h := range s.Hosts {
 		host := s.host(h)
 		switch {
-		case h.Installed:
+		case h.Installed || h.Plugin:
 			all = append(all, host)
 		case h.Detected && s.SetUp:
 			if host.State == Faulty {
@@ -123,6 +123,9 @@ func (s Status) host(h installer.HostSetup) Component {
 	}
 
 	host := s.configuredHook(h.Name, h.HooksAs, "session-start")
+	if h.Plugin {
+		host.Detail += ", with the plugin"
+	}
 	if h.Guard {
 		host.Detail += ", with the command guard"
 	}
