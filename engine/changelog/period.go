@@ -41,7 +41,7 @@ func periodOf(ctx context.Context, request Request, repo *git.Repo, tasks *task.
 	if since.IsOpen() {
 		since.Start = cmp.Or(until.End, time.Now()).Add(-usualSpan)
 	}
-	if err := (when.Period{Start: since.Start, End: until.End}).Check(); err != nil {
+	if err := when.CheckOrder(since, until); err != nil {
 		return period{}, err
 	}
 

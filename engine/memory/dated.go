@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"mesh/engine/caller"
 	"mesh/engine/rank"
@@ -65,6 +66,43 @@ func datingOf(question string, now time.Time) dating {
 }
 
 func (d dating) namesATime() bool { return d.Newest || !d.IsOpen() }
+
+// KeepTo limits the search to a period, beside the one that its question may name.
+func (s *Search) KeepTo(given when.Period) {
+	s.given = given
+	s.Period = given
+	if s.dating.limits {
+		s.Period = given.Within(s.dating.Period)
+	}
+}
+
+// fromOtherTimes keeps the hits that were stored outside the question's period, as near misses. One that names the time itself
+// may still be an answer, since "what did we decide about the launch in March?" need not say when it was decided.
+func (d dating) fromOtherTimes(hits []Hit) (others []Hit) {
+	for _, hit := range hits {
+		if d.Has(hit.CreatedAt.Local()) {
+			continue
+		}
+		if !d.isNamedIn(hit.Content) {
+			hit.verdict = min(hit.verdict, rank.Possible)
+			hit.MatchReason += "; from another time"
+		}
+		others = append(others, hit)
+	}
+	return others
+}
+
+// isNamedIn reports whether a text has the name of the question's time, or its plural. English capitalises those, unlike the verb "may".
+func (d dating) isNamedIn(text string) bool {
+	if d.Name == "" {
+		return false
+	}
+	name := strings.ToUpper(d.Name[:1]) + d.Name[1:]
+	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+		word = strings.TrimFunc(word, unicode.IsPunct)
+		return word == name || word == name+"s"
+	})
+}
 
 // byDate answers a question that has a time and no subject, with the newest memories that the filter admits.
 func (s *Store) byDate(c caller.Caller, f filter, n int) ([]Hit, error) {

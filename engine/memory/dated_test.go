@@ -43,3 +43,32 @@ func TestQuestionsAboutATime(t *testing.T) {
 		want(t, contents(f.recall(Query{Query: "cache", Period: when.Period{End: lastMonth}}).Results), oldCache)
 	})
 }
+
+func TestATimeMayBeTheSubjectOfADecision(t *testing.T) {
+	otherMonth := time.Now().AddDate(0, 0, 100).Month().String()
+	launch := "We decided to launch the shop in " + otherMonth
+	const logs = "We decided that logs may be deleted"
+	eitherWay(t, func(t *testing.T, f fixture) {
+		f.add(launch)
+		f.add(logs)
+
+		want(t, f.ask("what did we decide about the launch in "+otherMonth+"?"), launch)
+		answer := f.recall(Query{Query: "what did we decide about logs in May 2020?"})
+		want(t, contents(answer.Results))
+		want(t, firstN(contents(answer.OtherPossible), 1), logs)
+
+		before := when.Period{End: time.Now().AddDate(0, 0, -1)}
+		answer = f.recall(Query{Query: "what did we decide about the launch in " + otherMonth + "?", Period: before})
+		want(t, contents(append(answer.Results, answer.OtherPossible...)))
+	})
+}
+
+func TestSinceAndUntilNarrowAQuestionsOwnTime(t *testing.T) {
+	const older, middle, newer = "We decided on tabs", "We decided on one queue", "We decided to drop the forum"
+	f := byKeyword(t)
+	f.age(f.add(older).MemoryID, 30)
+	f.age(f.add(middle).MemoryID, 8)
+	f.add(newer)
+	untilYesterday := when.Period{End: time.Now().AddDate(0, 0, -1)}
+	want(t, contents(f.recall(Query{Query: "what did we decide in the last 10 days?", Period: untilYesterday}).Results), middle)
+}

@@ -120,6 +120,7 @@ type Search struct {
 	Query
 	filter filter
 	dating dating
+	given  when.Period // by since and until, where Period also heeds the question's own words
 }
 
 // Start checks a query, and sets the model to work on it.
@@ -131,11 +132,9 @@ func (q Query) Start(ctx context.Context, embedder *embed.Embedder) (Search, err
 	if q.Meaning == nil {
 		q.Meaning = embedder.Begin(ctx, q.Query)
 	}
-	d := datingOf(q.Query, time.Now())
-	if d.limits {
-		q.Period = d.Period
-	}
-	return Search{Query: q, filter: f, dating: d}, nil
+	search := Search{Query: q, filter: f, dating: datingOf(q.Query, time.Now())}
+	search.KeepTo(q.Period)
+	return search, nil
 }
 
 // Recall is Start and Run in one step.
@@ -209,7 +208,13 @@ func (s Search) runOn(ctx context.Context, c caller.Caller, source Source) ([]Hi
 	if s.dating.namesATime() { // the one of the right date need not be among the first few
 		q.N = new(maxHits)
 	}
-	return source.Store.search(ctx, c, f, q)
+	hits, err := source.Store.search(ctx, c, f, q)
+	if err != nil || s.Period == s.given {
+		return hits, err
+	}
+	f.period = s.given
+	atAnyTime, err := source.Store.search(ctx, c, f, q)
+	return append(hits, s.dating.fromOtherTimes(atAnyTime)...), err
 }
 
 // favourIfNear raises a hit that is anchored to code which matches the query too.

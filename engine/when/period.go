@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,17 @@ func (p Period) Has(t time.Time) bool {
 	return !t.Before(p.Start) && (p.End.IsZero() || t.Before(p.End))
 }
 
+// Within is the part of the period that is in another too.
+func (p Period) Within(other Period) Period {
+	if other.Start.After(p.Start) {
+		p.Start = other.Start
+	}
+	if p.End.IsZero() || !other.End.IsZero() && other.End.Before(p.End) {
+		p.End = other.End
+	}
+	return p
+}
+
 // Bound is what a since or an until names. An instant starts and ends at once, and a date lasts all day.
 type Bound struct {
 	Period
@@ -41,22 +53,21 @@ func Between(ctx context.Context, repo *git.Repo, since, until string) (Period, 
 	if err != nil {
 		return Period{}, err
 	}
-	p := Period{Start: first.Start, End: last.End}
-	return p, p.Check()
+	return Period{Start: first.Start, End: last.End}, CheckOrder(first, last)
 }
 
-// Check refuses a period that ends before it starts.
-func (p Period) Check() error {
-	if p.End.IsZero() || !p.End.Before(p.Start) {
+// CheckOrder refuses an until that is over when since begins.
+func CheckOrder(since, until Bound) error {
+	if until.IsOpen() || until.End.After(since.Start) || until.Start.Equal(since.Start) {
 		return nil
 	}
-	return fmt.Errorf("until (%s) is before since (%s): give an earlier since", Label(p.End), Label(p.Start))
+	return fmt.Errorf("until (%s) is before since (%s): give an earlier since", Label(until.Start), Label(since.Start))
 }
 
 // Label writes an instant for a person.
 func Label(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-// Read takes the argument of some name as a span back from now, a date, a time or else a git tag. An empty one is the zero Bound.
+// Read takes the argument of some name as a span back from now, a date or time, a git tag, or words for a time. An empty one is the zero Bound.
 func Read(ctx context.Context, repo *git.Repo, name, text string) (Bound, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
@@ -74,7 +85,10 @@ func Read(ctx context.Context, repo *git.Repo, name, text string) (Bound, error)
 			return Bound{Period{tagged.Time, tagged.Time.Add(time.Second)}, &tagged}, nil
 		}
 	}
-	return Bound{}, fmt.Errorf("%s %.40q is not a span, date or git tag: use 90m, 24h, 7d, 2w, 2027-01-31 or a tag such as v1.2.0", name, text)
+	if p, ok := parseWords(text, time.Now()); ok { // after the tags, since one may be named 2026-03 or may
+		return Bound{Period: p}, nil
+	}
+	return Bound{}, fmt.Errorf("%s %.40q is not a span, date or git tag: use 90m, 24h, 7d, 2w, 3 months, yesterday, 2027-01-31 or a tag such as v1.2.0", name, text)
 }
 
 // mayBeTag rules out what git would read as more than a name, such as v1~2.
@@ -82,29 +96,56 @@ func mayBeTag(text string) bool {
 	return !strings.ContainsAny(text, " ~^:?*[\\\x00") && !strings.Contains(text, "@{")
 }
 
-// parse reads a span back from now, or a date or time, which is local unless it says otherwise.
+// parse reads a span back from now, or an ISO date or time, which is local unless it says otherwise.
 func parse(text string) (Period, bool) {
 	if span, ok := parseSpan(text); ok {
-		t := time.Now().Add(-span)
-		return Period{t, t}, true
+		return instant(time.Now().Add(-span)), true
 	}
 	for _, layout := range []string{time.DateOnly, "2006/01/02"} {
 		if t, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return Period{t, t.AddDate(0, 0, 1)}, true
+			return calendar("day", 0, t), true
 		}
 	}
-	stamp := strings.Replace(strings.ToUpper(text), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if t, err := time.ParseInLocation(layout, stamp, time.Local); err == nil {
-			return Period{t, t}, true
+
+	// The zone may stand apart, as git and date write it.
+	date, clock, _ := strings.Cut(strings.Replace(strings.ToUpper(text), " ", "T", 1), "T")
+	clock = strings.NewReplacer(" +", "+", " -", "-", " UTC", "Z", " GMT", "Z").Replace(clock)
+	for _, clockLayout := range []string{"15:04:05", "15:04"} {
+		for _, zoneLayout := range []string{"", "Z07:00", "Z0700", "Z07"} {
+			if t, err := time.ParseInLocation(time.DateOnly+" "+clockLayout+zoneLayout, date+" "+clock, time.Local); err == nil {
+				return instant(t), true
+			}
 		}
 	}
 	return Period{}, false
 }
 
+func instant(t time.Time) Period { return Period{t, t} }
+
+// parseWords reads a time as a question would name it. But "2 weeks" and "2 weeks ago" are an instant, as 2w is.
+func parseWords(text string, now time.Time) (Period, bool) {
+	words := wordsOf(text)
+	if slices.Equal(words, []string{"now"}) {
+		return instant(now), true
+	}
+	if a, length := amountAt(padded(words)); length > 0 {
+		rest := strings.Join(words[length:], " ")
+		return instant(back(now, a.unit, a.count)), rest == "" || rest == "ago"
+	}
+
+	p, length := timeAt(words, now)
+	if p.End.IsZero() { // "the past week" runs up to now
+		p.End = now
+	}
+	return p, length == len(words)
+}
+
 // parseSpan reads a number and a unit, such as 1.5d. A span reaches back no further than 1970.
 func parseSpan(text string) (span time.Duration, ok bool) {
 	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
+	if text == "" {
+		return 0, false
+	}
 	last := len(text) - 1
 	unit := units[strings.ToLower(text[last:])]
 	count, err := strconv.ParseFloat(strings.TrimSpace(text[:last]), 64)

@@ -30,12 +30,11 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 	if queryErr != nil {
 		return reply, queryErr
 	}
-	if query.Since != "" || query.Until != "" {
-		search.Period, err = when.Between(ctx, p.Repo, query.Since, query.Until)
-		if err != nil {
-			return reply, err
-		}
+	period, err := when.Between(ctx, p.Repo, query.Since, query.Until)
+	if err != nil {
+		return reply, err
 	}
+	search.KeepTo(period)
 	p.RefreshMemories(ctx)
 
 	linked, err := p.Linked(ctx)
