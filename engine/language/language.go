@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Frequent words of English, and of other languages that have whole sentences without an accent.
@@ -39,18 +40,31 @@ func IsOftenNotEnglish(texts []string) bool {
 
 // signs counts the words that point each way.
 func signs(text string) (english, other int) {
-	for field := range strings.FieldsSeq(strings.ToLower(text)) {
-		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) })
+	for field := range strings.FieldsSeq(text) {
+		written := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) })
+		word := strings.ToLower(written)
 		switch {
 		case strings.ContainsFunc(word, isUnspaced):
 			other += len(slices.DeleteFunc([]rune(word), func(r rune) bool { return !isUnspaced(r) })) / 2
-		case strings.ContainsFunc(word, isBeyondASCII), strings.Contains(otherWords, " "+word+" "):
+		case strings.ContainsFunc(word, isBeyondASCII):
+			if !isNameOrSymbol(written) {
+				other++
+			}
+		case strings.Contains(otherWords, " "+word+" "):
 			other++
 		case strings.Contains(englishWords, " "+word+" "):
 			english++
 		}
 	}
 	return english, other
+}
+
+// isNameOrSymbol reports the words with other letters that English text has too, such as Müller, α or Δt.
+func isNameOrSymbol(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	isName := unicode.IsUpper(first) && unicode.Is(unicode.Latin, first)
+	isSymbol := utf8.RuneCountInString(word) <= 2 && (unicode.Is(unicode.Greek, first) || first == 'µ')
+	return isName || isSymbol
 }
 
 // isUnspaced reports the scripts that put no spaces between words. About two of their characters make a word.

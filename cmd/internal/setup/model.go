@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mesh/engine"
@@ -10,6 +11,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/git"
 	"mesh/engine/language"
+	"mesh/engine/markdown"
 	"mesh/engine/memory"
 	"mesh/engine/project"
 )
@@ -73,11 +75,11 @@ func latestSubjects(ctx context.Context, repo *git.Repo) (subjects []string) {
 	return subjects
 }
 
-// readmeLines leaves translations such as README.zh.md alone, since they say nothing of the language that the team works in.
+// readmeLines leaves out fenced examples. It leaves translations such as README.zh.md alone, since they say nothing of the language that the team works in.
 func readmeLines(root string) []string {
 	for _, name := range []string{"README.md", "readme.md", "README.rst", "README.txt", "README"} {
 		if text, err := config.ReadText(filepath.Join(root, name)); err == nil {
-			return strings.Split(string(text), "\n")
+			return slices.Collect(markdown.ProseLines(string(text)))
 		}
 	}
 	return nil
