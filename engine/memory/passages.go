@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"mesh/engine/embed"
@@ -16,6 +17,8 @@ const (
 	longMemory      = 400 // bytes, as is the next
 	shortestPassage = 25
 	manySentences   = 5
+	fewSentences    = 3
+	nearlyAll       = 0.85
 	maxPassages     = 32
 )
 
@@ -51,33 +54,70 @@ func (s *Store) beginEmbedding(ctx context.Context, content string) embed.Pendin
 }
 
 // passagesOf splits the prose of a long text into sentences, and joins those that are too short to stand alone or too many.
-// A text with few whole sentences, such as code or a log, has none.
+// Code or a log has none.
 func passagesOf(content string) (passages []string) {
 	if len(content) < longMemory {
 		return nil
 	}
+	sentences := sentencesOf(content)
+	if !isProse(sentences, len(content)) {
+		return nil
+	}
+
 	least := max(shortestPassage, len(content)/maxPassages)
 	passage := ""
-	sentences := 0
-	for line := range markdown.ProseLines(content) {
-		for _, sentence := range markdown.Sentences(line) {
-			if isWholeSentence(sentence) {
-				sentences++
-			}
-			passage = strings.TrimSpace(passage + " " + sentence)
-			if len(passage) >= least {
-				passages = append(passages, passage)
-				passage = ""
-			}
+	for _, sentence := range sentences {
+		passage = strings.TrimSpace(passage + " " + sentence)
+		if len(passage) >= least {
+			passages = append(passages, passage)
+			passage = ""
 		}
 	}
 	if passage != "" {
 		passages = append(passages, passage)
 	}
-	if sentences < manySentences {
-		return nil
-	}
 	return passages
+}
+
+// sentencesOf also ends a sentence at the end of a line, and at a semicolon.
+func sentencesOf(content string) (sentences []string) {
+	for line := range markdown.ProseLines(content) {
+		for _, sentence := range markdown.Sentences(line) {
+			for clause := range strings.SplitAfterSeq(sentence, "; ") {
+				sentences = append(sentences, strings.TrimSpace(clause))
+			}
+		}
+	}
+	return sentences
+}
+
+// isProse reports whether a text of some size has many whole sentences, or else a few that are nearly all of it.
+// Those need no full stops, which notes often lack.
+func isProse(sentences []string, size int) bool {
+	var whole, plain, plainSize int
+	for _, sentence := range sentences {
+		if isWholeSentence(sentence) {
+			whole++
+		}
+		if isPlainWords(sentence) {
+			plain++
+			plainSize += len(sentence)
+		}
+	}
+	return whole >= manySentences || plain >= fewSentences && float64(plainSize) >= nearlyAll*float64(size)
+}
+
+// isPlainWords reports whether a text has several words, and little but letters and spaces.
+func isPlainWords(text string) bool {
+	const leastWords = 4
+	plain := 0
+	for _, r := range text {
+		if unicode.IsLetter(r) || r == ' ' {
+			plain += utf8.RuneLen(r)
+		}
+	}
+	hasWords := len(strings.Fields(text)) >= leastWords || isWholeSentence(text)
+	return hasWords && float64(plain) >= nearlyAll*float64(len(text))
 }
 
 // isWholeSentence also takes an item of a list, which often has no full stop.
