@@ -32,7 +32,7 @@ func ControlOf(e *engine.Engine, place project.Place) Control {
 	home := e.Settings.Home
 	return Control{
 		dir:     filepath.Join(home, "run", place.Clone.ID),
-		env:     []string{"MESH_HOME=" + home, "MESH_MODELS=" + e.Settings.Models},
+		env:     foldersOf(e),
 		LogPath: filepath.Join(home, "logs", "watch-"+place.Clone.ID+".log"),
 	}
 }
@@ -159,18 +159,30 @@ func (c Control) Spawn(root string, idleTimeout time.Duration, flags ...string) 
 	if c.State().Running {
 		return c.Ask(KeepAlive)
 	}
+	args := append([]string{"watch", "--background", "--dir", root, "--idle-timeout", idleTimeout.String()}, flags...)
+	return spawn(c.env, args...)
+}
+
+// SpawnFiller starts a detached process that embeds the memories of every project, and then ends.
+func SpawnFiller(e *engine.Engine) error {
+	return spawn(foldersOf(e), "setup", "--background")
+}
+
+func foldersOf(e *engine.Engine) []string {
+	return []string{"MESH_HOME=" + e.Settings.Home, "MESH_MODELS=" + e.Settings.Models}
+}
+
+// spawn runs this program again, detached. It gets none of this process's stdio, because a host waits for its hook's pipes to close.
+func spawn(env []string, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-
-	// It gets none of this process's stdio, because a host waits for its hook's pipes to close.
-	args := append([]string{"watch", "--background", "--dir", root, "--idle-timeout", idleTimeout.String()}, flags...)
 	cmd := exec.Command(self, args...)
 	cmd.Args[0] = "mesh" // under the name mesh-server, it would only serve
 	// Windows cannot delete or rename a process's working folder, and no system can unmount it.
 	cmd.Dir = filepath.VolumeName(self) + string(filepath.Separator)
-	cmd.Env = slices.Concat(os.Environ(), c.env, host.AbsoluteMoves(os.Getenv))
+	cmd.Env = slices.Concat(os.Environ(), env, host.AbsoluteMoves(os.Getenv))
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return err

@@ -173,8 +173,8 @@ func (j *jobs) fillVectors(ctx context.Context, places []project.Place) error {
 		return nil
 	}
 	return errors.Join(
-		j.engine.Memories.FillVectors(ctx, places[0].Clone.Namespace, nil),
-		j.engine.Memories.FillVectors(ctx, config.Shared, nil),
+		j.engine.Memories.FillVectorsUnlessBusy(ctx, places[0].Clone.Namespace),
+		j.engine.Memories.FillVectorsUnlessBusy(ctx, config.Shared),
 	)
 }
 

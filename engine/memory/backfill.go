@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	fillBatchSize = 32
-	fillWait      = 5 * time.Second // for other writers
+	fillBatchSize  = 32
+	fillBatchBytes = 16 << 10        // a search may wait for a batch, and the model's time grows with the text
+	fillWait       = 5 * time.Second // for other writers
 	// exactInBulk is the size of store from which an exact search for neighbours costs more than a tenth of an embedding.
 	exactInBulk = 5000
 )
@@ -34,6 +35,16 @@ func (s *Store) FillVectors(ctx context.Context, progress func(filled int)) erro
 	if progress == nil {
 		progress = func(int) {}
 	}
+	for {
+		model := s.embedder.ID()
+		err := s.fillOnce(ctx, progress)
+		if err != nil || s.embedder.ID() == model { // else the user has chosen another meanwhile
+			return err
+		}
+	}
+}
+
+func (s *Store) fillOnce(ctx context.Context, progress func(filled int)) error {
 	if err := s.requeueOtherModels(fillWait); err != nil {
 		return err
 	}
@@ -78,11 +89,16 @@ func (s *Store) fillFew(ctx context.Context, waiting int) (changed bool) {
 		waiting, _ = s.Unembedded()
 	}
 	if waiting == 0 || waiting > fillBatchSize {
+		s.hasBacklog.Store(waiting > 0)
 		return changed
 	}
-	_, _ = s.fillBatch(ctx, s.embedder.Embed, bestEffort)
+	filled, _ := s.fillBatch(ctx, s.embedder.Embed, bestEffort)
+	s.hasBacklog.Store(filled < waiting)
 	return true
 }
+
+// HasBacklog reports whether the latest search left memories waiting for their vectors.
+func (s *Store) HasBacklog() bool { return s.hasBacklog.Load() }
 
 // fillAll checks each batch for conflicts while the model works on the next.
 func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
@@ -122,7 +138,12 @@ func (s *Store) embedBatch(ctx context.Context, embedText embedFunc) ([]Memory, 
 		return nil, nil, err
 	}
 	vectors := make([][]embed.Vector, len(batch))
+	size := 0
 	for i, m := range batch {
+		if size >= fillBatchBytes {
+			return batch[:i], vectors[:i], nil
+		}
+		size += len(m.Content)
 		vectors[i], err = s.embedMemory(ctx, embedText, m.Content)
 		if err != nil {
 			return nil, nil, err

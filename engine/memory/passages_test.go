@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,6 +21,21 @@ func TestASentenceOfALongMemoryIsFoundByMeaning(t *testing.T) {
 	}
 }
 
+func TestNotesHavePassagesHoweverTheyArePunctuated(t *testing.T) {
+	const note, last = "Somebody asked for a shorter template for the notices that go out", "Idle accounts are erased after two years"
+	for name, start := range map[string]string{
+		"lines":          strings.Repeat(note+"\n", 7),
+		"numbered":       strings.Repeat("1) "+note+"\n", 7),
+		"semicolons":     strings.Repeat(note+"; ", 7),
+		"long sentences": strings.Repeat(strings.Repeat(note+", and ", 3)+"that was all. ", 2),
+	} {
+		if passages := passagesOf(start + last); !slices.Contains(passages, last) {
+			t.Errorf("%s gave %q", name, passages)
+		}
+	}
+	want(t, passagesOf(strings.Repeat("2027-01-04 10:15:38 INFO worker 17 took job 4821 in 35ms\n", 10)))
+}
+
 func TestPassagesCoverTheTextAndAreFew(t *testing.T) {
 	text := strings.TrimSpace(strings.Repeat("Yes. This is one more sentence of many. ", 300))
 	passages := passagesOf(text)
@@ -28,4 +44,20 @@ func TestPassagesCoverTheTextAndAreFew(t *testing.T) {
 	}
 	want(t, passagesOf(strings.Repeat("total += price(item)\n", 30)))
 	want(t, passagesOf("A short memory. It has two sentences, and they need only the one vector."))
+}
+
+func TestASearchEmbedsOnlySoMuchText(t *testing.T) {
+	f := open(t, t.TempDir(), model(t))
+	long := strings.Repeat("word ", fillBatchBytes/8)
+	f.importTexts(t.Context(), "first "+long, "second "+long, "third "+long)
+	f.ask(aboutParcels)
+	f.wantUnembedded(1)
+	if !f.HasBacklog() {
+		t.Error("the search did not note what it left")
+	}
+	f.ask(aboutParcels)
+	f.wantUnembedded(0)
+	if f.HasBacklog() {
+		t.Error("nothing waits, and yet there is a backlog")
+	}
 }

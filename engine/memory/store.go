@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"mesh/engine/caller"
 	"mesh/engine/embed"
@@ -20,6 +21,8 @@ type Store struct {
 	keywords keywordCache
 	usage    usageLog
 	gapCache gapCache
+
+	hasBacklog atomic.Bool
 }
 
 // NewStore returns the memories in db.

@@ -32,6 +32,7 @@ type Store struct {
 	flushDue   atomic.Bool
 	auditOnce  sync.Once
 	active     sessionSet // the sessions whose claims the next flush renews
+	backfill   backfill
 }
 
 func newStore(db *store.DB, dir string, embedder *embed.Embedder) *Store {
@@ -84,6 +85,7 @@ func (s *Store) Flush() {
 }
 
 func (s *Store) close() error {
+	s.backfill.stop()
 	s.flushTimer.Stop()
 	s.Flush()
 	return errors.Join(s.Audit.Close(), s.DB.Close())

@@ -13,20 +13,26 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/project"
+	"mesh/watcher"
 )
 
 func (a *app) setupCommand() *cobra.Command {
 	var name string
+	var inBackground bool
 	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Download the embedding model and its runtime",
 		Long: "Download the embedding model and its runtime.\n\n" +
-			"--model changes the model for all projects, and embeds their memories again. Running agents need no restart.",
+			"--model changes the model for all projects, and embeds their memories again, in the background if they are many.\n" +
+			"Running agents need no restart. Without --model, it waits until every memory is embedded.",
 		Example: "  mesh setup --yes\n  mesh setup --model " + embed.Multilingual().Name,
 		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
+			if inBackground {
+				return a.inEachNamespace(ctx, a.engine.Memories.FillVectorsUnlessBusy)
+			}
 			if err := a.installModel(ctx, name); err != nil {
 				return err
 			}
@@ -36,6 +42,8 @@ func (a *app) setupCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	cmd.Flags().StringVar(&name, "model", "", "change to this model: "+strings.Join(embed.Names(), ", "))
+	cmd.Flags().BoolVar(&inBackground, "background", false, "only embed what waits, as a change of model does")
+	_ = cmd.Flags().MarkHidden("background")
 	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(embed.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
@@ -52,23 +60,46 @@ func (a *app) modelSource() embed.InstallOptions {
 // installModel gets what is missing of a model, after asking, and embeds what was stored without it.
 // Without a name, that is the model in use.
 func (a *app) installModel(ctx context.Context, name string) error {
-	var err error
 	if name == "" {
-		err = a.downloadModel(ctx, engine.ModelOptions(a.engine.Settings))
-	} else {
-		err = a.changeModel(ctx, name)
+		if err := a.downloadModel(ctx, engine.ModelOptions(a.engine.Settings)); err != nil {
+			return err
+		}
+		return a.inEachNamespace(ctx, a.fillVectors)
 	}
-	if err != nil {
+	if err := a.changeModel(ctx, name); err != nil {
 		return err
 	}
+	return a.embedAgain(ctx)
+}
+
+// embedAgain follows a change of model. Unless the memories are few, it leaves them to a process of their own.
+func (a *app) embedAgain(ctx context.Context) error {
+	const few = 100
+	total := 0
+	countErr := a.inEachNamespace(ctx, func(ctx context.Context, namespace string) error {
+		waiting, err := a.unembedded(ctx, namespace)
+		total += waiting
+		return err
+	})
+	if total <= few || a.engine.Settings.NoAutoDaemon {
+		return a.inEachNamespace(ctx, a.fillVectors) // it reports the stores that could not be counted
+	}
+	if err := watcher.SpawnFiller(a.engine); err != nil {
+		return fmt.Errorf("the model is changed, but `mesh setup` must embed the memories: %w", err)
+	}
+	a.say("%d memories are being embedded in the background, and are found by keyword until then. `mesh status` counts those that wait.", total)
+	return countErr
+}
+
+// inEachNamespace goes on after a failure, so that one store that cannot be read does not hold the others up.
+func (a *app) inEachNamespace(ctx context.Context, work func(ctx context.Context, namespace string) error) error {
 	namespaces, err := a.engine.Projects.Stores.Namespaces()
 	if err != nil {
 		return err
 	}
-
-	var failures []error // one store that cannot be read does not hold the others up
+	var failures []error
 	for _, namespace := range namespaces {
-		if err := a.fillVectors(ctx, namespace); err != nil {
+		if err := work(ctx, namespace); err != nil {
 			failures = append(failures, err)
 		}
 	}

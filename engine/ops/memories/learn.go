@@ -121,15 +121,3 @@ func (o *Ops) Propose(ctx context.Context, c caller.Caller, harvest memory.Propo
 	}
 	return reply, nil
 }
-
-// FillVectors embeds the memories of a namespace that were stored without the model.
-func (o *Ops) FillVectors(ctx context.Context, namespace string, progress func(filled int)) error {
-	if o.projects.Settings.ReadOnly || !o.projects.Stores.Has(namespace) || !o.embedder.Available() {
-		return nil
-	}
-	s, err := o.projects.Stores.Open(namespace)
-	if err != nil {
-		return err
-	}
-	return s.Memories.FillVectors(ctx, progress)
-}

@@ -60,7 +60,12 @@ func (o *Ops) Recall(ctx context.Context, c caller.Caller, query memory.Query) (
 		p.Memories.NoteAnswer(p.Caller, search.Query, recalled)
 	}
 	reply = RecallReply{Recalled: recalled, Scope: p.QuotingScope()}
-	if recalled.IsWeak(o.embedder.Calibration()) && !search.IsFiltered() {
+	isWeak := recalled.IsWeak(o.embedder.Calibration())
+	hasBacklog := o.fillBacklogs(p, sources)
+	if isWeak && hasBacklog {
+		reply.Warnings = append(reply.Warnings, backlogWarning)
+	}
+	if isWeak && !search.IsFiltered() {
 		passages, warnings := o.askRepository(ctx, p, search)
 		reply.FromRepository = passages
 		reply.Warnings = append(reply.Warnings, warnings...)
