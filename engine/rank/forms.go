@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -20,6 +21,19 @@ func sharesStem(first, second string) bool {
 		return false
 	}
 	a, b := []rune(first), []rune(second)
+	return differInEnding(a, b) || differInEnding(withoutFleetingVowel(a), withoutFleetingVowel(b))
+}
+
+// withoutFleetingVowel drops the vowel that a Russian word has only where it has no ending: ошибок, but ошибка.
+func withoutFleetingVowel(word []rune) []rune {
+	last := len(word) - 1
+	if last <= shortestStem || !strings.ContainsRune("ое", word[last-1]) || !strings.ContainsRune("клнц", word[last]) {
+		return word
+	}
+	return append(slices.Clone(word[:last-1]), word[last])
+}
+
+func differInEnding(a, b []rune) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -63,6 +77,17 @@ func compoundsOf(word string, vocabulary []string) (compounds []string) {
 	part := string(letters[:max(len(letters)-2, min(len(letters), shortestPart+1))])
 	for _, other := range vocabulary {
 		if len(other) > len(part)+2 && strings.Contains(other, part) {
+			compounds = append(compounds, other)
+		}
+	}
+	return compounds
+}
+
+// compoundsEndingIn is for a noun that is too short for compoundsOf: Warenkorb for Korb.
+// English has many words that only happen to end in another, so it is for German sentences alone.
+func compoundsEndingIn(noun string, vocabulary []string) (compounds []string) {
+	for _, other := range vocabulary {
+		if strings.HasSuffix(other, noun) {
 			compounds = append(compounds, other)
 		}
 	}

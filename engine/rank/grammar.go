@@ -33,6 +33,28 @@ func isGrammarCharacter(r rune) bool {
 	return unicode.Is(unicode.Hiragana, r) || strings.ContainsRune(chinese, r)
 }
 
+// withoutLinkingWords blanks the Chinese and Japanese conjunctions, pronouns and auxiliaries of two characters, unless the
+// query has nothing else. Their characters are part of other words too, so isGrammarCharacter cannot stand for them.
+func withoutLinkingWords(query string) string {
+	const (
+		chinese = "如果 假如 如何 因为 因為 所以 但是 虽然 雖然 然后 然後 而且 并且 以及 或者 关于 關於 对于 對於 通过 通過 " +
+			"自己 大家 其他 需要 必须 必須 使用 进行 進行 已经 已經 现在 現在 时候 時候 之前 之后 之後 以前 以后 以後 一个 一個 一下 一些"
+		japanese = " 場合 必要 自分 方法 出来"
+	)
+	if !strings.ContainsFunc(query, isUnspaced) {
+		return query
+	}
+	rest := query
+	for word := range strings.FieldsSeq(chinese + japanese) {
+		rest = strings.ReplaceAll(rest, word, " ")
+	}
+	hasSubject := strings.ContainsFunc(rest, func(r rune) bool { return unicode.IsLetter(r) && !isGrammarCharacter(r) })
+	if !hasSubject {
+		return query
+	}
+	return rest
+}
+
 // language is one other than English. The zero language stands for English, and for any that is not known.
 type language struct {
 	grammar          []string // its articles, pronouns, prepositions, auxiliaries and question words

@@ -13,8 +13,9 @@ import (
 // concept is one thing that a query asks for.
 type concept struct {
 	Token
-	parts []string     // the terms of an identifier's pieces
-	tool  lexicon.Tool // if it names one
+	parts    []string     // the terms of an identifier's pieces
+	tool     lexicon.Tool // if it names one
+	isGerman bool
 }
 
 // maxConcepts bounds the work for a query that is a whole pasted page.
@@ -22,10 +23,11 @@ const maxConcepts = 96
 
 // parse lists the distinct things that a query asks for.
 func parse(query string, model embed.Calibration) []concept {
-	tokens := Tokens(query)
+	tokens := Tokens(withoutLinkingWords(query))
 	isGrammar := grammarOf(tokens)
 	// To an English model all German texts look alike, so with one an unknown noun counts against an answer, as a name does.
-	capitalisesNouns := languageOf(tokens).capitalisesNouns && !model.LatinOnly
+	isGerman := languageOf(tokens).capitalisesNouns
+	capitalisesNouns := isGerman && !model.LatinOnly
 	var concepts []concept
 	seen := map[string]bool{}
 	for i, token := range tokens {
@@ -37,7 +39,9 @@ func parse(query string, model embed.Calibration) []concept {
 		if capitalisesNouns && token.Kind == Word && token.Spellable() {
 			token.Name = false
 		}
-		concepts = append(concepts, newConcept(token, tokens[i-token.Parts:i]))
+		c := newConcept(token, tokens[i-token.Parts:i])
+		c.isGerman = isGerman
+		concepts = append(concepts, c)
 	}
 	if len(concepts) > maxConcepts { // longer words tend to be the rarer ones
 		slices.SortStableFunc(concepts, func(a, b concept) int { return cmp.Compare(len(b.Text), len(a.Text)) })

@@ -125,11 +125,14 @@ func TestWordsInOtherLanguages(t *testing.T) {
 		"Die Netzwerkeinstellung liegt im Wiki.", "Die Vorlage für den Vertrag ist veraltet.", "Der Kundenbrief ist im Archiv.",
 		"Мы платим за часы работы.", "Код лежит в ветке.", "Логин совпадает с почтой.",
 		"为什么构建失败：我们应该先清理缓存。", "設定ファイルを変更してから再起動してください。",
+		"Der Zeitplan nennt den Support.", "Об ошибках узнаём из чата.", "如果需要，自己重启。", "障害の場合は連絡する。",
 	}
 	for query, want := range map[string][]int32{
 		"Wo ist die Einstellung?": {1}, "Netzwerk": {1}, "Einstellungen": {1}, "Angebotsvorlage": {2}, "Wo ist die Kantine?": nil,
 		"час": {4}, "часами": {4}, "кодами": {5}, "ветки": {5}, "кожа": nil, "логами": nil,
 		"缓存怎么清理": {7}, "为什么我们应该早睡": nil, "再起動はいつしますか": {8}, "窓を開けてください": nil,
+		"Wo ist der Plan?": {9}, "Was ist der Port?": nil, "plan": nil, "ошибок": {10},
+		"如果下雨需要自己带伞吗": nil, "如果": {11}, "雪の場合は": nil,
 	} {
 		keywords := mustMatch(t, texts, texts.corpus(), query)
 		if got := docsOf(keywords.Best(nil, 10)); !slices.Equal(got, want) {

@@ -128,6 +128,9 @@ func (m *match) addCompounds(index CompoundIndex, corpus Corpus) error {
 		return err
 	}
 	words := compoundsOf(m.Text, vocabulary)
+	if len(words) == 0 && m.isGerman && !m.inUse() {
+		words = compoundsEndingIn(m.Text, vocabulary)
+	}
 	if !m.inUse() && m.tool.Name == "" { // Elasticsearch is not any search
 		words = append(words, tailsOf(m.Text)...)
 	}
