@@ -74,7 +74,7 @@ func (s *Store) answers(ctx context.Context, c caller.Caller, query string) (boo
 
 	meaning := last.meaning
 	if meaning == nil || last.model != model {
-		meaning = s.embedder.Begin(ctx, query)
+		meaning = beginQuery(ctx, s.embedder, query)
 	}
 	answer, err := Recall(ctx, c, Query{Query: query, Meaning: meaning}, Source{Store: s})
 	if err != nil {

@@ -130,11 +130,15 @@ func (q Query) Start(ctx context.Context, embedder *embed.Embedder) (Search, err
 		return Search{}, err
 	}
 	if q.Meaning == nil {
-		q.Meaning = embedder.Begin(ctx, q.Query)
+		q.Meaning = beginQuery(ctx, embedder, q.Query)
 	}
 	search := Search{Query: q, filter: f, dating: datingOf(q.Query, time.Now())}
 	search.KeepTo(q.Period)
 	return search, nil
+}
+
+func beginQuery(ctx context.Context, embedder *embed.Embedder, query string) embed.Pending {
+	return embedder.Begin(ctx, rank.Gist(query))
 }
 
 // Recall is Start and Run in one step.

@@ -7,7 +7,7 @@ import (
 )
 
 // maxKeywordWeight is what holding every word of the query adds to a cosine, when the model finds nothing close.
-const maxKeywordWeight = 0.8
+const maxKeywordWeight = 1.2
 
 // exactBonus is shared among the query's words, and goes to the documents that have one of its identifiers or codes.
 const exactBonus = 0.6
@@ -34,6 +34,7 @@ func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 		c := &top[i]
 		c.Cosine = cosines[c.Doc]
 		c.meansTheSame = c.Cosine >= k.calibration.MatchesMeaning
+		c.closeness = (c.Cosine - background) / (1 - background)
 		c.strength = (c.Score - background) / (1 - background)
 		k.Explain(c)
 	}
@@ -57,7 +58,7 @@ func (k *Keywords) trusted(cosines []float32) []float32 {
 func keywordWeight(closest, background float32) float32 {
 	const leastDoubt = 0.1 // the words still settle a tie
 	doubt := min(1, max(leastDoubt, (1-closest)/(1-background)))
-	return maxKeywordWeight * doubt * doubt
+	return maxKeywordWeight * doubt * doubt * doubt
 }
 
 // perFullMatch scales a weight so that a document with every word of the query gains just that much.

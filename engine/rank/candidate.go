@@ -18,6 +18,7 @@ type Candidate struct {
 	Corrections map[string]string // typos in the query, and what they were taken for
 
 	meansTheSame bool    // its cosine alone is a reason for the match
+	closeness    float32 // how far its cosine lies above the background
 	strength     float32 // how far its score lies above the background
 }
 

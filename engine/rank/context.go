@@ -34,7 +34,7 @@ func (k *Keywords) AddContext() {
 // contextShare goes by how well each document's score foretells the next one's.
 // It is zero where the query's words are scattered through the corpus as if by chance.
 func (k *Keywords) contextShare() float32 {
-	const gain, maxShare = 4, 0.8
+	const gain, maxShare = 8, 0.8
 	var count, sum, squares, products, previous float64
 	for doc, admitted := range k.corpus.Admitted {
 		if admitted {

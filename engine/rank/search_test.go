@@ -120,6 +120,18 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestAFewSharedWordsAnswerOnlyInASmallCorpus(t *testing.T) {
+	for others, want := range map[int]Verdict{2: Likely, 100: Possible} {
+		texts := append(textIndex{"Product pages are cached"}, slices.Repeat([]string{"something else"}, others)...)
+		cosines := make([]float32, len(texts)+1)
+		cosines[1] = 0.25
+		keywords := mustMatch(t, texts, texts.corpus(), "how are product reviews moderated?")
+		if got := keywords.Judge(keywords.Best(cosines, 1), texts); got[0] != want {
+			t.Errorf("among %d others: got %v, want %v", others, got, want)
+		}
+	}
+}
+
 func TestWordsInOtherLanguages(t *testing.T) {
 	texts := textIndex{
 		"Die Netzwerkeinstellung liegt im Wiki.", "Die Vorlage für den Vertrag ist veraltet.", "Der Kundenbrief ist im Archiv.",

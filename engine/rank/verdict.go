@@ -19,6 +19,8 @@ const (
 const (
 	// runnerUpShare is how much of the strongest candidate's strength another needs to be an answer too.
 	runnerUpShare = 0.4
+	// nearlyAllWords is the coverage with which a runner-up needs no strength. It may have no vector yet.
+	nearlyAllWords = 0.9
 	// shortQuery is the most words that a query has if its names are surely its subject.
 	shortQuery = 8
 )
@@ -26,23 +28,37 @@ const (
 // Judge grades candidates, given their texts.
 func (k *Keywords) Judge(candidates []Candidate, texts []string) []Verdict {
 	verdicts := make([]Verdict, len(candidates))
-	var strongest float32
+	var strongest, surest float32
 	for i, c := range candidates {
 		verdicts[i] = k.judgeAlone(c, texts[i])
 		if verdicts[i] == Likely {
 			strongest = max(strongest, c.strength)
+			surest = max(surest, k.evidence(c))
 		}
 	}
 
 	answer := k.answerStrength()
 	needed := min(answer, max(k.calibration.FaintStrength, runnerUpShare*strongest))
 	for i, c := range candidates {
-		isTooWeak := c.strength < needed && !k.aloneHasAName(c.Doc)
-		if strongest < answer || isTooWeak {
+		isTooWeak := c.strength < needed && c.Coverage < nearlyAllWords && !k.aloneHasAName(c.Doc)
+		if surest < answer || isTooWeak {
 			verdicts[i] = min(verdicts[i], Possible)
 		}
 	}
 	return verdicts
+}
+
+// evidence is how sure it is that a candidate answers. A few shared words help to order candidates, but they are just what
+// a text on a nearby subject has too. So the fuller the corpus, the more the words count only when most of them are there.
+func (k *Keywords) evidence(c Candidate) float32 {
+	const nearbyCoverage = 0.2
+	goesByWords := c.Exact || c.Cosine == 0 || k.readable < mostlyReadable
+	if goesByWords {
+		return c.strength
+	}
+	beyondNearby := c.Coverage - nearbyCoverage
+	amongMany := c.closeness + beyondNearby*beyondNearby
+	return k.fullness()*amongMany + (1-k.fullness())*c.strength
 }
 
 // aloneHasAName reports the only document with one of a short query's names. It answers that part, however small the part is.
@@ -53,11 +69,16 @@ func (k *Keywords) aloneHasAName(doc int32) bool {
 	})
 }
 
-// answerStrength is what the best candidate needs. It is less in a small corpus, where fewer documents come close by chance.
+// answerStrength is the evidence that the best candidate needs. It is less in a small corpus, where fewer documents come close by chance.
 func (k *Keywords) answerStrength() float32 {
-	const leastShare, fullSize = 0.7, 100
-	filled := min(1, float32(k.corpus.Size)/fullSize)
-	return k.calibration.AnswerStrength * (leastShare + (1-leastShare)*filled)
+	const leastShare = 0.7
+	return k.calibration.AnswerStrength * (leastShare + (1-leastShare)*k.fullness())
+}
+
+// fullness rises from 0 for an empty corpus to 1 for one that is large enough to have something near most questions.
+func (k *Keywords) fullness() float32 {
+	const fullSize = 100
+	return min(1, float32(k.corpus.Size)/fullSize)
 }
 
 // judgeAlone grades a candidate without regard to the others.
