@@ -41,6 +41,7 @@ func TestUnknownKeys(t *testing.T) {
 		"\ufeff\r\nmax_tokens = 300\r\n":  `line 2: unknown key "max_tokens"; did you mean "brief.max_tokens"?`,
 		"[rules]\n\n# a\nrelase = []":     `line 4: unknown key "rules.relase"; did you mean "rules.release"?`,
 		"\n[brif]\nmax_tokens = 300":      `line 2: unknown key "brif"; did you mean "brief"?`,
+		"[[risks.patterns]]\npath = 'a'":  `toml: unknown key "risks.patterns.path"`,
 		"read_only = false":               `unknown key "read_only"`, // a repository has no say in the user's settings
 		"[[hooks]]\ncommand = 'anything'": `unknown key "hooks"`,
 	} {

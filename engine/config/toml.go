@@ -45,8 +45,11 @@ func decodeFile(path string, target any) (decoded, error) {
 		nearest := slices.MinFunc(keysOf(reflect.TypeOf(target).Elem(), ""), func(a, b string) int {
 			return cmp.Compare(distance(key, a), distance(key, b))
 		})
-		file.unknown = append(file.unknown,
-			fmt.Sprintf("%s: line %d: unknown key %.60q; did you mean %q?", name, lineOf(text, key), key.String(), nearest))
+		place := name
+		if line := lineOf(text, key); line > 0 { // it is not known inside a list of tables
+			place = fmt.Sprintf("%s: line %d", name, line)
+		}
+		file.unknown = append(file.unknown, fmt.Sprintf("%s: unknown key %.60q; did you mean %q?", place, key.String(), nearest))
 	}
 	return file, nil
 }
