@@ -11,6 +11,15 @@ import (
 	"mesh/engine/git"
 )
 
+// folders are those in which every text is a rules file.
+const folders = `.agents/rules .amazonq/rules .augment/rules .claude/rules .cline/rules .clinerules .continue/rules .cursor/rules
+	.devin/rules .github/instructions .junie .kilocode/rules .kiro/steering .roo/rules .trae/rules .windsurf/rules`
+
+// Folders lists where the rules files for a whole work tree lie, for a caller that cannot wait for a list of all files.
+func Folders() []string {
+	return append([]string{".", ".claude", ".github"}, strings.Fields(folders)...)
+}
+
 // IsRulesFile reports whether some agent host takes a file for its instructions, by its path from the top of the work tree.
 func IsRulesFile(name string) bool {
 	name = "/" + strings.ToLower(name)
@@ -22,8 +31,6 @@ func IsRulesFile(name string) bool {
 	const foreign = "node_modules vendor third_party testdata fixtures __fixtures__" // their rules are about other code
 	const files = `agents.md agent.md agents.override.md claude.md claude.local.md gemini.md qwen.md crush.md warp.md copilot-instructions.md
 		.rules .cursorrules .windsurfrules .clinerules .roorules .goosehints`
-	const folders = `.agents/rules .amazonq/rules .augment/rules .claude/rules .cline/rules .clinerules .continue/rules .cursor/rules
-		.devin/rules .github/instructions .junie .kilocode/rules .kiro/steering .roo/rules .trae/rules .windsurf/rules`
 	switch {
 	case isInAny(foreign):
 		return false

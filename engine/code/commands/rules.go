@@ -5,31 +5,29 @@ import (
 	"strings"
 
 	"mesh/engine/lazy"
+	"mesh/engine/rules"
 )
-
-// rulesFiles are those that agents' hosts load into every session.
-const rulesFiles = `AGENTS.md AGENT.md AGENTS.override.md CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md .claude/rules/*.md GEMINI.md QWEN.md
-	.github/copilot-instructions.md .cursorrules .cursor/rules/*.md* .windsurfrules .windsurf/rules/*.md
-	.clinerules .clinerules/*.md .roo/rules/*.md .kiro/steering/*.md .rules`
 
 var codeSpan = lazy.Regexp("`([^`\n]+)`")
 
-// rules is what those files say of commands.
-type rules struct {
+// instructions is what the agents' rules files say of commands.
+type instructions struct {
 	text string // with single spaces between words
 	uses []use
 }
 
-func readRules(t *tree) rules {
+func readRules(t *tree) instructions {
 	var texts []string
-	for pattern := range strings.FieldsSeq(rulesFiles) {
-		for _, file := range t.glob(pattern) {
-			texts = append(texts, t.text(file))
+	for _, folder := range rules.Folders() {
+		for _, file := range t.glob(folder + "/*") {
+			if rules.IsRulesFile(file) {
+				texts = append(texts, t.text(file))
+			}
 		}
 	}
 	text := strings.Join(texts, "\n")
 
-	r := rules{text: strings.Join(strings.Fields(text), " ")}
+	r := instructions{text: strings.Join(strings.Fields(text), " ")}
 	for _, code := range codeIn(text) {
 		s := shell{folder: "."}
 		s.read(strings.TrimPrefix(code, "$ "))
@@ -62,14 +60,14 @@ func codeIn(text string) (code []string) {
 }
 
 // cover reports whether the rules have a command, or another for the same work. The owner's choice then stands alone.
-func (r rules) cover(c candidate) bool {
+func (r instructions) cover(c candidate) bool {
 	return r.quote(c.Text) || slices.ContainsFunc(r.uses, func(u use) bool {
 		return u.kind == c.Kind && !u.isPartial && c.overlaps(candidate{ecosystem: u.ecosystem, folder: "."})
 	})
 }
 
 // quote reports whether the rules have a command as whole words: `pnpm test:e2e` does not say `npm test`.
-func (r rules) quote(command string) bool {
+func (r instructions) quote(command string) bool {
 	const before, after = " `'\"(*", " `'\"),;*"
 	pieces := strings.Split(" "+r.text+" ", command)
 	for i, next := range pieces[1:] {
