@@ -31,8 +31,8 @@ type shared struct {
 	db             *store.DB
 	terms, vectors tableCache
 	words          vocabulary
-	contents       contentCache
-	mentions       mentionCache
+	contents       stampedCache[*Content]
+	mentions       stampedCache[wordSet]
 }
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {

@@ -5,22 +5,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"mesh/engine/internal/store"
-	"mesh/engine/stamp"
 )
 
-// mentionCache mirrors the mentions table, which tells the few files that may have a word. The first question fills it.
-type mentionCache struct {
-	mu     sync.Mutex
-	byPath map[string]wordSet
-}
-
-// wordSet has a sorted hash for each word that eachMention finds in one version of a file.
+// wordSet has a sorted hash for each word that eachMention finds in one version of a file. It tells the few files that may have a word.
 type wordSet struct {
 	stampedPath
 	hashes []uint16
@@ -54,7 +45,7 @@ func (g *Graph) Mentions(ctx context.Context, words []string, found func(Mention
 		isSought[word] = true
 		hashes = append(hashes, shortHash([]byte(word)))
 	}
-	paths, err := g.filesWithAny(ctx, root, hashes)
+	paths, err := g.filesWithAny(ctx, hashes)
 	if err != nil {
 		return fmt.Errorf("searching the files that are not parsed: %w", err)
 	}
@@ -76,33 +67,16 @@ func (g *Graph) Mentions(ctx context.Context, words []string, found func(Mention
 }
 
 // filesWithAny brings the cache up to date, and lists the files that have any of some hashes.
-func (g *Graph) filesWithAny(ctx context.Context, root *os.Root, hashes []uint16) ([]string, error) {
+func (g *Graph) filesWithAny(ctx context.Context, hashes []uint16) ([]string, error) {
 	c := &g.mentions
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err := c.load(g.db); err != nil {
+	c.Lock()
+	defer c.Unlock()
+	if err := c.load(g.db, "mentions", scanWordSet); err != nil {
 		return nil, err
 	}
-
 	present := slices.DeleteFunc(g.textFiles(), func(file stampedPath) bool { return usesNoCode(file.path) })
-	var read []wordSet
-	err := inParallel(ctx, slices.DeleteFunc(slices.Clone(present), c.has), func(file stampedPath) func() error {
-		words := g.wordSetOf(root, file)
-		return func() error {
-			read = append(read, words)
-			return nil
-		}
-	})
-	if err != nil {
+	if err := c.refresh(ctx, g, present, g.wordSetOf); err != nil {
 		return nil, err
-	}
-	for _, words := range read {
-		c.byPath[words.path] = words
-	}
-	var gone []string
-	c.byPath, gone = onlyOf(present, c.byPath)
-	if len(read)+len(gone) > 0 {
-		_ = saveWordSets(g.db, read, gone) // it only spares other processes the reading
 	}
 
 	var paths []string
@@ -112,10 +86,6 @@ func (g *Graph) filesWithAny(ctx context.Context, root *os.Root, hashes []uint16
 		}
 	}
 	return paths, nil
-}
-
-func (c *mentionCache) has(file stampedPath) bool {
-	return file.stamp != stamp.Unsure && c.byPath[file.path].stampedPath == file
 }
 
 func (g *Graph) wordSetOf(root *os.Root, file stampedPath) wordSet {
@@ -131,34 +101,16 @@ func (g *Graph) wordSetOf(root *os.Root, file stampedPath) wordSet {
 	return words
 }
 
-// load reads the table once. What other processes write later is not needed, since each row is checked against its file.
-func (c *mentionCache) load(db *store.DB) error {
-	if c.byPath != nil {
-		return nil
-	}
-	byPath := map[string]wordSet{}
-	err := store.Each(db, func(row store.Row) error {
-		var words wordSet
-		var hashes []byte
-		err := row.Scan(&words.path, &words.stamp, store.Bytes(&hashes))
-		words.hashes = unpack[uint16](hashes)
-		byPath[words.path] = words
-		return err
-	}, "SELECT path, stamp, words FROM mentions")
-	if err != nil {
-		return err
-	}
-	c.byPath = byPath
-	return nil
+func (w wordSet) version() stampedPath { return w.stampedPath }
+
+func scanWordSet(row store.Row) (wordSet, error) {
+	var words wordSet
+	var hashes []byte
+	err := row.Scan(&words.path, &words.stamp, store.Bytes(&hashes))
+	words.hashes = unpack[uint16](hashes)
+	return words, err
 }
 
-func saveWordSets(db *store.DB, sets []wordSet, gone []string) error {
-	return db.WriteWithin(time.Second, func(tx *store.Tx) error {
-		for _, words := range sets {
-			if err := tx.Exec("REPLACE INTO mentions VALUES (?, ?, ?)", words.path, words.stamp, store.Derived(pack(words.hashes))); err != nil {
-				return err
-			}
-		}
-		return tx.Exec("DELETE FROM mentions WHERE path IN (SELECT value FROM json_each(?))", store.List(gone))
-	})
+func (w wordSet) save(tx *store.Tx) error {
+	return tx.Exec("REPLACE INTO mentions VALUES (?, ?, ?)", w.path, w.stamp, store.Derived(pack(w.hashes)))
 }
