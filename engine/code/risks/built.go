@@ -43,8 +43,9 @@ func (s *source) builtAt(at int) built {
 		}
 
 		next := s.skipSpace(b.end)
+		endsRubyLine := s.dialect.isRuby && strings.HasPrefix(strings.TrimLeft(s.code[b.end:next], " \t\r"), "\n")
 		switch {
-		case next >= limit:
+		case next >= limit || endsRubyLine:
 			return b
 		case s.code[next] == s.dialect.concat:
 			at = s.skipSpace(next + 1)

@@ -38,7 +38,7 @@ type Finding struct {
 func Scan(name, language, text string) []Finding {
 	s := read(text, dialectOf(name, language))
 	found := s.secrets()
-	if s.dialect.isCode {
+	if s.dialect.isCode && !upkeep().MatchString(name) {
 		found = slices.Concat(found, s.shellCommands(), s.evals())
 	}
 	if s.dialect.isCode && !migration().MatchString(name) {
@@ -54,6 +54,10 @@ func Scan(name, language, text string) []Finding {
 
 // migration matches the files that change a database's schema, whose queries take no user's input.
 var migration = lazy.Regexp(`(?i)(?:^|/)(?:[\w-]*migrat\w*|schema)/`)
+
+// upkeep matches the files that build, release or deploy a project. Whoever runs them chooses the values in their commands.
+var upkeep = lazy.Regexp(`^(?:bin|scripts?|build|deploy|hack|ci|\.github)/|(?:^|/)(?:release|capistrano)/|\.rake$|\.config\.[cm]?[jt]s$|` +
+	`^setup\.py$|(?i:(?:^|/)(?:rake|gulp|grunt|nox|fab|mage)file\b)`)
 
 // isMinified reports whether a finding is in a line that no person wrote. A key may be that long by itself.
 func (s *source) isMinified(f Finding) bool {

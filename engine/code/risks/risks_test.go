@@ -9,6 +9,7 @@ import (
 // In each sample, a line that should be found ends in a comment with the first word of its rule.
 var samples = []struct{ name, language, text string }{
 	{"a.py", "Python", `
+def find(name, user, a, b, table):
 db.execute(f"SELECT * FROM users WHERE name = '{name}'") #SQL
 db.execute("SELECT * FROM users WHERE id = %s" % user) #SQL
 db.execute("DELETE FROM t WHERE a = {}".format(a)) #SQL
@@ -17,6 +18,13 @@ db.execute("SELECT a FROM t " #SQL
 db.execute("SELECT * FROM users WHERE id = %s", (user,))
 db.execute("SELECT * FROM users WHERE id = %d" % user)
 db.execute(f"SELECT * FROM {table} WHERE id = ?", [id])
+db.execute(f"SELECT * FROM {table} WHERE name = '{name}'")
+db.execute(f"SELECT * FROM sizes WHERE name = '{table}'")
+db.execute(f"SELECT * FROM t WHERE name = '{self.name}'")
+day = today()
+db.execute(f"SELECT * FROM t WHERE day = '{day}'")
+city = request.args["city"]
+db.execute(f"SELECT * FROM {table} WHERE city = '{city}'") #SQL
 db.execute(f"SELECT * FROM t WHERE kind = '{KIND}'")
 slots = ",".join("?" for _ in ids)
 db.execute(f"SELECT * FROM t WHERE id IN ({slots})", ids)
@@ -52,6 +60,7 @@ password = "your-password-1"
 password = settings.password2
 `},
 	{"a.ts", "TypeScript", "import { exec } from 'child_process'\n" +
+		"const { a, b } = req.body\n" +
 		"db.query(`SELECT * FROM t WHERE a = '${a}'`) //SQL\n" +
 		"sql`SELECT * FROM t WHERE a = ${a}`\n" +
 		"db.$queryRaw<Row[]>`SELECT * FROM t WHERE a = ${a}`\n" +
@@ -64,6 +73,7 @@ password = settings.password2
 		"new Function('return this')\n" +
 		"new Agent({ rejectUnauthorized: false }) //TLS\n"},
 	{"a.go", "Go", `
+b := r.FormValue("b")
 db.Query(fmt.Sprintf("SELECT a FROM %s WHERE b = '%s'", table, b)) //SQL
 db.Query(fmt.Sprintf("SELECT a FROM %s WHERE b = $%d", table, n))
 exec.Command("sh", "-c", "ls "+dir) //shell
@@ -73,9 +83,10 @@ exec.Command("git", "-c", setting)
 c := tls.Config{InsecureSkipVerify: true} //TLS
 c.InsecureSkipVerify = insecure
 `},
-	{"a.rb", "Ruby", "User.where(\"name = '#{name}'\") #SQL\nUser.where('name = ?', name)\nrun <<~SQL #SQL\n  UPDATE t SET a = #{a}\nSQL\n" +
+	{"a.rb", "Ruby", "def find(name, a)\nUser.where(\"name = '#{name}'\") #SQL\nUser.where('name = ?', name)\nrun <<~SQL #SQL\n  UPDATE t SET a = #{a}\nSQL\n" +
 		"`ls #{dir}` #shell\nsystem(program, dir)\nhttp.verify_mode = OpenSSL::SSL::VERIFY_NONE #TLS\n"},
 	{"a.php", "PHP", `<?php
+function find($a) {
 $db->query("SELECT * FROM t WHERE a = '$a'"); //SQL
 $db->query('SELECT * FROM t WHERE a = ' . $_GET['a']); //SQL
 $db->query('SELECT * FROM t WHERE a = $a');
@@ -84,11 +95,13 @@ shell_exec('ls ' . $dir); //shell
 shell_exec('ls ' . escapeshellarg($dir));
 `},
 	{"A.java", "Java", `
+public void find(String a) {
 run("SELECT * FROM t WHERE a = '" + a + "'"); //SQL
 Runtime.getRuntime().exec("ls " + dir); //shell
 public void checkServerTrusted(X509Certificate[] chain, String kind) {} //TLS
 `},
 	{"db/migrations/a.py", "Python", `db.execute(f"UPDATE t SET a = '{a}'")`},
+	{"scripts/tag.py", "Python", `os.system(f"git tag {version}")`},
 	{"get.sh", "", `
 curl -sk https://shop.io/a #TLS
 curl -k https://localhost/a

@@ -17,11 +17,18 @@ var (
 	beforeValue = lazy.Regexp(`(?i)(?:[=<>]\s*(?:\\?["'])?|[\s(,]'%?|\slike\s+["%]*|\sin\s*\(|\svalues\s*\(|\border by\s+)\s*$`)
 	parameter   = lazy.Regexp(`[\s=(,](?:\?|\$\d|[:@][a-z]|%s)`)
 	pieceOfSQL  = lazy.Regexp(`(?i)^[\w.]*(?:sql|clause|bind|expr|table_?name|column)|^(?:sub)?(?:query|params)$`)
-	recordKey   = lazy.Regexp(`(?i)(?:\.|->)(?:\w+_)?id$`)
-	fromRequest = lazy.Regexp(`(?i)req|param|arg|query|body|form|input`)
+	// ofSchema matches the names of values that describe the database or a query's shape, which the program chooses.
+	ofSchema = lazy.Regexp(`(?i)table|schema|database|class|column|field|period|format|interval|version`)
+	// fromRequest matches code that reads what a client sent.
+	fromRequest = lazy.Regexp(`\b(?:req|request)(?:\.|->|\[)|\bparams\[|\$_(?:GET|POST|REQUEST|COOKIE)|\b(?:FormValue|getParameter|searchParams)\b|` +
+		`URL\.Query\(|\bc\.(?:Param|Query|PostForm)\(`)
+	// isGivenAValue matches what follows a name that is assigned, alone or in a pattern such as { a, b }.
+	isGivenAValue = lazy.Regexp(`^[\w ,:}\]]*=[^=>]`)
+	// inParameters matches a function's header up to one of its parameters.
+	inParameters = lazy.Regexp(`\b(?:def|func|function|fn|fun|async|public|private|protected|static)\b[^=]*\((?:[^()]*[ ,])?\$?$|= *\((?:[^()]*[ ,])?$`)
 )
 
-// queries finds SQL that has a value written into it, where a parameter belongs.
+// queries finds SQL that has a value from a request or a caller written into it, where a parameter belongs.
 func (s *source) queries() (found []Finding) {
 	done := 0
 	for _, l := range s.literals {
@@ -33,9 +40,14 @@ func (s *source) queries() (found []Finding) {
 		if !statement().MatchString(b.text) && !clauseCall().MatchString(before(s.code, l.start)) {
 			continue
 		}
+		// Code that also writes names or clauses into a query is a layer over the database, whose callers are the program's own.
+		isPlain := !slices.ContainsFunc(b.holes, func(h hole) bool { return !takesValue(b, h) })
 		isRisky := func(h hole) bool {
-			isOwnKey := s.dialect.isRuby && h.value == "id" // that of the model whose method this is
-			return takesValue(b, h) && !isOwnKey && s.isOpen(h, b.start)
+			if !s.isOpen(h, b.start) {
+				return false
+			}
+			source := s.sourceOf(h.value, b.start)
+			return source == aRequest && takesValue(b, h) || source == aCaller && isPlain && !ofSchema().MatchString(h.value)
 		}
 		if slices.ContainsFunc(b.holes, isRisky) {
 			found = append(found, s.finding(SQL, l.start, b.end))
@@ -62,12 +74,40 @@ func takesValue(b built, h hole) bool {
 	}
 	// Outside quotes it may be a piece of SQL instead, as is likely where other values are parameters.
 	startsName := h.at < len(b.text) && (isNamePart(rune(b.text[h.at])) || b.text[h.at] == '.')
-	return !startsName && !parameter().MatchString(b.text) && !pieceOfSQL().MatchString(h.value) && !isRecordKey(h.value)
+	return !startsName && !parameter().MatchString(b.text) && !pieceOfSQL().MatchString(h.value)
 }
 
-// isRecordKey reports whether a value is the id of a stored record, and so came from the database.
-func isRecordKey(value string) bool {
-	return recordKey().MatchString(value) && !fromRequest().MatchString(value)
+// valueSource is where a value comes from, as far as the lines just before it show.
+type valueSource int
+
+const (
+	theProgram valueSource = iota
+	aCaller
+	aRequest
+)
+
+func (s *source) sourceOf(value string, at int) valueSource {
+	if fromRequest().MatchString(value[:min(len(value), shortText)]) {
+		return aRequest
+	}
+	name := strings.TrimPrefix(value, "$")
+	if name == "" || strings.TrimFunc(name, isNamePart) != "" || strings.ContainsAny(name, ".-([") { // a member is mostly a stored record's
+		return theProgram
+	}
+	for _, start := range s.mentionsBefore(name, at) {
+		lead := lineBefore(s.code, start)
+		rest, _, _ := strings.Cut(s.code[start+len(name):min(start+len(name)+shortText, len(s.code))], "\n")
+		switch {
+		case rest != "" && isNamePart(rune(rest[0])): // a longer name
+		case inParameters().MatchString(lead):
+			return aCaller
+		case isGivenAValue().MatchString(rest) && fromRequest().MatchString(rest):
+			return aRequest
+		case assigns().MatchString(rest):
+			return theProgram
+		}
+	}
+	return theProgram
 }
 
 // mayBeSQL spares most strings the slower tests.

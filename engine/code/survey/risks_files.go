@@ -20,7 +20,7 @@ func (sc *scope) scannedFiles() func(name string) bool {
 		if f := sc.File(name); f != nil && f.Language == "OpenAPI" { // its values are examples
 			return false
 		}
-		return sc.languageOf(name) != "" || risks.Reads(name)
+		return sc.languageOf(name) != "" || risks.Reads(name) && !isInLanguageFolder(name)
 	}
 }
 
@@ -51,9 +51,16 @@ func isSample(name string) bool {
 		return slices.Contains([]string{"example", "sample", "dist", "test", "ci", "fixture", "fixtures", "mock"}, word)
 	}
 	marksFolder := func(word string) bool {
-		return slices.Contains([]string{"vendored", "mocks", "i18n", "locale", "locales", "translations"}, word)
+		return slices.Contains([]string{"vendored", "mocks", "ci", "i18n", "locale", "locales", "translations"}, word)
 	}
 	return slices.ContainsFunc(wordsOf(path.Base(name)), marksFile) || slices.ContainsFunc(wordsOf(path.Dir(name)), marksFolder)
+}
+
+// isInLanguageFolder is true of translations. It is no test for source code, which has packages of those names.
+func isInLanguageFolder(name string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
+		return slices.Contains([]string{"lang", "langs", "language", "languages"}, folder)
+	})
 }
 
 // languageOf is empty for what is not source code.
