@@ -39,6 +39,15 @@ type Linked struct {
 // Link names a graph after its folder.
 func Link(g *index.Graph) Linked { return Linked{filepath.Base(g.Root()), g} }
 
+// Graphs gives the code of some linked repositories.
+func Graphs(linked []Linked) []*index.Graph {
+	graphs := make([]*index.Graph, len(linked))
+	for i, l := range linked {
+		graphs[i] = l.Graph
+	}
+	return graphs
+}
+
 // isTypeOrCallable tells the symbols that people most often mean from fields, variables, headings and files.
 func isTypeOrCallable(s index.Symbol) bool {
 	kind := s.Def().Kind

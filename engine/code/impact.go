@@ -106,9 +106,8 @@ func Impact(ctx context.Context, g *index.Graph, linked []Linked, name Name, rea
 		return Impacted{}, err
 	}
 	if reach.Direction != Downstream && effects.showsNoUse() {
-		effects.NoUsers = subject.folder == "" && survey.NeedsNaming(g, subject.symbols[0])
-		if !effects.NoUsers {
-			effects.Caveat = "No use was found, but a framework or tool may reach it without its name."
+		if err := effects.judgeDisuse(ctx, g, linked, subject); err != nil {
+			return Impacted{}, err
 		}
 	}
 	impact := Impacted{Of: &of, Effects: effects, Topic: topic.Topic{Path: subject.folder}}
@@ -121,6 +120,22 @@ func Impact(ctx context.Context, g *index.Graph, linked []Linked, name Name, rea
 
 func (e *Effects) showsNoUse() bool {
 	return e.Dependents.Total+e.Unresolved.Total+e.MentionedIn.Total+len(e.Tests) == 0
+}
+
+// judgeDisuse sets NoUsers or Caveat. An agent deletes code on the strength of the first, so any trace of a use gives the second.
+func (e *Effects) judgeDisuse(ctx context.Context, g *index.Graph, linked []Linked, s subject) (err error) {
+	doubt := survey.ByFramework
+	if s.folder == "" {
+		doubt, err = survey.DoubtOfDisuse(ctx, g, Graphs(linked), s.symbols)
+		if err != nil {
+			return err
+		}
+	}
+	e.NoUsers = doubt == ""
+	if !e.NoUsers {
+		e.Caveat = "No use was found, but " + doubt + "."
+	}
+	return nil
 }
 
 func (r *reader) mentionSubject(s subject) (Mention, error) {
@@ -183,12 +198,13 @@ func (w *impactWalk) effects(ctx context.Context) (*Effects, error) {
 		return nil, err
 	}
 	effects.MentionedIn = few(mentioned, shownMentioned, (*mentioningFile).describe)
-	effects.Unresolved = few(w.unresolved(direct), shownUnresolved, w.mentionSuspect)
 
-	hops, err := w.upstreamHops(direct)
+	hops, foreign, err := w.upstreamHops(direct)
 	if err != nil {
 		return nil, err
 	}
+	effects.Unresolved = few(slices.Concat(w.unresolved(direct), foreign), shownUnresolved, w.mentionSuspect)
+
 	var dependents []hop
 	files := map[*index.File]bool{}
 	listed := map[index.Symbol]bool{}
@@ -207,23 +223,24 @@ func (w *impactWalk) effects(ctx context.Context) (*Effects, error) {
 	return effects, nil
 }
 
-// upstreamHops walks to the dependents in all repositories, and lists the nearest first.
-func (w *impactWalk) upstreamHops(direct []index.Edge) ([]hop, error) {
+// upstreamHops walks to the dependents in all repositories, and lists the nearest first. It also gives the suspects in the linked ones.
+func (w *impactWalk) upstreamHops(direct []index.Edge) (hops []hop, suspects []suspect, err error) {
 	g := w.graph
 	depth := *w.reach.Depth
 	own := upstream(g, w.seeds, direct, 1, depth)
 
-	hops := own
+	hops = own
 	for _, other := range w.linked {
-		foreign, err := other.dependentsOf(g, w.seeds, own, depth)
+		foreign, leads, err := other.dependentsOf(g, w.seeds, own, depth)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
+		foreign = append(foreign, other.upstream(nil, w.dangling[other.Graph], 1, depth)...)
 		hops = append(hops, foreign...)
-		hops = append(hops, other.upstream(nil, w.dangling[other.Graph], 1, depth)...)
+		suspects = append(suspects, other.suspects(slices.Concat(leads, w.danglingLeads[other.Graph]), foreign)...)
 	}
 	slices.SortStableFunc(hops, func(a, b hop) int { return a.depth - b.depth })
-	return hops, nil
+	return hops, suspects, nil
 }
 
 func (w *impactWalk) mentionDependent(h hop) Mention {

@@ -33,6 +33,7 @@ type Detail struct {
 	ExtendedBy    Some     `json:"extended_by,omitzero"`
 	Callers       Some     `json:"callers,omitzero"`
 	UsedBy        Some     `json:"used_by,omitzero"`
+	Unresolved    Some     `json:"unresolved,omitzero"` // what else may use it, the likeliest first
 	Callees       Some     `json:"callees,omitzero"`
 	Imports       Some     `json:"imports,omitzero"`
 	AmbiguousCall []string `json:"ambiguous_calls,omitempty"` // names that it calls and that many symbols have
@@ -176,6 +177,17 @@ func (d *Detail) addEdges(g *index.Graph, forms []index.Symbol, skip int) {
 	d.ExtendedBy = page(ofKind(in, outline.Inherits), user)
 	d.Callers = page(ofKind(in, outline.Calls, outline.Decorates), user)
 	d.UsedBy = page(ofKind(in, outline.Uses, outline.Includes), user)
+	d.Unresolved = otherSuspects(g, forms, in)
+}
+
+// otherSuspects lists what may use a definition, and has none of the edges to it.
+func otherSuspects(g *index.Graph, forms []index.Symbol, edges []index.Edge) Some {
+	hasEdge := map[index.Symbol]bool{}
+	for _, e := range edges {
+		hasEdge[e.From] = true
+	}
+	walk := impactWalk{graph: g, seeds: forms}
+	return few(filter(walk.unresolved(edges), func(s suspect) bool { return !hasEdge[s.From] }), shownUnresolved, walk.mentionSuspect)
 }
 
 func ofKind(edges []index.Edge, kinds ...outline.RefKind) []index.Edge {

@@ -104,10 +104,13 @@ func nameWithoutExtension(file string) string {
 var (
 	// reflection matches the start of a line that finds a member by its name.
 	reflection = lazy.Regexp(`(?i)(attr|patch|spyOn|stub|method|field|send|call_user_func)\w*[(.].*["']$|[\w)\]]\[["']$|__all__`)
+	annotation = lazy.Regexp(`^\s*(@[A-Z]\w*|#?\[\w+)\([^)]*$`)
+	// phpCallable matches what comes before the name in [$this, 'boot'] or usort($rows, 'compare').
+	phpCallable = lazy.Regexp(`(\$this|::class|__CLASS__), *$|\b(u[ak]?sort|array_(map|filter|walk|reduce)|add_(action|filter))\(([^(),]*, *)?$`)
 	// templateTag matches a text that ends inside a template's tag.
 	templateTag = lazy.Regexp(`((^|[^$])\{\{|\{%|<%|#\{|<\?)[^}>]*$`)
 	// codeSetting matches the key of a setting or attribute whose value is likely to name code.
-	codeSetting = lazy.Regexp(`(?i)(class|handler|func|function|method|callback|action|entry|main|task|\bon\w+)["']? ?[:=] *["']?$`)
+	codeSetting = lazy.Regexp(`(?i)(class|handler|func|function|method|callback|action|click|entry|main|task|\bon\w+)["']? ?[:=] *["']?$`)
 )
 
 // scoreMention tells how much speaks for a word meaning a symbol. It is 0 if the word is no use of it.
@@ -136,7 +139,7 @@ func (w *impactWalk) scoreMention(m index.Mention, s index.Symbol) int {
 	switch {
 	case m.InString:
 		isSymbol := f.Language == "Ruby" && strings.HasSuffix(m.Before, ":")
-		isUsed = isSymbol || reflection().MatchString(m.Before)
+		isUsed = isSymbol || reflection().MatchString(m.Before) || templateTag().MatchString(m.Before) || namesInString(m, f, def.Kind)
 	case f.Outline() != nil && f.State == index.Partial:
 		// Most of it was parsed, so a common word, or one that it defines, is accounted for.
 		defines := slices.ContainsFunc(f.Outline().Defs, func(d outline.Def) bool { return d.Name == def.Name })
@@ -147,6 +150,15 @@ func (w *impactWalk) scoreMention(m index.Mention, s index.Symbol) int {
 	}
 	isAside := index.IsTest(m.Path) || path.Ext(m.Path) == ".txt"
 	return 1 + 4*count(isQualified) + 2*count(isUsed, !isAside)
+}
+
+// namesInString reports whether a string holds only the word, where such strings name code: as a type, an annotation's argument or PHP's callable.
+func namesInString(m index.Mention, in *index.File, kind outline.Kind) bool {
+	lead := strings.TrimRight(m.Before, `"'`)
+	if lead == m.Before || strings.TrimLeft(m.After, `"'`) == m.After {
+		return false
+	}
+	return kind.IsType() && in.Language == "Python" || annotation().MatchString(lead) || in.Language == "PHP" && phpCallable().MatchString(lead)
 }
 
 // isQualifiedAs reports whether a text ends in the name of a member's type, or of another symbol's file or folder, and then a separator.

@@ -45,6 +45,18 @@ func TestMountedRoutes(t *testing.T) {
 			"app/main.go": "package a\nfunc run(r *gin.Engine, s *S) {\n v1 := r.Group(\"/v1\")\n users(v1.Group(\"/users\", auth))\n s.teams(v1)\n}\n" +
 				"func other(r chi.Router) { r.Mount(\"/admin\", admin()) }\n",
 		}, "GET /v1/users/:id, PUT /v1/t, GET /admin/stats"},
+		{"Koa", files{
+			"app/a.js": "const Router = require('@koa/router')\nconst router = new Router()\nrouter.get('/:id', show)\nmodule.exports = router\n",
+			"app/b.js": "import Router from '@koa/router'\nexport const teams = new Router({ prefix: '/teams' })\nteams.post('/new', add)\n",
+			"app/main.js": "import Router from '@koa/router'\nimport users from './a'\nimport { teams } from './b'\nconst api = new Router()\n" +
+				"api.use('/users', users.routes(), users.allowedMethods())\napi.use('/v1', teams.routes())\napp.use(api.routes())\n",
+		}, "GET /users/:id, POST /v1/teams/new"},
+		{"echo", files{
+			"go.mod":         "module m\n",
+			"app/users/a.go": "package users\nimport \"github.com/labstack/echo/v4\"\nfunc Register(g *echo.Group) { g.GET(\"/:id\", show) }\n",
+			"app/main.go": "package main\nimport (\n \"github.com/labstack/echo/v4\"\n \"m/app/users\"\n)\n" +
+				"func main() {\n e := echo.New()\n api := e.Group(\"/api\")\n users.Register(api.Group(\"/users\"))\n}\n",
+		}, "GET /api/users/:id"},
 		{"axum", files{
 			"app/main.rs":  "mod users;\nfn app() -> Router { Router::new().nest(\"/users\", users::routes()) }\n",
 			"app/users.rs": "pub fn routes() -> Router { Router::new().route(\"/{id}\", get(show)) }\n",

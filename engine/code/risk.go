@@ -45,7 +45,7 @@ func (r risk) describe() Risk {
 type loss struct {
 	gone          []index.Symbol
 	dangling      map[*index.Graph][]index.Edge
-	danglingLeads []index.Lead // only in the diff's own repository
+	danglingLeads map[*index.Graph][]index.Lead
 }
 
 // risks finds the uses that a diff is likely to break, the likeliest first.
@@ -53,7 +53,7 @@ func (c *comparison) risks(
 	g *index.Graph, linked []Linked, changed map[index.Symbol]bool,
 ) ([]risk, loss, error) {
 	gone, redeclared := c.breakingChanges(g)
-	left := loss{gone: gone, dangling: map[*index.Graph][]index.Edge{}}
+	left := loss{gone: gone, dangling: map[*index.Graph][]index.Edge{}, danglingLeads: map[*index.Graph][]index.Lead{}}
 	var risks []risk
 	for _, repo := range append([]Linked{{Graph: g}}, linked...) {
 		dangling, err := repo.danglingUses(g, gone)
@@ -61,7 +61,7 @@ func (c *comparison) risks(
 			return nil, loss{}, err
 		}
 		lost := dangling.Edges
-		left.danglingLeads = append(left.danglingLeads, dangling.Leads...)
+		left.danglingLeads[repo.Graph] = dangling.Leads
 		left.dangling[repo.Graph] = surestFirst(withoutRedundantImports(slices.Clone(lost)))
 
 		uses, err := repo.uses(g, redeclared)
@@ -106,14 +106,14 @@ func (c *comparison) breakingChanges(g *index.Graph) (gone, redeclared []index.S
 	return gone, redeclared
 }
 
-// danglingUses lists a repository's uses of symbols that are gone from g. From another repository, it takes only the sure ones.
+// danglingUses lists a repository's uses of symbols that are gone from g. From another repository, only the sure ones are edges.
 func (l Linked) danglingUses(g *index.Graph, gone []index.Symbol) (index.Uses, error) {
 	uses, err := l.Dangling(g, gone)
 	if err != nil {
 		return index.Uses{}, err
 	}
 	if l.Graph != g {
-		return index.Uses{Edges: filter(uses.Edges, isSure)}, nil
+		return index.Uses{Edges: filter(uses.Edges, isSure), Leads: foreignLeads(uses)}, nil
 	}
 	uses.Edges = filter(uses.Edges, func(e index.Edge) bool { return e.Kind != outline.Belongs })
 	return uses, nil
@@ -124,7 +124,8 @@ func (l Linked) uses(g *index.Graph, symbols []index.Symbol) ([]index.Edge, erro
 	if l.Graph == g {
 		return usesOf(g, symbols), nil
 	}
-	return l.UsesOf(g, symbols)
+	uses, err := l.UsesOf(g, symbols)
+	return uses.Edges, err
 }
 
 // movedWithinGoPackage is true of a move that no user can notice.

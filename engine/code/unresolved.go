@@ -45,7 +45,7 @@ func (w *impactWalk) unresolved(edges []index.Edge) []suspect {
 		}
 	}
 
-	leads := slices.Concat(g.Leads(namedInCalls(w.seeds)), w.danglingLeads, ambiguousLeads(edges),
+	leads := slices.Concat(g.Leads(namedInCalls(w.seeds)), w.danglingLeads[g], ambiguousLeads(edges),
 		leadsThroughInterfaces(g, w.seeds, isSeed), leadsThroughOverrides(g, edges))
 	evidence := evidenceFinder{graph: g, usesHome: map[[2]*index.File]bool{}, isUnique: map[string]bool{}}
 	var suspects []suspect
@@ -73,6 +73,26 @@ func (w *impactWalk) unresolved(edges []index.Edge) []suspect {
 		slices.SortStableFunc(suspects, likeliestFirst)
 		scoreReceivers(g, suspects)
 		slices.SortStableFunc(suspects, likeliestFirst)
+	}
+	return suspects
+}
+
+// suspects groups a linked repository's leads by where they start. It leaves out what is known to use a seed.
+func (l Linked) suspects(leads []index.Lead, dependents []hop) (suspects []suspect) {
+	isSettled := map[index.Symbol]bool{}
+	for _, h := range dependents {
+		isSettled[h.From] = isSettled[h.From] || h.depth == 1
+	}
+	places := map[index.Symbol]int{}
+	for _, lead := range leads {
+		at, known := places[lead.From]
+		switch {
+		case known:
+			suspects[at].also = append(suspects[at].also, lead.Edge)
+		case !isSettled[lead.From]:
+			places[lead.From] = len(suspects)
+			suspects = append(suspects, suspect{hop: hop{Edge: lead.Edge, repo: l.Name}})
+		}
 	}
 	return suspects
 }

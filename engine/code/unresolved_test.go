@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"mesh/engine/code/survey"
 	"mesh/engine/git"
 )
 
@@ -100,7 +101,7 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			files: files{"a.py": "import copy\ndef f(c):\n    copy.copy(c).empty_all()\n"},
 		},
 		{
-			rule: "a library's own names, another type's and another language's are no uses", symbol: "Cart.close", noUsers: true,
+			rule: "a library's own names, another type's and another language's are no uses", symbol: "Cart.close",
 			files: files{
 				"a.py": "import os, io\nclass Door:\n    def close(self): pass\nos.close(1)\nio.StringIO().close()\nDoor().close()\nstate = 'close'\n",
 				"a.js": "export function f(x) { x.close() }\n", "a.html": "<p>We close at six.</p>\n", "a.md": "`Cart.close()`\n",
@@ -108,7 +109,7 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			},
 		},
 		{
-			rule: "a library's module has none of the project's functions", symbol: "dumps", noUsers: true,
+			rule: "a library's module has none of the project's functions", symbol: "dumps",
 			files: files{"wire.py": "def dumps(): pass\n", "a.py": "import json\nfrom pickle import dumps as save\njson.dumps(save())\n"},
 		},
 		{
@@ -135,6 +136,34 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			},
 		},
 		{
+			rule: "code inside a longer string", symbol: "saveDraft", mentioned: "b.js:1",
+			files: files{"a.js": "function saveDraft() {}\n", "b.js": "el.innerHTML = `<a onclick=\"saveDraft()\">`\nlog('saveDraft failed')\n"},
+		},
+		{
+			rule: "a notebook's prose is no mention", symbol: "drop_outliers", dependents: "b.py:2",
+			files: files{
+				"a.py": "def drop_outliers(): pass\n", "b.py": "import a\na.drop_outliers()\n",
+				"a.ipynb": `{"cells": [{"cell_type": "markdown", "source": ["We call drop_outliers(rows)."]}], "metadata": {}}`,
+			},
+		},
+		{
+			rule: "a template in a string", symbol: "Page.Title", mentioned: "a.go:4",
+			files: files{"a.go": "package a\ntype Page struct{}\nfunc (Page) Title() {}\nconst t = `<h1>{{.Title}}</h1>`\n"},
+		},
+		{
+			rule: "an annotation's argument", symbol: "items", mentioned: "A.java:2",
+			files: files{"A.java": "class A {\n@MethodSource(\"items\") void t() {}\nstatic void items() {} }\n"},
+		},
+		{
+			rule: "PHP's callable", symbol: "boot", mentioned: "a.php:3",
+			files: files{"a.php": "<?php class A {\nfunction boot() {}\nfunction f() { hook([$this, 'boot']); } }\n"},
+		},
+		{rule: "a type's name as a string", symbol: "Cart", mentioned: "a.py:1", files: files{"a.py": "cart = relationship('Cart')\n"}},
+		{
+			rule: "a namesake, a document and a comment leave no doubt", symbol: "Cart.close", noUsers: true,
+			files: files{"a.py": "class Door:\n    def close(self): pass\nDoor().close()\n# close it\n", "a.md": "`Cart.close()`\n"},
+		},
+		{
 			rule: "a setting that names a handler", symbol: "resize", mentioned: "deploy.yml:2",
 			files: files{"a.py": "def resize(): pass\n", "deploy.yml": "title: resize\nhandler: resize\n"},
 		},
@@ -151,6 +180,13 @@ func TestImpactShowsEveryUse(t *testing.T) {
 			files: files{"Makefile": "cart:\n\tpython cart.py\n"},
 		},
 		{rule: "a framework needs no name", symbol: "index", files: files{"a.py": "import web\n@web.page\ndef index(): pass\n"}},
+		{
+			rule: "a function's parameter has the type that its alias declares", symbol: "Ctx.text", dependents: "a.ts:4 a.ts:5 a.ts:6", unresolved: "a.ts:8",
+			files: files{"a.ts": "class Ctx { text() {} }\nclass Body { text() {} }\ntype Handler = (c: Ctx, next: Next) => void\n" +
+				"const one: Handler = (c) => c.text()\nfunction two(): Handler { return async (c, next) => c.text() }\n" +
+				"const three = (): Handler => { return function named(c) { c.text() } }\nconst own: Handler = (c: Body) => c.text()\n" +
+				"const foreign: Callback<Ctx> = (c) => c.text()\n"},
+		},
 		{
 			rule: "every call in Go", symbol: "g", dependents: "a.go:4[4 6]",
 			files: files{"a.go": "package a\nfunc g() {}\nfunc f() {\n\tg()\n\tprintln()\n\tg()\n}\n"},
@@ -182,4 +218,80 @@ func TestARemovalShowsWhatMayStillUseIt(t *testing.T) {
 	check(t, err)
 	expect(t, "unresolved", placesIn(got.Unresolved), "a.py:2")
 	expect(t, "mentioned", mentionsIn(got.Effects), "page.html:1")
+}
+
+func TestAnyTraceOfAUseRulesOutNoUsers(t *testing.T) {
+	const start = "export function start() {}\n"
+	for _, test := range []struct {
+		symbol, want string
+		files        files
+	}{
+		{"visit_name", "put together at a.py:2", files{"a.py": "class W:\n    def go(self, k): getattr(self, 'visit_' + k)()\n    def visit_name(self): pass\n"}},
+		{"start", "computed name at a.py:2", files{"cmds.py": "def start(): pass\n", "a.py": "import cmds\ngetattr(cmds, name)()\n"}},
+		{"start", "computed name at a.py:2", files{"a.py": "def start(): pass\nglobals()[name]()\n"}},
+		{"start", "computed name at a.py:2", files{"a.py": "class A:\n    def go(self, n): getattr(self, n)()\nclass B(A):\n    def start(self): pass\n"}},
+		{"start", "computed name at a.ts:2", files{"cmds.ts": start, "a.ts": "import * as cmds from './cmds'\nregister(cmds)\n"}},
+		{"start", "computed name at a.js:2", files{"a.js": "class A { start() {}\ngo(n) { this[n]() } }\n"}},
+		{"start", "computed name at a.rb:3", files{"a.rb": "class A\n  def start; end\n  def go; steps.each { |s| send(s) }; end\nend\n"}},
+		{"start", "also at a.c:2", files{"a.c": "static void start(void) {}\n#define TABLE { start, 0 }\n"}},
+		{"LIMIT", "also at a.rs:2", files{"a.rs": "const LIMIT: u8 = 1;\nfn main() { println!(\"at {LIMIT}\"); }\n"}},
+		{"start", "also at a.slim:1", files{"a.rb": "def start; end\n", "a.slim": "p = start\n"}},
+		{"start", "also at a.mdx:1", files{"a.ts": start, "a.mdx": "import { start } from './a'\n"}},
+		{"getServerSideProps", "framework", files{"pages/a.tsx": "export function getServerSideProps() {}\n"}},
+		{"flush", "framework", files{"a.py": "import sys\nclass Tee:\n    def flush(self): pass\nsys.stdout = Tee()\n"}},
+		{"DEBUG", "framework", files{"conf.py": "DEBUG = True\n"}},
+	} {
+		g := test.files.graph(t)
+		got, err := Impact(t.Context(), g, nil, nameOf(test.symbol), Reach{})
+		check(t, err)
+		if got.NoUsers || !strings.Contains(got.Caveat, test.want) {
+			t.Errorf("%q: got %v and %q, want %q", test.files, got.NoUsers, got.Caveat, test.want)
+		}
+		report, err := survey.Draw(t.Context(), g, survey.Sources{}, survey.Request{Report: survey.DeadCode, MaxTokens: 1000}, nil)
+		check(t, err)
+		if strings.Contains(fmt.Sprint(report.Unused), test.symbol) {
+			t.Errorf("%q: the dead code is %v", test.files, report.Unused)
+		}
+	}
+}
+
+func TestAGoMethodMayImplementAnInterfaceThatIsNotHere(t *testing.T) {
+	g := files{"a.go": "package a\ntype S struct{}\nfunc (S) Open() {}\nfunc (S) Apply() {}\nfunc f(s S) { s.Open() }\n"}.graph(t)
+	got, err := Impact(t.Context(), g, nil, nameOf("S.Apply"), Reach{})
+	check(t, err)
+	expect(t, "caveat", got.Caveat, "No use was found, but it may implement an interface of another module.")
+}
+
+func TestLookupShowsWhatElseMayUseASymbol(t *testing.T) {
+	g := files{"cart.py": pythonCart, "a.py": "from cart import Cart\ndef f(c):\n    c.close()\ndef g(c: Cart):\n    c.close()\n"}.graph(t)
+	found, err := Lookup(g, nameOf("Cart.close"))
+	check(t, err)
+	expect(t, "callers", placesIn(found.Symbol.Callers), "a.py:5")
+	expect(t, "unresolved", placesIn(found.Symbol.Unresolved), "a.py:3")
+}
+
+func TestALinkedRepositoryMayUseASymbol(t *testing.T) {
+	library := committed(t, files{"pyproject.toml": "[project]\nname = 'cart'\n", "cart.py": pythonCart + "def banner(): pass\n"})
+	linked := []Linked{{Name: "app", Graph: files{
+		"till.py":   "import cart\ndef pay(c):\n    c.close()\n",
+		"door.py":   "def shut(d):\n    d.close()\n",
+		"page.html": "{{ banner() }}\n",
+	}.graph(t)}}
+	g := graphOf(t, library)
+
+	got, err := Impact(t.Context(), g, linked, nameOf("Cart.close"), Reach{})
+	check(t, err)
+	expect(t, "unresolved", placesIn(got.Unresolved), "till.py:3")
+	expect(t, "repository", got.Unresolved.First[0].Repo, "app")
+
+	got, err = Impact(t.Context(), g, linked, nameOf("banner"), Reach{})
+	check(t, err)
+	if got.NoUsers || !strings.Contains(got.Caveat, ":page.html:1") {
+		t.Errorf("got %v and %q", got.NoUsers, got.Caveat)
+	}
+
+	files{"cart.py": "class Cart: pass\n"}.write(t, library.Root)
+	got, err = ImpactOfDiff(t.Context(), graphOf(t, library), linked, git.Diff{From: "HEAD"}, []git.FileChange{{Path: "cart.py", Status: 'M'}}, Reach{})
+	check(t, err)
+	expect(t, "after a removal", placesIn(got.Unresolved), "till.py:3")
 }

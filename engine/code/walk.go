@@ -74,8 +74,8 @@ func (l Linked) upstream(seeds []index.Symbol, edges []index.Edge, depth, lastDe
 	return hops
 }
 
-// dependentsOf finds what in a linked repository depends on g's seeds, or on their dependents in g.
-func (l Linked) dependentsOf(g *index.Graph, seeds []index.Symbol, dependents []hop, lastDepth int) ([]hop, error) {
+// dependentsOf finds what in a linked repository depends on g's seeds, or on their dependents in g. It also gives the leads to the seeds.
+func (l Linked) dependentsOf(g *index.Graph, seeds []index.Symbol, dependents []hop, lastDepth int) ([]hop, []index.Lead, error) {
 	targets := slices.Clone(seeds)
 	depths := map[index.Symbol]int{} // the seeds are at 0
 	for _, h := range dependents {
@@ -84,11 +84,12 @@ func (l Linked) dependentsOf(g *index.Graph, seeds []index.Symbol, dependents []
 			depths[h.From] = h.depth
 		}
 	}
-	edges, err := l.UsesOf(g, filter(targets, isOutsideTests))
+	uses, err := l.UsesOf(g, filter(targets, isOutsideTests))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	edges = withoutRedundantImports(filter(edges, isSure))
+	edges := withoutRedundantImports(filter(uses.Edges, isSure))
+	leads := filter(foreignLeads(uses), func(lead index.Lead) bool { return depths[lead.To] == 0 })
 
 	var hops []hop
 	var reached []index.Symbol
@@ -99,7 +100,19 @@ func (l Linked) dependentsOf(g *index.Graph, seeds []index.Symbol, dependents []
 			reached = append(reached, h.From)
 		}
 	}
-	return hops, nil
+	return hops, leads, nil
+}
+
+// foreignLeads gives another repository's uses that are not sure. Most of its code has nothing to do with this one's,
+// so a use must be in a file that imports from here, or be of a name that is seldom met by chance.
+func foreignLeads(uses index.Uses) []index.Lead {
+	leads := slices.Clone(uses.Leads)
+	for _, e := range uses.Edges {
+		if !isSure(e) && e.Kind != outline.Belongs {
+			leads = append(leads, index.Lead{Edge: e})
+		}
+	}
+	return filter(leads, func(lead index.Lead) bool { return uses.Importers[lead.From.File] || isTellingName(lead.To.Def().Name) })
 }
 
 // downstream walks to what the seeds depend on. It goes no further from a guess.

@@ -74,6 +74,7 @@ func (a *app) printSymbol(d *code.Detail) {
 	a.printMentions("Extended by", d.ExtendedBy)
 	a.printMentions("Callers", d.Callers)
 	a.printMentions("Used by", d.UsedBy)
+	a.printMentions("May use it, the likeliest first", d.Unresolved)
 	a.printMentions("Calls", d.Callees)
 	a.printSection("Calls, of many with the name", rowsOf(d.AmbiguousCall, oneCell))
 	a.printMentions("Imports", d.Imports)

@@ -19,6 +19,9 @@ type place struct{ file, def int32 }
 type Uses struct {
 	Edges []Edge
 	Leads []Lead
+
+	// Importers is those of the files with an edge or a lead that import from the other repository, if the symbols are another's.
+	Importers map[*File]bool
 }
 
 // targetProgram is the outlines of some files, and the symbols in them to which edges are sought.
@@ -27,15 +30,14 @@ type targetProgram struct {
 	targets  map[place]Symbol
 }
 
-// UsesOf finds the edges from this graph to some symbols of another repository's.
-func (g *Graph) UsesOf(other *Graph, targets []Symbol) ([]Edge, error) {
+// UsesOf finds this graph's uses of some symbols of another repository's.
+func (g *Graph) UsesOf(other *Graph, targets []Symbol) (Uses, error) {
 	theirs := targetProgram{outlines: outlinesOf(other.Files), targets: map[place]Symbol{}}
 	for _, s := range targets {
 		at, _ := findPath(other.Files, s.File.Path)
 		theirs.targets[place{int32(at), s.N}] = s
 	}
-	found, err := g.usesOfTargets(g.beside(theirs))
-	return found.Edges, err
+	return g.usesOfTargets(g.beside(theirs))
 }
 
 // Dangling finds what would use some symbols, were they still in owner, which is this graph or another
@@ -132,7 +134,7 @@ func (g *Graph) usesOfTargets(p targetProgram) (Uses, error) {
 
 	program := resolve.NewProgram(p.outlines)
 	byName := symbolsByName(slices.Collect(maps.Values(p.targets)))
-	var found Uses
+	found := Uses{Importers: map[*File]bool{}}
 	err := store.Each(g.db, func(row store.Row) error {
 		var id int
 		var sum int64
@@ -151,6 +153,9 @@ func (g *Graph) usesOfTargets(p targetProgram) (Uses, error) {
 			found.Leads = u.appendLead(found.Leads, f, byName[u.name])
 		}
 		for _, e := range resolved.Edges {
+			if e.Kind == outline.Includes && !e.Ambiguous && int(e.File) >= len(g.Files) {
+				found.Importers[f] = true
+			}
 			to, isTarget := p.targets[place{e.File, e.To}]
 			if !isTarget || int(e.From) >= f.Size() { // a restored symbol is no user
 				continue

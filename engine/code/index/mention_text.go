@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"mesh/engine/code/resolve"
+	"mesh/engine/code/syntax"
 )
 
 // Mention is a word in a file. The text around it has not passed the guard, so it is for judging and not for showing.
@@ -59,6 +60,9 @@ func (g *Graph) eachMention(root *os.Root, name string, yield func(wordInLine)) 
 	if state != Whole || isBinary(text) {
 		return
 	}
+	if syntax.IsNotebook(name) { // its prose and outputs are strings too
+		text = syntax.NotebookCode(text)
+	}
 	isCode := f.Outline() != nil && resolve.IsCode(f.Language)
 	hasSymbols := isCode && f.Language == "Ruby"
 
@@ -69,11 +73,11 @@ func (g *Graph) eachMention(root *os.Root, name string, yield func(wordInLine)) 
 			continue
 		}
 		onlyStrings := isCode && f.State == Whole
-		if onlyStrings && !hasSymbols && !bytes.ContainsAny(w.line, `"'`) {
+		if onlyStrings && !hasSymbols && !bytes.ContainsAny(w.line, "\"'`") {
 			continue
 		}
 		for w.end = 0; w.next(); {
-			w.inString = isCode && (w.isInQuotedName() || hasSymbols && w.isSymbol())
+			w.inString = isCode && (w.isInQuotedName() || w.isQuotedCode() || hasSymbols && w.isSymbol())
 			if w.inString || !onlyStrings {
 				yield(w)
 			}
@@ -114,6 +118,26 @@ func (w *wordInLine) isInQuotedName() bool {
 		right++
 	}
 	return right < len(w.line) && w.line[right] == w.line[left]
+}
+
+// isQuotedCode reports whether a longer string calls the word or has it as a member, as in "onclick=save()" or "{{.Title}}".
+func (w *wordInLine) isQuotedCode() bool {
+	const longest = 400
+	before, after := w.line[:w.start], w.line[w.end:]
+	isMember := bytes.HasSuffix(before, []byte(".")) || bytes.HasSuffix(before, []byte(":"))
+	if len(before) > longest || !isMember && !bytes.HasPrefix(after, []byte("(")) {
+		return false
+	}
+	var open byte
+	for _, c := range before {
+		switch {
+		case c == open:
+			open = 0
+		case open == 0 && (c == '"' || c == '\'' || c == '`'):
+			open = c
+		}
+	}
+	return open != 0 && bytes.IndexByte(after, open) >= 0
 }
 
 func (w *wordInLine) isSymbol() bool {

@@ -7,14 +7,18 @@ import (
 	"slices"
 )
 
-// EachText reads the work tree's own text files, in whatever language, on all cores.
+// EachText reads the work tree's own text files, in whatever language, on all cores. That includes those which the project excludes.
 // What read returns is run on the caller's goroutine.
 func (g *Graph) EachText(ctx context.Context, read func(name string, text []byte) func()) error {
-	return g.EachTextOf(ctx, func(string) bool { return true }, read)
+	return g.eachText(ctx, nil, func(string) bool { return true }, read)
 }
 
-// EachTextOf is EachText for the files that are wanted.
+// EachTextOf is EachText for the files that are wanted, and that the project does not exclude.
 func (g *Graph) EachTextOf(ctx context.Context, isWanted func(name string) bool, read func(name string, text []byte) func()) error {
+	return g.eachText(ctx, g.excludedPatterns(), isWanted, read)
+}
+
+func (g *Graph) eachText(ctx context.Context, excluded []string, isWanted func(string) bool, read func(string, []byte) func()) error {
 	all, err := g.tree.Unignored(ctx)
 	if err != nil {
 		return err
@@ -25,7 +29,7 @@ func (g *Graph) EachTextOf(ctx context.Context, isWanted func(name string) bool,
 	}
 	defer root.Close()
 
-	isExcluded := g.excluder(all, nil)
+	isExcluded := g.excluder(all, excluded)
 	all = slices.DeleteFunc(all, func(name string) bool { return !isWanted(name) || isExcluded(name, false) || isAsset(name) })
 	return inParallel(ctx, all, func(name string) func() error {
 		text, state := contentOf(root, name)

@@ -145,6 +145,7 @@ const (
 //	()      the result of calling it; of a type, an instance
 //	[]      an element of it
 //	#1      the second of several results
+//	#P      the first parameter of a function of this type, which is written "{#P:Context()}"
 //
 // So after `s := store.Open()`, s.Close() refers to "store.Open().Close", and with a parameter `s *store.DB` to "store.DB().Close".
 // A Def's Type is the value that it holds or returns: "DB()" for one DB, "[DB()]" for a collection of them, "DB(),?" for two results.

@@ -61,6 +61,8 @@ func (e *expression) applySteps(v value) value {
 			v = e.element(v)
 		case e.accept("#["):
 			v.arguments = e.typeArguments()
+		case e.accept("#P"):
+			v = e.firstParameter(v)
 		case e.accept("#T"):
 			n, _ := strconv.ParseUint(e.word(), 10, 8) // what is no number marks nothing
 			v.parameter = uint8(n)

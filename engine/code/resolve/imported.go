@@ -27,8 +27,8 @@ func (r *resolver) directTarget(i outline.Import) value {
 	if u.findModule == nil || u.sharing == inFolder {
 		return r.importTarget(i)
 	}
-	if v := r.importedValue(r.file, i); v.kind == module && u.family != jsFamily { // as in `from package import module`
+	if v := r.declaredFile(r.importedValue(r.file, i)); v.kind == module && u.family != jsFamily { // as in `from package import module`
 		return v
 	}
-	return r.importedModule(r.file, i.Module)
+	return r.declaredFile(r.importedModule(r.file, i.Module))
 }

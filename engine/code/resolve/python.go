@@ -37,10 +37,10 @@ func (r *resolver) isOnPythonPath(from int32, file, relative string) bool {
 		return true
 	}
 
-	// A module outside any package can be imported only from nearby.
+	// A module outside any package can be imported only from nearby, unless a manifest publishes it.
 	inPackage := strings.Contains(relative, "/") || strings.HasPrefix(path.Base(file), "__init__.")
 	nearby := strings.HasPrefix(u.Path, root+"/") || path.Base(root) == "src" || path.Base(root) == "lib"
-	if !inPackage && !nearby {
+	if !inPackage && !nearby && len(r.lookup(serviceKey(relative))) == 0 {
 		return false
 	}
 	rootIsPackage := r.moduleAt(from, root).found()

@@ -116,6 +116,9 @@ func (r *resolver) linkRef(ref outline.Ref) {
 	if isCall && target.kind == module {
 		target = r.moduleMember(target, "default")
 	}
+	if ref.Kind == outline.Uses && r.isModuleAsValue(target, from) {
+		target.kind = named
+	}
 	callsOwnType := ref.Target == "this" || ref.Target == "super" || ref.Target == "Self"
 	if isCall && target.kind == instance && callsOwnType {
 		target.kind = named
@@ -127,6 +130,12 @@ func (r *resolver) linkRef(ref outline.Ref) {
 		constructors := r.namedValue(r.constructors(target.defs))
 		r.link(edge, constructors.withDoubt(target.doubt))
 	}
+}
+
+// isModuleAsValue reports whether a module is used as a whole, as in commands[name] or register(commands). A mount means its router.
+func (r *resolver) isModuleAsValue(v value, user Place) bool {
+	family := r.current().family
+	return v.kind == module && len(v.defs) == 1 && (family == jsFamily || family == pythonFamily) && r.def(user).Kind != outline.Mount
 }
 
 // descend starts another level of lookup, if the limits allow it. The caller must then call ascend.

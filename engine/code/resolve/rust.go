@@ -80,6 +80,17 @@ func (r *resolver) rustMember(mod Place, name string) value {
 	return value{}
 }
 
+// declaredFile gives the file that Rust's `mod a;` stands for, and any other value as it is.
+func (r *resolver) declaredFile(v value) value {
+	if r.current().family != rustFamily || len(v.defs) == 0 || r.def(v.defs[0]).Kind != outline.Namespace {
+		return v
+	}
+	if file := r.rustModuleOrCrate(v.defs[0].File, r.def(v.defs[0]).Name); file.found() {
+		return file
+	}
+	return v
+}
+
 // guessRustMacro finds a macro by its name alone, since #[macro_use] brings macros in without an import.
 func (r *resolver) guessRustMacro(name string) value {
 	defs := r.lookupUnscoped(r.current().key(byName, name))

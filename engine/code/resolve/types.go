@@ -122,6 +122,18 @@ func (r *resolver) element(v value) value {
 	return value{}
 }
 
+// firstParameter is what a function of some type is given. A name from outside may be a type parameter, so that is left unknown.
+func (r *resolver) firstParameter(function value) value {
+	function = r.underlying(function)
+	if function.kind != record {
+		return value{}
+	}
+	if parameter := r.recordMember(function, "#P"); parameter.found() {
+		return parameter
+	}
+	return value{}
+}
+
 // nthResult is one of several results, counted from 0.
 func nthResult(v value, n int) value {
 	if v.kind == tuple && n >= 0 && n < len(v.items) {

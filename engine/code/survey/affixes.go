@@ -2,6 +2,7 @@ package survey
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"mesh/engine/code/index"
@@ -65,8 +66,8 @@ func affixInMacro(before, word, after []byte) (affix, bool) {
 	return affix{}, false
 }
 
-// hasAffix reports whether a symbol's name starts or ends with one of some affixes of its language.
-func hasAffix(s index.Symbol, affixes map[affix]bool) bool {
+// placeOfAffix gives the place of an affix of its language with which a symbol's name starts or ends, if there is one.
+func placeOfAffix(s index.Symbol, affixes map[affix]string) string {
 	const shortest = 3
 	name := s.Def().Name
 	language := s.File.Language
@@ -76,9 +77,9 @@ func hasAffix(s index.Symbol, affixes map[affix]bool) bool {
 	for n := shortest; n < len(name); n++ {
 		prefix := affix{language: language, text: name[:n]}
 		suffix := affix{language: language, text: name[len(name)-n:], isSuffix: true}
-		if affixes[prefix] || affixes[suffix] {
-			return true
+		if place := cmp.Or(affixes[prefix], affixes[suffix]); place != "" {
+			return place
 		}
 	}
-	return false
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"mesh/engine/git"
+	"mesh/engine/identifier"
 )
 
 // Change is how the work tree differs from a commit.
@@ -68,4 +69,18 @@ func (c *Change) eachFormer(ctx context.Context, visit func(name string, content
 		}
 	}
 	return c.repo.Contents(ctx, objects, func(i int, content []byte) { visit(names[i], content) })
+}
+
+// formerWords gives the words that the changed files had before.
+func (c *Change) formerWords(ctx context.Context) (map[string]bool, error) {
+	if c == nil {
+		return nil, nil
+	}
+	words := map[string]bool{}
+	err := c.eachFormer(ctx, func(_ string, content []byte) {
+		for word := range bytes.FieldsFuncSeq(content, func(r rune) bool { return !identifier.IsPart(r) }) {
+			words[string(word)] = true
+		}
+	})
+	return words, err
 }

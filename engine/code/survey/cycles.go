@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,14 +14,16 @@ import (
 )
 
 // unitOf is what a file counts as in a cycle: itself where imports load files, and its folder where they name packages.
-// It is empty for Go, which allows no cycle, and for Rust and Ruby, where modules are meant to name each other.
+// It is empty for Swift, whose files need no imports.
 func unitOf(f *index.File) string {
 	switch {
 	case f == nil || isAuxiliary(f):
 		return ""
-	case f.Language == "Python" || isC(f) || isJavaScript(f.Language):
+	case f.Language == "Go" && f.Outline() != nil && f.Outline().Package == "main": // nothing imports it, though it may share a package's folder
+		return ""
+	case slices.Contains([]string{"Python", "Ruby", "Rust"}, f.Language) || isC(f) || isJavaScript(f.Language):
 		return f.Path
-	case slices.Contains([]string{"Java", "Kotlin", "Scala", "C#", "PHP"}, f.Language):
+	case slices.Contains([]string{"Go", "Java", "Kotlin", "Scala", "C#", "PHP"}, f.Language):
 		return folderOf(f)
 	}
 	return ""
@@ -57,6 +60,7 @@ func (sc *scope) tanglesOf(ctx context.Context, imports []fileImport, texts map[
 
 var (
 	startsImport  = lazy.Regexp(`^\s*(?:import|export)\b|\brequire\(|\bimport\(`)
+	startsUse     = lazy.Regexp(`^\s*(?:pub\S* )?use `)
 	loadsNoModule = lazy.Regexp(`^\s*(?:import|export) type\b|\bimport\(`)
 )
 
@@ -69,10 +73,12 @@ func isDeferred(i fileImport, lines []string) bool {
 	for n, line := range slices.Backward(lines[:i.Line]) {
 		switch {
 		case i.from.Language == "Python" && strings.Contains(line, "import "):
-			return line[0] == ' ' || line[0] == '\t' // as under `if TYPE_CHECKING:`
-		case !isJavaScript(i.from.Language) && i.from.Language != "Python":
-			return false
-		case startsImport().MatchString(line):
+			return isIndented(line) // as under `if TYPE_CHECKING:`
+		case i.from.Language == "Rust" && startsUse().MatchString(line):
+			return isIndented(line) // as in a module of tests
+		case i.from.Language == "Ruby":
+			return strings.Contains(line, "autoload")
+		case isJavaScript(i.from.Language) && startsImport().MatchString(line):
 			statement := strings.Join(head(lines[n:], int(i.Line)-n), " ")
 			return loadsNoModule().MatchString(line) || i.Name != "" && strings.Contains(statement, "type "+i.Name)
 		}
@@ -80,10 +86,24 @@ func isDeferred(i fileImport, lines []string) bool {
 	return false
 }
 
+func isIndented(line string) bool { return line[0] == ' ' || line[0] == '\t' }
+
+// isWithinRustModule reports whether an import is between a module and one inside it, which are meant to name each other.
+func isWithinRustModule(i fileImport) bool {
+	holds := func(outer, inner *index.File) bool {
+		folder := strings.TrimSuffix(outer.Path, ".rs") + "/"
+		if slices.Contains([]string{"mod.rs", "lib.rs", "main.rs"}, path.Base(outer.Path)) {
+			folder = folderOf(outer)
+		}
+		return strings.HasPrefix(inner.Path, folder)
+	}
+	return i.from.Language == "Rust" && (holds(i.from, i.to) || holds(i.to, i.from))
+}
+
 func findTangles(imports []fileImport) tangles {
 	imports = without(imports, func(i fileImport) bool {
 		from, to := unitOf(i.from), unitOf(i.to)
-		return from == "" || to == "" || from == to
+		return from == "" || to == "" || from == to || isWithinRustModule(i)
 	})
 	graph := simple.NewDirectedGraph()
 	ids := map[string]simple.Node{}

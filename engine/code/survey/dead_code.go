@@ -81,14 +81,22 @@ func (sc *scope) deadCode(ctx context.Context) (draft, error) {
 
 // findDead lists the definitions that look unused, the surest and then the longest first.
 func (sc *scope) findDead(ctx context.Context) ([]candidate, error) {
-	candidates, err := unmentioned(ctx, sc.Graph, withoutLeads(sc.Graph, sc.candidates()))
+	candidates, err := sc.candidates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	candidates = withoutLeads(sc.Graph, candidates)
+	traces, err := tracesOf(ctx, candidates, append([]*index.Graph{sc.Graph}, sc.linked...), nil)
 	if err != nil {
 		return nil, err
 	}
 
 	var dead []candidate
 	listed := map[index.Symbol]bool{}
-	for _, c := range candidates {
+	for i, c := range candidates {
+		if traces[i] != "" {
+			continue
+		}
 		implicit, err := sc.isImplicit(c.Symbol)
 		if err != nil {
 			return nil, err
@@ -106,16 +114,18 @@ func (sc *scope) findDead(ctx context.Context) ([]candidate, error) {
 }
 
 // candidates lists the core's functions, methods and types that no edge leads to, and that no language or framework is known to call.
-func (sc *scope) candidates() []candidate {
-	u := usageOf(sc.Graph)
-	packages := map[string]bool{} // the folders with a manifest
-	for _, s := range servicesIn(sc.Files) {
-		packages[path.Dir(s.File.Path)] = true
+// Of a change, it also lists those in other files whose last use the change may have removed.
+func (sc *scope) candidates(ctx context.Context) ([]candidate, error) {
+	wasNamed, err := sc.change.formerWords(ctx)
+	if err != nil {
+		return nil, err
 	}
+	u := usageOf(sc.Graph)
+	packages := packagesOf(sc.Graph)
 
 	var candidates []candidate
 	prototypes := map[string][]index.Symbol{}
-	for _, f := range sc.core {
+	for _, f := range newScope(sc.Graph, sc.under).core {
 		if f.IsTest() || strings.HasSuffix(f.Path, ".d.ts") {
 			continue
 		}
@@ -125,7 +135,8 @@ func (sc *scope) candidates() []candidate {
 			switch {
 			case def.Kind == outline.Function && def.Flags&outline.Abstract != 0:
 				prototypes[def.Name] = append(prototypes[def.Name], s)
-			case u.mayBeDead(s):
+			case !sc.change.touches(f.Path) && !wasNamed[wordOf(s)]:
+			case u.mayBeDead(s) && u.computedUse(s) == "":
 				candidates = append(candidates, candidate{Symbol: s, own: append(u.methods[s], s), doubt: doubtOf(s, isPackaged)})
 			}
 		}
@@ -136,7 +147,16 @@ func (sc *scope) candidates() []candidate {
 			candidates[i].own = slices.Concat(c.own, prototypes[c.Def().Name])
 		}
 	}
-	return candidates
+	return candidates, nil
+}
+
+// packagesOf gives the folders that have a manifest.
+func packagesOf(g *index.Graph) map[string]bool {
+	packages := map[string]bool{}
+	for _, s := range servicesIn(g.Files) {
+		packages[path.Dir(s.File.Path)] = true
+	}
+	return packages
 }
 
 // withoutLeads drops the candidates whose name has an unresolved use that may mean them, as impact would show.

@@ -72,6 +72,28 @@ Child()
 			"a.h": "int declared(void);\n#define COMMAND(n) n##_command\n",
 			"a.c": "#include \"a.h\"\nint declared(void) { return 0; }\nstatic void get_command(void) {}\nenum colour { RED };\nint main(void) { COMMAND(get)(); return RED; }\n",
 		}, []string{"medium declared"}},
+
+		"what a library calls on a value that it is handed": {tree{
+			"a.go": "package a\nimport \"finger\"\ntype finder struct{}\nfunc (finder) FindUser() {}\nvar _ = finger.New(finder{})\n",
+			"a.py": "import sys\nclass Tee:\n    def flush(self): pass\nsys.stdout = Tee()\n" +
+				"class Cart:\n    def add(self): pass\n    def spare(self): pass\nCart().add()\n",
+			"a.js": "window.onload = function () {}\n",
+		}, []string{"low Cart.spare"}},
+
+		"what a name with hardly a fixed part may mean": {tree{
+			"a.py": "class A:\n    def go(self): getattr(self, '_' + self.cmd)()\n    def _one(self): pass\nA().go()\n",
+			"a.js": "class B { go(n) { this[`_${n}`]() }\n_two() {} }\nnew B().go()\n",
+			"a.rb": "class C\n  def go(n); send(\"#{n}?\"); end\n  private\n  def three?; end\nend\nC.new.go(1)\n",
+		}, nil},
+
+		"what a loader, a framework or the compiler looks for": {tree{
+			"a.c":                         "__attribute__((constructor))\nstatic void boot(void) {}\nvoid SysTick_Handler(void) {}\nint luaopen_shop(void *l) { return 0; }\n",
+			"a.ts":                        "declare global {\n  interface Window { a: 1 }\n}\nexport namespace JSX {\n  export type ElementType = 1\n}\ninterface Idle {}\n",
+			"a.py":                        "import orm\nclass Order(orm.Model):\n    class Meta: pass\n",
+			"a.cs":                        "class Player : MonoBehaviour { void Awake() {}\nvoid OnTriggerEnter() {}\nvoid Spare() {} }\n",
+			"a.rb":                        "class PostPolicy\n  def show?; end\nend\nmodule Cached\n  def reload\n    super\n  end\nend\n",
+			"config/initializers/mail.rb": "class Message\n  private\n  def parse_message; end\nend\n",
+		}, []string{"high Idle", "high Player.Spare"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string

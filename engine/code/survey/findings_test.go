@@ -3,6 +3,7 @@ package survey
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"mesh/engine/config"
@@ -98,6 +99,25 @@ func TestCyclesLeaveOutImportsThatLoadNothing(t *testing.T) {
 	wantPlaces(t, draw(t, g, Request{Report: Drift}), "a.py:3 a.py → d.py → a.py", "x/m/M.java:2 m/ → n/ → m/")
 }
 
+func TestCyclesInGoRubyAndRust(t *testing.T) {
+	g := tree{
+		"go.mod":      "module m\n",
+		"p/p.go":      "package p\nimport (\n_ \"m/q\"\n_ \"m/r\"\n)\n",
+		"q/q.go":      "package q\nimport _ \"m/p\"\n",
+		"r/gen.go":    "//go:build ignore\npackage main\nimport _ \"m/p\"\n",
+		"r/r.go":      "package r\n",
+		"r/r_test.go": "package r_test\nimport _ \"m/p\"\n",
+		"a.rb":        "require_relative 'b'\nrequire_relative 'c'\n",
+		"b.rb":        "require_relative 'a'\n",
+		"c.rb":        "autoload :A, './a'\ndef f\n  require_relative 'a'\nend\n",
+		"src/lib.rs":  "mod a;\nmod b;\nmod c;\npub use a::A;\npub struct Top;\n",
+		"src/a.rs":    "use crate::{\n    b::B,\n    c::C,\n};\npub struct A;\n",
+		"src/b.rs":    "use crate::a::A;\npub struct B;\n",
+		"src/c.rs":    "use crate::Top;\npub struct C;\nmod tests {\n    use crate::a::A;\n}\n",
+	}.index(t)
+	wantPlaces(t, draw(t, g, Request{Report: Drift}), "a.rb:1 a.rb → b.rb → a.rb", "p/p.go:3 p/ → q/ → p/", "src/a.rs:2 a.rs → b.rs → a.rs")
+}
+
 func TestTestsReachThroughCallsAndOverrides(t *testing.T) {
 	g := tree{
 		"test_a.py": "from base import Base\ndef test(b: Base):\n    b.run()\n",
@@ -119,4 +139,30 @@ func TestRisksAreInTheProjectsOwnCode(t *testing.T) {
 		files[fmt.Sprintf("lib/p%d/__init__.py", i)] = risky
 	}
 	wantPlaces(t, draw(t, files.index(t), Request{Report: Risks}), "app/run.py:2 in run, which has 1 more")
+}
+
+func TestARuleThatCouldNeverFailIsPointedOut(t *testing.T) {
+	g := tree{"ui/a.ts": "import '../db/b'\nimport '@aws-sdk/client-s3'\n", "db/b.ts": "export const b = 1\n"}.index(t)
+	denying := func(paths ...string) (Verdict, error) {
+		return CheckImports(g, []config.ImportRule{{From: config.Paths{"ui/"}, Deny: paths}})
+	}
+	for _, malformed := range []string{"db/[a-z", `db\`} {
+		if _, err := denying(malformed); err == nil {
+			t.Errorf("%q was accepted", malformed)
+		}
+	}
+	verdict, err := denying("bd/", "db/*", "pg", "@aws-sdk/*")
+	check(t, err)
+	if len(verdict.Breaches) != 2 || len(verdict.Idle) != 1 || !strings.Contains(verdict.Idle[0], `denies "bd/"`) {
+		t.Errorf("got %+v", verdict)
+	}
+}
+
+func TestRisksLeaveOutTranslationsAndSettingsForCI(t *testing.T) {
+	const key = `"api_key": "Zq8vN3kLw7Rt2YbX5mHc9JdF"`
+	g := tree{"lang/sv.json": "{" + key + "}\n", "ci-config/a.json": "{" + key + "}\n", "lang/a.py": "a = {" + key + "}\n"}.index(t)
+	found := draw(t, g, Request{Report: Risks}).Findings
+	if len(found) != 1 || found[0].Total != 1 || found[0].Places[0].At != "lang/a.py:1" {
+		t.Errorf("got %+v", found)
+	}
 }

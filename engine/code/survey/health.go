@@ -148,7 +148,7 @@ func (sc *scope) filesWithDeadCode(ctx context.Context) (Findings, error) {
 	}
 	listed := map[*index.File]bool{}
 	for _, c := range dead {
-		if c.doubt != published && !listed[c.File] {
+		if c.doubt != published && !listed[c.File] && sc.change.touches(c.File.Path) {
 			listed[c.File] = true
 			found.add(c.Place(), c.Name())
 		}

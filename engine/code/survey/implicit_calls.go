@@ -51,10 +51,10 @@ func isProtocol(s index.Symbol) bool {
 		names = "readable writable seekable readinto fileno isatty _missing_ _generate_next_value_"
 		prefixes = "_repr_"
 	case "Ruby":
-		names = "method_missing respond_to_missing? const_missing included extended prepended inherited method_added each coerce hash eql? inspect"
+		names = "method_missing respond_to_missing? const_missing included extended prepended inherited method_added each coerce hash eql? inspect as_json"
 		prefixes = "to_ initialize_ marshal_"
 	case "JavaScript", "TypeScript", "TSX":
-		names = "toString toJSON valueOf then next return throw handleEvent"
+		names = "toString toJSON valueOf then next return throw handleEvent _read _write _writev _transform _flush _final _destroy"
 	case "Java", "Kotlin", "Scala":
 		names = "readObject writeObject readObjectNoData readResolve writeReplace finalize toString equals hashCode apply unapply unapplySeq update"
 		if s.IsPublic() {
@@ -63,8 +63,8 @@ func isProtocol(s index.Symbol) bool {
 	case "Swift":
 		names = "callAsFunction buildBlock buildOptional buildEither buildArray buildExpression hash encode next makeIterator"
 	case "C#":
-		names = "Dispose DisposeAsync GetEnumerator GetAwaiter Deconstruct Invoke InvokeAsync"
-		prefixes = "Configure ShouldSerialize"
+		names = "Dispose DisposeAsync GetEnumerator GetAwaiter Deconstruct Invoke InvokeAsync Awake Start Update FixedUpdate LateUpdate Reset"
+		prefixes = "Configure ShouldSerialize On Page_ Application_ Session_" // with the messages of Unity and ASP.NET
 	}
 	startsName := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
 	return slices.Contains(strings.Fields(names), name) || slices.ContainsFunc(strings.Fields(prefixes), startsName)
@@ -74,7 +74,7 @@ func isProtocol(s index.Symbol) bool {
 func (sc *scope) isImplicit(s index.Symbol) (bool, error) {
 	name := s.Def().Name
 	isPythonPrivate := s.File.Language == "Python" && !strings.HasSuffix(name, "__")
-	if strings.HasPrefix(name, "__") && !isPythonPrivate {
+	if strings.HasPrefix(name, "__") && !isPythonPrivate || sc.isMarkedForOutside(s) {
 		return true, nil
 	}
 	texts, err := sc.Texts(s.File)

@@ -29,7 +29,7 @@ type Breach struct {
 // Verdict is what the project's rules say of its imports.
 type Verdict struct {
 	Breaches []Breach // by rule, and then by place
-	Idle     []string // a line for each rule that covers no file, and so is probably misspelt
+	Idle     []string // a line for each path of a rule that matches no file, and so is probably misspelt
 }
 
 // CheckImports applies the project's rules to the whole work tree.
@@ -51,6 +51,9 @@ func (sc *scope) checkImports(imports []fileImport, declared []config.ImportRule
 		covered := setOf(without(sc.Files, func(f *index.File) bool { return !rule.from.has(f.Path) }))
 		if len(covered) == 0 {
 			verdict.Idle = append(verdict.Idle, fmt.Sprintf("the rule %q covers no source file: check its from", rule.text))
+		}
+		for _, folder := range rule.absentFolders(sc.Files, imports) {
+			verdict.Idle = append(verdict.Idle, fmt.Sprintf("the rule %q denies %q, which matches no source file or import: check its deny", rule.text, quoted(folder)))
 		}
 		listed := map[[2]string]bool{}
 		for _, i := range imports {
@@ -95,6 +98,20 @@ func newImportRule(declared config.ImportRule) (importRule, error) {
 	return importRule{from: from, deny: deny, modules: declared.Deny, text: text}, nil
 }
 
+// absentFolders lists what the rule denies that is written as a folder or glob, and matches no file or import.
+// Anything else may be a module from outside that nothing imports, as the rule wants.
+func (r importRule) absentFolders(files []*index.File, imports []fileImport) []string {
+	return without(r.modules, func(pattern string) bool {
+		isPath := strings.HasSuffix(pattern, "/") || strings.Contains(pattern, "*")
+		if !isPath || strings.HasPrefix(pattern, "!") {
+			return true
+		}
+		denied := pathSetOf(pattern)
+		return slices.ContainsFunc(files, func(f *index.File) bool { return denied.has(f.Path) }) ||
+			slices.ContainsFunc(imports, func(i fileImport) bool { return isOfModule(i.Import, pattern) })
+	})
+}
+
 // judge reports whether the rule denies an import, and names what is imported.
 func (r importRule) judge(i fileImport) (target string, isDenied bool) {
 	if i.to == nil {
@@ -118,7 +135,7 @@ func (r importRule) judge(i fileImport) (target string, isDenied bool) {
 func isOfModule(i outline.Import, module string) bool {
 	asPath := strings.NewReplacer("::", "/", ".", "/", `\`, "/")
 	whole := asPath.Replace(strings.TrimPrefix(i.Module, "node:") + "/" + i.Name + "/")
-	return strings.HasPrefix(whole, asPath.Replace(strings.TrimPrefix(module, "node:")+"/"))
+	return strings.HasPrefix(whole, asPath.Replace(strings.TrimRight(strings.TrimPrefix(module, "node:"), "/*")+"/"))
 }
 
 // usesWithoutImports gives, as imports, the types and functions that files name where the language needs no import for that.

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,6 +26,16 @@ func newPathSet(key string, patterns config.Paths) (pathSet, error) {
 	if len(patterns) == 0 || len(patterns) > mostPaths || slices.ContainsFunc(patterns, isBad) {
 		return pathSet{}, fmt.Errorf("%s must have 1 to %d paths, of 1 to %d characters each", key, mostPaths, longestPattern)
 	}
+	for i, pattern := range patterns {
+		// The matcher takes a malformed pattern for one that matches nothing, so a rule with it could never fail.
+		if _, err := path.Match(pattern, ""); err != nil {
+			return pathSet{}, fmt.Errorf("path %d of %s is not a pattern as in .gitignore: check its brackets and backslashes", i+1, key)
+		}
+	}
+	return pathSetOf(patterns...), nil
+}
+
+func pathSetOf(patterns ...string) pathSet {
 	var parsed []gitignore.Pattern
 	for _, pattern := range patterns {
 		if rest, found := strings.CutPrefix(pattern, "./"); found {
@@ -32,7 +43,7 @@ func newPathSet(key string, patterns config.Paths) (pathSet, error) {
 		}
 		parsed = append(parsed, gitignore.ParsePattern(pattern, nil))
 	}
-	return pathSet{gitignore.NewMatcher(parsed)}, nil
+	return pathSet{gitignore.NewMatcher(parsed)}
 }
 
 func (s pathSet) has(name string) bool { return s.matcher.Match(strings.Split(name, "/"), false) }

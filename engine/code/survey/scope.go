@@ -15,6 +15,7 @@ type scope struct {
 	*index.Graph
 	under  string  // a folder or file
 	change *Change // nil unless it is limited to one
+	linked []*index.Graph
 
 	files []*index.File // all that are there
 	code  []*index.File // without documents and manifests

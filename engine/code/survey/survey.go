@@ -107,6 +107,7 @@ type Sources struct {
 	Settings config.Project
 	Warnings []string // of what is wrong with the settings
 	Facts    Facts
+	Linked   []*index.Graph // other repositories, whose uses keep code alive
 
 	// Change is since the request's base. Without one, it is the uncommitted change for a report on drift, and otherwise nil.
 	Change *Change
@@ -122,6 +123,7 @@ func Draw(ctx context.Context, g *index.Graph, in Sources, request Request, enve
 	}
 
 	sc := newScope(g, under)
+	sc.linked = in.Linked
 	if request.Base != "" {
 		sc.limitTo(in.Change)
 	}
@@ -136,7 +138,7 @@ func (sc *scope) report(ctx context.Context, report Report, in Sources) (draft, 
 	switch {
 	case sc.change != nil && len(sc.change.files) == 0:
 		return justSummary("Nothing has changed."), nil
-	case sc.change != nil && len(sc.core) == 0 && report != Risks && report != Drift:
+	case sc.change != nil && len(sc.core) == 0 && report != Risks && report != Drift && report != DeadCode:
 		return justSummary("No source file has changed here, outside tests and examples."), nil
 	}
 	switch report {

@@ -2,7 +2,6 @@ package survey
 
 import (
 	"slices"
-	"strings"
 
 	"mesh/engine/code/index"
 	"mesh/engine/code/outline"
@@ -14,6 +13,12 @@ type usage struct {
 	used    []bool                          // by number: it, or something in it, is used from outside itself
 	bases   map[index.Symbol][]index.Symbol // what a type extends, or a method overrides
 	methods map[index.Symbol][]index.Symbol // those that are declared outside their type
+	owners  map[index.Symbol]index.Symbol   // the types of those methods
+
+	isCalledHere map[index.Symbol]bool      // the types with a public method that something outside them uses
+	isImported   map[*index.File]bool       // by code that is no test
+	wholeUses    map[*index.File]index.Edge // one by which a module is taken as a value
+	lookups      map[index.Symbol]string    // what lookupIn has found so far
 }
 
 func usageOf(g *index.Graph) usage {
@@ -22,16 +27,30 @@ func usageOf(g *index.Graph) usage {
 		used:    make([]bool, g.Size()),
 		bases:   map[index.Symbol][]index.Symbol{},
 		methods: map[index.Symbol][]index.Symbol{},
+		owners:  map[index.Symbol]index.Symbol{},
+
+		isCalledHere: map[index.Symbol]bool{},
+		isImported:   map[*index.File]bool{},
+		wholeUses:    map[*index.File]index.Edge{},
+		lookups:      map[index.Symbol]string{},
 	}
 	for e := range g.Edges(g.Files...) {
+		u.noteModuleUse(e)
 		switch e.Kind {
 		case outline.Belongs:
 			u.methods[e.To] = append(u.methods[e.To], e.From)
+			u.owners[e.From] = e.To
 		case outline.Inherits:
 			u.bases[e.From] = append(u.bases[e.From], e.To)
 			u.markUsed(e)
 		default:
 			u.markUsed(e)
+		}
+	}
+	for e := range g.Edges(g.Files...) {
+		isMethod := e.To.Def().Kind == outline.Method && e.To.IsPublic() && !e.To.IsConstructor()
+		if isMethod && !e.Ambiguous && e.Kind != outline.Inherits && u.ownerOf(e.From) != u.ownerOf(e.To) {
+			u.isCalledHere[u.ownerOf(e.To)] = true
 		}
 	}
 	return u
@@ -59,7 +78,7 @@ func holds(outer, s index.Symbol) bool {
 func (u usage) mayBeDead(s index.Symbol) bool {
 	def := s.Def()
 	switch {
-	case u.used[u.Number(s)] || isEntryPoint(s) || isInValue(s):
+	case u.used[u.Number(s)] || isEntryPoint(s) || isInValue(s) || u.isReadByFramework(s) || u.isCalledFromOutside(s):
 		return false
 	case def.Kind.IsType():
 		return typeMayBeDead(s)
@@ -69,20 +88,6 @@ func (u usage) mayBeDead(s index.Symbol) bool {
 		return u.methodMayBeDead(s)
 	}
 	return def.Kind == outline.Function
-}
-
-// NeedsNaming reports whether whatever uses a definition has to name it. That is not so of one that a language or framework finds by itself.
-func NeedsNaming(g *index.Graph, s index.Symbol) bool {
-	def := s.Def()
-	switch {
-	case s.N == 0 || s.File.IsTest() || strings.HasPrefix(def.Name, "__"):
-		return false
-	case def.Kind == outline.Variable:
-		return !isEntryPoint(s)
-	case !def.Kind.IsType() && !def.Kind.IsCallable(): // a field may be read by a serialiser
-		return false
-	}
-	return usageOf(g).mayBeDead(s)
 }
 
 func typeMayBeDead(s index.Symbol) bool {

@@ -17,6 +17,7 @@ import (
 //	@field       a member of the nearest type, even from within a method
 //	@extension   what it holds belongs to @owner, which implements @type if there is one
 //	@local       binds @name (or the node itself) from the start of the node on
+//	             with @typed, it is the first parameter of a function of that type
 //	@early       hides @name from the start of the node on, before it is declared
 //	@assign      gives the local @name a @value, if it has none that is known
 //	@scope       its locals end with it; @block is the same, but the variables in it stay definitions
@@ -44,6 +45,7 @@ import (
 //	@same        stands for @value, or for an instance of @type
 //	@element     of @value; with the mark @many, only if that is known to be a collection
 //	@list        a collection of @value, or any value of a built-in type
+//	@taking      the type of a function whose first parameter has @type
 //	@injected    the name of a fixture that the definition around it asks for
 //	@verbatim    a macro's body, left unparsed, in which a name before a bracket is a call
 //
@@ -84,6 +86,7 @@ const (
 	isSame
 	isElement
 	isList
+	isTaking
 	isVerbatim
 	isInjected
 	imports
@@ -104,6 +107,7 @@ const (
 	typePart
 	valuePart
 	eachPart
+	typedPart
 	keyPart
 	objectPart
 	calleePart
@@ -161,10 +165,10 @@ var (
 		"identifier": isIdentifier, "global": isGlobal, "this": isThis, "super": isSuper, "self": isSelf, "member": isMember,
 		"call": isCall, "same": isSame, "element": isElement, "list": isList, "verbatim": isVerbatim,
 		"import": imports, "prefix": prefixesImports, "package": isPackage, "comment": isComment, "skip": isSkipped,
-		"injected": isInjected, "loaded": loads,
+		"injected": isInjected, "loaded": loads, "taking": isTaking,
 	}
 	partNames = map[string]part{
-		"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart,
+		"name": namePart, "body": bodyPart, "owner": ownerPart, "type": typePart, "value": valuePart, "each": eachPart, "typed": typedPart,
 		"key": keyPart, "object": objectPart, "callee": calleePart, "module": modulePart, "path": pathPart, "as": asPart,
 	}
 	markNames = map[string]marks{

@@ -85,6 +85,8 @@ func (x *extractor) evalFact(n node, f *fact, as evalMode) outline.Expr {
 			return ""
 		}
 		return listOf(x.evalTypeOrValue(f, as))
+	case isTaking:
+		return functionTaking(x.eval(f.parts[typePart], asType))
 	case loads:
 		return outline.Expr(x.loadedName(f))
 	case isTuple:
@@ -190,6 +192,13 @@ func listOf(element outline.Expr) outline.Expr {
 		return builtIn
 	}
 	return "[" + element + "]"
+}
+
+func functionTaking(parameter outline.Expr) outline.Expr {
+	if parameter == unknown || isCollection(parameter) {
+		return unknown
+	}
+	return "{#P:" + parameter + "}"
 }
 
 func elementOf(value outline.Expr) outline.Expr {

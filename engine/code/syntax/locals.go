@@ -76,6 +76,9 @@ func (x *extractor) valueOf(f *fact) outline.Expr {
 	if declared := x.eval(f.parts[typePart], asType); declared != unknown {
 		return declared
 	}
+	if function := f.parts[typedPart]; function != 0 {
+		return withStep(x.eval(function, asType), "#P")
+	}
 	if each := f.parts[eachPart]; each != 0 {
 		return elementOf(x.eval(each, asValue))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/anchor"
 	"mesh/engine/caller"
+	"mesh/engine/code"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/code/survey"
@@ -39,6 +40,14 @@ func (o *Ops) Map(ctx context.Context, c caller.Caller, request survey.Request) 
 	if err != nil {
 		return reply, err
 	}
+	var linked []*project.Project
+	if request.Report == survey.DeadCode || request.Report == survey.Health {
+		linked, err = p.Linked(ctx)
+		if err != nil {
+			return reply, err
+		}
+	}
+
 	reply.Scope = p.QuotingScope()
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) (err error) {
 		if request.Report == survey.Health {
@@ -47,8 +56,11 @@ func (o *Ops) Map(ctx context.Context, c caller.Caller, request survey.Request) 
 				return err
 			}
 		}
-		reply.Map, err = survey.Draw(ctx, g, sources, request, reply.Scope)
-		return err
+		return o.viewLinked(ctx, linked, nil, func(others []code.Linked) (err error) {
+			sources.Linked = code.Graphs(others)
+			reply.Map, err = survey.Draw(ctx, g, sources, request, reply.Scope)
+			return err
+		})
 	})
 	return reply, err
 }

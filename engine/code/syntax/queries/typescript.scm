@@ -34,6 +34,16 @@
 [(function_type) (constructor_type) (call_signature) (construct_signature) (index_signature) (conditional_type)] @scope
 (formal_parameters [(required_parameter pattern: (_) @name type: (_) @type) (optional_parameter pattern: (_) @name type: (_) @type)] @local)
 [(required_parameter pattern: (_) @name) (optional_parameter pattern: (_) @name)] @part
+; A function that is declared or returned as some type takes what that type does.
+(variable_declarator type: (_) @typed value:
+  [(arrow_function [parameter: (_) @name @local parameters: (_ . (required_parameter pattern: (identifier) @name !type) @local)])
+    (function_expression parameters: (_ . (required_parameter pattern: (identifier) @name !type) @local))])
+(function_declaration return_type: (_) @typed body: (statement_block (return_statement
+  [(arrow_function [parameter: (_) @name @local parameters: (_ . (required_parameter pattern: (identifier) @name !type) @local)])
+    (function_expression parameters: (_ . (required_parameter pattern: (identifier) @name !type) @local))])))
+(arrow_function return_type: (_) @typed body: (statement_block (return_statement
+  [(arrow_function [parameter: (_) @name @local parameters: (_ . (required_parameter pattern: (identifier) @name !type) @local)])
+    (function_expression parameters: (_ . (required_parameter pattern: (identifier) @name !type) @local))])))
 (type_parameter name: (_) @name constraint: (constraint (_) @value)?) @local
 [(index_signature name: (_) @local) (mapped_type_clause name: (_) @local) (infer_type . (_) @local)]
 
@@ -44,6 +54,7 @@
 (generic_type name: (_) @_name type_arguments: (_ . (_) @type) (#any-of? @_name "Promise" "Readonly" "Partial" "Required" "NonNullable" "Awaited" "Pick" "Omit")) @same
 (generic_type name: (_) @_name type_arguments: (_ (_) @type .)
   (#any-of? @_name "Array" "ReadonlyArray" "Set" "ReadonlySet" "Iterable" "AsyncIterable" "Map" "ReadonlyMap" "WeakMap" "Record")) @list
+(type_alias_declaration value: (function_type parameters: (_ . (required_parameter type: (_) @type))) @taking)
 (array_type (_) @type) @list
 (predefined_type ["string" "number" "boolean" "symbol" "void"]) @list
 (tuple_type) @tuple
