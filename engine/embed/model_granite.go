@@ -46,7 +46,7 @@ func graniteEnglish() model {
 		pool:   firstToken,
 		centre: graniteEnglishCentre,
 
-		calibration: graniteEnglishCalibration(),
+		calibration: miniLM().calibration,
 	}
 }
 
@@ -87,12 +87,6 @@ func graniteMultilingual() model {
 }
 
 // Once they are centred, these models' cosines spread much as MiniLM's do, so only the differences are given.
-func graniteEnglishCalibration() Calibration {
-	c := miniLM().calibration
-	c.AnswerStrength = 0.22
-	return c
-}
-
 func graniteMultilingualCalibration() Calibration {
 	c := miniLM().calibration
 	c.LatinOnly = false
@@ -100,6 +94,6 @@ func graniteMultilingualCalibration() Calibration {
 	c.ForPrompt = 0.36
 	c.MatchesMeaning = 0.38
 	c.ForPassage = 0.43
-	c.AnswerStrength = 0.24
+	c.AnswerStrength = 0.28
 	return c
 }

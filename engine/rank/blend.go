@@ -7,7 +7,7 @@ import (
 )
 
 // maxKeywordWeight is what holding every word of the query adds to a cosine, when the model finds nothing close.
-const maxKeywordWeight = 1.2
+const maxKeywordWeight = 0.8
 
 // exactBonus is shared among the query's words, and goes to the documents that have one of its identifiers or codes.
 const exactBonus = 0.6
@@ -56,9 +56,12 @@ func (k *Keywords) trusted(cosines []float32) []float32 {
 // keywordWeight lets the words make up for the model's doubt, which is 1 if the closest document
 // is no closer than the background, and 0 if it says just what the query says.
 func keywordWeight(closest, background float32) float32 {
-	const leastDoubt = 0.1 // the words still settle a tie
+	const (
+		leastDoubt = 0.1 // the words still settle a tie
+		steepness  = 1.2
+	)
 	doubt := min(1, max(leastDoubt, (1-closest)/(1-background)))
-	return maxKeywordWeight * doubt * doubt * doubt
+	return min(maxKeywordWeight, steepness*doubt*doubt*doubt)
 }
 
 // perFullMatch scales a weight so that a document with every word of the query gains just that much.
