@@ -73,7 +73,7 @@ func TestALeaseRunsOutUnlessItsSessionIsSeen(t *testing.T) {
 	wait(20)
 	wantAll(t, w, "task list", "claimed by claude-code")
 	wait(20)
-	wantAll(t, w, "task list", "started by claude-code, free to pick up")
+	wantAll(t, w, "task list", "started by claude-code on ", ", free to pick up")
 	run(t, next, "mesh", "task", "start", "task-1")
 	if _, err := owner.Run("mesh", "task", "done", "task-1", "--summary", "Late"); err == nil || !strings.Contains(err.Error(), "claimed by next") {
 		t.Errorf("the former owner got %v", err)

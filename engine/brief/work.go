@@ -87,7 +87,7 @@ func (b *builder) finished() (*section, error) {
 	}
 	s := &section{heading: "Finished lately", noun: "task", share: 3, notLoaded: total - len(items)}
 	for _, item := range items {
-		name := title(item) + item.Standing.Remark()
+		name := item.ShortID + " " + markdown.Inline(item.SignedTitle()) + item.Standing.Remark()
 		done := name + ": " + markdown.Inline(item.Summary)
 		s.add(done+lastCommit(item), done, name)
 	}

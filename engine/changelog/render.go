@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"mesh/engine/caller"
 	"mesh/engine/markdown"
 	"mesh/engine/memory"
 	"mesh/engine/task"
@@ -32,7 +33,7 @@ func renderDecisions(out *strings.Builder, decisions []memory.Memory) {
 		if decision.ContradictedBy != "" {
 			remark = " (since contradicted)"
 		}
-		remark += decision.Standing.Remark()
+		remark = caller.Signed(remark+decision.Standing.Remark(), markdown.Inline(decision.Byline()))
 		fmt.Fprintf(out, "- %s: %s%s\n", decision.CreatedAt.Local().Format(time.DateOnly), markdown.Inline(decision.Content), remark)
 	}
 }
@@ -62,7 +63,7 @@ func renderFinished(out *strings.Builder, items []task.Item, since period, goals
 	}
 	for _, goal := range append(order, "") {
 		if goal != "" {
-			fmt.Fprintf(out, "\n## Goal: %s\n\n", markdown.Inline(goals[goal].Title))
+			fmt.Fprintf(out, "\n## Goal: %s\n\n", markdown.Inline(goals[goal].SignedTitle()))
 		} else if len(groups[goal]) > 0 {
 			out.WriteString("\n## Finished\n\n")
 		}
@@ -81,12 +82,12 @@ func renderReopened(out *strings.Builder, items []task.Item) {
 		if item.Status == task.Cancelled {
 			state = task.Cancelled
 		}
-		fmt.Fprintf(out, "- %s %s (%s)\n", item.ShortID, markdown.Inline(item.Title), state)
+		fmt.Fprintf(out, "- %s %s (%s)\n", item.ShortID, markdown.Inline(item.SignedTitle()), state)
 	}
 }
 
 func renderItem(out *strings.Builder, item task.Item, since period) {
-	fmt.Fprintf(out, "- %s %s%s: %s\n", item.ShortID, markdown.Inline(item.Title), item.Standing.Remark(), markdown.Inline(item.Summary))
+	fmt.Fprintf(out, "- %s %s%s: %s\n", item.ShortID, markdown.Inline(item.SignedTitle()), item.Standing.Remark(), markdown.Inline(item.Summary))
 	for _, commit := range item.Commits {
 		if since.has(commit) {
 			fmt.Fprintf(out, "  - %s\n", commitLine(commit))

@@ -20,21 +20,37 @@ const (
 )
 
 // authoritySQL is Memory.authority in SQL.
-const authoritySQL = "iif(verified, 2, author = '" + caller.Person + "' OR author GLOB '" + caller.Person + caller.At + "*')"
+const authoritySQL = "iif(verified, 2, edited_by = '' AND (author = '" + caller.Person + "' OR " + byTeammateSQL + "))"
+
+const byTeammateSQL = "author GLOB '" + caller.Person + caller.At + "*'"
+
+// foreignPinSQL holds for a pin that a teammate's agent set, or that is on such an agent's text for which nobody here has vouched.
+const foreignPinSQL = "(pinned_by != '' OR NOT verified AND (edited_by != '' OR instr(author, '" + caller.At + "') AND NOT " + byTeammateSQL + "))"
 
 func (m Memory) authority() authority {
 	author, _, _ := strings.Cut(m.SourceAgent, caller.At)
 	switch {
 	case m.Verified:
 		return byUser
-	case author == caller.Person:
+	case author == caller.Person && m.EditedBy == "":
 		return byPerson
 	}
 	return byAgent
 }
 
 // IsPersonsPin reports whether the memory is pinned, and a person wrote, approved or pinned it.
-func (m Memory) IsPersonsPin() bool { return m.Pinned && m.authority() > byAgent }
+func (m Memory) IsPersonsPin() bool { return m.Pinned && m.PinnedBy == "" && m.authority() > byAgent }
+
+// Byline names the teammates' agents that wrote the memory, or is "".
+func (m Memory) Byline() string { return caller.Byline(m.SourceAgent, m.EditedBy) }
+
+// takePin makes a pin the caller's own, if a teammate's agent had set it.
+func (m Memory) takePin(change *store.Change) {
+	if m.Pinned && m.PinnedBy != "" {
+		change.Set("pinned", true)
+		change.Local("pinned_by", "")
+	}
+}
 
 // outranks reports whether m stays ahead, in the brief, of a newer memory that contradicts it.
 func (m Memory) outranks(newer Memory) bool {
@@ -83,6 +99,15 @@ func pinsFirst(pins, others []Memory) []Memory {
 		}
 	}
 	return slices.Concat(pins[:lead], persons, pins[lead:], agents)
+}
+
+// withForeignPins lets the pins of teammates' agents take turns with the other key memories, after the last that is a person's.
+func withForeignPins(others, pins []Memory) []Memory {
+	at := len(others)
+	for at > 0 && others[at-1].authority() == byAgent {
+		at--
+	}
+	return slices.Concat(others[:at], interleave(others[at:], pins))
 }
 
 // personsSideFirst reorders key memories so that no claim takes the room of a person's fact: a person's pins

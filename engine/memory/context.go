@@ -74,8 +74,16 @@ func (m Memory) Labels() string {
 		labels += " pinned"
 	}
 	labels += " " + string(m.Type) + " " + m.ID[:8]
+	byline := m.Byline()
 	if m.IsDisputed() {
 		labels += ", " + m.StatedOn() + " by " + m.SourceAgent
+		byline = caller.Byline("", m.EditedBy)
+	}
+	if byline != "" {
+		labels += ", " + byline
+	}
+	if m.Pinned && m.PinnedBy != "" && m.PinnedBy != m.SourceAgent {
+		labels += ", pinned by " + m.PinnedBy
 	}
 	if m.Contradicts != "" {
 		labels += ", disputed with " + m.Contradicts[:8]
@@ -132,6 +140,7 @@ func writeXML(memories []Memory) (string, error) {
 		Doubt    string            `xml:"needs_check,attr,omitempty"`
 		Date     string            `xml:"date,attr,omitempty"`
 		Author   string            `xml:"author,attr,omitempty"`
+		Editor   string            `xml:"edited_by,attr,omitempty"`
 		Content  string            `xml:",chardata"`
 	}
 	var document struct {
@@ -144,7 +153,10 @@ func writeXML(memories []Memory) (string, error) {
 		e.Doubt = m.NeedsCheck
 		if e.Disputed {
 			e.Date = m.StatedOn()
+		}
+		if e.Disputed || m.Byline() != "" {
 			e.Author = m.SourceAgent
+			e.Editor = m.EditedBy
 		}
 		document.Elements = append(document.Elements, e)
 	}

@@ -104,6 +104,9 @@ func reinforce(tx *store.Tx, c caller.Caller, m Memory, repeated checkedInput, b
 	}
 
 	change.SetIfChanged("pinned", m.Pinned, m.Pinned || repeated.Pinned)
+	if repeated.Pinned && !c.IsAgent() {
+		m.takePin(change)
+	}
 	if m.Type == Fact { // the default says nothing about the type
 		change.SetIfChanged("type", m.Type, repeated.Type)
 	}

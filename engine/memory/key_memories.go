@@ -21,29 +21,37 @@ func (s *Store) Key(c caller.Caller, n int, focus Focus) ([]Memory, error) {
 
 func (s *Store) key(c caller.Caller, n int, f filter, branch string) ([]Memory, error) {
 	conditions, args := f.sql(s.db)
-	var byStanding [pinned + 1][]Memory
-	for class := range byStanding {
-		order := "warmth DESC, num DESC"
-		if class == pinned {
-			order = authoritySQL + " DESC, " + order
-		}
-		clauses := "INDEXED BY memories_by_retention WHERE " + current(c) + conditions + " AND " + landed(c) + " AND standing = ? ORDER BY " + order + " LIMIT ?"
-		list, err := queryMemories(s.db, clauses, append(args, class, n)...)
+	const warmestFirst = "warmth DESC, num DESC"
+	var passingOnes, lastingOnes, pins, foreignPins []Memory
+	lists := []struct {
+		into         *[]Memory
+		class        int
+		where, order string
+	}{
+		{&passingOnes, passing, "TRUE", warmestFirst},
+		{&lastingOnes, lasting, "TRUE", warmestFirst},
+		{&pins, pinned, "NOT " + foreignPinSQL, authoritySQL + " DESC, " + warmestFirst},
+		{&foreignPins, pinned, foreignPinSQL, warmestFirst},
+	}
+	for _, list := range lists {
+		clauses := "INDEXED BY memories_by_retention WHERE " + current(c) + conditions + " AND " + landed(c) +
+			" AND standing = ? AND " + list.where + " ORDER BY " + list.order + " LIMIT ?"
+		found, err := queryMemories(s.db, clauses, append(args, list.class, n)...)
 		if err != nil {
 			return nil, fmt.Errorf("listing the key memories: %w", err)
 		}
-		byStanding[class] = list
+		*list.into = found
 	}
 
 	var key, spare []Memory
-	for _, m := range interleave(byStanding[passing], byStanding[lasting]) {
+	for _, m := range interleave(passingOnes, lastingOnes) {
 		if m.tier() == Cold || m.isForeignTo(branch) {
 			spare = append(spare, m)
 		} else {
 			key = append(key, m)
 		}
 	}
-	key = append(pinsFirst(byStanding[pinned], key), spare...)
+	key = append(pinsFirst(pins, withForeignPins(key, foreignPins)), spare...)
 
 	admit := func(m Memory) bool {
 		admitted, err := store.Value[bool](s.db, "SELECT TRUE FROM memories WHERE num = ?"+conditions, append([]any{m.num}, args...)...)

@@ -21,7 +21,9 @@ type Memory struct {
 	Files       []string   `json:"files,omitempty"`
 	SecretRef   string     `json:"secret_ref,omitempty"`
 	SourceAgent string     `json:"source_agent"`
-	Source      string     `json:"source,omitempty"` // where it was said, while it is only proposed
+	EditedBy    string     `json:"edited_by,omitempty"` // a teammate's agent that gave it this text
+	PinnedBy    string     `json:"pinned_by,omitempty"` // a teammate's agent that pinned it
+	Source      string     `json:"source,omitempty"`    // where it was said, while it is only proposed
 	CreatedAt   store.Time `json:"created_at"`
 	TTLDays     float64    `json:"ttl_days,omitempty"`
 	Pinned      bool       `json:"pinned,omitempty"`
@@ -190,6 +192,8 @@ var columns = []Column{
 	{Name: "private", Kind: FlagColumn, field: func(m *Memory) any { return &m.LocalOnly }},
 	{Name: "quarantined", Kind: FlagColumn, field: func(m *Memory) any { return &m.Quarantined }},
 	{Name: "verified", Kind: FlagColumn, field: func(m *Memory) any { return &m.Verified }},
+	{Name: "edited_by", Kind: IDColumn, field: func(m *Memory) any { return &m.EditedBy }},
+	{Name: "pinned_by", Kind: IDColumn, field: func(m *Memory) any { return &m.PinnedBy }},
 	{Name: "uses", Kind: CountColumn, field: func(m *Memory) any { return &m.uses }},
 }
 

@@ -36,6 +36,7 @@ type Gap struct {
 type Excerpt struct {
 	ID         string `json:"id"`
 	Content    string `json:"content"`
+	Byline     string `json:"byline,omitempty"`
 	Reason     string `json:"stale_reason,omitempty"`
 	NeedsCheck string `json:"needs_check,omitempty"`
 
@@ -96,6 +97,7 @@ func excerpts(memories []Memory) []Excerpt {
 		all = append(all, Excerpt{
 			ID:           m.ID,
 			Content:      excerpt(m.Content),
+			Byline:       m.Byline(),
 			Reason:       m.StaleReason,
 			NeedsCheck:   m.NeedsCheck,
 			Headline:     m.Headline(),

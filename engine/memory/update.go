@@ -266,6 +266,14 @@ func (e *preparedEdit) changeTo(old Memory, c caller.Caller, privacy store.Priva
 	}
 	vouches := !c.IsAgent() && (e.Content != nil || valueOr(e.Pinned, false))
 	reworded := e.Content != nil && e.input.Content != old.Content
+	if reworded {
+		change.Local("edited_by", "")
+	}
+	if edited.Pinned != old.Pinned {
+		change.Local("pinned_by", "")
+	} else if valueOr(e.Pinned, false) && !c.IsAgent() {
+		old.takePin(change)
+	}
 	if vouches || reworded {
 		change.Local("verified", !c.IsAgent() && !privacy.Quarantined)
 	}

@@ -59,9 +59,12 @@ func (l *Ledger) exportPage(ids []string, visit func(Record) error) error {
 
 	for _, item := range items {
 		item.Standing = standings[item.ID]
-		// A claim means something only on this machine.
+		// These mean something only on this machine.
 		item.ClaimedBy = ""
 		item.StartedBy = ""
+		item.TakenBy = ""
+		item.TakenAt = 0
+		item.EditedBy = ""
 		item.DependsOn, err = needsOf(l.db, item.ID)
 		if err != nil {
 			return fmt.Errorf("reading the dependencies of %s: %w", item.ShortID, err)

@@ -64,10 +64,13 @@ type Item struct {
 	Tags        []string   `json:"tags,omitempty"`
 	Note        string     `json:"note,omitempty"`
 	CreatedBy   string     `json:"created_by"`
+	EditedBy    string     `json:"edited_by,omitempty"` // a teammate's agent that has changed its words
 	CreatedAt   store.Time `json:"created_at"`
 	StartedAt   store.Time `json:"started_at,omitzero"`
 	ClaimedBy   string     `json:"claimed_by,omitempty"`
 	StartedBy   string     `json:"started_by,omitempty"` // in place of ClaimedBy, once the claim has lapsed
+	TakenBy     string     `json:"taken_by,omitempty"`   // in place of either, if it was started on another machine
+	TakenAt     store.Time `json:"taken_at,omitzero"`    // when whoever has it now started
 	DependsOn   []string   `json:"depends_on,omitempty"`
 	WaitingFor  []string   `json:"waiting_for,omitempty"` // those of them that are still open
 	Progress    Progress   `json:"progress,omitzero"`
@@ -89,19 +92,59 @@ type Progress struct {
 }
 
 const selectItem = `SELECT id, kind || '-' || short, kind, parent_id, title, description, status, priority, tags, note, author, created_at,
-	items.started_at, ifnull(agent, ''), ifnull(seen_at, 0), completed_at, completed_by, summary, evidence, private, quarantined
-	FROM items LEFT JOIN (SELECT item, agent, seen_at FROM spans WHERE +ended_at IS NULL) ON status = 'in_progress' AND item = id `
+	items.started_at, ifnull(agent, ''), ifnull(seen_at, 0), completed_at, completed_by, summary, evidence, private, quarantined, edited_by,
+	ifnull(claimed_at, 0), iif(status = 'in_progress', ifnull((SELECT events.author ` + lastStart + `), ''), ''),
+	iif(status = 'in_progress', ifnull((SELECT events.at ` + lastStart + `), 0), 0)
+	FROM items LEFT JOIN (SELECT item, agent, seen_at, started_at AS claimed_at FROM spans WHERE +ended_at IS NULL)
+	ON status = 'in_progress' AND item = id `
+
+// lastStart finds the event by which an item was last started. Claims stay on their machine, but that event travels.
+const lastStart = "FROM events WHERE entity = items.id AND events.type = 'started' ORDER BY clock DESC, events.id DESC LIMIT 1"
 
 func scanItem(row store.Row) (i Item, err error) {
-	var seen store.Time
+	var seen, claimedAt store.Time
 	err = row.Scan(&i.ID, &i.ShortID, &i.Kind, &i.ParentID, store.Text(&i.Title), store.Text(&i.Description), &i.Status, &i.Priority,
 		store.Lines(&i.Tags), store.Text(&i.Note), &i.CreatedBy, &i.CreatedAt, &i.StartedAt, &i.StartedBy, &seen,
-		&i.CompletedAt, &i.CompletedBy, store.Text(&i.Summary), store.Lines(&i.Evidence), &i.LocalOnly, &i.Quarantined)
+		&i.CompletedAt, &i.CompletedBy, store.Text(&i.Summary), store.Lines(&i.Evidence), &i.LocalOnly, &i.Quarantined, &i.EditedBy,
+		&claimedAt, &i.TakenBy, &i.TakenAt)
+	isTakenOver := i.TakenBy != i.StartedBy && i.TakenAt > claimedAt
+	if i.StartedBy == "" || isTakenOver {
+		i.StartedBy = ""
+		return i, err
+	}
+	i.TakenBy = ""
+	i.TakenAt = claimedAt
 	if isLeaseValid(seen) {
 		i.ClaimedBy = i.StartedBy
 		i.StartedBy = ""
 	}
 	return i, err
+}
+
+// Byline names the teammates' agents that wrote the item's words, or is "".
+func (i Item) Byline() string {
+	byline := caller.Byline(i.CreatedBy, i.EditedBy)
+	if i.CompletedBy == i.CreatedBy || !caller.IsTeammatesAgent(i.CompletedBy) {
+		return byline
+	}
+	return strings.TrimPrefix(byline+", finished by "+i.CompletedBy, ", ")
+}
+
+// SignedTitle is the title with the byline.
+func (i Item) SignedTitle() string { return caller.Signed(i.Title, i.Byline()) }
+
+// Holder says who has an item that is in progress, and since when. It is "" if that is not known.
+func (i Item) Holder() string {
+	since := i.TakenAt.Local().Format("Jan 2 15:04")
+	switch {
+	case i.ClaimedBy != "":
+		return "claimed by " + i.ClaimedBy + " since " + since
+	case i.StartedBy != "":
+		return "started by " + i.StartedBy + " on " + since + ", free to pick up"
+	case i.TakenBy != "":
+		return "taken by " + i.TakenBy + " since " + since
+	}
+	return ""
 }
 
 // Labels says in a few words each what is unusual about an item.
@@ -118,11 +161,11 @@ func (i Item) Labels() (labels []string) {
 	if i.Progress.Total > 0 {
 		labels = append(labels, fmt.Sprintf("%d/%d done", i.Progress.Done, i.Progress.Total))
 	}
-	if i.ClaimedBy != "" {
-		labels = append(labels, "claimed by "+i.ClaimedBy)
+	if byline := i.Byline(); byline != "" {
+		labels = append(labels, byline)
 	}
-	if i.StartedBy != "" {
-		labels = append(labels, "started by "+i.StartedBy+", free to pick up")
+	if holder := i.Holder(); holder != "" {
+		labels = append(labels, holder)
 	}
 	if len(i.WaitingFor) > 0 {
 		labels = append(labels, "waits for "+strings.Join(i.WaitingFor, " and "))

@@ -18,6 +18,7 @@ type Headline struct {
 	Title   string `json:"title"`
 	Status  Status `json:"status"`
 	Summary string `json:"summary,omitempty"`
+	Byline  string `json:"byline,omitempty"`
 }
 
 // TopicCache keeps what each item says and which files it touched, until the ledger next changes.
@@ -100,7 +101,8 @@ func (l *Ledger) Concerning(c caller.Caller, cache *TopicCache, subject topic.To
 			if !visible {
 				continue
 			}
-			headlines = append(headlines, Headline{ShortID: item.ShortID, Title: item.Title, Status: item.Status, Summary: item.Summary})
+			headline := Headline{ShortID: item.ShortID, Title: item.Title, Status: item.Status, Summary: item.Summary, Byline: item.Byline()}
+			headlines = append(headlines, headline)
 			if len(headlines) == n {
 				return headlines, nil
 			}

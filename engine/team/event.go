@@ -56,6 +56,8 @@ const (
 	fieldReturns = "returns" // in a snapshot: its author means to undo a withdrawal
 	fieldEcho    = "echo"    // in a purge: it only repeats an author's forget, for the first release
 
+	fieldEditedBy   = "edited_by"  // in a snapshot: who last changed its words, if not its author
+	fieldPinnedBy   = "pinned_by"  // in a snapshot: who pinned it, if not its author
 	fieldUnreviewed = "unreviewed" // in a snapshot: it would have waited for a yes, but its machine has no person
 )
 

@@ -52,8 +52,10 @@ func (known authors) admit(name string) string {
 // rename changes every author that an event names.
 func (e *event) rename(to func(author string) string) {
 	e.Author = to(e.Author)
-	if by := e.Fields.text("completed_by"); by != "" {
-		e.Fields.set("completed_by", to(by))
+	for _, field := range []string{"completed_by", fieldEditedBy, fieldPinnedBy} {
+		if by := e.Fields.text(field); by != "" {
+			e.Fields.set(field, to(by))
+		}
 	}
 }
 
@@ -61,6 +63,9 @@ func (e *event) rename(to func(author string) string) {
 func (s *syncer) inLog(author string) string {
 	if strings.Contains(author, caller.At) {
 		return author
+	}
+	if author == caller.Person && s.status.Unattended { // it is a script, or an agent that Mesh does not know
+		author = caller.Name("")
 	}
 	return author + caller.At + s.status.Member
 }

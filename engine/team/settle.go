@@ -107,7 +107,7 @@ func (m *merger) put(s *subject, events, fresh history) error {
 	if !s.row.present && len(fresh) < len(s.history) { // when the earlier events came, there was no row to put in quarantine
 		found = found.and(fields.guard())
 	}
-	row, err := m.upsertOf(s, events[0], fields, found)
+	row, err := m.upsertOf(s, events, fields, found)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (m *merger) put(s *subject, events, fresh history) error {
 	return nil
 }
 
-func (m *merger) upsertOf(s *subject, base event, fields fieldValues, found findings) (*upsert, error) {
+func (m *merger) upsertOf(s *subject, events history, fields fieldValues, found findings) (*upsert, error) {
 	row := &upsert{}
 	row.setOnce("id", s.id)
 	for _, c := range s.table.columns {
@@ -137,8 +137,9 @@ func (m *merger) upsertOf(s *subject, base event, fields fieldValues, found find
 		row.setOnce("short", short)
 	}
 	if s.table.authored {
-		row.set("author", base.Author)
-		row.set("created_at", base.At)
+		row.set("author", events[0].Author)
+		row.set("created_at", events[0].At)
+		row.addEditors(s.table.name, events)
 		row.raise("quarantined", found.orders)
 		row.raise("private", found.secrets && s.table.name == memoriesTable)
 	}

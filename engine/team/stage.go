@@ -216,6 +216,9 @@ func (m *merger) sendSnapshot(s *subject, approval approval) error {
 		snapshot.Author = ownBases[0].Author // of several who imported it, it is now this member's
 		snapshot.Fields.set(fieldReturns, true)
 	}
+	if s.table.authored {
+		snapshot.creditEditors(s.history)
+	}
 	if approval == unreviewed {
 		snapshot.Fields.set(fieldUnreviewed, true)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mesh/cmd/internal/words"
+	"mesh/engine/caller"
 	"mesh/engine/code"
 	"mesh/engine/guard"
 	"mesh/engine/ops/codemap"
@@ -39,7 +40,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 				}
 				a.printMemories("Memories", out.Memories)
 				a.printSection("Tasks", rowsOf(out.Tasks, func(h task.Headline) []string {
-					return []string{h.ShortID, words.Of(h.Status), h.Title, h.Summary}
+					return []string{h.ShortID, words.Of(h.Status), caller.Signed(h.Title, h.Byline), h.Summary}
 				}))
 				a.printCommits("History", out.History)
 				a.warn(out.Warnings)

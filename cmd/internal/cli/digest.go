@@ -37,7 +37,7 @@ func (a *app) printDigest(digest reports.DigestReply) {
 		return []string{m.SourceAgent, memoryLine(m)}
 	}))
 	a.printSection("Finished", rowsOf(digest.CompletedItems, func(item task.Item) []string {
-		return []string{item.CompletedBy, item.ShortID, item.Title + item.Standing.Remark() + ": " + item.Summary}
+		return []string{item.CompletedBy, item.ShortID, item.SignedTitle() + item.Standing.Remark() + ": " + item.Summary}
 	}))
 	if digest.OpenConflicts+digest.Quarantined > 0 {
 		a.printf("\nFor `mesh review`: %d in conflict, %d in quarantine\n", digest.OpenConflicts, digest.Quarantined)

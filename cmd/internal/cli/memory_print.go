@@ -30,9 +30,11 @@ func memoryFacts(m memory.Memory) []string {
 			facts = append(facts, fact)
 		}
 	}
+	addIf(m.EditedBy != "", "edited by "+m.EditedBy)
 	addIf(m.Namespace != "", "from "+m.Namespace)
 	addIf(len(m.Tags) > 0, "#"+strings.Join(m.Tags, " #"))
-	addIf(m.Pinned, "pinned")
+	addIf(m.Pinned && m.PinnedBy == "", "pinned")
+	addIf(m.Pinned && m.PinnedBy != "", "pinned by "+m.PinnedBy)
 	addIf(m.LocalOnly, "private")
 	addIf(m.Quarantined, "quarantined")
 	addIf(m.Source != "", "proposed from "+m.Source)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/engine/caller"
 	"mesh/engine/memory"
 )
 
@@ -47,4 +48,6 @@ func (a *app) printMarked(heading string, excerpts []memory.Excerpt) {
 	}
 }
 
-func excerptRow(e memory.Excerpt) []string { return []string{e.ID[:8], e.Content, e.Headline} }
+func excerptRow(e memory.Excerpt) []string {
+	return []string{e.ID[:8], caller.Signed(e.Content, e.Byline), e.Headline}
+}

@@ -38,10 +38,14 @@ func (a *app) taskShowCommand() *cobra.Command {
 
 func (a *app) printTask(shown task.Shown, subtasks task.Listed) {
 	item := shown.Item
-	a.printf("%s\n\n", a.paint(strong, item.ShortID+" "+guard.OneLine(item.Title)))
+	a.printf("%s\n\n", a.paint(strong, item.ShortID+" "+guard.OneLine(item.SignedTitle())))
 	var progress string
 	if item.Progress.Total > 0 {
 		progress = fmt.Sprintf("%d of %d done", item.Progress.Done, item.Progress.Total)
+	}
+	var since string
+	if item.TakenAt != 0 {
+		since = item.TakenAt.Local().Format(minuteLayout)
 	}
 	a.printFields([][]string{
 		{"id", item.ID},
@@ -50,6 +54,8 @@ func (a *app) printTask(shown task.Shown, subtasks task.Listed) {
 		{"priority", string(item.Priority)},
 		{"claimed by", item.ClaimedBy},
 		{"started by", item.StartedBy},
+		{"taken by", item.TakenBy},
+		{"since", since},
 		{"depends on", strings.Join(item.DependsOn, ", ")},
 		{"progress", progress},
 		{"tags", strings.Join(item.Tags, ", ")},

@@ -63,7 +63,7 @@ func (a *app) explainFile(ctx context.Context, path string, limit int) error {
 		a.printMemories("Decisions", out.Decisions)
 		a.printMemories("Memories", out.Memories)
 		a.printSection("Tasks", rowsOf(out.Tasks, func(i task.Item) []string {
-			return []string{i.ShortID, words.Of(i.Status), i.Title + i.Standing.Remark(), i.Summary}
+			return []string{i.ShortID, words.Of(i.Status), i.SignedTitle() + i.Standing.Remark(), i.Summary}
 		}))
 		a.printCommits("Reasons", slices.DeleteFunc(out.History, func(c history.Commit) bool { return c.Body == "" && c.Reverts == "" }))
 		a.printSection("Commits", rowsOf(out.Commits, func(c task.Commit) []string {

@@ -166,5 +166,5 @@ func (o *Ops) claimedTask(namespace, sessionID string, viewer *project.Project) 
 	if err != nil || !found {
 		return ""
 	}
-	return item.ShortID + " " + item.Title
+	return item.ShortID + " " + item.SignedTitle()
 }

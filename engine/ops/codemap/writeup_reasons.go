@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/project"
@@ -133,9 +134,9 @@ func decisionsBehind(ctx context.Context, p *project.Project, paths []string, si
 			continue
 		}
 		seen[m.ID] = true
-		text := m.Content
+		text := caller.Signed(m.Content, m.Byline())
 		if m.IsDisputed() {
-			text += " (disputed, " + m.StatedOn() + " by " + m.SourceAgent + ")"
+			text = m.Content + " (disputed, " + m.StatedOn() + " by " + m.SourceAgent + ")"
 		}
 		texts = append(texts, text)
 		p.Touched(m.ID)

@@ -153,7 +153,8 @@ func (r *CheckReply) addMemories(ctx context.Context, p *project.Project) error 
 
 func findingOf(m memory.Memory) Finding {
 	lines := strings.Split(m.Mark.Reason, "\n")
-	f := Finding{Kind: "memory", MemoryID: m.ID, Statement: guard.OneLine(m.Content), Reason: lines[0], Lines: lines[1:]}
+	statement := guard.OneLine(caller.Signed(m.Content, m.Byline()))
+	f := Finding{Kind: "memory", MemoryID: m.ID, Statement: statement, Reason: lines[0], Lines: lines[1:]}
 	if i := slices.IndexFunc(m.Mark.Places, func(place anchor.Place) bool { return !place.Former }); i >= 0 {
 		f.File = quoted(m.Mark.Places[i].Path)
 	}
