@@ -100,8 +100,10 @@ func (t *Team) Held(declined bool, limit int) ([]Held, HeldCounts, error) {
 			return nil, HeldCounts{}, err
 		}
 		entry := Held{ID: j.entity, IsTask: past[0].Table == itemsTable, Declined: declined, IsEdit: now.isInUse(), Version: 1 + len(past)}
-		for _, e := range past.where(event.isOwn).where(event.needsReading) {
-			entry.By = e.Author
+		for _, e := range past.where(event.needsReading) {
+			if e.isOwn() || entry.By == "" {
+				entry.By = e.Author
+			}
 		}
 		list = append(list, entry)
 	}

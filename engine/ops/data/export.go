@@ -10,6 +10,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/project"
 	"mesh/engine/registry"
+	"mesh/engine/team"
 )
 
 func archiveOf(p *project.Project) archive.Target {
@@ -61,7 +62,16 @@ func (o *Ops) Import(ctx context.Context, c caller.Caller, batch *archive.Batch,
 	}
 	defer p.End(&err)
 
-	imported, err := archiveOf(p).Import(ctx, p.Caller, batch, options)
+	var imported archive.Imported
+	bring := func() (err error) {
+		imported, err = archiveOf(p).Import(ctx, p.Caller, batch, options)
+		return err
+	}
+	if options.DryRun {
+		err = bring()
+	} else {
+		err = team.Of(p).Bring(ctx, p.Caller, bring)
+	}
 	if err != nil {
 		return reply, err
 	}

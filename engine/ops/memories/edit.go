@@ -105,7 +105,11 @@ func (o *Ops) Move(ctx context.Context, c caller.Caller, ref memory.Ref, namespa
 		return reply, fmt.Errorf("the memory is in %s already", p.Namespace)
 	}
 
-	moved, err := p.Memories.MoveTo(ctx, p.Caller, ref, target.Memories)
+	var moved memory.Memory
+	err = team.Of(target).Bring(ctx, p.Caller, func() (err error) {
+		moved, err = p.Memories.MoveTo(ctx, p.Caller, ref, target.Memories)
+		return err
+	})
 	if err != nil {
 		return reply, err
 	}
