@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"mesh/engine/brief"
 	"mesh/engine/markdown"
@@ -60,6 +61,7 @@ func (h *handler) explainNoMemory(place project.Place) error {
 		return nil
 	}
 	note, err := h.engine.Projects.Places.ApartNote(place)
+	note = strings.TrimSpace(note + " " + h.engine.Sharing.Invitation(place))
 	if note != "" {
 		h.tell("Mesh: " + note + "\n")
 	}

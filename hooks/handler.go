@@ -97,7 +97,9 @@ func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 	case host.PostTool:
 		return h.afterTool(ctx)
 	case host.Stop:
-		return h.stop(ctx)
+		stopErr := h.stop(ctx)
+		_ = h.engine.Sharing.SendIfUnattended(ctx, h.caller) // the brief and `mesh status` tell of a failure
+		return stopErr
 	case host.Idle:
 		return h.idle(ctx)
 	}

@@ -2,7 +2,6 @@ package installer
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"reflect"
 
@@ -12,14 +11,7 @@ import (
 
 // WriteAgent makes a table the [agent] of the .mesh.toml in a folder of the work tree, which is empty or ends in a slash.
 func WriteAgent(ctx context.Context, site Site, folder string, table config.Agent) error {
-	p := agentTable(folder, table)
-	if _, err := site.combine([]piece{p}); err != nil {
-		return err
-	}
-	if !site.recording() {
-		return errors.New("the project is not in the registry")
-	}
-	return site.locked(ctx, func() error { return site.install(ctx, []piece{p}) })
+	return site.installAlone(ctx, agentTable(folder, table))
 }
 
 func agentTable(folder string, table config.Agent) piece {

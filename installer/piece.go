@@ -15,6 +15,7 @@ type Kind string
 const (
 	Settings    Kind = "settings"
 	Agent       Kind = "agent" // the [agent] table
+	Team        Kind = "team"  // the [team] table
 	MCP         Kind = "mcp"
 	Permission  Kind = "permission"
 	Skill       Kind = "skill"

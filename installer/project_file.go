@@ -1,6 +1,9 @@
 package installer
 
 import (
+	"context"
+	"errors"
+
 	"mesh/engine/config"
 	"mesh/installer/internal/disk"
 	"mesh/installer/splice"
@@ -43,6 +46,31 @@ func namespaceSetting(namespace string) piece {
 		return revert(doc, was, key)
 	})
 	return p
+}
+
+// WriteTeam records the team's remote in .mesh.toml.
+func WriteTeam(ctx context.Context, site Site, remote string) error {
+	return site.installAlone(ctx, teamSetting(remote))
+}
+
+func teamSetting(remote string) piece {
+	key := []string{"team", "remote"}
+	p := projectFile(func(doc *splice.Doc) error { return doc.Set(key, remote) })
+	p.kind = Team
+	p.purpose = "where the team's memory is"
+	p.undo = undoProjectFile(func(doc, was *splice.Doc) error { return revert(doc, was, key) })
+	return p
+}
+
+// installAlone writes one piece that is no part of a plan.
+func (s Site) installAlone(ctx context.Context, p piece) error {
+	if _, err := s.combine([]piece{p}); err != nil {
+		return err
+	}
+	if !s.recording() {
+		return errors.New("the project is not in the registry")
+	}
+	return s.locked(ctx, func() error { return s.install(ctx, []piece{p}) })
 }
 
 // undoProjectFile also takes away the comment that Mesh began the file with, once nothing else is left.

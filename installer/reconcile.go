@@ -99,7 +99,9 @@ func newReconciler(site Site, project config.Project, mode Mode) (*reconciler, e
 	manifest = slices.DeleteFunc(manifest, func(line registry.Install) bool { return !site.owns(line) })
 
 	// Only `mesh init` starts a clone's manifest, and only that lets the sidecar write.
-	isFromInit := func(line registry.Install) bool { return line.Clone != "" && Kind(line.Kind) != Agent }
+	isFromInit := func(line registry.Install) bool {
+		return line.Clone != "" && Kind(line.Kind) != Agent && Kind(line.Kind) != Team
+	}
 	if !slices.ContainsFunc(manifest, isFromInit) {
 		manifest = nil
 		site.Registry = nil

@@ -180,7 +180,7 @@ func (u uninstaller) spareShared(pieces []piece) {
 
 // knownPieces are all that any install may have written here.
 func (u uninstaller) knownPieces(ctx context.Context) ([]piece, error) {
-	pieces := []piece{namespaceSetting(u.Namespace), anyAgentTable()}
+	pieces := []piece{namespaceSetting(u.Namespace), anyAgentTable(), teamSetting("any")}
 	rules := u.readRules(config.Project{})
 	for _, h := range host.All() {
 		pieces = slices.Concat(pieces, u.pythonPieces(h), u.everyPiece(h, rules, u.Force))

@@ -252,7 +252,7 @@ func TestReleaseTeamGoesOnAfterAllUpgrade(t *testing.T) {
 	b.add("Orders close at noon")
 	syncInTurn(a, b, a)
 	b.add("Prices include tax") // not yet sent at the upgrade
-	listRefs := []string{"--git-dir", origin, "for-each-ref", "--format=%(refname)"}
+	listRefs := []string{"--git-dir", origin, "for-each-ref", "--format=%(refname)", "refs/mesh/v1"}
 	refs := run(t, a.world, "git", listRefs...)
 
 	a.upgrade()
@@ -294,4 +294,40 @@ func TestReleaseTakesInWhatHasAStanding(t *testing.T) {
 	syncInTurn(a, b, a)
 	b.has("Memcached", "Swapped")
 	a.has("abandoned")
+}
+
+func TestReleaseSharesWithATeamThatHoldsAndHasJobs(t *testing.T) {
+	origin := newOrigin(t)
+	a := joinTeam(t, origin, "dev-a", binary)
+	old := joinTeam(t, origin, "dev-b", *released)
+	agent := a.world.With("MESH_AGENT_ID=codex")
+	run(t, agent, "mesh", "add", "Skip the slow tests", "--type", "instruction")
+	run(t, agent, "mesh", "task", "add", "Round prices")
+	syncInTurn(a, old)
+	old.has("Round prices")
+	old.lacks("slow tests")
+	a.mesh("team", "approve", "--all")
+	syncInTurn(a, old)
+	old.has("slow tests")
+
+	// The release holds nothing back, but what its agents write is named as theirs.
+	oldAgent := old.world.With("MESH_AGENT_ID=codex")
+	run(t, oldAgent, "mesh", "add", "The walrus service is fragile", "--pin")
+	run(t, oldAgent, "mesh", "task", "start", "task-1")
+	syncInTurn(old, a)
+	wantAll(t, a.world, "brief", "by codex@dev-b] The walrus", "taken by codex@dev-b since")
+	wantAll(t, a.world, "team status", "dev-b")
+
+	// It goes on working with a .mesh.toml that names the team, and gets a job's work.
+	file, err := os.ReadFile(filepath.Join(a.world.Repo, ".mesh.toml"))
+	check(t, err)
+	check(t, os.WriteFile(filepath.Join(old.world.Repo, ".mesh.toml"), file, 0o644))
+	for _, fact := range []string{"Orders close at noon", "Prices include tax"} {
+		job, err := scratch.New(t.TempDir(), binary, "")
+		check(t, err)
+		run(t, job.With("MESH_TEAM="+origin), "mesh", "team", "sync")
+		run(t, job, "mesh", "add", fact)
+		syncInTurn(old)
+		wantAll(t, old.world, "brief", fact)
+	}
 }

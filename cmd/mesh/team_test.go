@@ -1,12 +1,14 @@
 package main
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,6 +26,72 @@ func (c counting) Write(data []byte) (int, error) {
 	return c.ResponseWriter.Write(data)
 }
 
+// gitBackend serves a new repository, shop.git, from a folder.
+func gitBackend(t *testing.T, w scratch.World, root string) http.Handler {
+	run(t, w, "git", "init", "--quiet", "--bare", root+"/shop.git")
+	git, err := exec.LookPath("git")
+	check(t, err)
+	return &cgi.Handler{Path: git, Args: []string{"http-backend"},
+		Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_NOSYSTEM=1", "REMOTE_USER=dev"}}
+}
+
+func TestAJobUsesItsClonesCredentialsAndStoresNone(t *testing.T) {
+	const password = "walrus-pass"
+	first := newWorld(t)
+	backend := gitBackend(t, first, t.TempDir())
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, given, _ := r.BasicAuth(); given != password {
+			w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		backend.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	address := server.URL + "/shop.git"
+	login := base64.StdEncoding.EncodeToString([]byte("job:" + password))
+	headerKey := "http." + server.URL + "/.extraheader"
+
+	jobs := []struct {
+		fact, origin string
+		config, env  []string
+	}{
+		{fact: "Prices include tax", origin: strings.Replace(address, "://", "://job:"+password+"@", 1)},
+		{fact: "Orders close at noon", origin: address, config: []string{"config", headerKey, "Authorization: Basic " + login}},
+		{fact: "Refunds take five days", origin: address,
+			env: []string{"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=" + headerKey, "GIT_CONFIG_VALUE_0=Authorization: Basic " + login}},
+	}
+	var facts []string
+	for _, job := range jobs {
+		home := t.TempDir()
+		w, err := scratch.New(home, binary, "")
+		check(t, err)
+		w = w.With(raceOptions(), "MESH_TEAM=origin").With(job.env...)
+		run(t, w, "git", "remote", "add", "origin", job.origin)
+		if job.config != nil {
+			run(t, w, "git", job.config...)
+		}
+		run(t, w, "mesh", "team", "sync")
+		wantAll(t, w, "inspect", facts...)
+		run(t, w, "mesh", "add", job.fact)
+		facts = append(facts, job.fact)
+		status := run(t, w, "mesh", "team", "status")
+		wantNone(t, "the status", status, password, login, "Failing")
+	}
+}
+
+func TestAJoinRecordsNoLogin(t *testing.T) {
+	w := newWorld(t)
+	server := httptest.NewServer(gitBackend(t, w, t.TempDir()))
+	defer server.Close()
+	run(t, w, "mesh", "team", "join", strings.Replace(server.URL, "://", "://walrus@", 1)+"/shop.git", "--yes", "--name", "dev")
+	file, err := os.ReadFile(filepath.Join(w.Repo, ".mesh.toml"))
+	check(t, err)
+	if !strings.Contains(string(file), `remote = "`+server.URL+`/shop.git"`) {
+		t.Errorf(".mesh.toml is:\n%s", file)
+	}
+}
+
 func TestATeamSyncsOverHTTP(t *testing.T) {
 	team, root := []scratch.World{newWorld(t)}, t.TempDir()
 	for range 2 {
@@ -31,11 +99,7 @@ func TestATeamSyncsOverHTTP(t *testing.T) {
 		check(t, err)
 		team = append(team, w.With(raceOptions()))
 	}
-	run(t, team[0], "git", "init", "--quiet", "--bare", root+"/shop.git")
-	git, err := exec.LookPath("git")
-	check(t, err)
-	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"},
-		Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_NOSYSTEM=1", "REMOTE_USER=dev"}}
+	backend := gitBackend(t, team[0], root)
 	var requests atomic.Int32
 	var sent atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -47,6 +47,7 @@ type Sources struct {
 	Code      string          // a line or two about the code, if it was ever indexed
 	Primer    func() []string // how to work here. It is read only if there is room to spare, and may be nil.
 	Problems  []string        // most pressing first
+	Team      string          // why the team's memory is missing or out of date, if it is
 	Unshared  int             // how many memories and tasks wait for a person's yes before the team gets them
 	LastSeen  time.Time       // this agent's previous session, if known
 }
@@ -182,7 +183,7 @@ func (b *builder) sections(total totals, mail *section) ([]*section, error) {
 		}
 	}
 	return slices.Concat(
-		[]*section{problems(b.Problems), mail, b.Mailbox.persona()},
+		[]*section{problems(b.Problems), teamNotice(b.Team), mail, b.Mailbox.persona()},
 		openWork,
 		[]*section{facts, outdated},
 		otherWork,

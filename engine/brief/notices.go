@@ -23,6 +23,14 @@ func problems(all []string) *section {
 	return s
 }
 
+func teamNotice(notice string) *section {
+	s := &section{heading: "Team", noun: "notice", share: 1}
+	if notice != "" {
+		s.add(notice, "The team's memory is missing or out of date: run `mesh team status`")
+	}
+	return s
+}
+
 // toSettle counts what is waiting for someone's decision.
 func toSettle(total totals, unshared int) *section {
 	s := &section{heading: "To settle", noun: "notice", share: 2}

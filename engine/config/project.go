@@ -70,6 +70,10 @@ type Project struct {
 	MCP struct {
 		Toolsets []Toolset `toml:"toolsets"`
 	} `toml:"mcp"`
+	// Team only tells a person where the team's memory is. Mesh never connects on its word.
+	Team struct {
+		Remote string `toml:"remote"`
+	} `toml:"team"`
 	Agent Agent `toml:"agent"`
 
 	// HasAgent says that the file has an [agent] table, however empty.

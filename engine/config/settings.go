@@ -17,6 +17,8 @@ type Settings struct {
 	Home      string `toml:"-"`
 	Namespace string `toml:"-"`
 	AgentID   string `toml:"-"`
+	Team      string `toml:"-" json:"-"` // the remote that a cloud agent or a CI job joins
+	TeamName  string `toml:"-"`          // the member that it joins as
 
 	Passphrase string `toml:"-" json:"-"`
 
@@ -56,6 +58,8 @@ func Load(getenv func(string) string) (Settings, error) {
 		UserHome:  cmp.Or(getenv("HOME"), getenv("USERPROFILE")),
 		Namespace: getenv("MESH_NAMESPACE"),
 		AgentID:   getenv("MESH_AGENT_ID"),
+		Team:      getenv("MESH_TEAM"),
+		TeamName:  getenv("MESH_TEAM_NAME"),
 	}
 	home := cmp.Or(getenv("MESH_HOME"), getenv("MESH_DIR"))
 	if home == "" && s.UserHome == "" {

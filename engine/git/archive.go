@@ -21,6 +21,7 @@ import (
 type Archive struct {
 	dir     string
 	storage *filesystem.Storage
+	env     []string // what its git gets beyond this process's environment
 }
 
 const (

@@ -129,7 +129,7 @@ func (a *Archive) runOnce(ctx context.Context, settings []string, args ...string
 		"-c", "pack.indexVersion=2",
 	}
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(options, settings, args)...)
-	cmd.Env = environment()
+	cmd.Env = environment(a.env...)
 	cmd.WaitDelay = time.Second
 
 	out, err := cmd.CombinedOutput()

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-
-	"slices"
+	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing/transport"
+
+	"mesh/engine/lazy"
 )
 
 // Origin names the repository that this one was cloned from, the same for every
@@ -62,14 +64,12 @@ var errNoRemote = errors.New("that is not a git remote: give a URL, a path or th
 // RemoteURL turns what a person typed into an address: a remote of repo, which may be nil, a path from dir, or a URL.
 func RemoteURL(ctx context.Context, repo *Repo, dir, remote string) (string, error) {
 	// "helper::address" makes git run a program. An IPv6 address has "::" too, in brackets.
-	namesHelper := strings.Contains(remote, "::") && !strings.Contains(remote, "[")
-	if remote == "" || strings.HasPrefix(remote, "-") || namesHelper {
+	beforeBrackets, _, _ := strings.Cut(remote, "[")
+	if remote == "" || strings.HasPrefix(remote, "-") || strings.Contains(beforeBrackets, "::") {
 		return "", errNoRemote
 	}
-	if repo != nil && !strings.ContainsAny(remote, `/\:`) {
-		if url, _ := repo.Config(ctx, "remote."+remote+".url"); url != "" {
-			return RemoteURL(ctx, nil, repo.Root, url)
-		}
+	if url := repo.URLOf(ctx, remote); url != "" {
+		return RemoteURL(ctx, nil, repo.Root, url)
 	}
 	endpoint, err := transport.NewEndpoint(remote)
 	switch {
@@ -82,6 +82,65 @@ func RemoteURL(ctx context.Context, repo *Repo, dir, remote string) (string, err
 		return filepath.Join(dir, remote), nil
 	}
 	return remote, nil
+}
+
+// URLOf is the address of the remote with a name, or "" if there is none. The repository may be nil.
+func (r *Repo) URLOf(ctx context.Context, name string) string {
+	if r == nil || strings.ContainsAny(name, `/\:`) {
+		return ""
+	}
+	url, _ := r.Config(ctx, "remote."+name+".url")
+	return url
+}
+
+// WithoutLogin takes the user's name and password out of an HTTP address, where either may be a token. It leaves any other as it is.
+func WithoutLogin(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+		return address
+	}
+	authority, _, _ := strings.Cut(rest, "/")
+	return scheme + "://" + rest[strings.LastIndex(authority, "@")+1:]
+}
+
+// SuggestedURL is RemoteURL for what a stranger wrote in the work tree at root. It takes only
+// addresses that read as what they are, and through which git runs no program of the stranger's choosing.
+func SuggestedURL(ctx context.Context, repo *Repo, root, remote string) (string, error) {
+	const longest = 300
+	isOdd := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }
+	if len(remote) > longest || strings.ContainsFunc(remote, isOdd) {
+		return "", errNoRemote
+	}
+	address, err := RemoteURL(ctx, repo, root, remote)
+	if err != nil || repo.URLOf(ctx, remote) != "" { // the person's own settings say where a name leads
+		return address, err
+	}
+	endpoint, err := transport.NewEndpoint(address)
+	if err != nil {
+		return "", errNoRemote
+	}
+	if endpoint.Protocol == "file" {
+		return folderOutside(root, address)
+	}
+	isUsual := slices.Contains([]string{"https", "http", "ssh", "git"}, endpoint.Protocol)
+	if !isUsual || !plainLogin().MatchString(endpoint.User+"@"+endpoint.Host) || strings.Contains(address, " ") {
+		return "", errNoRemote
+	}
+	return address, nil
+}
+
+var plainLogin = lazy.Regexp(`^(\w[\w.-]*)?@[\w\[][\w.:\]-]*$`)
+
+// folderOutside resolves a path, and refuses one in the work tree: a push would run the hooks of a repository that was committed there.
+func folderOutside(root, path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil || !filepath.IsAbs(path) {
+		return "", errors.New("there is no such remote or folder here")
+	}
+	if relative, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(relative) {
+		return "", errors.New("it is a folder in the work tree")
+	}
+	return resolved, nil
 }
 
 // hasCredential reports a password, or an HTTP user name so long that it must be a token.

@@ -1,6 +1,10 @@
 package git
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 func TestCanonicalRemote(t *testing.T) {
 	for want, spellings := range map[string][]string{
@@ -17,6 +21,33 @@ func TestCanonicalRemote(t *testing.T) {
 			if got := canonicalRemote(url); got != want {
 				t.Errorf("canonicalRemote(%q) = %q, want %q", url, got, want)
 			}
+		}
+	}
+}
+
+func TestSuggestedURLTakesOnlyPlainAddresses(t *testing.T) {
+	outside, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	root := filepath.Join(outside, "tree")
+	if err := os.MkdirAll(filepath.Join(root, "memory.git"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, remote := range []string{
+		"https://git.example.com/a/b.git", "git@git.example.com:a/b.git", "ssh://git@[2001:db8::1]:2222/b.git", outside,
+	} {
+		if got, err := SuggestedURL(t.Context(), nil, root, remote); got != remote {
+			t.Errorf("%q gave %q, %v", remote, got, err)
+		}
+	}
+	for _, remote := range []string{
+		"", "--verbose", "helper::address", "helper::address[", "helper://git.example.com/b", "ssh://-v/b", "ssh://-v@git.example.com/b",
+		"https://me:word@git.example.com/b", "https://git.example.com/b\nmore", "https://git.example.com/\u202eb", "https://git.example.com/a b",
+		"memory.git", "./memory", filepath.Join(root, "memory.git"), "file://" + root + "/memory.git", "origin",
+	} {
+		if got, err := SuggestedURL(t.Context(), nil, root, remote); err == nil {
+			t.Errorf("%q gave %q", remote, got)
 		}
 	}
 }

@@ -15,6 +15,9 @@ func HookSubject(source, event string) string {
 	return "hook " + source + " " + event
 }
 
+// TeamJob is the name under which the problems of team sync are reported.
+const TeamJob = "team"
+
 const driftJob = "drift"
 
 // DriftJob is the name under which this work tree's drifted files are reported.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,7 +27,11 @@ type Projects struct {
 	Indexes  *Indexes
 
 	present sessionSet // the sessions that have called, and so count as live in the agent network
+	written atomic.Bool
 }
+
+// HasWritten reports whether any project was opened for a change.
+func (ps *Projects) HasWritten() bool { return ps.written.Load() }
 
 // New touches nothing until it is asked for something.
 func New(settings config.Settings, embedder *embed.Embedder, keys *secret.Keeper) *Projects {
@@ -71,6 +76,9 @@ func (ps *Projects) Open(ctx context.Context, c caller.Caller, effect Effect) (*
 func (ps *Projects) Find(ctx context.Context, c caller.Caller, effect Effect) (*Project, error) {
 	if effect != Reads && ps.Settings.ReadOnly {
 		return nil, ErrReadOnly
+	}
+	if effect != Reads {
+		ps.written.Store(true)
 	}
 	place, err := ps.Places.Locate(ctx, c.Dir)
 	if err != nil && (c.Namespace == "" || c.IsAgent()) { // a person who names a namespace needs no folder

@@ -3,6 +3,7 @@ package team
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"mesh/engine/choice"
@@ -104,6 +105,9 @@ func (s *syncer) pushHold(ctx context.Context, hold Hold) error {
 // SetHold changes what waits, for the whole team. What waits already goes on waiting.
 func (t *Team) SetHold(ctx context.Context, hold Hold) error {
 	_, err := t.asSyncer(ctx, func(s *syncer) error {
+		if s.status.Unattended {
+			return errors.New("a cloud agent or a CI job cannot change what waits: a person can, on their own machine")
+		}
 		if err := s.connect(ctx); err != nil {
 			return err
 		}

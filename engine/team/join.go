@@ -48,6 +48,7 @@ type JoinOptions struct {
 	Auto        bool
 	SameProject bool         // the person says that the log is this project's, whatever it looks like
 	Hold        Hold         // what waits for a yes, if the team is a new one
+	Unattended  bool         // there is no person here: this is a cloud agent or a CI job
 	IsMe        func() error // asked when the team has a member of that name already
 }
 
@@ -70,8 +71,10 @@ func (t *Team) Join(ctx context.Context, options JoinOptions) error {
 		if err != nil {
 			return err
 		}
-		if before.Joined && before.Remote != options.Remote {
-			return fmt.Errorf("this namespace is shared through %s already: run `mesh team leave` first", before.Remote)
+		// A hosted agent may reach the same log at another address in each session.
+		mayMove := before.Unattended && options.Unattended
+		if before.Joined && before.Remote != options.Remote && !mayMove {
+			return alreadyShared(before)
 		}
 		sameLog, hold, err := t.checkLog(ctx, before, options)
 		if err != nil {
@@ -84,14 +87,26 @@ func (t *Team) Join(ctx context.Context, options JoinOptions) error {
 				}
 			}
 			if options.Member != before.Member { // a replica speaks for one member, and this store may be a copy of another's
-				if err := tx.Exec("UPDATE replica SET id = ?", store.NewID()); err != nil {
+				if err := tx.Exec("UPDATE replica SET id = ?", options.newReplica()); err != nil {
 					return err
 				}
 			}
-			return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?, hold = ?",
-				address, options.Member, options.Auto, hold)
+			return tx.Exec("UPDATE team SET remote = ?, member = ?, joined = TRUE, auto = ?, hold = ?, unattended = ?",
+				address, options.Member, options.Auto, hold, options.Unattended)
 		})
 	})
+}
+
+func alreadyShared(status Status) error {
+	return fmt.Errorf("this namespace is shared through %s already: run `mesh team leave` first", status.Remote)
+}
+
+// newReplica is the same for all the jobs of one name, so that they share a ref and the remote does not gain one with each.
+func (o JoinOptions) newReplica() string {
+	if o.Unattended {
+		return store.IDOf("unattended " + o.Member)
+	}
+	return store.NewID()
 }
 
 // forgetLog starts afresh, so that nothing of one team's log reaches the next.
@@ -104,14 +119,14 @@ func forgetLog(tx *store.Tx) error {
 // checkLog fetches a remote's log and makes sure that it may be joined.
 // It reports whether that is the log that this store last shared, at whatever address, and what waits for a yes there.
 func (t *Team) checkLog(ctx context.Context, before Status, options JoinOptions) (sameLog bool, hold Hold, err error) {
-	if before.Joined && before.Member == options.Member {
+	if before.Joined && before.Member == options.Member && before.Remote == options.Remote {
 		return true, before.Hold, nil
 	}
 	trialDir := t.archiveDir() + ".new"
 	defer os.RemoveAll(trialDir)
-	archive, err := git.OpenArchive(trialDir)
+	archive, err := t.openArchive(ctx, trialDir, options.Remote, options.Unattended)
 	if err != nil {
-		return false, "", fmt.Errorf("making room for the team's log: %w", err)
+		return false, "", err
 	}
 	refs, err := fetch(ctx, archive, options.Remote)
 	if err != nil {
@@ -128,6 +143,9 @@ func (t *Team) checkLog(ctx context.Context, before Status, options JoinOptions)
 		}
 	}
 	sameLog = sameLog || before.Remote == options.Remote
+	if before.Joined && !sameLog {
+		return false, "", alreadyShared(before)
+	}
 	if hasMember && (!sameLog || before.Member != options.Member) {
 		if err := options.IsMe(); err != nil {
 			return false, "", err

@@ -3,6 +3,7 @@ package team
 import (
 	"path/filepath"
 
+	"mesh/engine/internal/store"
 	"mesh/engine/project"
 )
 
@@ -13,6 +14,11 @@ func Of(p *project.Project) *Team {
 		name = filepath.Base(p.Root)
 	}
 	return New(p.Store.DB, p.Memories, p.Store.Dir, Project{Repo: p.Repo, Name: name})
+}
+
+// IsUnattended reports whether the store is that of a cloud agent or a CI job that has joined its team.
+func (t *Team) IsUnattended() (bool, error) {
+	return store.Value[bool](t.db, "SELECT joined AND unattended FROM team")
 }
 
 // StatusOf is how a namespace stands with its team. One that has no store, or does not open, has no team.

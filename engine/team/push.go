@@ -76,9 +76,16 @@ func (s *syncer) pushAfterRefusal(ctx context.Context, refusal *refusedPush) err
 func (s *syncer) pushOutbox(ctx context.Context, base map[string]string, unwanted *erasePlan) error {
 	me := s.status.Replica
 	ref := &refWriter{archive: s.archive, tip: base[me]}
-	marker, err := s.addProjectMarker(ctx, ref)
+	hasNews, err := store.Value[bool](s.db, "SELECT TRUE FROM team_outbox LIMIT 1")
 	if err != nil {
 		return err
+	}
+	var marker string
+	if hasNews || !s.status.Unattended { // a job that only reads needs no right to push
+		marker, err = s.addProjectMarker(ctx, ref)
+		if err != nil {
+			return err
+		}
 	}
 	sent, err := s.addOutbox(ref, unwanted)
 	if err != nil {

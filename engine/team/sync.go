@@ -62,7 +62,19 @@ func (t *Team) asSyncer(ctx context.Context, work func(*syncer) error) (Synced, 
 
 // Sync takes in the team's events and sends this replica's. With nothing new, it only fetches.
 func (t *Team) Sync(ctx context.Context) (Synced, error) {
-	return t.asSyncer(ctx, func(s *syncer) error { return s.run(ctx) })
+	return t.asSyncer(ctx, func(s *syncer) error {
+		err := s.run(ctx)
+		if err == nil || errors.Is(ctx.Err(), context.Canceled) {
+			return err
+		}
+		return errors.Join(err, s.noteFailure())
+	})
+}
+
+func (s *syncer) noteFailure() error {
+	return s.db.Write(func(tx *store.Tx) error {
+		return tx.Exec("UPDATE team SET failing_since = ? WHERE failing_since = 0", store.Now())
+	})
 }
 
 func (s *syncer) run(ctx context.Context) error {
@@ -90,9 +102,9 @@ func (s *syncer) run(ctx context.Context) error {
 
 // connect opens the copy of the team's log, and brings it up to date.
 func (s *syncer) connect(ctx context.Context) (err error) {
-	s.archive, err = git.OpenArchive(s.archiveDir())
+	s.archive, err = s.openArchive(ctx, s.archiveDir(), s.status.Remote, s.status.Unattended)
 	if err != nil {
-		return fmt.Errorf("opening the copy of the team's log: %w", err)
+		return err
 	}
 	s.remoteRefs, err = fetch(ctx, s.archive, s.status.Remote)
 	return err

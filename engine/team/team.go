@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 )
@@ -36,6 +37,18 @@ func New(db *store.DB, memories *memory.Store, dir string, project Project) *Tea
 var ErrNotJoined = errors.New("this namespace is not shared: run `mesh team join REMOTE`")
 
 func (t *Team) archiveDir() string { return filepath.Join(t.dir, "team.git") }
+
+// openArchive opens a copy of the log. An unattended store has no credentials but those of its clone.
+func (t *Team) openArchive(ctx context.Context, dir, remote string, unattended bool) (*git.Archive, error) {
+	archive, err := git.OpenArchive(dir)
+	if err != nil {
+		return nil, fmt.Errorf("opening the copy of the team's log: %w", err)
+	}
+	if !unattended {
+		return archive, nil
+	}
+	return archive, archive.BorrowAccess(ctx, t.project.Repo, remote)
+}
 
 // Exclusively runs work while no sync of the store in dir is under way.
 func Exclusively(ctx context.Context, dir string, work func() error) (err error) {

@@ -19,6 +19,7 @@ func (a *app) setupRunner(withDiff bool) setup.Runner {
 			Agree:             a.confirm,
 			Say:               a.say,
 			Passphrase:        a.filePassphrase,
+			JoinTeam:          a.joinAtInit,
 			OfferModel:        a.offerModel,
 			OfferMultilingual: a.offerMultilingual,
 		},

@@ -145,7 +145,13 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 			return err
 		}
 		a.enablePassphrasePrompt()
-		return work(cmd.Context(), args)
+		if err := work(cmd.Context(), args); err != nil {
+			return err
+		}
+		if cmd.Parent().Name() != "team" { // those sync for themselves
+			a.sendIfUnattended(cmd.Context())
+		}
+		return nil
 	}
 }
 

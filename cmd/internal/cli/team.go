@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
@@ -21,7 +22,7 @@ func (a *app) teamCommand() *cobra.Command {
 	cmd.PersistentFlags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
 	sync := &cobra.Command{
 		Use:   "sync",
-		Short: "Take in the team's changes, and send yours",
+		Short: "Take in the team's changes, and send yours; with MESH_TEAM, join first",
 		Args:  noArgs,
 		RunE:  a.action(a.teamSync),
 	}
@@ -49,17 +50,32 @@ func (a *app) teamCommand() *cobra.Command {
 }
 
 func (a *app) teamSync(ctx context.Context, _ []string) error {
-	out, err := a.engine.Sharing.Sync(ctx, a.caller)
+	sync := a.engine.Sharing.Sync
+	if a.engine.Settings.Team != "" {
+		sync = a.engine.Sharing.JoinUnattended
+	}
+	out, err := sync(ctx, a.caller)
 	if err != nil {
 		return err
 	}
 	return a.finishSync(ctx, out)
 }
 
+// sendIfUnattended ends a command that has changed something. The change itself stands, so a failure is only a warning.
+func (a *app) sendIfUnattended(ctx context.Context) {
+	if !a.engine.Projects.HasWritten() {
+		return
+	}
+	a.engine.Keys.Ask = nil // a store that the command did not open is not worth a question
+	if err := a.engine.Sharing.SendIfUnattended(ctx, a.caller); err != nil {
+		a.warn([]string{err.Error()})
+	}
+}
+
 // finishSync prints what a sync did. It then embeds what has arrived, since vectors are not shared.
 func (a *app) finishSync(ctx context.Context, out sharing.SyncReply) error {
 	err := a.print(out, func() {
-		a.printf("%s: received %s and sent %d\n", out.Namespace, english.Plural(out.Received, "event", ""), out.Sent)
+		a.printf("%s\n", syncSummary(out))
 		a.warn(out.Warnings)
 		if out.Waiting > 0 {
 			a.say("Not sent without a person's yes: %s. See `mesh team review`.", countMemoriesOrTasks(out.Waiting))
@@ -73,6 +89,10 @@ func (a *app) finishSync(ctx context.Context, out sharing.SyncReply) error {
 		return nil
 	}
 	return a.embedUnlessMany(ctx, out.Namespace, out.Received)
+}
+
+func syncSummary(out sharing.SyncReply) string {
+	return fmt.Sprintf("%s: received %s and sent %d", out.Namespace, english.Plural(out.Received, "event", ""), out.Sent)
 }
 
 func (a *app) teamPurge(ctx context.Context, args []string) error {

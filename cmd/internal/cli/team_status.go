@@ -16,6 +16,10 @@ func (a *app) teamStatus(ctx context.Context, _ []string) error {
 		return err
 	}
 	return a.print(out, func() {
+		if out.Invitation != "" {
+			a.printf("%s\n", out.Invitation)
+			return
+		}
 		if !out.Joined {
 			a.printf("%s is not shared; `mesh team join REMOTE` shares it.\n", out.Namespace)
 			return

@@ -89,7 +89,12 @@ func (r Runner) Init(ctx context.Context, options Options) (Report, error) {
 	}
 	report.Applied = true
 
-	if !place.Clone.SetUp {
+	teamNotes, err := r.Dialog.JoinTeam(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	report.Notes = append(report.Notes, teamNotes...)
+	if !place.Clone.SetUp && r.Engine.Settings.Team == "" { // a job would send the team the same import each time
 		report.Notes = append(report.Notes, r.offerImports(ctx, place.Root, options)...)
 	}
 	report.Notes = append(report.Notes, r.offerModels(ctx, options, !place.Clone.SetUp)...)

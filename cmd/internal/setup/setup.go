@@ -37,6 +37,8 @@ type Dialog struct {
 	Say func(format string, args ...any)
 	// Passphrase asks for that of an encrypted file.
 	Passphrase func() (string, error)
+	// JoinTeam joins the team of MESH_TEAM, or offers the one that .mesh.toml names. It returns notes for the report.
+	JoinTeam func(context.Context) (notes []string, err error)
 	// OfferModel offers to download the embedding model. It cannot fail a set-up, since everything works by keyword.
 	OfferModel func(context.Context)
 	// OfferMultilingual offers the model for other languages than English, and reports whether that is now in use.

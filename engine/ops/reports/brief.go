@@ -98,10 +98,12 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		Code:      o.projects.Indexes.Peek(p.Place).Summary(),
 		Primer:    func() []string { return o.primer(p.Place) },
 		Problems:  problems,
+		Team:      teamNotice(p.Place, sharing),
 		Unshared:  sharing.Waiting,
 	}
 	for _, h := range health {
-		if h.Problem != "" {
+		isFailedSync := h.Subject == project.TeamJob+" " // it quotes the remote, and the team's notice covers it
+		if h.Problem != "" && !isFailedSync {
 			sources.Problems = append(sources.Problems, h.Problem)
 		}
 		if h.Subject == project.HookSubject(p.Caller.Agent, "session-start") && h.OKAt != 0 {
@@ -124,6 +126,14 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		mailbox.Deliver(mailbox.Me, built.Shown)
 	}
 	return BriefReply{built, p.QuotingScope()}, nil
+}
+
+// teamNotice says why the brief may lack what teammates know, or is "".
+func teamNotice(place project.Place, status team.Status) string {
+	if failure := status.Failure(); failure != "" {
+		return "The " + failure + ", so this may be out of date and new work is not shared. `mesh team sync` says why."
+	}
+	return team.Invitation(place, status)
 }
 
 // primer is the commands that the rules files do not give, and where work has been lately. It never waits for an index.

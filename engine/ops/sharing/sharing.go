@@ -24,6 +24,7 @@ func New(projects *project.Projects) *Ops {
 // StatusReply says whether and where a namespace is shared.
 type StatusReply struct {
 	team.Status
+	Invitation string `json:"invitation,omitempty"` // set if the project has a team that this clone never joined
 	project.Scope
 }
 
@@ -37,7 +38,7 @@ func (o *Ops) Status(ctx context.Context, c caller.Caller) (StatusReply, error) 
 	if err != nil {
 		return StatusReply{}, err
 	}
-	return StatusReply{status, p.Scope()}, nil
+	return StatusReply{status, team.Invitation(p.Place, status), p.Scope()}, nil
 }
 
 // JoinRequest asks to share a namespace.
@@ -120,7 +121,7 @@ func (o *Ops) Leave(ctx context.Context, c caller.Caller) (reply project.StatusR
 	if err := t.Leave(ctx); err != nil {
 		return reply, err
 	}
-	if err := o.projects.Places.ReportProblems(p.Place, "team", nil); err != nil {
+	if err := o.projects.Places.ReportProblems(p.Place, project.TeamJob, nil); err != nil {
 		return reply, err
 	}
 	return project.StatusReply{Status: "left", Scope: p.Scope()}, nil

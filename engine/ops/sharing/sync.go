@@ -78,19 +78,19 @@ func (o *Ops) syncAfter(ctx context.Context, c caller.Caller, action string, fir
 	if err == nil && synced.Received > 0 {
 		p.RefreshMemories(ctx) // so that the next reader need not wait for their verdicts
 	}
-	return SyncReply{synced, p.Scope()}, errors.Join(err, o.reportProblems(ctx, p, err))
+	return SyncReply{synced, p.Scope()}, errors.Join(err, o.reportProblems(p, err))
 }
 
-// reportProblems has the brief and `mesh status` tell of a sync that failed, and of what teammates withdrew.
+// reportProblems has `mesh status` tell why a sync failed, and it and the brief tell what teammates withdrew.
 // The sidecar's syncs have no other way to reach the person.
-func (o *Ops) reportProblems(ctx context.Context, p *project.Project, syncErr error) error {
-	problems := map[string]string{}
-	if syncErr != nil && ctx.Err() == nil {
-		problems[""] = "the last team sync failed: " + syncErr.Error()
-	}
+func (o *Ops) reportProblems(p *project.Project, syncErr error) error {
 	status, err := team.Of(p).Status()
 	if err != nil {
 		return err
+	}
+	problems := map[string]string{}
+	if failure := status.Failure(); failure != "" && syncErr != nil {
+		problems[""] = failure + ": " + syncErr.Error()
 	}
 	switch count := len(status.Withdrawn); {
 	case count == 1:
@@ -99,5 +99,5 @@ func (o *Ops) reportProblems(ctx context.Context, p *project.Project, syncErr er
 		problems["withdrawn"] = fmt.Sprintf("teammates withdrew %d of your memories and tasks, which are kept here as private: "+
 			"`mesh team status` lists them", count)
 	}
-	return o.projects.Places.ReportProblems(p.Place, "team", problems)
+	return o.projects.Places.ReportProblems(p.Place, project.TeamJob, problems)
 }
