@@ -16,7 +16,8 @@ import (
 const (
 	decidingWords  = "decide decision agree chose "
 	recordingWords = decidingWords + "learn learnt record note remember memory "
-	generalWords   = recordingWords + "happen change new news made make thing everything work up show list tell add added"
+	generalWords   = recordingWords + "happen change new news made make thing everything work up show list tell add added " +
+		"summarize summarise recap remind discuss talk"
 )
 
 // isAmong reports whether a word, as it is written in a question, is one of some.
@@ -45,6 +46,7 @@ type dating struct {
 func datingOf(question string, now time.Time) dating {
 	d := dating{Asked: when.InQuestion(question, now), keywords: question}
 	d.hasSubject = d.Newest && d.Rest == "" // alone, "latest" is a name
+	d.Rest = strings.NewReplacer("did the team", "did we", "has the team", "have we").Replace(d.Rest)
 	var rest []string
 	asksForRecords := false
 	for word := range strings.FieldsSeq(d.Rest) {

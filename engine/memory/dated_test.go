@@ -24,6 +24,9 @@ func TestQuestionsAboutATime(t *testing.T) {
 		f.learn(person, Draft{Content: "We decided to sell the company", Type: Decision, LocalOnly: true})
 
 		want(t, f.ask("What did we decide last week?"), newCache)
+		want(t, f.ask("what did the team decide last week?"), newCache)
+		want(t, f.ask("remind me what we agreed on last week"), newCache)
+		want(t, f.ask("summarize yesterday"), yesterday)
 		want(t, f.ask("what did we decide today?"))
 		want(t, f.ask("what did we decide most recently?"), newCache, queue, oldCache)
 		want(t, f.ask("what's new since 3 days ago"), yesterday)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -121,24 +120,6 @@ func parse(text string) (Period, bool) {
 }
 
 func instant(t time.Time) Period { return Period{t, t} }
-
-// parseWords reads a time as a question would name it. But "2 weeks" and "2 weeks ago" are an instant, as 2w is.
-func parseWords(text string, now time.Time) (Period, bool) {
-	words := wordsOf(text)
-	if slices.Equal(words, []string{"now"}) {
-		return instant(now), true
-	}
-	if a, length := amountAt(padded(words)); length > 0 {
-		rest := strings.Join(words[length:], " ")
-		return instant(back(now, a.unit, a.count)), rest == "" || rest == "ago"
-	}
-
-	p, length := timeAt(words, now)
-	if p.End.IsZero() { // "the past week" runs up to now
-		p.End = now
-	}
-	return p, length == len(words)
-}
 
 // parseSpan reads a number and a unit, such as 1.5d. A span reaches back no further than 1970.
 func parseSpan(text string) (span time.Duration, ok bool) {

@@ -45,7 +45,7 @@ func TestUntilADateTakesInThatDay(t *testing.T) {
 }
 
 func TestBadBounds(t *testing.T) {
-	for _, text := range []string{"7", "d", "-3d", "nand", "3y", "7日", "2027-02-30", "February 30", "01/02/2027", "next week", "last", "?", "3 days hence", "May or June"} {
+	for _, text := range []string{"7", "d", "-3d", "nand", "3x", "last week 14:00", "25:00", "7日", "2027-02-30", "February 30", "01/02/2027", "next week", "last", "?", "3 days hence", "May or June"} {
 		if got, err := Between(t.Context(), nil, "", text); err == nil || !strings.HasPrefix(err.Error(), "until ") {
 			t.Errorf("%q gave %v and %v", text, got, err)
 		}
@@ -64,23 +64,29 @@ func TestBoundsInWords(t *testing.T) {
 	}
 	wednesday := time.Date(2027, 3, 31, 15, 30, 0, 0, berlin) // the clocks went forward on Sunday
 	for text, want := range map[string]string{
-		"now":              "2027-03-31 15:30 2027-03-31 15:30",
-		"Yesterday":        "2027-03-30 00:00 2027-03-31 00:00",
-		"last night":       "2027-03-30 18:00 2027-03-31 06:00",
-		"last week":        "2027-03-22 00:00 2027-03-29 00:00",
-		"the past week":    "2027-03-24 15:30 2027-03-31 15:30",
-		"7 days":           "2027-03-24 15:30 2027-03-24 15:30",
-		"a month ago":      "2027-02-28 15:30 2027-02-28 15:30",
-		"sunday":           "2027-03-28 00:00 2027-03-29 00:00",
-		"Jan 5":            "2027-01-05 00:00 2027-01-06 00:00",
-		"April 1st":        "2026-04-01 00:00 2026-04-02 00:00",
-		"January 5, 2026":  "2026-01-05 00:00 2026-01-06 00:00",
-		"5 Sept. 2026":     "2026-09-05 00:00 2026-09-06 00:00",
-		"the 2nd of March": "2027-03-02 00:00 2027-03-03 00:00",
-		"31.1.2027":        "2027-01-31 00:00 2027-02-01 00:00",
-		"2027-1-5":         "2027-01-05 00:00 2027-01-06 00:00",
-		"2026-12":          "2026-12-01 00:00 2027-01-01 00:00",
-		"2026":             "2026-01-01 00:00 2027-01-01 00:00",
+		"now":               "2027-03-31 15:30 2027-03-31 15:30",
+		"Yesterday":         "2027-03-30 00:00 2027-03-31 00:00",
+		"last night":        "2027-03-30 18:00 2027-03-31 06:00",
+		"last week":         "2027-03-22 00:00 2027-03-29 00:00",
+		"the past week":     "2027-03-24 15:30 2027-03-31 15:30",
+		"7 days":            "2027-03-24 15:30 2027-03-24 15:30",
+		"a month ago":       "2027-02-28 15:30 2027-02-28 15:30",
+		"1y":                "2026-03-31 15:30 2026-03-31 15:30",
+		"2days ago":         "2027-03-29 15:30 2027-03-29 15:30",
+		"tomorrow":          "2027-04-01 00:00 2027-04-02 00:00",
+		"9am":               "2027-03-31 09:00 2027-03-31 09:00",
+		"Sunday at 2:30 PM": "2027-03-28 14:30 2027-03-28 14:30",
+		"yesterday 14:00":   "2027-03-30 14:00 2027-03-30 14:00",
+		"sunday":            "2027-03-28 00:00 2027-03-29 00:00",
+		"Jan 5":             "2027-01-05 00:00 2027-01-06 00:00",
+		"April 1st":         "2026-04-01 00:00 2026-04-02 00:00",
+		"January 5, 2026":   "2026-01-05 00:00 2026-01-06 00:00",
+		"5 Sept. 2026":      "2026-09-05 00:00 2026-09-06 00:00",
+		"the 2nd of March":  "2027-03-02 00:00 2027-03-03 00:00",
+		"31.1.2027":         "2027-01-31 00:00 2027-02-01 00:00",
+		"2027-1-5":          "2027-01-05 00:00 2027-01-06 00:00",
+		"2026-12":           "2026-12-01 00:00 2027-01-01 00:00",
+		"2026":              "2026-01-01 00:00 2027-01-01 00:00",
 	} {
 		const layout = "2006-01-02 15:04"
 		p, ok := parseWords(text, wednesday)
@@ -137,4 +143,18 @@ func TestTimesInQuestions(t *testing.T) {
 			t.Errorf("%q gave %q, want %q", question, got, want)
 		}
 	}
+}
+
+func FuzzTimes(f *testing.F) {
+	for _, seed := range []string{"between March and", "from the 5th of", "the last a couple of", "a few", "since", "last", "3mo at", "İ on Jan 5"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if asked := InQuestion(text, time.Now()); len(asked.Rest) > len(text) {
+			t.Errorf("%q left %q", text, asked.Rest)
+		}
+		if bound, err := Read(t.Context(), nil, "since", text); err == nil && bound.End.Before(bound.Start) {
+			t.Errorf("%q gave %v", text, bound)
+		}
+	})
 }
