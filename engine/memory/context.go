@@ -59,12 +59,30 @@ func Select(ctx context.Context, c caller.Caller, sel Selection, sources ...Sour
 
 func (sel Selection) find(ctx context.Context, c caller.Caller, count int, f filter, sources []Source) ([]Memory, error) {
 	if strings.TrimSpace(sel.Query) == "" {
-		return sources[0].Store.key(c, count, f, sel.Branch)
+		return sel.keyMemories(c, count, f, sources)
 	}
 	query := Query{Query: sel.Query, N: &count, MinConfidence: f.minConfidence, Type: sel.Type, Tags: sel.Tags, Branch: sel.Branch}
 	query.skipAbandoned = true
 	answer, err := Recall(ctx, c, query, sources...)
 	return memoriesOf(answer.Results), err
+}
+
+// keyMemories are the project's. In a submodule, those of the project around it fill the places that are left.
+func (sel Selection) keyMemories(c caller.Caller, count int, f filter, sources []Source) (all []Memory, err error) {
+	for _, source := range sources {
+		if source.Personal || len(all) >= count {
+			continue
+		}
+		memories, err := source.Store.key(source.Reader(c), count-len(all), f, sel.Branch)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range memories {
+			m.Namespace = source.Namespace
+			all = append(all, m)
+		}
+	}
+	return all, nil
 }
 
 // Labels is what a reader should know of a memory besides its text.
