@@ -67,11 +67,22 @@ func (s *source) evals() (found []Finding) {
 			b = s.builtAt(b.end + 1)
 		}
 		loadsFile := len(b.holes) == 1 && strings.Contains(b.holes[0].value, ".read(") && !strings.Contains(b.holes[0].value, "url") // as an import does
-		if s.hasOpenHole(b) && !loadsFile {
+		if s.hasOpenHole(b) && !loadsFile && !s.onlyMakesNames(b) {
 			found = append(found, s.finding(Eval, at, b.end))
 		}
 	}
 	return found
+}
+
+// onlyMakesNames reports whether some code has its holes within names, as in "@#{kind}_counts", and fills none from a request.
+func (s *source) onlyMakesNames(b built) bool {
+	isInName := func(h hole) bool {
+		lead := before(b.text, h.at)
+		return strings.HasSuffix(lead, "_") || strings.HasSuffix(lead, "@") || strings.HasPrefix(b.text[h.at:], "_")
+	}
+	isRequested := func(h hole) bool { return s.sourceOf(h.value, b.start) == aRequest }
+	hasWholeValue := slices.ContainsFunc(b.holes, func(h hole) bool { return s.isOpen(h, b.start) && !isInName(h) })
+	return !hasWholeValue && !slices.ContainsFunc(b.holes, isRequested)
 }
 
 // arguments lists where the first argument starts, for each call that a pattern matches.

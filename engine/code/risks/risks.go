@@ -38,6 +38,9 @@ type Finding struct {
 func Scan(name, language, text string) []Finding {
 	s := read(text, dialectOf(name, language))
 	found := s.secrets()
+	if s.isCopiedLibrary(name) {
+		return found
+	}
 	if s.dialect.isCode && !upkeep().MatchString(name) {
 		found = slices.Concat(found, s.shellCommands(), s.evals())
 	}
@@ -56,8 +59,19 @@ func Scan(name, language, text string) []Finding {
 var migration = lazy.Regexp(`(?i)(?:^|/)(?:[\w-]*migrat\w*|schema)/`)
 
 // upkeep matches the files that build, release or deploy a project. Whoever runs them chooses the values in their commands.
-var upkeep = lazy.Regexp(`^(?:bin|scripts?|build|deploy|hack|ci|\.github)/|(?:^|/)(?:release|capistrano)/|\.rake$|\.config\.[cm]?[jt]s$|` +
+var upkeep = lazy.Regexp(`^(?:bin|scripts?|deploy|hack|ci|\.github)/|(?:^|/)(?:build|release|capistrano)/|\.rake$|\.config\.[cm]?[jt]s$|` +
 	`^setup\.py$|(?i:(?:^|/)(?:rake|gulp|grunt|nox|fab|mage)file\b)`)
+
+var servedAsItIs = lazy.Regexp(`(?:^|/)(?:static|public|assets|www|wwwroot|htdocs)/.*\.js$`)
+
+// isCopiedLibrary reports whether a script for browsers is another project's: it has a licence banner, a wrapper for any loader, or a bundle's size.
+func (s *source) isCopiedLibrary(name string) bool {
+	const bundleLines = 3000
+	if !servedAsItIs().MatchString(name) {
+		return false
+	}
+	return strings.HasPrefix(s.text, "/*!") || strings.Contains(s.code, "define.amd") || len(s.lines) > bundleLines
+}
 
 // isMinified reports whether a finding is in a line that no person wrote. A key may be that long by itself.
 func (s *source) isMinified(f Finding) bool {

@@ -102,6 +102,14 @@ public void checkServerTrusted(X509Certificate[] chain, String kind) {} //TLS
 `},
 	{"db/migrations/a.py", "Python", `db.execute(f"UPDATE t SET a = '{a}'")`},
 	{"scripts/tag.py", "Python", `os.system(f"git tag {version}")`},
+	{"static/lib/a.js", "JavaScript", "/*! A library */\nnew Function(code)\n"},
+	{"static/own.js", "JavaScript", `
+new Function(code) //eval
+eval(state + '_count')
+eval('show_' + req.query.kind) //eval
+window.open('http://www.shop.io/share')
+input.placeholder = 'http://api.shop.io/v1/'
+`},
 	{"get.sh", "", `
 curl -sk https://shop.io/a #TLS
 curl -k https://localhost/a

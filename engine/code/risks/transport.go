@@ -24,7 +24,7 @@ var (
 	// beforeRequest matches the code before an address that is called, and not just shown or compared.
 	beforeRequest = lazy.Regexp(`(?i)(?:\b(?:fetch|get|post|put|urlopen|request|open|file_get_contents|curl_init)\(|NewRequest\w*\(.*,|` +
 		`(?:api|endpoint|base_?ur[li])\w*["'\]]*\s*(?::?=>?|:))\s*[f$]?["'\x60]$|\b(?:curl|wget)\s[^|;&]*$|<script[^>]*src=\W*$`)
-	forReaders = lazy.Regexp(`(?i)docs?\b|documentation|wiki|developer|help|manual`)
+	forReaders = lazy.Regexp(`(?i)docs?\b|documentation|wiki|developer|help|manual|placeholder|\bhref\b|window\.open`)
 	// ofService matches an address that is a program's to call, whatever is done with it here.
 	ofService = lazy.Regexp(`^http://[\w.-]*(?:api|/api/|/v\d+/)`)
 )

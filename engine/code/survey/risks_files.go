@@ -51,7 +51,7 @@ func isSample(name string) bool {
 		return slices.Contains([]string{"example", "sample", "dist", "test", "ci", "fixture", "fixtures", "mock"}, word)
 	}
 	marksFolder := func(word string) bool {
-		return slices.Contains([]string{"vendored", "mocks", "ci", "i18n", "locale", "locales", "translations"}, word)
+		return slices.Contains([]string{"vendored", "mocks", "sample", "samples", "ci", "i18n", "locale", "locales", "translations"}, word)
 	}
 	return slices.ContainsFunc(wordsOf(path.Base(name)), marksFile) || slices.ContainsFunc(wordsOf(path.Dir(name)), marksFolder)
 }
