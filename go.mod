@@ -97,3 +97,6 @@ require (
 	gopkg.in/warnings.v0 v0.1.2 // indirect
 	gopkg.in/yaml.v3 v3.0.1
 )
+
+// mcp-go imports this validator, which Mesh does not use and every process would pay for at its start.
+replace github.com/santhosh-tekuri/jsonschema/v6 => ./mcp/novalidator

@@ -123,7 +123,9 @@ func creditsAllThatIsLinked(t *testing.T, binary, notices string) {
 	must(t, err)
 	wanted := []string{"\nSQLite\n", "\nONNX Runtime\n", "go-tree-sitter", "tree-sitter-python"}
 	for _, module := range info.Deps {
-		wanted = append(wanted, module.Path+" "+module.Version)
+		if module.Replace == nil { // or else it is Mesh's own code
+			wanted = append(wanted, module.Path+" "+module.Version)
+		}
 	}
 	contains(t, notices, string(text), wanted...)
 }

@@ -64,8 +64,9 @@ func writeNotices(goos, goarch, dir string) error {
 }
 
 // moduleNotices gives the licences of each Go module that is linked into the binary, in order of name.
+// A replaced module is Mesh's own code.
 func moduleNotices(goos, goarch string) ([]notice, error) {
-	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	const format = "{{with .Module}}{{if not (or .Main .Replace)}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
 	listed, err := runGo(goos, goarch, "list", "-deps", "-tags", "sqlite_fts5", "-f", format, "mesh/cmd/mesh")
 	if err != nil {
 		return nil, fmt.Errorf("listing the modules: %w", err)
