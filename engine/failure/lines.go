@@ -134,12 +134,30 @@ func isLocation(word string) bool {
 	return extension != "" && unicode.IsLetter(rune(word[end-1]))
 }
 
+// LacksProgram reports whether a shell says, in some output, that it has no such program.
+func LacksProgram(output string) bool {
+	for line := range strings.Lines(output) {
+		if missingProgram(strings.TrimSpace(line)) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// notFoundByShell matches the form of dash and BusyBox. Only its start tells it from a missing image, page or record.
+var notFoundByShell = lazy.Regexp(`(?:sh|exec|eval|: (?:line )?\d+): (\S+): not found$`)
+
 // missingProgram is the program that a shell says it cannot find, or "".
 func missingProgram(text string) string {
+	if strings.HasSuffix(text, ": not found") {
+		if match := notFoundByShell().FindStringSubmatch(text); match != nil {
+			return match[1]
+		}
+	}
 	if _, name, found := strings.Cut(text, "command not found: "); found {
 		return name
 	}
-	for _, sign := range []string{": command not found", ": Command not found", " is not recognized as", ": executable file not found", ": not found"} {
+	for _, sign := range []string{": command not found", ": Command not found", " is not recognized as", ": executable file not found"} {
 		before, _, found := strings.Cut(text, sign)
 		if found {
 			return strings.Trim(before[strings.LastIndexByte(before, ' ')+1:], `'"`)

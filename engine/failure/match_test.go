@@ -110,3 +110,20 @@ func FuzzAnyOutputCanBeRead(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAShellLacksAProgram(t *testing.T) {
+	for output, want := range map[string]bool{
+		"building\nsh: 1: pnpm: not found\r\n":           true,
+		"sh: jq: not found":                              true,
+		"./run: line 3: jq: not found":                   true,
+		"./run: 3: exec: jq: not found":                  true,
+		"zsh: command not found: jq":                     true,
+		`exec: "jq": executable file not found in $PATH`: true,
+		"ERROR: docker.io/library/shop:1: not found":     false,
+		"order 7: not found":                             false,
+	} {
+		if LacksProgram(output) != want {
+			t.Errorf("%q: want %t", output, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/engine/failure"
 	"mesh/engine/lazy"
 )
 
@@ -22,8 +23,8 @@ const (
 	code                        // a compiler, linter or test found a fault, which is their job
 )
 
-// failure is a command that has not worked since it failed.
-type failure struct {
+// failedCommand is a command that has not worked since it failed.
+type failedCommand struct {
 	Words   []digest // the first is the program's
 	Cause   cause
 	Age     int  // in commands
@@ -69,17 +70,6 @@ func (p *Progress) Ran(command Command) {
 var faultInCode = lazy.Regexp(`(?m)\.[a-z]{1,6}(:\d+:\d*|\(\d+,\d+\))|^\s+\d+:\d+\s|\b\d+ (failed|failing|failures?|errors?|problems?)\b|` +
 	`^(--- )?FAIL|^Diff in |\b(Assertion|Attribute|Name|Syntax|Type|Value)Error\b`)
 
-// lacksProgram reports whether a shell says that it has no such program.
-func lacksProgram(output string) bool {
-	for line := range strings.Lines(output) {
-		isDash := strings.Contains(line, "sh: ") && strings.HasSuffix(strings.TrimSpace(line), ": not found")
-		if isDash || strings.Contains(line, "command not found") || strings.Contains(line, "is not recognized as") {
-			return true
-		}
-	}
-	return false
-}
-
 // ends is the start and the end of a long output, where tools say what went wrong.
 func ends(output string) string {
 	const size = 1 << 10
@@ -106,7 +96,7 @@ func isNoPartOfPath(r rune) bool { return strings.ContainsRune(" \t\r\n:'\"", r)
 
 func causeOf(work []call, output string) cause {
 	switch {
-	case lacksProgram(output):
+	case failure.LacksProgram(output):
 		return missingProgram
 	case slices.ContainsFunc(work, call.checksStyle) || faultInCode().MatchString(output):
 		return code
@@ -127,15 +117,15 @@ func wordsOf(calls []call) (words []digest) {
 
 func (p *Progress) failed(work []call, output string) {
 	p.HasStumbled = true
-	f := failure{Words: wordsOf(work), Cause: causeOf(work, output)}
-	p.Failures = slices.DeleteFunc(p.Failures, func(earlier failure) bool { return slices.Equal(earlier.Words, f.Words) })
+	f := failedCommand{Words: wordsOf(work), Cause: causeOf(work, output)}
+	p.Failures = slices.DeleteFunc(p.Failures, func(earlier failedCommand) bool { return slices.Equal(earlier.Words, f.Words) })
 	p.Failures = keepLast(p.Failures, f, maxFailures)
 }
 
 func (p *Progress) passed(work []call) {
 	words := wordsOf(work)
 	setsUp := slices.ContainsFunc(work, call.setsUp)
-	var open []failure
+	var open []failedCommand
 	for _, f := range p.Failures {
 		f.Age++
 		switch {
@@ -153,7 +143,7 @@ func (p *Progress) passed(work []call) {
 }
 
 // isFixedBy reports whether a command that has worked shows a way round the failure.
-func (f failure) isFixedBy(words []digest) bool {
+func (f failedCommand) isFixedBy(words []digest) bool {
 	shared := 0
 	for _, word := range f.Words {
 		if slices.Contains(words, word) {
@@ -172,12 +162,12 @@ func (f failure) isFixedBy(words []digest) bool {
 
 // codeChanged forgets the faults in the code. Fixing those is ordinary work, and git will have the result.
 func (p *Progress) codeChanged() {
-	p.Failures = slices.DeleteFunc(p.Failures, func(f failure) bool { return f.Cause == code })
+	p.Failures = slices.DeleteFunc(p.Failures, func(f failedCommand) bool { return f.Cause == code })
 }
 
 // leaveFailures keeps for one more turn those that the person may have put right, by starting a service or setting a variable.
 func (p *Progress) leaveFailures() {
-	p.Failures = slices.DeleteFunc(p.Failures, func(f failure) bool { return f.IsOld || f.Cause != surroundings })
+	p.Failures = slices.DeleteFunc(p.Failures, func(f failedCommand) bool { return f.IsOld || f.Cause != surroundings })
 	for i := range p.Failures {
 		p.Failures[i].IsOld = true
 	}

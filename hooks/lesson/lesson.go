@@ -67,9 +67,9 @@ type Progress struct {
 	IsHinted    bool // the turn's prompt had a weak sign of a correction
 	HasStumbled bool // a command has failed in this turn
 
-	Failures []failure `json:",omitempty"`
-	Edits    []edit    `json:",omitempty"`
-	Names    []digest  `json:",omitempty"` // of the edited files and their folders
+	Failures []failedCommand `json:",omitempty"`
+	Edits    []edit          `json:",omitempty"`
+	Names    []digest        `json:",omitempty"` // of the edited files and their folders
 }
 
 // IsOver reports whether the session will not be asked again.
