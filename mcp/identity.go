@@ -3,12 +3,8 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"net/url"
-	"path/filepath"
-	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -17,33 +13,53 @@ import (
 
 	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/callnote"
 )
 
 // identity works out who one client is, and where.
 type identity struct {
 	engine     *engine.Engine
 	process    Process
-	session    string                 // the client's own with this server, if it has one
-	dir        atomic.Pointer[string] // nil until the first call, and again when the client's roots change
-	lastActive atomic.Int64           // when Process.Active was last told, in Unix seconds
+	session    string       // the client's own with this server, if it has one
+	lastActive atomic.Int64 // when Process.Active was last told, in Unix seconds
+
+	knownRoots  atomic.Pointer[[]string] // nil until they are needed, and again when they change
+	projectDirs sync.Map                 // the folders that were found to be in a project
+	warned      atomic.Bool              // that it is in no project
+	hasNoEnd    atomic.Bool              // its hooks never say that a session has ended
 }
 
 // caller says who makes a call, and from which folder.
 func (who *identity) caller(ctx context.Context, request mcp.CallToolRequest) caller.Caller {
 	client := describeClient(ctx, request)
 	host := caller.Name(client.name)
-	dir := who.dir.Load()
-	if dir == nil {
-		dir = new(who.workingDir(ctx, client.hasRoots))
-		who.dir.Store(dir)
+	who.hasNoEnd.Store(host == "cline" || strings.HasPrefix(host, "visual-studio-code"))
+	origin, isNoted := who.takeNote(host, request)
+	if !isNoted {
+		origin = callnote.Note{Dir: who.workingDir(ctx, request, client), Session: client.session}
 	}
 	return caller.Caller{
 		Agent:     caller.Name(cmp.Or(who.engine.Settings.AgentID, host)),
-		Session:   client.session,
+		Session:   origin.Session,
 		Process:   cmp.Or(caller.SessionOf(host, who.process.Getenv), who.session),
 		Namespace: who.process.Namespace,
-		Dir:       *dir,
+		Dir:       origin.Dir,
 	}
+}
+
+// endSessions takes the server's exit for the end of the client's sessions, if nothing else will tell of that.
+func (who *identity) endSessions() {
+	if who.hasNoEnd.Load() {
+		_ = who.engine.Projects.EndAllSessions() // claims and presence also run out by themselves
+	}
+}
+
+// takeNote finds what Cline's hook has said of a call. That outranks the server's own folder, which may be another project's.
+func (who *identity) takeNote(host string, request mcp.CallToolRequest) (callnote.Note, bool) {
+	if host != "cline" {
+		return callnote.Note{}, false
+	}
+	return callnote.Take(who.engine.Settings.Home, callnote.Call{Tool: request.Params.Name, Arguments: request.Params.RawArguments})
 }
 
 // clientInfo is what a client says of itself.
@@ -66,48 +82,12 @@ func describeClient(ctx context.Context, request mcp.CallToolRequest) (client cl
 	if info := meta.ClientInfo(); info != nil {
 		client.name = info.Name
 	}
+	if capabilities := meta.ClientCapabilities(); capabilities != nil {
+		client.hasRoots = capabilities.Roots != nil
+	}
 	sessionID, _ := meta.AdditionalFields["sessionId"].(string)
 	client.session = caller.Handle(sessionID)
 	return client
-}
-
-// workingDir is where the server was started or, if that is in no project, the first of the client's roots that is.
-func (who *identity) workingDir(ctx context.Context, hasRoots bool) string {
-	const rootsTimeout = 2 * time.Second
-	if !hasRoots || who.inProject(ctx, who.process.Dir) {
-		return who.process.Dir
-	}
-	requestCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rootsTimeout)
-	defer cancel()
-	listed, err := server.ServerFromContext(ctx).RequestRoots(requestCtx, mcp.ListRootsRequest{})
-	if err != nil {
-		return who.process.Dir
-	}
-
-	for _, root := range listed.Roots {
-		if dir, ok := localPath(root.URI); ok && who.inProject(ctx, dir) {
-			return dir
-		}
-	}
-	return who.process.Dir
-}
-
-// localPath is the path in a file URI.
-func localPath(rawURI string) (path string, ok bool) {
-	uri, err := url.Parse(rawURI)
-	if err != nil || uri.Scheme != "file" {
-		return "", false
-	}
-	if runtime.GOOS == "windows" {
-		uri.Path = strings.TrimPrefix(uri.Path, "/") // before the drive's letter
-	}
-	return filepath.FromSlash(uri.Path), true
-}
-
-// inProject is also true where git fails, so that the call reports that and does not land elsewhere.
-func (who *identity) inProject(ctx context.Context, dir string) bool {
-	place, err := who.engine.Projects.Places.Locate(context.WithoutCancel(ctx), dir)
-	return place.Root != "" || err != nil && !errors.Is(err, fs.ErrNotExist)
 }
 
 const activityInterval = 5 * 60 // seconds

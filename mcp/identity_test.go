@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -26,26 +25,13 @@ func TestWhoIsCalling(t *testing.T) {
 		e.Settings.AgentID = c.agentID
 		process := Process{Dir: "/shop", Namespace: "shop", Getenv: func(string) string { return "" }}
 		who := &identity{engine: e, process: process, session: "own"}
+		who.projectDirs.Store("/shop", true)
 		var request mcp.CallToolRequest
 		request.Params.Meta = &mcp.Meta{AdditionalFields: c.meta}
 
 		want := caller.Caller{Agent: c.wantAgent, Session: c.wantSession, Process: "own", Namespace: "shop", Dir: "/shop"}
 		if got := who.caller(t.Context(), request); got != want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, want)
-		}
-	}
-}
-
-func TestOnlyAFileURIIsARoot(t *testing.T) {
-	for uri, want := range map[string]string{
-		"file:///my%20shop": "my shop",
-		"ssh://host/shop":   "",
-		"/shop":             "",
-		"file://%zz":        "",
-	} {
-		path, ok := localPath(uri)
-		if ok != (want != "") || ok && filepath.Base(path) != want {
-			t.Errorf("%s: got %q, %t", uri, path, ok)
 		}
 	}
 }

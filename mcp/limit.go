@@ -75,7 +75,7 @@ func refusalOf(abridged []byte) mcp.JSONRPCMessage {
 	case request.ID.IsNil() && request.Method != "":
 		return nil
 	case request.Method == mcp.MethodToolsCall:
-		return mcp.NewJSONRPCResultResponse(request.ID, reply(nil, engine.ErrTooLarge))
+		return mcp.NewJSONRPCResultResponse(request.ID, reply(Encode(nil, engine.ErrTooLarge)))
 	}
 	return mcp.NewJSONRPCError(request.ID, mcp.INVALID_REQUEST, engine.ErrTooLarge.Error(), nil)
 }

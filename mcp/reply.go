@@ -28,8 +28,7 @@ func Encode(out any, err error) ([]byte, error) {
 }
 
 // reply is one block of text. Hosts disagree on what to do with structuredContent, so there is none.
-func reply(out any, err error) *mcp.CallToolResult {
-	text, err := Encode(out, err)
+func reply(text []byte, err error) *mcp.CallToolResult {
 	result := mcp.NewToolResultText(string(bytes.TrimSpace(text)))
 	result.IsError = err != nil
 	return result

@@ -20,7 +20,7 @@ func TestAReplyIsOneBlockOfJSON(t *testing.T) {
 		{name: "an error hides the result", out: 1, err: errors.New("no"), want: `{"status":"error","error":"no"}`, isError: true},
 		{name: "no JSON for it", out: math.NaN(), want: `{"status":"error","error":"json: unsupported value: NaN"}`, isError: true},
 	} {
-		result := reply(c.out, c.err)
+		result := reply(Encode(c.out, c.err))
 		if len(result.Content) != 1 || result.StructuredContent != nil {
 			t.Fatalf("%s: got %+v", c.name, result)
 		}

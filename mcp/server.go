@@ -46,7 +46,7 @@ func newServer(
 		server.WithToolHandlerMiddleware(middleware),
 	)
 	s.AddNotificationHandler(string(mcp.MethodNotificationRootsListChanged), func(ctx context.Context, _ mcp.JSONRPCNotification) {
-		identify(ctx).dir.Store(nil) // the next call works it out again
+		identify(ctx).knownRoots.Store(nil) // the next call asks again
 	})
 
 	// The tools are added on first use, so that the handshake need not wait for their schemas.
@@ -67,12 +67,17 @@ func newServer(
 func toolHandler(op engine.Operation, identify identifyFunc) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		who := identify(ctx)
+		if who.needsRoots(ctx, request) {
+			return askForRoots(), nil
+		}
 		c := who.caller(ctx, request)
 		defer who.noteActivity(c.Dir)
 
 		// A client that leaves cancels ctx, but a call that was already sent should still be carried out.
 		out, err := op.Call(project.Uninterrupted(ctx), c, request.Params.RawArguments, nil)
-		result := reply(out, err)
+		text, err := Encode(out, err)
+		text = who.warnOfNoProject(text, op.Effect, c, request.Params.RawArguments)
+		result := reply(text, err)
 		if err == nil && op.Effect != project.Reads {
 			if err := who.engine.Sharing.SendIfUnattended(project.Uninterrupted(ctx), c); err != nil {
 				result.Content = append(result.Content, mcp.NewTextContent(unsentNotice))

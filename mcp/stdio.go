@@ -24,6 +24,7 @@ func ServeStdio(ctx context.Context, e *engine.Engine, process Process, stdin io
 	who := &identity{engine: e, process: process, session: caller.Handle(rand.Text())}
 	defer e.Projects.ReleaseClaims(who.session) //nolint:errcheck // the leases run out by themselves
 	defer e.Projects.MarkAllAbsent()            //nolint:errcheck // so does presence
+	defer who.endSessions()
 
 	identify := func(context.Context) *identity { return who }
 	stdio := server.NewStdioServer(newServer(ctx, e, process, identify, keepWorkersSpare()))

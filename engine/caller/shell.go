@@ -4,7 +4,7 @@ package caller
 type host struct {
 	id      string
 	client  string // clientInfo.name over MCP
-	marker  string // a variable set in its shell tool
+	marker  string // a variable set in its shell tool, if any
 	session string // the variable that holds its session id, if any
 }
 
@@ -15,6 +15,9 @@ func hosts() []host {
 		{id: "gemini-cli", client: "gemini-cli-mcp-client", marker: "GEMINI_CLI"},
 		{id: "opencode", client: "opencode", marker: "OPENCODE", session: "OPENCODE_SESSION_ID"},
 		{id: "copilot", client: "copilot-cli", marker: "COPILOT_CLI", session: "COPILOT_AGENT_SESSION_ID"},
+		{id: "cline", client: "cline-core"}, // its extension gives the id itself
+		{id: "continue-cli", client: "continue-cli-client"},
+		{id: "amp", client: "amp-mcp-client"},
 	}
 }
 
@@ -30,7 +33,7 @@ func Hosts() (ids []string) {
 func FromShell(getenv func(string) string, dir string) Caller {
 	c := Caller{Dir: dir}
 	for _, h := range hosts() {
-		if getenv(h.marker) == "" {
+		if h.marker == "" || getenv(h.marker) == "" {
 			continue
 		}
 		if c.IsAgent() {

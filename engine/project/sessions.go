@@ -53,7 +53,7 @@ func (ps *Projects) ReleaseClaims(sessionID string) error {
 func (ps *Projects) EndSession(sessionID string) error {
 	err := ps.ReleaseClaims(sessionID)
 	if ps.present.remove(sessionID) {
-		err = errors.Join(err, ps.markAbsent(sessionID))
+		err = errors.Join(err, ps.markAbsent(sessionID, false))
 	}
 	return err
 }
@@ -62,12 +62,22 @@ func (ps *Projects) EndSession(sessionID string) error {
 func (ps *Projects) MarkAllAbsent() error {
 	var err error
 	for _, sessionID := range ps.present.takeAll() {
-		err = errors.Join(err, ps.markAbsent(sessionID))
+		err = errors.Join(err, ps.markAbsent(sessionID, false))
 	}
 	return err
 }
 
-func (ps *Projects) markAbsent(sessionID string) error {
+// EndAllSessions ends every session that has called, and frees its claims. It is for a host whose hooks do not tell of an end.
+func (ps *Projects) EndAllSessions() error {
+	const asHook = true
+	var err error
+	for _, sessionID := range ps.present.takeAll() {
+		err = errors.Join(err, ps.ReleaseClaims(sessionID), ps.markAbsent(sessionID, asHook))
+	}
+	return err
+}
+
+func (ps *Projects) markAbsent(sessionID string, asHook bool) error {
 	if ps.Settings.ReadOnly {
 		return nil
 	}
@@ -75,5 +85,5 @@ func (ps *Projects) markAbsent(sessionID string) error {
 	if err != nil {
 		return err
 	}
-	return net.Retire(sessionID, false)
+	return net.Retire(sessionID, asHook)
 }
