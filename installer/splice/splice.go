@@ -1,4 +1,4 @@
-// Package splice edits JSON, JSONC and TOML by inserting and removing text, so that comments,
+// Package splice edits JSON, JSONC, TOML and lists in YAML by inserting and removing text, so that comments,
 // order, spacing, line endings and a BOM stay. Every edit is checked by parsing the result.
 package splice
 
@@ -28,13 +28,16 @@ type Doc struct {
 	tree      map[string]any
 }
 
-// Parse reads data as TOML if name says so, and otherwise as JSON with comments. It may be empty.
+// Parse reads data as TOML or YAML if name says so, and otherwise as JSON with comments. It may be empty.
 // With an error it still returns a Doc, which holds no values.
 func Parse(name string, data []byte) (*Doc, error) {
 	text := bytes.TrimPrefix(data, []byte("\ufeff"))
 	d := &Doc{format: jsonFormat{}, bom: data[:len(data)-len(text)], text: text}
-	if filepath.Ext(name) == ".toml" {
+	switch filepath.Ext(name) {
+	case ".toml":
 		d.format = tomlFormat{}
+	case ".yaml":
+		d.format = yamlFormat{}
 	}
 	var err error
 	d.tree, err = d.format.decode(text)
