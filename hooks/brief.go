@@ -19,7 +19,7 @@ func noBrief(err error) string {
 
 // movedNotice tells a session that starts through the mesh on PATH why it may have no tools.
 func (h *handler) movedNotice() string {
-	if h.MovedBinary == nil || h.event != host.SessionStart {
+	if h.MovedBinary == nil || h.event != h.host.BriefEvent() {
 		return ""
 	}
 	gone, err := h.MovedBinary(h.project.Place, h.host)
@@ -31,9 +31,26 @@ func (h *handler) movedNotice() string {
 
 // brief gives a starting session or subagent the project's brief.
 func (h *handler) brief(ctx context.Context) error {
-	if h.Invocation > 0 { // Antigravity has no start, only a hook before each call of the model
-		return nil
+	if h.isRepeatedStart() {
+		return nil // lateBrief has seen to it
 	}
+	text, err := h.composeBrief(ctx)
+	if err != nil {
+		h.tell(text)
+		return err
+	}
+	notes, notesErr := h.notesAfterBrief()
+	tellErr := h.tellOnce(h.payload.Source+h.Subagent+text, text+notes)
+	return errors.Join(notesErr, tellErr)
+}
+
+// isRepeatedStart reports whether the event is a start that the session may have had before.
+func (h *handler) isRepeatedStart() bool {
+	return h.event == host.SessionStart && h.host.Hooks.RepeatsStart
+}
+
+// composeBrief has something to tell even with an error.
+func (h *handler) composeBrief(ctx context.Context) (string, error) {
 	// A long catch-up must leave time for the brief itself.
 	ctx, cancel := context.WithTimeout(ctx, sessionBudget/2)
 	defer cancel()
@@ -46,13 +63,14 @@ func (h *handler) brief(ctx context.Context) error {
 	reader.Dir = cmp.Or(h.launchDir, reader.Dir)
 	reply, err := compose(ctx, reader, brief.Request{})
 	if err != nil {
-		h.tell(noBrief(err))
-		return err
+		return noBrief(err), err
 	}
-	text := h.countAs(tally.Brief, 1, reply.Markdown)
-	request, requestErr := h.requestAtStart()
-	tellErr := h.tellOnce(h.payload.Source+h.Subagent+text, text+h.movedNotice()+request)
-	return errors.Join(requestErr, tellErr)
+	return h.countAs(tally.Brief, 1, reply.Markdown), nil
+}
+
+func (h *handler) notesAfterBrief() (string, error) {
+	request, err := h.requestAtStart()
+	return h.movedNotice() + request, err
 }
 
 // explainNoMemory tells a starting session why a folder that seems to be a known project has no memory.
@@ -63,7 +81,7 @@ func (h *handler) explainNoMemory(place project.Place) error {
 	note, err := h.engine.Projects.Places.ApartNote(place)
 	note = strings.TrimSpace(note + " " + h.engine.Sharing.Invitation(place))
 	if note != "" {
-		h.tell("Mesh: " + note + "\n")
+		h.notify("Mesh: " + note + "\n")
 	}
 	return err
 }

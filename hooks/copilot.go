@@ -29,3 +29,15 @@ func reachesStop(path string) (reaches bool) {
 	}
 	return reaches
 }
+
+// isCopilotSubagent reports whether the payload has a subagent's own id where the session's belongs.
+func (p payload) isCopilotSubagent() bool { return p.Parent != "" && p.SessionID == p.Subagent }
+
+// isNestedSubagent reports whether a subagent's parent is no session, but another subagent. Nothing then names its session.
+func (h *handler) isNestedSubagent() bool {
+	if !h.isCopilotSubagent() {
+		return false
+	}
+	seen, err := h.project.Sessions().LastSeen(h.caller.Session)
+	return err == nil && seen == 0
+}

@@ -27,6 +27,7 @@ type handler struct {
 
 	launchDir string // where the session began, if it has since gone into another agent's folder
 
+	untold   string    // a late brief, which goes before whatever the hook says
 	passages []passage // what has been composed, for the tally
 }
 
@@ -36,9 +37,9 @@ const duplicateWindow = 3 * time.Second
 
 func newHandler(e *engine.Engine, agentHost host.Host, call Call) *handler {
 	p := readPayload(call.Stdin)
-	agent := agentHost.ID
-	if p.CursorVersion != "" { // Cursor also runs Claude Code's hooks
-		agent = "cursor"
+	agent := cmp.Or(p.sender(), agentHost.ID)
+	if agent == "copilot" { // unlike Cursor, VS Code does not read all of Claude Code's answers
+		agentHost, _ = host.Lookup(agent)
 	}
 	return &handler{
 		Call:    call,
@@ -66,22 +67,32 @@ func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 	h.project, err = h.engine.Projects.Open(ctx, h.caller, project.Reads)
 	if err != nil {
 		if h.event == host.SessionStart {
-			h.tell(noBrief(err))
+			h.notify(noBrief(err))
 		}
 		return err
 	}
 
-	if h.event == host.SessionEnd {
-		return h.endSession()
+	if h.isNestedSubagent() {
+		h.caller.Session = ""
+		h.project.Caller.Session = ""
 	}
+	if h.marksPresence() {
+		h.markPresent(ctx)
+	}
+
+	var briefErr error
+	h.untold, briefErr = h.lateBrief(ctx)
+	err = h.answer(ctx, place)
+	if h.untold != "" { // the hook had nothing else to say
+		h.tell("")
+	}
+	return errors.Join(briefErr, err)
+}
+
+// answer does what the event calls for.
+func (h *handler) answer(ctx context.Context, place project.Place) error {
 	if h.isRead() {
 		return h.onRead(ctx)
-	}
-	if h.event == host.PostShell || h.event == host.ToolFailure { // they come often, so they do nothing else
-		return h.afterShell(ctx)
-	}
-	if h.event != host.PreTool { // an edit waits for that hook, and the next one follows at once
-		h.markPresent(ctx)
 	}
 	switch h.event {
 	case host.SessionStart:
@@ -96,6 +107,12 @@ func (h *handler) handle(ctx context.Context, place project.Place) (err error) {
 		return h.beforeTool(ctx)
 	case host.PostTool:
 		return h.afterTool(ctx)
+	case host.PostShell, host.ToolFailure:
+		return h.afterShell(ctx)
+	case host.PreCompact:
+		return h.noteCompaction()
+	case host.SessionEnd:
+		return h.endSession()
 	case host.Stop:
 		stopErr := h.stop(ctx)
 		_ = h.engine.Sharing.SendIfUnattended(ctx, h.caller) // the brief and `mesh status` tell of a failure
@@ -128,6 +145,10 @@ func (h *handler) recordActivity(work func(*session.Activity)) error {
 
 // tell sends text to the model, and reports whether it did. A host that has stopped listening is no fault of the hook's.
 func (h *handler) tell(text string) bool {
+	if h.untold != "" {
+		text = h.untold + "\n" + text
+		h.untold = ""
+	}
 	n, err := h.Stdout.Write(h.host.Output(h.event, text))
 	if n == 0 || err != nil {
 		return false
@@ -135,6 +156,9 @@ func (h *handler) tell(text string) bool {
 	h.countTold(text)
 	return true
 }
+
+// notify tells the model why there is no project to speak of.
+func (h *handler) notify(text string) { _, _ = h.Stdout.Write(h.host.Notice(h.event, text)) }
 
 // tellOnce is tell, unless an event with the same key has only just been answered.
 func (h *handler) tellOnce(key, text string) error {

@@ -5,6 +5,7 @@ package hooks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -126,15 +127,16 @@ func (r *runner) hostHook(ctx context.Context) (err error) {
 		return nil
 	}
 
+	noteErr := h.noteMeshCall() // even in a project that has no store yet
 	r.place, err = r.engine.Projects.Places.Locate(ctx, h.caller.Dir)
 	if err != nil {
 		// With a root, git found the project, so it is Mesh's own record that fails.
 		if event == host.SessionStart && r.place.Root != "" {
-			h.tell(noBrief(err))
+			h.notify(noBrief(err))
 		}
 		return err
 	}
-	return h.handle(ctx, r.place)
+	return errors.Join(noteErr, h.handle(ctx, r.place))
 }
 
 // recordHealth notes the hook's success or failure for the brief and `mesh status`.

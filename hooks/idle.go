@@ -13,11 +13,13 @@ import (
 
 	"mesh/engine/config"
 	"mesh/engine/guard"
+	"mesh/installer/host"
 )
 
 // mayWake reports whether the person has asked for wake-ups, and this host can take one now.
 func (h *handler) mayWake() bool {
-	if !h.engine.Settings.WakeIdleSessions || h.Subagent != "" {
+	_, canWake := h.host.Hooks.On[host.Idle]
+	if !canWake || !h.engine.Settings.WakeIdleSessions || h.Subagent != "" {
 		return false
 	}
 	possible := h.host.Hooks.Waking.Possible

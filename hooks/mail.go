@@ -42,7 +42,7 @@ func (h *handler) newMail() (text string, shown []network.Message) {
 
 // interruptForMail has the agent take another turn for mail that may interrupt it, unless the person broke the turn off.
 func (h *handler) interruptForMail() {
-	if h.mailbox == nil || h.Subagent != "" || h.Status == "aborted" || !h.acceptsText(host.Stop) {
+	if h.mailbox == nil || h.Status == "aborted" || !h.acceptsText(host.Stop) {
 		return
 	}
 	messages, _ := h.mailbox.Interrupt(h.mailbox.Me) // a poll reports what is wrong

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"mesh/engine/abridge"
+	"mesh/engine/caller"
 )
 
 // payload is what a host says of an event. Every field is optional, and hosts spell some of them differently.
@@ -23,6 +24,7 @@ type payload struct {
 	CamelConversation string   `json:"conversationId"`
 	TaskID            string   `json:"taskId"`
 	Subagent          string   `json:"agent_id"`
+	Parent            string   `json:"parent_agent_id"`
 	Dir               string   `json:"cwd"`
 	Roots             []string `json:"workspace_roots"`
 	CamelRoots        []string `json:"workspaceRoots"`
@@ -52,7 +54,9 @@ type payload struct {
 	} `json:"context_window"`
 
 	report
-	outcome outcome
+	clineFields
+	readFiles []string // of a tool that reads several
+	outcome   outcome
 }
 
 type toolInput struct {
@@ -61,6 +65,7 @@ type toolInput struct {
 	Path      string `json:"path"`
 	Notebook  string `json:"notebook_path"`
 	Command   string `json:"command"`
+	Patch     string `json:"input"` // VS Code
 
 	// The folder that a command is to run in.
 	Workdir          string `json:"workdir"`
@@ -106,6 +111,7 @@ func readPayload(stdin io.Reader) payload {
 	}
 	var p payload
 	_ = json.Unmarshal(object.JSON(), &p) // a field of another type is skipped, and the rest still read
+	p.adoptCline()
 	p.outcome = p.readOutcome()
 	return p
 }
@@ -127,11 +133,25 @@ func sendPieces(ctx context.Context, input io.Reader, pieces chan<- []byte) {
 }
 
 func (p payload) session() string {
+	if p.isCopilotSubagent() {
+		return p.Parent
+	}
 	return cmp.Or(p.SessionID, p.CamelSessionID, p.Conversation, p.CamelConversation, p.TaskID)
 }
 
 func (p payload) dir() string {
-	return cmp.Or(slices.Concat([]string{p.Dir}, p.Roots, p.CamelRoots, p.Paths)...)
+	return caller.LocalPath(cmp.Or(slices.Concat([]string{p.Dir}, p.Roots, p.CamelRoots, p.Paths)...))
+}
+
+// sender is the host that has sent the payload, if it is one that also runs Claude Code's hooks, and otherwise "".
+func (p payload) sender() string {
+	switch {
+	case p.CursorVersion != "":
+		return "cursor"
+	case strings.Contains(strings.ToLower(p.Transcript), "github.copilot-chat"): // the folder of VS Code's extension
+		return "copilot"
+	}
+	return ""
 }
 
 func (p payload) transcript() string { return cmp.Or(p.Transcript, p.CamelTranscript) }
@@ -143,14 +163,19 @@ func (p payload) command() string { return cmp.Or(p.Input.Command, p.Args.Comman
 const maxEdited = 100
 
 // edited lists the files that the tool writes, as the host names them.
-func (p payload) edited() []string {
+func (p payload) edited() (files []string) {
 	if !p.isEdit() {
 		return nil
 	}
 	if file := p.file(); file != "" {
 		return []string{file}
 	}
-	return patchedFiles(p.command())
+	for _, change := range p.changes() {
+		if !slices.Contains(files, change.File) {
+			files = append(files, change.File)
+		}
+	}
+	return files
 }
 
 // file is the one file that the tool is given, if any.
@@ -162,25 +187,13 @@ func (p payload) file() string {
 // isEdit reports whether the tool's name says that it writes files.
 func (p payload) isEdit() bool {
 	tool := p.tool()
-	verbs := []string{"edit", "write", "create", "replace", "patch"}
+	verbs := []string{"edit", "write", "create", "replace", "patch", "append"}
 	return slices.ContainsFunc(verbs, func(verb string) bool { return strings.Contains(tool, verb) })
 }
 
-// patchedFiles reads the headers of a patch in the format of Codex's apply_patch.
-func patchedFiles(patch string) (files []string) {
-	headers := []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "}
-	for line := range strings.Lines(patch) {
-		for _, header := range headers {
-			if file, found := strings.CutPrefix(line, header); found && len(files) < maxEdited {
-				files = append(files, strings.TrimSpace(file))
-			}
-		}
-	}
-	return files
-}
-
 // isShell reports whether the tool runs a command. An edit tool may have one too: its patch, or what it is to do.
-func (p payload) isShell() bool { return p.command() != "" && !p.isEdit() }
+// So has VS Code's tool for its own notes.
+func (p payload) isShell() bool { return p.command() != "" && !p.isEdit() && p.tool() != "memory" }
 
 // isDecision reports whether the tool is one by which the person approves a plan or answers a question.
 func (p payload) isDecision() bool {

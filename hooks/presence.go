@@ -2,12 +2,19 @@ package hooks
 
 import (
 	"context"
+	"slices"
 
 	"mesh/engine/network"
 	"mesh/engine/project"
 	"mesh/engine/session"
 	"mesh/installer/host"
 )
+
+// marksPresence leaves out the hooks that come often. An edit waits for the one before it, and the next follows at once.
+func (h *handler) marksPresence() bool {
+	without := []host.Event{host.PreTool, host.PostShell, host.ToolFailure, host.SessionEnd}
+	return !h.isRead() && !slices.Contains(without, h.event)
+}
 
 // markPresent opens the session's mailbox, and tells the agent network that the session is alive.
 // It ignores errors, so that a fault in the network never keeps a hook from its other work.
@@ -47,6 +54,8 @@ func (h *handler) activity() network.Activity {
 	switch {
 	case h.Subagent != "" || h.Invocation > 0:
 		return network.Hooked
+	case h.isRepeatedStart():
+		return network.Prompted
 	case h.event == host.Prompt && h.isAutomatic():
 		return network.Woken
 	case h.event == host.Prompt:

@@ -35,7 +35,7 @@ func (p payload) isAutomatic() bool {
 func isNotice(prompt string) bool {
 	starts := []string{
 		"Stop hook feedback:", "Another Claude session sent a message", "[SYSTEM NOTIFICATION", "[Request interrupted by user",
-		"This session is being continued from a previous conversation",
+		"This session is being continued from a previous conversation", "[SYSTEM] This run is not complete",
 	}
 	return strings.Contains(prompt, noticeLead) || // hosts wrap that in words of their own
 		slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(prompt, start) })

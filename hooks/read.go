@@ -27,14 +27,19 @@ func (h *handler) readWarnings(ctx context.Context, files []string) (string, err
 
 // onRead answers the host's own tool for reading a file.
 func (h *handler) onRead(ctx context.Context) error {
-	warnings, err := h.readWarnings(ctx, []string{h.file()})
+	warnings, err := h.readWarnings(ctx, h.filesRead())
 	h.tell(warnings)
 	return err
 }
 
-// isRead reports whether the tool shows the model one file.
-func (p payload) isRead() bool {
-	return p.file() != "" && slices.Contains([]string{"read", "read_file", "view"}, p.tool())
+// isRead reports whether the tool shows the model some files.
+func (p payload) isRead() bool { return len(p.filesRead()) > 0 }
+
+func (p payload) filesRead() []string {
+	if p.file() != "" && slices.Contains([]string{"read", "read_file", "view"}, p.tool()) {
+		return []string{p.file()}
+	}
+	return p.readFiles[:min(len(p.readFiles), maxRead)]
 }
 
 // commandDir is the folder in which a shell command began.

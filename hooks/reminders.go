@@ -29,7 +29,7 @@ func (h *handler) promptMemories(ctx context.Context) (string, error) {
 func (h *handler) afterPrompt(ctx context.Context) (err error) {
 	doubts, doubtsErr := h.heldBackDoubts(ctx)
 	var memories string
-	if h.prompt() != "" {
+	if h.prompt() != "" && h.acceptsText(h.event) {
 		memories, err = h.promptMemories(ctx)
 	}
 	request, requestErr := h.requestAtPrompt(ctx)

@@ -11,6 +11,9 @@ import (
 
 // stop ends a turn: it passes on urgent mail, notes the agent's answer and, with consent, captures from the transcript.
 func (h *handler) stop(ctx context.Context) error {
+	if h.Subagent != "" { // Copilot CLI runs this hook for them too, but the session's turn goes on
+		return nil
+	}
 	h.interruptForMail()
 	if err := h.noteAnswered(); err != nil {
 		return err

@@ -57,16 +57,17 @@ func (h *handler) afterEdit(ctx context.Context, paths []string) error {
 		warning, warningErr = h.collisionWarning(paths)
 	}
 
-	var notice string
+	edit := h.editEvent()
+	var notice, request string
 	recordErr := h.recordActivity(func(s *session.Activity) {
 		for _, path := range paths {
 			s.Touch(path)
 		}
 		notice = h.doubtNotice(s, doubts)
+		request = h.requestIn(s, edit)
 	})
-	request, requestErr := h.requestAfterEdit()
 	h.tell(warning + notice + request)
-	return errors.Join(doubtsErr, warningErr, recordErr, requestErr)
+	return errors.Join(doubtsErr, warningErr, recordErr)
 }
 
 // editedPaths lists the edited files that lie in the project, relative to its top.

@@ -22,6 +22,8 @@ func (w *world) furnish(h host.Host) (names []string) {
 			w.put(file, "\ufeff{\r\n\t// mine\r\n\t\"theme\": \"dark\", \"empty\": { },\r\n}")
 		case ".toml":
 			w.put(file, "# mine\r\ntheme = 'dark'")
+		case ".yaml":
+			w.put(file, "# mine\r\nmcpServers:\r\n- name: other # it stays\r\n  command: other\r\n\r\ntheme: dark")
 		default:
 			continue
 		}
@@ -50,6 +52,9 @@ func TestEveryHost(t *testing.T) {
 				t.Parallel()
 				w := newWorld(t)
 				w.put("~/.profile", "")
+				if h.Server.IfNoFile != "" {
+					w.put(h.Server.User, "name: mine\n")
+				}
 				options := Options{Hosts: []string{h.ID}, Scope: scope, Namespace: "shop", Guard: true, AllowTools: true}
 				install, removal := w.init, UninstallOptions{Namespace: "shop"}
 				if scope == User {
@@ -149,7 +154,7 @@ func TestEveryHookCommandOutlivesTheBinary(t *testing.T) {
 	}
 	w.remove(w.Binary)
 	for _, command := range commands {
-		if strings.Contains(command, "session-start") || strings.Contains(command, "TaskStart") {
+		if strings.Contains(command, "session-start") {
 			w.contains(run(command), "its program has been moved or removed")
 		} else {
 			w.equal(run(command), "")

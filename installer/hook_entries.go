@@ -66,6 +66,12 @@ func (s Site) putHookEntry(doc *splice.Doc, h host.Host, call host.Call, choose 
 	if key == nil {
 		return doc.Append(list, item)
 	}
+	matcher := under(key[:len(list)+1], "matcher")
+	if call.FormerMatcher != "" && isOwnCommand(h, current, call) && doc.Holds(matcher, call.FormerMatcher) {
+		if err := doc.Set(matcher, call.Matcher); err != nil {
+			return err
+		}
+	}
 	binary := choose(shell.FirstWord(current))
 	wanted := hookCommand(h, binary, call)
 	if !isOwnCommand(h, current, call) || current == wanted {

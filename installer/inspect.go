@@ -29,6 +29,8 @@ type HostSetup struct {
 	HooksAs   string   `json:"hooks_as,omitempty"` // the id under which its hooks call Mesh, if they are configured
 	Guard     bool     `json:"guard,omitempty"`
 	Problem   string   `json:"problem,omitempty"` // a config file that cannot be read or written
+
+	BriefEvent string `json:"-"` // the hook that gives the brief
 }
 
 // GitHookSetup is the state of one git hook.
@@ -87,7 +89,7 @@ func (s Site) gitHookProblem(p piece) string {
 
 // inspectHost keeps only the last problem that it meets.
 func (s Site) inspectHost(h host.Host, rules rulesFiles) HostSetup {
-	setup := HostSetup{ID: h.ID, Name: h.Name, Detected: s.detected(h)}
+	setup := HostSetup{ID: h.ID, Name: h.Name, Detected: s.detected(h), BriefEvent: string(h.BriefEvent())}
 	s.inspectServer(&setup, h)
 	if s.inspectHooks(&setup, h, SessionHook) {
 		setup.HooksAs = h.Caller()

@@ -2,6 +2,7 @@ package installer
 
 import (
 	"fmt"
+	"reflect"
 
 	"mesh/installer/host"
 	"mesh/installer/shell"
@@ -26,6 +27,9 @@ func (s Site) server(h host.Host, file string, force bool) piece {
 	p := s.hostPiece(h, MCP, file, "MCP entry")
 	p.byHand = fmt.Sprintf("add an MCP server called mesh that runs `%s server`", shell.Quote(program))
 	p.edit = editConfig(file, func(doc *splice.Doc) error {
+		if h.Server.IfNoFile != "" && doc.Empty() {
+			return refusal(h.Server.IfNoFile)
+		}
 		t := tableIn(doc, h.Server)
 		if err := t.launch(program, !host.IsUser(file), force); err != nil {
 			return err
@@ -52,14 +56,17 @@ func undoServer(doc, was *splice.Doc, entry host.Entry, program string) error {
 		if err := drop(doc, was, now.key); err != nil {
 			return err
 		}
+		if entry.List != "" {
+			return restoreItem(doc, was, before.key)
+		}
 		return restore(doc, was, now.key)
 	}
 
 	if err := unfill(doc, was, now.key, entry.Options); err != nil {
 		return err
 	}
-	if now.command()[0] == program {
-		if err := restore(doc, was, under(now.key, "command")); err != nil {
+	if earlier := before.get("command"); now.command()[0] == program && !reflect.DeepEqual(earlier, now.get("command")) {
+		if err := doc.Set(under(now.key, "command"), earlier); err != nil {
 			return err
 		}
 	}
@@ -67,6 +74,15 @@ func undoServer(doc, was *splice.Doc, entry host.Entry, program string) error {
 		return restore(doc, was, under(now.key, entry.Switch))
 	}
 	return nil
+}
+
+// restoreItem puts back the item of a list that --force replaced, if there was one.
+func restoreItem(doc, was *splice.Doc, key []string) error {
+	item := was.Get(key...)
+	if item == nil {
+		return nil
+	}
+	return doc.Append(key[:len(key)-1], item)
 }
 
 // serverBinary points the user's MCP entry at this mesh if the one that it starts is gone. It changes nothing else.

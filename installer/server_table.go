@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"mesh/installer/host"
@@ -18,7 +19,23 @@ type table struct {
 }
 
 func tableIn(doc *splice.Doc, entry host.Entry) table {
-	return table{Entry: entry, doc: doc, key: under(nil, entry.Key)}
+	t := table{Entry: entry, doc: doc, key: under(nil, entry.Key)}
+	if entry.Within != "" {
+		t.key = under([]string{entry.Within}, entry.Key)
+	}
+	if entry.List != "" {
+		t.key = itemNamed(doc, entry.List, entry.Key)
+	}
+	return t
+}
+
+// itemNamed is the key of a list's item, or else of the place after the last.
+func itemNamed(doc *splice.Doc, list, name string) []string {
+	i := 0
+	for i < len(itemsAt(doc, []string{list})) && doc.Get(list, strconv.Itoa(i), "name") != name {
+		i++
+	}
+	return []string{list, strconv.Itoa(i)}
 }
 
 func (t table) exists() bool { return t.doc.Get(t.key...) != nil }
@@ -60,6 +77,13 @@ func (t table) setProgram(program string) error {
 	return t.doc.Set(under(t.key, "command"), program)
 }
 
+// listedServer is an entry that is an item of a list.
+type listedServer struct {
+	Name    string   `json:"name"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
 // launch makes the entry start program. shared says that the file is a repository's.
 func (t table) launch(program string, shared, force bool) error {
 	if t.isPython() {
@@ -78,6 +102,9 @@ func (t table) launch(program string, shared, force bool) error {
 	}
 	if err := t.doc.Remove(t.key...); err != nil {
 		return err
+	}
+	if t.List != "" {
+		return t.doc.Append([]string{t.List}, listedServer{Name: t.Key, Command: program, Args: []string{"server"}})
 	}
 	if err := fill(t.doc, t.key, t.Launch); err != nil {
 		return err

@@ -24,6 +24,7 @@ func (w *world) lacks(text string, parts ...string) {
 func TestHostsLeaveOneAtATime(t *testing.T) {
 	w := newWorld(t, agents, "Ours.", ".mcp.json", `{ "mcpServers": { } }`)
 	w.put("~/.profile", "")
+	w.put(continueConfig, "name: mine\n")
 	before := w.everything()
 	w.init(agentsNamed("all"))
 	w.install(agentsNamed("all"))

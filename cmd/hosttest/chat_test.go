@@ -15,6 +15,7 @@ type chatAPI struct {
 	writeArguments string // a format, for the path and the content
 	view           string
 	viewArguments  string // a format, for the path
+	moreTokens     int    // that it claims for each request
 }
 
 func (chatAPI) read(body []byte) (request, error) {
@@ -51,9 +52,10 @@ func (api chatAPI) call(w io.Writer, id string, s step) {
 
 func (api chatAPI) finish(w io.Writer) { api.respond(w, "stop", fmt.Sprintf(`"content":%q`, answer)) }
 
-func (chatAPI) respond(w io.Writer, reason, delta string) {
+func (api chatAPI) respond(w io.Writer, reason, delta string) {
 	const chunk = `{"id":"r","object":"chat.completion.chunk","created":1,"model":"scripted",`
 	data(w, chunk+`"choices":[{"index":0,"delta":{"role":"assistant",%s}}]}`, delta)
-	data(w, chunk+`"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}}`, reason)
+	usage := fmt.Sprintf(`{"prompt_tokens":%d,"completion_tokens":1,"total_tokens":%d}`, api.moreTokens+1, api.moreTokens+2)
+	data(w, chunk+`"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":%s}`, reason, usage)
 	data(w, "[DONE]")
 }

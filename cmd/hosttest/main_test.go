@@ -69,6 +69,8 @@ func (p npmPackage) install() error {
 	fmt.Println("Installing", p)
 	npm := exec.Command("npm", "install", "--prefix", p.folder(), "--no-package-lock", "--no-audit", "--no-fund", string(p))
 	npm.Env = append(os.Environ(), "CI=true", "LEFTHOOK=0") // or lefthook would install its hooks in this checkout
+	// Cline's install script would move a file of the user's own Cline.
+	npm.Env = append(npm.Env, "CLINE_HUB_DISCOVERY_PATH="+filepath.Join(p.folder(), "no-hub"))
 	if out, err := npm.CombinedOutput(); err != nil {
 		return fmt.Errorf("npm install %s: %w\n%s", p, err, out)
 	}
@@ -79,7 +81,7 @@ func installAll() error {
 	if !filepath.IsAbs(*cacheFlag) || os.Getenv("MESH_MODELS") == "" {
 		return errors.New("-cache and MESH_MODELS must name folders: run `make test-hosts`")
 	}
-	for _, h := range hosts() {
+	for _, h := range append(hosts(), cline(), continueCLI()) { // these two lack hooks that the others' tests need
 		if err := h.npm.install(); err != nil {
 			return err
 		}

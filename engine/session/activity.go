@@ -54,7 +54,7 @@ func (a *Activity) FirstTime(what string, within time.Duration) bool {
 	// The statement returns a row only if it adds one, or renews one that is too old.
 	first, err := store.Value[bool](a.tx, `INSERT INTO told VALUES (?1, ?2, ?3)
 		ON CONFLICT DO UPDATE SET at = ?3 WHERE at NOT BETWEEN ?4 AND ?3 RETURNING TRUE`,
-		a.caller.Session, a.keyOf(what), a.now, a.now.Add(-within))
+		a.caller.Session, keyOf(a.tx.Term(what)), a.now, a.now.Add(-within))
 	if err != nil && a.err == nil {
 		a.err = err
 	}
@@ -66,15 +66,22 @@ func (a *Activity) Had(what string) bool {
 	if a == nil {
 		return false
 	}
-	had, err := store.Value[bool](a.tx, "SELECT TRUE FROM told WHERE session = ? AND what = ?", a.caller.Session, a.keyOf(what))
+	had, err := store.Value[bool](a.tx, selectTold, a.caller.Session, keyOf(a.tx.Term(what)))
 	if err != nil && a.err == nil {
 		a.err = err
 	}
 	return had
 }
 
-func (a *Activity) keyOf(what string) int64 {
-	sum := sha256.Sum256([]byte(a.tx.Term(what)))
+// Had is Activity.Had without a write.
+func (l *Log) Had(session, what string) (bool, error) {
+	return store.Value[bool](l.db, selectTold, session, keyOf(l.db.Term(what)))
+}
+
+const selectTold = "SELECT TRUE FROM told WHERE session = ? AND what = ?"
+
+func keyOf(term string) int64 {
+	sum := sha256.Sum256([]byte(term))
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }
 

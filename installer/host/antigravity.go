@@ -16,11 +16,12 @@ func antigravity() Host {
 			File:         folder + "/hooks.json",
 			Unit:         time.Second,
 			BreaksQuotes: true,
+			RepeatsStart: true,
 			entry: func(hook Hook, command string, timeout int64) ([]string, any) {
 				return []string{"mesh", hook.Name}, handler{Type: "command", Command: command, Timeout: timeout}
 			},
 			On: map[Event]Hook{
-				SessionStart: {Name: "PreInvocation", output: antigravityContext},
+				SessionStart: {Name: "PreInvocation", output: antigravityContext, notice: antigravityNotice},
 				Stop:         {Name: "Stop", output: func(_, text string) any { return decision{Decision: "continue", Reason: text} }},
 			},
 		},
@@ -32,12 +33,19 @@ func antigravity() Host {
 	}
 }
 
+type antigravityOutput struct {
+	Steps []antigravityStep `json:"injectSteps"`
+}
+
+type antigravityStep struct {
+	Lasting string `json:"userMessage,omitempty"`
+	Passing string `json:"ephemeralMessage,omitempty"` // gone after one call of the model
+}
+
 func antigravityContext(_, text string) any {
-	type step struct {
-		Text string `json:"ephemeralMessage"`
-	}
-	type output struct {
-		Steps []step `json:"injectSteps"`
-	}
-	return output{Steps: []step{{Text: text}}}
+	return antigravityOutput{Steps: []antigravityStep{{Lasting: text}}}
+}
+
+func antigravityNotice(_, text string) any {
+	return antigravityOutput{Steps: []antigravityStep{{Passing: text}}}
 }

@@ -11,13 +11,16 @@ func cline() Host {
 		Moves:    []Move{{Path: "~/.cline/data", Variable: "CLINE_DATA_DIR"}},
 		Server:   server("~/.cline/data/settings/cline_mcp_settings.json", ""),
 		Skills:   []string{".cline/skills", "~/.cline/skills"},
-		// It has no matchers, so a tool hook would run on every call.
+		// It has no matchers, so the tool hooks run on every call. It drops what any other hook prints.
 		Hooks: Hooks{
-			File:    "~/Documents/Cline/Hooks",
-			scripts: scriptPerEvent,
+			File:         "~/Documents/Cline/Hooks",
+			RepeatsStart: true,
+			scripts:      scriptPerEvent,
 			On: map[Event]Hook{
-				SessionStart: {Name: "TaskStart", output: clineContext},
-				Prompt:       {Name: "UserPromptSubmit", output: clineContext},
+				SessionStart: {Name: "TaskStart"},
+				Prompt:       {Name: "UserPromptSubmit"},
+				PreTool:      {Name: "PreToolUse", output: clineContext},
+				PostTool:     {Name: "PostToolUse", output: clineContext},
 				Stop:         {Name: "TaskComplete"},
 			},
 		},

@@ -32,7 +32,8 @@ func copilot() Host {
 				PreTool:       {Name: "PreToolUse", Matcher: edits, output: copilotContext},
 				PostTool:      {Name: "PostToolUse", Matcher: edits + "|AskUserQuestion|exit_plan_mode", output: copilotContext},
 				PostShell:     {Name: "PostToolUse", Matcher: "Bash", output: copilotContext},
-				Stop:          {Name: "Stop", output: anotherTurn},
+				PreCompact:    {Name: "PreCompact"},
+				Stop:          {Name: "Stop", output: copilotTurn},
 				SessionEnd:    {Name: "SessionEnd"},
 			},
 		},
@@ -79,4 +80,18 @@ func copilotContext(event, text string) any {
 		Specific hookSpecificOutput `json:"hookSpecificOutput"`
 	}
 	return output{Text: text, Specific: hookSpecificOutput{Event: event, Text: text}}
+}
+
+// copilotTurn asks for another turn twice, likewise.
+func copilotTurn(event, text string) any {
+	type specific struct {
+		Event string `json:"hookEventName"`
+		decision
+	}
+	type output struct {
+		decision
+		Specific specific `json:"hookSpecificOutput"`
+	}
+	block := decision{Decision: "block", Reason: text}
+	return output{decision: block, Specific: specific{Event: event, decision: block}}
 }

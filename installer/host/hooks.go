@@ -18,6 +18,7 @@ const (
 	PostTool      Event = "post-tool"    // after a file edit, an approved plan or an answered question
 	PostShell     Event = "post-shell"   // apart from PostTool, whose entries hosts already trust by hash
 	ToolFailure   Event = "tool-failure" // in place of PostShell, where a host tells the two apart
+	PreCompact    Event = "pre-compact"  // where no SessionStart follows a compaction
 	Stop          Event = "stop"
 	Idle          Event = "idle" // beside Stop, but in the background: see Waking
 	SessionEnd    Event = "session-end"
@@ -31,7 +32,7 @@ const ReadFlag = "--read"
 
 // Events lists the events in a session's order.
 func Events() []Event {
-	return []Event{SessionStart, SubagentStart, Prompt, PreTool, PostTool, PostShell, ToolFailure, Stop, Idle, SessionEnd}
+	return []Event{SessionStart, SubagentStart, Prompt, PreTool, PostTool, PostShell, ToolFailure, PreCompact, Stop, Idle, SessionEnd}
 }
 
 // Timeout is how long a host waits for the event's hook. It is part of entries that hosts trust by hash, so it never changes.
@@ -58,6 +59,9 @@ type Hooks struct {
 
 	Waking Waking
 
+	// RepeatsStart says that SessionStart comes with every turn, or more often. The first hook that takes text gives the brief.
+	RepeatsStart bool
+
 	BreaksQuotes bool // on Windows, it hands a command's quotes to cmd in a form that cmd cannot read
 
 	// A host has either entry, for an item in a list of File, or scripts.
@@ -74,7 +78,10 @@ type Hook struct {
 	Name    string
 	Matcher string // of tool names
 
+	FormerMatcher string // what an earlier Mesh wrote, which is brought up to date
+
 	output outputFormat // nil if the host takes no text there
+	notice outputFormat // for a notice of trouble, if that must not stay in the conversation
 }
 
 // Call is one way in which a host calls Mesh.
@@ -101,6 +108,14 @@ type Script struct {
 // Caller is the id under which the host's hooks call Mesh.
 func (h Host) Caller() string { return cmp.Or(h.Hooks.borrowedFrom, h.ID) }
 
+// BriefEvent is the event whose hook gives a new session its brief.
+func (h Host) BriefEvent() Event {
+	if h.Hooks.On[SessionStart].output == nil {
+		return PreTool
+	}
+	return SessionStart
+}
+
 // Calls lists the lifecycle hooks, or else the command guard's.
 func (h Host) Calls(guard bool) (calls []Call) {
 	if guard {
@@ -113,7 +128,7 @@ func (h Host) Calls(guard bool) (calls []Call) {
 		call := h.call(event)
 		switch event {
 		case SessionStart:
-			call.IfMissing = strings.TrimSpace(string(h.Output(event, missingNotice)))
+			call.IfMissing = strings.TrimSpace(string(h.Notice(event, missingNotice)))
 		case Idle:
 			call.Args += " $PPID"
 			call.Ending = h.Hooks.Waking.ending

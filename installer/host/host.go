@@ -26,10 +26,13 @@ type Host struct {
 	Imports bool        // a line "@path" in a rules file includes that file
 }
 
-// Entry is a table of settings in a JSON or TOML file.
+// Entry is a table of settings in a JSON, TOML or YAML file.
 type Entry struct {
 	User, Project string    // the file in each scope, if there is one
 	Key           string    // where the table sits
+	Within        string    // a key around Key that has a dot in its name
+	List          string    // the key of a list, if the table is the item there whose name is Key
+	IfNoFile      string    // what to say if the file is missing, where Mesh may not begin it
 	Launch        []Setting // written only in a new table
 	Options       []Setting // also added to one that is there
 	Switch        string    // the key that turns the entry off when it is false
@@ -64,7 +67,7 @@ type RulesFile struct {
 func descriptions() []func() Host {
 	return []func() Host{
 		claudeCode, claudeDesktop, codex, geminiCLI, openCode, copilot, cursor, windsurf, antigravity,
-		vsCode, kiro, amazonQ, cline, rooCode, continueDev, zed, generic,
+		vsCode, kiro, amazonQ, cline, rooCode, continueDev, continueCLI, amp, zed, generic,
 	}
 }
 

@@ -17,13 +17,14 @@ func TestWhatHooksPrint(t *testing.T) {
 		"gemini-cli":  {"{" + nested + "}", `{"decision":"deny","reason":"no"}`},
 		"copilot":     {`{"additionalContext":"a\nb",` + nested + "}", denied},
 		"cursor":      {`{"additional_context":"a\nb"}`, `{"permission":"deny","agent_message":"no"}`},
-		"antigravity": {`{"injectSteps":[{"ephemeralMessage":"a\nb"}]}`, ""},
+		"antigravity": {`{"injectSteps":[{"userMessage":"a\nb"}]}`, ""},
+		"amp":         {"{" + nested + "}", ""},
 		"cline":       {`{"cancel":false,"contextModification":"a\nb"}`, ""},
 		"kiro":        {"a\nb", ""},
 		"zed":         {"", ""},
 	} {
 		h, _ := Lookup(id)
-		if got := [2]string{strings.TrimSpace(string(h.Output(SessionStart, "a\nb"))), strings.TrimSpace(string(h.Deny("no")))}; got != want {
+		if got := [2]string{strings.TrimSpace(string(h.Output(h.BriefEvent(), "a\nb"))), strings.TrimSpace(string(h.Deny("no")))}; got != want {
 			t.Errorf("%s prints %q", id, got)
 		}
 	}
@@ -42,7 +43,8 @@ func TestEveryHostsHooks(t *testing.T) {
 		}
 		for _, call := range h.Calls(false) {
 			afterShell := call.Event == PostShell || call.Event == ToolFailure
-			if (call.Matcher != "") != (call.Event == PreTool || call.Event == PostTool || afterShell) {
+			hasMatchers := h.ID != "cline" && h.ID != "amp"
+			if (call.Matcher != "") != (hasMatchers && (call.Event == PreTool || call.Event == PostTool || afterShell)) {
 				t.Errorf("%s has the matcher %q for %s", h.ID, call.Matcher, call.Event)
 			}
 			onShell := call.Matcher != "" && regexp.MustCompile(call.Matcher).MatchString(strings.Trim(h.Hooks.Shell, "^$"))

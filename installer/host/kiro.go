@@ -19,7 +19,7 @@ func kiro() Host {
 			On: map[Event]Hook{
 				SessionStart: {Name: "SessionStart", output: plainText},
 				Prompt:       {Name: "UserPromptSubmit", output: plainText},
-				PostTool:     {Name: "PostToolUse", Matcher: "fs_write"},
+				PostTool:     {Name: "PostToolUse", Matcher: "fs_write|fs_append|str_replace", FormerMatcher: "fs_write"},
 				Stop:         {Name: "Stop"},
 			},
 		},

@@ -1,10 +1,6 @@
 package host
 
-import (
-	_ "embed"
-	"encoding/json"
-	"fmt"
-)
+import _ "embed"
 
 func openCode() Host {
 	const folder = "~/.config/opencode"
@@ -50,38 +46,19 @@ func openCode() Host {
 }
 
 var (
-	//go:embed opencode/call.js
-	pluginCall string
+	//go:embed opencode/tool.js
+	openCodeTool string
 	//go:embed opencode/lifecycle.js
-	pluginLifecycle string
+	openCodeLifecycle string
 	//go:embed opencode/guard.js
-	pluginGuard string
+	openCodeGuard string
 )
 
-// pluginSettings comes before the plugin's code, and tells it what to call.
-const pluginSettings = `const mesh = %s
-const missing = %q
-const hooks = %s
-const sessionTools = /^mesh_(%s)$/
-
-`
-
 func openCodePlugin(h Host, binary string, _ func(Call) string, guard bool) []Script {
-	type pluginHook struct {
-		Name    string `json:"name"`
-		Tools   string `json:"tools,omitempty"`
-		Timeout int64  `json:"timeout"`
-	}
-	hooks := map[Event]pluginHook{}
-	for _, call := range h.Calls(guard) {
-		hooks[call.Event] = pluginHook{Name: call.Name, Tools: call.Matcher, Timeout: call.Event.Timeout().Milliseconds()}
-	}
-	binaryJSON, _ := json.Marshal(binary) // strings and numbers always marshal
-	hooksJSON, _ := json.Marshal(hooks)
-	common := fmt.Sprintf(pluginSettings, binaryJSON, missingNotice, hooksJSON, sessionTools) + pluginCall + "\n"
-
+	common := pluginStart(h, binary, guard) + openCodeTool + "\n"
 	if guard {
-		return []Script{{Name: "mesh-guard.js", Comment: "//", Body: common + pluginGuard}}
+		return []Script{{Name: "mesh-guard.js", Comment: "//", Body: common + openCodeGuard}}
 	}
-	return []Script{{Name: "mesh.js", Comment: "//", Body: common + pluginLifecycle}}
+	tools := "const sessionTools = /^mesh_(" + sessionTools + ")$/\n\n"
+	return []Script{{Name: "mesh.js", Comment: "//", Body: common + tools + openCodeLifecycle}}
 }

@@ -15,6 +15,14 @@ func (h Host) Output(event Event, text string) []byte {
 	return printed(hook.output(hook.Name, text))
 }
 
+// Notice is Output for a word of trouble, which comes again each time that the hook runs.
+func (h Host) Notice(event Event, text string) []byte {
+	if hook := h.Hooks.On[event]; hook.notice != nil {
+		return printed(hook.notice(hook.Name, text))
+	}
+	return h.Output(event, text)
+}
+
 // Deny is what a pre-tool hook prints to stop the tool and tell the model why. It is nil if the host has no way.
 func (h Host) Deny(reason string) []byte {
 	if h.Hooks.deny == nil {

@@ -122,7 +122,7 @@ func (s Status) host(h installer.HostSetup) Component {
 		return Component{h.Name, "configured; it has no hooks", Working}
 	}
 
-	host := s.configuredHook(h.Name, h.HooksAs, "session-start")
+	host := s.configuredHook(h.Name, h.HooksAs, h.BriefEvent)
 	if h.Plugin {
 		host.Detail += ", with the plugin"
 	}

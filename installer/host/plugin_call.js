@@ -7,7 +7,7 @@ const call = (event, payload, ...flags) =>
   new Promise((resolve) => {
     const { name, timeout } = hooks[event]
     const program = existsSync(mesh) ? mesh : "mesh"
-    const child = execFile(program, ["hook", "opencode", event, ...flags], { timeout, windowsHide: true }, (error, stdout) => {
+    const child = execFile(program, ["hook", host, event, ...flags], { timeout, windowsHide: true }, (error, stdout) => {
       const tell = error?.code === "ENOENT" && event === "session-start"
       resolve(tell ? JSON.stringify({ hookSpecificOutput: { additionalContext: missing } }) : stdout)
     })
@@ -16,11 +16,3 @@ const call = (event, payload, ...flags) =>
   })
     .then((stdout) => JSON.parse(stdout).hookSpecificOutput ?? {})
     .catch(() => ({}))
-
-const claudeNames = { bash: "Bash", edit: "Edit", write: "Write", plan_exit: "ExitPlanMode", question: "AskUserQuestion" }
-
-const callOnTool = async (event, cwd, { tool, sessionID, callID }, args = {}, more = {}, ...flags) => {
-  if (!hooks[event].tools.split("|").includes(tool)) return {}
-  const tool_input = { file_path: args.filePath, command: args.patchText, ...args }
-  return call(event, { session_id: sessionID, cwd, tool_name: claudeNames[tool] ?? tool, tool_input, tool_use_id: callID, ...more }, ...flags)
-}
