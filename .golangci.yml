@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [sqlite_fts5, dist, faults, hosts, models, release, web]
+  build-tags: [sqlite_fts5, dist, faults, hosts, models, release, web, wine]
 
 linters:
   default: standard

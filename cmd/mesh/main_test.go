@@ -34,7 +34,7 @@ func buildAndRun(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "mesh")
+	binary = scratch.Program(dir)
 	args := []string{"build", "-tags", "sqlite_fts5", "-buildvcs=false", "-o", binary}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"mesh/cmd/internal/scratch"
 )
 
 func TestMomentsCountsTheTurnsInWhichMeshAsks(t *testing.T) {
@@ -27,7 +29,7 @@ func TestMomentsCountsTheTurnsInWhichMeshAsks(t *testing.T) {
 	var out strings.Builder
 	root := rootCommand()
 	root.SetOut(&out)
-	root.SetArgs([]string{"moments", "--mesh", filepath.Join(bin, "mesh"), "--only=lessons", transcripts})
+	root.SetArgs([]string{"moments", "--mesh", scratch.Program(bin), "--only=lessons", transcripts})
 	if err := root.Execute(); err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mesh/cmd/internal/scratch"
 )
 
 func TestSpeedPrintsEveryRowAndReusesAKeptProject(t *testing.T) {
@@ -20,7 +22,7 @@ func TestSpeedPrintsEveryRowAndReusesAKeptProject(t *testing.T) {
 		root := rootCommand()
 		root.SetOut(&out)
 		root.SetErr(&out)
-		root.SetArgs(append([]string{"speed", "--mesh", filepath.Join(bin, "mesh"), "--keep", kept, "--memories=30", "--tasks=8", "--runs=2", "--idle=50ms", "--load=200ms"}, args...))
+		root.SetArgs(append([]string{"speed", "--mesh", scratch.Program(bin), "--keep", kept, "--memories=30", "--tasks=8", "--runs=2", "--idle=50ms", "--load=200ms"}, args...))
 		err := root.Execute()
 		return out.String(), err
 	}

@@ -156,7 +156,7 @@ func TestEveryKeptFactHasAReason(t *testing.T) {
 }
 
 func TestTruthCommandsReplayAHistory(t *testing.T) {
-	mesh := filepath.Join(t.TempDir(), "mesh")
+	mesh := scratch.Program(t.TempDir())
 	if out, err := exec.Command("go", "build", "-tags", "sqlite_fts5", "-o", mesh, "mesh/cmd/mesh").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}

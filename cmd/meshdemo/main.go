@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 
 	"mesh/cmd/internal/scratch"
 )
@@ -45,7 +46,7 @@ func play(ctx context.Context, mesh string) (err error) {
 	if err := sidecar.Start(); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, sidecar.Process.Signal(os.Interrupt), sidecar.Wait()) }()
+	defer func() { err = errors.Join(err, stop(w, sidecar)) }()
 
 	if err := storeAndCommit(ctx, w); err != nil {
 		return err
@@ -54,6 +55,14 @@ func play(ctx context.Context, mesh string) (err error) {
 		return err
 	}
 	return damageFiles(w)
+}
+
+// stop uses no interrupt, since Windows cannot send one.
+func stop(w scratch.World, sidecar *exec.Cmd) error {
+	_, err := w.Run("mesh", "watch", "stop")
+	_ = sidecar.Process.Kill() // in case it had not yet begun to watch
+	_ = sidecar.Wait()
+	return err
 }
 
 // call is a tool with its arguments.

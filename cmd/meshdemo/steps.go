@@ -30,7 +30,12 @@ func storeAndCommit(ctx context.Context, w scratch.World) error {
 		return err
 	}
 	fmt.Printf("   git commit -m %q\n", subject)
-	return w.Commit("login/limit.go", "package login\n", subject)
+	if err := w.Commit("login/limit.go", "package login\n", subject); err != nil {
+		return err
+	}
+	// On a slow machine the hooks stop waiting for git, and a command does not.
+	_, err = w.Run("mesh", "task", "show", "task-1")
+	return err
 }
 
 func startSession(ctx context.Context, w scratch.World) error {

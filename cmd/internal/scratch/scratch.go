@@ -8,9 +8,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
+
+// Program is the path of the mesh that `go build` writes into a folder.
+func Program(folder string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(folder, "mesh.exe")
+	}
+	return filepath.Join(folder, "mesh")
+}
 
 // World is a home folder and a git repository under one root.
 type World struct {
@@ -55,6 +64,9 @@ func Environment(home, mesh, models string) []string {
 		"GIT_AUTHOR_EMAIL=dev@example.com",
 		"GIT_COMMITTER_NAME=dev",
 		"GIT_COMMITTER_EMAIL=dev@example.com",
+	}
+	if runtime.GOOS == "windows" { // without these, programs find no others and have no temporary folder
+		env = append(env, "USERPROFILE="+home, "PATHEXT="+os.Getenv("PATHEXT"), "TMP="+os.TempDir())
 	}
 	if models != "" {
 		env = append(env, "MESH_MODELS="+models)
