@@ -12,6 +12,14 @@ GIT ?= git
 RELEASE_GO := go1.26.11
 GORELEASER_VERSION := 2.11.2
 GORELEASER ?= $(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+POWERSHELL_VERSION := 7.6.6
+POWERSHELL ?= $(TEST_CACHE)/powershell-$(POWERSHELL_VERSION)/bin/pwsh
+ZIG_VERSION := 0.15.2
+ZIG ?= $(TEST_CACHE)/zig-$(ZIG_VERSION)/bin/zig
+ACTIONLINT_VERSION := 1.7.12
+ACTIONLINT ?= $(TEST_CACHE)/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
+# The folder with mesh.exe and its runtime.
+WINDOWS_BUILD ?= dist/stage/windows_amd64
 # The last release, whose binary `make test-release` builds from this repository's history.
 RELEASED_COMMIT := 80e51cd22c9f6045cfbe7fbb3bbc0866c0b8e88f
 RELEASED := $(TEST_CACHE)/release-$(RELEASED_COMMIT)
@@ -19,8 +27,10 @@ RELEASED := $(TEST_CACHE)/release-$(RELEASED_COMMIT)
 # A path as the user typed it, made absolute. Make's own abspath would split it at spaces.
 absolute = $(if $(filter ~/%,$(firstword $1)),$(subst ~/,$(HOME)/,$1),$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1)
 bindir = $(call absolute,$(BINDIR))
+# Given a program, a package and a version, it gets the package from conda-forge unless the program is there.
+provide = command -v "$1" || micromamba create --quiet --yes --prefix "$(TEST_CACHE)/$2-$3" --channel conda-forge $2=$3
 
-.PHONY: build install dist test-dist run model test test-hosts test-web test-git test-models test-release released test-faults soak lint bench bench-peers
+.PHONY: build install dist test-dist test-windows check-macos lint-workflows run model test test-hosts test-web test-git test-models test-release released test-faults soak lint bench bench-peers
 
 build:
 	go build -tags $(TAGS) -o bin/ ./cmd/mesh
@@ -32,7 +42,7 @@ install:
 # Archives and .deb packages in dist/, named for the version that Go gives this commit. Nothing is published.
 # QUICK=1 is for checks: it uses the installed Go, and does not optimise the C code of other platforms.
 dist:
-	command -v "$(GORELEASER)" || micromamba create --quiet --yes --prefix "$(TEST_CACHE)/goreleaser-$(GORELEASER_VERSION)" --channel conda-forge goreleaser=$(GORELEASER_VERSION)
+	$(call provide,$(GORELEASER),goreleaser,$(GORELEASER_VERSION))
 	go build -tags $(TAGS) -buildvcs=true -o bin/ ./cmd/meshdist
 	VERSION="$$(go version -m bin/meshdist | awk '$$1 == "mod" { print substr($$3, 2) }')" \
 		SOURCE_DATE_EPOCH="$$(git log -1 --format=%ct)" QUICK="$(QUICK)" $(if $(QUICK),,GOTOOLCHAIN=$(RELEASE_GO)) "$(GORELEASER)" release --snapshot --clean --timeout 1h
@@ -86,6 +96,21 @@ released:
 test-dist: dist model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags dist -timeout 30m -count=1 $(TESTFLAGS) ./cmd/disttest
 
+# The Windows build of the last `make dist` under Wine, and its hooks in cmd and PowerShell.
+test-windows: model
+	test -f "$(WINDOWS_BUILD)/mesh.exe" || $(MAKE) dist QUICK=1
+	$(call provide,$(POWERSHELL),powershell,$(POWERSHELL_VERSION))
+	MESH_MODELS="$(TEST_MODELS)" go test -tags wine -count=1 $(TESTFLAGS) ./cmd/wintest -args -build "$(call absolute,$(WINDOWS_BUILD))" -powershell "$(POWERSHELL)"
+
+# It only compiles and links the macOS build, which nothing on Linux can run.
+check-macos:
+	$(call provide,$(ZIG),zig,$(ZIG_VERSION))
+	.ci/build-macos "$(ZIG)" "$(TEST_CACHE)/macos"
+
+lint-workflows:
+	$(call provide,$(ACTIONLINT),actionlint,$(ACTIONLINT_VERSION))
+	"$(ACTIONLINT)"
+
 # A full, a read-only and a network disk, and a watch for connections, in namespaces of their own. It needs Linux and strace.
 test-faults: model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags $(TAGS),faults -count=1 -exec 'unshare --map-root-user --net --mount' -run Isolated $(TESTFLAGS) ./cmd/mesh
@@ -96,7 +121,7 @@ soak: model
 
 lint:
 	"$(GOLANGCI_LINT)" run --allow-parallel-runners ./...
-	go vet -tags $(TAGS),dist,faults,hosts,models,newgit,release,web ./...
+	go vet -tags $(TAGS),dist,faults,hosts,models,newgit,release,web,wine ./...
 
 bench: model
 	MESH_MODELS="$(TEST_MODELS)" go run ./cmd/meshbench speed --mesh bin/mesh $(BENCHFLAGS)
