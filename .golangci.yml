@@ -54,8 +54,8 @@ linters:
           deny: *module
         through-the-binary:
           list-mode: lax
-          files: ["${base-path}/cmd/{meshbench,meshdemo,disttest,hosttest,webtest,internal/scratch}/*.go"]
-          allow: [mesh/cmd/internal/scratch]
+          files: ["${base-path}/cmd/{meshbench,meshdemo,disttest,hosttest,webtest,internal/browser,internal/scratch}/*.go"]
+          allow: [mesh/cmd/internal/browser, mesh/cmd/internal/scratch]
           deny: *module
         mcp:
           list-mode: lax
@@ -115,6 +115,7 @@ linters:
             - mesh/engine/config
             - mesh/engine/embed
             - mesh/engine/failure
+            - mesh/engine/field
             - mesh/engine/git
             - mesh/engine/guard
             - mesh/engine/internal/erasure

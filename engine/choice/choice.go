@@ -2,9 +2,10 @@
 package choice
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"mesh/engine/field"
 )
 
 // Enum is a string type that lists its values. Tool schemas read the same list.
@@ -14,7 +15,7 @@ type Enum[T any] interface {
 }
 
 // Pick normalises *value, in any letter case and with '-', '_' and ' ' alike, or sets it to fallback if it is empty.
-func Pick[T Enum[T]](field string, value *T, fallback T) error {
+func Pick[T Enum[T]](name string, value *T, fallback T) error {
 	underscored := strings.NewReplacer("-", "_", " ", "_").Replace
 	word := underscored(strings.ToLower(strings.TrimSpace(string(*value))))
 	choices := fallback.Choices()
@@ -25,7 +26,7 @@ func Pick[T Enum[T]](field string, value *T, fallback T) error {
 	case at >= 0:
 		*value = choices[at]
 	default:
-		return fmt.Errorf("%s %.40q is not known: use one of %s", field, string(*value), Join[T]())
+		return field.Errorf(name, " %.40q is not known: use one of %s", string(*value), Join[T]())
 	}
 	return nil
 }

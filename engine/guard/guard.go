@@ -9,11 +9,12 @@
 package guard
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"mesh/engine/field"
 )
 
 // Limits. Lengths are in characters (code points).
@@ -43,43 +44,43 @@ func (t Text) GivesOrders() bool { return t.orders }
 func (t Text) Cleaned() bool { return t.cleaned }
 
 // Check passes an optional field through the guard. It never cuts, and its errors never echo s.
-func Check(field, s string) (Text, error) {
-	return checkWithLimit(field, s, MaxText)
+func Check(name, s string) (Text, error) {
+	return checkWithLimit(name, s, MaxText)
 }
 
-func checkWithLimit(field, s string, maxChars int) (Text, error) {
-	err := validate(field, s, maxChars)
+func checkWithLimit(name, s string, maxChars int) (Text, error) {
+	err := validate(name, s, maxChars)
 	if err != nil {
 		return Text{}, err
 	}
 	t, _ := scrub(Text{text: s})
-	return finish(field, t, maxChars)
+	return finish(name, t, maxChars)
 }
 
 // Require is Check for a field that may not be blank.
-func Require(field, s string) (Text, error) {
-	t, err := Check(field, s)
+func Require(name, s string) (Text, error) {
+	t, err := Check(name, s)
 	if err != nil {
 		return Text{}, err
 	}
 	if t.text == "" {
-		return Text{}, errBlank(field)
+		return Text{}, errBlank(name)
 	}
 	return t, nil
 }
 
 // Verbatim is Require for text such as a diff, in which white space counts. Its limit is in bytes, and may be above MaxText.
 // Line endings change only in text from which something has to be removed.
-func Verbatim(field, s string, limit int) (Text, error) {
+func Verbatim(name, s string, limit int) (Text, error) {
 	if len(s) > limit {
-		return Text{}, fmt.Errorf("%s has %d bytes, over the limit of %d KiB: send less, or the path of a file", field, len(s), limit>>10)
+		return Text{}, field.Errorf(name, " has %d bytes, over the limit of %d KiB: send less, or the path of a file", len(s), limit>>10)
 	}
-	t, err := checkWithLimit(field, s, limit)
+	t, err := checkWithLimit(name, s, limit)
 	if err != nil {
 		return Text{}, err
 	}
 	if t.text == "" {
-		return Text{}, errBlank(field)
+		return Text{}, errBlank(name)
 	}
 	if !t.cleaned && len(t.secrets) == 0 {
 		t.text = s
@@ -139,18 +140,18 @@ func scrubAndCut(s string, maxChars int) Text {
 }
 
 // validate refuses text that is too long or not UTF-8.
-func validate(field, s string, maxChars int) error {
+func validate(name, s string, maxChars int) error {
 	s = strings.TrimSpace(s)
 	if isLonger(s, maxChars) {
-		return fmt.Errorf("%s is longer than the limit of %d characters: shorten or split it", field, maxChars)
+		return field.Errorf(name, " is longer than the limit of %d characters: shorten or split it", maxChars)
 	}
 	if !utf8.ValidString(s) {
-		return fmt.Errorf("%s is not valid UTF-8: convert it to UTF-8", field)
+		return field.Errorf(name, " is not valid UTF-8: convert it to UTF-8")
 	}
 	return nil
 }
 
-func errBlank(field string) error { return fmt.Errorf("%s is empty: give it some text", field) }
+func errBlank(name string) error { return field.Errorf(name, " is empty: give it some text") }
 
 // scrub cleans and redacts t, and returns the secrets that it took out.
 // It repeats until nothing changes, since a redaction gives its neighbours a new context.
@@ -174,9 +175,9 @@ func scrub(t Text) (Text, []Secret) {
 }
 
 // finish checks scrubbed text for orders. A marker can be longer than its secret, so it checks the limit again too.
-func finish(field string, t Text, maxChars int) (Text, error) {
+func finish(name string, t Text, maxChars int) (Text, error) {
 	if isLonger(t.text, maxChars) {
-		return Text{}, fmt.Errorf("%s is longer than the limit of %d characters once its secrets are redacted: take them out", field, maxChars)
+		return Text{}, field.Errorf(name, " is longer than the limit of %d characters once its secrets are redacted: take them out", maxChars)
 	}
 	t.orders = givesOrders(t.text)
 	return t, nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"mesh/engine/field"
 )
 
 // Tags returns each tag as one lower-case line, without blanks or repeats.
@@ -12,7 +14,7 @@ func Tags(tags []string) ([]Text, error) {
 	for _, tag := range tags {
 		t, err := checkTag(tag)
 		if err != nil {
-			return nil, err
+			return nil, field.Blame("tags", err)
 		}
 		isRepeat := slices.ContainsFunc(kept, func(other Text) bool { return other.text == t.text })
 		if t.text == "" || isRepeat {
@@ -20,7 +22,7 @@ func Tags(tags []string) ([]Text, error) {
 		}
 		kept = append(kept, t)
 		if len(kept) > MaxTags {
-			return nil, fmt.Errorf("there are more tags than the limit of %d: drop some", MaxTags)
+			return nil, field.Blame("tags", fmt.Errorf("there are more tags than the limit of %d: drop some", MaxTags))
 		}
 	}
 	return kept, nil
@@ -40,8 +42,8 @@ func checkTag(tag string) (Text, error) {
 }
 
 // List passes items through the guard as one text, an item to a line, without blanks.
-func List(field string, items []string) (Text, error) {
-	err := validate(field, strings.Join(items, "\n"), MaxText)
+func List(name string, items []string) (Text, error) {
+	err := validate(name, strings.Join(items, "\n"), MaxText)
 	if err != nil {
 		return Text{}, err
 	}
@@ -50,7 +52,7 @@ func List(field string, items []string) (Text, error) {
 		lines[i] = cleanLine(item)
 	}
 	t, _ := scrub(Lines(lines...))
-	return finish(field, t, MaxText)
+	return finish(name, t, MaxText)
 }
 
 // Lines joins the texts that are not empty with newlines, and keeps the findings of all.

@@ -2,9 +2,9 @@ package memory
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
+	"mesh/engine/field"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/secret"
@@ -102,11 +102,11 @@ func checkSecretRef(text string) error {
 // fullConfidence is the confidence of a memory whose writer gave none.
 const fullConfidence = 1.0
 
-func checkShare(field string, value float64) error {
+func checkShare(name string, value float64) error {
 	if value >= 0 && value <= 1 { // false for NaN
 		return nil
 	}
-	return fmt.Errorf("%s is %v: give a number from 0 to 1", field, value)
+	return field.Errorf(name, " is %v: give a number from 0 to 1", value)
 }
 
 // MaxTTLDays is a hundred years.
@@ -116,7 +116,7 @@ func checkTTL(days float64) error {
 	if days >= 0 && days <= MaxTTLDays {
 		return nil
 	}
-	return fmt.Errorf("ttl_days is %v: give a number of days up to %d, or leave it out to keep the memory", days, MaxTTLDays)
+	return field.Errorf("ttl_days", " is %v: give a number of days up to %d, or leave it out to keep the memory", days, MaxTTLDays)
 }
 
 func valueOr[T any](given *T, fallback T) T {

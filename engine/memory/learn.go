@@ -2,10 +2,10 @@ package memory
 
 import (
 	"context"
-	"errors"
 
 	"mesh/engine/caller"
 	"mesh/engine/embed"
+	"mesh/engine/field"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
 	"mesh/engine/tally"
@@ -168,7 +168,7 @@ func (d *Draft) check() (checkedInput, error) {
 		return in, err
 	}
 	if in.Content == "" {
-		return in, errors.New("content is empty: give the text to remember")
+		return in, field.Errorf("content", " is empty: give the text to remember")
 	}
 	return in, nil
 }

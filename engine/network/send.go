@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mesh/engine/choice"
+	"mesh/engine/field"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
@@ -54,7 +55,7 @@ func (d Draft) check() (c checkedDraft, err error) {
 		return c, fmt.Errorf("idempotency_key, correlation_id and content_type have a limit of %d bytes", maxLabel)
 	}
 	if d.Recipient == "" && d.ReplyTo == "" {
-		return c, errors.New("recipient is required: name an agent, as mesh_agents and `mesh agents list` show them")
+		return c, field.Errorf("recipient", " is required: name an agent, as mesh_agents and `mesh agents list` show them")
 	}
 
 	c.payload, err = guard.Verbatim("payload", d.Payload, MaxPayload)
@@ -136,6 +137,7 @@ func (c checkedDraft) route(r store.Reader, m Member) (original Message, to addr
 		to, err = original.otherSide(c.TargetKind).renew(r, m.Agent)
 	} else {
 		to, err = resolve(r, m.Agent, c.TargetKind, c.Recipient)
+		err = field.Blame("recipient", err)
 	}
 	return original, to, err
 }

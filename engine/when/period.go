@@ -3,12 +3,12 @@ package when
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"time"
 
+	"mesh/engine/field"
 	"mesh/engine/git"
 )
 
@@ -60,7 +60,7 @@ func CheckOrder(since, until Bound) error {
 	if until.IsOpen() || until.End.After(since.Start) || until.Start.Equal(since.Start) {
 		return nil
 	}
-	return fmt.Errorf("until (%s) is before since (%s): give an earlier since", Label(until.Start), Label(since.Start))
+	return field.Errorf("until", " (%s) is before since (%s): give an earlier since", Label(until.Start), Label(since.Start))
 }
 
 // Label writes an instant for a person.
@@ -87,7 +87,7 @@ func Read(ctx context.Context, repo *git.Repo, name, text string) (Bound, error)
 	if p, ok := parseWords(text, time.Now()); ok { // after the tags, since one may be named 2026-03 or may
 		return Bound{Period: p}, nil
 	}
-	return Bound{}, fmt.Errorf("%s %.40q is not a span, date or git tag: use 90m, 24h, 7d, 2w, 3 months, yesterday, 2027-01-31 or a tag such as v1.2.0", name, text)
+	return Bound{}, field.Errorf(name, " %.40q is not a span, date or git tag: use 90m, 24h, 7d, 2w, 3 months, yesterday, 2027-01-31 or a tag such as v1.2.0", text)
 }
 
 // mayBeTag rules out what git would read as more than a name, such as v1~2.

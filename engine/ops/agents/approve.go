@@ -9,6 +9,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/config"
+	"mesh/engine/field"
 	"mesh/engine/network"
 	"mesh/engine/network/discover"
 	"mesh/engine/project"
@@ -172,7 +173,7 @@ func (in Approval) chooseGroup(agent *network.Agent, known bool, f folder, net *
 	case in.Group != "":
 		group, err := network.CleanName("the group", in.Group)
 		if err != nil {
-			return err
+			return field.Blame("group", err)
 		}
 		agent.Group = group
 		agent.GroupOrigin = ""
