@@ -17,7 +17,8 @@ import (
 // pageRows time the dashboard. The first row follows its navigation, so that no page is left out.
 func pageRows() []row {
 	pages := []string{
-		"overview", "memories", "review", "tasks", "tasks?q=the", "changelog", "changelog?since=365d",
+		"overview", "memories", "memories?sort=most_used", "memories?type=fact&size=100", "memories?stale=1",
+		"review", "tasks", "tasks?q=the", "changelog", "changelog?since=365d",
 		"code", "agents", "mail", "patterns", "audit",
 	}
 	rows := []row{{"dashboard: slowest page", "ms", "50", onDashboard(slowestPage)}}

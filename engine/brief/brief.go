@@ -31,7 +31,8 @@ type Brief struct {
 	OpenTasksCount        int    `json:"open_tasks_count"`
 	PendingContradictions int    `json:"pending_contradictions"`
 
-	Shown []network.Message `json:"-"` // the mail that it lists
+	Shown     []network.Message `json:"-"` // the mail that it lists
+	MemoryIDs []string          `json:"-"` // of the key facts that it lists
 }
 
 // Sources is what a brief is made from.
@@ -113,6 +114,7 @@ func (b *builder) build() (brief Brief, full bool, err error) {
 		OpenTasksCount:        total.openTasks,
 		PendingContradictions: total.conflicts,
 		Shown:                 b.Mailbox.shown(mail),
+		MemoryIDs:             shownMemories(sections),
 	}
 	hasRoom := budget-brief.EstimatedTokens >= budget/10
 	hasMore := slices.ContainsFunc(sections, func(s *section) bool { return s.notLoaded > 0 })

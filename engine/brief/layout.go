@@ -23,8 +23,9 @@ type section struct {
 
 // entry is one item. It is shown in the fullest of its forms that fits, or not at all.
 type entry struct {
-	forms []string // longest first
-	line  string   // the form that was chosen, as a list item
+	forms    []string // longest first
+	memoryID string   // if it is a memory
+	line     string   // the form that was chosen, as a list item
 }
 
 func (s *section) add(forms ...string) { s.entries = append(s.entries, entry{forms: forms}) }

@@ -44,7 +44,7 @@ func (b *builder) facts(facts []memory.Memory, total int) (*section, error) {
 	s := &section{heading: "Key facts", noun: "memory", share: 6, notLoaded: total - len(facts) + outerTotal - len(outer)}
 	at := min(len(facts), countPersonsPins(facts)+factsBeforePersonal)
 	for _, m := range slices.Concat(facts[:at], personal, facts[at:], outer) {
-		s.add(m.Line())
+		s.entries = append(s.entries, entry{forms: []string{m.Line()}, memoryID: m.ID})
 	}
 	return s, nil
 }
@@ -79,6 +79,18 @@ func (b *builder) personalFacts() ([]memory.Memory, error) {
 		personal[i].Namespace = config.Shared
 	}
 	return personal, nil
+}
+
+// shownMemories lists the ids of the key facts that were given room.
+func shownMemories(sections []*section) (ids []string) {
+	for _, s := range sections {
+		for _, e := range s.entries {
+			if e.memoryID != "" && e.line != "" {
+				ids = append(ids, e.memoryID)
+			}
+		}
+	}
+	return ids
 }
 
 func countPersonsPins(memories []memory.Memory) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"mesh/engine/caller"
@@ -15,8 +16,8 @@ import (
 
 // Part asks for Size entries of a changelog, after the newest From.
 type Part struct {
-	Since      string
-	From, Size int
+	Since, Until string
+	From, Size   int
 }
 
 // Timeline is a part of a changelog, newest first, with the counts of the whole.
@@ -43,11 +44,14 @@ func (t Timeline) Total() int { return t.Finished + t.Decisions + t.Commits }
 func BuildTimeline(
 	ctx context.Context, c caller.Caller, part Part, tasks *task.Ledger, memories *memory.Store, repo *git.Repo,
 ) (Timeline, error) {
-	since, err := periodOf(ctx, Request{Since: part.Since}, repo, tasks)
+	since, err := periodOf(ctx, Request{Since: part.Since, Until: part.Until}, repo, tasks)
 	if err != nil {
 		return Timeline{}, err
 	}
-	r := timelineReader{caller: c, tasks: tasks, memories: memories, period: since, start: store.At(since.start)}
+	r := timelineReader{caller: c, tasks: tasks, memories: memories, period: since, start: store.At(since.start), end: math.MaxInt64}
+	if !since.end.IsZero() {
+		r.end = store.At(since.end)
+	}
 
 	items, commits, err := r.outlines(ctx, repo)
 	if err != nil {
@@ -59,7 +63,7 @@ func BuildTimeline(
 	}
 
 	from := min(part.From, t.Total())
-	decisionTimes, err := memories.DecisionTimes(c, r.start, from+part.Size)
+	decisionTimes, err := memories.DecisionTimes(c, r.start, r.end, from+part.Size)
 	if err != nil {
 		return Timeline{}, fmt.Errorf("dating the decisions: %w", err)
 	}
@@ -75,11 +79,11 @@ func BuildTimeline(
 
 // timelineReader reads a period's entries for one caller.
 type timelineReader struct {
-	caller   caller.Caller
-	tasks    *task.Ledger
-	memories *memory.Store
-	period   period
-	start    store.Time
+	caller     caller.Caller
+	tasks      *task.Ledger
+	memories   *memory.Store
+	period     period
+	start, end store.Time
 }
 
 // outlines lists the period's items and other commits, without their text.
@@ -97,11 +101,11 @@ func (r timelineReader) outlines(ctx context.Context, repo *git.Repo) ([]task.It
 
 // count returns a timeline with the totals and no entries.
 func (r timelineReader) count(items []task.Item, commits []task.Commit) (Timeline, error) {
-	decisions, privateDecisions, err := r.memories.CountDecisions(r.caller, r.start)
+	decisions, privateDecisions, err := r.memories.CountDecisions(r.caller, r.start, r.end)
 	if err != nil {
 		return Timeline{}, fmt.Errorf("counting the decisions: %w", err)
 	}
-	privateItems, err := r.tasks.PrivateDoneSince(r.caller, r.start)
+	privateItems, err := r.tasks.PrivateDoneBetween(r.caller, r.start, r.end)
 	if err != nil {
 		return Timeline{}, fmt.Errorf("counting the private tasks: %w", err)
 	}
@@ -158,7 +162,7 @@ func (r timelineReader) fill(t *Timeline, p page) error {
 		t.Entries = append(t.Entries, Entry{At: commit.At, Commit: commit})
 	}
 
-	decisions, err := r.memories.LatestDecisions(r.caller, r.start, p.skippedDecisions, p.decisions)
+	decisions, err := r.memories.LatestDecisions(r.caller, r.start, r.end, p.skippedDecisions, p.decisions)
 	if err != nil {
 		return fmt.Errorf("reading the decisions: %w", err)
 	}

@@ -206,6 +206,9 @@ func setSuperseded(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) er
 
 // supersede retires old in favour of m, as a settled conflict, so that it can be undone like one.
 func supersede(tx *store.Tx, c caller.Caller, old, m Memory) error {
+	if old.IsRetired() { // it is out of use, as was asked
+		return nil
+	}
 	if old.SupersededBy != "" && old.SupersededBy != m.ID {
 		return fmt.Errorf("memory %s was already superseded by %s: supersede that one", old.ID, old.SupersededBy)
 	}

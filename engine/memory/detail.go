@@ -10,6 +10,7 @@ type Detail struct {
 	History
 	Rivals     []Rival
 	Rewordings []Memory
+	Stranded   bool // it was replaced by a memory that has since been forgotten
 }
 
 // Rival is the other side of an open conflict.
@@ -35,6 +36,7 @@ func (s *Store) Detail(c caller.Caller, ref Ref) (Detail, error) {
 	}
 	detail.Memory = own[0]
 	if detail.Memory.SupersededBy != "" {
+		detail.Stranded = history.Contradiction == "" && !detail.Memory.IsRetired()
 		return detail, nil
 	}
 
@@ -94,13 +96,4 @@ func (s *Store) openSides(c caller.Caller, id string) ([]string, error) {
 	}
 	ids, _, err := store.First(s.db, scan, "SELECT older, newer"+contradictionsFrom(c, false)+" AND relations.id = ?", id)
 	return ids, err
-}
-
-// InQuarantine returns a memory that waits in quarantine, or nil if c can see none with that id.
-func (s *Store) InQuarantine(c caller.Caller, id string) (*Memory, error) {
-	m, found, err := currentByID(s.db, c, id)
-	if err != nil || !found || !m.Quarantined {
-		return nil, err
-	}
-	return &m, nil
 }

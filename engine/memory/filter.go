@@ -18,6 +18,7 @@ import (
 type filter struct {
 	memoryType    Type
 	tags          []string // any of them
+	everyTag      []string
 	author        string
 	minConfidence float64
 	period        when.Period // in which it was stored
@@ -71,6 +72,9 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		}
 		add("num IN (SELECT doc >> ? FROM memory_postings WHERE term IN (SELECT value FROM json_each(?)))", lengthBits, store.List(terms))
 	}
+	for _, tag := range f.everyTag {
+		add("num IN (SELECT doc >> ? FROM memory_postings WHERE term = ?)", lengthBits, tagTerm(r, tag))
+	}
 	if f.minConfidence > 0 {
 		add(effectiveConfidence+" >= ?", store.Now(), f.minConfidence)
 	}
@@ -87,7 +91,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add(withheld + " AND private")
 	}
 	if f.only.Stale {
-		add("("+effectiveConfidence+" < ? OR "+truth.IsStale+")", store.Now(), staleBelow, f.worktree)
+		add("num IN ("+selectFaded+" UNION SELECT num FROM memories WHERE "+truth.IsStale+")", store.Now(), staleBelow, f.worktree)
 	}
 	if f.only.Marked {
 		add(truth.IsMarked+" AND "+worthSettling(f.worktree), f.worktree, store.Now())

@@ -21,6 +21,8 @@ type Forgotten struct {
 	Count    int      `json:"count,omitempty"` // when it was by tag
 	Warnings []string `json:"warnings,omitempty"`
 	IDs      []string `json:"-"`
+	// Stranded is the memories that the forgotten ones had replaced. They stay out of use until they are restored.
+	Stranded []Memory `json:"-"`
 }
 
 // minForgetPrefix is longer than other prefixes, because forgetting cannot be undone.
@@ -40,6 +42,11 @@ func (s *Store) Forget(c caller.Caller, ref Ref) (Forgotten, error) {
 	})
 	out.Count = 0
 	return out, err
+}
+
+// ForgetChosen forgets all the chosen memories, or none of them.
+func (s *Store) ForgetChosen(c caller.Caller, chosen []Chosen) (Forgotten, error) {
+	return s.forget(c, func(r store.Reader) ([]Memory, error) { return findChosen(r, c, chosen) })
 }
 
 // Tagged lists every memory with a tag that c may read, superseded ones too.
@@ -95,7 +102,9 @@ func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, err
 	for _, id := range out.IDs {
 		replaced, _ := replacedBy(s.db, id) // a remark is not worth a failure
 		for _, old := range replaced {
-			out.Warnings = append(out.Warnings, "memory "+old.ID+", which it replaced, stays superseded and keeps its text; forget it too if need be")
+			out.Stranded = append(out.Stranded, old.shownTo(c))
+			out.Warnings = append(out.Warnings, "memory "+old.ID+", which it replaced, stays superseded and keeps its text; "+
+				"bring it back in the dashboard, or forget it too if need be")
 		}
 	}
 	return out, nil

@@ -164,11 +164,14 @@ func worthSettling(worktree string) string {
 	return fmt.Sprintf("NOT (%s) AND %s >= %v", standing.Any(worktree), effectiveConfidence, staleBelow)
 }
 
-func (s *Store) marked(c caller.Caller, n int, lowest, highest anchor.Level) (Marked, error) {
+// markedFrom is the FROM and WHERE of the memories with a mark between two levels.
+func markedFrom(c caller.Caller, lowest, highest anchor.Level) (clauses string, args []any) {
 	const from = " FROM verdicts CROSS JOIN memories ON id = memory WHERE worktree = ? AND level > 0 AND level BETWEEN ? AND ? AND "
-	where := from + current(c) + " AND " + worthSettling(c.Worktree)
-	args := []any{c.Worktree, int(lowest), int(highest), store.Now()}
+	return from + current(c) + " AND " + worthSettling(c.Worktree), []any{c.Worktree, int(lowest), int(highest), store.Now()}
+}
 
+func (s *Store) marked(c caller.Caller, n int, lowest, highest anchor.Level) (Marked, error) {
+	where, args := markedFrom(c, lowest, highest)
 	total, err := store.Value[int](s.db, "SELECT count(*)"+where, args...)
 	if err != nil || total == 0 || n == 0 {
 		return Marked{Total: total}, err
@@ -178,8 +181,7 @@ func (s *Store) marked(c caller.Caller, n int, lowest, highest anchor.Level) (Ma
 	if err != nil {
 		return Marked{}, err
 	}
-	const inOrder = "WHERE id IN (SELECT value FROM json_each(?1)) ORDER BY instr(?1, id)"
-	memories, err := s.queryMarked(c, inOrder, store.List(ids))
+	memories, err := s.queryMarked(c, inListedOrder, store.List(ids))
 	return Marked{Memories: memories, Total: total}, err
 }
 

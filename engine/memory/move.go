@@ -57,6 +57,9 @@ func (s *Store) MoveTo(ctx context.Context, c caller.Caller, ref Ref, target *St
 	if err != nil {
 		return m, err
 	}
+	if m.IsRetired() {
+		return Memory{}, fmt.Errorf("memory %s is retired: bring it back in the dashboard first", m.ID)
+	}
 	if m.SupersededBy != "" {
 		return Memory{}, fmt.Errorf("memory %s was superseded: move %s instead", m.ID, m.SupersededBy)
 	}

@@ -190,7 +190,8 @@ func TestChecksRunAgainWhenAMemoryComesIntoView(t *testing.T) {
 	if out := f.add(port(5434)); out.Conflict != nil || len(out.Similar) > 0 {
 		t.Fatalf("a hidden memory took part: %+v", out)
 	}
-	check(t, f.Approve(t.Context(), person, Ref{held.MemoryID}))
+	_, approveErr := f.Approve(t.Context(), person, Ref{held.MemoryID})
+	check(t, approveErr)
 	f.update(person, Edit{MemoryID: private.MemoryID, LocalOnly: new(false)})
 	if got := f.conflicts(); len(got) != 3 {
 		t.Errorf("got %+v", got)

@@ -45,6 +45,14 @@ const withheld = "(private OR quarantined OR superseded_by != '')"
 // hiddenFrom is the opposite of current, in a form that uses that index.
 func hiddenFrom(c caller.Caller) string { return withheld + " AND NOT (" + current(c) + ")" }
 
+// notHidden is current, for a query that should not have to read each row.
+func notHidden(c caller.Caller) string {
+	return "+num NOT IN (SELECT num FROM memories WHERE " + hiddenFrom(c) + ")"
+}
+
+// inListedOrder selects the memories with some ids, in the order of that list.
+const inListedOrder = "WHERE id IN (SELECT value FROM json_each(?1)) ORDER BY instr(?1, id)"
+
 // queryMemories reads the memories that some clauses select, such as "WHERE id = ?".
 func queryMemories(r store.Reader, clauses string, args ...any) ([]Memory, error) {
 	return store.All(r, scanMemory, selectMemory+clauses, args...)

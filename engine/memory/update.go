@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/choice"
 	"mesh/engine/embed"
+	"mesh/engine/field"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
 	"mesh/engine/tally"
@@ -32,6 +32,7 @@ type Edit struct {
 	Files      []string `json:"files"`
 	Pinned     *bool    `json:"pinned"`
 
+	Shown   field.Values    `json:"-"` // what the editor saw; the edit is refused if it would overwrite anything newer
 	Origin  standing.Origin `json:"-"`
 	Checker *truth.Checker  `json:"-"` // anchors the memory in the caller's work tree; nil outside one
 }
@@ -43,7 +44,8 @@ type Updated struct {
 	Conflict *Conflict `json:"conflict,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
 
-	WentPrivate bool `json:"-"`
+	WentPrivate bool     `json:"-"`
+	Reversal    Reversal `json:"-"`
 
 	reworded bool
 }
@@ -78,7 +80,7 @@ func (e *Edit) check() (checkedInput, error) {
 		return in, err
 	}
 	if e.Content != nil && in.Content == "" {
-		return in, errors.New("content is empty: give the new text, or forget the memory")
+		return in, field.Errorf("content", " is empty: give the new text, or forget the memory")
 	}
 	return in, nil
 }
@@ -88,6 +90,14 @@ func (e *Edit) onlyLabels() bool {
 	restates := e.Content != nil || e.Files != nil || e.Confidence != nil || e.TTLDays != nil
 	labels := e.Type != "" || e.Tags != nil || e.Pinned != nil || e.LocalOnly != nil
 	return labels && !restates
+}
+
+// endsLowConfidence reports whether the edit says that a memory holds, whose confidence would keep it stale.
+// An agent's new wording of a guess is still a guess.
+func (e *Edit) endsLowConfidence(c caller.Caller, m Memory) bool {
+	confirms := reflect.DeepEqual(*e, Edit{MemoryID: e.MemoryID, Shown: e.Shown, Origin: e.Origin, Checker: e.Checker})
+	corrects := e.Content != nil && e.Confidence == nil && !c.IsAgent()
+	return m.confidence < staleBelow && (confirms || corrects) && m.mayBeChangedBy(c) == nil
 }
 
 // isAllowed lets an agent confirm or tag even a memory that it may not otherwise change.
@@ -117,19 +127,27 @@ func (s *Store) Update(ctx context.Context, c caller.Caller, e Edit) (Updated, e
 		return Updated{}, err
 	}
 	var out Updated
-	err = s.db.Write(func(tx *store.Tx) (err error) {
-		out, err = s.writeEdit(tx, c, prepared)
-		return err
+	var reversal Reversal
+	err = s.db.Write(func(tx *store.Tx) error {
+		return reversal.record(tx, c, prepared.MemoryID, func() (err error) {
+			out, err = s.writeEdit(tx, c, prepared)
+			return err
+		})
 	})
 	if err != nil {
 		return out, err
 	}
-	if out.reworded {
+	out.Reversal = reversal
+	s.tallyEdit(e, out.reworded)
+	return out, nil
+}
+
+func (s *Store) tallyEdit(e Edit, reworded bool) {
+	if reworded {
 		s.Tally.AddOne(tally.Corrected)
 	} else if !e.onlyLabels() {
 		s.Tally.AddOne(tally.Confirmed)
 	}
-	return out, nil
 }
 
 func (s *Store) prepareEdit(ctx context.Context, c caller.Caller, e Edit) (*preparedEdit, error) {
@@ -177,6 +195,9 @@ func (s *Store) writeEdit(tx *store.Tx, c caller.Caller, e *preparedEdit) (Updat
 	if err != nil {
 		return Updated{}, err
 	}
+	if err := e.checkShown(tx, c, old); err != nil {
+		return Updated{}, err
+	}
 	text := e.input.allText()
 	hadSecret := len(text.Secrets()) > 0
 	if old.IsPersonsPin() && c.IsAgent() && (hadSecret || text.GivesOrders()) { // such a tag would hide the memory
@@ -195,6 +216,9 @@ func (s *Store) writeEdit(tx *store.Tx, c caller.Caller, e *preparedEdit) (Updat
 		if err != nil {
 			return Updated{}, err
 		}
+	}
+	if old.IsRetired() && e.Content != nil {
+		return Updated{}, fmt.Errorf("memory %s was retired by a person: store the new text as a memory of its own", old.ID)
 	}
 	if old.SupersededBy != "" && e.Content != nil {
 		return Updated{}, fmt.Errorf("memory %s was superseded by %s: update that one", old.ID, old.SupersededBy)
@@ -247,6 +271,9 @@ func (e *preparedEdit) changeTo(old Memory, c caller.Caller, privacy store.Priva
 	change.Shareable = privacy.Shareable()
 
 	edited := e.applyTo(old)
+	if e.endsLowConfidence(c, old) {
+		edited.confidence = fullConfidence
+	}
 	for i, column := range inputTexts {
 		text := e.input.texts[i]
 		leftAlone := text.String() == "" && column.text(&edited) == column.text(&old)
@@ -258,7 +285,7 @@ func (e *preparedEdit) changeTo(old Memory, c caller.Caller, privacy store.Priva
 	change.SetIfChanged("private", old.LocalOnly, privacy.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, privacy.Quarantined)
 
-	if change.Empty() || e.Content != nil || e.Confidence != nil || e.TTLDays != nil {
+	if change.Empty() || edited.confidence != old.confidence || e.Content != nil || e.Confidence != nil || e.TTLDays != nil {
 		change.Set("confirmed_at", change.At)
 	}
 	if !e.onlyLabels() {
@@ -281,7 +308,8 @@ func (e *preparedEdit) changeTo(old Memory, c caller.Caller, privacy store.Priva
 }
 
 // Approve lets a memory out of quarantine. From a person, it also vouches for the text.
-func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
+func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) (Reversal, error) {
+	var reversal Reversal
 	var m Memory
 	var wasHeld bool
 	err := s.db.Write(func(tx *store.Tx) (err error) {
@@ -298,13 +326,13 @@ func (s *Store) Approve(ctx context.Context, c caller.Caller, ref Ref) error {
 		change := m.change(c, "approved")
 		change.Set("quarantined", false)
 		change.Local("verified", m.Verified || !c.IsAgent())
-		return tx.Update(change)
+		return reversal.record(tx, c, m.ID, func() error { return tx.Update(change) })
 	})
 	if err != nil {
-		return err
+		return Reversal{}, err
 	}
 	if wasHeld {
 		s.Tally.AddOne(tally.Recorded)
 	}
-	return s.recheck(m, s.embedder.Begin(ctx, m.Content), time.Minute)
+	return reversal, s.recheck(m, s.embedder.Begin(ctx, m.Content), time.Minute)
 }

@@ -17,6 +17,12 @@ type TrackedMessage struct {
 	Receipts []Receipt
 }
 
+// IsUnread reports whether nobody has been shown the message yet.
+func (msg TrackedMessage) IsUnread() bool { return len(msg.Receipts) == 0 }
+
+// hasNoReceipt is IsUnread in SQL.
+const hasNoReceipt = "NOT EXISTS (SELECT 1 FROM receipts WHERE message = seq)"
+
 // IsTo reports whether it went to an agent, or to any host or session of it.
 func (msg Message) IsTo(a Agent) bool { return msg.toAgent == a.ID }
 
@@ -30,9 +36,9 @@ func (n *Network) track(msg Message) (TrackedMessage, error) {
 
 // ThreadSummary is a thread in a list.
 type ThreadSummary struct {
-	First          Message
-	Last           TrackedMessage
-	Messages, Open int
+	First                  Message
+	Last                   TrackedMessage
+	Messages, Open, Unread int
 }
 
 func (n *Network) summarise(last Message) (t ThreadSummary, err error) {
@@ -44,8 +50,8 @@ func (n *Network) summarise(last Message) (t ThreadSummary, err error) {
 	if err != nil {
 		return t, err
 	}
-	err = store.Each(n.db, func(row store.Row) error { return row.Scan(&t.Messages, &t.Open) },
-		"SELECT count(*), count(*) - count(settled_at) FROM messages WHERE thread = ?", last.Thread)
+	err = store.Each(n.db, func(row store.Row) error { return row.Scan(&t.Messages, &t.Open, &t.Unread) },
+		"SELECT count(*), count(*) - count(settled_at), count(*) FILTER (WHERE "+hasNoReceipt+") FROM messages WHERE thread = ?", last.Thread)
 	return t, err
 }
 
@@ -70,8 +76,8 @@ func (n *Network) Threads(agent string, skip, limit int) ([]ThreadSummary, error
 
 // Conversation is a part of a thread.
 type Conversation struct {
-	Messages []TrackedMessage // oldest first
-	Total    int
+	Messages      []TrackedMessage // oldest first
+	Total, Unread int              // of the whole thread
 	// What a reply by the reader would answer, and whom it would reach. Both are empty if their agent has no part in the thread.
 	ReplyTo, Recipient string
 }
@@ -93,7 +99,8 @@ func (n *Network) Conversation(reader Member, id string, skip, limit int) (out C
 		}
 		out.Messages = append(out.Messages, tracked)
 	}
-	out.Total, err = store.Value[int](n.db, "SELECT count(*) FROM messages WHERE thread = ?", thread)
+	err = store.Each(n.db, func(row store.Row) error { return row.Scan(&out.Total, &out.Unread) },
+		"SELECT count(*), count(*) FILTER (WHERE "+hasNoReceipt+") FROM messages WHERE thread = ?", thread)
 	if err != nil {
 		return out, fmt.Errorf("counting the thread's messages: %w", err)
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -9,10 +10,14 @@ import (
 )
 
 // CallerIn is a person's call on another namespace. It is made from a work tree
-// of that namespace if one is left, so that its code and commits show.
+// of that namespace if one is left, so that its code and commits show. Otherwise
+// it is made from no folder, since the person's own would lend it another project's agent.
 func (ps *Projects) CallerIn(ctx context.Context, c caller.Caller, namespace string) (caller.Caller, error) {
 	c.Namespace = namespace
 	if c.IsAgent() {
+		return c, nil
+	}
+	if own, err := ps.Places.Locate(ctx, c.Dir); err == nil && cmp.Or(ps.Settings.Namespace, own.Clone.Namespace) == namespace {
 		return c, nil
 	}
 	clones, err := ps.Places.ClonesIn(namespace)
@@ -28,6 +33,7 @@ func (ps *Projects) CallerIn(ctx context.Context, c caller.Caller, namespace str
 			}
 		}
 	}
+	c.Dir = ""
 	return c, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/network"
+	"mesh/engine/registry"
 )
 
 // Mailbox is the agent network as one of its members uses it.
@@ -52,8 +53,12 @@ func (p *Project) Mailbox(ctx context.Context) (*Mailbox, error) {
 	return &Mailbox{Network: net, Me: me}, nil
 }
 
-// placeOfCaller is where the caller works. Naming another namespace does not make it someone else.
+// placeOfCaller is where the caller works. Naming another namespace does not make it someone else,
+// but a person in no folder speaks for the project that they name, wherever that has been moved to.
 func (p *Project) placeOfCaller(ctx context.Context) (Place, error) {
+	if p.Caller.Dir == "" && !p.Caller.IsAgent() {
+		return Place{Clone: registry.Clone{Namespace: p.Caller.Namespace}}, nil
+	}
 	if p.Root == "" && p.Caller.Namespace != "" {
 		return p.projects.Places.Locate(ctx, p.Caller.Dir)
 	}

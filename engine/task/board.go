@@ -12,7 +12,7 @@ import (
 // BoardQuery asks for a part of each of some columns, and of the goals.
 type BoardQuery struct {
 	Goal    string // only the tasks under this item
-	Text    string // only items with each of these words in their name, title, tags, description, note or summary
+	Text    string // only items with each of these words in their name, title, tags, description, note or summary; #word is a whole tag
 	Columns []Column
 	Goals   Column
 }
@@ -25,7 +25,7 @@ type Column struct {
 	Items      []Item
 }
 
-// Board is the tasks by status, and the goals with the open ones first.
+// Board is the tasks by status, and the goals with the open ones first. A goal that is blocked or closed is in that column too.
 type Board struct {
 	Columns []Column
 	Goals   Column
@@ -40,7 +40,8 @@ func (l *Ledger) Board(c caller.Caller, q BoardQuery) (Board, error) {
 	words := slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(q.Text))))
 
 	// A "+" before a column keeps SQLite from choosing that column's index.
-	condition := "+kind = 'task' AND status = ?"
+	const isCard = "(+kind = 'task' OR +status NOT IN ('todo', 'in_progress'))"
+	condition := isCard + " AND status = ?"
 	var args []any
 	var err error
 	if q.Goal != "" {
@@ -48,7 +49,7 @@ func (l *Ledger) Board(c caller.Caller, q BoardQuery) (Board, error) {
 		if err != nil {
 			return board, err
 		}
-		condition = "parent_id != '' AND parent_id = ? AND +kind = 'task' AND +status = ?"
+		condition = "parent_id != '' AND parent_id = ? AND " + isCard + " AND +status = ?"
 		args = []any{board.Goal.ID}
 	}
 
@@ -72,6 +73,13 @@ func (l *Ledger) Board(c caller.Caller, q BoardQuery) (Board, error) {
 	}
 	board.Counts, err = l.Count(c)
 	return board, err
+}
+
+// OpenGoals lists the most urgent of the goals that are still open.
+func (l *Ledger) OpenGoals(c caller.Caller) ([]Item, error) {
+	const most = 100
+	where := "WHERE kind = 'goal' AND +status NOT IN ('done', 'cancelled') AND " + store.Visible(c)
+	return store.All(l.db, scanItem, selectItem+where+" ORDER BY urgency, created_at LIMIT ?", most)
 }
 
 func columnOrder(status Status) string {
@@ -136,6 +144,7 @@ func (l *Ledger) search(words []string, where string, args []any) (rows []int64,
 	const columns = "kind || '-' || short, title, tags, description, note, summary"
 	var rowID int64
 	var texts [6]string
+	var tags []string
 
 	// SQLite can join the columns if they are not encrypted, which halves the time.
 	selected := "concat_ws(' ', " + columns + ")"
@@ -147,13 +156,23 @@ func (l *Ledger) search(words []string, where string, args []any) (rows []int64,
 		}
 	}
 
+	textCount := len(into) - 1
+	if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "#") }) {
+		selected += ", tags"
+		into = append(into, store.Lines(&tags))
+	}
+
 	err = store.Each(l.db, func(row store.Row) error {
 		clear(texts[:])
+		tags = nil
 		if err := row.Scan(into...); err != nil {
 			return err
 		}
-		text := strings.ToLower(strings.Join(texts[:len(into)-1], " "))
-		isMissing := func(word string) bool { return !strings.Contains(text, word) }
+		text := strings.ToLower(strings.Join(texts[:textCount], " "))
+		isMissing := func(word string) bool {
+			isTag := word[0] == '#' && slices.Contains(tags, word[1:])
+			return !isTag && !strings.Contains(text, word)
+		}
 		if !slices.ContainsFunc(words, isMissing) {
 			rows = append(rows, rowID)
 		}

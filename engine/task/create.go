@@ -5,6 +5,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
+	"mesh/engine/field"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 )
@@ -28,6 +29,8 @@ type Changed struct {
 	ShortID  string   `json:"short_id,omitempty"`
 	Item     Item     `json:"item"`
 	Warnings []string `json:"warnings,omitempty"`
+
+	Reversal Reversal `json:"-"`
 }
 
 // Create adds an item to the ledger. One under a private parent is private.
@@ -41,7 +44,7 @@ func (l *Ledger) Create(c caller.Caller, d Draft) (Changed, error) {
 		if d.ParentID != "" {
 			parent, err = find(tx, d.ParentID)
 			if err != nil {
-				return fmt.Errorf("parent: %w", err)
+				return field.Errorf("parent", ": %w", err)
 			}
 		}
 		short, err := nextShort(tx, d.Kind)

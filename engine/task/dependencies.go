@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mesh/engine/caller"
+	"mesh/engine/field"
 	"mesh/engine/internal/store"
 )
 
@@ -17,7 +18,7 @@ const maxDependencies = 256
 
 func checkDependencyCount(names []string) error {
 	if len(names) > maxDependencies {
-		return fmt.Errorf("depends_on is over the limit of %d items", maxDependencies)
+		return field.Errorf("depends_on", " is over the limit of %d items", maxDependencies)
 	}
 	return nil
 }
@@ -47,11 +48,11 @@ func setDependencies(tx *store.Tx, c caller.Caller, id string, names []string) e
 		}
 		needed, err := find(tx, name)
 		if err != nil {
-			return fmt.Errorf("depends_on: %w", err)
+			return field.Errorf("depends_on", ": %w", err)
 		}
 		if !slices.Contains(before, needed.ID) && !slices.Contains(wanted, needed.ID) {
 			if err := refuseCycle(tx, item, needed); err != nil {
-				return err
+				return field.Blame("depends_on", err)
 			}
 			if err := setDependency(tx, c, item, needed.ID, false); err != nil {
 				return err
@@ -76,17 +77,26 @@ func refuseCycle(r store.Reader, item, needed Item) error {
 	if item.ID == needed.ID {
 		return fmt.Errorf("%s cannot depend on itself: that is a cycle", item.ShortID)
 	}
-	cycle, err := store.Value[bool](r, `WITH RECURSIVE reached (id) AS
-		(SELECT ?1 UNION SELECT needs FROM reached CROSS JOIN dependencies ON item = reached.id WHERE NOT dropped
-			UNION SELECT items.id FROM reached CROSS JOIN items ON parent_id != '' AND parent_id = reached.id)
-		SELECT TRUE FROM reached WHERE id = ?2 LIMIT 1`, needed.ID, item.ID)
+	cycle, err := waitsFor(r, needed.ID, item.ID)
 	if err != nil {
-		return fmt.Errorf("looking for a cycle of dependencies: %w", err)
+		return err
 	}
 	if cycle {
 		return fmt.Errorf("%s cannot depend on %s, which already depends on it: that is a cycle", item.ShortID, needed.ShortID)
 	}
 	return nil
+}
+
+// waitsFor reports whether an item is another, or waits for it at any remove.
+func waitsFor(r store.Reader, id, other string) (bool, error) {
+	waits, err := store.Value[bool](r, `WITH RECURSIVE reached (id) AS
+		(SELECT ?1 UNION SELECT needs FROM reached CROSS JOIN dependencies ON item = reached.id WHERE NOT dropped
+			UNION SELECT items.id FROM reached CROSS JOIN items ON parent_id != '' AND parent_id = reached.id)
+		SELECT TRUE FROM reached WHERE id = ?2 LIMIT 1`, id, other)
+	if err != nil {
+		return false, fmt.Errorf("looking for a cycle of dependencies: %w", err)
+	}
+	return waits, nil
 }
 
 func setDependency(tx *store.Tx, c caller.Caller, item Item, needs string, dropped bool) error {

@@ -79,8 +79,9 @@ func (l *Ledger) FillCommits(c caller.Caller, outlines []*Commit) error {
 	return nil
 }
 
-// PrivateDoneSince counts the finished items that are hidden from c as private.
-func (l *Ledger) PrivateDoneSince(c caller.Caller, since store.Time) (int, error) {
+// PrivateDoneBetween counts the items finished between two times that are hidden from c as private.
+func (l *Ledger) PrivateDoneBetween(c caller.Caller, since, until store.Time) (int, error) {
 	return store.Value[int](l.db, `SELECT count(*) FROM items
-		WHERE (private OR quarantined) AND private AND NOT ? AND +status = 'done' AND completed_at >= ?`, c.IncludePrivate, since)
+		WHERE (private OR quarantined) AND private AND NOT ? AND +status = 'done' AND completed_at >= ? AND completed_at < ?`,
+		c.IncludePrivate, since, until)
 }

@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
+	"mesh/engine/field"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
@@ -27,6 +28,9 @@ type Edit struct {
 	Touched []string        `json:"-"` // as in a Completion
 	Origin  standing.Origin `json:"-"`
 	Private *bool           `json:"-"`
+	Tags    []string        `json:"-"`
+	Parent  *string         `json:"-"` // the name of its goal; empty for none
+	Shown   field.Values    `json:"-"` // what the editor saw; the edit is refused if it would overwrite anything newer
 }
 
 // Completion finishes an item.
@@ -44,6 +48,9 @@ type revision struct {
 	status             Status
 	priority           Priority
 	title, description *guard.Text
+	tags               *guard.Text
+	parent             *string
+	shown              field.Values
 	note, evidence     guard.Text
 	dependsOn, touched []string
 	takeover           bool
@@ -55,7 +62,7 @@ type revision struct {
 
 // isEmpty reports whether the revision changes nothing, privacy aside.
 func (r revision) isEmpty() bool {
-	return r.status == "" && r.priority == "" && r.title == nil && r.description == nil && r.dependsOn == nil && r.note.String() == ""
+	return r.status == "" && r.note.String() == "" && len(r.overwrites()) == 0
 }
 
 // Update edits an item or moves it to another status.
@@ -77,6 +84,8 @@ func (l *Ledger) Update(c caller.Caller, e Edit) (Changed, error) {
 func (e Edit) check() (revision, error) {
 	r := revision{status: e.Status, priority: e.Priority, dependsOn: e.DependsOn, takeover: e.Takeover, touched: e.Touched, private: e.Private}
 	r.origin = e.Origin
+	r.parent = e.Parent
+	r.shown = e.Shown
 	title, err := guard.Check("title", e.Title)
 	if err != nil {
 		return r, err
@@ -104,6 +113,13 @@ func (e Edit) check() (revision, error) {
 		}
 		r.description = &description
 	}
+	if e.Tags != nil {
+		tags, err := guard.Tags(e.Tags)
+		if err != nil {
+			return r, err
+		}
+		r.tags = new(guard.Lines(tags...))
+	}
 	return r, nil
 }
 
@@ -123,24 +139,19 @@ func (l *Ledger) Complete(c caller.Caller, done Completion) (Changed, error) {
 
 func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string) (Changed, error) {
 	var item Item
+	var notes []string
+	var reversal Reversal
 	err := l.db.Write(func(tx *store.Tx) (err error) {
 		item, err = find(tx, name)
 		if err != nil {
 			return err
 		}
-		if err := respectClaim(tx, c, item, r); err != nil {
+		reversal, err = record(tx, c, item.ID, func() (err error) {
+			notes, err = l.writeRevision(tx, c, item, r)
 			return err
-		}
-		if r.private != nil { // first, so that the rest of an edit that turns private is never shared
-			if err := setPrivate(tx, c, item, *r.private); err != nil {
-				return err
-			}
-			item.LocalOnly = *r.private
-		}
-		if !r.isEmpty() {
-			if err := l.apply(tx, c, item, r); err != nil {
-				return err
-			}
+		})
+		if err != nil {
+			return err
 		}
 		item, err = l.load(tx, c, item.ID)
 		return err
@@ -149,16 +160,50 @@ func (l *Ledger) revise(c caller.Caller, name string, r revision, outcome string
 		return Changed{}, err
 	}
 
-	warnings := store.Warnings(r.allText(), item.ShortID)
+	warnings := append(store.Warnings(r.allText(), item.ShortID), notes...)
 	if len(item.WaitingFor) > 0 && (r.status == InProgress || r.status == Done) {
 		warnings = append(warnings, "it depends on "+strings.Join(item.WaitingFor, ", ")+", still open")
 	}
-	return Changed{Status: outcome, Item: item, Warnings: warnings}, nil
+	return Changed{Status: outcome, Item: item, Warnings: warnings, Reversal: reversal}, nil
+}
+
+// writeRevision checks a revision against the item as it is now, and writes it. It says what else that changed.
+func (l *Ledger) writeRevision(tx *store.Tx, c caller.Caller, item Item, r revision) (notes []string, err error) {
+	if err := store.CheckUnchanged(tx, c, item.ID); err != nil {
+		return nil, err
+	}
+	if err := r.checkShown(tx, item); err != nil {
+		return nil, err
+	}
+	if err := respectClaim(tx, c, item, r); err != nil {
+		return nil, err
+	}
+	if r.parent != nil {
+		parent, err := newParent(tx, item, *r.parent)
+		if err != nil {
+			return nil, err
+		}
+		r.parent = &parent.ID
+		if parent.LocalOnly && (r.private != nil || !item.LocalOnly) {
+			r.private = new(true)
+			notes = append(notes, "it is private, because "+parent.ShortID+" is")
+		}
+	}
+	if r.private != nil { // first, so that the rest of an edit that turns private is never shared
+		if err := setPrivate(tx, c, item, *r.private); err != nil {
+			return nil, err
+		}
+		item.LocalOnly = *r.private
+	}
+	if r.isEmpty() {
+		return notes, nil
+	}
+	return notes, l.apply(tx, c, item, r)
 }
 
 func (r revision) allText() guard.Text {
 	all := []guard.Text{r.note, r.evidence}
-	for _, text := range []*guard.Text{r.title, r.description} {
+	for _, text := range []*guard.Text{r.title, r.description, r.tags} {
 		if text != nil {
 			all = append(all, *text)
 		}
@@ -186,6 +231,12 @@ func (l *Ledger) apply(tx *store.Tx, c caller.Caller, item Item, r revision) err
 	}
 	if r.description != nil {
 		change.TextIfChanged("description", *r.description, item.Description)
+	}
+	if r.tags != nil {
+		change.TextIfChanged("tags", *r.tags, item.Tags...)
+	}
+	if r.parent != nil {
+		change.SetIfChanged("parent_id", item.ParentID, *r.parent)
 	}
 	change.SetIfChanged("priority", item.Priority, cmp.Or(r.priority, item.Priority))
 	if r.status != "" {
@@ -250,8 +301,8 @@ func eventFor(status Status) string {
 }
 
 // Approve lets an item out of quarantine.
-func (l *Ledger) Approve(c caller.Caller, name string) error {
-	return l.db.Write(func(tx *store.Tx) error {
+func (l *Ledger) Approve(c caller.Caller, name string) (reversal Reversal, err error) {
+	err = l.db.Write(func(tx *store.Tx) error {
 		item, err := find(tx, name)
 		if err != nil || !item.Quarantined {
 			return err
@@ -262,6 +313,8 @@ func (l *Ledger) Approve(c caller.Caller, name string) error {
 		item.Quarantined = false
 		change := item.change(c, "approved")
 		change.Set("quarantined", false)
-		return tx.Update(change)
+		reversal, err = record(tx, c, item.ID, func() error { return tx.Update(change) })
+		return err
 	})
+	return reversal, err
 }

@@ -54,7 +54,7 @@ func (a approval) after(past history, since int64, team Status) approval {
 	before := past.where(func(e event) bool { return e.Clock <= since })
 	holdsAgents := hold == HoldAgents || hold == HoldInstructions && (before.instructs() || past.instructs())
 	for _, e := range past[len(before):] {
-		byPerson := e.Author == caller.Person && !team.Unattended
+		byPerson := e.Author == caller.Person && !team.Unattended && e.Type != store.Undone // an undo may bring an agent's words back
 		switch {
 		case !e.isOwn():
 		case byPerson && e.vouches() && a == waiting && hold != HoldEverything:

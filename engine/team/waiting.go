@@ -91,23 +91,33 @@ func (t *Team) Held(declined bool, limit int) ([]Held, HeldCounts, error) {
 		if declined != (j.state == keptHere) || len(list) == limit {
 			continue
 		}
-		past, err := readHistory(t.db, j.entity)
+		entry, err := t.Describe(j.entity)
 		if err != nil {
 			return nil, HeldCounts{}, err
 		}
-		now, err := readStanding(t.db, j.entity)
-		if err != nil {
-			return nil, HeldCounts{}, err
-		}
-		entry := Held{ID: j.entity, IsTask: past[0].Table == itemsTable, Declined: declined, IsEdit: now.isInUse(), Version: 1 + len(past)}
-		for _, e := range past.where(event.needsReading) {
-			if e.isOwn() || entry.By == "" {
-				entry.By = e.Author
-			}
-		}
+		entry.Declined = declined
 		list = append(list, entry)
 	}
 	return list, countHeld(held), nil
+}
+
+// Describe tells of a row that is held back who changed it, and whether the team has an earlier version.
+func (t *Team) Describe(id string) (Held, error) {
+	past, err := readHistory(t.db, id)
+	if err != nil {
+		return Held{}, err
+	}
+	now, err := readStanding(t.db, id)
+	if err != nil {
+		return Held{}, err
+	}
+	entry := Held{ID: id, IsTask: past[0].Table == itemsTable, IsEdit: now.isInUse(), Version: 1 + len(past)}
+	for _, e := range past.where(event.needsReading) {
+		if e.isOwn() || entry.By == "" {
+			entry.By = e.Author
+		}
+	}
+	return entry, nil
 }
 
 // Decide gives a person's verdict on rows that wait or were declined, on all of them or on none. It returns their whole ids.

@@ -93,3 +93,10 @@ func watchers(r store.Reader, worktree string, paths []string, condition string)
 	query := "SELECT DISTINCT memory FROM watches WHERE " + condition + " AND watched IN (SELECT value FROM json_each(?))"
 	return store.All(r, store.Column[string], query, store.List(nums))
 }
+
+// FoundAnchors returns the anchors that a work tree found for a memory which came without. Reset drops them.
+func FoundAnchors(r store.Reader, worktree, id string) (anchors string, err error) {
+	scan := func(row store.Row) error { return row.Scan(store.Text(&anchors)) }
+	err = store.Each(r, scan, "SELECT anchors FROM verdicts WHERE worktree = ? AND memory = ?", worktree, id)
+	return anchors, err
+}

@@ -44,7 +44,7 @@ func (a *app) approve(ctx context.Context, ids []string) error {
 		if err != nil {
 			return err
 		}
-		out.StatusReply = status
+		out.StatusReply = status.StatusReply
 		out.IDs = append(out.IDs, id)
 	}
 	return a.print(out, func() {

@@ -47,7 +47,9 @@ func (a *app) printHistory(h memory.History) {
 
 func describeFields(f memory.Fields) string {
 	changes := words.MemoryChanges(f)
-	if f.SupersededBy != "" {
+	if f.SupersededBy == memory.Nothing {
+		changes = append(changes, "by nothing: retired")
+	} else if f.SupersededBy != "" {
 		changes = append(changes, fmt.Sprintf("by %.8s", f.SupersededBy))
 	}
 	if f.Content == "" || len(changes) == 0 {

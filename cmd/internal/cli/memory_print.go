@@ -45,7 +45,8 @@ func memoryFacts(m memory.Memory) []string {
 	addIf(m.Tier == memory.Cold, "cold")
 	addIf(m.ContradictedBy != "", fmt.Sprintf("contradicted by %.8s", m.ContradictedBy))
 	addIf(m.Contradicts != "", fmt.Sprintf("contradicts %.8s", m.Contradicts))
-	addIf(m.SupersededBy != "", fmt.Sprintf("superseded by %.8s", m.SupersededBy))
+	addIf(m.IsRetired(), "retired")
+	addIf(m.SupersededBy != "" && !m.IsRetired(), fmt.Sprintf("superseded by %.8s", m.SupersededBy))
 	return facts
 }
 

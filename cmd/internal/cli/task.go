@@ -111,16 +111,17 @@ func (a *app) taskStatusCommand(verb string, status task.Status, short string) *
 
 func (a *app) taskEditCommand() *cobra.Command {
 	var edit task.Edit
-	var description string
+	var description, parent string
 	var private, public bool
 	cmd := &cobra.Command{
 		Use:   "edit ID",
-		Short: "Change a task's title, description, priority, dependencies or privacy, or add a note",
+		Short: "Change a task's title, description, priority, goal, tags, dependencies or privacy, or add a note",
 		Args:  exactArgs(1),
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
 		edit.ItemID = args[0]
 		edit.Description = ifGiven(cmd, "desc", description)
+		edit.Parent = ifGiven(cmd, "parent", parent)
 		edit.Private = flagPair(cmd, "private", private, "public", public)
 		out, err := a.engine.Tasks.Update(ctx, a.caller, edit)
 		if err != nil {
@@ -133,6 +134,8 @@ func (a *app) taskEditCommand() *cobra.Command {
 	flags.StringVar(&description, "desc", "", "the new description")
 	flags.StringVar((*string)(&edit.Priority), "priority", "", choice.Join[task.Priority]())
 	flags.StringVar(&edit.Note, "note", "", "a note on progress")
+	flags.StringVar(&parent, "parent", "", `the goal that it belongs to; "" for none`)
+	flags.StringSliceVar(&edit.Tags, "tags", nil, `replace the tags; "" for none`)
 	flags.StringSliceVar(&edit.DependsOn, "after", nil, `replace the tasks that must be finished first; "" for none`)
 	flags.BoolVar(&private, "private", false, "hide it, and the tasks under it, from agents")
 	flags.BoolVar(&public, "public", false, "show it to agents")

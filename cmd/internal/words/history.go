@@ -35,6 +35,9 @@ func taskAction(kind string, f task.Fields) string {
 	if seen := standing.Describe(kind); seen != "" {
 		return seen
 	}
+	if kind == "undone" {
+		return "undid a change"
+	}
 	if kind != "updated" {
 		return kind + " it"
 	}

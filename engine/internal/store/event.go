@@ -15,6 +15,9 @@ const eventFormat = 1
 // Created is the Type of a row's first event.
 const Created = "created"
 
+// Undone is the Type of an event that puts back what an earlier one changed.
+const Undone = "undone"
+
 // Event is a logged Change, with the fields that the reader asked for in F.
 type Event[F any] struct {
 	Entity    string `json:"-"`

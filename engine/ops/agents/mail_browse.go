@@ -35,9 +35,9 @@ func (o *Ops) BrowseMail(ctx context.Context, c caller.Caller, query MailQuery) 
 	if err != nil {
 		return mail, err
 	}
-	if own, err := o.findAgent(ctx, c, net, ""); err == nil { // a folder that is no agent can still read
-		mail.Own = own
-		mail.Reachable, err = net.Reachable(own)
+	if own := o.ownMailbox(ctx, c); own != nil { // a folder that is no agent can still read
+		mail.Own = own.Me.Agent
+		mail.Reachable, err = net.Reachable(mail.Own)
 		if err != nil {
 			return mail, err
 		}
@@ -57,4 +57,14 @@ func (o *Ops) BrowseMail(ctx context.Context, c caller.Caller, query MailQuery) 
 	reader := network.Member{Agent: mail.Own, Host: c.Author()}
 	mail.Conversation, err = net.Conversation(reader, query.ID, query.Skip, query.Limit)
 	return mail, err
+}
+
+// ownMailbox is the one that Send would use, or nil if there is none.
+func (o *Ops) ownMailbox(ctx context.Context, c caller.Caller) *project.Mailbox {
+	p, err := o.projects.Find(ctx, c, project.Reads)
+	if err != nil {
+		return nil
+	}
+	mailbox, _ := p.Mailbox(ctx) // a send says what is wrong
+	return mailbox
 }

@@ -40,6 +40,42 @@ func (o *Ops) Update(ctx context.Context, c caller.Caller, edit memory.Edit) (re
 	return UpdateReply{updated, p.QuotingScope()}, nil
 }
 
+// Apply carries out a person's action on each of some memories, or on none.
+func (o *Ops) Apply(ctx context.Context, c caller.Caller, batch memory.Batch) (applied memory.Applied, err error) {
+	if c.IsAgent() {
+		return applied, caller.Refuse("only a person can change several memories at once")
+	}
+	p, err := o.projects.Begin(ctx, c, "update", project.Writes)
+	if err != nil {
+		return applied, err
+	}
+	defer p.End(&err)
+	p.RefreshMemories(ctx)
+
+	batch.Origin = p.Origin(ctx)
+	batch.Checker = p.Checker()
+	applied, err = p.Memories.Apply(ctx, p.Caller, batch)
+	if err != nil {
+		return applied, err
+	}
+	for _, m := range applied.Changed {
+		p.Touched(m.ID)
+	}
+	p.RefreshStandings(ctx)
+	return applied, nil
+}
+
+// Undo takes back a person's change to some memories.
+func (o *Ops) Undo(ctx context.Context, c caller.Caller, reversal memory.Reversal) (err error) {
+	p, err := o.projects.Begin(ctx, c, "undo", project.Writes)
+	if err != nil {
+		return err
+	}
+	defer p.End(&err)
+
+	return p.Memories.Undo(ctx, p.Caller, reversal)
+}
+
 // ForgetReply says what was erased.
 type ForgetReply struct {
 	memory.Forgotten
@@ -66,14 +102,29 @@ func (o *Ops) Forget(ctx context.Context, c caller.Caller, ref memory.Ref) (repl
 }
 
 // ForgetTagged erases every memory with a tag.
-func (o *Ops) ForgetTagged(ctx context.Context, c caller.Caller, tag string) (reply ForgetReply, err error) {
+func (o *Ops) ForgetTagged(ctx context.Context, c caller.Caller, tag string) (ForgetReply, error) {
+	return o.forgetSome(ctx, c, func(p *project.Project) (memory.Forgotten, error) { return p.Memories.ForgetTagged(p.Caller, tag) })
+}
+
+// ForgetChosen erases the memories that a person has chosen, unless one no longer says what they saw.
+func (o *Ops) ForgetChosen(ctx context.Context, c caller.Caller, chosen []memory.Chosen) (ForgetReply, error) {
+	return o.forgetSome(ctx, c, func(p *project.Project) (memory.Forgotten, error) {
+		forgotten, err := p.Memories.ForgetChosen(p.Caller, chosen)
+		for _, id := range forgotten.IDs {
+			p.Touched(id)
+		}
+		return forgotten, err
+	})
+}
+
+func (o *Ops) forgetSome(ctx context.Context, c caller.Caller, forget func(*project.Project) (memory.Forgotten, error)) (reply ForgetReply, err error) {
 	p, err := o.projects.Begin(ctx, c, "forget", project.Erases)
 	if err != nil {
 		return reply, err
 	}
 	defer p.End(&err)
 
-	forgotten, err := p.Memories.ForgetTagged(p.Caller, tag)
+	forgotten, err := forget(p)
 	if err != nil {
 		return reply, err
 	}

@@ -20,18 +20,17 @@ import (
 
 // Overview is how a project stands, for its person.
 type Overview struct {
-	Memories  memory.Counts
-	Tasks     task.Counts
-	Conflicts int
-	Marked    int         // memories that the code has made stale or put in doubt
-	Blocked   task.Listed // the most urgent one, and how many more
-	Days      []DayCounts // oldest first
-	Week      tally.Week
+	Memories memory.Counts
+	Tasks    task.Counts
+	Stale    int         // memories that have faded, or that the code has made stale
+	Blocked  task.Listed // the most urgent one, and how many more
+	Days     []DayCounts // oldest first
+	Week     tally.Week
 
-	Brief  brief.Brief
-	Budget int      // in tokens
-	Host   string   // whose brief it is
-	Hosts  []string // that have started a session here, the latest first
+	Brief brief.Brief
+	Pins  Pins
+	Host  string   // whose brief it is
+	Hosts []string // that have started a session here, the latest first
 }
 
 // DayCounts counts what one day added.
@@ -62,13 +61,12 @@ func (o *Ops) Overview(ctx context.Context, c caller.Caller, host string, days i
 	if err != nil {
 		return overview, err
 	}
-	if host == "" && len(overview.Hosts) > 0 {
-		host = overview.Hosts[0]
-	}
-	settings, _ := p.Config() // the brief says what is wrong with it
-	overview.Host = caller.Name(host)
-	overview.Budget = settings.Brief.MaxTokens
+	overview.Host = hostOr(host, overview.Hosts)
 	overview.Brief, err = o.previewBrief(ctx, p, overview.Host)
+	if err != nil {
+		return overview, err
+	}
+	overview.Pins, err = pinsIn(p, overview.Brief)
 	return overview, err
 }
 
@@ -77,15 +75,10 @@ func count(p *project.Project) (overview Overview, err error) {
 	if err != nil {
 		return overview, fmt.Errorf("counting the memories: %w", err)
 	}
-	overview.Conflicts, err = p.Memories.OpenConflicts(p.Caller)
+	overview.Stale, err = p.Memories.CountStale(p.Caller)
 	if err != nil {
-		return overview, fmt.Errorf("counting the conflicts: %w", err)
+		return overview, fmt.Errorf("counting the stale memories: %w", err)
 	}
-	marked, err := p.Memories.Marked(p.Caller, 0)
-	if err != nil {
-		return overview, fmt.Errorf("counting the marked memories: %w", err)
-	}
-	overview.Marked = marked.Total
 	overview.Tasks, err = p.Tasks.Count(p.Caller)
 	if err != nil {
 		return overview, fmt.Errorf("counting the tasks: %w", err)

@@ -1,4 +1,4 @@
-// Package review is the operations on what waits for a verdict: conflicts, and memories and tasks in quarantine.
+// Package review is the operations on what waits for a verdict: conflicts, facts in doubt, quarantine and what waits to be shared.
 package review
 
 import (
@@ -22,8 +22,15 @@ func New(projects *project.Projects) *Ops {
 	return &Ops{projects: projects}
 }
 
+// ApproveReply says that something is out of quarantine. One of its reversals is set.
+type ApproveReply struct {
+	project.StatusReply
+	OfMemory *memory.Reversal `json:"-"`
+	OfTask   *task.Reversal   `json:"-"`
+}
+
 // Approve lets a memory or a task out of quarantine.
-func (o *Ops) Approve(ctx context.Context, c caller.Caller, ref memory.Ref) (reply project.StatusReply, err error) {
+func (o *Ops) Approve(ctx context.Context, c caller.Caller, ref memory.Ref) (reply ApproveReply, err error) {
 	p, err := o.projects.Begin(ctx, c, "approve", project.Writes)
 	if err != nil {
 		return reply, err
@@ -33,16 +40,19 @@ func (o *Ops) Approve(ctx context.Context, c caller.Caller, ref memory.Ref) (rep
 	if c.IsAgent() && !o.projects.Settings.AgentsMayApprove {
 		return reply, caller.Refuse("only a person can approve: ask them to run `mesh approve %.40s`", ref.MemoryID)
 	}
-	err = p.Tasks.Approve(p.Caller, ref.MemoryID)
+	ofTask, err := p.Tasks.Approve(p.Caller, ref.MemoryID)
+	reply.OfTask = &ofTask
 	isTaskName := strings.Contains(ref.MemoryID, "-")
 	if errors.Is(err, task.ErrNotFound) && !isTaskName {
-		err = p.Memories.Approve(ctx, p.Caller, ref)
+		reply = ApproveReply{OfMemory: &memory.Reversal{}}
+		*reply.OfMemory, err = p.Memories.Approve(ctx, p.Caller, ref)
 	}
 	if err != nil {
 		return reply, err
 	}
 	p.Touched(ref.MemoryID)
-	return project.StatusReply{Status: "approved", Scope: p.Scope()}, nil
+	reply.StatusReply = project.StatusReply{Status: "approved", Scope: p.Scope()}
+	return reply, nil
 }
 
 // ConflictsReply lists the pairs of memories that conflict.

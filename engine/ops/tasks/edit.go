@@ -72,6 +72,14 @@ func (o *Ops) Complete(ctx context.Context, c caller.Caller, completion task.Com
 	})
 }
 
+// Undo takes back a person's change to an item.
+func (o *Ops) Undo(ctx context.Context, c caller.Caller, reversal task.Reversal) error {
+	_, err := o.change(ctx, c, "undo", func(p *project.Project) (task.Changed, error) {
+		return p.Tasks.Undo(p.Caller, reversal)
+	})
+	return err
+}
+
 // ForgetReply says which item was erased.
 type ForgetReply struct {
 	task.Forgotten

@@ -93,3 +93,12 @@ func (o *Ops) Detail(ctx context.Context, c caller.Caller, name string) (Detail,
 	}
 	return Detail{reply.Shown, related}, nil
 }
+
+// OpenGoals lists the most urgent of the goals that a task could be put under.
+func (o *Ops) OpenGoals(ctx context.Context, c caller.Caller) ([]task.Item, error) {
+	p, err := o.projects.Open(ctx, c, project.Reads)
+	if err != nil {
+		return nil, err
+	}
+	return p.Tasks.OpenGoals(p.Caller)
+}

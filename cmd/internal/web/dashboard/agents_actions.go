@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"mesh/engine/network"
 	"mesh/engine/ops/agents"
@@ -18,10 +19,18 @@ func denyAccess(r *request) (string, error) {
 
 func setAccess(r *request, allowed bool, noticeFormat string) (string, error) {
 	rule := network.Rule{From: r.Value("from"), To: r.Value("to")}
+	before, err := r.engine.Agents.Topology(r.caller)
+	if err != nil {
+		return "", err
+	}
 	out, err := r.engine.Agents.SetAccess(r.caller, agents.Access{Rule: rule, Allowed: allowed})
 	if err != nil {
 		return "", err
 	}
+	r.canUndo("Changed a rule", func(r *request) error {
+		_, err := r.engine.Agents.SetAccess(r.caller, agents.Access{Rule: rule, Allowed: slices.Contains(before.Rules, rule)})
+		return err
+	})
 	return fmt.Sprintf(noticeFormat, out.From, out.To), nil
 }
 
@@ -41,11 +50,14 @@ func changeAgent(r *request) (string, error) {
 		return "", err
 	}
 	var change agents.Approval
+	back := agents.Approval{Path: agent.Root}
 	if group := r.Value("group"); group != agent.Group {
 		change.Group = group
+		back.Group = agent.Group
 	}
 	if mode := cmp.Or(r.Value("mode"), string(agent.ResponseMode)); mode != string(agent.ResponseMode) {
 		change.ResponseMode = &mode
+		back.ResponseMode = new(string(agent.ResponseMode))
 	}
 	if change == (agents.Approval{}) {
 		return "Nothing was changed", nil
@@ -55,6 +67,10 @@ func changeAgent(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	r.canUndo("Changed an agent", func(r *request) error {
+		_, err := r.engine.Agents.Approve(r.ctx, r.caller, back, r.writeManifest)
+		return err
+	})
 	return withNotes("Saved "+out.Name, out.Notes), nil
 }
 

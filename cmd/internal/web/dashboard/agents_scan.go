@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"mesh/engine/field"
 	"mesh/engine/ops/agents"
 )
 
@@ -77,7 +78,7 @@ func (s *lastScan) update(path string, change func(*agents.Candidate)) {
 func (s *lastScan) run(r *request) (string, error) {
 	found, err := r.engine.Agents.Scan(r.Context(), r.caller, expandHome(r.Value("folder")), agents.DefaultScanDepth)
 	if err != nil {
-		return "", err
+		return "", field.Blame("folder", err)
 	}
 	slices.SortStableFunc(found.Candidates, func(a, b agents.Candidate) int { return sortRank(a) - sortRank(b) })
 	s.set(&found)
@@ -159,13 +160,24 @@ func (s *lastScan) approvePersona(r *request) (string, error) {
 func (s *lastScan) skip(r *request) (string, error) {
 	path := r.FormValue("path")
 	skipped := r.Value("undo") == ""
-	if _, err := r.engine.Agents.SetSkipped(r.caller, agents.Skip{Path: path, Skipped: skipped}); err != nil {
+	if err := s.setSkipped(r, path, skipped); err != nil {
 		return "", err
 	}
+	r.canUndo("Changed what scans offer", func(r *request) error { return s.setSkipped(r, path, !skipped) })
 	if skipped {
-		s.update(path, func(c *agents.Candidate) { c.Status = agents.Skipped })
 		return "Scans will pass over " + filepath.Base(path), nil
 	}
-	s.update(path, func(c *agents.Candidate) { c.Status = agents.Unknown })
 	return "Scans will offer " + filepath.Base(path), nil
+}
+
+func (s *lastScan) setSkipped(r *request, path string, skipped bool) error {
+	if _, err := r.engine.Agents.SetSkipped(r.caller, agents.Skip{Path: path, Skipped: skipped}); err != nil {
+		return err
+	}
+	status := agents.Unknown
+	if skipped {
+		status = agents.Skipped
+	}
+	s.update(path, func(c *agents.Candidate) { c.Status = status })
+	return nil
 }

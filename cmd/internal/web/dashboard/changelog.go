@@ -1,11 +1,12 @@
 package dashboard
 
 import (
-	"cmp"
+	"errors"
 	"slices"
 	"time"
 
 	"mesh/engine/changelog"
+	"mesh/engine/field"
 	"mesh/engine/ops/tasks"
 )
 
@@ -21,15 +22,32 @@ func changelogPage() page {
 
 type changelogView struct {
 	tasks.LogPage
-	SinceText string
-	Periods   []logPeriod
-	Days      []logDay
-	Pager     pager
-	Stats     changelog.Stats
-	Charts    []weekChart
+	Asked   logPeriod
+	Problem *field.Error // with the period that was asked for
+	Periods []logPeriod
+	Days    []logDay
+	Pager   pager
+	Stats   changelog.Stats
+	Charts  []weekChart
 }
 
-type logPeriod struct{ Since, Label string }
+// logPeriod is a period as the address has it.
+type logPeriod struct{ Since, Until, Label string }
+
+func usualPeriods(now time.Time) []logPeriod {
+	firstOfMonth := now.AddDate(0, 0, 1-now.Day())
+	return []logPeriod{
+		{Since: "24h", Label: "Day"},
+		{Since: "7d", Label: "Week"},
+		{Since: "30d", Label: "30 days"},
+		{Since: firstOfMonth.AddDate(0, -1, 0).Format(time.DateOnly), Until: firstOfMonth.AddDate(0, 0, -1).Format(time.DateOnly), Label: "Last month"},
+		{Since: "90d", Label: "Quarter"},
+		{Since: "365d", Label: "Year"},
+	}
+}
+
+// Is reports whether two periods have the same bounds.
+func (p logPeriod) Is(other logPeriod) bool { return p.Since == other.Since && p.Until == other.Until }
 
 type logDay struct {
 	Date    time.Time
@@ -39,9 +57,13 @@ type logDay struct {
 func viewChangelog(r *request) (any, error) {
 	const size = 50
 	from := r.number("from")
-	since := cmp.Or(r.Value("since"), "7d")
-	log, err := r.engine.Tasks.LogPage(r.ctx, r.caller, changelog.Part{Since: since, From: from, Size: size})
-	if err != nil {
+	asked := logPeriod{Since: r.Value("since"), Until: r.Value("until")}
+	if asked == (logPeriod{}) {
+		asked.Since = "7d"
+	}
+	log, err := r.engine.Tasks.LogPage(r.ctx, r.caller, changelog.Part{Since: asked.Since, Until: asked.Until, From: from, Size: size})
+	problem, isOfField := errors.AsType[*field.Error](err)
+	if err != nil && !isOfField {
 		return nil, err
 	}
 	pace, err := r.engine.Tasks.Stats(r.ctx, r.caller, changelog.Request{})
@@ -49,13 +71,14 @@ func viewChangelog(r *request) (any, error) {
 		return nil, err
 	}
 	return changelogView{
-		Stats:     pace.Stats,
-		Charts:    paceCharts(pace.Stats),
-		LogPage:   log,
-		SinceText: since,
-		Periods:   []logPeriod{{"24h", "Day"}, {"7d", "Week"}, {"30d", "Month"}, {"90d", "Quarter"}, {"365d", "Year"}},
-		Days:      groupByDay(log.Entries),
-		Pager:     r.pageOf(len(log.Entries), size, log.Total(), from+size < log.Total()),
+		Stats:   pace.Stats,
+		Charts:  paceCharts(pace.Stats),
+		LogPage: log,
+		Asked:   asked,
+		Problem: problem,
+		Periods: usualPeriods(time.Now()),
+		Days:    groupByDay(log.Entries),
+		Pager:   r.pageOf(len(log.Entries), size, log.Total(), from+size < log.Total()),
 	}, nil
 }
 
@@ -72,12 +95,12 @@ func groupByDay(entries []changelog.Entry) []logDay {
 	return days
 }
 
-// Custom is the period that was asked for, or "" if one of the buttons stands for it.
-func (v changelogView) Custom() string {
-	if slices.ContainsFunc(v.Periods, func(p logPeriod) bool { return p.Since == v.SinceText }) {
-		return ""
+// Custom is the period that was asked for, unless one of the buttons says all that there is to say of it.
+func (v changelogView) Custom() logPeriod {
+	if v.Asked.Until == "" && slices.ContainsFunc(v.Periods, v.Asked.Is) {
+		return logPeriod{}
 	}
-	return v.SinceText
+	return v.Asked
 }
 
 // Name is what people call the day.
@@ -96,7 +119,7 @@ func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() =
 
 // changelogMarkdown answers with the whole period, which is too much to put on each page.
 func changelogMarkdown(r *request) (string, error) {
-	log, err := r.engine.Tasks.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since")})
+	log, err := r.engine.Tasks.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since"), Until: r.Value("until")})
 	if err != nil {
 		return "", err
 	}

@@ -37,9 +37,12 @@ type Dashboard struct {
 	root   string // the path that the cookie and the pages are under, which is a secret too
 	routes *http.ServeMux
 	health healthCache
+	undo   undoLog
 
 	// formerName is what the dashboard's own project was called before it had a store, which may change its name.
 	formerName atomic.Value
+	// lastOwn is the name of that project, for when its folder has been moved away.
+	lastOwn atomic.Pointer[string]
 }
 
 // pages are in the order of the navigation.
@@ -66,10 +69,12 @@ func New(options Options) *Dashboard {
 		cookie:  rand.Text(),
 		root:    "/" + strings.ToLower(rand.Text()[:16]) + "/",
 		routes:  http.NewServeMux(),
+		undo:    undoLog{steps: map[string][]undoStep{}},
 	}
 	d.health = healthCache{engine: options.Engine, getenv: options.Getenv, latest: map[string]projectHealth{}}
 	d.routes.HandleFunc("GET "+d.root+"{$}", d.goHome)
 	d.routes.HandleFunc("GET "+d.root+"{project}/changes", d.inProject(d.streamChanges))
+	d.routes.HandleFunc("POST "+d.root+"{project}/undo", d.inProject(action(undoLatest).serve))
 	for _, p := range pages() {
 		d.addPage(p)
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"mesh/engine/field"
 )
 
 // Value is a parameter of the address or the form, trimmed.
@@ -36,6 +38,28 @@ func ifSent[T any](r *request, name string, value T) *T {
 		return nil
 	}
 	return &value
+}
+
+// shown is the values that an edit's dialog was opened with.
+func (r *request) shown() field.Values {
+	values := field.Values{}
+	for parameter := range r.PostForm {
+		if name, found := strings.CutPrefix(parameter, "was."); found {
+			values[name] = r.PostForm.Get(parameter)
+		}
+	}
+	return values
+}
+
+// changesNothing reports whether an edit's dialog sent only its id and what it was opened with.
+func (r *request) changesNothing() bool {
+	for name, values := range r.PostForm {
+		isBlankNote := name == "note" && strings.TrimSpace(values[0]) == ""
+		if name != "id" && !strings.HasPrefix(name, "was.") && !isBlankNote {
+			return false
+		}
+	}
+	return true
 }
 
 // withNotes is the answer to a form, with what the engine had to add.

@@ -75,9 +75,9 @@ func viewMail(r *request) (any, error) {
 
 func sendMail(r *request) (string, error) {
 	sent, err := r.engine.Agents.Send(r.ctx, r.caller, network.Draft{
-		Recipient: r.Value("to"),
+		Recipient: r.Value("recipient"),
 		ReplyTo:   r.Value("reply_to"),
-		Payload:   r.FormValue("text"),
+		Payload:   r.FormValue("payload"),
 	})
 	if err != nil {
 		return "", err

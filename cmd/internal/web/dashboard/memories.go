@@ -1,9 +1,12 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
 	"mesh/engine/memory"
+	"mesh/engine/ops/reports"
 )
 
 func memoriesPage() page {
@@ -15,9 +18,8 @@ func memoriesPage() page {
 		actions: map[string]action{
 			"add":     addMemory,
 			"edit":    editMemory,
-			"pin":     pinMemory,
-			"confirm": confirmMemory,
-			"forget":  forgetMemory,
+			"apply":   applyToMemories,
+			"forget":  forgetMemories,
 			"replace": replaceMemory,
 		},
 	}
@@ -31,45 +33,52 @@ type memoriesView struct {
 	Filtered bool
 	Detail   *memoryDetail // shown in place of the list
 	Gone     bool          // the memory that was asked for is not there
-	Types    []memory.Type
 }
 
 // memoryRow is a memory with the request that its links and forms are made from.
 type memoryRow struct {
 	memory.Memory
-	At *request
+	At      *request
+	LeftOut memory.Obstacle // why the brief does not have it, though it is pinned
 }
 
-func memoryRows(r *request, memories []memory.Memory) (rows []memoryRow) {
-	for _, m := range memories {
-		rows = append(rows, memoryRow{m, r})
+func memoryRows(r *request, memories []memory.Memory) (rows []memoryRow, err error) {
+	var pins reports.Pins
+	if slices.ContainsFunc(memories, func(m memory.Memory) bool { return m.Pinned }) {
+		pins, err = r.engine.Reports.Pins(r.ctx, r.caller)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return rows
+	for _, m := range memories {
+		rows = append(rows, memoryRow{Memory: m, At: r, LeftOut: pins.LeftOut[m.ID]})
+	}
+	return rows, nil
 }
 
 // viewMemories shows the memory that the address names, or else a list.
 func viewMemories(r *request) (any, error) {
-	types := memory.Type("").Choices()
 	if r.Value("id") == "" {
-		return listMemories(r, types)
+		return listMemories(r)
 	}
 	detail, err := loadMemoryDetail(r)
 	if errors.Is(err, memory.ErrNotFound) {
-		return memoriesView{Gone: true, Types: types}, nil
+		return memoriesView{Gone: true}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return memoriesView{Detail: detail, Types: types}, nil
+	return memoriesView{Detail: detail}, nil
 }
 
-func listMemories(r *request, types []memory.Type) (memoriesView, error) {
-	const size = 25
+func listMemories(r *request) (memoriesView, error) {
+	const usualSize, largestSize = 25, 100
 	query := memory.BrowseRequest{
-		Query:  r.Value("q"),
-		Type:   memory.Type(r.Value("type")),
-		Tag:    r.Value("tag"),
-		Author: r.Value("author"),
+		Query:    r.Value("q"),
+		Type:     memory.Type(r.Value("type")),
+		Tag:      r.Value("tag"),
+		Author:   r.Value("author"),
+		OutOfUse: r.Value("retired") != "",
 		Only: memory.Only{
 			Pinned:  r.Value("pinned") != "",
 			Stale:   r.Value("stale") != "",
@@ -78,23 +87,26 @@ func listMemories(r *request, types []memory.Type) (memoriesView, error) {
 		},
 	}
 	filtered := query != memory.BrowseRequest{}
+	query.Sort = memory.Order(r.Value("sort"))
 	query.From = r.number("from")
-	query.Size = size
+	query.Size = min(cmp.Or(r.number("size"), usualSize), largestSize)
 	found, err := r.engine.Memories.Browse(r.ctx, r.caller, query)
 	if err != nil {
 		return memoriesView{}, err
 	}
-
-	total := 0 // with a filter, it is not known
-	if !filtered {
-		total = found.Counts.Current
+	rows, err := memoryRows(r, slices.Concat(found.Memories, found.Weak))
+	if err != nil {
+		return memoriesView{}, err
 	}
+	shown := len(found.Memories)
 	return memoriesView{
 		BrowsePage: found,
-		Rows:       memoryRows(r, found.Memories),
-		WeakRows:   memoryRows(r, found.Weak),
-		Pager:      r.pageOf(len(found.Memories), size, total, found.More),
+		Rows:       rows[:shown],
+		WeakRows:   rows[shown:],
+		Pager:      r.pageAt("from", found.From, shown, query.Size, found.Total, found.From+query.Size < found.Total),
 		Filtered:   filtered,
-		Types:      types,
 	}, nil
 }
+
+// Orders lists the ways to sort.
+func (memoriesView) Orders() []memory.Order { return memory.Newest.Choices() }

@@ -6,23 +6,24 @@ import (
 	"strconv"
 	"strings"
 
+	"mesh/engine/field"
 	"mesh/engine/memory"
 )
 
 // postedDraft reads the dialog in which a memory is added or edited.
 func postedDraft(r *request) (memory.Draft, error) {
-	days, err := strconv.ParseFloat(cmp.Or(r.Value("ttl"), "0"), 64)
+	days, err := strconv.ParseFloat(cmp.Or(r.Value("ttl_days"), "0"), 64)
 	if err != nil {
-		return memory.Draft{}, fmt.Errorf("%.40q is not a number of days: give one, or leave it empty", r.Value("ttl"))
+		return memory.Draft{}, field.Errorf("ttl_days", " is %.40q: give a number of days, or leave it empty", r.Value("ttl_days"))
 	}
 	return memory.Draft{
 		Content:   r.Value("content"),
-		Type:      memory.Type(r.Value("type")),
+		Type:      memory.Type(r.Value("memory_type")),
 		Tags:      r.list("tags", ","),
 		Files:     r.list("files", "\n"),
 		TTLDays:   days,
 		Pinned:    r.Value("pinned") != "",
-		LocalOnly: r.Value("local") != "",
+		LocalOnly: r.Value("local_only") != "",
 	}, nil
 }
 
@@ -59,6 +60,12 @@ func remember(r *request, draft memory.Draft) (string, memory.Learned, error) {
 	if err != nil {
 		return "", memory.Learned{}, err
 	}
+	if draft.Pinned && !out.Quarantined {
+		out.Warnings = append(out.Warnings, pinNotes(r, out.MemoryID)...)
+	}
+	if !out.Deduplicated {
+		r.canUndo("Added a memory", retireAdded(out.MemoryID))
+	}
 	notice := "Remembered"
 	switch {
 	case out.Conflict != nil:
@@ -71,63 +78,47 @@ func remember(r *request, draft memory.Draft) (string, memory.Learned, error) {
 	return withNotes(notice, out.Warnings), out.Learned, nil
 }
 
+// retireAdded undoes an addition without erasing what the person typed.
+func retireAdded(id string) func(*request) error {
+	return func(r *request) error {
+		_, err := r.engine.Memories.Apply(r.ctx, r.caller, memory.Batch{Action: memory.Retire, Chosen: []memory.Chosen{{ID: id}}})
+		return err
+	}
+}
+
 func editMemory(r *request) (string, error) {
 	draft, err := postedDraft(r)
 	if err != nil {
 		return "", err
 	}
-	if len(r.PostForm) <= 1 { // to the engine, an id alone would confirm the memory
+	if r.changesNothing() { // to the engine, an id alone would confirm the memory
 		return "Nothing was changed", nil
 	}
-	edit := memory.Edit{
+	out, err := r.engine.Memories.Update(r.ctx, r.caller, memory.Edit{
 		MemoryID:  r.Value("id"),
 		Content:   ifSent(r, "content", draft.Content),
 		Type:      draft.Type,
 		Tags:      draft.Tags,
 		Files:     draft.Files,
-		TTLDays:   ifSent(r, "ttl", draft.TTLDays),
+		TTLDays:   ifSent(r, "ttl_days", draft.TTLDays),
 		Pinned:    ifSent(r, "pinned", draft.Pinned),
-		LocalOnly: ifSent(r, "local", draft.LocalOnly),
-	}
-	return updateMemory(r, edit, "Saved")
-}
-
-func updateMemory(r *request, edit memory.Edit, notice string) (string, error) {
-	out, err := r.engine.Memories.Update(r.ctx, r.caller, edit)
+		LocalOnly: ifSent(r, "local_only", draft.LocalOnly),
+		Shown:     r.shown(),
+	})
 	if err != nil {
 		return "", err
 	}
+	r.canUndo("Edited a memory", undoMemories(out.Reversal))
+
+	notice := "Saved"
 	if out.Conflict != nil {
 		notice += ", but it conflicts with another memory"
 		r.next = r.Link("memories", "id", out.Memory.ID)
 	}
+	if out.Memory.Pinned {
+		out.Warnings = append(out.Warnings, pinNotes(r, out.Memory.ID)...)
+	}
 	return withNotes(notice, out.Warnings), nil
-}
-
-func pinMemory(r *request) (string, error) {
-	edit := memory.Edit{MemoryID: r.Value("id"), Pinned: new(r.Value("pin") == "true")}
-	if *edit.Pinned {
-		return updateMemory(r, edit, "Pinned: it leads every brief")
-	}
-	return updateMemory(r, edit, "Unpinned")
-}
-
-func confirmMemory(r *request) (string, error) {
-	return updateMemory(r, memory.Edit{MemoryID: r.Value("id")}, "Confirmed: it still holds")
-}
-
-func forgetMemory(r *request) (string, error) {
-	out, err := r.engine.Memories.Forget(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
-	if err != nil {
-		return "", err
-	}
-	if r.Value("leave") != "" {
-		r.next = r.Link("memories")
-	}
-	if out.Status != "deleted" {
-		return "It was forgotten already", nil
-	}
-	return withNotes("Forgotten", out.Warnings), nil
 }
 
 // replaceMemory lets a memory supersede a similar one, by stating it again.
@@ -147,5 +138,10 @@ func replaceMemory(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	replaced, err := r.engine.Memories.History(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("other")})
+	if err != nil {
+		return "", err
+	}
+	r.canUndo("Replaced a memory", resolve(memory.Resolution{ContradictionID: replaced.Contradiction, Keep: memory.KeepBoth}))
 	return withNotes("Replaced", out.Warnings), nil
 }

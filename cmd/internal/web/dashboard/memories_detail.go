@@ -29,9 +29,13 @@ func loadMemoryDetail(r *request) (*memoryDetail, error) {
 	if err != nil {
 		return nil, err
 	}
+	rows, err := memoryRows(r, []memory.Memory{loaded.Memory})
+	if err != nil {
+		return nil, err
+	}
 	detail := &memoryDetail{
 		Detail:  loaded,
-		Row:     memoryRow{Memory: loaded.Memory, At: r},
+		Row:     rows[0],
 		Steps:   memorySteps(loaded.History),
 		Similar: loaded.Rewordings,
 	}
@@ -69,6 +73,9 @@ func memorySteps(history memory.History) []memoryStep {
 		}
 		if i > 0 {
 			step.Changes = words.MemoryChanges(event.Fields)
+		}
+		if event.Fields.SupersededBy == memory.Nothing {
+			step.What = "retired"
 		}
 		changedNothing := event.Shareable && event.Fields == memory.Fields{}
 		if event.Type == "updated" && changedNothing {

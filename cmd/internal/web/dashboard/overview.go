@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"mesh/cmd/internal/words"
+	"mesh/engine/lazy"
 	"mesh/engine/ops/reports"
+	"mesh/engine/ops/review"
 )
 
 func overviewPage() page {
@@ -14,6 +16,7 @@ func overviewPage() page {
 
 type overviewView struct {
 	reports.Overview
+	Waiting  review.Counts
 	Alerts   []alert
 	Activity []series
 	Health   projectHealth
@@ -35,7 +38,11 @@ func viewOverview(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := overviewView{Overview: overview, Health: r.health.get(r), Activity: activityChart(overview.Days)}
+	waiting, err := r.engine.Review.Count(r.ctx, r.caller)
+	if err != nil {
+		return nil, err
+	}
+	view := overviewView{Overview: overview, Waiting: waiting, Health: r.health.get(r), Activity: activityChart(overview.Days)}
 	view.Alerts = view.alerts(r)
 	return view, nil
 }
@@ -49,30 +56,30 @@ func (v overviewView) alerts(r *request) []alert {
 	if v.Blocked.Count == 1 && v.Blocked.More == 0 {
 		blockedLink = r.Link("tasks", "id", v.Blocked.Items[0].ShortID)
 	}
-	return []alert{
+	alerts := []alert{
 		{
-			Count:    v.Conflicts,
+			Count:    v.Waiting[review.Conflict],
 			One:      "conflict",
 			Many:     "conflicts",
-			Link:     r.Link("review"),
+			Link:     r.Link("review", "kind", review.Conflict),
 			Tone:     "warn",
 			Advice:   "Say which is true",
 			AllClear: "Memories agree",
 		},
 		{
-			Count:    v.Memories.Quarantined + v.Tasks.Quarantined,
+			Count:    v.Waiting[review.Quarantine],
 			One:      "in quarantine",
 			Many:     "in quarantine",
-			Link:     r.Link("review"),
+			Link:     r.Link("review", "kind", review.Quarantine),
 			Tone:     "warn",
-			Advice:   "Approve or reject",
+			Advice:   "Approve or retire",
 			AllClear: "Nothing is held back",
 		},
 		{
-			Count:    v.Marked,
-			One:      "memory to check",
-			Many:     "memories to check",
-			Link:     r.Link("memories", "changed", 1),
+			Count:    v.Waiting[review.Doubt],
+			One:      "fact in doubt",
+			Many:     "facts in doubt",
+			Link:     r.Link("review", "kind", review.Doubt),
 			Tone:     "warn",
 			Advice:   "The code has moved on",
 			AllClear: "All match the code",
@@ -96,6 +103,11 @@ func (v overviewView) alerts(r *request) []alert {
 			AllClear: healthy,
 		},
 	}
+	if n := v.Waiting[review.Share]; n > 0 { // most projects have no team
+		link := r.Link("review", "kind", review.Share)
+		alerts = slices.Insert(alerts, 3, alert{Count: n, One: "to share", Many: "to share", Link: link, Tone: "warn", Advice: "Say what the team gets"})
+	}
+	return alerts
 }
 
 // IsNew reports whether nothing was ever stored.
@@ -112,21 +124,32 @@ func (v overviewView) NeedsAttention() bool {
 // Hidden counts the private memories and tasks that the figures leave out.
 func (v overviewView) Hidden() int { return v.Memories.Private + v.Tasks.Private }
 
+// PinsWithoutRoom counts the pins that do not fit in the brief.
+func (v overviewView) PinsWithoutRoom() int { return countWithoutRoom(v.Pins.LeftOut) }
+
 // TokenEstimate says how the week's tokens were counted.
 func (overviewView) TokenEstimate() string { return words.TokenEstimate }
 
 // briefLine lets the brief be styled without a character of it being changed.
-type briefLine struct{ Text, Class string }
+type briefLine struct {
+	Label       string // what leads an entry, such as "- [fact 1a2b3c4d] ". The text after it has its own direction.
+	Text, Class string
+}
+
+// entryLabel matches what leads a memory, a task or a message.
+var entryLabel = lazy.Regexp(`^- (\[.*?\] |(task|goal)-\d+ |\S+ from \S+: )?`)
 
 // BriefLines keep their line ends.
 func (v overviewView) BriefLines() (lines []briefLine) {
 	for text := range strings.Lines(v.Brief.Markdown) {
-		line := briefLine{text, "muted"}
+		line := briefLine{Text: text, Class: "muted"}
 		switch text[0] {
 		case '#':
 			line.Class = "title"
 		case '-':
 			line.Class = "entry"
+			line.Label = entryLabel().FindString(text)
+			line.Text = text[len(line.Label):]
 		case '\n':
 			line.Class = "gap"
 		}

@@ -51,6 +51,8 @@ func (p page) parseTemplates() *template.Template {
 		"templates/layout.html",
 		"templates/parts.html",
 		"templates/graph.html",
+		"templates/memory_parts.html",
+		"templates/task_parts.html",
 		"templates/" + p.Name + ".html",
 	}
 	return template.Must(template.New("layout.html").Funcs(templateFuncs()).ParseFS(templates, files...))
@@ -78,7 +80,7 @@ func (d *Dashboard) render(w http.ResponseWriter, r *request, p page, layout *te
 	_, _ = html.WriteTo(w) // the browser may have moved on
 }
 
-// serve replies in plain text. A refusal is marked by a header, since browsers log an error status as a fault.
+// serve replies with the action's words, in plain text.
 func (act action) serve(w http.ResponseWriter, r *request) {
 	err := r.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -93,9 +95,10 @@ func (act action) serve(w http.ResponseWriter, r *request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	notice, err := act(r)
 	if err != nil {
-		w.Header().Set("Mesh-Refused", "true")
-		notice = err.Error()
-	} else if r.next != "" {
+		refuse(w, err)
+		return
+	}
+	if r.next != "" {
 		w.Header().Set("Mesh-Next", r.next)
 	}
 	_, _ = w.Write([]byte(notice))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mesh/engine/field"
 	"mesh/engine/memory"
 )
 
@@ -52,11 +53,14 @@ func answerGap(r *request) (string, error) {
 	question := r.Value("question")
 	answer := r.Value("answer")
 	if answer == "" {
-		return "", errors.New("the answer is empty: write what an agent should be told")
+		return "", field.Errorf("answer", " is empty: write what an agent should be told")
 	}
 	if !strings.HasSuffix(question, "?") {
 		question += ":"
 	}
 	notice, _, err := remember(r, memory.Draft{Content: question + " " + answer})
+	if fault, isOfField := errors.AsType[*field.Error](err); isOfField {
+		return "", field.Errorf("answer", "%s", fault.Predicate())
+	}
 	return notice, err
 }

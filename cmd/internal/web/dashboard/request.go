@@ -3,6 +3,7 @@ package dashboard
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"net/http"
 	"slices"
 
@@ -25,25 +26,32 @@ type request struct {
 	caller caller.Caller
 	next   string // an action sets this to the address to show afterwards
 
+	undoLog  *undoLog
+	reviewed string // the case that an action is about, which undoing it comes back to
+
 	alwaysPrivate bool // the dashboard was started with --include-private
 	writeManifest agents.ManifestWriter
 	health        *healthCache
 }
 
-// ownProject names the project in which the dashboard was started.
-func (d *Dashboard) ownProject(ctx context.Context) (string, error) {
+// ownProject names the project in which the dashboard was started. isHere is false if the dashboard's folder is not one of its own.
+func (d *Dashboard) ownProject(ctx context.Context) (name string, isHere bool, err error) {
 	p, err := d.Engine.Projects.Open(ctx, d.Caller, project.Reads)
+	if last := d.lastOwn.Load(); last != nil && errors.Is(err, fs.ErrNotExist) {
+		return *last, false, nil
+	}
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	if p.Namespace == "" {
 		d.formerName.Store(p.Name())
 	}
-	return p.Name(), nil
+	d.lastOwn.Store(new(p.Name()))
+	return p.Name(), d.Caller.Namespace == "", nil
 }
 
 func (d *Dashboard) goHome(w http.ResponseWriter, r *http.Request) {
-	own, err := d.ownProject(r.Context())
+	own, _, err := d.ownProject(r.Context())
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -71,7 +79,7 @@ var errNoProject = errors.New("there is no such project")
 
 func (d *Dashboard) newRequest(r *http.Request) (*request, error) {
 	ctx := project.Uninterrupted(r.Context())
-	own, err := d.ownProject(ctx)
+	own, isHere, err := d.ownProject(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +99,7 @@ func (d *Dashboard) newRequest(r *http.Request) (*request, error) {
 		name = own // so that a page that was opened under the former name goes on working
 	}
 	person := d.Caller
-	if name != own {
+	if name != own || !isHere {
 		person, err = d.Engine.Projects.CallerIn(ctx, d.Caller, name)
 		if err != nil {
 			return nil, err
@@ -110,6 +118,7 @@ func (d *Dashboard) newRequest(r *http.Request) (*request, error) {
 		caller:        person,
 		alwaysPrivate: d.Caller.IncludePrivate,
 		writeManifest: setup.ManifestWriter(d.Engine, d.Getenv),
+		undoLog:       &d.undo,
 		health:        &d.health,
 	}, nil
 }

@@ -1,17 +1,14 @@
 package dashboard
 
 import (
-	"errors"
-	"fmt"
 	"slices"
+	"strings"
 
-	"mesh/engine/memory"
 	"mesh/engine/ops/review"
-	"mesh/engine/ops/sharing"
 	"mesh/engine/task"
 )
 
-// reviewPage shows one case at a time. Its script writes that case's id and version into the address,
+// reviewPage shows one case at a time. Its script writes that case's key and version into the address,
 // so that a redraw never swaps the case just as a key is pressed. Only a verdict or a link moves on.
 // The engine refuses a verdict on any other version.
 func reviewPage() page {
@@ -21,144 +18,113 @@ func reviewPage() page {
 		Key:   "r",
 		view:  viewReview,
 		actions: map[string]action{
-			"keep":    verdict(keepSide),
-			"approve": verdict(approveCase),
-			"forget":  verdict(forgetMemory),
-			"cancel":  verdict(cancelCase),
-			"undo":    reopenConflict,
-			"share":   shareWithTeam,
-			"decline": keepFromTeam,
+			"keep":         verdict(keepSide),
+			"confirm":      verdict(confirmCase),
+			"approve":      verdict(approveCase),
+			"retire":       verdict(retireCase),
+			"forget":       verdict(forgetMemories),
+			"share":        verdict(shareWithTeam),
+			"decline":      verdict(keepFromTeam),
+			"withdraw":     verdict(retireUnshared),
+			"correct":      movingOn(editMemory),
+			"correct-task": movingOn(editTask),
+			"apply":        movingOn(applyToMemories),
+			"reopen":       reopenConflict,
 		},
 	}
 }
 
 type reviewView struct {
 	review.Queue
-	Case    *review.Item
-	Diff    []wordRun            // of a conflict's sides
-	Changed bool                 // since the person was first shown it
-	Next    string               // the id of the case after it
-	More    int                  // beyond those listed
-	Address string               // the address that keeps showing this case
-	Team    sharing.WaitingReply // what waits to be shared
+	Tabs    []reviewTab
+	Pager   pager
+	Diff    []wordRun // of a conflict's sides
+	Changed bool      // since the person was first shown it
+	Address string    // the address that keeps showing this case
+}
+
+// reviewTab narrows the queue to one kind, or with none shows all.
+type reviewTab struct {
+	Kind  review.Kind
+	Count int
 }
 
 // noCase stands in the address for an empty queue.
 const noCase = "none"
 
 func viewReview(r *request) (any, error) {
-	const maxListed = 25
-	queue, err := r.engine.Review.Queue(r.ctx, r.caller, maxListed)
+	const size = 25
+	queue, err := r.engine.Review.Queue(r.ctx, r.caller, review.QueueRequest{
+		Kind: review.Kind(r.Value("kind")),
+		Case: r.Value("id"),
+		Next: strings.Fields(r.Value("next")),
+		From: r.number("from"),
+		Size: size,
+	})
 	if err != nil {
 		return nil, err
 	}
-	id := caseToShow(r, queue.Entries)
-	item, err := r.engine.Review.Item(r.ctx, r.caller, id)
-	if err != nil {
-		return nil, err
-	}
-	view := reviewView{Queue: queue, Case: item, Next: caseAfter(queue.Entries, id), More: queue.Total - len(queue.Entries)}
-	view.Team, err = r.engine.Sharing.Waiting(r.ctx, r.caller, sharing.WaitingRequest{Limit: new(maxListed)})
-	if err != nil {
-		return nil, err
-	}
+	view := reviewView{Queue: queue, Tabs: reviewTabs(r, queue.Counts), Pager: queuePager(r, queue, size)}
 
 	// The address keeps the version that the person first saw. So a case that goes and comes back counts as changed.
+	key := r.Value("id")
 	seen := r.number("seen")
-	if item != nil {
-		view.Changed = r.Value("seen") != "" && seen != item.Version
+	if shown := queue.Case; shown != nil {
+		key = shown.Key
+		view.Changed = r.Value("seen") != "" && seen != shown.Version
 		if !view.Changed {
-			seen = item.Version
+			seen = shown.Version
 		}
-		if item.Dispute != nil {
-			view.Diff = wordDiff(item.Dispute.Existing.Content, item.Dispute.New.Content)
+		if shown.Dispute != nil {
+			view.Diff = wordDiff(shown.Dispute.Existing.Content, shown.Dispute.New.Content)
 		}
 	}
-	view.Address = r.With("id", id, "next", "", "seen", seen)
+	if key == "" {
+		key = noCase
+	}
+	view.Address = r.With("id", key, "next", "", "from", "", "seen", seen)
 	return view, nil
 }
 
-// caseToShow is the case that the address names, or else the one that was due next, or else the first.
-func caseToShow(r *request, queue []review.Entry) string {
-	if id := r.Value("id"); id != "" {
-		return id
-	}
-	if len(queue) == 0 {
-		return noCase
-	}
-	if next := r.Value("next"); indexOfCase(queue, next) >= 0 { // settling one conflict can end others
-		return next
-	}
-	return queue[0].ID
-}
-
-// caseAfter wraps round at the end of the queue. It returns "" if there is no other case.
-func caseAfter(queue []review.Entry, id string) string {
-	if len(queue) == 0 {
-		return ""
-	}
-	next := queue[(indexOfCase(queue, id)+1)%len(queue)].ID
-	if next == id {
-		return ""
-	}
-	return next
-}
-
-func indexOfCase(queue []review.Entry, id string) int {
-	return slices.IndexFunc(queue, func(entry review.Entry) bool { return entry.ID == id })
-}
-
-var errNotSeen = errors.New("the verdict does not say what was shown: reload the page")
-
-// verdict confines an action to the version that was shown, and then moves on.
-func verdict(act action) action {
-	return func(r *request) (string, error) {
-		r.caller.Seen = r.number("seen")
-		if r.caller.Seen == 0 {
-			return "", errNotSeen
+func reviewTabs(r *request, counts review.Counts) []reviewTab {
+	tabs := []reviewTab{{Count: counts.Total()}}
+	for _, kind := range review.Conflict.Choices() {
+		if counts[kind] > 0 || string(kind) == r.Value("kind") {
+			tabs = append(tabs, reviewTab{kind, counts[kind]})
 		}
-		undo := ""
-		if r.Value("keep") != "" {
-			undo = r.Value("id")
-		}
-		r.next = r.Link("review", "next", r.Value("next"), "undo", undo)
-		return act(r)
 	}
+	return tabs
 }
 
-func keepSide(r *request) (string, error) {
-	keep := memory.Keep(r.Value("keep"))
-	_, err := r.engine.Review.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Keep: keep})
-	if err != nil {
-		return "", err
+// queuePager leads to the first case of each page.
+func queuePager(r *request, queue review.Queue, size int) pager {
+	p := pager{First: queue.From + 1, Last: queue.From + len(queue.Entries), Total: queue.Total}
+	if queue.From > 0 {
+		p.Previous = r.ReviewLink("review", "from", queue.From-size)
 	}
-	if keep == memory.KeepNew || keep == memory.KeepExisting {
-		return fmt.Sprintf("Kept the %s one", keep), nil
+	if queue.From+size < queue.Total {
+		p.Next = r.ReviewLink("review", "from", queue.From+size)
 	}
-	return "Kept both", nil
+	return p
 }
 
-func reopenConflict(r *request) (string, error) {
-	_, err := r.engine.Review.Resolve(r.ctx, r.caller, memory.Resolution{ContradictionID: r.Value("id"), Undo: true})
-	if err != nil {
-		return "", err
-	}
-	r.next = r.Link("review", "next", r.Value("id"))
-	return "The conflict is open again", nil
+// ReviewLink is Link, in the same part of the queue.
+func (r *request) ReviewLink(page string, parameters ...any) string {
+	return r.Link(page, append([]any{"kind", r.Value("kind")}, parameters...)...)
 }
 
-func approveCase(r *request) (string, error) {
-	_, err := r.engine.Review.Approve(r.ctx, r.caller, memory.Ref{MemoryID: r.Value("id")})
-	if err != nil {
-		return "", err
+// Onward lists the cases to show after an action, in order of preference. One that is only corrected may still wait.
+func (v reviewView) Onward() string {
+	if v.Case == nil {
+		return v.Following
 	}
-	return "Approved", nil
+	return v.Case.Key + " " + v.Following
 }
 
-func cancelCase(r *request) (string, error) {
-	_, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: r.Value("id"), Status: task.Cancelled})
-	if err != nil {
-		return "", err
-	}
-	return "Cancelled", nil
+// HasDoubts reports whether the page lists any fact in doubt. Only those can be settled together, unopened.
+func (v reviewView) HasDoubts() bool {
+	return slices.ContainsFunc(v.Entries, func(e review.Entry) bool { return e.Kind == review.Doubt })
 }
+
+// NoParent is for the dialog of a task, whose goal is not on show here.
+func (reviewView) NoParent() task.Item { return task.Item{} }

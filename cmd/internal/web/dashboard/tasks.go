@@ -49,6 +49,11 @@ func viewBoard(r *request) (any, error) {
 		return nil, err
 	}
 
+	goals, err := r.engine.Tasks.OpenGoals(r.ctx, r.caller)
+	if err != nil {
+		return nil, err
+	}
+
 	lanes := map[task.Status]lane{}
 	total := board.Goals.Total
 	for _, column := range board.Columns {
@@ -63,6 +68,7 @@ func viewBoard(r *request) (any, error) {
 	}
 	return boardView{
 		Board:     board,
+		OpenGoals: goals,
 		Lanes:     []lane{lanes[task.Todo], lanes[task.InProgress], lanes[task.Blocked], lanes[shown]},
 		Other:     lanes[hidden],
 		GoalPager: r.columnPager("goals", board.Goals),
@@ -80,6 +86,7 @@ func newLane(r *request, board task.Board, column task.Column) lane {
 
 type boardView struct {
 	task.Board
+	OpenGoals []task.Item
 	Lanes     []lane
 	Other     lane // the closed tasks that are not shown
 	GoalPager pager

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"mesh/engine/field"
 	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
 )
@@ -11,10 +12,10 @@ func addTask(r *request) (string, error) {
 		Description: r.Value("description"),
 		Kind:        task.Kind(r.Value("kind")),
 		Priority:    task.Priority(r.Value("priority")),
-		ParentID:    r.Value("goal"),
-		DependsOn:   r.list("after", ","),
+		ParentID:    r.Value("parent"),
+		DependsOn:   r.list("depends_on", ","),
 		Tags:        r.list("tags", ","),
-		LocalOnly:   r.Value("local") != "",
+		LocalOnly:   r.Value("local_only") != "",
 	})
 	if err != nil {
 		return "", err
@@ -22,22 +23,35 @@ func addTask(r *request) (string, error) {
 	if changed.Item.LocalOnly {
 		changed.Warnings = append(changed.Warnings, "it is private, so it shows only with the private tasks")
 	}
-	return taskNotice("added", changed), nil
+	r.canUndo("Added "+changed.Item.ShortID, func(r *request) error {
+		_, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: changed.Item.ID, Status: task.Cancelled})
+		return err
+	})
+	return withNotes("Added "+changed.Item.ShortID, changed.Warnings), nil
 }
 
 func editTask(r *request) (string, error) {
+	if r.changesNothing() {
+		return "Nothing was changed", nil
+	}
+	if r.Form.Has("title") && r.Value("title") == "" { // to the engine, that would leave it as it is
+		return "", field.Errorf("title", " is empty: give it some text")
+	}
 	changed, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{
 		ItemID:      r.Value("id"),
 		Title:       r.Value("title"),
 		Priority:    task.Priority(r.Value("priority")),
 		Note:        r.Value("note"),
 		Description: ifSent(r, "description", r.Value("description")),
-		DependsOn:   r.list("after", ","),
+		DependsOn:   r.list("depends_on", ","),
+		Tags:        r.list("tags", ","),
+		Parent:      ifSent(r, "parent", r.Value("parent")),
+		Shown:       r.shown(),
 	})
 	if err != nil {
 		return "", err
 	}
-	return taskNotice("saved", changed), nil
+	return taskChanged(r, "Saved", changed), nil
 }
 
 func moveTask(r *request) (string, error) {
@@ -50,14 +64,23 @@ func moveTask(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	verb := string(status)
+	return taskChanged(r, movedTo(status), changed), nil
+}
+
+func movedTo(status task.Status) string {
 	switch status {
 	case task.InProgress:
-		verb = "started"
+		return "Started"
 	case task.Todo:
-		verb = "put back"
+		return "Put back"
+	case task.Blocked:
+		return "Blocked"
+	case task.Cancelled:
+		return "Cancelled"
+	case task.Reopened:
+		return "Reopened"
 	}
-	return taskNotice(verb, changed), nil
+	return "Saved"
 }
 
 func finishTask(r *request) (string, error) {
@@ -69,9 +92,12 @@ func finishTask(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return taskNotice("finished", changed), nil
+	return taskChanged(r, "Finished", changed), nil
 }
 
-func taskNotice(verb string, changed tasks.ChangeReply) string {
-	return withNotes(verb+" "+changed.Item.ShortID, changed.Warnings)
+// taskChanged offers to undo a change, and says what it was.
+func taskChanged(r *request, verb string, changed tasks.ChangeReply) string {
+	done := verb + " " + changed.Item.ShortID
+	r.canUndo(done, undoTask(changed.Reversal))
+	return withNotes(done, changed.Warnings)
 }

@@ -10,6 +10,8 @@ import (
 
 type taskView struct {
 	tasks.Detail
+	Card            taskCard
+	OpenGoals       []task.Item
 	History         listPart[taskEvent]
 	Commits         listPart[task.Commit]
 	Needs, NeededBy listPart[taskCard]
@@ -26,6 +28,10 @@ func viewTask(r *request, name string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	goals, err := r.engine.Tasks.OpenGoals(r.ctx, r.caller)
+	if err != nil {
+		return nil, err
+	}
 	var history []taskEvent
 	for _, event := range slices.Backward(detail.Events) {
 		what, text := words.TaskEvent(event.Type, event.Fields)
@@ -33,11 +39,13 @@ func viewTask(r *request, name string) (any, error) {
 	}
 	slices.Reverse(detail.Item.Commits)
 	return taskView{
-		Detail:   detail,
-		History:  pageOfList(r, "history", history),
-		Commits:  pageOfList(r, "commits", detail.Item.Commits),
-		Needs:    pageOfList(r, "needs", linkedCards(r, detail.Needs)),
-		NeededBy: pageOfList(r, "holds", linkedCards(r, detail.NeededBy)),
+		Detail:    detail,
+		OpenGoals: goals,
+		Card:      taskCard{Item: detail.Item, Parent: detail.Parent},
+		History:   pageOfList(r, "history", history),
+		Commits:   pageOfList(r, "commits", detail.Item.Commits),
+		Needs:     pageOfList(r, "needs", linkedCards(r, detail.Needs)),
+		NeededBy:  pageOfList(r, "holds", linkedCards(r, detail.NeededBy)),
 	}, nil
 }
 

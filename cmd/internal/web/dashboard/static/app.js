@@ -2,14 +2,16 @@
 //
 //   form[data-live]        redraws the page as its fields change
 //   form[method=post]      is sent in the background; its answer is shown, and the page redrawn
-//   [data-confirm=TEXT]    on a submit button, asks first
+//   [data-confirm=TEXT]    on a submit button, asks first, and quotes [data-quote]
 //   [data-working=TEXT]    on a submit button, is shown until the answer comes
 //   [data-copy=ID]         copies an element's text
 //   [data-open], [data-close]   see dialogs.js
 //   [data-key], [data-item]     see keys.js
 import { redraw, follow } from "./live.js"
+import { clearFault, showFault } from "./faults.js"
 import "./dialogs.js"
 import "./keys.js"
+import "./selection.js"
 
 const $ = (id) => document.getElementById(id)
 
@@ -27,6 +29,7 @@ export function notify(text, refused = false) {
 function confirmed(button) {
   const dialog = $("confirm")
   $("confirm-question").textContent = button.dataset.confirm
+  $("confirm-quote").textContent = button.dataset.quote ?? ""
   dialog.querySelector(".danger").textContent = button.firstChild.textContent.trim() || "Yes"
   dialog.returnValue = ""
   dialog.showModal()
@@ -47,8 +50,10 @@ async function send(form, button) {
   try {
     const response = await fetch(action, { method: "POST", body, redirect: "error" })
     const refused = !response.ok || response.headers.has("Mesh-Refused")
-    notify(await response.text(), refused)
-    if (refused) return
+    const isOfField = response.headers.get("Content-Type") === "application/json"
+    clearFault(form)
+    notify(isOfField ? showFault(form, await response.json()) : await response.text(), refused)
+    if (refused) return await redraw() // which shows why, if something has changed
     form.closest("dialog")?.close()
     form.reset()
     const next = location.href === from && response.headers.get("Mesh-Next") // unless the person has moved on

@@ -7,4 +7,4 @@ document.addEventListener("redrawn", awaitIndex)
 awaitIndex()
 
 // Nor does anything announce an edit, which the person is likely to have made in another window.
-addEventListener("focus", () => redraw())
+addEventListener("focus", () => redraw({ isUnasked: true }))

@@ -1,30 +1,36 @@
 // [data-open=ID] opens a dialog. [data-close] closes the one that it is in and drops what was typed, which Escape keeps.
 //
 // One dialog serves all the items of a page, so that what is being typed survives when its item moves or goes.
-// Such a dialog has [data-keep], and its button has data-id. Each data-NAME on the button fills the field NAME,
-// or [data-fill=NAME]. Only the fields that changed are sent, so that an edit leaves alone what others did meanwhile.
+// Such a dialog has [data-keep], and its button has data-id. The button's data-values fill the fields, its data-NAME
+// fills [data-fill=NAME], and its data-action is where the form goes. Only the fields that changed are sent, so that an
+// edit leaves alone what others did meanwhile. What each was goes along, so that the engine can refuse to overwrite.
 
-const filled = new WeakMap() // for each form, what its fields started as
+const filled = new WeakMap() // for each form, by field: its value as the server had it, and as the browser took that
 
 const read = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value)
 
 function fill(form, item) {
-  if (filled.get(form)?.id !== item.id) form.reset()
-  const before = filled.get(form) ?? {}
-  const now = {}
-  for (const [name, value] of Object.entries(item)) {
+  if (form.elements.id.value !== item.id) form.reset()
+  form.elements.id.value = item.id
+  if (item.action) form.setAttribute("action", item.action)
+  const start = filled.get(form) ?? new Map()
+  for (const [name, was] of Object.entries(JSON.parse(item.values ?? "{}"))) {
     const field = form.elements[name]
     if (!field) continue
-    if (name in before && read(field) !== before[name]) {
-      now[name] = before[name] // a draft
-      continue
-    }
-    if (field.type === "checkbox") field.checked = Boolean(value)
-    else field.value = value
-    now[name] = read(field) // as the browser took it
+    const isDraft = start.has(name) && read(field) !== start.get(name).taken
+    if (isDraft) continue
+    if (field.type === "checkbox") field.checked = Boolean(was)
+    else field.value = was
+    start.set(name, { was, taken: read(field) })
   }
-  filled.set(form, now)
+  filled.set(form, start)
   for (const blank of form.querySelectorAll("[data-fill]")) blank.textContent = item[blank.dataset.fill]
+}
+
+// noteSeen takes a newer value as the one that an edit starts from, once the person has been shown it.
+export function noteSeen(form, name, was) {
+  const start = filled.get(form)?.get(name)
+  if (start) start.was = was
 }
 
 addEventListener("click", ({ target }) => {
@@ -47,9 +53,10 @@ addEventListener("click", ({ target }) => {
 addEventListener("reset", ({ target }) => filled.delete(target))
 
 addEventListener("formdata", ({ target, formData }) => {
-  for (const [name, was] of Object.entries(filled.get(target) ?? {})) {
+  for (const [name, { was, taken }] of filled.get(target) ?? []) {
     const value = read(target.elements[name])
-    if (value === was && name !== "id") formData.delete(name)
+    if (value === taken) formData.delete(name)
     else formData.set(name, value) // a box that was unticked would be left out
+    formData.set(`was.${name}`, was)
   }
 }, true)

@@ -11,7 +11,8 @@ function move(step) {
   items[at < 0 ? 0 : at + step]?.focus()
 }
 
-// find prefers an element in the focused item to one outside any item. With a dialog open, it looks only there.
+// find prefers an element that acts on the ticked rows, then one in the focused item, then one outside any item.
+// With a dialog open, it looks only there.
 function find(keys) {
   const dialog = all("dialog[open]").at(-1)
   const matches = all("[data-key]", dialog)
@@ -19,7 +20,11 @@ function find(keys) {
     .filter((element) => dialog || !element.closest("dialog"))
   const item = document.activeElement.closest("[data-item]")
   const inItem = matches.find((element) => item && element.closest("[data-item]") === item)
-  return inItem ?? matches.find((element) => !element.closest("[data-item]"))
+  if (!dialog && document.querySelector(".tick:checked")) {
+    const onTicked = matches.find((element) => element.closest("#selection"))
+    if (onTicked) return onTicked
+  }
+  return inItem ?? matches.find((element) => !element.closest("[data-item], #selection") && !element.matches(".tick"))
 }
 
 function press(element) {
@@ -29,7 +34,7 @@ function press(element) {
 }
 
 function runShortcut(event) {
-  const keys = leader + event.key
+  const keys = leader + (event.key === " " ? "Space" : event.key)
   leader = keys === "g" ? "g " : ""
   const element = event.repeat ? undefined : find(keys) // a held key must not settle a whole queue
   if (element) {
@@ -49,7 +54,7 @@ addEventListener("keydown", (event) => {
   }
   if (key === "Escape") {
     for (const menu of all(".menu[open]")) menu.open = false
-    if (isField(target) && !target.closest("dialog")) target.blur()
+    if (isField(target) && !target.closest("dialog")) return target.blur()
   }
   if (key === "ArrowDown" && target.matches("[type=search]:not([list])")) {
     event.preventDefault()
@@ -57,7 +62,7 @@ addEventListener("keydown", (event) => {
     return
   }
   if (isField(target) || event.ctrlKey || event.metaKey || event.altKey || key === "Shift") return
-  if (key === "Enter" && !target.matches("[data-item]")) return
+  if ((key === "Enter" || key === " ") && !target.matches("[data-item]")) return
   runShortcut(event)
 })
 
@@ -80,7 +85,7 @@ document.getElementById("help").addEventListener("click", () => {
     labels.set("j", "Next item")
     labels.set("k", "Previous item")
   }
-  for (const element of [...all("main [data-key]"), ...all(".side [data-key]")]) {
+  for (const element of [...all("main [data-key]"), ...all("#undo [data-key], .side [data-key]")]) {
     if (!labels.has(element.dataset.key)) labels.set(element.dataset.key, labelOf(element))
   }
 

@@ -1,25 +1,29 @@
-// Keeps <main> up to date with the server, and leaves alone what the person is doing in it.
+// Keeps <main> and the Undo button up to date with the server, and leaves alone what the person is doing in it.
 // After each redraw the document gets a "redrawn" event. [data-keep] is left to the page's own script.
+import { isHeld, keepingPlace, released } from "./hold.js"
 
 let drawing, latest
 
 // redraw ends once the page is drawn, by this call or by a later one that took over.
-export function redraw() {
+export function redraw({ isUnasked = false } = {}) {
   drawing?.abort()
   drawing = new AbortController()
   const { signal } = drawing
-  latest = draw(signal).then(() => signal.aborted && latest)
+  latest = draw(signal, isUnasked).then((outcome) => (signal.aborted ? latest : outcome))
   return latest
 }
 
-async function draw(signal) {
+async function draw(signal, isUnasked) {
   try {
     const response = await fetch(location.href, { signal })
-    const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main")
-    if (!fresh || signal.aborted) return
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html")
+    if (!fresh.querySelector("main") || signal.aborted) return
+    if (isUnasked && isHeld()) return "held" // the person has begun to point since it was fetched
     if ((response.redirected || !response.ok) && isWriting()) return // another page in its place would take the text along
     if (response.redirected) return location.assign(response.url)
-    keepingFocus(() => morph(document.querySelector("main"), fresh))
+    const update = (selector) => morph(document.querySelector(selector), fresh.querySelector(selector))
+    keepingPlace(() => keepingFocus(() => update("main")))
+    update("#undo")
     document.dispatchEvent(new Event("redrawn"))
   } catch (error) {
     if (!(error instanceof TypeError || signal.aborted)) throw error // the dot shows a server that is gone
@@ -106,17 +110,26 @@ export function follow() {
   let busy = false
   let { revision } = document.body.dataset
   let drawn = revision
-  const show = (live) => {
+  let isLive = true
+  let isWaiting = false
+  const show = () => {
     const dot = document.getElementById("live")
-    dot.classList.toggle("off", !live)
-    dot.textContent = live ? "Live" : "Offline"
+    dot.classList.toggle("off", !isLive)
+    dot.classList.toggle("waiting", isLive && isWaiting)
+    dot.textContent = !isLive ? "Offline" : isWaiting ? "Paused" : "Live"
   }
   const catchUp = async () => {
     if (busy) return
     busy = true
     while (drawn !== revision) {
-      drawn = revision
-      await redraw()
+      isWaiting = isHeld()
+      show()
+      await released()
+      await latest // so as not to take over from a redraw that the person asked for, which is never held
+      isWaiting = false
+      show()
+      const wanted = revision
+      if ((await redraw({ isUnasked: true })) !== "held") drawn = wanted
     }
     busy = false
   }
@@ -124,15 +137,19 @@ export function follow() {
     stream?.close()
     if (document.hidden) return
     stream = new EventSource(document.body.dataset.changes)
-    stream.onerror = () => show(false)
+    stream.onerror = () => {
+      isLive = false
+      show()
+    }
     stream.onmessage = ({ data }) => {
       revision = data
-      show(true)
+      isLive = true
+      show()
       catchUp()
     }
   }
   document.addEventListener("visibilitychange", listen)
   addEventListener("pagehide", () => stream?.close())
-  setInterval(() => document.hidden || redraw(), 60_000) // for times and health, which change without a write
+  setInterval(() => document.hidden || isHeld() || redraw(), 60_000) // for times and health, which change without a write
   listen()
 }
