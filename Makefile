@@ -65,7 +65,7 @@ test: model
 test-hosts: model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags hosts -timeout 30m -count=1 -v $(TESTFLAGS) ./cmd/hosttest -args -cache "$(TEST_CACHE)/npm"
 
-# The dashboard in Chromium, and the HTTP API against its OpenAPI document.
+# The dashboard in Chromium and Firefox, and the HTTP API against its OpenAPI document.
 test-web: model
 	MESH_MODELS="$(TEST_MODELS)" go test -tags web -timeout 30m -count=1 $(TESTFLAGS) ./cmd/webtest -args -cache "$(TEST_CACHE)/npm" $(WEBFLAGS)
 

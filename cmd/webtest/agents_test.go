@@ -16,6 +16,10 @@ func TestAgentsAreGroupedAndRemoved(t *testing.T) {
 	b.press("jx")
 	b.told("finance may no longer write to shop")
 	b.until("!document.querySelector('.arrow')")
+	b.undo("Changed a rule")
+	b.sees("finance may write to shop")
+	b.press("jx")
+	b.told("finance may no longer write to shop")
 	b.press("as\tf\t\r")
 	b.told("shop may now write to finance")
 
@@ -57,7 +61,7 @@ func TestAgentsAreScannedFor(t *testing.T) {
 	b.sees("old <i>site")
 
 	write("late", "CLAUDE.md", "# Made after the scan\n")
-	b.press("ja")
+	b.press("jay")
 	b.told("The agent api")
 	b.press("jx")
 	b.told("Scans will pass over")

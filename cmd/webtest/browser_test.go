@@ -5,15 +5,10 @@ package webtest
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
-	"sync"
-	"time"
+	"testing"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
+	"mesh/cmd/internal/browser"
 )
 
 // hostile would break out of an attribute or a text area, and its script would write to the console.
@@ -22,95 +17,99 @@ const hostile = `"></textarea><img src=x onerror=console.error(1)><b>bold</b>`
 // tab is a browser on a world's dashboard. Anything in its console fails the test.
 type tab struct {
 	world
-	ctx     context.Context
+	browser browser.Browser
 	project string // the address that pages are under
+}
+
+// inEachBrowser is for tests that lean on a page's script or layout. The others run in Chromium.
+func inEachBrowser(t *testing.T, test func(*testing.T, world)) {
+	for _, name := range []string{"Chromium", "Firefox"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.inFirefox = name == "Firefox"
+			test(t, w)
+		})
+	}
+}
+
+func (w world) startBrowser() (browser.Browser, error) {
+	if w.inFirefox {
+		return browser.StartFirefox(w.Home)
+	}
+	return browser.StartChromium(w.Home)
 }
 
 // open starts the dashboard and a browser, and goes to a page.
 func (w world) open(page string) tab {
 	w.t.Helper()
 	link := w.serve("dashboard", "--port", "0", "--no-browser")
-	chromium, err := exec.LookPath("chromium")
+	started, err := w.startBrowser()
 	check(w.t, err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 860),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Env("HOME="+w.Home), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	allocator, quit := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
-	console := chromedp.Console(ctx)
-	var reading sync.WaitGroup
-	reading.Go(func() {
-		for message, err := range console {
-			if err == nil && message.Type != "debug" {
-				w.t.Errorf("the console has: %s", message)
-			}
+	w.t.Cleanup(func() {
+		for _, message := range started.Close() {
+			w.t.Errorf("the console has: %s", message)
 		}
 	})
-	w.t.Cleanup(func() { closeTab(); quit(); reading.Wait() })
-	b := tab{world: w, ctx: ctx}
-	b.do(chromedp.Navigate(link))
+	b := tab{world: w, browser: started}
+	check(w.t, b.browser.Visit(link))
 	address := evaluate[string](b, "location.href")
 	b.project = address[:strings.LastIndexByte(address, '/')+1]
 	b.visit(page)
 	return b
 }
 
-const patience = 30 * time.Second
+// devTools is for what only Chromium can be asked.
+func (b tab) devTools() context.Context { return b.browser.(*browser.Chromium).Context }
 
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func evaluate[T any](b tab, expression string) (value T) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	check(b.t, chromedp.Do(ctx, steps...))
-}
-
-func evaluate[T any](b tab, expression string) T {
-	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-	check(b.t, err)
+	check(b.t, b.browser.Evaluate(expression, &value))
 	return value
 }
 
 func (b tab) visit(page string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(b.project + page))
+	check(b.t, b.browser.Visit(b.project+page))
 }
 
-// press types keys into whatever has the focus. As on a keyboard, and unlike with chromedp.KeyEvent, a key that the page handles types nothing.
 func (b tab) press(keys string) {
 	b.t.Helper()
-	for _, key := range keys {
-		events := kb.Encode(key)
-		events[0].Text = events[1].Text
-		for _, i := range []int{0, len(events) - 1} {
-			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *events[i])
-			check(b.t, err)
-		}
-	}
+	check(b.t, b.browser.Press(keys))
+}
+
+// middleOf waits for an element to show, and brings it into view.
+func (b tab) middleOf(selector string) (x, y float64) {
+	b.t.Helper()
+	b.until(fmt.Sprintf("document.querySelector(%q)?.checkVisibility()", selector))
+	at := evaluate[[]float64](b, fmt.Sprintf(`{
+		const element = document.querySelector(%q)
+		element.scrollIntoView({block: "center"})
+		const box = element.getBoundingClientRect();
+		[box.x + box.width / 2, box.y + box.height / 2]
+	}`, selector))
+	return at[0], at[1]
 }
 
 func (b tab) click(selector string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	check(b.t, b.browser.Click(b.middleOf(selector)))
 }
 
-// until waits for an expression to hold, on this page or one that it leads to.
+// fill replaces what a field holds, and leaves the focus there.
+func (b tab) fill(selector, text string) {
+	b.t.Helper()
+	evaluate[bool](b, fmt.Sprintf("{ const field = document.querySelector(%q); field.focus(); field.value = %q; true }", selector, text))
+}
+
 func (b tab) until(expression string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
-		if holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState == 'complete' && !!("+expression+")")); holds {
-			return
-		}
-		if time.Now().After(deadline) {
-			b.t.Fatalf("gave up waiting for %s; the page says:\n%s", expression, evaluate[string](b, "document.body.innerText"))
-		}
-	}
+	check(b.t, browser.Until(b.browser, expression))
 }
 
 // sees waits for a text to show in the page itself, and lacks for it to go.
 func (b tab) sees(text string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf("document.querySelector('main').innerText.includes(%q)", text))
+	b.shows("main", text)
 }
 
 func (b tab) lacks(text string) {
@@ -118,10 +117,24 @@ func (b tab) lacks(text string) {
 	b.until(fmt.Sprintf("!document.querySelector('main').innerText.includes(%q)", text))
 }
 
-// told waits for the answer to a form.
+func (b tab) shows(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, text))
+}
+
+// told waits for the answer to a form, and wipes it, so that the next wait is for the next answer.
 func (b tab) told(text string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf("document.querySelector('#notice').textContent.includes(%q) && !document.querySelector('[aria-busy]')", text))
+	evaluate[bool](b, "{ const notice = document.querySelector('#notice'); notice.hidePopover(); notice.textContent = ''; true }")
+}
+
+// undo presses the key, once its button offers to take something back.
+func (b tab) undo(what string) {
+	b.t.Helper()
+	b.shows("#undo", what)
+	b.press("z")
+	b.told("Undone")
 }
 
 func (b tab) dialogIsOpen(id string) {

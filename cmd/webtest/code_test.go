@@ -23,7 +23,7 @@ func (b tab) dragFrom(selector string) {
 	b.t.Helper()
 	at := evaluate[[]float64](b, fmt.Sprintf("(({x, y}) => [x + 8, y + 8])(document.querySelector(%q).getBoundingClientRect())", selector))
 	for i, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseMoved", "mouseMoved", "mouseReleased"} {
-		_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0] + float64(20*i), Y: at[1], Button: "left", ClickCount: 1})
+		_, err := chromedp.Call(b.devTools(), input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0] + float64(20*i), Y: at[1], Button: "left", ClickCount: 1})
 		check(b.t, err)
 	}
 }

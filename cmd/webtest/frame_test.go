@@ -98,7 +98,7 @@ func TestNoKeyOrClickLandsOnAnotherItem(t *testing.T) {
 	w.remember(orders + "use tabs")
 	b.visit("review")
 	click := func(nth int) (sent bool) {
-		return evaluate[bool](b, fmt.Sprintf(`document.querySelector('[data-key=a]').dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true, detail: %d}));
+		return evaluate[bool](b, fmt.Sprintf(`document.querySelector('#case [data-key=c]').dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true, detail: %d}));
 			!!document.querySelector('[aria-busy]')`, nth))
 	}
 	click(1)

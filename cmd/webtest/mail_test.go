@@ -3,6 +3,7 @@
 package webtest
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -49,4 +50,59 @@ func TestMailIsReadAndAnswered(t *testing.T) {
 	b.press("\r")
 	b.told("Sent to reports")
 	b.sees("backend/user to reports")
+}
+
+// neighbours makes an agent of the world's project, and of one more beside it for each name.
+func (w world) neighbours(names ...string) (others []world) {
+	w.t.Helper()
+	w.mesh("agents", "add", "--name", "backend", "--group", "shop")
+	for _, name := range names {
+		other := w
+		other.Repo = filepath.Join(filepath.Dir(w.Repo), name)
+		w.run("git", "init", "--quiet", other.Repo)
+		other.mesh("agents", "add", "--name", name, "--group", "shop")
+		others = append(others, other)
+	}
+	return others
+}
+
+func TestEachMessageShowsWhetherItWasRead(t *testing.T) {
+	w := newWorld(t)
+	storefront := w.neighbours("storefront")[0].asCodex()
+	first := strings.Fields(w.mesh("message", "send", "storefront", "The checkout returns 201"))[1]
+	second := strings.Fields(w.mesh("message", "send", "storefront", "--reply-to", first, "It has the order id too"))[1]
+	storefront.mesh("message", "fetch", first)
+	b := w.open("mail")
+	b.sees("1 unread")
+	b.press("j\r")
+	b.sees("2 messages, 1 unread")
+	b.until("document.querySelector('.letter:not(.unread)').innerText.includes('delivered')")
+	b.shows(".letter.unread", "order id")
+	b.until("new Set([...document.querySelectorAll('.letter')].map(letter => getComputedStyle(letter).borderColor)).size == 2")
+	b.photograph("mail-unread")
+	storefront.mesh("message", "fetch", second)
+	b.lacks("unread")
+}
+
+func TestAMovedProjectWritesAsItself(t *testing.T) {
+	w := newWorld(t)
+	others := w.neighbours("storefront", "reports")
+	reports := others[1]
+	var storefront struct{ Namespace string }
+	w.decode(&storefront, "agents", "show", "storefront")
+	b := w.open("mail")
+	for _, moved := range []struct{ folder, page, sender string }{
+		{others[0].Repo, "../" + storefront.Namespace + "/mail", "storefront"},
+		{w.Repo, "mail", "backend"}, // in which the dashboard was started
+	} {
+		check(t, os.Rename(moved.folder, moved.folder+"-moved"))
+		b.visit(moved.page)
+		b.press("n")
+		b.shows("#write", "Write as "+moved.sender)
+		b.press("reports\tHello\t\t\r")
+		b.told("Sent to reports")
+		if inbox := reports.mesh("message", "poll"); !strings.Contains(inbox, moved.sender+"/user") {
+			t.Errorf("%s is not among the senders of\n%s", moved.sender, inbox)
+		}
+	}
 }

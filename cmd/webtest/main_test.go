@@ -1,6 +1,6 @@
 //go:build web
 
-// Package webtest drives the dashboard in headless Chromium, and checks the HTTP API with outside tools. Run it with `make test-web`.
+// Package webtest drives the dashboard in headless Chromium and Firefox, and checks the HTTP API with outside tools. Run it with `make test-web`.
 package webtest
 
 import (
@@ -22,14 +22,15 @@ var (
 // world is a scratch home and repository, with the model.
 type world struct {
 	scratch.World
-	t *testing.T
+	t         *testing.T
+	inFirefox bool
 }
 
 func newWorld(t *testing.T) world {
 	t.Helper()
 	w, err := scratch.New(t.TempDir(), *meshFlag, os.Getenv("MESH_MODELS"))
 	check(t, err)
-	return world{w, t}
+	return world{World: w, t: t}
 }
 
 func check(t *testing.T, err error) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
@@ -47,9 +46,7 @@ func TestOverviewShowsTheAgentsBriefAndWhatWaits(t *testing.T) {
 	b.until("location.search == '?id=task-1&private=1'")
 	b.visit("overview")
 	w.mesh("pause")
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline) && !evaluate[bool](b, "!!document.querySelector('.faulty')"); time.Sleep(time.Second) {
-		b.visit("overview") // until the last survey has aged
-	}
+	b.until("(window.drawing ??= import('/static/live.js').then(live => live.redraw()).then(() => drawing = null)) && document.querySelector('.faulty')") // once the last survey has aged
 	b.sees("mesh resume")
 	b.until("document.querySelector('a[href=\"#health\"] strong').innerText == '1'")
 }
@@ -164,11 +161,16 @@ func TestTasksAndChangelogArePaged(t *testing.T) {
 		t.Errorf("the pages have %d different entries", len(seen))
 	}
 
-	_, err := chromedp.Call(b.ctx, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: browser.PermissionSettingGranted})
-	check(t, err)
-	b.press("c")
-	b.told("Copied")
-	if copied, printed := evaluate[string](b, "navigator.clipboard.readText()"), w.mesh("log", "--since", "v1"); copied != printed {
+	if copied, printed := b.copyChangelog(), w.mesh("log", "--since", "v1"); copied != printed {
 		t.Errorf("copied\n%s\nbut mesh log prints\n%s", copied, printed)
 	}
+}
+
+func (b tab) copyChangelog() string {
+	b.t.Helper()
+	_, err := chromedp.Call(b.devTools(), browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: browser.PermissionSettingGranted})
+	check(b.t, err)
+	b.press("c")
+	b.told("Copied")
+	return evaluate[string](b, "navigator.clipboard.readText()")
 }
