@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,9 @@ func (m Memory) IsPersonsPin() bool { return m.Pinned && m.PinnedBy == "" && m.a
 
 // Byline names the teammates' agents that wrote the memory, or is "".
 func (m Memory) Byline() string { return caller.Byline(m.SourceAgent, m.EditedBy) }
+
+// writer is whose words the memory has now, as far as that is known.
+func (m Memory) writer() string { return cmp.Or(m.EditedBy, m.SourceAgent) }
 
 // takePin makes a pin the caller's own, if a teammate's agent had set it.
 func (m Memory) takePin(change *store.Change) {

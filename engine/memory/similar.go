@@ -53,7 +53,7 @@ func (n *neighbourhood) firstConflict(tx *store.Tx, c caller.Caller, m Memory) (
 				ExistingMemoryID: other.ID,
 				ExistingContent:  other.Content,
 				ExistingDate:     other.StatedOn(),
-				ExistingAuthor:   other.SourceAgent,
+				ExistingAuthor:   other.writer(),
 			}, nil
 		}
 	}
@@ -93,7 +93,7 @@ func (n *neighbourhood) report(tx *store.Tx, c caller.Caller, m Memory, out *Lea
 				ID:          now.ID,
 				Content:     excerpt(now.Content),
 				Date:        now.StatedOn(),
-				SourceAgent: now.SourceAgent,
+				SourceAgent: now.writer(),
 				Similarity:  Share(min(other.closeness, 1)),
 				Standing:    now.Standing,
 			})

@@ -32,7 +32,7 @@ const format = 1
 
 // The types of event that mean more than their fields.
 const (
-	typeSnapshot = "shared" // the whole row, with nothing of its past
+	typeSnapshot = store.Snapshot // the whole row, with nothing of its past
 
 	// These take a row out of use. A later snapshot brings it back, unless it is gone for good.
 	typeRetracted = "retracted" // its author made it private

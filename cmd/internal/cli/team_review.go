@@ -83,7 +83,7 @@ func (a *app) askAboutWaiting(ctx context.Context, entries []sharing.WaitingEntr
 		}
 	}
 	a.say("The next `mesh team sync` sends what you approved.")
-	return nil
+	return nil //nolint:nilerr // quitting is no failure
 }
 
 type decideFunc func(context.Context, caller.Caller, sharing.Verdict) (project.StatusReply, error)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ const Created = "created"
 
 // Undone is the Type of an event that puts back what an earlier one changed.
 const Undone = "undone"
+
+// Snapshot is the Type of an event that gives a team the whole of a row. It bears the name of the row's author.
+const Snapshot = "shared"
 
 // Event is a logged Change, with the fields that the reader asked for in F.
 type Event[F any] struct {
@@ -43,12 +47,24 @@ func scanEvent[F any](row Row) (Event[F], error) {
 	if body == nil { // it was erased
 		return e, nil
 	}
+	if e.Type == Snapshot {
+		e.Author = cmp.Or(editorIn(body), e.Author)
+	}
 	err := json.Unmarshal(body, &e.Fields)
 	// A teammate's event may hold a value of any type. The other fields were still read.
 	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
 		return e, nil
 	}
 	return e, err
+}
+
+// editorIn is whoever a snapshot says gave its row those words, if that was not the row's author.
+func editorIn(snapshot []byte) string {
+	var credit struct {
+		EditedBy string `json:"edited_by"`
+	}
+	_ = json.Unmarshal(snapshot, &credit) // anything but a name names nobody
+	return credit.EditedBy
 }
 
 // log appends the event for a change.

@@ -84,7 +84,7 @@ func (o *Ops) SendIfUnattended(ctx context.Context, c caller.Caller) error {
 	const patience = 30 * time.Second
 	p, err := o.projects.Open(ctx, c, project.Reads)
 	if err != nil || p.Caller.ReadOnly {
-		return nil //nolint:nilerr // nothing can have been changed there
+		return nil // nothing can have been changed there
 	}
 	unattended, err := team.Of(p).IsUnattended()
 	if err != nil || !unattended {
