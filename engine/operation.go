@@ -19,6 +19,7 @@ type Operation struct {
 	Effect      project.Effect
 	Toolset     config.Toolset // empty if it is no tool
 	Routes      []string       // a method and a path, whose wildcards are named after parameters
+	Rare        []string       // arguments that work, but are left out of the tool list, which an agent pays for in every request
 	Handler
 }
 

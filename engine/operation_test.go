@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"mesh/engine/caller"
@@ -12,5 +13,16 @@ func TestAPanicIsAFaultOfOneCall(t *testing.T) {
 	op := Operation{Name: "broken", Handler: handle(broken, "Nothing")}
 	if _, err := op.Call(t.Context(), caller.Caller{}, nil, nil); FailureOf(err) != Fault {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRareArgumentsExistAndAreOptional(t *testing.T) {
+	for _, op := range Unopened().Operations() {
+		for _, name := range op.Rare {
+			isOptional := func(p Parameter) bool { return p.Name == name && !p.Required }
+			if !slices.ContainsFunc(op.Parameters(), isOptional) {
+				t.Errorf("%s has no optional argument %s", op.Name, name)
+			}
+		}
 	}
 }

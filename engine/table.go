@@ -27,6 +27,7 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"GET /brief"},
+			Rare:        []string{"include_work_items"},
 			Handler:     handle(e.Reports.Brief, "Briefed"),
 		},
 		{
@@ -35,6 +36,7 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /recall"},
+			Rare:        []string{"min_similarity", "min_confidence", "include_stale", "source_agent", "include_other_possible"},
 			Handler:     handle(e.Memories.Recall, "Recalled"),
 		},
 		{
@@ -43,22 +45,25 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Writes,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /learn"},
+			Rare:        []string{"confidence", "vault_secrets"},
 			Handler:     handle(e.Memories.Learn, "Learned"),
 		},
 		{
 			Name:        "mesh_update",
-			Description: "Correct a memory, or with only memory_id confirm it. Old text stays in its history.",
+			Description: "Correct a memory, or with only memory_id confirm it.",
 			Effect:      project.Writes,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /update"},
+			Rare:        []string{"memory_type", "confidence", "secret_ref", "local_only", "ttl_days", "clear_ttl"},
 			Handler:     handle(e.Memories.Update, "Updated"),
 		},
 		{
 			Name:        "mesh_forget",
-			Description: "Erase a memory for good. Needs 8 or more characters of its id.",
+			Description: "Erase a memory for good.",
 			Effect:      project.Erases,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /forget", "DELETE /memories/{memory_id}"},
+			Rare:        []string{"session"},
 			Handler:     handle(e.Memories.Forget, "Forgotten"),
 		},
 		{
@@ -67,6 +72,7 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Writes,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /approve"},
+			Rare:        []string{"session"},
 			Handler:     handle(e.Review.Approve, "Done"),
 		},
 		{
@@ -75,6 +81,7 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"GET /inspect"},
+			Rare:        []string{"memory_type", "quarantined_only"},
 			Handler:     handle(e.Memories.Inspect, "Inspected"),
 		},
 		{
@@ -83,6 +90,7 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /context"},
+			Rare:        []string{"memory_type", "tags", "min_confidence", "format"},
 			Handler:     handle(e.Memories.Context, "Selected"),
 		},
 		{
@@ -99,14 +107,16 @@ func (e *Engine) memoryTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"GET /contradictions"},
+			Rare:        []string{"resolved"},
 			Handler:     handle(e.Review.Conflicts, "Disputed"),
 		},
 		{
 			Name:        "mesh_resolve_contradiction",
-			Description: "Settle a conflict; the loser leaves recall. Call again to change it.",
+			Description: "Settle a conflict; the loser leaves recall.",
 			Effect:      project.Writes,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"POST /contradictions/resolve"},
+			Rare:        []string{"session"},
 			Handler:     handle(e.Review.Resolve, "Done"),
 		},
 		{
@@ -152,6 +162,7 @@ func (e *Engine) taskTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"GET /tasks"},
+			Rare:        []string{"kind"},
 			Handler:     handle(e.Tasks.List, "ListedItems"),
 		},
 		{
@@ -160,6 +171,7 @@ func (e *Engine) taskTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"GET /log"},
+			Rare:        []string{"format"},
 			Handler:     handle(e.Tasks.Log, "Logged"),
 		},
 	}
@@ -169,7 +181,7 @@ func (e *Engine) codeTools() []Operation {
 	return []Operation{
 		{
 			Name:        "mesh_lookup",
-			Description: "A symbol's signature, doc, members, callers, callees, memories, tasks and history, or a file's or folder's outline. Use before reading files.",
+			Description: "A symbol's signature, doc, callers, callees, memories and history, or a file's or folder's outline. Use before reading files.",
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/lookup"},
@@ -181,6 +193,7 @@ func (e *Engine) codeTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/search"},
+			Rare:        []string{"linked"},
 			Handler:     handle(e.Code.Search, "Searched"),
 		},
 		{
@@ -197,6 +210,7 @@ func (e *Engine) codeTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/map"},
+			Rare:        []string{"max_tokens"},
 			Handler:     handle(e.Code.Map, "Mapped"),
 		},
 	}
@@ -206,10 +220,11 @@ func (e *Engine) agentTools() []Operation {
 	return []Operation{
 		{
 			Name:        "mesh_agents",
-			Description: "List the agents that you can reach, and their live sessions. Can also name and describe your session.",
+			Description: "List the agents and live sessions that you can reach.",
 			Effect:      project.Writes,
 			Toolset:     config.AgentTools,
 			Routes:      []string{"POST /agents"},
+			Rare:        []string{"capability", "runtime"},
 			Handler:     handle(e.Agents.Peers, "Peers"),
 		},
 		{
@@ -218,6 +233,7 @@ func (e *Engine) agentTools() []Operation {
 			Effect:      project.Writes,
 			Toolset:     config.AgentTools,
 			Routes:      []string{"POST /mail/{action}"},
+			Rare:        []string{"content_type", "correlation_id", "idempotency_key", "target_kind", "limit"},
 			Handler: handleMany(e.Agents.Mail,
 				ReplyOf[agents.SendReply]("MailSent"),
 				ReplyOf[agents.PollReply]("MailPolled"),

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -35,14 +36,33 @@ func SchemaOf(parameters []engine.Parameter) Schema {
 	return input
 }
 
-func toolFor(op engine.Operation) mcp.Tool {
-	raw, _ := json.Marshal(SchemaOf(op.Parameters())) // strings always marshal
+// toolFor describes an operation with the arguments that an agent has a use for.
+func toolFor(op engine.Operation, mayReadPrivate bool) mcp.Tool {
+	listed := slices.DeleteFunc(op.Parameters(), func(p engine.Parameter) bool {
+		switch p.Name {
+		case "include_private":
+			return !mayReadPrivate
+		case "namespace":
+			return !reachesBeyondProject(op)
+		}
+		return slices.Contains(op.Rare, p.Name)
+	})
+	raw, _ := json.Marshal(SchemaOf(listed)) // strings always marshal
 	tool := mcp.NewToolWithRawSchema(op.Name, op.Description, raw)
-	// Hosts decide by these whether to ask the user before each call.
-	tool.Annotations = mcp.ToolAnnotation{
-		ReadOnlyHint:    new(op.Effect == project.Reads),
-		DestructiveHint: new(op.Effect == project.Erases),
-		OpenWorldHint:   new(false),
-	}
+	tool.Annotations = annotationsOf(op.Effect)
 	return tool
+}
+
+// reachesBeyondProject reports the tools with which an agent keeps memories in another namespace, such as `shared`.
+func reachesBeyondProject(op engine.Operation) bool {
+	return slices.Contains([]string{"mesh_recall", "mesh_learn", "mesh_update", "mesh_forget"}, op.Name)
+}
+
+// annotationsOf gives the hints by which hosts decide whether to ask the user before each call.
+// A tool is taken to write unless it says otherwise, and only then do hosts look at the other hints.
+func annotationsOf(effect project.Effect) mcp.ToolAnnotation {
+	if effect == project.Reads {
+		return mcp.ToolAnnotation{ReadOnlyHint: new(true)}
+	}
+	return mcp.ToolAnnotation{DestructiveHint: new(effect == project.Erases), OpenWorldHint: new(false)}
 }

@@ -53,9 +53,10 @@ func newServer(
 	addTools := sync.OnceFunc(func() {
 		place, _ := e.Projects.Places.Locate(ctx, process.Dir) // the calls report what is wrong
 		settings, _ := place.Config()
+		mayReadPrivate := e.Projects.Policy.AgentsMayReadPrivate()
 		for _, op := range e.Tools() {
 			if slices.Contains(settings.MCP.Toolsets, op.Toolset) {
-				s.AddTool(toolFor(op), toolHandler(op, identify))
+				s.AddTool(toolFor(op, mayReadPrivate), toolHandler(op, identify))
 			}
 		}
 	})

@@ -95,7 +95,7 @@ func wantReply(t *testing.T, m message, isError bool, parts ...string) {
 
 type tool struct {
 	Name, Description string
-	Annotations       struct{ ReadOnlyHint, DestructiveHint, OpenWorldHint *bool }
+	Annotations       json.RawMessage
 	InputSchema       struct {
 		Type       string
 		Required   []string
@@ -113,7 +113,7 @@ func TestToolsAreFlatAndAnnotated(t *testing.T) {
 	}
 	listed := list()
 	check(t, world.Commit(".mesh.toml", "[mcp]\ntoolsets = [\"core\"]\n", "Offer fewer tools"))
-	if core := list(); len(listed) > 16_000 || len(core) > 11_000 || strings.Contains(string(core), "mesh_lookup") {
+	if core := list(); len(listed) > 10_240 || len(core) > 7_500 || strings.Contains(string(core), "mesh_lookup") {
 		t.Errorf("tools/list has %d bytes, and for the core alone: %s", len(listed), core)
 	}
 	for _, keyword := range []string{"$ref", "$defs", "anyOf", "oneOf", "allOf", "outputSchema"} {
@@ -123,14 +123,13 @@ func TestToolsAreFlatAndAnnotated(t *testing.T) {
 	}
 	var result struct{ Tools []tool }
 	check(t, json.Unmarshal(listed, &result))
-	readOnly, destructive := map[string]bool{}, map[string]bool{}
+	hints := map[string]string{}
 	for _, tool := range result.Tools {
-		schema, hints := tool.InputSchema, tool.Annotations
-		if !strings.HasPrefix(tool.Name, "mesh_") || tool.Description == "" || schema.Type != "object" || schema.Properties["namespace"].Type != "string" ||
-			slices.Contains([]*bool{hints.ReadOnlyHint, hints.DestructiveHint, hints.OpenWorldHint}, nil) {
+		schema := tool.InputSchema
+		if !strings.HasPrefix(tool.Name, "mesh_") || tool.Description == "" || schema.Type != "object" {
 			t.Fatalf("a tool is not whole: %+v", tool)
 		}
-		readOnly[tool.Name], destructive[tool.Name] = *hints.ReadOnlyHint, *hints.DestructiveHint
+		hints[tool.Name] = string(tool.Annotations)
 		for name, p := range schema.Properties {
 			if flat := slices.Contains([]string{"string", "integer", "number", "boolean"}, p.Type) || p.Type == "array" && p.Items.Type == "string"; !flat || name == "" {
 				t.Errorf("%s: %q is not flat: %+v", tool.Name, name, p)
@@ -142,8 +141,26 @@ func TestToolsAreFlatAndAnnotated(t *testing.T) {
 			}
 		}
 	}
-	if !readOnly["mesh_recall"] || readOnly["mesh_learn"] || destructive["mesh_learn"] || !destructive["mesh_forget"] {
-		t.Errorf("wrong hints: read-only %v, destructive %v", readOnly, destructive)
+	for name, want := range map[string]string{
+		"mesh_recall": `{"readOnlyHint":true}`,
+		"mesh_learn":  `{"destructiveHint":false,"openWorldHint":false}`,
+		"mesh_forget": `{"destructiveHint":true,"openWorldHint":false}`,
+	} {
+		if hints[name] != want {
+			t.Errorf("%s has the hints %s, want %s", name, hints[name], want)
+		}
+	}
+}
+
+func TestPrivateRowsAreOfferedOnlyWhereAgentsMayReadThem(t *testing.T) {
+	world := newWorld(t)
+	for setting, want := range map[string]bool{"0": false, "1": true} {
+		server := world.Command("mesh", "server")
+		server.Env = append(server.Env, "MESH_MCP_INCLUDE_PRIVATE="+setting)
+		listed := dial(t, server).greet("{}").ask(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Result
+		if strings.Contains(string(listed), "include_private") != want {
+			t.Errorf("with the setting %s, the tools are %s", setting, listed)
+		}
 	}
 }
 

@@ -59,6 +59,6 @@ func rows() []row {
 		{"sidecar RSS with the model", "MB", "", withSidecar(sidecarRSS)},
 		{"sidecar CPU when idle", "%", "0", withSidecar(sidecarIdleCPU)},
 		{"store per memory", "bytes", "1500", bytesPerMemory},
-		{"tools/list", "bytes", "16000", toolListBytes},
+		{"tools/list", "bytes", "10240", toolListBytes},
 	}, untargetedRows(), pageRows())
 }

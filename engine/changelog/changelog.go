@@ -28,7 +28,7 @@ func (Format) Choices() []Format { return []Format{Markdown, JSON} }
 
 // Request asks for a changelog.
 type Request struct {
-	Since  string `json:"since" doc:"90m, 24h, 7d (default), 2w, an ISO date or time, or a git tag"`
+	Since  string `json:"since" doc:"24h, 7d (default), a date or time, or a git tag"`
 	Until  string `json:"until"`
 	Format Format `json:"format"`
 }

@@ -31,9 +31,11 @@ type Policy struct {
 
 // MayReadPrivate reports whether a caller would get private rows by asking.
 func (p Policy) MayReadPrivate(c caller.Caller) bool {
-	if !c.IsAgent() {
-		return true
-	}
+	return !c.IsAgent() || p.AgentsMayReadPrivate()
+}
+
+// AgentsMayReadPrivate reports whether the user lets agents ask for private rows.
+func (p Policy) AgentsMayReadPrivate() bool {
 	return p.settings.MCPIncludePrivate && !p.settings.BlockPrivateOverride
 }
 

@@ -127,7 +127,7 @@ func (p *page) flags(flags *pflag.FlagSet) {
 
 func mcpReference(p *page) {
 	p.line("# MCP tools\n\n[MCP](../mcp.md) has what holds for them all. Besides the arguments here, each takes `namespace`; one that only reads takes")
-	p.line("`include_private`, and the others take `session`. Arguments in bold are required.")
+	p.line("`include_private`, and the others take `session`. Arguments in bold are required, and those with † are [not in the tool list](../mcp.md#the-tool-list).")
 	var last engine.Operation
 	for _, op := range engine.Unopened().Tools() {
 		if op.Toolset != last.Toolset {
@@ -168,6 +168,9 @@ func (p *page) operation(op engine.Operation) {
 		name, kind := literals(parameter.Name), parameter.Type
 		if parameter.Required {
 			name = "**" + name + "**"
+		}
+		if slices.Contains(op.Rare, parameter.Name) {
+			name += " †"
 		}
 		if parameter.Choices != nil {
 			kind = strings.Join(parameter.Choices, ", ")
