@@ -54,10 +54,17 @@ func TestEachHostsHookBringsTheBrief(t *testing.T) {
 	contains(t, "Devin's settings", w.userFile(t, "AppData/Roaming/devin/config.json"), "hook windsurf session-start")
 	contains(t, "Copilot's hooks", w.userFile(t, ".copilot/hooks/mesh.json"), `"powershell"`)
 
-	script := w.at("TaskStart.ps1")
-	must(t, os.WriteFile(script, []byte(strings.ReplaceAll(w.userFile(t, "Documents/Cline/Hooks/TaskStart.ps1"), "Z:", drive)), 0o644))
-	payload := fmt.Sprintf(`{"taskId":"t","workspaceRoots":[%q]}`, windowsPath(w.Repo))
-	contains(t, "the output of Cline's script", w.run(t, payload, *powerShellFlag, "-NoProfile", "-File", script), fact)
+	// Cline takes no text until its first tool.
+	w.runClineScript(t, drive, "TaskStart.ps1", `{"taskId":"t"}`)
+	out := w.runClineScript(t, drive, "PreToolUse.ps1", `{"taskId":"t","preToolUse":{"toolName":"read_files"}}`)
+	contains(t, "the output of Cline's script", out, fact)
+}
+
+func (w wine) runClineScript(t *testing.T, drive, name, payload string) string {
+	t.Helper()
+	script := strings.ReplaceAll(w.userFile(t, "Documents/Cline/Hooks/"+name), "Z:", drive)
+	must(t, os.WriteFile(w.at(name), []byte(script), 0o644))
+	return w.run(t, payload, *powerShellFlag, "-NoProfile", "-File", w.at(name))
 }
 
 func TestAHookSucceedsInPowerShellWhateverItsPath(t *testing.T) {
