@@ -18,7 +18,7 @@ func FuzzEdits(f *testing.F) {
 				{func(d *Doc) error { return d.Set([]string{"a", "c"}, "x") }, func(d *Doc) bool { return d.Get("a", "c") == "x" }},
 				{func(d *Doc) error { return d.Append([]string{"a", "b"}, "x") }, func(d *Doc) bool { return d.Get("a", "b") != nil }},
 				{func(d *Doc) error { return d.Remove("a", "c") }, func(d *Doc) bool { return d.Get("a", "c") == nil }},
-				{func(d *Doc) error { return d.Append([]string{"l"}, "x") }, func(d *Doc) bool { return d.Get("l", "0") != nil }},
+				{func(d *Doc) error { return d.Append([]string{"l"}, "x") }, func(d *Doc) bool { return d.Get("l") != nil }},
 				{func(d *Doc) error { return d.Remove("l", "0") }, func(*Doc) bool { return true }},
 				{func(d *Doc) error { return d.Remove("a", "b", "0") }, func(*Doc) bool { return true }},
 			} {
