@@ -30,7 +30,7 @@ func TestExamplesRun(t *testing.T) {
 			printed := map[string]string{}
 			for _, block := range fenced.FindAllStringSubmatch(readPage(t, filepath.Join(projectRoot, page)), -1) {
 				if block[1] == "" {
-					if got, want := withoutHashes(printed["mesh brief"]), withoutHashes(block[2]); got != want {
+					if got, want := withoutHashesOrTimes(printed["mesh brief"]), withoutHashesOrTimes(block[2]); got != want {
 						t.Errorf("the brief is:\n%s\nbut the page shows:\n%s", got, want)
 					}
 					continue
@@ -53,7 +53,8 @@ func TestExamplesRun(t *testing.T) {
 	}
 }
 
-func withoutHashes(text string) string {
+func withoutHashesOrTimes(text string) string {
+	text = regexp.MustCompile(`\w{3} \d+ \d\d:\d\d`).ReplaceAllString(text, "TIME")
 	return strings.TrimSpace(regexp.MustCompile(`\b[0-9a-f]{7,8}\b`).ReplaceAllString(text, "HASH"))
 }
 

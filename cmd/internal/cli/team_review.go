@@ -104,8 +104,9 @@ func (a *app) teamDeclineCommand() *cobra.Command {
 func (a *app) verdictCommand(verb, short string, operation func() decideFunc, done string) *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:   verb + " [ID...]",
-		Short: short,
+		Use:     verb + " [ID...]",
+		Short:   short,
+		Example: "  mesh team " + verb + " 3f9a61c2 task-3\n  mesh team " + verb + " --all",
 		RunE: a.action(func(ctx context.Context, ids []string) (err error) {
 			if all == (len(ids) > 0) {
 				return errors.New("give the ids that `mesh team review` shows, or --all")
