@@ -17,7 +17,7 @@ func TestAgentsAreGroupedAndRemoved(t *testing.T) {
 	b.told("finance may no longer write to shop")
 	b.until("!document.querySelector('.arrow')")
 	b.undo("Changed a rule")
-	b.sees("finance may write to shop")
+	b.visit("agents")
 	b.press("jx")
 	b.told("finance may no longer write to shop")
 	b.press("as\tf\t\r")

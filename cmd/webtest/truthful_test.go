@@ -73,6 +73,8 @@ func TestTheLoserComesBackWhenTheWinnerIsForgotten(t *testing.T) {
 	b.sees("no longer holds")
 	b.press("b")
 	b.sees("These two disagree")
+	b.undo("Reopened a conflict")
+	w.knows(map[string]bool{"5433": false, "8000": true})
 }
 
 func TestAPinIsToldWhetherItFits(t *testing.T) {

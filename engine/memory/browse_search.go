@@ -37,13 +37,20 @@ func (s *Store) searched(ctx context.Context, c caller.Caller, b BrowseRequest, 
 	if err != nil {
 		return BrowsePage{}, err
 	}
+	f.period = search.Period
+	v, err := s.view(c, f)
+	if err != nil {
+		return BrowsePage{}, err
+	}
+	if f.period.IsOpen() { // otherwise recall looks outside the period too
+		f.viewed = &v
+	}
 	search.filter = f
 	found, err := search.Run(ctx, c, Source{Store: s})
 	if err != nil {
 		return BrowsePage{}, err
 	}
-	f.period = search.Period
-	nums, err := s.withHolders(c, f, search, found.Results)
+	nums, err := s.withHolders(v, search, found.Results)
 	if err != nil {
 		return BrowsePage{}, err
 	}
@@ -60,11 +67,7 @@ func (s *Store) searched(ctx context.Context, c caller.Caller, b BrowseRequest, 
 }
 
 // withHolders returns the numbers of some hits, and then those of the other memories that have a search's words, newest first.
-func (s *Store) withHolders(c caller.Caller, f filter, search Search, hits []Hit) ([]int64, error) {
-	v, err := s.view(c, f)
-	if err != nil {
-		return nil, err
-	}
+func (s *Store) withHolders(v view, search Search, hits []Hit) ([]int64, error) {
 	var nums []int64
 	for _, hit := range hits {
 		nums = append(nums, hit.num)
@@ -77,7 +80,10 @@ func (s *Store) withHolders(c caller.Caller, f filter, search Search, hits []Hit
 	}
 
 	if search.goesByDate() { // it has no words, and asks for all of a period
-		for num := v.last(); num > 0 && !search.dating.decisions; num-- {
+		if search.dating.decisions { // which of those count is for recall to say
+			return nums, nil
+		}
+		for num := v.last(); num > 0; num-- {
 			if v.Admitted[num] {
 				add(num)
 			}

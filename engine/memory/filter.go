@@ -26,6 +26,7 @@ type filter struct {
 	personal      bool        // only what follows the user into every project
 	only          Only
 	worktree      string // in which Only's marks count
+	viewed        *view  // what it admits, if that has been read already
 }
 
 // check refuses bad values, and spells the tags and the type as they are stored.
@@ -91,7 +92,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add(withheld + " AND private")
 	}
 	if f.only.Stale {
-		add("num IN ("+selectFaded+" UNION SELECT num FROM memories WHERE "+truth.IsStale+")", store.Now(), staleBelow, f.worktree)
+		add("num IN ("+selectFaded+" UNION SELECT num FROM memories WHERE "+truth.IsStale+")", store.Now(), f.worktree)
 	}
 	if f.only.Marked {
 		add(truth.IsMarked+" AND "+worthSettling(f.worktree), f.worktree, store.Now())
@@ -114,6 +115,9 @@ func (v view) last() int64 { return int64(len(v.Admitted) - 1) }
 // view marks the memories that c may read and the filter admits. It is one statement,
 // and while nothing changes, the only one that a search needs before it loads its hits.
 func (s *Store) view(c caller.Caller, f filter) (view, error) {
+	if f.viewed != nil {
+		return *f.viewed, nil
+	}
 	// With a filter, the query lists the memories that are admitted. Without one nearly all are, so it lists the few others.
 	conditions, args := f.sql(s.db)
 	listsAdmitted := conditions != ""

@@ -66,7 +66,7 @@ func newParent(r store.Reader, item Item, name string) (Item, error) {
 		return Item{}, err
 	}
 	if cycle {
-		return Item{}, field.Errorf("parent", ": %s cannot be under %s, which it is, holds or depends on: that is a cycle", item.ShortID, parent.ShortID)
+		return Item{}, field.Errorf("parent", ": %s cannot be under %s, since it would wait for itself: that is a cycle", item.ShortID, parent.ShortID)
 	}
 	return parent, nil
 }

@@ -82,7 +82,7 @@ func viewAgents(r *request, scan *lastScan) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := agentsView{Topology: topology, Scan: scan.view(r), ScanFolder: filepath.Dir(r.caller.Dir)}
+	view := agentsView{Topology: topology, Scan: scan.view(r), ScanFolder: folderAbove(r.caller.Dir)}
 	name := r.Value("name")
 	if name == "" {
 		view.listAgents(r)
@@ -170,4 +170,12 @@ func groupBox(r *request, name string, members []agents.Node) box {
 		})
 	}
 	return b
+}
+
+// folderAbove is the home folder for a project that has none of its own.
+func folderAbove(dir string) string {
+	if dir == "" {
+		return "~"
+	}
+	return filepath.Dir(dir)
 }

@@ -59,6 +59,18 @@ func reopenConflict(r *request) (string, error) {
 	if err := resolve(memory.Resolution{ContradictionID: id, Undo: true})(r); err != nil {
 		return "", err
 	}
+	queue, err := r.engine.Review.Queue(r.ctx, r.caller, review.QueueRequest{Case: id})
+	if err != nil {
+		return "", err
+	}
+	if queue.Case == nil { // the memory that had won is out of use itself
+		return "It is back in use", nil
+	}
+	winner := memory.KeepNew
+	if queue.Case.Dispute.New.ID == r.Value("id") {
+		winner = memory.KeepExisting
+	}
+	r.canUndo("Reopened a conflict", resolve(memory.Resolution{ContradictionID: id, Keep: winner}))
 	r.next = r.Link("review", "kind", review.Conflict, "next", id)
 	return "The conflict is open again: say which one holds", nil
 }

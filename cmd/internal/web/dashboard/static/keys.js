@@ -49,7 +49,7 @@ function runShortcut(event) {
 addEventListener("keydown", (event) => {
   const { key, target } = event
   if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    if (isField(target) || target.closest("dialog")) target.form?.requestSubmit()
+    if (isField(target) || target.closest("dialog")) target.form?.requestSubmit(target.form.querySelector("button:not([type])"))
     return
   }
   if (key === "Escape") {

@@ -24,6 +24,7 @@ async function draw(signal, isUnasked) {
     const update = (selector) => morph(document.querySelector(selector), fresh.querySelector(selector))
     keepingPlace(() => keepingFocus(() => update("main")))
     update("#undo")
+    document.body.dataset.revision = fresh.body.dataset.revision
     document.dispatchEvent(new Event("redrawn"))
   } catch (error) {
     if (!(error instanceof TypeError || signal.aborted)) throw error // the dot shows a server that is gone
@@ -114,9 +115,11 @@ export function follow() {
   let isWaiting = false
   const show = () => {
     const dot = document.getElementById("live")
+    const isBehind = isWaiting && revision !== document.body.dataset.revision // the person's own change is drawn at once
     dot.classList.toggle("off", !isLive)
-    dot.classList.toggle("waiting", isLive && isWaiting)
-    dot.textContent = !isLive ? "Offline" : isWaiting ? "Paused" : "Live"
+    dot.classList.toggle("waiting", isLive && isBehind)
+    if (!isLive) dot.textContent = "Offline"
+    else dot.textContent = isBehind ? "Paused" : "Live"
   }
   const catchUp = async () => {
     if (busy) return
@@ -148,6 +151,7 @@ export function follow() {
       catchUp()
     }
   }
+  document.addEventListener("redrawn", show)
   document.addEventListener("visibilitychange", listen)
   addEventListener("pagehide", () => stream?.close())
   setInterval(() => document.hidden || isHeld() || redraw(), 60_000) // for times and health, which change without a write
