@@ -73,7 +73,9 @@ func TestDashboardBadAddresses(t *testing.T) {
 	run(t, w, "mesh", "add", "Deploys are on Tuesdays")
 	v := visitDashboard(t, w)
 	v.page(404, "task-9", "tasks?id=task-9")
-	v.page(400, "not a span", "changelog?since=soon")
+	v.page(200, "“Since” &#34;soon&#34; is not a span", "changelog?since=soon") // with its form, to try again
+	v.page(400, "is not known", "memories?sort=sideways")
+	v.page(400, "is not known", "review?kind=other")
 	v.page(414, "too long", "tasks?q="+strings.Repeat("a+", 5000))
 	for view := range strings.FieldsSeq(everyPage) {
 		if reply := v.page(200, "</html>", view+"?from=9223372036854775807"); strings.Contains(reply.Body, "<span>-") {
@@ -125,7 +127,7 @@ func TestDashboardShowsNothingPrivateUnasked(t *testing.T) {
 	for view := range strings.FieldsSeq("memories review tasks changelog") {
 		v.page(200, "zanzibar", view+"?private=1")
 	}
-	v.post("started task-2", "tasks/move", url.Values{"id": {"task-2"}, "status": {"in_progress"}})
+	v.post("Started task-2", "tasks/move", url.Values{"id": {"task-2"}, "status": {"in_progress"}})
 }
 
 func TestDashboardShowsWhereToWork(t *testing.T) {
@@ -203,7 +205,7 @@ func TestDashboardShowsStanding(t *testing.T) {
 	wantNone(t, "the changelog", v.page(200, "Start", "changelog").Body, "Memcached", "Swap the cache")
 
 	v.page(200, "Still true", "memories")
-	v.post("", "memories/confirm", url.Values{"id": {id}})
+	v.post("Confirmed", "memories/apply", url.Values{"do": {"confirm"}, "chosen": {id}})
 	v.page(200, "Memcached", "changelog")
 }
 

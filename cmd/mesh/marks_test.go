@@ -180,15 +180,15 @@ func (s *markedShop) checkDashboard() {
 	run(s.t, s.World, "mesh", "add", "The canteen may shut early", "--confidence", "0.1")
 	wantCount := func(n int) {
 		s.t.Helper()
-		listed := strings.Count(v.page(200, "", "memories?changed=1").Body, `<li id="m-`)
-		counted := regexp.MustCompile(`(?s)changed=1.*?>(\d+)<`).FindStringSubmatch(v.page(200, "memories to check", "overview").Body)
+		listed := strings.Count(v.page(200, "", "review?kind=doubt").Body, `<li id="q-`)
+		counted := regexp.MustCompile(`(?s)kind=doubt.*?>(\d+)<`).FindStringSubmatch(v.page(200, "facts in doubt", "overview").Body)
 		if listed != n || counted == nil || counted[1] != fmt.Sprint(n) {
 			s.t.Errorf("want %d marked memories: the list has %d, and the overview %q", n, listed, counted)
 		}
 	}
 	wantCount(otherMarks + 2)
 	v.page(200, "Still true", "memories?id="+s.doubtful)
-	v.post("", "memories/confirm", url.Values{"id": {s.doubtful}})
+	v.post("Confirmed", "memories/apply", url.Values{"do": {"confirm"}, "chosen": {s.doubtful}})
 	wantCount(otherMarks + 1)
 
 	run(s.t, s.World, "mesh", "add", "MaxTries is 7")
