@@ -128,6 +128,7 @@ linters:
             - mesh/engine/registry
             - mesh/engine/rules
             - mesh/engine/secret
+            - mesh/engine/socket
             - mesh/engine/standing
             - mesh/engine/stamp
             - mesh/engine/tally

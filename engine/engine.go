@@ -38,7 +38,13 @@ type Engine struct {
 
 // Open returns an engine. It touches nothing until it is asked for something.
 func Open(settings config.Settings) *Engine {
-	embedder := embed.New(ModelOptions(settings))
+	return withEmbedder(settings, embed.New(ModelOptions(settings)))
+}
+
+// Twin returns an engine that shares only the model with this one. Close its Projects, and not the twin itself.
+func (e *Engine) Twin() *Engine { return withEmbedder(e.Settings, e.Embedder) }
+
+func withEmbedder(settings config.Settings, embedder *embed.Embedder) *Engine {
 	keys := &secret.Keeper{Passphrase: settings.Passphrase}
 	projects := project.New(settings, embedder, keys)
 	return &Engine{

@@ -92,8 +92,16 @@ const (
 	maxPayload       = 8 << 20
 )
 
-// readPayload never refuses. Of a payload that is huge or breaks off, it uses what fits and has come.
 func readPayload(stdin io.Reader) payload {
+	var p payload
+	_ = json.Unmarshal(readObject(stdin), &p) // a field of another type is skipped, and the rest still read
+	p.adoptCline()
+	p.outcome = p.readOutcome()
+	return p
+}
+
+// readObject never refuses. Of a payload that is huge or breaks off, it gives what fits and has come.
+func readObject(stdin io.Reader) []byte {
 	ctx, cancel := context.WithTimeout(context.Background(), payloadWait)
 	defer cancel()
 	pieces := make(chan []byte)
@@ -109,11 +117,7 @@ func readPayload(stdin io.Reader) payload {
 			more = false
 		}
 	}
-	var p payload
-	_ = json.Unmarshal(object.JSON(), &p) // a field of another type is skipped, and the rest still read
-	p.adoptCline()
-	p.outcome = p.readOutcome()
-	return p
+	return object.JSON()
 }
 
 // sendPieces closes the channel when the input or ctx ends.

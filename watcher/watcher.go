@@ -25,6 +25,8 @@ type Options struct {
 	Log         io.Writer     // gets the log too
 	Background  bool          // nobody is looking, so a sidecar in a terminal may take over
 	IdleTimeout time.Duration // zero: never exit for want of work
+	// ServeHooks, if set, does the work of the hooks that fire under root, until ctx ends.
+	ServeHooks func(ctx context.Context, root string) error
 }
 
 // sidecar runs the jobs whenever there is a reason to.
@@ -65,7 +67,7 @@ func Run(ctx context.Context, e *engine.Engine, place project.Place, options Opt
 	defer events.Close()
 
 	s := &sidecar{jobs: j, control: control, watched: watchList{Watcher: events}, schedule: schedule{idleTimeout: options.IdleTimeout}}
-	stopWorkers := s.startWorkers(ctx, place.Root)
+	stopWorkers := s.startWorkers(ctx, place.Root, options)
 	defer stopWorkers()
 
 	logger.Printf("watching %s (namespace %s)", place.Root, place.Clone.Namespace)

@@ -16,10 +16,17 @@ func (s *sidecar) serveModel(ctx context.Context) {
 
 // startWorkers runs the slow jobs apart from the loop, so that none delays a repair.
 // The function that it returns stops them, and waits until they have ended.
-func (s *sidecar) startWorkers(ctx context.Context, root string) (stop func()) {
+func (s *sidecar) startWorkers(ctx context.Context, root string, options Options) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	workers.Go(func() { s.serveModel(ctx) })
+	if options.ServeHooks != nil {
+		workers.Go(func() {
+			if err := options.ServeHooks(ctx, root); err != nil {
+				s.log.Printf("cannot answer for the hooks: %v", err)
+			}
+		})
+	}
 	workers.Go(func() { s.keepSynced(ctx, root) })
 	for _, job := range []slowJob{
 		{"fill in vectors", s.fillVectors},

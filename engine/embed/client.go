@@ -8,6 +8,8 @@ import (
 	"net"
 	"os"
 	"time"
+
+	"mesh/engine/socket"
 )
 
 // A client asks the sidecar for vectors, and keeps its connections.
@@ -47,11 +49,7 @@ func (c *client) embed(ctx context.Context, m model, text string, l lane) ([]Vec
 		// That sidecar has gone, but another may have taken over.
 	default:
 	}
-	if err := checkPrivate(socketFolder()); err != nil {
-		return nil, err
-	}
-	dialer := net.Dialer{Timeout: l.timeout()}
-	conn, err := dialer.DialContext(ctx, "unix", c.options.socketPath(m))
+	conn, err := socket.Dial(ctx, c.options.sidecarName(m), l.timeout())
 	if err != nil {
 		return nil, err
 	}

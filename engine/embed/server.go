@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -15,12 +13,11 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"mesh/engine/socket"
 )
 
-const (
-	electionRetry       = 2 * time.Second
-	socketCheckInterval = time.Minute
-)
+const electionRetry = 2 * time.Second
 
 // Serve keeps the model warm for other processes until ctx ends, and then
 // returns nil. It first waits until the model is installed and no other process
@@ -73,10 +70,9 @@ func (e *Embedder) serveWhileChosen(ctx context.Context, m model) error {
 
 	// Load the model ahead of need. If that fails, whoever next asks for a vector is told why.
 	_ = e.embedHere(ctx, m, "", foreground, func(Vector, bool) error { return nil })
-	for ctx.Err() == nil {
-		if err := e.listen(ctx, m, &tasks); err != nil {
-			return fmt.Errorf("cannot share the model: %w", err)
-		}
+	err := socket.Serve(ctx, e.options.sidecarName(m), func(conn net.Conn) { e.answer(ctx, m, conn) })
+	if err != nil {
+		return fmt.Errorf("cannot share the model: %w", err)
 	}
 	return nil
 }
@@ -92,49 +88,9 @@ func (e *Embedder) tryElection(m model, lock *flock.Flock) (elected bool, err er
 	return lock.TryLock()
 }
 
-// listen accepts clients until ctx ends or a cleaner of /tmp takes the socket.
-func (e *Embedder) listen(ctx context.Context, m model, tasks *sync.WaitGroup) error {
-	if err := os.Mkdir(socketFolder(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	if err := checkPrivate(socketFolder()); err != nil {
-		return err
-	}
-	path := e.options.socketPath(m)
-	_ = os.Remove(path) // left by a sidecar that was killed
-	listener, err := net.Listen("unix", path)
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-
-	tasks.Go(func() { e.accept(ctx, m, listener, tasks) })
-	for sleep(ctx, socketCheckInterval) {
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-	}
-	return nil
-}
-
-// accept serves each connection until the listener is closed. After another error it waits and goes on.
-func (e *Embedder) accept(ctx context.Context, m model, listener net.Listener, tasks *sync.WaitGroup) {
-	for {
-		conn, err := listener.Accept()
-		if err == nil {
-			tasks.Go(func() { e.answer(ctx, m, conn) })
-			continue
-		}
-		if errors.Is(err, net.ErrClosed) || !sleep(ctx, electionRetry) {
-			return
-		}
-	}
-}
-
 // answer serves one connection's requests, and hangs up at the first that fails.
 func (e *Embedder) answer(ctx context.Context, m model, conn net.Conn) {
-	defer conn.Close()
-	stop := context.AfterFunc(ctx, func() { conn.Close() })
+	stop := context.AfterFunc(ctx, func() { conn.Close() }) // a client may have stopped reading
 	defer stop()
 
 	send := func(v Vector, last bool) error {

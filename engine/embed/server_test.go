@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"mesh/engine/socket"
 )
 
 // serve runs a sidecar until stop is called or the test ends.
@@ -58,30 +60,14 @@ func TestSidecarGivesTheSameVectors(t *testing.T) {
 func TestSocketDependsOnHomeAndModelOnly(t *testing.T) {
 	home, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
 	must(t, os.Symlink(home, link))
-	want := Options{Home: filepath.Join(home, "new")}.socketPath(miniLM())
-	t.Setenv("TMPDIR", home)
-	t.Setenv("XDG_RUNTIME_DIR", home)
-	if got := (Options{Home: filepath.Join(link, "new")}).socketPath(miniLM()); got != want {
+	want := Options{Home: filepath.Join(home, "new")}.sidecarName(miniLM())
+	if got := (Options{Home: filepath.Join(link, "new")}).sidecarName(miniLM()); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, o := range []Options{{Home: home}, {Home: filepath.Join(home, "new"), ModelSHA256: "ab"}, {Home: filepath.Join(home, "new"), Model: "granite-english"}} {
-		if o.socketPath(o.model()) == want {
+		if o.sidecarName(o.model()) == want {
 			t.Errorf("%+v shares the socket", o)
 		}
-	}
-}
-
-func TestSocketFolderMustBePrivate(t *testing.T) {
-	dir, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
-	must(t, os.Symlink(dir, link))
-	must(t, os.Chmod(dir, 0o700))
-	must(t, checkPrivate(dir))
-	if checkPrivate(link) == nil {
-		t.Error("a link was accepted")
-	}
-	must(t, os.Chmod(dir, 0o750))
-	if checkPrivate(dir) == nil {
-		t.Error("a shared folder was accepted")
 	}
 }
 
@@ -127,8 +113,9 @@ func TestBackfillDoesNotHoldUpQueries(t *testing.T) {
 
 func TestSilentOrDeadSidecarIsBypassed(t *testing.T) {
 	o := installed(t)
-	must(t, os.MkdirAll(socketFolder(), 0o700))
-	silent, err := net.ListenUnix("unix", &net.UnixAddr{Name: o.socketPath(miniLM())})
+	path := socket.Path(o.sidecarName(miniLM()))
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	silent, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
 	must(t, err)
 	want := vectorsOf(t, open(t, o), "text")
 

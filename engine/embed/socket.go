@@ -21,12 +21,6 @@ func (o Options) sidecarName(m model) string {
 	return "embed-" + protocol + "-" + hash([]byte(canonical(o.Home) + "\x00" + m.id))[:16]
 }
 
-// socketPath is outside Home, which may be too long for a socket's address or
-// on a file system without sockets.
-func (o Options) socketPath(m model) string {
-	return filepath.Join(socketFolder(), o.sidecarName(m)+".sock")
-}
-
 func (o Options) lockPath(m model) string {
 	return filepath.Join(o.Home, "run", o.sidecarName(m)+".lock")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mesh/engine"
 	"mesh/engine/project"
 	"mesh/hooks"
 	"mesh/installer/host"
@@ -46,14 +47,17 @@ func (a *app) runHook(cmd *cobra.Command, args []string) {
 		_ = json.NewDecoder(a.stdin).Decode(new(json.RawMessage)) // or a host could fail to write a long payload
 		return
 	}
-	finished := hooks.Run(a.engine, a.hookCall(args))
+	call := a.hookCall(args)
+	if hooks.Relay(a.engine, &call) {
+		return
+	}
+	finished := hooks.Run(a.engine, withSetUp(a.engine, call))
 	if !finished {
 		a.engine = nil // keeps Main from closing it, which would wait for the unfinished work
 	}
 }
 
 func (a *app) hookCall(args []string) hooks.Call {
-	e := a.engine // the callbacks may outlive a.engine
 	return hooks.Call{
 		Source: args[0],
 		Event:  args[1],
@@ -62,15 +66,20 @@ func (a *app) hookCall(args []string) hooks.Call {
 		Getenv: a.getenv,
 		Stdin:  a.stdin,
 		Stdout: a.stdout,
-		StartSidecar: func(place project.Place) error {
-			return watcher.AutoStart(e, place)
-		},
-		MovedBinary: func(place project.Place, h host.Host) (string, error) {
-			site, err := watcher.Site(e, place, "", a.getenv)
-			if err != nil {
-				return "", err
-			}
-			return site.MovedBinary(h)
-		},
 	}
+}
+
+// withSetUp lets a hook start the sidecar and look at the hosts' settings.
+func withSetUp(e *engine.Engine, call hooks.Call) hooks.Call {
+	call.StartSidecar = func(place project.Place) error {
+		return watcher.AutoStart(e, place)
+	}
+	call.MovedBinary = func(place project.Place, h host.Host) (string, error) {
+		site, err := watcher.Site(e, place, "", call.Getenv)
+		if err != nil {
+			return "", err
+		}
+		return site.MovedBinary(h)
+	}
+	return call
 }

@@ -12,6 +12,7 @@ import (
 
 	"mesh/cmd/internal/setup"
 	"mesh/engine/project"
+	"mesh/hooks"
 	"mesh/watcher"
 )
 
@@ -110,6 +111,9 @@ func (a *app) placeToWatch(ctx context.Context) (project.Place, error) {
 var errNotSetUp = errors.New("this folder is in no project that was set up: change to a repository, and run `mesh init`")
 
 func (a *app) watch(ctx context.Context, place project.Place, options watcher.Options) error {
+	options.ServeHooks = func(ctx context.Context, root string) error {
+		return hooks.Serve(ctx, a.engine, root, withSetUp)
+	}
 	err := watcher.Run(ctx, a.engine, place, options)
 	if errors.Is(err, watcher.ErrRunning) {
 		a.say("%v; `mesh watch stop` ends it", err)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package embed
+package socket
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// socketFolder uses no environment variable, because hosts drop them.
-func socketFolder() string { return "/tmp/mesh-" + strconv.Itoa(os.Geteuid()) }
+// folder uses no environment variable, because hosts drop them.
+func folder() string { return "/tmp/mesh-" + strconv.Itoa(os.Geteuid()) }
 
 func checkPrivate(dir string) error {
 	info, err := os.Lstat(dir)

@@ -1,4 +1,4 @@
-package embed
+package socket
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 	win "golang.org/x/sys/windows"
 )
 
-// socketFolder uses no environment variable, because hosts drop them.
-func socketFolder() string {
+// folder uses no environment variable, because hosts drop them.
+func folder() string {
 	profile, _ := win.KnownFolderPath(win.FOLDERID_LocalAppData, 0) // checkPrivate rejects the empty result
 	return filepath.Join(profile, "mesh")
 }
