@@ -2,6 +2,9 @@ package memory
 
 import (
 	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/caller"
 	"mesh/engine/embed"
@@ -60,16 +63,19 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 	madePrivate := hadSecret && !d.LocalOnly && !forcedPublic
 	privacy := store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: text.GivesOrders()}
 
-	// The slow work comes before the transaction. The model runs while the files are looked up.
+	// The slow work comes before the transaction. The model and the search for neighbours run while the files are looked up.
 	meaning := s.beginEmbedding(ctx, in.Content)
-	in.renewal, err = s.anchorsOfDraft(ctx, c, d.Checker, in, privacy)
-	if err != nil {
+	var around neighbourhood
+	var searching errgroup.Group
+	searching.Go(func() (err error) {
+		around, err = s.findNeighbours(in.Content, meaning)
+		return err
+	})
+	renewal, anchorErr := s.anchorsOfDraft(ctx, c, d.Checker, in, privacy)
+	if err := errors.Join(anchorErr, searching.Wait()); err != nil {
 		return Learned{}, err
 	}
-	around, err := s.findNeighbours(in.Content, meaning)
-	if err != nil {
-		return Learned{}, err
-	}
+	in.renewal = renewal
 	vectors, embedErr := meaning()
 
 	out := Learned{Status: "stored", Privacy: privacy}
