@@ -158,13 +158,14 @@ func (s Search) Run(ctx context.Context, c caller.Caller, sources ...Source) (Re
 		if err != nil {
 			return Recalled{}, err
 		}
+		nearbyBonus := source.Store.embedder.Calibration().NearbyBonus
 		for _, hit := range found {
 			if s.skipAbandoned && hit.Standing == standing.Abandoned {
 				continue
 			}
 			hit.Namespace = source.Namespace
 			if source.Namespace == "" {
-				hit.favourIfNear(s.Near, source.Store.embedder.Calibration().NearbyBonus)
+				hit.favourIfNear(s.Near, nearbyBonus)
 			}
 			hits = append(hits, hit)
 		}
