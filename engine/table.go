@@ -5,6 +5,7 @@ import (
 
 	"mesh/engine/config"
 	"mesh/engine/ops/agents"
+	"mesh/engine/ops/codemap"
 	"mesh/engine/project"
 )
 
@@ -185,7 +186,8 @@ func (e *Engine) codeTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/lookup"},
-			Handler:     handle(e.Code.Lookup, "LookedUp"),
+			Rare:        []string{"max_tokens"},
+			Handler:     handle(codemap.Fitted(e.Code.Lookup), "LookedUp"),
 		},
 		{
 			Name:        "mesh_search",
@@ -193,8 +195,8 @@ func (e *Engine) codeTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/search"},
-			Rare:        []string{"linked"},
-			Handler:     handle(e.Code.Search, "Searched"),
+			Rare:        []string{"linked", "max_tokens"},
+			Handler:     handle(codemap.Fitted(e.Code.Search), "Searched"),
 		},
 		{
 			Name:        "mesh_impact",
@@ -202,7 +204,8 @@ func (e *Engine) codeTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CodeTools,
 			Routes:      []string{"GET /code/impact"},
-			Handler:     handle(e.Code.Impact, "Impacted"),
+			Rare:        []string{"max_tokens"},
+			Handler:     handle(codemap.Fitted(e.Code.Impact), "Impacted"),
 		},
 		{
 			Name:        "mesh_map",

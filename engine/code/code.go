@@ -3,7 +3,6 @@
 package code
 
 import (
-	"cmp"
 	"path/filepath"
 
 	"mesh/engine/code/index"
@@ -24,6 +23,8 @@ type Mention struct {
 	Ambiguous  bool    `json:"ambiguous,omitempty"`
 	Via        string  `json:"via,omitempty"` // what it uses, if that is not the symbol asked about
 	Depth      int     `json:"depth,omitempty"`
+
+	obscurity int // of a member. Those with the most are left out first
 }
 
 func mention(s index.Symbol) Mention {
@@ -58,10 +59,16 @@ func isAbstract(s index.Symbol) bool { return s.Def().Flags&outline.Abstract != 
 
 func isOutsideTests(s index.Symbol) bool { return !s.File.IsTest() }
 
-// notableFirst sorts types and functions before the rest, and then the public before the private.
-func notableFirst(a, b index.Symbol) int {
-	return cmp.Or(
-		falseFirst(!isTypeOrCallable(a), !isTypeOrCallable(b)),
-		falseFirst(!a.IsPublic(), !b.IsPublic()),
-	)
+// obscurityOf is less for types and functions than for the rest, and among those less for the public than for the private.
+func obscurityOf(s index.Symbol) int {
+	obscurity := 0
+	if !isTypeOrCallable(s) {
+		obscurity += 2
+	}
+	if !s.IsPublic() {
+		obscurity++
+	}
+	return obscurity
 }
+
+func notableFirst(a, b index.Symbol) int { return obscurityOf(a) - obscurityOf(b) }

@@ -60,6 +60,7 @@ type Effects struct {
 	NoUsers      bool           `json:"no_users,omitempty"` // nothing uses, may use or mentions it, and no framework is known to call it
 	Caveat       string         `json:"caveat,omitempty"`   // why NoUsers is not set although no use was found
 	Routes       []string       `json:"routes,omitempty"`
+	MoreRoutes   int            `json:"more_routes,omitempty"`
 	Tests        []string       `json:"tests,omitempty"` // files, nearest first
 	MoreTests    int            `json:"more_tests,omitempty"`
 	Dependencies Some           `json:"dependencies,omitzero"`
@@ -282,7 +283,7 @@ func (e *Effects) addTestsAndRoutes(hops []hop, mounts *mounts) {
 		case isTest && !seen[file] && !isFixture(h.From):
 			seen[file] = true
 			e.addTest(h.repo, file.Path)
-		case !isTest && isRoute(h.From) && len(e.Routes) < shownRoutes:
+		case !isTest && isRoute(h.From):
 			if h.repo != "" {
 				e.Routes = append(e.Routes, h.From.Def().Name)
 			} else {
@@ -290,6 +291,8 @@ func (e *Effects) addTestsAndRoutes(hops []hop, mounts *mounts) {
 			}
 		}
 	}
+	e.MoreRoutes = max(0, len(e.Routes)-shownRoutes)
+	e.Routes = head(e.Routes, shownRoutes)
 }
 
 func (e *Effects) addTest(repo, path string) {

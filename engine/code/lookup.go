@@ -137,9 +137,13 @@ func (r *reader) detail(subject subject, skip int) (*Detail, error) {
 		d.AmbiguousCall = append(d.AmbiguousCall, r.AmbiguousCalls(form)...)
 	}
 
-	d.Members, err = r.fewWithSignatures(members(r.Graph, s), shownMembers)
+	inside := members(r.Graph, s)
+	d.Members, err = r.fewWithSignatures(inside, shownMembers)
 	if err != nil {
 		return nil, err
+	}
+	for i := range d.Members.First {
+		d.Members.First[i].obscurity = obscurityOf(inside[i])
 	}
 	d.addEdges(r.Graph, subject.symbols, skip)
 	return d, nil

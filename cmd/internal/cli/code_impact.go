@@ -66,7 +66,7 @@ func (a *app) printEffects(e *code.Effects) {
 	a.printMentions("Dependents in "+words.Count(e.Files, "file")+", by distance", e.Dependents)
 	a.printMentions("May use it, the likeliest first", withoutListed(e.Unresolved, e.Dependents))
 	printPartialList(a, "Named in text or strings", e.MentionedIn, mentionedRow)
-	a.printSection("Routes", rowsOf(e.Routes, oneCell))
+	a.printSection(countedHeading("Routes", len(e.Routes), len(e.Routes)+e.MoreRoutes), rowsOf(e.Routes, oneCell))
 	heading := "Tests to run"
 	if e.MoreTests > 0 {
 		heading += fmt.Sprintf(" (the nearest %d of %d)", len(e.Tests), len(e.Tests)+e.MoreTests)

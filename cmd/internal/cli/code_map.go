@@ -10,6 +10,7 @@ import (
 
 	"mesh/cmd/internal/words"
 	"mesh/engine/choice"
+	"mesh/engine/code/fit"
 	"mesh/engine/code/survey"
 	"mesh/engine/guard"
 )
@@ -38,7 +39,7 @@ func (a *app) codeMapCommand() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&request.Report), "report", "", "one of "+choice.Join[survey.Report]())
 	cmd.Flags().BoolVar(&diff, "diff", false, "report only on the uncommitted changes")
 	cmd.Flags().StringVar(&request.Base, "base", "", "report only on the changes since this branch, tag or commit")
-	cmd.Flags().IntVar(&request.MaxTokens, "max-tokens", survey.DefaultTokens, "the budget, at 4 characters a token")
+	cmd.Flags().IntVar(&request.MaxTokens, "max-tokens", fit.DefaultTokens, "the budget, at 4 characters a token")
 	return cmd
 }
 

@@ -1,14 +1,13 @@
 package survey
 
 import (
-	"encoding/json"
 	"slices"
 	"sort"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"mesh/engine/markdown"
+	"mesh/engine/code/fit"
 )
 
 // draft is a report that can be cut to any length: the larger n, the more whole items it shows.
@@ -16,10 +15,7 @@ type draft func(n int) Map
 
 // fit finds the longest version within a budget. If even the shortest is too long, it drops lines from the end of the summary.
 func (d draft) fit(tokens int, envelope any) Map {
-	tooLong := func(m Map) bool {
-		text, _ := json.Marshal([]any{m, envelope}) // plain structs always marshal
-		return markdown.Tokens(string(text)) > tokens
-	}
+	tooLong := func(m Map) bool { return fit.Tokens([]any{m, envelope}) > tokens }
 
 	// Each step of n adds at least a token, so n is below the budget.
 	firstTooLong := sort.Search(tokens, func(n int) bool { return tooLong(d(n)) })

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mesh/engine/choice"
+	"mesh/engine/code/fit"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/config"
@@ -35,14 +36,6 @@ func (Report) Choices() []Report {
 	return []Report{Overview, Communities, DeadCode, Hotspots, Owners, Risks, Conventions, Drift, Health}
 }
 
-// DefaultTokens is the budget unless one is given.
-const DefaultTokens = 1500
-
-const (
-	minTokens = 100
-	maxTokens = 100_000
-)
-
 // Request asks for a map.
 type Request struct {
 	Path      string `json:"path" doc:"A folder or file"`
@@ -55,12 +48,10 @@ type Request struct {
 func (r Request) IsWholeOverview() bool { return r.Report == Overview && path.Clean(r.Path) == "." }
 
 // Check fills in the defaults. It needs no index, so a mistake is reported without waiting for one.
-func (r *Request) Check() error {
-	if r.MaxTokens == 0 {
-		r.MaxTokens = DefaultTokens
-	}
-	if r.MaxTokens < minTokens || r.MaxTokens > maxTokens {
-		return fmt.Errorf("max_tokens is %d: give %d to %d", r.MaxTokens, minTokens, maxTokens)
+func (r *Request) Check() (err error) {
+	r.MaxTokens, err = fit.Budget(r.MaxTokens)
+	if err != nil {
+		return err
 	}
 	if err := choice.Pick("report", &r.Report, Overview); err != nil {
 		return err

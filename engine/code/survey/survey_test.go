@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"mesh/engine/code/fit"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
 )
@@ -65,7 +66,7 @@ func clusters(folders, files int) tree {
 func TestEveryReportKeepsToItsBudget(t *testing.T) {
 	g := clusters(12, 6).index(t)
 	for _, report := range Overview.Choices() {
-		for tokens := minTokens; tokens < 1200; tokens += 83 {
+		for tokens := fit.FewestTokens; tokens < 1200; tokens += 83 {
 			text, err := json.Marshal(draw(t, g, Request{Report: report, MaxTokens: tokens}))
 			if check(t, err); utf8.RuneCount(text) > 4*tokens {
 				t.Errorf("%s in %d tokens has %d characters", report, tokens, utf8.RuneCount(text))
@@ -76,7 +77,7 @@ func TestEveryReportKeepsToItsBudget(t *testing.T) {
 	if want := fmt.Sprint(72-len(m.Unused[0].Definitions), " definitions"); !slices.Equal(m.LeftOut, []string{want}) {
 		t.Errorf("left out %q, want %q", m.LeftOut, want)
 	}
-	if m := draw(t, g, Request{MaxTokens: maxTokens}); m.LeftOut != nil || len(m.Central) != 12 {
+	if m := draw(t, g, Request{MaxTokens: fit.MostTokens}); m.LeftOut != nil || len(m.Central) != 12 {
 		t.Errorf("with room for all, it has %d symbols and left out %q", len(m.Central), m.LeftOut)
 	}
 }

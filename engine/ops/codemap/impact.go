@@ -6,6 +6,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/code"
+	"mesh/engine/code/fit"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/git"
@@ -20,6 +21,8 @@ type ImpactRequest struct {
 	Base      string         `json:"base" doc:"With no symbol: all changes since this branch"`
 	Direction code.Direction `json:"direction"`
 	Depth     *int           `json:"depth" doc:"Default 2"`
+
+	MaxTokens int `json:"max_tokens" doc:"Default 1500"`
 }
 
 // ImpactReply is what a change may break.
@@ -27,6 +30,7 @@ type ImpactReply struct {
 	code.Impacted
 	Warnings []string        `json:"warnings,omitempty"`
 	ToCheck  []memory.Memory `json:"memories_to_check,omitempty"` // those about this code that are stale or need a check
+	fit.Notice
 	project.Scope
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/code"
+	"mesh/engine/code/fit"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/embed"
@@ -40,6 +41,8 @@ type LookupRequest struct {
 	Symbol string `json:"symbol" required:"true" doc:"Name, Type.method, file, file:line or folder"`
 	File   string `json:"file" doc:"Narrows a name to a file or folder"`
 	Skip   int    `json:"-"` // leaves out the first few of each list of edges, so that a person can page through them
+
+	MaxTokens int `json:"max_tokens" doc:"Default 1500"`
 }
 
 // LookupReply is what a name means, and what is known about it.
@@ -49,6 +52,7 @@ type LookupReply struct {
 	Tasks    []task.Headline  `json:"tasks,omitempty"`
 	History  []history.Commit `json:"history,omitempty"`
 	Warnings []string         `json:"warnings,omitempty"`
+	fit.Notice
 	project.Scope
 }
 

@@ -10,6 +10,7 @@ import (
 	"mesh/engine/choice"
 	"mesh/engine/code"
 	"mesh/engine/code/filesearch"
+	"mesh/engine/code/fit"
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/memory"
@@ -22,6 +23,8 @@ type SearchRequest struct {
 	Scope  code.Scope `json:"scope"`
 	N      *int       `json:"n" doc:"1 to 50"`
 	Linked *bool      `json:"linked" doc:"false leaves out linked repositories"`
+
+	MaxTokens int `json:"max_tokens" doc:"Default 1500, unless n is over 8"`
 }
 
 // SearchReply has the symbols, sections, routes and memories that match.
@@ -33,6 +36,7 @@ type SearchReply struct {
 	Memories         []memory.Hit     `json:"memories,omitempty"`
 	EmbeddingBackend string           `json:"embedding_backend"`
 	Warnings         []string         `json:"warnings,omitempty"`
+	fit.Notice
 	project.Scope
 }
 
