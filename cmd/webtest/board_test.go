@@ -3,7 +3,6 @@
 package webtest
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,12 +108,12 @@ func TestLastMonthsChangelogHasAnEnd(t *testing.T) {
 	now := time.Now()
 	first := time.Date(now.Year(), now.Month(), 1, 12, 0, 0, 0, time.Local)
 	lastDay := first.AddDate(0, 0, -1)
-	decisions := "content,memory_type,created_at\n"
+	rows := []string{"content,memory_type,created_at"}
 	for text, at := range map[string]time.Time{"We chose Postgres": first.AddDate(0, -1, -1), "We chose Redis": lastDay, "We chose Kafka": now} {
-		decisions += fmt.Sprintf("%s,decision,%s\n", text, at.Format(time.RFC3339))
+		rows = append(rows, text+",decision,"+at.Format(time.RFC3339))
 	}
 	file := filepath.Join(t.TempDir(), "decisions.csv")
-	check(t, os.WriteFile(file, []byte(decisions), 0o600))
+	check(t, os.WriteFile(file, []byte(strings.Join(rows, "\n")), 0o600))
 	w.mesh("import", file)
 	w.mesh("task", "add", "Ship it")
 	w.mesh("task", "done", "task-1", "--summary", "It is out")

@@ -137,6 +137,13 @@ func (b tab) undo(what string) {
 	b.told("Undone")
 }
 
+// agree says yes to the question before something that cannot be undone.
+func (b tab) agree() {
+	b.t.Helper()
+	b.dialogIsOpen("confirm")
+	b.press("y")
+}
+
 func (b tab) dialogIsOpen(id string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf("document.getElementById(%q).open", id))

@@ -24,6 +24,7 @@ func TestMailIsReadAndAnswered(t *testing.T) {
 	}
 
 	b.press("rThat is markup\t\r")
+	b.agree()
 	b.told("Sent to storefront/user")
 	b.sees("2 messages")
 	reply := strings.Fields(storefront.mesh("message", "poll"))[0]
@@ -45,9 +46,11 @@ func TestMailIsReadAndAnswered(t *testing.T) {
 
 	b.visit("mail")
 	b.press("nreports\tHello\t\t\r")
+	b.agree()
 	b.told(`recipient "reports"`)
 	b.mesh("agents", "allow", "shop", "finance")
 	b.press("\r")
+	b.agree()
 	b.told("Sent to reports")
 	b.sees("backend/user to reports")
 }
@@ -100,6 +103,7 @@ func TestAMovedProjectWritesAsItself(t *testing.T) {
 		b.press("n")
 		b.shows("#write", "Write as "+moved.sender)
 		b.press("reports\tHello\t\t\r")
+		b.agree()
 		b.told("Sent to reports")
 		if inbox := reports.mesh("message", "poll"); !strings.Contains(inbox, moved.sender+"/user") {
 			t.Errorf("%s is not among the senders of\n%s", moved.sender, inbox)

@@ -19,21 +19,20 @@ func (b tab) reviews(text string) {
 }
 
 // putInDoubt stores a fact about each of some constants, and then changes them all.
-func (w world) putInDoubt(names ...string) (ids []string) {
+func (w world) putInDoubt(names ...string) {
 	w.t.Helper()
 	source := func(value int) string {
-		text := "package shop\n"
+		parts := []string{"package shop\n"}
 		for _, name := range names {
-			text += fmt.Sprintf("\nconst %s = %d\n", name, value)
+			parts = append(parts, fmt.Sprintf("const %s = %d\n", name, value))
 		}
-		return text
+		return strings.Join(parts, "\n")
 	}
 	check(w.t, w.Commit("limits.go", source(3), "Set the limits"))
 	for _, name := range names {
-		ids = append(ids, w.remember(name+" in limits.go is 3"))
+		w.remember(name + " in limits.go is 3")
 	}
 	check(w.t, w.Commit("limits.go", source(5), "Raise the limits"))
-	return ids
 }
 
 // knows checks which of some texts agents are given.

@@ -123,7 +123,7 @@ func TestAConfirmedGuessIsLiveAgain(t *testing.T) {
 }
 
 func TestAMistakeIsToldUnderTheFieldsLabel(t *testing.T) {
-	inEachBrowser(t, func(t *testing.T, w world) {
+	inEachBrowser(t, func(_ *testing.T, w world) {
 		w.mesh("agents", "add", "--name", "backend")
 		w.mesh("task", "add", "Write the runbook")
 		b := w.open("memories")
@@ -147,6 +147,9 @@ func TestAMistakeIsToldUnderTheFieldsLabel(t *testing.T) {
 			}
 			b.fill("dialog[open] [name="+m.field+"]", m.value)
 			b.click("dialog[open] .primary")
+			if m.page == "mail" {
+				b.agree()
+			}
 			b.told(m.told)
 			b.shows("dialog[open] .fault", m.told)
 			b.until(fmt.Sprintf("document.activeElement.matches('[name=%s][aria-invalid]')", m.field))

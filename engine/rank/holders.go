@@ -1,5 +1,7 @@
 package rank
 
+import "slices"
+
 // Holders lists the documents that have every word of the query in some form, highest number first.
 func (k *Keywords) Holders() []int32 {
 	if k.words == 0 {
@@ -21,8 +23,8 @@ func (k *Keywords) Holders() []int32 {
 		words++
 	}
 	var docs []int32
-	for doc := len(held) - 1; doc >= 0; doc-- {
-		if held[doc] == words && k.corpus.Admitted[doc] {
+	for doc, count := range slices.Backward(held) {
+		if count == words && k.corpus.Admitted[doc] {
 			docs = append(docs, int32(doc))
 		}
 	}

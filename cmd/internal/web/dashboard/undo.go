@@ -29,7 +29,8 @@ func (l *undoLog) push(project string, step undoStep) {
 	defer l.mu.Unlock()
 	l.lastID++
 	step.ID = l.lastID
-	steps := append(l.steps[project], step)
+	steps := l.steps[project]
+	steps = append(steps, step)
 	l.steps[project] = steps[max(0, len(steps)-kept):]
 }
 
