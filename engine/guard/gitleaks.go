@@ -123,13 +123,13 @@ func between(s, opening, closing string) string {
 }
 
 // findVendorTokens finds the formats that gitleaks knows. lower is s in lower case.
-func findVendorTokens(s, lower string) []span {
+func findVendorTokens(s string, lower *haystack) []span {
 	if !hasLongToken(s) {
 		return nil
 	}
 	var found []span
 	for _, rule := range vendorRules() {
-		if containsAny(lower, rule.keywords...) {
+		if lower.hasAny(rule.keywords) {
 			found = append(found, rule.find(s)...)
 		}
 	}

@@ -17,6 +17,8 @@ import (
 type orderRule struct {
 	keywords keywords
 	pattern  func() *regexp.Regexp
+
+	groups keywordGroups // its keywords, split
 }
 
 // The pieces of the patterns, which match text in lower case.
@@ -48,14 +50,19 @@ const (
 )
 
 var orderRules = sync.OnceValue(func() []orderRule {
-	return slices.Concat(dismissalRules(), roleRules(), impersonationRules(), concealmentRules(), exfiltrationRules())
+	rules := slices.Concat(dismissalRules(), roleRules(), impersonationRules(), concealmentRules(), exfiltrationRules())
+	for i := range rules {
+		rules[i].groups = rules[i].keywords.split()
+	}
+	return rules
 })
 
 // givesOrders reports whether s addresses the model that reads it.
 func givesOrders(s string) bool {
 	s = undisguise(s)
+	words := haystackOf(s)
 	for _, rule := range orderRules() {
-		if rule.keywords.occurIn(s) && rule.pattern().MatchString(s) {
+		if rule.groups.occurIn(&words) && rule.pattern().MatchString(s) {
 			return true
 		}
 	}

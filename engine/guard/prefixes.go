@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A tokenFamily is known by its prefixes, whatever the length of a token: vendors lengthen their tokens sooner than rule sets follow.
@@ -46,13 +47,30 @@ var tokenFamilies = [...]tokenFamily{
 	}},
 }
 
+type knownPrefix struct {
+	prefix string
+	family *tokenFamily
+}
+
+// prefixesByInitial keeps the order of the families, in which a longer prefix comes before one that it starts with.
+var prefixesByInitial = sync.OnceValue(func() *[256][]knownPrefix {
+	var byInitial [256][]knownPrefix
+	for i := range tokenFamilies {
+		for _, prefix := range tokenFamilies[i].prefixes {
+			byInitial[prefix[0]] = append(byInitial[prefix[0]], knownPrefix{prefix, &tokenFamilies[i]})
+		}
+	}
+	return &byInitial
+})
+
 // tokenPrefix returns the known prefix that s starts with, or "", and its family.
 func tokenPrefix(s string) (string, tokenFamily) {
-	for _, family := range &tokenFamilies {
-		for _, prefix := range family.prefixes {
-			if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
-				return prefix, family
-			}
+	if s == "" {
+		return "", tokenFamily{}
+	}
+	for _, known := range prefixesByInitial()[s[0]] {
+		if strings.HasPrefix(s, known.prefix) {
+			return known.prefix, *known.family
 		}
 	}
 	return "", tokenFamily{}

@@ -40,10 +40,11 @@ func findPlain(s string) []span {
 		return nil
 	}
 	lower := asciiLower(s)
+	words := haystackOf(lower)
 	return slices.Concat(
-		findVendorTokens(s, lower),
+		findVendorTokens(s, &words),
 		findPrefixedTokens(s),
-		findBySyntax(s, lower),
+		findBySyntax(s, &words),
 		findLabelled(s, lower),
 		findExpansions(s),
 		findInTables(s, lower),

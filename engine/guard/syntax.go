@@ -17,17 +17,23 @@ type syntaxRule struct {
 	// a group named "after" inside it matches what must follow and is not redacted.
 	pattern func() *regexp.Regexp
 	accepts func(string) bool
+
+	groups keywordGroups // its keywords, split
 }
 
 var syntaxRules = sync.OnceValue(func() []syntaxRule {
-	return slices.Concat(keyRules(), urlRules(), headerRules(), commandRules(), codeRules(), phraseRules())
+	rules := slices.Concat(keyRules(), urlRules(), headerRules(), commandRules(), codeRules(), phraseRules())
+	for i := range rules {
+		rules[i].groups = rules[i].keywords.split()
+	}
+	return rules
 })
 
 // findBySyntax finds the secrets whose place gives them away, with or without a label.
-func findBySyntax(s, lower string) []span {
+func findBySyntax(s string, lower *haystack) []span {
 	var found []span
 	for _, rule := range syntaxRules() {
-		if rule.keywords.occurIn(lower) {
+		if rule.groups.occurIn(lower) {
 			found = append(found, rule.find(s)...)
 		}
 	}

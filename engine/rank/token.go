@@ -47,12 +47,29 @@ func (t Token) Term() string {
 	if len(t.Text) > maxToken {
 		return strings.ToValidUTF8(t.Text[:maxToken], "")
 	}
-	if len(t.Text) < 3 || strings.ContainsFunc(t.Text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	if len(t.Text) < 3 || !isLowerASCII(t.Text) {
 		return t.Text
 	}
 	stemmer := snowballstem.NewEnv(t.Text)
 	english.Stem(stemmer)
 	return stemmer.Current()
+}
+
+// Stems remembers the terms of tokens, for a caller that reads much text.
+type Stems map[string]string
+
+// Term is the token's term.
+func (s Stems) Term(t Token) string {
+	term, known := s[t.Text]
+	if !known {
+		term = t.Term()
+		s[t.Text] = term
+	}
+	return term
+}
+
+func isLowerASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
 func termOf(word string) string { return Token{Text: word}.Term() }
@@ -203,6 +220,10 @@ const (
 
 // appendPieces splits s at one level of separators, and returns it joined up again without them.
 func appendPieces(tokens []Token, s string, level int) ([]Token, string) {
+	if s != "" && isLowerASCII(s) { // as most words are, and no level splits them
+		return append(tokens, Token{Text: s, Kind: Part}), s
+	}
+
 	var pieces []string
 	switch level {
 	case pathLevel, memberLevel, wordLevel:

@@ -52,7 +52,7 @@ func (m message) givesReason() bool {
 }
 
 // terms lists the message's search terms, with spaces between them.
-func (m message) terms() string {
+func (m message) terms(stems rank.Stems) string {
 	const mostTerms = 200
 	if m.subject == withheld {
 		return ""
@@ -60,7 +60,7 @@ func (m message) terms() string {
 	var terms []string
 	for _, token := range rank.Tokens(m.subject + "\n" + m.body) {
 		if len(terms) < mostTerms && !rank.IsStopWord(token.Text) {
-			terms = append(terms, token.Term())
+			terms = append(terms, stems.Term(token))
 		}
 	}
 	return strings.Join(terms, " ")

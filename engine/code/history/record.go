@@ -7,6 +7,7 @@ import (
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/rank"
 )
 
 // record is a commit as it is stored.
@@ -25,7 +26,7 @@ type record struct {
 	terms      string
 }
 
-func recordOf(c git.Commit, seen names) record {
+func recordOf(c git.Commit, seen names, stems rank.Stems) record {
 	written, _ := strconv.ParseInt(c.AuthorTime, 10, 64) // a commit with a mangled date is from 1970
 	var files strings.Builder
 	for _, change := range c.Files {
@@ -47,7 +48,7 @@ func recordOf(c git.Commit, seen names) record {
 		formatting: isFormatting(m.subject),
 		size:       c.FileCount,
 		files:      files.String(),
-		terms:      m.terms(),
+		terms:      m.terms(stems),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/rank"
 )
 
 const (
@@ -208,9 +209,10 @@ func (u updater) readBatch(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the commits: %w", err)
 	}
+	stems := rank.Stems{}
 	records := make([]record, len(commits))
 	for i, c := range commits {
-		records[i] = recordOf(c, u.names)
+		records[i] = recordOf(c, u.names, stems)
 	}
 
 	return u.db.Write(func(tx *store.Tx) error {

@@ -17,11 +17,13 @@ type Word struct {
 }
 
 // WordsOf splits a text, and drops the words that say too little. An identifier follows its parts.
-func WordsOf(text string) []Word {
+func WordsOf(text string) []Word { return wordsOf(text, rank.Stems{}) }
+
+func wordsOf(text string, stems rank.Stems) []Word {
 	var words []Word
 	for _, token := range rank.Tokens(text) {
 		if token.Kind == rank.Identifier || !rank.IsStopWord(token.Text) {
-			stem := token.Term()
+			stem := stems.Term(token)
 			words = append(words, Word{token, stem, Term(hash(stem))})
 		}
 	}

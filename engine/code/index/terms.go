@@ -26,28 +26,31 @@ const nameWeight = 4
 
 // tokeniser turns outlines into postings. Code says the same few things again and again, so it remembers them.
 type tokeniser struct {
-	caches sync.Pool // of termCache
+	caches sync.Pool // of *termCache
 	words  sync.Map  // its keys are the words by which a query's spelling is corrected
 }
 
-// termCache maps a run of text to its terms.
-type termCache map[string][]uint32
+// termCache has the terms of each run of text, and of each word in those.
+type termCache struct {
+	runs  map[string][]uint32
+	stems rank.Stems
+}
 
-func (t *tokeniser) takeCache() termCache {
+func (t *tokeniser) takeCache() *termCache {
 	const maxCached = 50_000
-	cache, _ := t.caches.Get().(termCache)
-	if cache == nil || len(cache) > maxCached {
-		return termCache{}
+	cache, _ := t.caches.Get().(*termCache)
+	if cache == nil || len(cache.runs) > maxCached {
+		return &termCache{runs: map[string][]uint32{}, stems: rank.Stems{}}
 	}
 	return cache
 }
 
-func (t *tokeniser) appendTerms(terms []uint32, text string, cache termCache) []uint32 {
+func (t *tokeniser) appendTerms(terms []uint32, text string, cache *termCache) []uint32 {
 	for run := range strings.FieldsFuncSeq(text, endsRun) {
-		known, cached := cache[run]
+		known, cached := cache.runs[run]
 		if !cached {
-			known = t.split(run)
-			cache[strings.Clone(run)] = known
+			known = t.split(run, cache.stems)
+			cache.runs[strings.Clone(run)] = known
 		}
 		terms = append(terms, known...)
 	}
@@ -107,8 +110,8 @@ func endsRun(r rune) bool {
 	return r <= ' ' || r < utf8.RuneSelf && strings.IndexByte("()[]{}<>,;*&=\"'`|", byte(r)) >= 0
 }
 
-func (t *tokeniser) split(run string) (terms []uint32) {
-	for _, word := range WordsOf(run) {
+func (t *tokeniser) split(run string, stems rank.Stems) (terms []uint32) {
+	for _, word := range wordsOf(run, stems) {
 		terms = append(terms, uint32(word.Hash))
 		if word.Spellable() && word.Kind != rank.Identifier {
 			t.words.LoadOrStore(word.Text, nil)
