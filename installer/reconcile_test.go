@@ -23,7 +23,7 @@ func (w *world) mangle() { w.Helper(); w.edit(agents, "Never store a secret", "S
 func TestRestoresTheBlock(t *testing.T) {
 	for name, damage := range map[string]func(*world){
 		"edited":   (*world).mangle,
-		"outdated": func(w *world) { w.edit(agents, "v=1", "v=0") },
+		"outdated": func(w *world) { w.edit(agents, "v=2", "v=1") },
 		"removed":  func(w *world) { w.put(agents, "\ufeff# Ours\r\n\r\nNew.\r\n") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -107,7 +107,7 @@ func TestMalformedOrNewerIsLeftAlone(t *testing.T) {
 		"too many":       whole + whole,
 		"out of order":   end + strings.TrimSuffix(whole, end),
 		"merge conflict": "<<<<<<< HEAD\n" + whole + "=======\n>>>>>>> side\n",
-		"upgrade mesh":   strings.Replace(whole, "v=1", "v=99", 1),
+		"upgrade mesh":   strings.Replace(whole, "v=2", "v=99", 1),
 		"code fence":     "```\nnever closed\n",
 	} {
 		w.put(agents, content)

@@ -19,7 +19,7 @@ var rulesText string
 
 func rulesBlock() block.Block {
 	return block.Block{
-		Syntax: block.Markdown(), Version: 1, Body: rulesText,
+		Syntax: block.Markdown(), Version: 2, Body: rulesText,
 		Remark: "(Mesh restores this block; to opt out: mesh reconcile --release THIS_FILE)",
 	}
 }

@@ -21,6 +21,10 @@ const (
 		"Use when starting work, before asking the user about the project, and after a decision or a finished task.\n---\n"
 )
 
+func skillBlock() block.Block {
+	return block.Block{Syntax: block.Markdown(), Version: 2, Body: skillText, Earlier: []string{"7b38590f1a01742a"}}
+}
+
 // SkillFile is the skill's path in a folder of skills.
 const SkillFile = skillName + "/SKILL.md"
 
@@ -52,7 +56,7 @@ func (s Site) skill(h host.Host, folder string, force bool) piece {
 	p.surelyOurs = p.base == atUser
 	p.folder = filepath.Dir(s.locate(p))
 
-	ours := block.Block{Syntax: block.Markdown(), Version: 1, Body: skillText}
+	ours := skillBlock()
 	fresh := []byte(skillHead + "\n" + ours.String() + "\n")
 	p.edit = func(file disk.File) ([]byte, error) {
 		switch {

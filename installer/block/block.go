@@ -4,6 +4,8 @@ package block
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +19,8 @@ type Block struct {
 	Version int    // the block's own; raise it whenever Body changes
 	Remark  string // follows the version in the first marker
 	Body    string // whole lines
+	// Earlier, if set, has the Fingerprint of each older version. One that matches none of them is then Edited.
+	Earlier []string
 }
 
 // State is how a file's block compares with the wanted one.
@@ -85,10 +89,18 @@ func (b Block) compare(text string) (State, error) {
 	switch {
 	case hasVersion && version > b.Version:
 		return Newer, fmt.Errorf("its Mesh block is version %d, and this mesh knows %d", version, b.Version)
+	case b.Earlier != nil && !slices.Contains(b.Earlier, Fingerprint(text)):
+		return Edited, nil
 	case hasVersion && version < b.Version:
 		return Outdated, nil
 	}
 	return Edited, nil
+}
+
+// Fingerprint stands for the words of a block, markers included.
+func Fingerprint(text string) string {
+	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(text), " ")))
+	return hex.EncodeToString(sum[:8])
 }
 
 func versionOf(text string) (version int, ok bool) {
