@@ -80,6 +80,26 @@ func TestAJobUsesItsClonesCredentialsAndStoresNone(t *testing.T) {
 	}
 }
 
+func TestAJobsErrorsQuoteNoTokenThatStandsAsAUsersName(t *testing.T) {
+	const token = "walrus-pass"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	address := strings.Replace(server.URL, "://", "://"+token+"@", 1) + "/shop.git"
+	w := newWorld(t)
+	run(t, w, "git", "remote", "add", "origin", address)
+
+	for remote, want := range map[string]string{"origin": server.URL, address: "holds a credential"} {
+		out, err := w.With("MESH_TEAM="+remote).Command("mesh", "team", "sync").CombinedOutput()
+		if err == nil || !strings.Contains(string(out), want) {
+			t.Errorf("the sync gave %v: %s", err, out)
+		}
+		wantNone(t, "the error", string(out), token)
+	}
+}
+
 func TestAJoinRecordsNoLogin(t *testing.T) {
 	w := newWorld(t)
 	server := httptest.NewServer(gitBackend(t, w, t.TempDir()))

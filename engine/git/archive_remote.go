@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mesh/engine/lazy"
 )
 
 // Mirror pairs a prefix of the remote's refs with the one that they have here.
@@ -134,7 +136,11 @@ func (a *Archive) runOnce(ctx context.Context, settings []string, args ...string
 
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		return nil, fmt.Errorf("git %s failed: %.300s (%w)", args[0], strings.Join(strings.Fields(string(out)), " "), err)
+		said := strings.Join(strings.Fields(string(out)), " ")
+		return nil, fmt.Errorf("git %s failed: %.300s (%w)", args[0], httpLogin().ReplaceAllString(said, "$1"), err)
 	}
 	return out, nil
 }
+
+// httpLogin matches the login in an address. Git's messages leave out a password, but not a user's name, which may be a token.
+var httpLogin = lazy.Regexp(`(?i)(https?://)[^/\s]*@`)

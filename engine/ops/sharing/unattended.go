@@ -41,6 +41,10 @@ func (o *Ops) JoinUnattended(ctx context.Context, c caller.Caller) (SyncReply, e
 	settings := o.projects.Settings
 	options := team.JoinOptions{Unattended: true, Auto: true, Hold: team.HoldInstructions, IsMe: func() error { return nil }}
 	remote := settings.Team
+	if remote != git.WithoutLogin(remote) {
+		return SyncReply{}, errors.New("MESH_TEAM holds a credential or a user's name, which Mesh will not store: " +
+			"give the address without, or the name of a remote of the clone")
+	}
 	if url := p.Repo.URLOf(ctx, remote); url != "" {
 		remote = git.WithoutLogin(url) // each sync borrows the clone's
 	}
