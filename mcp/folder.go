@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,9 +36,8 @@ func (who *identity) workingDir(ctx context.Context, request mcp.CallToolRequest
 	if who.inProject(ctx, who.process.Dir) {
 		return who.process.Dir
 	}
-	folders := who.roots(ctx, request, client)
-	folders = append(folders, who.workspaceFolders(client)...)
-	folders = append(folders, who.sessionFolder(request, client))
+	// The session comes first, since one server may serve several windows, and one window several projects.
+	folders := slices.Concat([]string{who.sessionFolder(request, client)}, who.roots(ctx, request, client), who.workspaceFolders(client))
 	for _, folder := range folders {
 		dir := caller.LocalPath(folder)
 		if filepath.IsAbs(dir) && who.inProject(ctx, dir) {
@@ -71,7 +71,7 @@ func rootNames(listed *mcp.ListRootsResult) []string {
 	if listed == nil {
 		return nil
 	}
-	names := make([]string, len(listed.Roots)) // without spare room, since calls append to it side by side
+	names := make([]string, len(listed.Roots))
 	for i, root := range listed.Roots {
 		names[i] = root.URI
 	}

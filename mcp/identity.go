@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 	"mesh/engine"
 	"mesh/engine/caller"
 	"mesh/engine/callnote"
+	"mesh/engine/project"
 )
 
 // identity works out who one client is, and where.
@@ -29,12 +31,18 @@ type identity struct {
 	hasNoEnd    atomic.Bool              // its hooks never say that a session has ended
 }
 
+var errContested = errors.New("nothing was changed: two projects made this very call, and Mesh cannot tell which one this is from. " +
+	"Repeat it with the brief's Session as `session`, or use the `mesh` command in the project's shell")
+
 // caller says who makes a call, and from which folder.
-func (who *identity) caller(ctx context.Context, request mcp.CallToolRequest) caller.Caller {
+func (who *identity) caller(ctx context.Context, request mcp.CallToolRequest, effect project.Effect) (caller.Caller, error) {
 	client := describeClient(ctx, request)
 	host := caller.Name(client.name)
 	who.hasNoEnd.Store(host == "cline" || strings.HasPrefix(host, "visual-studio-code"))
 	origin, isNoted := who.takeNote(host, request)
+	if origin.IsContested && effect != project.Reads {
+		return caller.Caller{}, errContested
+	}
 	if !isNoted {
 		origin = callnote.Note{Dir: who.workingDir(ctx, request, client), Session: client.session}
 	}
@@ -44,7 +52,7 @@ func (who *identity) caller(ctx context.Context, request mcp.CallToolRequest) ca
 		Process:   cmp.Or(caller.SessionOf(host, who.process.Getenv), who.session),
 		Namespace: who.process.Namespace,
 		Dir:       origin.Dir,
-	}
+	}, nil
 }
 
 // endSessions takes the server's exit for the end of the client's sessions, if nothing else will tell of that.

@@ -8,6 +8,7 @@ import (
 
 	"mesh/engine"
 	"mesh/engine/caller"
+	"mesh/engine/project"
 )
 
 func TestWhoIsCalling(t *testing.T) {
@@ -30,8 +31,9 @@ func TestWhoIsCalling(t *testing.T) {
 		request.Params.Meta = &mcp.Meta{AdditionalFields: c.meta}
 
 		want := caller.Caller{Agent: c.wantAgent, Session: c.wantSession, Process: "own", Namespace: "shop", Dir: "/shop"}
-		if got := who.caller(t.Context(), request); got != want {
-			t.Errorf("%s: got %+v, want %+v", c.name, got, want)
+		got, err := who.caller(t.Context(), request, project.Writes)
+		if err != nil || got != want {
+			t.Errorf("%s: got %+v, %v; want %+v", c.name, got, err, want)
 		}
 	}
 }

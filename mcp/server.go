@@ -71,13 +71,16 @@ func toolHandler(op engine.Operation, identify identifyFunc) server.ToolHandlerF
 		if who.needsRoots(ctx, request) {
 			return askForRoots(), nil
 		}
-		c := who.caller(ctx, request)
+		c, err := who.caller(ctx, request, op.Effect)
+		if err != nil {
+			return reply(Encode(nil, err)), nil
+		}
 		defer who.noteActivity(c.Dir)
 
 		// A client that leaves cancels ctx, but a call that was already sent should still be carried out.
 		out, err := op.Call(project.Uninterrupted(ctx), c, request.Params.RawArguments, nil)
 		text, err := Encode(out, err)
-		text = who.warnOfNoProject(text, op.Effect, c, request.Params.RawArguments)
+		text = who.warnOfNoProject(ctx, text, op, c, request.Params.RawArguments)
 		result := reply(text, err)
 		if err == nil && op.Effect != project.Reads {
 			if err := who.engine.Sharing.SendIfUnattended(project.Uninterrupted(ctx), c); err != nil {

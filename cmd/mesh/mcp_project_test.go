@@ -53,6 +53,13 @@ func TestACallInNoProjectSaysSo(t *testing.T) {
 	}
 }
 
+func TestTheWarningOfNoProjectAdvisesOnlyAnArgumentThatTheToolLists(t *testing.T) {
+	client := dialFromHome(t, newWorld(t), "claude-ai", "{}")
+	wantReply(t, client.ask(toolCall("mesh_learn", `{"content":"The port is 7040"}`)), false, noProject, "with `namespace`")
+	wantReply(t, client.ask(toolCall("mesh_task_create", `{"title":"Move the port"}`)), false, noProject, "in a shell")
+	wantReply(t, client.ask(toolCall("mesh_task_complete", `{"item_id":"task-3","summary":"Done"}`)), true, noProject, "in a shell")
+}
+
 func TestCursorsFoldersSelectTheProject(t *testing.T) {
 	w := newWorld(t)
 	learn := toolCall("mesh_learn", `{"content":"A fact"}`)
@@ -105,6 +112,11 @@ func TestTheBriefsSessionSelectsTheProject(t *testing.T) {
 	client := dialFromHome(t, w, "antigravity-client", "{}")
 	wantReply(t, client.ask(toolCall("mesh_learn", `{"content":"A fact","session":"`+session+`"}`)), false, `"namespace":"shop-`)
 	wantReply(t, client.ask(toolCall("mesh_learn", `{"content":"A fact","session":"unknown"}`)), false, noProject)
+
+	blog := filepath.Join(filepath.Dir(w.Repo), "blog")
+	run(t, w, "git", "init", "--quiet", blog)
+	client = dialFromHome(t, w.With("WORKSPACE_FOLDER_PATHS="+blog+","+w.Repo), "cursor-vscode", "{}")
+	wantReply(t, client.ask(toolCall("mesh_learn", `{"content":"Another","session":"`+session+`"}`)), false, `"namespace":"shop-`)
 }
 
 // Cline's extension has one server for every window, and gives its hooks each argument as a string.
@@ -113,10 +125,12 @@ func TestClinesHookSaysWhereACallComesFrom(t *testing.T) {
 	run(t, w, "mesh", "init", "--yes", "--no-watch", "--agents", "cline")
 	blog := filepath.Join(filepath.Dir(w.Repo), "blog")
 	run(t, w, "git", "init", "--quiet", blog)
-	for dir, content := range map[string]string{w.Repo: "Prices are <net>", blog: "Posts are drafts"} {
+	announce := func(dir, content string) {
 		runHook(t, w, "cline", "pre-tool", `{"clineVersion":"4.0.0","hookName":"PreToolUse","taskId":"conv_1","workspaceRoots":["`+dir+`"],`+
 			`"preToolUse":{"toolName":"mesh__mesh_learn","parameters":{"tags":"[\"a\",\"b\"]","confidence":"0.9","content":"`+content+`"}}}`)
 	}
+	announce(w.Repo, "Prices are <net>")
+	announce(blog, "Posts are drafts")
 	learn := func(content string) string {
 		return toolCall("mesh_learn", `{"content":"`+content+`","tags":["a","b"],"confidence":0.9}`)
 	}
@@ -124,6 +138,12 @@ func TestClinesHookSaysWhereACallComesFrom(t *testing.T) {
 	wantReply(t, client.ask(learn("Prices are <net>")), false, `"namespace":"shop-`)
 	wantReply(t, client.ask(learn("Posts are drafts")), false, `"namespace":"blog-`)
 	wantReply(t, client.ask(learn("Posts are drafts")), false, noProject)
+
+	announce(w.Repo, "Tests run nightly")
+	announce(blog, "Tests run nightly")
+	for range 2 {
+		wantReply(t, client.ask(learn("Tests run nightly")), true, "two projects made this very call")
+	}
 }
 
 // VS Code has no hook for a session's end.

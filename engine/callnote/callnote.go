@@ -17,6 +17,8 @@ import (
 type Note struct {
 	Dir     string `json:"dir"`
 	Session string `json:"session"`
+	// IsContested is set if the same call was waiting in another folder too. Dir is then that of the last.
+	IsContested bool `json:"contested,omitempty"`
 }
 
 // lifetime is long, since the person may be asked to approve the call after its hook has run.
@@ -35,18 +37,28 @@ func Leave(home string, call Call, note Note) error {
 		return err
 	}
 	removeOld(filepath.Dir(path))
-	data, _ := json.Marshal(note) // strings always marshal
+	if earlier, found := read(path); found {
+		note.IsContested = earlier.IsContested || earlier.Dir != note.Dir
+	}
+	data, _ := json.Marshal(note) // strings and flags always marshal
 	return os.WriteFile(path, data, 0o600)
 }
 
-// Take finds the note of a call, and removes it.
+// Take finds the note of a call, and removes it. One that is contested stays, since the other call may yet come.
 func Take(home string, call Call) (note Note, found bool) {
 	path := call.path(home)
+	note, found = read(path)
+	if !note.IsContested {
+		_ = os.Remove(path) // it also runs out by itself
+	}
+	return note, found
+}
+
+func read(path string) (note Note, found bool) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return Note{}, false
 	}
-	_ = os.Remove(path) // it also runs out by itself
 	err = json.Unmarshal(data, &note)
 	return note, err == nil
 }
