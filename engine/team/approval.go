@@ -1,10 +1,9 @@
 package team
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mesh/engine/caller"
 	"mesh/engine/internal/store"
@@ -42,6 +41,12 @@ func (e event) vouches() bool {
 	return e.Table == memoriesTable && (e.Type == typeApproved || e.Fields.has("content") || e.Fields.flag("pinned"))
 }
 
+// isPersons reports whether an event's words are a person's. An undo may bring an agent's back.
+func (e event) isPersons() bool {
+	author, _, _ := strings.Cut(e.Author, caller.At)
+	return author == caller.Person && e.Type != store.Undone
+}
+
 // instructs reports whether a memory with these events is an instruction, or is pinned.
 func (h history) instructs() bool {
 	fields := h.fold()
@@ -49,18 +54,23 @@ func (h history) instructs() bool {
 }
 
 // after is the approval of an entity after the events that were made here since a clock.
+// One that bears a teammate's name was imported or moved here, since what a sync takes in is never judged.
 func (a approval) after(past history, since int64, team Status) approval {
+	if a == keptHere && !past.any(event.isSnapshot) { // the team has no version that an edit would have to reach
+		return keptHere
+	}
 	hold := team.Hold
 	before := past.where(func(e event) bool { return e.Clock <= since })
 	holdsAgents := hold == HoldAgents || hold == HoldInstructions && (before.instructs() || past.instructs())
 	for _, e := range past[len(before):] {
-		byPerson := e.Author == caller.Person && !team.Unattended && e.Type != store.Undone // an undo may bring an agent's words back
+		byPerson := e.isPersons() && !team.Unattended
 		switch {
-		case !e.isOwn():
-		case byPerson && e.vouches() && a == waiting && hold != HoldEverything:
+		case byPerson && e.isOwn() && e.vouches() && a == waiting && hold != HoldEverything:
 			a = approved
 		case !e.needsReading():
-		case a.holdsBack(), hold == HoldEverything, holdsAgents && !byPerson:
+		case a.holdsBack(), hold == HoldEverything:
+			a = waiting
+		case !byPerson && (holdsAgents || a == approved):
 			a = waiting
 		}
 	}
@@ -118,53 +128,6 @@ func noteApprovals(tx *store.Tx, status Status) error {
 		return err
 	}
 	for _, j := range changed {
-		if err := j.save(tx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Bring runs an import or a move. What those write keeps its authors' names, so if an agent asked for it,
-// it is judged as that agent's here and now. Else the agent could pass its own words off as a person's.
-func (t *Team) Bring(ctx context.Context, c caller.Caller, write func() error) error {
-	status, err := readStatus(t.db)
-	if err != nil {
-		return err
-	}
-	if !c.IsAgent() || !status.Joined {
-		return write()
-	}
-	return Exclusively(ctx, t.dir, func() error {
-		before, err := store.Value[int64](t.db, "SELECT ifnull(max(clock), 0) FROM events")
-		if err != nil {
-			return fmt.Errorf("reading the clock: %w", err)
-		}
-		writeErr := write() // a part of it may have been stored
-		return errors.Join(writeErr, t.db.Write(func(tx *store.Tx) error { return judgeAsAgents(tx, status, c.Agent, before) }))
-	})
-}
-
-// judgeAsAgents stores the approvals that the events since a clock would call for, had an agent made them.
-func judgeAsAgents(tx *store.Tx, team Status, agent string, since int64) error {
-	entities, err := store.All(tx, store.Column[string],
-		"SELECT DISTINCT entity FROM events INDEXED BY events_by_clock WHERE clock > ? AND entity_table IN ('memories', 'items')", since)
-	if err != nil {
-		return fmt.Errorf("listing what was brought in: %w", err)
-	}
-	for _, entity := range entities {
-		past, err := readHistory(tx, entity)
-		if err != nil {
-			return err
-		}
-		for i := range past {
-			past[i].Author = agent
-		}
-		state := needsNone.after(past, since, team)
-		if state == needsNone {
-			continue
-		}
-		j := judgement{entity: entity, state: state, clock: past[len(past)-1].Clock}
 		if err := j.save(tx); err != nil {
 			return err
 		}

@@ -59,10 +59,13 @@ const (
 	fieldEditedBy   = "edited_by"  // in a snapshot: who last changed its words, if not its author
 	fieldPinnedBy   = "pinned_by"  // in a snapshot: who pinned it, if not its author
 	fieldUnreviewed = "unreviewed" // in a snapshot: it would have waited for a yes, but its machine has no person
+	fieldWaited     = "waited"     // in a task's snapshot: it was approved as it stood, so its earlier wordings were not
 )
 
 // isBase reports whether the event has a whole row.
 func (e event) isBase() bool { return e.Type == store.Created || e.Type == typeSnapshot }
+
+func (e event) isSnapshot() bool { return e.Type == typeSnapshot }
 
 // withdraws reports whether the event takes its row out of use.
 func (e event) withdraws() bool {

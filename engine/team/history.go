@@ -120,7 +120,7 @@ func (h history) fromBase(t table) history {
 		return nil
 	}
 	if t.name == memoriesTable { // a memory's creation stays on its machine, so replicas agree only from its first snapshot on
-		base = max(base, slices.IndexFunc(usable, func(e event) bool { return e.Type == typeSnapshot }))
+		base = max(base, slices.IndexFunc(usable, event.isSnapshot))
 	}
 	return usable[base:]
 }

@@ -86,12 +86,22 @@ func (s *syncer) followHold(ctx context.Context) error {
 	return s.saveHold(hold)
 }
 
+// saveHold first stores what waits by the old setting, so that it goes on waiting.
 func (s *syncer) saveHold(hold Hold) error {
 	if hold == s.status.Hold {
 		return nil
 	}
+	err := s.db.Write(func(tx *store.Tx) error {
+		if err := noteApprovals(tx, s.status); err != nil {
+			return err
+		}
+		return tx.Exec("UPDATE team SET hold = ?", hold)
+	})
+	if err != nil {
+		return fmt.Errorf("storing what waits for a yes: %w", err)
+	}
 	s.status.Hold = hold
-	return s.db.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE team SET hold = ?", hold) })
+	return nil
 }
 
 func (s *syncer) pushHold(ctx context.Context, hold Hold) error {
@@ -109,9 +119,6 @@ func (t *Team) SetHold(ctx context.Context, hold Hold) error {
 			return errors.New("a cloud agent or a CI job cannot change what waits: a person can, on their own machine")
 		}
 		if err := s.connect(ctx); err != nil {
-			return err
-		}
-		if err := s.db.Write(func(tx *store.Tx) error { return noteApprovals(tx, s.status) }); err != nil {
 			return err
 		}
 		if err := s.pushHold(ctx, hold); err != nil {

@@ -81,6 +81,9 @@ func (t *Team) Join(ctx context.Context, options JoinOptions) error {
 			return err
 		}
 		return t.db.Write(func(tx *store.Tx) error {
+			if err := noteApprovals(tx, before); err != nil { // what waited goes on waiting, whatever this team holds
+				return err
+			}
 			if !sameLog {
 				if err := forgetLog(tx); err != nil {
 					return err

@@ -64,7 +64,10 @@ func (m *merger) receiveOne(entity string, arrivals history) error {
 	if len(s.history) > 1 && fresh.any(func(e event) bool { return e.Fields.has(fieldAfter) }) {
 		m.reworded = append(m.reworded, entity)
 	}
-	return m.settle(s, fresh)
+	if err := m.settle(s, fresh); err != nil {
+		return err
+	}
+	return m.keepHeldRival(s, before, fresh)
 }
 
 // meet deals with finding in the log an entity that this store has too, but never sent or received.

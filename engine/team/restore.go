@@ -12,7 +12,8 @@ import (
 type Consent struct {
 	status    Status
 	withdrawn []withdrawnRow
-	clock     int64 // of its latest event
+	held      []judgement // what waits for a yes, or was declined
+	clock     int64       // of its latest event
 }
 
 // withdrawnRow is a memory or task that is private, or that was forgotten or moved away.
@@ -66,7 +67,11 @@ func ReadConsent(db *store.DB) (Consent, error) {
 	if err != nil {
 		return Consent{}, fmt.Errorf("reading the clock: %w", err)
 	}
-	return Consent{status: status, withdrawn: withdrawn, clock: clock}, nil
+	held, err := heldBack(db, status)
+	if err != nil {
+		return Consent{}, err
+	}
+	return Consent{status: status, withdrawn: withdrawn, held: held, clock: clock}, nil
 }
 
 // CarryInto applies the consent to a backup, before that becomes the store.
@@ -85,6 +90,9 @@ func (c Consent) CarryInto(backup *store.DB) (left string, err error) {
 		left = restored.Remote
 	}
 	err = backup.Write(func(tx *store.Tx) error {
+		if err := c.carryHeld(tx, restored); err != nil {
+			return fmt.Errorf("keeping back what lacks a yes: %w", err)
+		}
 		if err := c.carryClock(tx); err != nil {
 			return err
 		}
@@ -99,6 +107,23 @@ func (c Consent) CarryInto(backup *store.DB) (left string, err error) {
 		return tx.Exec("UPDATE team SET joined = FALSE, auto = FALSE, review_due = TRUE")
 	})
 	return left, err
+}
+
+// carryHeld keeps back what waits or was declined, if the backup has a state of it that the team lacks.
+func (c Consent) carryHeld(tx *store.Tx, restored Status) error {
+	if err := noteApprovals(tx, restored); err != nil {
+		return err
+	}
+	for _, j := range c.held {
+		err := tx.Exec(`REPLACE INTO team_approvals (entity, state, clock)
+			SELECT entity, ?2, max(clock) FROM events WHERE entity = ?1 GROUP BY entity
+			HAVING max(clock) > ifnull((SELECT staged FROM team), 0)
+				OR NOT EXISTS (SELECT 1 FROM team_entities WHERE entity = ?1 AND standing IN ('level', 'unsent'))`, j.entity, j.state)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // carryClock keeps the clock from going back. A withdrawal must come after all that this machine has sent, or that would undo it.

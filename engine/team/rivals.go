@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,20 +56,65 @@ func (m *merger) keepRivals(entity string) error {
 		if content == "" || content == winner.Fields.text("content") {
 			continue
 		}
-		id := memory.RivalID(e.ID)
-		known, err := store.HasHistory(m.tx, id)
-		if err != nil {
+		if _, err := m.keepRival(e); err != nil {
 			return err
-		}
-		if known {
-			continue
-		}
-		by := caller.Caller{Agent: e.Author}
-		if err := m.memories.KeepRival(m.tx, by, entity, id, guard.Bounded(content, guard.MaxText), store.Time(e.At)); err != nil {
-			return fmt.Errorf("keeping the other wording of %s: %w", entity, err)
 		}
 	}
 	return nil
+}
+
+// keepRival makes a memory of an edit that lost, unless that has been done before.
+func (m *merger) keepRival(edit event) (isNew bool, err error) {
+	id := memory.RivalID(edit.ID)
+	known, err := store.HasHistory(m.tx, id)
+	if err != nil || known {
+		return false, err
+	}
+	by := caller.Caller{Agent: cmp.Or(edit.Fields.text(fieldEditedBy), edit.Author)}
+	content := guard.Bounded(edit.Fields.text("content"), guard.MaxText)
+	if err := m.memories.KeepRival(m.tx, by, edit.Entity, id, content, store.Time(edit.At)); err != nil {
+		return false, fmt.Errorf("keeping the other wording of %s: %w", edit.Entity, err)
+	}
+	return true, nil
+}
+
+// keepHeldRival keeps both texts when a teammate's rewording meets one that lacks a yes here, and so is not in the log.
+// The rival is held back as that edit is.
+func (m *merger) keepHeldRival(s *subject, before, fresh history) error {
+	loser, found := m.loserOfUnsentEdit(before, fresh)
+	if !found {
+		return nil
+	}
+	state, err := readApproval(m.tx, s.id)
+	if err != nil || !state.holdsBack() {
+		return err
+	}
+	isNew, err := m.keepRival(loser)
+	if err != nil || !isNew {
+		return err
+	}
+	return m.tx.Exec(`REPLACE INTO team_approvals (entity, state, clock)
+		SELECT entity, ?, max(clock) FROM events WHERE entity = ? GROUP BY entity`, state, memory.RivalID(loser.ID))
+}
+
+// loserOfUnsentEdit is the earlier of two wordings: the last that was made here, if it was never sent, and the last that has just come.
+func (m *merger) loserOfUnsentEdit(before, fresh history) (loser event, found bool) {
+	hasText := func(e event) bool { return e.Fields.text("content") != "" }
+	mine := before.where(hasText).where(func(e event) bool { return e.isOwn() || e.Replica == m.status.Replica })
+	theirs := fresh.where(hasText)
+	if len(mine) == 0 || len(theirs) == 0 {
+		return event{}, false
+	}
+	edit := mine[len(mine)-1]
+	arrival := slices.MaxFunc(theirs, inOrder)
+	saysSame := func(e event) bool { return e.Fields.text("content") == arrival.Fields.text("content") }
+	if edit.isBase() || edit.Fields.has(fieldAfter) || saysSame(edit) {
+		return event{}, false
+	}
+	if inOrder(edit, arrival) < 0 {
+		return edit, true
+	}
+	return arrival, !before.any(saysSame) // a snapshot may only repeat the text that the edit replaced
 }
 
 // withdrawRivals lets the rivals of a memory that this member withdrew go with it, also those that arrive only afterwards.

@@ -180,7 +180,7 @@ func (m *merger) stageWholeRow(s *subject) (released []string, err error) {
 		return nil, err
 	}
 	hasWaited := approval != needsNone
-	if hasWaited {
+	if hasWaited || s.history.any(func(e event) bool { return e.Fields.flag(fieldWaited) }) {
 		story = story.withoutWords()
 	}
 	if s.table.name != memoriesTable && (was != behind || hasWaited) {
@@ -221,6 +221,9 @@ func (m *merger) sendSnapshot(s *subject, approval approval) error {
 	}
 	if approval == unreviewed {
 		snapshot.Fields.set(fieldUnreviewed, true)
+	}
+	if approval != needsNone && s.table.name == itemsTable { // for the day that the whole task is sent again
+		snapshot.Fields.set(fieldWaited, true)
 	}
 	return m.announce(s, snapshot)
 }

@@ -97,7 +97,7 @@ func (o *Ops) Approve(ctx context.Context, c caller.Caller, verdict Verdict) (pr
 	return o.decide(ctx, c, verdict, "approve")
 }
 
-// Decline keeps some memories or tasks on this machine, where they stay in use. A later edit waits again.
+// Decline keeps some memories or tasks on this machine, where they stay in use. If the team has one, its next edit waits again.
 func (o *Ops) Decline(ctx context.Context, c caller.Caller, verdict Verdict) (project.StatusReply, error) {
 	return o.decide(ctx, c, verdict, "decline")
 }
