@@ -17,6 +17,7 @@ type row struct {
 	kind      string
 	content   string
 	author    string
+	editedBy  string
 	tags      []string
 	createdAt store.Time
 	privacy   store.Privacy
@@ -27,11 +28,17 @@ type row struct {
 }
 
 func memoryRow(m memory.Record) row {
-	return row{id: m.ID, kind: "memory", content: m.Content, author: m.Author, tags: m.Tags, createdAt: m.CreatedAt, memory: m}
+	return row{
+		id: m.ID, kind: "memory", content: m.Content, tags: m.Tags,
+		author: m.Author, editedBy: m.EditedBy, createdAt: m.CreatedAt, memory: m,
+	}
 }
 
 func taskRow(t task.Record) row {
-	return row{id: t.ID, kind: string(t.Kind), content: t.Title, author: t.CreatedBy, tags: t.Tags, createdAt: t.CreatedAt, task: t}
+	return row{
+		id: t.ID, kind: string(t.Kind), content: t.Title, tags: t.Tags,
+		author: t.CreatedBy, editedBy: t.EditedBy, createdAt: t.CreatedAt, task: t,
+	}
 }
 
 func (r *row) asMemory() memory.Record {
@@ -39,6 +46,7 @@ func (r *row) asMemory() memory.Record {
 	m.ID = r.id
 	m.Content = r.content
 	m.Author = r.author
+	m.EditedBy = r.editedBy
 	m.Tags = r.tags
 	m.CreatedAt = r.createdAt
 	m.Privacy = r.privacy
@@ -51,6 +59,7 @@ func (r *row) asTask() task.Record {
 	t.Kind = task.Kind(r.kind)
 	t.Title = r.content
 	t.CreatedBy = r.author
+	t.EditedBy = r.editedBy
 	t.Tags = r.tags
 	t.CreatedAt = r.createdAt
 	t.Privacy = r.privacy
@@ -66,7 +75,8 @@ type column struct {
 func (r *row) columns() []column {
 	first := []column{{"id", &r.id}, {"kind", &r.kind}, {"content", &r.content}, {"tags", &r.tags}}
 	last := []column{{"private", &r.privacy.LocalOnly}, {"author", &r.author}, {"created_at", &r.createdAt}}
-	return slices.Concat(first, r.memoryColumns(), r.taskColumns(), last)
+	agents := []column{{"edited_by", &r.editedBy}, {"pinned_by", &r.memory.PinnedBy}}
+	return slices.Concat(first, r.memoryColumns(), r.taskColumns(), agents, last)
 }
 
 func (r *row) memoryColumns() []column {

@@ -161,7 +161,7 @@ func (a *Checked) create(tx *store.Tx) (Memory, error) {
 		return m, err
 	}
 	for _, v := range a.versions[1:] {
-		change := v.changeTo(&m)
+		change := a.changeTo(&v, &m)
 		if v.eventType == "" && change.Empty() {
 			continue
 		}
@@ -178,7 +178,7 @@ func (a *Checked) create(tx *store.Tx) (Memory, error) {
 
 // creation is the change that inserts the arrival's first version. It makes m that version.
 func (a *Checked) creation(r store.Reader, m *Memory) *store.Change {
-	change := a.versions[0].changeTo(m)
+	change := a.changeTo(&a.versions[0], m)
 	addDerived(r, change, *m)
 	change.Local("author", change.By.Author())
 	change.Local("created_at", change.At)
@@ -208,7 +208,7 @@ func addDerived(r store.Reader, change *store.Change, m Memory) {
 func (a *Checked) over(m *Memory) *store.Change {
 	v := *a.latest()
 	v.SupersededBy = cmp.Or(m.SupersededBy, v.SupersededBy)
-	return v.changeTo(m)
+	return a.changeTo(&v, m)
 }
 
 func (im *Import) overwrite(tx *store.Tx, a *Checked, old Memory) error {

@@ -64,6 +64,8 @@ type Record struct {
 	Type         Type       `json:"memory_type"`
 	Confidence   *float64   `json:"confidence,omitempty"`
 	Author       string     `json:"source_agent"`
+	EditedBy     string     `json:"edited_by,omitempty"`
+	PinnedBy     string     `json:"pinned_by,omitempty"`
 	Tags         []string   `json:"tags,omitempty"`
 	Files        []string   `json:"files,omitempty"`
 	SecretRef    string     `json:"secret_ref,omitempty"`
@@ -187,13 +189,23 @@ var columns = []Column{
 		inRecord: func(r *Record) any { return &r.CreatedAt },
 	},
 
+	// A sync works these two out from the events.
+	{
+		Name: "edited_by", Kind: IDColumn,
+		field:    func(m *Memory) any { return &m.EditedBy },
+		inRecord: func(r *Record) any { return &r.EditedBy },
+	},
+	{
+		Name: "pinned_by", Kind: IDColumn,
+		field:    func(m *Memory) any { return &m.PinnedBy },
+		inRecord: func(r *Record) any { return &r.PinnedBy },
+	},
+
 	{Name: "num", Kind: CountColumn, field: func(m *Memory) any { return &m.num }},
 	{Name: "source", Kind: TextColumn, field: func(m *Memory) any { return &m.Source }},
 	{Name: "private", Kind: FlagColumn, field: func(m *Memory) any { return &m.LocalOnly }},
 	{Name: "quarantined", Kind: FlagColumn, field: func(m *Memory) any { return &m.Quarantined }},
 	{Name: "verified", Kind: FlagColumn, field: func(m *Memory) any { return &m.Verified }},
-	{Name: "edited_by", Kind: IDColumn, field: func(m *Memory) any { return &m.EditedBy }},
-	{Name: "pinned_by", Kind: IDColumn, field: func(m *Memory) any { return &m.PinnedBy }},
 	{Name: "uses", Kind: CountColumn, field: func(m *Memory) any { return &m.uses }},
 }
 

@@ -81,6 +81,8 @@ type version struct {
 type Checked struct {
 	id          string
 	versions    []version // from its creation to how it stands
+	editedBy    string
+	pinnedBy    string
 	branch      guard.Text
 	landing     standing.Standing
 	work        string
@@ -109,6 +111,8 @@ func (r Record) Check() (*Checked, error) {
 	created := store.ImportedTime(r.CreatedAt, store.Now())
 	a := &Checked{
 		id:          store.ImportedID(r.ID),
+		editedBy:    store.ImportedEditor(r.EditedBy),
+		pinnedBy:    store.ImportedEditor(r.PinnedBy),
 		branch:      branchLabel(r.Branch),
 		landing:     r.Standing,
 		work:        r.Work,
@@ -186,16 +190,38 @@ func (a *Checked) addVersion(m Memory, eventType, author string, at store.Time) 
 	return nil
 }
 
-// changeTo returns the change that takes m to this version, and makes m the same.
-func (v *version) changeTo(m *Memory) *store.Change {
+// changeTo returns the change that takes m to one of the record's versions, and makes m the same.
+func (a *Checked) changeTo(v *version, m *Memory) *store.Change {
 	change := m.change(caller.Caller{Agent: v.author}, cmp.Or(v.eventType, "updated"))
 	change.At = v.at
+	a.creditAgents(change, v, m)
 	v.addTo(change, m)
 	change.SetIfChanged("superseded_by", m.SupersededBy, v.SupersededBy)
 
 	v.copyTo(m)
 	m.SupersededBy = v.SupersededBy
 	return change
+}
+
+// creditAgents has the change that gives m the record's text or pin name the teammate's agent behind that.
+// The name goes in the event too, since that is where a sync looks for it.
+func (a *Checked) creditAgents(change *store.Change, v *version, m *Memory) {
+	if v.Content != m.Content {
+		editor := ""
+		if v.Content == a.Content() {
+			editor = a.editedBy
+		}
+		change.SetIfChanged("edited_by", m.EditedBy, editor)
+		m.EditedBy = editor
+	}
+	if v.Pinned != m.Pinned {
+		pinner := ""
+		if v.Pinned {
+			pinner = a.pinnedBy
+		}
+		change.SetIfChanged("pinned_by", m.PinnedBy, pinner)
+		m.PinnedBy = pinner
+	}
 }
 
 // SaySame reports whether one text would be stored as a repetition of the other.

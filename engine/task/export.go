@@ -64,7 +64,6 @@ func (l *Ledger) exportPage(ids []string, visit func(Record) error) error {
 		item.StartedBy = ""
 		item.TakenBy = ""
 		item.TakenAt = 0
-		item.EditedBy = ""
 		item.DependsOn, err = needsOf(l.db, item.ID)
 		if err != nil {
 			return fmt.Errorf("reading the dependencies of %s: %w", item.ShortID, err)

@@ -112,6 +112,9 @@ func (im *Import) overwrite(tx *store.Tx, a *Checked, old Item) error {
 		return fmt.Errorf("adding the notes: %w", err)
 	}
 	change := v.changeTo(&item)
+	if a.editedBy != "" { // a task goes on naming such an editor, whoever changes it afterwards
+		change.SetIfChanged("edited_by", old.EditedBy, a.editedBy)
+	}
 	change.SetIfChanged("private", old.LocalOnly, item.LocalOnly)
 	change.SetIfChanged("quarantined", old.Quarantined, item.Quarantined)
 	if item.Status != old.Status {
@@ -157,6 +160,7 @@ func (a *Checked) create(tx *store.Tx) error {
 	item := Item{ID: a.id, Status: Todo, Priority: Medium, Privacy: a.privacy}
 	change := a.versions[0].changeTo(&item)
 	change.Set("kind", a.kind)
+	change.SetIfChanged("edited_by", "", a.editedBy)
 	change.SetIfChanged("parent_id", "", a.parent)
 	change.SetIfChanged("started_at", store.Time(0), a.startedAt)
 	change.SetIfChanged("private", false, item.LocalOnly)

@@ -31,6 +31,7 @@ type Checked struct {
 	id, parent string
 	kind       Kind
 	short      int // the number that it had
+	editedBy   string
 	needs      []string
 	links      []CommitLink
 	startedAt  store.Time
@@ -58,6 +59,7 @@ func (r Record) Check() (*Checked, error) {
 	checked := &Checked{
 		parent:    store.ImportedID(r.ParentID),
 		kind:      r.Kind,
+		editedBy:  store.ImportedEditor(r.EditedBy),
 		startedAt: store.ImportedTime(r.StartedAt, 0),
 		privacy:   r.Privacy,
 		earlier:   r.Earlier,

@@ -44,6 +44,18 @@ func ImportedAuthor(name string) caller.Caller {
 	return caller.Caller{Agent: author + caller.At + member}
 }
 
+// ImportedEditor is the teammate's agent that a file says has changed a row, or "" if it names anyone else.
+func ImportedEditor(name string) string {
+	if name == "" {
+		return ""
+	}
+	editor := ImportedAuthor(name).Author()
+	if !caller.IsTeammatesAgent(editor) {
+		return ""
+	}
+	return editor
+}
+
 // ImportedTime is a time from a file, or else the fallback. It is never later than now,
 // since a memory from the future would outrank all that is learned until then.
 func ImportedTime(at, fallback Time) Time {
