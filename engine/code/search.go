@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -204,7 +203,7 @@ func weightOf(s index.Symbol) float32 {
 		private         = 0.95
 	)
 	weight := float32(1)
-	if s.File.IsTest() || isChangelog(s.File) {
+	if s.File.IsTest() || s.File.IsChangelog() {
 		weight = testOrChangelog
 	}
 
@@ -216,10 +215,6 @@ func weightOf(s index.Symbol) float32 {
 		weight *= private
 	}
 	return weight
-}
-
-func isChangelog(f *index.File) bool {
-	return scopeOf(f) == Docs && strings.HasPrefix(strings.ToLower(path.Base(f.Path)), "change")
 }
 
 // excerpt is the start of a doc or, of a long one, of the paragraph that best matches some words.

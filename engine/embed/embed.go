@@ -4,6 +4,7 @@ package embed
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,11 +20,14 @@ const (
 	lanes // how many there are
 )
 
-// How many windows each lane embeds at once.
-const (
-	foregroundWidth = 4
-	backgroundWidth = 1
-)
+// foregroundWidth is how many windows are embedded at once for those who wait.
+const foregroundWidth = 4
+
+// BackgroundWidth is how many calls of EmbedBackground can run at once.
+func BackgroundWidth() int {
+	const widest = 8
+	return min(runtime.GOMAXPROCS(0), widest)
+}
 
 // An Embedder embeds text. It is safe for concurrent use.
 type Embedder struct {
@@ -40,10 +44,10 @@ type Embedder struct {
 func New(o Options) *Embedder {
 	return &Embedder{
 		options: o,
-		sidecar: client{options: o, idle: make(chan connection, foregroundWidth)},
+		sidecar: client{options: o, idle: make(chan connection, max(foregroundWidth, BackgroundWidth()))},
 		slots: [lanes]chan struct{}{
 			foreground: make(chan struct{}, foregroundWidth),
-			background: make(chan struct{}, backgroundWidth),
+			background: make(chan struct{}, BackgroundWidth()),
 		},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"mesh/engine/code/document"
 	"mesh/engine/code/outline"
 	"mesh/engine/stamp"
 )
@@ -132,6 +133,19 @@ func (f *File) find(key uint32, likely int32) (Symbol, bool) {
 
 // IsTest reports whether the file is a test.
 func (f *File) IsTest() bool { return IsTest(f.Path) }
+
+// IsChangelog reports whether the file is a document that lists what each release changed.
+func (f *File) IsChangelog() bool {
+	if !document.IsProse(f.Language) {
+		return false
+	}
+	stem, _, _ := strings.Cut(strings.ToLower(path.Base(f.Path)), ".")
+	switch stem {
+	case "news", "release-notes", "release_notes", "releasenotes", "change-log", "change_log":
+		return true
+	}
+	return strings.HasPrefix(stem, "changelog") || stem == "changes"
+}
 
 // IsTest reports whether a path is that of a test, by the names that each language's tools look for.
 func IsTest(name string) bool {

@@ -1,21 +1,18 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"mesh/engine/code/outline"
+	"mesh/engine/code/document"
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
-	"mesh/engine/rank"
 )
 
 // Embed is how text becomes vectors.
@@ -28,37 +25,7 @@ type defVector struct {
 	vector [embed.VectorSize]byte
 }
 
-// EmbeddingText is the text that stands for a symbol's meaning. It is empty for one that says too little to have any.
-func EmbeddingText(s Symbol, text Text) string {
-	const longestSection, longestDoc = 2000, 240
-	def := s.Def()
-	nameSaysEnough := def.Kind.IsCallable() || def.Kind.IsType() || def.Kind == outline.Route
-	switch {
-	case def.Kind == outline.Section:
-		return fmt.Sprintf("%s. %.*s", def.Name, longestSection, text.Doc)
-	case def.Kind == outline.Field, text.Doc == "" && !nameSaysEnough:
-		return ""
-	}
-
-	name := def.Name
-	if def.Kind != outline.Route {
-		name = inWords(filepath.Base(s.Name()))
-	}
-	return fmt.Sprintf("%s. %.*s", name, longestDoc, cmp.Or(text.Doc, text.Signature))
-}
-
-// inWords splits an identifier into words.
-func inWords(name string) string {
-	var words []string
-	for _, token := range rank.Tokens(name) {
-		if token.Kind != rank.Identifier {
-			words = append(words, token.Text)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// Unembedded lists the files that wait for vectors of a model, tests last.
+// Unembedded lists the files that wait for vectors of a model, the most useful first.
 func (g *Graph) Unembedded(model string) ([]*File, error) {
 	ids, err := store.All(g.db, store.Column[int], "SELECT id FROM vectors JOIN files ON id = file AND files.sum = vectors.sum WHERE model = ?", model)
 	if err != nil {
@@ -70,17 +37,32 @@ func (g *Graph) Unembedded(model string) ([]*File, error) {
 			embedded[id] = true
 		}
 	}
-	var sources, tests []*File
+	var byStage [stages][]*File
 	for _, f := range g.Files {
-		switch {
-		case embedded[f.id]:
-		case f.IsTest():
-			tests = append(tests, f)
-		default:
-			sources = append(sources, f)
+		if !embedded[f.id] {
+			stage := stageOf(f)
+			byStage[stage] = append(byStage[stage], f)
 		}
 	}
-	return slices.Concat(sources, tests), nil
+	return slices.Concat(byStage[:]...), nil
+}
+
+// Files get their vectors in stages. Code is searched for most, and has the shortest texts.
+const (
+	codeStage = iota
+	documentStage
+	testStage
+	stages // how many there are
+)
+
+func stageOf(f *File) int {
+	switch {
+	case f.IsTest() || f.IsChangelog():
+		return testStage
+	case document.IsProse(f.Language):
+		return documentStage
+	}
+	return codeStage
 }
 
 // FillVectors embeds the files that wait for it. If another process is at it already, it goes on only to report progress.
@@ -112,25 +94,29 @@ func (x *Index) FillVectors(ctx context.Context, embedder *embed.Embedder, progr
 		total += f.Size()
 	}
 
-	done := 0
-	for _, f := range files {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		err := g.Embed(ctx, f, model, embedder.EmbedBackground)
-		if errors.Is(err, errOtherModel) {
-			return nil // the next call starts again with that one
-		}
-		leftForNextTime := errors.Is(err, errOvertaken) || errors.Is(err, store.ErrBusy)
-		if err != nil && !leftForNextTime {
-			return err
-		}
-		done += f.Size()
-		if progress != nil {
-			progress(done, total)
-		}
+	workers := embed.BackgroundWidth()
+	if progress == nil { // nobody waits, so half of the cores are left to the user
+		workers = min(workers, max(1, runtime.GOMAXPROCS(0)/2))
 	}
-	return nil
+	done := 0
+	err = onWorkers(ctx, workers, files, func(f *File) func() error {
+		err := g.Embed(ctx, f, model, embedder.EmbedBackground)
+		return func() error {
+			leftForNextTime := errors.Is(err, errOvertaken) || errors.Is(err, store.ErrBusy)
+			if err != nil && !leftForNextTime {
+				return err
+			}
+			done += f.Size()
+			if progress != nil {
+				progress(done, total)
+			}
+			return nil
+		}
+	})
+	if errors.Is(err, errOtherModel) {
+		return nil // the next call starts again with that one
+	}
+	return err
 }
 
 // errOtherModel means that the user chose another model while a file was being embedded.
