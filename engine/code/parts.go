@@ -21,10 +21,10 @@ func (f *Found) Parts() []fit.Part {
 	case f.Folder != nil:
 		return f.Folder.parts()
 	}
-	return f.Ambiguity.parts()
+	return f.candidateParts()
 }
 
-func (a *Ambiguity) parts() []fit.Part {
+func (a *Ambiguity) candidateParts() []fit.Part {
 	return []fit.Part{
 		a.Candidates.part("candidates", fit.Outline).AtLeast(2),
 		fit.Details("signatures", a.Candidates.First, signatureOf, fit.Useful),
@@ -89,18 +89,18 @@ func (folder *Folder) parts() []fit.Part {
 
 // Parts lists what can be shortened.
 func (i *Impacted) Parts() []fit.Part {
-	parts := i.Ambiguity.parts()
+	parts := i.candidateParts()
 	if i.Diff != nil {
 		parts = append(parts, i.Diff.parts()...)
 	}
 	if i.Effects != nil {
-		parts = append(parts, i.Effects.parts()...)
+		parts = append(parts, i.effectParts()...)
 	}
 	const likeliestFiles = 5
 	return append(parts, fit.List("changed_with", &i.ChangedWith, fit.Useful).AtLeast(likeliestFiles))
 }
 
-func (e *Effects) parts() []fit.Part {
+func (e *Effects) effectParts() []fit.Part {
 	const nearestTests = 5
 	parts := linesParts(e.Dependents, e.Unresolved)
 	for i := range e.MentionedIn.First {
