@@ -128,7 +128,9 @@ func isKeywordValue(text string) bool {
 
 // plainNumber spells 10_000, 10,000, 10000.0 and 10000ms alike.
 func plainNumber(text string) string {
-	text = strings.NewReplacer("_", "", ",", "").Replace(strings.ToLower(strings.TrimPrefix(text, "v")))
+	text = strings.ToLower(strings.TrimPrefix(text, "v"))
+	text = strings.ReplaceAll(text, "_", "")
+	text = strings.ReplaceAll(text, ",", "")
 	if strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "0o") {
 		return text
 	}

@@ -21,9 +21,14 @@ func (p *Project) Checker() *truth.Checker {
 }
 
 // RefreshMemories is Refresh for a call that needs only the memories.
-func (p *Project) RefreshMemories(ctx context.Context) {
+func (p *Project) RefreshMemories(ctx context.Context) { p.refreshMemories(ctx, truth.ForReply) }
+
+// RefreshImported is RefreshMemories without a limit on its time, so that the next readers need not wait.
+func (p *Project) RefreshImported(ctx context.Context) { p.refreshMemories(ctx, truth.AfterImport) }
+
+func (p *Project) refreshMemories(ctx context.Context, effort truth.Effort) {
 	if checker := p.Checker(); checker != nil {
-		_ = checker.Check(ctx, truth.ForReply) // CatchUp reports what keeps failing
+		_ = checker.Check(ctx, effort) // CatchUp reports what keeps failing
 	}
 	p.RefreshStandings(ctx)
 }

@@ -13,13 +13,12 @@ import (
 // deriveDue finds anchors for the due memories that came without: from an older Mesh, an import, or a writer
 // outside the repository. It looks at the code as it was when each was written.
 func (p *pass) deriveDue(ctx context.Context) error {
-	const derivedTogether = 1000
 	ids, err := p.dueIDs()
 	if err != nil {
 		return err
 	}
 	var past *timeline
-	for batch := range slices.Chunk(ids, derivedTogether) {
+	for _, batch := range growingBatches(ids) {
 		rows, err := p.rows("AND memory IN (SELECT value FROM json_each(?)) ORDER BY num DESC", store.List(batch))
 		if err != nil {
 			return err
@@ -42,6 +41,17 @@ func (p *pass) deriveDue(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// growingBatches starts small, since a batch that time runs out on is lost, and every call must get further than the last.
+func growingBatches(ids []string) (batches [][]string) {
+	const smallest, largest = 25, 1000
+	for size := smallest; len(ids) > 0; size = min(2*size, largest) {
+		n := min(size, len(ids))
+		batches = append(batches, ids[:n])
+		ids = ids[n:]
+	}
+	return batches
 }
 
 // group is some memories that may have been written at the same commits.

@@ -33,7 +33,7 @@ func (c *Checker) newPass(effort Effort) *pass { return &pass{Checker: c, effort
 
 // within runs work on a budget, and takes running out of it for no failure. A caller with a deadline keeps half of its time.
 func (p *pass) within(ctx context.Context, budget time.Duration, work func(context.Context) error) error {
-	if p.effort == InBackground {
+	if p.effort != ForReply {
 		return work(ctx)
 	}
 	if deadline, ok := ctx.Deadline(); ok {

@@ -38,6 +38,8 @@ type Effort int
 const (
 	// ForReply leaves the commits behind many new marks for Explain, and a long backlog for later calls.
 	ForReply Effort = iota
+	// AfterImport leaves no backlog, which each of the next replies would have to wait for.
+	AfterImport
 	// InBackground does everything.
 	InBackground
 )

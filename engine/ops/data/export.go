@@ -77,7 +77,7 @@ func (o *Ops) Import(ctx context.Context, c caller.Caller, batch *archive.Batch,
 	}
 	changed := imported.Memories.Added + imported.Memories.Corrected + imported.Memories.Overwritten
 	if changed > 0 && !options.DryRun {
-		p.RefreshMemories(ctx) // so that the next reader need not wait for their anchors
+		p.RefreshImported(ctx)
 	}
 	return ImportReply{imported, p.Scope()}, nil
 }
