@@ -47,19 +47,20 @@ func (e *Engine) Twin() *Engine { return withEmbedder(e.Settings, e.Embedder) }
 func withEmbedder(settings config.Settings, embedder *embed.Embedder) *Engine {
 	keys := &secret.Keeper{Passphrase: settings.Passphrase}
 	projects := project.New(settings, embedder, keys)
+	reporting := reports.New(projects)
 	return &Engine{
 		Settings: settings,
 		Embedder: embedder,
 		Keys:     keys,
 		Projects: projects,
-		Memories: memories.New(projects, embedder),
+		Memories: memories.New(projects, embedder, reporting.PinWarnings),
 		Review:   review.New(projects),
 		Tasks:    tasks.New(projects),
 		Code:     codemap.New(projects, embedder),
 		Agents:   agents.New(projects),
 		Sharing:  sharing.New(projects),
 		Data:     data.New(projects, keys),
-		Reports:  reports.New(projects),
+		Reports:  reporting,
 	}
 }
 

@@ -84,7 +84,7 @@ func TestAPinIsToldWhetherItFits(t *testing.T) {
 	private := w.remember("The contract ends in March", "--private")
 	b := w.open("memories")
 	for _, pin := range []struct{ id, told string }{
-		{short, "the brief has it"},
+		{short, "Pinned 1 memory"},
 		{long, "it does not fit in the brief's 500 tokens"},
 		{private, "leaves it out, as private"},
 	} {

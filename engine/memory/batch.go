@@ -55,7 +55,7 @@ func findChosen(r store.Reader, c caller.Caller, chosen []Chosen) ([]Memory, err
 	for _, one := range chosen {
 		m, err := findChangeable(r, c, one.ID, minForgetPrefix)
 		if errors.Is(err, ErrNotFound) {
-			return nil, fmt.Errorf("nothing was done, because memory %.8s has been forgotten", one.ID)
+			return nil, fmt.Errorf("nothing was done, because memory %.8s has been forgotten, or never was here", one.ID)
 		}
 		if err != nil {
 			return nil, err

@@ -34,7 +34,6 @@ func (Order) Choices() []Order {
 	return []Order{Newest, Oldest, MostUsed, LeastUsed, LongestUnconfirmed}
 }
 
-// sql is the order as an index has it.
 func (o Order) sql() string {
 	switch o {
 	case Oldest:
@@ -116,6 +115,7 @@ func (s *Store) Browse(ctx context.Context, c caller.Caller, b BrowseRequest) (p
 
 // listed is a page of all that a filter admits.
 func (s *Store) listed(c caller.Caller, b BrowseRequest, f filter) (page BrowsePage, err error) {
+	f.readsEveryRow = f.author != "" // the index of types can count only by itself
 	page.Total, err = s.countAdmitted(c, f)
 	if err != nil {
 		return page, err
@@ -127,6 +127,8 @@ func (s *Store) listed(c caller.Caller, b BrowseRequest, f filter) (page BrowseP
 	order := b.Sort.sql()
 	if page.Total <= few {
 		order = "+" + order
+	} else {
+		f.readsEveryRow = true
 	}
 	conditions, args := f.sql(s.db)
 	query := "SELECT num FROM memories WHERE " + notHidden(c) + conditions + " ORDER BY " + order + " LIMIT ? OFFSET ?"
@@ -155,7 +157,7 @@ func (s *Store) CountStale(c caller.Caller) (int, error) {
 // outOfUse is a page of the retired and replaced memories. Recall does not see those, so the query's words must all be there.
 func (s *Store) outOfUse(c caller.Caller, b BrowseRequest, f filter) (page BrowsePage, err error) {
 	conditions, args := f.sql(s.db)
-	where := withheld + " AND " + store.Visible(c) + " AND NOT " + unreplaced(c) + conditions
+	where := isOutOfUse(c) + conditions
 	words := strings.Fields(strings.ToLower(b.Query))
 	var ids []string
 	scan := func(row store.Row) error {

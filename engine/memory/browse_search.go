@@ -38,6 +38,7 @@ func (s *Store) searched(ctx context.Context, c caller.Caller, b BrowseRequest, 
 		return BrowsePage{}, err
 	}
 	f.period = search.Period
+	f.readsEveryRow = f.period.IsOpen()
 	v, err := s.view(c, f)
 	if err != nil {
 		return BrowsePage{}, err
@@ -125,7 +126,7 @@ func (s *Store) sortedUpTo(nums []int64, order Order, n int) ([]int64, error) {
 		slices.Reverse(nums)
 		return firstN(nums, n), nil
 	}
-	// To sort many, it is quicker to walk the order's index than to look each one up.
+	// To sort many, it is quicker to read every row than to look each one up.
 	const many = 2000
 	column := "num"
 	if len(nums) > many {

@@ -7,6 +7,7 @@ import (
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
+	"mesh/engine/field"
 	"mesh/engine/internal/store"
 	"mesh/engine/tally"
 )
@@ -91,6 +92,7 @@ type Resolution struct {
 	ContradictionID string `json:"contradiction_id" required:"true"`
 	Keep            Keep   `json:"keep" doc:"Default both"`
 	Undo            bool   `json:"-"` // open it again instead
+	Was             *Keep  `json:"-"` // for taking a verdict back: how it must stand now, which is empty if it is open
 }
 
 // Resolve supersedes the memory that lost. It keeps its history, and comes back if the conflict is settled otherwise.
@@ -118,6 +120,9 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 		if err := store.CheckUnchanged(tx, c, older.ID, newer.ID, id); err != nil {
 			return err
 		}
+		if err := r.checkWas(tx, id); err != nil {
+			return err
+		}
 		return settle(tx, c, id, r.Keep)
 	})
 	if err != nil {
@@ -140,6 +145,25 @@ func (s *Store) Resolve(ctx context.Context, c caller.Caller, r Resolution) erro
 		}
 	}
 	return nil
+}
+
+// checkWas refuses to take a verdict back if another has followed it.
+func (r Resolution) checkWas(reader store.Reader, id string) error {
+	if r.Was == nil {
+		return nil
+	}
+	now, err := resolutionOf(reader, id)
+	if err != nil {
+		return err
+	}
+	if now != *r.Was {
+		return field.ErrChangedSince
+	}
+	return nil
+}
+
+func resolutionOf(r store.Reader, id string) (Keep, error) {
+	return store.Value[Keep](r, "SELECT resolution FROM relations WHERE id = ?", id)
 }
 
 // sidesOf reads the two memories of a relation.

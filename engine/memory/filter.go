@@ -26,6 +26,7 @@ type filter struct {
 	personal      bool        // only what follows the user into every project
 	only          Only
 	worktree      string // in which Only's marks count
+	readsEveryRow bool   // which is quicker than looking up, one by one, a type's many rows
 	viewed        *view  // what it admits, if that has been read already
 }
 
@@ -51,7 +52,11 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		conditions += " AND " + condition
 		args = append(args, values...)
 	}
-	if f.memoryType != "" {
+	switch {
+	case f.memoryType == "":
+	case f.readsEveryRow:
+		add("+type = ?", f.memoryType)
+	default:
 		add("type = ?", f.memoryType)
 	}
 	if !f.period.Start.IsZero() {

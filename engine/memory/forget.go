@@ -104,7 +104,7 @@ func (s *Store) forget(c caller.Caller, choose func(store.Reader) ([]Memory, err
 		for _, old := range replaced {
 			out.Stranded = append(out.Stranded, old.shownTo(c))
 			out.Warnings = append(out.Warnings, "memory "+old.ID+", which it replaced, stays superseded and keeps its text; "+
-				"bring it back in the dashboard, or forget it too if need be")
+				"`mesh update "+old.ID[:8]+" --restore` brings it back, or forget it too if need be")
 		}
 	}
 	return out, nil

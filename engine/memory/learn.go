@@ -48,6 +48,9 @@ type Learned struct {
 	Vaulted      []string  `json:"vaulted,omitempty"` // pointers to the secrets that went to the keyring
 	store.Privacy
 	Warnings []string `json:"warnings,omitempty"`
+
+	Wording string `json:"-"` // of the text as it was stored
+	Kept    Keep   `json:"-"` // how the conflict with the superseded memory was settled
 }
 
 // Learn stores a memory, or reinforces the one that already says the same.
@@ -85,6 +88,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 			return err
 		}
 		out.MemoryID = m.ID
+		out.Wording = m.Wording()
 		out.Deduplicated = isDuplicate
 		out.Warnings = warnings(text, m.ID, madePrivate, embedErr)
 
@@ -205,5 +209,9 @@ func replace(tx *store.Tx, c caller.Caller, prefix string, m Memory, out *Learne
 		return err
 	}
 	out.Superseded = old.ID
-	return supersede(tx, c, old, m)
+	if err := supersede(tx, c, old, m); err != nil {
+		return err
+	}
+	out.Kept, err = resolutionOf(tx, relationID(old.ID, m.ID))
+	return err
 }

@@ -13,6 +13,7 @@ type Listing struct {
 	Type            Type   `json:"memory_type"`
 	Tag             string `json:"tag"`
 	QuarantinedOnly bool   `json:"quarantined_only" doc:"Ids and sources, no text"`
+	OutOfUse        bool   `json:"-"` // the retired and replaced memories, in place of those that hold
 }
 
 // Listed is the answer to a Listing.
@@ -44,6 +45,10 @@ func (s *Store) Inspect(c caller.Caller, l Listing) (Listed, error) {
 		reviewer.Reviewing = true
 		where = withheld + " AND quarantined AND " + current(reviewer) + conditions
 		order = "+num" // SQLite would rather read every row in order than sort the few
+	}
+	if l.OutOfUse {
+		where = isOutOfUse(c) + conditions
+		order = "+num"
 	}
 	total, err := s.countWhere(c, where, args)
 	if err != nil {

@@ -58,7 +58,7 @@ func (s *Store) MoveTo(ctx context.Context, c caller.Caller, ref Ref, target *St
 		return m, err
 	}
 	if m.IsRetired() {
-		return Memory{}, fmt.Errorf("memory %s is retired: bring it back in the dashboard first", m.ID)
+		return Memory{}, fmt.Errorf("memory %s is retired: bring it back first, with `mesh update %.8s --restore`", m.ID, m.ID)
 	}
 	if m.SupersededBy != "" {
 		return Memory{}, fmt.Errorf("memory %s was superseded: move %s instead", m.ID, m.SupersededBy)

@@ -18,7 +18,7 @@ const (
 // effectiveConfidence is fade in SQL. It takes the time as its argument.
 const effectiveConfidence = "confidence * iif(ttl_days > 0 AND NOT pinned, 1 - max(0, ? - confirmed_at) / (ttl_days * 86400000), 1)"
 
-// selectFaded selects the numbers of the memories that are under staleBelow, which it spells out as their index does. It takes the time.
+// selectFaded selects the numbers of the memories that are under staleBelow. It takes the time.
 const selectFaded = "SELECT num FROM memories WHERE (confidence < 0.3 OR ttl_days > 0) AND " + effectiveConfidence + " < 0.3"
 
 // fade works out the memory's confidence now. A TTL lowers it linearly to nothing.

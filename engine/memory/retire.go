@@ -14,6 +14,11 @@ const Nothing = "00000000000000000000"
 // IsRetired reports whether a person took the memory out of use without putting another in its place.
 func (m Memory) IsRetired() bool { return m.SupersededBy == Nothing }
 
+// isOutOfUse is the condition for the retired and replaced memories that c may read.
+func isOutOfUse(c caller.Caller) string {
+	return withheld + " AND " + store.Visible(c) + " AND NOT " + unreplaced(c)
+}
+
 // supersessionEvent is the type of the event that gives a memory a successor, or with "" takes it away.
 func supersessionEvent(successor string) string {
 	if successor == "" {
@@ -42,12 +47,14 @@ func retire(tx *store.Tx, c caller.Caller, m Memory) error {
 
 // restore brings back a memory that was retired, or whose successor was forgotten.
 func restore(tx *store.Tx, c caller.Caller, m Memory) error {
-	disputed, err := store.Value[bool](tx, "SELECT TRUE FROM relations WHERE id = ?", relationID(m.ID, m.SupersededBy))
+	conflictID := relationID(m.ID, m.SupersededBy)
+	disputed, err := store.Value[bool](tx, "SELECT TRUE FROM relations WHERE id = ?", conflictID)
 	if err != nil {
 		return err
 	}
 	if disputed {
-		return fmt.Errorf("memory %.8s was replaced by %.8s, which is still there: open it, and reopen their conflict", m.ID, m.SupersededBy)
+		return fmt.Errorf("memory %.8s was replaced by %.8s, which is still there: "+
+			"reopen their conflict on its page, or with `mesh conflicts --undo %.8s`", m.ID, m.SupersededBy, conflictID)
 	}
 	return setSuccessor(tx, c, m, "")
 }

@@ -20,6 +20,14 @@ type Reversal struct {
 	steps []step
 }
 
+// IDs names the memories that were changed.
+func (r Reversal) IDs() (ids []string) {
+	for _, step := range r.steps {
+		ids = append(ids, step.before.ID)
+	}
+	return ids
+}
+
 // step is one memory before and after a change.
 type step struct {
 	before, after snapshot
@@ -112,7 +120,7 @@ func (s *Store) undoStep(tx *store.Tx, c caller.Caller, step step, vectors []emb
 	if err != nil {
 		return err
 	}
-	if !found {
+	if !found || step.wouldReveal(now) {
 		return field.ErrChangedSince
 	}
 	change, err := step.changeBack(c, now)
@@ -130,6 +138,26 @@ func (s *Store) undoStep(tx *store.Tx, c caller.Caller, step step, vectors []emb
 		return err
 	}
 	return unrelate(tx, c, m, false)
+}
+
+// wouldReveal reports whether undoing the step would show agents a text that nobody chose to show them:
+// one from before the memory was let out, or one that was written after the step had hidden it.
+func (s step) wouldReveal(now Memory) bool {
+	wasLetOut := s.after.LocalOnly && !now.LocalOnly || s.after.Quarantined && !now.Quarantined
+	if wasLetOut && !hasSameTexts(&s.before.Memory, &s.after.Memory) {
+		return true
+	}
+	hidIt := s.after.LocalOnly && !s.before.LocalOnly || s.after.Quarantined && !s.before.Quarantined
+	return hidIt && !hasSameTexts(&s.after.Memory, &now)
+}
+
+func hasSameTexts(a, b *Memory) bool {
+	for _, column := range inputTexts {
+		if !column.isSame(a, b) {
+			return false
+		}
+	}
+	return true
 }
 
 // changeBack sets each column that the step changed to what it was.

@@ -141,3 +141,26 @@ func TestWhatAForgottenMemoryReplacedComesBack(t *testing.T) {
 	f.apply(Restore, loser)
 	want(t, f.ask("deploys"), "Deploys are on Tuesdays")
 }
+
+func TestAnUndoRevealsNothing(t *testing.T) {
+	hide := Edit{LocalOnly: new(true)}
+	reword := Edit{Content: new("The contract ends in May")}
+	publish := Edit{LocalOnly: new(false)}
+	for name, test := range map[string]struct {
+		startsPrivate bool
+		undone, later Edit
+	}{
+		"a text that was written after it was hidden": {false, hide, reword},
+		"a text from before it was made public":       {true, reword, publish},
+	} {
+		f := byKeyword(t)
+		id := f.learn(person, Draft{Content: "The contract ends in March", LocalOnly: test.startsPrivate}).MemoryID
+		test.undone.MemoryID = id
+		test.later.MemoryID = id
+		reversal := f.update(person, test.undone).Reversal
+		f.update(person, test.later)
+		if err := f.Undo(t.Context(), person, reversal); !errors.Is(err, field.ErrChangedSince) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

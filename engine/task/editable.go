@@ -20,7 +20,7 @@ func (i Item) Editable(parent Item) field.Values {
 	}
 }
 
-// overwrites names the editable fields that the revision gives.
+// overwrites names the fields that the revision gives.
 func (r revision) overwrites() []string {
 	var names []string
 	add := func(name string, isGiven bool) {
@@ -28,6 +28,7 @@ func (r revision) overwrites() []string {
 			names = append(names, name)
 		}
 	}
+	add("status", r.status != "")
 	add("title", r.title != nil)
 	add("description", r.description != nil)
 	add("priority", r.priority != "")
@@ -49,7 +50,9 @@ func (r revision) checkShown(reader store.Reader, item Item) error {
 	if err := attachDependencies(reader, store.List([]string{item.ID}), map[string]*Item{item.ID: &item}); err != nil {
 		return fmt.Errorf("reading the dependencies: %w", err)
 	}
-	return r.shown.CheckUnchanged(item.Editable(parent), r.overwrites()...)
+	now := item.Editable(parent)
+	now["status"] = string(item.Status) // which no form edits
+	return r.shown.CheckUnchanged(now, r.overwrites()...)
 }
 
 // newParent finds what an item is to be moved under. An empty name is nothing.

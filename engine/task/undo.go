@@ -17,6 +17,9 @@ type Reversal struct {
 	before, after snapshot
 }
 
+// ID names the item that was changed.
+func (r Reversal) ID() string { return r.before.ID }
+
 // snapshot is an item with all else that a change to it may touch.
 type snapshot struct {
 	Item

@@ -62,7 +62,7 @@ type revision struct {
 
 // isEmpty reports whether the revision changes nothing, privacy aside.
 func (r revision) isEmpty() bool {
-	return r.status == "" && r.note.String() == "" && len(r.overwrites()) == 0
+	return r.note.String() == "" && len(r.overwrites()) == 0
 }
 
 // Update edits an item or moves it to another status.

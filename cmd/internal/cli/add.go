@@ -47,7 +47,7 @@ func (a *app) addCommand() *cobra.Command {
 	flags.BoolVar(&draft.Vault, "vault", false, "put any secret in the text in the OS keyring, and store a pointer to it")
 	flags.StringArrayVar(&draft.Files, "file", nil, "a file that it is about (repeatable)")
 	flags.StringVar(&draft.Supersedes, "supersedes", "", "the id of a memory that this one replaces")
-	flags.BoolVar(&draft.Pinned, "pin", false, "keep it in every brief")
+	flags.BoolVar(&draft.Pinned, "pin", false, "put it first in the brief, as far as there is room")
 	return cmd
 }
 

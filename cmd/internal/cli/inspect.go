@@ -36,5 +36,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	flags.StringVarP((*string)(&listing.Type), "type", "t", "", "only this type")
 	flags.StringVar(&listing.Tag, "tag", "", "only those with this tag")
 	flags.BoolVar(&listing.QuarantinedOnly, "quarantined", false, "only what waits for approval")
+	flags.BoolVar(&listing.OutOfUse, "retired", false, "only the retired and the replaced")
+	cmd.MarkFlagsMutuallyExclusive("quarantined", "retired")
 	return cmd
 }

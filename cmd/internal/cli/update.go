@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"mesh/engine/memory"
 )
@@ -12,7 +14,7 @@ func (a *app) updateCommand() *cobra.Command {
 	var edit memory.Edit
 	var content, secretRef string
 	var confidence, ttl float64
-	var private, public, pin, unpin bool
+	var private, public, pin, unpin, retire, restore bool
 	cmd := &cobra.Command{
 		Use:     "update ID [TEXT|-]",
 		Short:   "Correct a memory, or with no change confirm that it still holds",
@@ -20,6 +22,12 @@ func (a *app) updateCommand() *cobra.Command {
 		Args:    atLeastOneArg,
 	}
 	cmd.RunE = a.action(func(ctx context.Context, args []string) error {
+		if retire {
+			return a.changeUse(ctx, memory.Retire, args)
+		}
+		if restore {
+			return a.changeUse(ctx, memory.Restore, args)
+		}
 		edit.MemoryID = args[0]
 		edit.Content = ifGiven(cmd, "content", content)
 		edit.SecretRef = ifGiven(cmd, "secret-ref", secretRef)
@@ -55,9 +63,44 @@ func (a *app) updateCommand() *cobra.Command {
 	flags.StringVar(&secretRef, "secret-ref", "", "a pointer to a secret, such as env://NAME")
 	flags.BoolVar(&private, "private", false, "hide it from agents")
 	flags.BoolVar(&public, "public", false, "show it to agents")
-	flags.BoolVar(&pin, "pin", false, "keep it in every brief")
-	flags.BoolVar(&unpin, "unpin", false, "stop keeping it in every brief")
+	flags.BoolVar(&pin, "pin", false, "put it first in the brief, as far as there is room")
+	flags.BoolVar(&unpin, "unpin", false, "stop putting it first in the brief")
+	var editFlags []string
+	flags.VisitAll(func(other *pflag.Flag) { editFlags = append(editFlags, other.Name) })
+	flags.BoolVar(&retire, "retire", false, "take it out of use, and keep its text and history")
+	flags.BoolVar(&restore, "restore", false, "bring back one that was retired, or whose successor was forgotten")
+	for _, name := range editFlags {
+		cmd.MarkFlagsMutuallyExclusive(name, "retire", "restore")
+	}
 	cmd.MarkFlagsMutuallyExclusive("private", "public")
 	cmd.MarkFlagsMutuallyExclusive("pin", "unpin")
 	return cmd
+}
+
+// useReply is what `mesh update` did with --retire or --restore.
+type useReply struct {
+	Status   string `json:"status"`
+	MemoryID string `json:"memory_id"`
+}
+
+// changeUse retires a memory, or brings it back.
+func (a *app) changeUse(ctx context.Context, action memory.Action, args []string) error {
+	if len(args) > 1 {
+		return errors.New("--retire and --restore take one id, and no text")
+	}
+	applied, err := a.engine.Memories.Apply(ctx, a.caller, memory.Batch{Action: action, Chosen: []memory.Chosen{{ID: args[0]}}})
+	if err != nil {
+		return err
+	}
+	if len(applied.Changed) == 0 {
+		return a.print(useReply{"unchanged", args[0]}, func() { a.printf("Nothing was changed\n") })
+	}
+	id := applied.Changed[0].ID
+	if action == memory.Restore {
+		return a.print(useReply{"restored", id}, func() { a.printf("Brought back %s\n", id) })
+	}
+	return a.print(useReply{"retired", id}, func() {
+		a.printf("Retired %s\n", id)
+		a.say("`mesh update %.8s --restore` brings it back.", id)
+	})
 }

@@ -37,13 +37,17 @@ func (o *Ops) Update(ctx context.Context, c caller.Caller, edit memory.Edit) (re
 	if updated.WentPrivate {
 		updated.Warnings = append(updated.Warnings, team.Of(p).RemovalNotes(updated.Memory.ID)...)
 	}
+	mayNeedRoom := edit.Pinned != nil || edit.Content != nil
+	if updated.Memory.Pinned && mayNeedRoom {
+		updated.Warnings = append(updated.Warnings, o.checkPins(ctx, p, updated.Memory.ID)...)
+	}
 	return UpdateReply{updated, p.QuotingScope()}, nil
 }
 
 // Apply carries out a person's action on each of some memories, or on none.
 func (o *Ops) Apply(ctx context.Context, c caller.Caller, batch memory.Batch) (applied memory.Applied, err error) {
 	if c.IsAgent() {
-		return applied, caller.Refuse("only a person can change several memories at once")
+		return applied, caller.Refuse("only a person can retire a memory, bring one back, or change several at once")
 	}
 	p, err := o.projects.Begin(ctx, c, "update", project.Writes)
 	if err != nil {
@@ -62,6 +66,9 @@ func (o *Ops) Apply(ctx context.Context, c caller.Caller, batch memory.Batch) (a
 		p.Touched(m.ID)
 	}
 	p.RefreshStandings(ctx)
+	if batch.Action == memory.Pin && len(applied.Changed) > 0 {
+		applied.Warnings = append(applied.Warnings, o.checkPins(ctx, p, applied.Reversal.IDs()...)...)
+	}
 	return applied, nil
 }
 

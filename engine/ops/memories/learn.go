@@ -13,13 +13,17 @@ import (
 
 // Ops carries the operations out.
 type Ops struct {
-	projects *project.Projects
-	embedder *embed.Embedder
+	projects  *project.Projects
+	embedder  *embed.Embedder
+	checkPins PinCheck
 }
 
+// PinCheck warns if the brief cannot have some memories that were just pinned.
+type PinCheck func(ctx context.Context, p *project.Project, ids ...string) []string
+
 // New returns the operations on some projects' memories.
-func New(projects *project.Projects, embedder *embed.Embedder) *Ops {
-	return &Ops{projects: projects, embedder: embedder}
+func New(projects *project.Projects, embedder *embed.Embedder, checkPins PinCheck) *Ops {
+	return &Ops{projects: projects, embedder: embedder, checkPins: checkPins}
 }
 
 // LearnReply says what became of a new memory.
@@ -37,9 +41,17 @@ func (o *Ops) Learn(ctx context.Context, c caller.Caller, draft memory.Draft) (r
 	defer p.End(&err)
 
 	if draft.Vault || o.projects.Settings.VaultSecrets {
-		return learnAndVault(ctx, p, draft)
+		reply, err = learnAndVault(ctx, p, draft)
+	} else {
+		reply, err = learn(ctx, p, draft)
 	}
-	return learn(ctx, p, draft)
+	if err != nil {
+		return reply, err
+	}
+	if draft.Pinned && !reply.Quarantined {
+		reply.Warnings = append(reply.Warnings, o.checkPins(ctx, p, reply.MemoryID)...)
+	}
+	return reply, nil
 }
 
 func learn(ctx context.Context, p *project.Project, draft memory.Draft) (LearnReply, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mesh/engine/caller"
+	"mesh/engine/internal/store"
 	"mesh/engine/memory"
 	"mesh/engine/project"
 	"mesh/engine/task"
@@ -92,4 +93,15 @@ func (o *Ops) Resolve(ctx context.Context, c caller.Caller, resolution memory.Re
 		return project.StatusReply{Status: "reopened", Scope: p.Scope()}, nil
 	}
 	return project.StatusReply{Status: "resolved", Scope: p.Scope()}, nil
+}
+
+// Gone tells which of some memories and tasks have been forgotten, or moved to another namespace.
+func (o *Ops) Gone(ctx context.Context, c caller.Caller, ids []string) ([]string, error) {
+	p, err := o.projects.Open(ctx, c, project.Reads)
+	if err != nil {
+		return nil, err
+	}
+	const query = `SELECT DISTINCT value FROM json_each(?)
+		WHERE NOT EXISTS (SELECT 1 FROM memories WHERE memories.id = value) AND NOT EXISTS (SELECT 1 FROM items WHERE items.id = value)`
+	return store.All(p.Store.DB, store.Column[string], query, store.List(ids))
 }

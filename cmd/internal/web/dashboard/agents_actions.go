@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"mesh/engine/field"
 	"mesh/engine/network"
 	"mesh/engine/ops/agents"
 )
@@ -68,10 +70,25 @@ func changeAgent(r *request) (string, error) {
 		return "", err
 	}
 	r.canUndo("Changed an agent", func(r *request) error {
-		_, err := r.engine.Agents.Approve(r.ctx, r.caller, back, r.writeManifest)
+		now, err := r.engine.Agents.Show(r.ctx, r.caller, out.Name)
+		if err != nil {
+			return err
+		}
+		if !stillHas(now, change) {
+			return field.ErrChangedSince
+		}
+		_, err = r.engine.Agents.Approve(r.ctx, r.caller, back, r.writeManifest)
 		return err
 	})
 	return withNotes("Saved "+out.Name, out.Notes), nil
+}
+
+// stillHas reports whether an agent is as a change left it.
+func stillHas(agent agents.Detail, change agents.Approval) bool {
+	if change.Group != "" && !strings.EqualFold(change.Group, agent.Group) {
+		return false
+	}
+	return change.ResponseMode == nil || *change.ResponseMode == string(agent.ResponseMode)
 }
 
 func removeAgent(r *request) (string, error) {

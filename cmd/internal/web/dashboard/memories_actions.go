@@ -60,11 +60,8 @@ func remember(r *request, draft memory.Draft) (string, memory.Learned, error) {
 	if err != nil {
 		return "", memory.Learned{}, err
 	}
-	if draft.Pinned && !out.Quarantined {
-		out.Warnings = append(out.Warnings, pinNotes(r, out.MemoryID)...)
-	}
 	if !out.Deduplicated {
-		r.canUndo("Added a memory", retireAdded(out.MemoryID))
+		r.canUndo("Added a memory", retireAdded(memory.Chosen{ID: out.MemoryID, Wording: out.Wording}), out.MemoryID)
 	}
 	notice := "Remembered"
 	switch {
@@ -79,9 +76,9 @@ func remember(r *request, draft memory.Draft) (string, memory.Learned, error) {
 }
 
 // retireAdded undoes an addition without erasing what the person typed.
-func retireAdded(id string) func(*request) error {
+func retireAdded(added memory.Chosen) func(*request) error {
 	return func(r *request) error {
-		_, err := r.engine.Memories.Apply(r.ctx, r.caller, memory.Batch{Action: memory.Retire, Chosen: []memory.Chosen{{ID: id}}})
+		_, err := r.engine.Memories.Apply(r.ctx, r.caller, memory.Batch{Action: memory.Retire, Chosen: []memory.Chosen{added}})
 		return err
 	}
 }
@@ -108,15 +105,12 @@ func editMemory(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.canUndo("Edited a memory", undoMemories(out.Reversal))
+	r.canUndo("Edited a memory", undoMemories(out.Reversal), out.Memory.ID)
 
 	notice := "Saved"
 	if out.Conflict != nil {
 		notice += ", but it conflicts with another memory"
 		r.next = r.Link("memories", "id", out.Memory.ID)
-	}
-	if out.Memory.Pinned {
-		out.Warnings = append(out.Warnings, pinNotes(r, out.Memory.ID)...)
 	}
 	return withNotes(notice, out.Warnings), nil
 }
@@ -142,6 +136,6 @@ func replaceMemory(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.canUndo("Replaced a memory", resolve(memory.Resolution{ContradictionID: replaced.Contradiction, Keep: memory.KeepBoth}))
+	r.canUndo("Replaced a memory", resolve(memory.Resolution{ContradictionID: replaced.Contradiction, Keep: memory.KeepBoth, Was: &out.Kept}))
 	return withNotes("Replaced", out.Warnings), nil
 }

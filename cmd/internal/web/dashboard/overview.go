@@ -124,9 +124,6 @@ func (v overviewView) NeedsAttention() bool {
 // Hidden counts the private memories and tasks that the figures leave out.
 func (v overviewView) Hidden() int { return v.Memories.Private + v.Tasks.Private }
 
-// PinsWithoutRoom counts the pins that do not fit in the brief.
-func (v overviewView) PinsWithoutRoom() int { return countWithoutRoom(v.Pins.LeftOut) }
-
 // TokenEstimate says how the week's tokens were counted.
 func (overviewView) TokenEstimate() string { return words.TokenEstimate }
 

@@ -63,6 +63,9 @@ func (d *Dashboard) render(w http.ResponseWriter, r *request, p page, layout *te
 	status := http.StatusOK
 	r.caller.Browsing = true
 	data, err := p.view(r)
+	if err == nil {
+		err = r.dropForgottenSteps()
+	}
 	if err != nil {
 		s.Error = err.Error()
 		status = web.StatusOf(err)

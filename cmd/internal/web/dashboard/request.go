@@ -27,6 +27,7 @@ type request struct {
 	next   string // an action sets this to the address to show afterwards
 
 	undoLog  *undoLog
+	undoKey  string // names the project in that log
 	reviewed string // the case that an action is about, which undoing it comes back to
 
 	alwaysPrivate bool // the dashboard was started with --include-private
@@ -105,6 +106,10 @@ func (d *Dashboard) newRequest(r *http.Request) (*request, error) {
 			return nil, err
 		}
 	}
+	undoKey := name
+	if name == own { // whose first change may rename it
+		undoKey = ""
+	}
 	private := r.URL.Query().Get("private")
 	person.IncludePrivate = d.Caller.IncludePrivate || private == "1" || private == "only"
 
@@ -119,6 +124,7 @@ func (d *Dashboard) newRequest(r *http.Request) (*request, error) {
 		alwaysPrivate: d.Caller.IncludePrivate,
 		writeManifest: setup.ManifestWriter(d.Engine, d.Getenv),
 		undoLog:       &d.undo,
+		undoKey:       undoKey,
 		health:        &d.health,
 	}, nil
 }

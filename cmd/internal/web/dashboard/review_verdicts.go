@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -41,7 +42,7 @@ func resolve(resolution memory.Resolution) func(*request) error {
 
 func keepSide(r *request) (string, error) {
 	id := r.Value("id")
-	keep := memory.Keep(r.Value("keep"))
+	keep := cmp.Or(memory.Keep(r.Value("keep")), memory.KeepBoth)
 	if err := resolve(memory.Resolution{ContradictionID: id, Keep: keep})(r); err != nil {
 		return "", err
 	}
@@ -49,7 +50,7 @@ func keepSide(r *request) (string, error) {
 	if keep == memory.KeepNew || keep == memory.KeepExisting {
 		done = fmt.Sprintf("Kept the %s one", keep)
 	}
-	r.canUndo(done, resolve(memory.Resolution{ContradictionID: id, Undo: true}))
+	r.canUndo(done, resolve(memory.Resolution{ContradictionID: id, Undo: true, Was: &keep}))
 	return done, nil
 }
 
@@ -70,7 +71,7 @@ func reopenConflict(r *request) (string, error) {
 	if queue.Case.Dispute.New.ID == r.Value("id") {
 		winner = memory.KeepExisting
 	}
-	r.canUndo("Reopened a conflict", resolve(memory.Resolution{ContradictionID: id, Keep: winner}))
+	r.canUndo("Reopened a conflict", resolve(memory.Resolution{ContradictionID: id, Keep: winner, Was: new(memory.Keep)}))
 	r.next = r.Link("review", "kind", review.Conflict, "next", id)
 	return "The conflict is open again: say which one holds", nil
 }
@@ -85,9 +86,9 @@ func approveCase(r *request) (string, error) {
 		return "", err
 	}
 	if approved.OfMemory != nil {
-		r.canUndo("Approved a memory", undoMemories(*approved.OfMemory))
+		r.canUndo("Approved a memory", undoMemories(*approved.OfMemory), approved.OfMemory.IDs()...)
 	} else {
-		r.canUndo("Approved a task", undoTask(*approved.OfTask))
+		r.canUndo("Approved a task", undoTask(*approved.OfTask), approved.OfTask.ID())
 	}
 	return "Approved: agents can read it", nil
 }
@@ -97,7 +98,7 @@ func retireCase(r *request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.canUndo(done, undo)
+	r.canUndo(done, undo, r.Value("id"))
 	return done, nil
 }
 
@@ -150,6 +151,6 @@ func retireUnshared(r *request) (string, error) {
 			return err
 		}
 		return waitAgain(r)
-	})
+	}, r.Value("id"))
 	return done + ", and kept it from the team", nil
 }

@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"errors"
+
 	"mesh/engine/field"
 	"mesh/engine/ops/tasks"
 	"mesh/engine/task"
@@ -23,11 +25,20 @@ func addTask(r *request) (string, error) {
 	if changed.Item.LocalOnly {
 		changed.Warnings = append(changed.Warnings, "it is private, so it shows only with the private tasks")
 	}
-	r.canUndo("Added "+changed.Item.ShortID, func(r *request) error {
-		_, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: changed.Item.ID, Status: task.Cancelled})
-		return err
-	})
+	r.canUndo("Added "+changed.Item.ShortID, cancelAdded(changed.Item.ID, changed.Item.Status), changed.Item.ID)
 	return withNotes("Added "+changed.Item.ShortID, changed.Warnings), nil
+}
+
+// cancelAdded undoes an addition, unless someone has taken the task up since.
+func cancelAdded(id string, status task.Status) func(*request) error {
+	return func(r *request) error {
+		shown := field.Values{"status": string(status)}
+		_, err := r.engine.Tasks.Update(r.ctx, r.caller, task.Edit{ItemID: id, Status: task.Cancelled, Shown: shown})
+		if _, isChanged := errors.AsType[field.Changed](err); isChanged {
+			return field.ErrChangedSince
+		}
+		return err
+	}
 }
 
 func editTask(r *request) (string, error) {
@@ -98,6 +109,6 @@ func finishTask(r *request) (string, error) {
 // taskChanged offers to undo a change, and says what it was.
 func taskChanged(r *request, verb string, changed tasks.ChangeReply) string {
 	done := verb + " " + changed.Item.ShortID
-	r.canUndo(done, undoTask(changed.Reversal))
+	r.canUndo(done, undoTask(changed.Reversal), changed.Item.ID)
 	return withNotes(done, changed.Warnings)
 }

@@ -26,14 +26,16 @@ export function notify(text, refused = false) {
   fading = setTimeout(() => notice.hidePopover(), (refused ? 6000 : 2000) + 30 * text.length)
 }
 
-function confirmed(button) {
+async function confirmed(button) {
   const dialog = $("confirm")
   $("confirm-question").textContent = button.dataset.confirm
   $("confirm-quote").textContent = button.dataset.quote ?? ""
   dialog.querySelector(".danger").textContent = button.firstChild.textContent.trim() || "Yes"
   dialog.returnValue = ""
   dialog.showModal()
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }))
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }))
+  if (!dialog.open) $("confirm-quote").textContent = "" // it may be about to be forgotten
+  return dialog.returnValue === "yes"
 }
 
 async function send(form, button) {

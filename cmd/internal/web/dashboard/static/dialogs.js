@@ -50,6 +50,16 @@ addEventListener("click", ({ target }) => {
   if (item) dialog.addEventListener("close", refocus, { once: true })
 })
 
+// Without a draft, a closed dialog has no use for the item's text, which may be forgotten next.
+addEventListener("close", ({ target }) => {
+  const form = target.querySelector("form")
+  const start = filled.get(form)
+  if (!start || target.open) return
+  const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden")
+  const hasDraft = fields.some((field) => read(field) !== (start.get(field.name)?.taken ?? ""))
+  if (!hasDraft) form.reset()
+}, true)
+
 addEventListener("reset", ({ target }) => filled.delete(target))
 
 addEventListener("formdata", ({ target, formData }) => {
