@@ -27,7 +27,7 @@ func TestReleaseHooksGainTheNewEntriesFromTheSidecar(t *testing.T) {
 		".claude/settings.json":     {"post-shell", "tool-failure", "pre-tool --read"},
 		".codex/hooks.json":         {"post-shell"},
 		".gemini/settings.json":     {"post-tool --read"},
-		".copilot/hooks/mesh.json":  {"post-shell", "pre-tool --read"},
+		".copilot/hooks/mesh.json":  {"post-shell", "pre-tool --read", "pre-compact"},
 		".cursor/hooks.json":        {"post-shell", "tool-failure", "pre-tool --read"},
 		".config/devin/config.json": {"post-shell", "pre-tool --read"},
 	}
