@@ -206,7 +206,7 @@ func settle(tx *store.Tx, c caller.Caller, id string, keep Keep) error {
 
 // setSuperseded makes m superseded by rival, or no longer so.
 func setSuperseded(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) error {
-	change := m.change(c, "superseded")
+	var successor string
 	switch {
 	case lost && m.SupersededBy == "":
 		if !rival.Shareable() && m.Privacy != rival.Privacy {
@@ -215,17 +215,16 @@ func setSuperseded(tx *store.Tx, c caller.Caller, m, rival Memory, lost bool) er
 		if rival.SupersededBy != "" && rival.SupersededBy != m.ID {
 			return fmt.Errorf("memory %s was itself superseded by %s, so it cannot replace %s", rival.ID, rival.SupersededBy, m.ID)
 		}
-		change.Set("superseded_by", rival.ID)
+		successor = rival.ID
 	case !lost && m.SupersededBy == rival.ID:
-		change.Type = "restored"
-		change.Set("superseded_by", "")
+		successor = ""
 	default:
 		return nil
 	}
 	if err := m.mayBeChangedBy(c); err != nil {
 		return err
 	}
-	return tx.Update(change)
+	return setSuccessor(tx, c, m, successor)
 }
 
 // supersede retires old in favour of m, as a settled conflict, so that it can be undone like one.

@@ -49,7 +49,8 @@ func (s *syncer) readSeen(ref string) seenNote {
 func (s *syncer) noteSynced(ctx context.Context) error {
 	now := store.Now()
 	mine := seenRef(s.status.Member)
-	if now.Sub(store.Time(s.readSeen(mine).At)).Abs() >= seenEvery || s.readSeen(mine).Member == "" {
+	last := s.readSeen(mine)
+	if last.Member == "" || now.Sub(store.Time(last.At)).Abs() >= seenEvery {
 		line, err := json.Marshal(seenNote{Member: s.status.Member, At: int64(now)})
 		if err != nil {
 			return err

@@ -10,30 +10,24 @@ import (
 
 // FillVectors embeds the memories of a namespace that were stored without the model, or under another.
 func (o *Ops) FillVectors(ctx context.Context, namespace string, progress func(filled int)) error {
-	if !o.canFill(namespace) {
-		return nil
-	}
-	s, err := o.projects.Stores.Open(namespace)
-	if err != nil {
-		return err
-	}
-	return s.FillVectors(ctx, progress)
+	return o.fill(namespace, func(s *project.Store) error { return s.FillVectors(ctx, progress) })
 }
 
 // FillVectorsUnlessBusy is FillVectors, unless another process is at it.
 func (o *Ops) FillVectorsUnlessBusy(ctx context.Context, namespace string) error {
-	if !o.canFill(namespace) {
+	return o.fill(namespace, func(s *project.Store) error { return s.FillVectorsUnlessBusy(ctx) })
+}
+
+// fill runs work on a namespace's store, if there is one and it can be given vectors.
+func (o *Ops) fill(namespace string, work func(*project.Store) error) error {
+	if o.projects.Settings.ReadOnly || !o.projects.Stores.Has(namespace) || !o.embedder.Available() {
 		return nil
 	}
 	s, err := o.projects.Stores.Open(namespace)
 	if err != nil {
 		return err
 	}
-	return s.FillVectorsUnlessBusy(ctx)
-}
-
-func (o *Ops) canFill(namespace string) bool {
-	return !o.projects.Settings.ReadOnly && o.projects.Stores.Has(namespace) && o.embedder.Available()
+	return work(s)
 }
 
 // backlogWarning goes with a weak answer, which would else pass for "nothing is known".
