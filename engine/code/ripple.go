@@ -23,7 +23,7 @@ type Ripple struct {
 
 const shownRipples = 8
 
-// The weights of a tie's parts. They were fitted to the commits of the tuning repositories in docs/performance.md.
+// The weights of a tie's parts. They were fitted to the commits of the tuning repositories in docs/accuracy.md.
 const (
 	togetherWeight = 5.2
 	twinWeight     = 1.7

@@ -34,7 +34,7 @@ const (
 )
 
 // weights make each signal's value a part of the log odds that a task changes the file.
-// They were fitted to the replay that docs/performance.md describes.
+// They were fitted to the replay that docs/accuracy.md describes.
 func weights() [signals]float64 {
 	return [signals]float64{
 		textWords:   4.0,
