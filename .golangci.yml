@@ -118,6 +118,7 @@ linters:
             - mesh/engine/field
             - mesh/engine/git
             - mesh/engine/guard
+            - mesh/engine/internal/blank
             - mesh/engine/internal/erasure
             - mesh/engine/internal/store
             - mesh/engine/lazy

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -52,6 +53,32 @@ func TestForgettingLeavesNoTraceInABusyStore(t *testing.T) {
 	for _, word := range doomed {
 		if strings.Contains(disk, word[3:]) { // the index leaves out what a term shares with the one before
 			t.Errorf("%s is still there", word)
+		}
+	}
+}
+
+// Any connection may have cached a page with an old copy of a row, and write it again afterwards.
+func TestLaterWritesBringNothingForgottenBack(t *testing.T) {
+	f, rng := byKeyword(t), rand.New(rand.NewPCG(3, 4))
+	processes := []fixture{f, open(t, f.dir, noModel(t))}
+	wordsOf := map[string][]string{}
+	var ids, forgotten []string
+	for i := range 900 {
+		p := processes[i/100%2]
+		words := []string{nonsense(rng), nonsense(rng), nonsense(rng)}
+		id := p.add(strings.Join(words, " ")).MemoryID
+		wordsOf[id] = words
+		ids = append(ids, id)
+		if i%3 == 2 {
+			at := rng.IntN(len(ids))
+			p.drop(ids[at])
+			forgotten = wordsOf[ids[at]]
+			ids = slices.Delete(ids, at, at+1)
+		} else if i%3 == 1 {
+			disk := f.onDisk()
+			if at := slices.IndexFunc(forgotten, func(word string) bool { return strings.Contains(disk, word[3:]) }); at >= 0 {
+				t.Errorf("%s is there after write %d", forgotten[at], i)
+			}
 		}
 	}
 }

@@ -160,5 +160,5 @@ func (n *Network) EraseBranches(namespace string) error {
 	if err != nil {
 		return fmt.Errorf("erasing the sessions' branches: %w", err)
 	}
-	return n.db.Scrub()
+	return n.db.Rewrite()
 }

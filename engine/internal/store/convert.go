@@ -79,7 +79,7 @@ func (db *DB) unlock(unwrap func(string) ([]byte, error)) error {
 
 // Convert puts every sealed column under another key, in one transaction. Within it,
 // reindex must rebuild whatever holds a Term. Every DB that has the store open, this
-// one too, is Replaced afterwards. The old bytes stay in the files until Scrub.
+// one too, is Replaced afterwards. The old bytes stay in the files until Rewrite.
 func (db *DB) Convert(to Key, reindex func(*Tx) error) error {
 	next, err := codecFor(to.Data)
 	if err != nil {

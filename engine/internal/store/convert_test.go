@@ -110,7 +110,7 @@ func TestAConversionSurvivesBeingKilled(t *testing.T) {
 		if wantDiary(t, db); db.Key().Wrapped != step.key {
 			t.Errorf("killed %s the transaction, it has the key %q", step.when, db.Key().Wrapped)
 		}
-		must(t, errors.Join(db.Scrub(), db.Close()))
+		must(t, errors.Join(db.Rewrite(), db.Close()))
 	}
 	if data, err := os.ReadFile(path); err != nil || bytes.Contains(data, []byte(line)) {
 		t.Errorf("plain text outlived the scrub (%v)", err)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,16 +9,35 @@ import (
 	"strings"
 )
 
-// Scrub removes what deleted text leaves behind: its old pages in the WAL, and every snapshot.
-// SQLite zeroes a row where it is deleted, but not where it lay before its page was split or merged, so the file is written anew.
+// Scrub removes what deleted text leaves behind in a project's store: its old pages in the WAL, and every snapshot.
+// The file itself has no old copies of a row, because of package blank. One that was written without that is written anew, once.
 func (db *DB) Scrub() error {
-	// If this fails, as on a full disk, the copies must still go.
-	_, err := db.pool.Exec("VACUUM")
-	vacuumErr := db.explain(err)
-	if err := removeCopies(db.path); err != nil {
-		return errors.Join(vacuumErr, err)
+	due, err := Tally(db, "rewrite_due")
+	if err != nil {
+		return errors.Join(err, db.removeLeftovers())
 	}
-	return errors.Join(vacuumErr, db.emptyWAL())
+	if due == 0 {
+		return db.removeLeftovers()
+	}
+	if err := db.Rewrite(); err != nil {
+		return err
+	}
+	return db.setRewriteDue(false)
+}
+
+// Rewrite is Scrub for any database, whatever wrote it. It takes as long as copying the file.
+func (db *DB) Rewrite() error {
+	_, err := db.pool.Exec("VACUUM")
+	// If that failed, as on a full disk, the copies must still go.
+	return errors.Join(db.explain(err), db.removeLeftovers())
+}
+
+func (db *DB) setRewriteDue(due bool) error {
+	return db.Write(func(tx *Tx) error { return tx.Exec("UPDATE tallies SET n = ? WHERE name = 'rewrite_due'", due) })
+}
+
+func (db *DB) removeLeftovers() error {
+	return errors.Join(removeCopies(db.path), db.emptyWAL())
 }
 
 // removeCopies deletes as many as it can of the snapshots of a database, and of the copies from upgrades, restores and backups.
@@ -38,8 +58,18 @@ func removeCopies(path string) error {
 }
 
 func (db *DB) emptyWAL() error {
+	ctx := context.Background()
+	connection, err := db.pool.Conn(ctx)
+	if err != nil {
+		return db.explain(err)
+	}
+	defer connection.Close()
 	var busy, frames, copied int
-	if err := db.pool.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil {
+	if err := connection.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil {
+		return db.explain(err)
+	}
+	// A cached page may have an old copy of a row, and would take it into the next WAL. The checkpoint has every other connection drop its cache.
+	if _, err := connection.ExecContext(ctx, "PRAGMA shrink_memory"); err != nil {
 		return db.explain(err)
 	}
 	if busy != 0 {

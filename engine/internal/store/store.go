@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+
+	"mesh/engine/internal/blank"
 )
 
 // DB is one database, shared with other processes.
@@ -121,8 +123,8 @@ func connect(path, mode string, schema Schema) *DB {
 	if schema.Expendable {
 		usual.synchronous = syncNever
 	}
-	options := fmt.Sprintf("mode=%s&_busy_timeout=%d&_txlock=immediate&_synchronous=%d&_secure_delete=on&_mutex=no&_stmt_cache_size=64",
-		mode, usual.wait.Milliseconds(), usual.synchronous)
+	options := fmt.Sprintf("mode=%s&vfs=%s&_busy_timeout=%d&_txlock=immediate&_synchronous=%d&_secure_delete=on&_mutex=no&_stmt_cache_size=64",
+		mode, blank.VFS(), usual.wait.Milliseconds(), usual.synchronous)
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	pool := sql.OpenDB(connector{dsn.String()})
 	pool.SetMaxIdleConns(4)

@@ -52,7 +52,7 @@ func TestMigrationKeepsASnapshotUntilScrubbed(t *testing.T) {
 
 	snapshot := path + upgradeInfix + "1"
 	wantValue(t, open(t, snapshot, schemaOf(notesTable)), "SELECT count(*) FROM notes, pragma_table_info('notes')", 1)
-	if err := db.Scrub(); err != nil || Exists(snapshot) {
+	if err := db.Rewrite(); err != nil || Exists(snapshot) {
 		t.Errorf("the snapshot outlived a scrub (%v)", err)
 	}
 	if _, err := Open(path, schemaOf(notesTable)); err == nil || !strings.Contains(err.Error(), "upgrade mesh") {

@@ -61,7 +61,7 @@ func (o *Ops) Encrypt(ctx context.Context, c caller.Caller, passphrase func() (s
 
 // scrub clears the store's free pages. It also erases what is never encrypted: the history index, and its branch names in the registry.
 func (o *Ops) scrub(p *project.Project) error {
-	if err := p.Store.DB.Scrub(); err != nil {
+	if err := p.Store.DB.Rewrite(); err != nil {
 		return err
 	}
 	if err := o.projects.Indexes.EraseHistory(p.Namespace); err != nil {
