@@ -178,7 +178,7 @@ func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, exactUpTo i
 	}
 	around := make([]neighbourhood, len(batch))
 	for i, m := range batch {
-		around[i], err = s.judgeNeighbours(v, m.Content, vectors[i][0], s.closest(v, vectors[i][0], exactUpTo))
+		around[i], err = s.neighboursByMeaning(v, m.Content, vectors[i][0], exactUpTo)
 		if err != nil {
 			return err
 		}

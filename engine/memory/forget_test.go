@@ -9,18 +9,23 @@ import (
 	"testing"
 )
 
-// onDisk is all the bytes in the store's folder, in lower case.
-func (f fixture) onDisk() string {
+// diskBytes is all the bytes in the store's folder.
+func (f fixture) diskBytes() (all []byte) {
 	f.t.Helper()
 	files, err := os.ReadDir(f.dir)
 	check(f.t, err)
-	var all strings.Builder
 	for _, file := range files {
 		data, err := os.ReadFile(filepath.Join(f.dir, file.Name()))
 		check(f.t, err)
-		all.Write(data)
+		all = append(all, data...)
 	}
-	return strings.ToLower(all.String())
+	return all
+}
+
+// onDisk is diskBytes in lower case.
+func (f fixture) onDisk() string {
+	f.t.Helper()
+	return strings.ToLower(string(f.diskBytes()))
 }
 
 func nonsense(rng *rand.Rand) string {

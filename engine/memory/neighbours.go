@@ -45,7 +45,7 @@ func (s *Store) findNeighbours(content string, meaning embed.Pending) (neighbour
 		return neighbourhood{}, err
 	}
 	if vectors, _ := meaning(); len(vectors) > 0 {
-		return s.judgeNeighbours(v, content, vectors[0], s.closest(v, vectors[0], rank.Exhaustive))
+		return s.neighboursByMeaning(v, content, vectors[0], rank.Exhaustive)
 	}
 	candidates, err := s.closestByWords(v, content)
 	if err != nil {
@@ -54,13 +54,21 @@ func (s *Store) findNeighbours(content string, meaning embed.Pending) (neighbour
 	return s.judgeNeighbours(v, content, nil, candidates)
 }
 
+func (s *Store) neighboursByMeaning(v view, content string, vector embed.Vector, exactUpTo int) (neighbourhood, error) {
+	candidates, err := s.closest(v, vector, exactUpTo)
+	if err != nil {
+		return neighbourhood{}, err
+	}
+	return s.judgeNeighbours(v, content, vector, candidates)
+}
+
 // publicView is what everyone may read, with its vectors loaded.
 func (s *Store) publicView() (view, error) {
 	v, err := s.view(caller.Caller{}, filter{})
 	if err != nil || !s.embedder.Available() {
 		return v, err
 	}
-	return v, s.vectors.refresh(s.db, v.lastChunk)
+	return v, s.vectors.refresh(v.lastChunk)
 }
 
 // judgeNeighbours scores the memories closest to a text, which come closest first, and notes those that conflict with it.
@@ -136,7 +144,11 @@ func (s *Store) withMentions(candidates []rank.Candidate, v view, tools []string
 		}
 		mention := rank.Candidate{Doc: found.Doc}
 		if vector != nil {
-			s.vectors.cosinesOf([]embed.Vector{vector}, []int{int(found.Doc)}, func(_ int, cosine float32) { mention.Cosine = cosine })
+			cosines, err := s.vectors.cosinesOf([]embed.Vector{vector}, []int{int(found.Doc)})
+			if err != nil {
+				return nil, err
+			}
+			mention.Cosine = cosines[0]
 		}
 		candidates = append(candidates, mention)
 	}
@@ -152,25 +164,39 @@ func (s *Store) closestByWords(v view, content string) ([]rank.Candidate, error)
 }
 
 // closest finds the memories that mean most nearly the same. In a larger store than exactUpTo it goes by their signs first.
-func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) (found []rank.Candidate) {
-	const shortlisted = 64
+func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) ([]rank.Candidate, error) {
 	query := []embed.Vector{vector}
-	note := func(num int, cosine float32) {
-		if cosine > 0 {
-			found = append(found, rank.Candidate{Doc: int32(num), Cosine: cosine})
-		}
+	if v.last() > int64(exactUpTo) {
+		return s.closestBySigns(v, query)
 	}
-	if v.Size > exactUpTo {
-		s.vectors.cosinesOf(query, s.vectors.nearest(query, v.Admitted, shortlisted, rank.Boost{}), note)
-	} else {
-		for _, c := range rank.Top(v.Corpus, neighbours, s.vectors.cosines(query, v.Admitted)) {
-			note(int(c.Doc), c.Score)
+	cosines, err := s.vectors.cosines(query, v.Admitted)
+	if err != nil {
+		return nil, err
+	}
+	var found []rank.Candidate
+	for _, c := range rank.Top(v.Corpus, neighbours, cosines) {
+		found = append(found, rank.Candidate{Doc: c.Doc, Cosine: c.Score})
+	}
+	return found, nil
+}
+
+func (s *Store) closestBySigns(v view, query []embed.Vector) ([]rank.Candidate, error) {
+	const shortlisted = 128
+	nums := s.vectors.nearest(query, v.Admitted, shortlisted, rank.Boost{})
+	cosines, err := s.vectors.cosinesOf(query, nums)
+	if err != nil {
+		return nil, err
+	}
+	var found []rank.Candidate
+	for i, cosine := range cosines {
+		if cosine > 0 {
+			found = append(found, rank.Candidate{Doc: int32(nums[i]), Cosine: cosine})
 		}
 	}
 	slices.SortFunc(found, func(a, b rank.Candidate) int {
 		return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), cmp.Compare(b.Doc, a.Doc))
 	})
-	return found[:min(len(found), neighbours)]
+	return firstN(found, neighbours), nil
 }
 
 func (n *neighbourhood) add(m Memory, closeness float32) {

@@ -38,7 +38,10 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 
 	var cosines []float32
 	if query, err := q.Meaning(); err == nil { // without the model, keywords decide alone
-		cosines = s.cosines(query, v.Corpus, keywords)
+		cosines, err = s.cosines(query, v.Corpus, keywords)
+		if err != nil {
+			return nil, err
+		}
 	}
 	candidates := keywords.Best(cosines, *q.N+spareCandidates)
 	memories, candidates, err := s.load(c, candidates)
@@ -67,26 +70,34 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 }
 
 // cosines are zero, in a large store, for the memories whose signs and words show that they cannot come first.
-func (s *Store) cosines(query []embed.Vector, corpus rank.Corpus, keywords *rank.Keywords) []float32 {
+func (s *Store) cosines(query []embed.Vector, corpus rank.Corpus, keywords *rank.Keywords) ([]float32, error) {
 	const shortlisted = 1024
-	if corpus.Size <= rank.Exhaustive {
+	if !corpus.IsLarge() {
 		return s.vectors.cosines(query, corpus.Admitted)
 	}
 	nums := append(s.vectors.nearest(query, corpus.Admitted, shortlisted, keywords.Boost()), keywords.RequiredDocs()...)
+	slices.Sort(nums)
+	nums = slices.Compact(nums)
+	found, err := s.vectors.cosinesOf(query, nums)
+	if err != nil {
+		return nil, err
+	}
 	cosines := make([]float32, len(corpus.Admitted))
-	s.vectors.cosinesOf(query, nums, func(num int, cosine float32) { cosines[num] = cosine })
-	return cosines
+	for i, num := range nums {
+		cosines[num] = found[i]
+	}
+	return cosines, nil
 }
 
 // freshenVectors loads new vectors. If a few memories still lack theirs, it makes them.
 func (s *Store) freshenVectors(ctx context.Context, c caller.Caller, v view) error {
-	if err := s.vectors.refresh(s.db, v.lastChunk); err != nil {
+	if err := s.vectors.refresh(v.lastChunk); err != nil {
 		return err
 	}
 	if c.ReadOnly || !s.fillFew(ctx, v.unembedded) {
 		return nil
 	}
-	return s.vectors.refresh(s.db, math.MaxInt64)
+	return s.vectors.refresh(math.MaxInt64)
 }
 
 // load reads the candidates' memories, and drops any that c has just lost the right to see.

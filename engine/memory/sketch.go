@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -12,99 +13,105 @@ import (
 
 // A sketch is the sign of each of a vector's components. The closer two vectors are, the fewer signs differ,
 // and counting those costs a small part of a cosine.
-type sketch [embed.Dim / 64]uint64
+type sketch = [embed.Dim / 8]byte
+
+// signsEntrySize is the size of an entry among a chunk's signs: the memory's place, then the sketch.
+const signsEntrySize = 1 + len(sketch{})
 
 // signsPerCosine is how many signs fewer differ for each unit that the cosine rises, where that is about a half.
-// It is 140 for vectors of 384 components, and grows with their size.
-const signsPerCosine = 140 * embed.Dim / 384
+const signsPerCosine = 140
 
 // sketchOf takes eight signs at a time. Their order does not matter, since it is the same in every sketch.
 func sketchOf(v embed.Vector) (s sketch) {
 	const signBits = 0x8080808080808080 // of eight one-byte components
 	components := v[embed.VectorSize-embed.Dim:]
-	for i := range embed.Dim / 8 {
-		signs := binary.LittleEndian.Uint64(components[8*i:]) & signBits
-		s[i/8] |= signs >> (i % 8)
+	for word := range len(s) / 8 {
+		var signs uint64
+		for shift := range 8 {
+			signs |= binary.LittleEndian.Uint64(components[64*word+8*shift:]) & signBits >> shift
+		}
+		binary.LittleEndian.PutUint64(s[8*word:], signs)
 	}
 	return s
 }
 
-// distance counts the signs that differ. The first 384 are written out, since the compiler does not unroll loops.
-func (s *sketch) distance(to *sketch) int {
-	differing := bits.OnesCount64(s[0]^to[0]) + bits.OnesCount64(s[1]^to[1]) + bits.OnesCount64(s[2]^to[2]) +
-		bits.OnesCount64(s[3]^to[3]) + bits.OnesCount64(s[4]^to[4]) + bits.OnesCount64(s[5]^to[5])
-	if len(s) > 6 { // a constant, so with a small model the loop does not keep this from being inlined
-		for i := 6; i < len(s); i++ {
-			differing += bits.OnesCount64(s[i] ^ to[i])
-		}
+// distance counts the signs that differ. It is written out for 384 of them, since the compiler does not unroll loops.
+func distance(a, b *[384 / 8]byte) int {
+	differing := func(at int) int {
+		return bits.OnesCount64(binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:]))
 	}
-	return differing
+	return differing(0) + differing(8) + differing(16) + differing(24) + differing(32) + differing(40)
 }
 
-// nearest lists, in order, the n or so admitted memories of each core's run whose signs promise the highest cosine
-// to the query. lift is what each has besides its cosine.
+// signsOf gives a chunk's entries with a sketch in place of each vector.
+func signsOf(entries []byte) []byte {
+	signs := make([]byte, 0, len(entries)/entrySize*signsEntrySize)
+	for entry := range slices.Chunk(entries, entrySize) {
+		s := sketchOf(entry[1:])
+		signs = append(signs, entry[0])
+		signs = append(signs, s[:]...)
+	}
+	return signs
+}
+
+// nearest lists, in order, up to n admitted memories whose signs promise the highest cosine to the query.
+// lift is what each has besides its cosine.
 func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift rank.Boost) (nums []int) {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	var gathering sync.Mutex
+	room := max(1, n/len(query))
 	for _, window := range query {
-		wanted := sketchOf(window)
-		v.onAllCores(func(from, to int) {
-			best := shortlist{room: n/len(query) + 1, limit: embed.Dim}
-			for chunk := to - 1; chunk >= from; chunk-- { // of equals, the newer
-				sketches := v.chunks[chunk].sketches()
-				for i, place := range v.chunks[chunk].placesFor(query) {
-					num := chunk*chunkSpan + int(place)
-					if num >= len(admitted) || !admitted[num] {
-						continue
-					}
-					if distance := sketches[i].distance(&wanted) - int(signsPerCosine*lift.Of(num)); distance < best.limit {
-						best.add(num, max(0, distance))
-					}
-				}
-			}
+		var gathering sync.Mutex
+		var found []prospect
+		_ = onAllCores(len(v.chunks), func(from, to int) error { // it cannot fail
+			best := v.shortlist(from, to, window, admitted, room, lift)
 			gathering.Lock()
 			defer gathering.Unlock()
-			nums = append(nums, slices.Concat(best.byDistance[:]...)...)
+			found = append(found, best...)
+			return nil
 		})
+		for _, p := range bestOf(found, room) {
+			nums = append(nums, p.num)
+		}
 	}
 	slices.Sort(nums)
 	return slices.Compact(nums)
 }
 
-// shortlist keeps the closest that it is given: at least room of them, and the rest of the furthest distance among those.
-type shortlist struct {
-	byDistance [embed.Dim + 1][]int
-	room       int
-	limit      int // the furthest that it holds
+// prospect is a memory, and how many of its signs differ from the query's once its lift is allowed for.
+type prospect struct{ num, distance int }
+
+// bestOf keeps the n closest and, of equals, the newer.
+func bestOf(prospects []prospect, n int) []prospect {
+	slices.SortFunc(prospects, func(a, b prospect) int { return cmp.Or(a.distance-b.distance, b.num-a.num) })
+	return prospects[:min(n, len(prospects))]
 }
 
-// add takes a memory in, then drops the furthest for as long as enough remain.
-func (s *shortlist) add(num, distance int) {
-	s.byDistance[distance] = append(s.byDistance[distance], num)
-	s.room--
-	for len(s.byDistance[s.limit]) <= -s.room {
-		s.room += len(s.byDistance[s.limit])
-		s.byDistance[s.limit] = nil
-		s.limit--
-	}
-}
-
-// cosinesOf gives the similarity of some memories to the query: that of their closest windows.
-func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int, each func(num int, cosine float32)) {
-	v.mu.RLock()
-	defer v.mu.RUnlock()
-	for _, num := range nums {
-		if num/chunkSpan >= len(v.chunks) {
+// shortlist has the n best prospects in a run of chunks, among others.
+func (v *vectorCache) shortlist(from, to int, window embed.Vector, admitted []bool, n int, lift rank.Boost) []prospect {
+	wanted := sketchOf(window)
+	model := window.Model()
+	best := make([]prospect, 0, 3*n)
+	furthest := embed.Dim
+	for index := from; index < to; index++ {
+		if v.chunks[index].model != model {
 			continue
 		}
-		var best float32
-		chunk := &v.chunks[num/chunkSpan]
-		for i, place := range chunk.placesFor(query) {
-			if int(place) == num%chunkSpan {
-				best = closeness(query, chunk.packed[i*entrySize:], best)
+		for entry := range slices.Chunk(v.chunks[index].signs, signsEntrySize) {
+			num := numOf(index, entry)
+			if num >= len(admitted) || !admitted[num] {
+				continue
+			}
+			d := distance((*sketch)(entry[1:]), &wanted) - int(signsPerCosine*lift.Of(num))
+			if d > furthest {
+				continue
+			}
+			best = append(best, prospect{num, d})
+			if len(best) == cap(best) {
+				best = bestOf(best, n)
+				furthest = best[n-1].distance
 			}
 		}
-		each(num, best)
 	}
+	return best
 }

@@ -41,7 +41,7 @@ func (x fixedIndex) Postings(terms []string) (lists [][]rank.Posting, _ error) {
 
 func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 	const size, topics = rank.Exhaustive + 2000, 300
-	random, s, index := rand.New(rand.NewPCG(3, 4)), &Store{}, fixedIndex{}
+	random, s, index := rand.New(rand.NewPCG(3, 4)), byKeyword(t), fixedIndex{}
 	var centres []embed.Vector
 	for range topics {
 		centres = append(centres, vectorNear(random, nil))
@@ -58,27 +58,32 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 			index[term] = append(index[term], rank.Posting{Doc: int32(num), Count: 1, Length: 10})
 		}
 	}
-	for _, packed := range chunks {
-		s.vectors.chunks = append(s.vectors.chunks, cached("", packed))
-	}
+	s.putChunks(chunks)
+	s.vectors = newVectorCache(s.db, len(chunks)/4) // so that most are read when they are needed
+	check(t, s.vectors.refresh(math.MaxInt64))
 	for i := range 10 {
 		query := []embed.Vector{vectorNear(random, centres[i]), vectorNear(random, centres[i+1])}[:1+i%2]
-		best := func(cosines func(*rank.Keywords) []float32) (docs []int32) {
+		best := func(cosines func(*rank.Keywords) ([]float32, error)) (docs []int32) {
 			keywords, err := rank.Match(index, field, fmt.Sprintf("w%d code%d", i, 1001+i), embed.DefaultCalibration())
 			check(t, err)
-			for _, c := range keywords.Best(cosines(keywords), 10) {
+			found, err := cosines(keywords)
+			check(t, err)
+			for _, c := range keywords.Best(found, 10) {
 				docs = append(docs, c.Doc)
 			}
 			return docs
 		}
-		got := best(func(k *rank.Keywords) []float32 { return s.cosines(query, field, k) })
-		want := best(func(*rank.Keywords) []float32 { return s.vectors.cosines(query, field.Admitted) })
+		got := best(func(k *rank.Keywords) ([]float32, error) { return s.cosines(query, field, k) })
+		want := best(func(*rank.Keywords) ([]float32, error) { return s.vectors.cosines(query, field.Admitted) })
 		if !slices.Equal(got, want) || len(got) != 10 {
 			t.Errorf("query %d: got %v, want %v", i, got, want)
 		}
-		v := view{Corpus: field}
-		if got, want := s.closest(v, query[0], size), s.closest(v, query[0], 0); !reflect.DeepEqual(got, want) {
-			t.Errorf("query %d: the neighbours are %v, but by signs %v", i, got, want)
+		exact, err := s.closest(view{Corpus: field}, query[0], size)
+		check(t, err)
+		bySigns, err := s.closest(view{Corpus: field}, query[0], 0)
+		check(t, err)
+		if !reflect.DeepEqual(exact, bySigns) || len(exact) != neighbours {
+			t.Errorf("query %d: the neighbours are %v, but by signs %v", i, exact, bySigns)
 		}
 	}
 }

@@ -17,7 +17,7 @@ type Store struct {
 
 	db       *store.DB
 	embedder *embed.Embedder
-	vectors  vectorCache
+	vectors  *vectorCache
 	keywords keywordCache
 	usage    usageLog
 	gapCache gapCache
@@ -27,7 +27,7 @@ type Store struct {
 
 // NewStore returns the memories in db.
 func NewStore(db *store.DB, embedder *embed.Embedder) *Store {
-	return &Store{db: db, embedder: embedder}
+	return &Store{db: db, embedder: embedder, vectors: newVectorCache(db, heldChunks)}
 }
 
 // ErrNotFound is wrapped by the error for an id that names no memory.

@@ -45,8 +45,8 @@ func (c Corpus) admitted(list []Posting) []Posting {
 func (c Corpus) sample() iter.Seq[int] {
 	const sampleSize = 1000
 	step := 1
-	if c.Size > Exhaustive {
-		step = c.Size / sampleSize
+	if c.IsLarge() {
+		step = max(1, c.Size/sampleSize)
 	}
 	return func(yield func(int) bool) {
 		for doc := 1; doc < len(c.Admitted); doc += step {

@@ -1,8 +1,11 @@
 package rank
 
-// Exhaustive is the largest corpus in which every document's cosine is worth taking.
-// In a larger one, Best needs only those of a shortlist and of RequiredDocs.
+// Exhaustive is the most documents among which every cosine is worth taking.
 const Exhaustive = 30_000
+
+// IsLarge reports whether Best needs only the cosines of a shortlist and of RequiredDocs.
+// Documents that are not admitted count too, since their vectors are stored among the others.
+func (c Corpus) IsLarge() bool { return len(c.Admitted)-1 > Exhaustive }
 
 // Boost is the most that a query's words add to each document's cosine. The zero Boost adds nothing.
 type Boost struct {

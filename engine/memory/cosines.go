@@ -1,0 +1,61 @@
+package memory
+
+import (
+	"slices"
+
+	"mesh/engine/embed"
+)
+
+// cosines gives each wanted memory's similarity to the query, by its number: that of their closest windows.
+func (v *vectorCache) cosines(query []embed.Vector, wanted []bool) ([]float32, error) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	indexes := make([]int, len(v.chunks))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	cosines := make([]float32, len(wanted))
+	err := v.eachChunk(indexes, embed.ModelOf(query), func(index int, entries []byte) {
+		for entry := range slices.Chunk(entries, entrySize) {
+			if num := numOf(index, entry); num < len(wanted) && wanted[num] {
+				cosines[num] = closeness(query, entry, cosines[num])
+			}
+		}
+	})
+	return cosines, err
+}
+
+// cosinesOf is cosines for a few memories, whose numbers are in order. So are the results.
+func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int) ([]float32, error) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	indexes := make([]int, len(nums))
+	for i, num := range nums {
+		indexes[i] = num / chunkSpan
+	}
+	cosines := make([]float32, len(nums))
+	err := v.eachChunk(slices.Compact(indexes), embed.ModelOf(query), func(index int, entries []byte) {
+		at, _ := slices.BinarySearch(nums, index*chunkSpan)
+		for ; at < len(nums) && nums[at]/chunkSpan == index; at++ {
+			for entry := range slices.Chunk(entries, entrySize) {
+				if numOf(index, entry) == nums[at] {
+					cosines[at] = closeness(query, entry, cosines[at])
+				}
+			}
+		}
+	})
+	return cosines, err
+}
+
+// numOf is the number of the memory that an entry of a chunk, or of its signs, belongs to.
+func numOf(index int, entry []byte) int { return index*chunkSpan + int(entry[0]) }
+
+// closeness is the highest cosine of an entry with a window of the query, if that is above best.
+func closeness(query []embed.Vector, entry []byte, best float32) float32 {
+	for _, window := range query {
+		if cosine := embed.Similarity(window, entry[1:entrySize]); cosine > best {
+			best = cosine
+		}
+	}
+	return best
+}

@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"mesh/engine/embed"
+	"mesh/engine/internal/store"
+	"mesh/engine/rank"
+)
+
+// putChunks stores vectors that name no model, and belong to no memory.
+func (f fixture) putChunks(chunks [][]byte) {
+	f.t.Helper()
+	check(f.t, f.db.Write(func(tx *store.Tx) error {
+		for index, entries := range chunks {
+			if err := putChunk(tx, int64(index), "", entries); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+// randomChunks gives each of some chunks' memories a vector, and returns those by the memory's number too.
+func randomChunks(n int) (chunks [][]byte, vectors []embed.Vector) {
+	random := rand.New(rand.NewPCG(5, 6))
+	chunks = make([][]byte, n)
+	for num := range n * chunkSpan {
+		vectors = append(vectors, vectorNear(random, nil))
+		chunks[num/chunkSpan] = slices.Concat(chunks[num/chunkSpan], []byte{byte(num % chunkSpan)}, vectors[num])
+	}
+	return chunks, vectors
+}
+
+// newCache is the cache of a process that has just started.
+func (f fixture) newCache(room int) *vectorCache {
+	f.t.Helper()
+	cache := newVectorCache(f.db, room)
+	check(f.t, cache.refresh(math.MaxInt64))
+	return cache
+}
+
+func TestALargeStoresNextProcessReadsOnlySigns(t *testing.T) {
+	const room = 4
+	f := byKeyword(t)
+	chunks, vectors := randomChunks(20)
+	f.putChunks(chunks)
+	first := f.newCache(room)
+	next := f.newCache(room)
+	if first.held.Len() != room || next.held.Len() != 0 {
+		t.Errorf("the first holds %d chunks, and the next %d", first.held.Len(), next.held.Len())
+	}
+
+	everyone := slices.Repeat([]bool{true}, len(vectors))
+	for num := 1; num < len(vectors); num += 97 {
+		query := vectors[num : num+1]
+		nums := next.nearest(query, everyone, 1, rank.Boost{})
+		cosines, err := next.cosinesOf(query, nums)
+		if err != nil || !slices.Equal(nums, []int{num}) || cosines[0] < 0.99 {
+			t.Errorf("memory %d's own vector found %v at %v, %v", num, nums, cosines, err)
+		}
+	}
+	if next.held.Len() != room {
+		t.Errorf("it holds %d chunks", next.held.Len())
+	}
+}
+
+func TestARemovedVectorLeavesNoSigns(t *testing.T) {
+	const num = 100
+	f := byKeyword(t)
+	chunks, vectors := randomChunks(20)
+	f.putChunks(chunks)
+	running := f.newCache(4)
+	signs := sketchOf(vectors[num])
+	isOnDisk := func() bool { return bytes.Contains(f.diskBytes(), signs[:16]) }
+	if !isOnDisk() {
+		t.Fatal("the signs were never saved")
+	}
+
+	check(t, f.db.Write(func(tx *store.Tx) error { return f.putVectors(tx, num, nil) }))
+	check(t, f.db.Scrub())
+	if isOnDisk() {
+		t.Error("its signs are still on the disk")
+	}
+	check(t, running.refresh(math.MaxInt64))
+	for _, cache := range []*vectorCache{running, f.newCache(4)} {
+		cosines, err := cache.cosinesOf(vectors[num:num+1], []int{num})
+		if err != nil || cosines[0] != 0 {
+			t.Errorf("it is still found: %v, %v", cosines, err)
+		}
+	}
+}
+
+func TestTheShortlistIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	f := byKeyword(t)
+	chunks, vectors := randomChunks(400)
+	f.putChunks(chunks)
+	cache := f.newCache(heldChunks)
+	everyone := slices.Repeat([]bool{true}, len(vectors))
+
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	onOne := cache.nearest(vectors[7:8], everyone, 100, rank.Boost{})
+	runtime.GOMAXPROCS(4)
+	onFour := cache.nearest(vectors[7:8], everyone, 100, rank.Boost{})
+	if !slices.Equal(onOne, onFour) || len(onOne) != 100 {
+		t.Errorf("one core lists %v, and four %v", onOne, onFour)
+	}
+}
