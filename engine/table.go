@@ -172,7 +172,7 @@ func (e *Engine) taskTools() []Operation {
 			Effect:      project.Reads,
 			Toolset:     config.CoreTools,
 			Routes:      []string{"GET /log"},
-			Rare:        []string{"format"},
+			Rare:        []string{"format", "all"},
 			Handler:     handle(e.Tasks.Log, "Logged"),
 		},
 	}

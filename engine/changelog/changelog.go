@@ -4,7 +4,8 @@ package changelog
 import (
 	"context"
 	"fmt"
-	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/caller"
 	"mesh/engine/choice"
@@ -31,6 +32,7 @@ type Request struct {
 	Since  string `json:"since" doc:"24h, 7d (default), a date or time, or a git tag"`
 	Until  string `json:"until"`
 	Format Format `json:"format"`
+	All    bool   `json:"all" doc:"Markdown lists every decision, as JSON does, and not only the latest 1,000"`
 }
 
 // Log is a changelog: as Markdown, or else as its parts.
@@ -46,44 +48,58 @@ type Log struct {
 func Build(
 	ctx context.Context, c caller.Caller, request Request, tasks *task.Ledger, memories *memory.Store, repo *git.Repo,
 ) (Log, error) {
-	var log Log
 	if err := choice.Pick("format", &request.Format, Markdown); err != nil {
-		return log, err
+		return Log{}, err
 	}
 	since, err := periodOf(ctx, request, repo, tasks)
 	if err != nil {
-		return log, err
+		return Log{}, err
+	}
+	limit := memory.MaxPrinted
+	if request.All || request.Format == JSON {
+		limit = memory.Unlimited
 	}
 
-	items, err := tasks.Finished(c, store.At(since.earliest))
-	if err != nil {
-		return log, err
+	var log Log
+	var decisions memory.Listed
+	var reads errgroup.Group
+	reads.Go(func() error { return log.readWork(ctx, c, since, tasks, repo) })
+	reads.Go(func() (err error) {
+		decisions, err = memories.Latest(c, since.decisions(), limit)
+		if err != nil {
+			return fmt.Errorf("listing the decisions: %w", err)
+		}
+		return nil
+	})
+	if err := reads.Wait(); err != nil {
+		return Log{}, err
 	}
-	commits, err := tasks.Commits(c, since.earliestCommit())
-	if err != nil {
-		return log, fmt.Errorf("listing the commits: %w", err)
-	}
-
-	log.CompletedItems, log.Commits, err = since.narrow(ctx, repo, items, commits)
-	if err != nil {
-		return log, err
-	}
-	log.ReopenedItems, err = tasks.NoLongerFinished(c, when.Period{Start: since.start, End: since.end})
-	if err != nil {
-		return log, err
-	}
-	log.Decisions, err = memories.Decisions(c, store.At(since.start))
-	if err != nil {
-		return log, fmt.Errorf("listing the decisions: %w", err)
-	}
-	log.Decisions = slices.DeleteFunc(log.Decisions, func(m memory.Memory) bool { return since.endsBefore(m.CreatedAt.Local()) })
+	log.Decisions = decisions.Memories
 
 	if request.Format == JSON {
 		return log, nil
 	}
 	goals, err := tasks.Parents(c, log.CompletedItems)
 	if err != nil {
-		return log, fmt.Errorf("reading the goals: %w", err)
+		return Log{}, fmt.Errorf("reading the goals: %w", err)
 	}
-	return Log{Changelog: render(log, since, goals)}, nil
+	return Log{Changelog: render(log, since, goals, decisions.Total)}, nil
+}
+
+// readWork fills in the period's items and commits.
+func (log *Log) readWork(ctx context.Context, c caller.Caller, since period, tasks *task.Ledger, repo *git.Repo) error {
+	items, err := tasks.Finished(c, store.At(since.earliest))
+	if err != nil {
+		return err
+	}
+	commits, err := tasks.Commits(c, since.earliestCommit())
+	if err != nil {
+		return fmt.Errorf("listing the commits: %w", err)
+	}
+	log.CompletedItems, log.Commits, err = since.narrow(ctx, repo, items, commits)
+	if err != nil {
+		return err
+	}
+	log.ReopenedItems, err = tasks.NoLongerFinished(c, when.Period{Start: since.start, End: since.end})
+	return err
 }

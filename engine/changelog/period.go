@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/memory"
 	"mesh/engine/task"
 	"mesh/engine/when"
 )
@@ -95,6 +97,19 @@ func (p period) after(ctx context.Context, tagged string, repo *git.Repo) (perio
 		p.hashes[commit.SHA] = true
 	}
 	return p, nil
+}
+
+// bounds is the period's start and end, for a query.
+func (p period) bounds() (start, end store.Time) {
+	if p.end.IsZero() {
+		return store.At(p.start), math.MaxInt64
+	}
+	return store.At(p.start), store.At(p.end)
+}
+
+func (p period) decisions() memory.Span {
+	start, end := p.bounds()
+	return memory.Span{Only: memory.Decision, Start: start, End: end}
 }
 
 func (p period) endsBefore(t time.Time) bool { return !when.Period{End: p.end}.Has(t) }

@@ -5,13 +5,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"mesh/engine/caller"
 	"mesh/engine/markdown"
 	"mesh/engine/memory"
 	"mesh/engine/task"
 )
 
-func render(log Log, since period, goals map[string]task.Item) string {
+func render(log Log, since period, goals map[string]task.Item, totalDecisions int) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Changes since %s\n", markdown.Inline(since.label))
 	if len(log.CompletedItems)+len(log.ReopenedItems)+len(log.Decisions)+len(log.Commits) == 0 {
@@ -19,14 +21,18 @@ func render(log Log, since period, goals map[string]task.Item) string {
 	}
 	renderFinished(&out, log.CompletedItems, since, goals)
 	renderReopened(&out, log.ReopenedItems)
-	renderDecisions(&out, log.Decisions)
+	renderDecisions(&out, log.Decisions, totalDecisions)
 	renderCommits(&out, log.Commits)
 	return out.String()
 }
 
-func renderDecisions(out *strings.Builder, decisions []memory.Memory) {
+func renderDecisions(out *strings.Builder, decisions []memory.Memory, total int) {
 	if len(decisions) > 0 {
 		out.WriteString("\n## Decisions\n\n")
+	}
+	if total > len(decisions) {
+		fmt.Fprintf(out, "These are the latest %s of %s. `mesh log --all` lists them all, and so does JSON.\n\n",
+			humanize.Comma(int64(len(decisions))), humanize.Comma(int64(total)))
 	}
 	for _, decision := range decisions {
 		remark := ""

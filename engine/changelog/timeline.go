@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"mesh/engine/caller"
@@ -48,10 +47,8 @@ func BuildTimeline(
 	if err != nil {
 		return Timeline{}, err
 	}
-	r := timelineReader{caller: c, tasks: tasks, memories: memories, period: since, start: store.At(since.start), end: math.MaxInt64}
-	if !since.end.IsZero() {
-		r.end = store.At(since.end)
-	}
+	r := timelineReader{caller: c, tasks: tasks, memories: memories, period: since}
+	r.start, r.end = since.bounds()
 
 	items, commits, err := r.outlines(ctx, repo)
 	if err != nil {
@@ -63,7 +60,7 @@ func BuildTimeline(
 	}
 
 	from := min(part.From, t.Total())
-	decisionTimes, err := memories.DecisionTimes(c, r.start, r.end, from+part.Size)
+	decisionTimes, err := memories.Times(c, since.decisions(), from+part.Size)
 	if err != nil {
 		return Timeline{}, fmt.Errorf("dating the decisions: %w", err)
 	}
@@ -101,7 +98,7 @@ func (r timelineReader) outlines(ctx context.Context, repo *git.Repo) ([]task.It
 
 // count returns a timeline with the totals and no entries.
 func (r timelineReader) count(items []task.Item, commits []task.Commit) (Timeline, error) {
-	decisions, privateDecisions, err := r.memories.CountDecisions(r.caller, r.start, r.end)
+	decisions, privateDecisions, err := r.memories.CountIn(r.caller, r.period.decisions())
 	if err != nil {
 		return Timeline{}, fmt.Errorf("counting the decisions: %w", err)
 	}
@@ -162,7 +159,7 @@ func (r timelineReader) fill(t *Timeline, p page) error {
 		t.Entries = append(t.Entries, Entry{At: commit.At, Commit: commit})
 	}
 
-	decisions, err := r.memories.LatestDecisions(r.caller, r.start, r.end, p.skippedDecisions, p.decisions)
+	decisions, err := r.memories.Page(r.caller, r.period.decisions(), p.skippedDecisions, p.decisions)
 	if err != nil {
 		return fmt.Errorf("reading the decisions: %w", err)
 	}

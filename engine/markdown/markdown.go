@@ -7,6 +7,9 @@ import (
 	"mesh/engine/guard"
 )
 
+// The pairs that change nothing keep comparisons such as "a < b" readable.
+var escaper = strings.NewReplacer("< ", "< ", "<=", "<=", "<", "&lt;", "](", `]\(`)
+
 // Inline makes text safe in the middle of a line: it cannot start a new line, open or
 // close a tag, or become a link or image. Code spans stay as they are, but for closing
 // tags, which could end the frame that a host puts around a brief.
@@ -19,8 +22,6 @@ func Inline(text string) string {
 	// Every second piece is code if the backticks are single, paired and unescaped. Otherwise they are escaped, and none is.
 	pieces := strings.Split(text, "`")
 	plainSpans := len(pieces)%2 == 1 && !strings.Contains(text, "``") && !strings.Contains(text, "\\`")
-	// The pairs that change nothing keep comparisons such as "a < b" readable.
-	escape := strings.NewReplacer("< ", "< ", "<=", "<=", "<", "&lt;", "](", `]\(`)
 
 	var out strings.Builder
 	for i, piece := range pieces {
@@ -33,7 +34,7 @@ func Inline(text string) string {
 		if plainSpans && i%2 == 1 {
 			out.WriteString(strings.ReplaceAll(piece, "</", `<\/`))
 		} else {
-			out.WriteString(escape.Replace(piece))
+			out.WriteString(escaper.Replace(piece))
 		}
 	}
 	return out.String()

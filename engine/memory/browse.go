@@ -122,22 +122,27 @@ func (s *Store) listed(c caller.Caller, b BrowseRequest, f filter) (page BrowseP
 	}
 	page.From = b.start(page.Total)
 
+	nums, err := s.admitted(c, f, b.Sort, page.From, b.Size, page.Total)
+	if err != nil {
+		return page, err
+	}
+	page.Memories, err = s.pageOfNums(c, nums, "", 0, b.Size)
+	return page, err
+}
+
+// admitted numbers a page of the memories that a filter admits, given their total.
+func (s *Store) admitted(c caller.Caller, f filter, sort Order, from, size, total int) ([]int64, error) {
 	// If few are admitted, SQLite should sort those, and not read every row in order to find them.
 	const few = 2000
-	order := b.Sort.sql()
-	if page.Total <= few {
+	order := sort.sql()
+	if total <= few {
 		order = "+" + order
 	} else {
 		f.readsEveryRow = true
 	}
 	conditions, args := f.sql(s.db)
 	query := "SELECT num FROM memories WHERE " + notHidden(c) + conditions + " ORDER BY " + order + " LIMIT ? OFFSET ?"
-	nums, err := store.All(s.db, store.Column[int64], query, append(args, b.Size, page.From)...)
-	if err != nil {
-		return page, err
-	}
-	page.Memories, err = s.pageOfNums(c, nums, "", 0, b.Size)
-	return page, err
+	return store.All(s.db, store.Column[int64], query, append(args, size, from)...)
 }
 
 func (s *Store) countAdmitted(c caller.Caller, f filter) (int, error) {

@@ -37,45 +37,56 @@ func (s *Store) Inspect(c caller.Caller, l Listing) (Listed, error) {
 		return Listed{}, fmt.Errorf("limit is %d: give 1 to %d", limit, MaxListed)
 	}
 
-	conditions, args := f.sql(s.db)
-	where := current(c) + conditions
-	order := "num"
-	if l.QuarantinedOnly {
+	var listed Listed
+	var err error
+	switch {
+	case l.OutOfUse:
+		listed, err = s.newestOfFew(isOutOfUse(c), f, limit)
+	case l.QuarantinedOnly:
 		reviewer := c // anyone may list them, and shownTo takes their text out below
 		reviewer.Reviewing = true
-		where = withheld + " AND quarantined AND " + current(reviewer) + conditions
-		order = "+num" // SQLite would rather read every row in order than sort the few
+		listed, err = s.newestOfFew(withheld+" AND quarantined AND "+current(reviewer), f, limit)
+	default:
+		listed, err = s.newest(c, f, limit)
 	}
-	if l.OutOfUse {
-		where = isOutOfUse(c) + conditions
-		order = "+num"
-	}
-	total, err := s.countWhere(c, where, args)
-	if err != nil {
-		return Listed{}, err
-	}
-	memories, err := queryMemories(s.db, "WHERE "+where+" ORDER BY "+order+" DESC LIMIT ?", append(args, limit)...)
 	if err != nil {
 		return Listed{}, err
 	}
 
-	for i, m := range memories {
+	for i, m := range listed.Memories {
 		m.Tier = m.tier()
-		memories[i] = m.shownTo(c)
+		listed.Memories[i] = m.shownTo(c)
 	}
-	if err := s.annotate(c, memories); err != nil {
+	if err := s.annotate(c, listed.Memories); err != nil {
 		return Listed{}, err
 	}
-	return Listed{Total: total, Memories: memories}, nil
+	return listed, nil
 }
 
-// countWhere counts the memories that meet a condition. For all the current ones, Count has a quicker way.
-func (s *Store) countWhere(c caller.Caller, where string, args []any) (int, error) {
-	if where == current(c) {
-		counts, err := s.Count(c)
-		return counts.Current, err
+// newest lists the current memories that a filter admits.
+func (s *Store) newest(c caller.Caller, f filter, limit int) (Listed, error) {
+	total, err := s.countAdmitted(c, f)
+	if err != nil {
+		return Listed{}, err
 	}
-	return store.Value[int](s.db, "SELECT count(*) FROM memories WHERE "+where, args...)
+	nums, err := s.admitted(c, f, Newest, 0, limit, total)
+	if err != nil {
+		return Listed{}, err
+	}
+	memories, err := queryMemories(s.db, "WHERE num IN (SELECT value FROM json_each(?)) AND "+current(c)+" ORDER BY num DESC", store.List(nums))
+	return Listed{Total: total, Memories: memories}, err
+}
+
+// newestOfFew is newest for a condition that few memories meet. SQLite would rather read every row in order than sort those.
+func (s *Store) newestOfFew(condition string, f filter, limit int) (Listed, error) {
+	conditions, args := f.sql(s.db)
+	where := "WHERE " + condition + conditions
+	total, err := store.Value[int](s.db, "SELECT count(*) FROM memories "+where, args...)
+	if err != nil {
+		return Listed{}, err
+	}
+	memories, err := queryMemories(s.db, where+" ORDER BY +num DESC LIMIT ?", append(args, limit)...)
+	return Listed{Total: total, Memories: memories}, err
 }
 
 // Counts is how many memories a caller can and cannot see.
@@ -95,18 +106,6 @@ func (s *Store) Count(c caller.Caller) (counts Counts, err error) {
 	return counts, err
 }
 
-// Since lists the memories stored since a time, oldest first: those of one type, or with none of all.
-// It leaves out the abandoned.
-func (s *Store) Since(c caller.Caller, since store.Time, only Type) ([]Memory, error) {
-	types := only.Choices()
-	if only != "" {
-		types = []Type{only}
-	}
-	clauses := "WHERE type IN (SELECT value FROM json_each(?)) AND created_at >= ? AND " + current(c) +
-		" AND " + notAbandoned(c) + " ORDER BY created_at, num"
-	return s.queryMarked(c, clauses, store.List(types), since)
-}
-
 // queryMarked is queryMemories, with what contradicts each and whether the code has made it stale.
 func (s *Store) queryMarked(c caller.Caller, clauses string, args ...any) ([]Memory, error) {
 	memories, err := queryMemories(s.db, clauses, args...)
@@ -120,8 +119,3 @@ func (s *Store) queryMarked(c caller.Caller, clauses string, args ...any) ([]Mem
 }
 
 func firstN[T any](list []T, n int) []T { return list[:min(len(list), n)] }
-
-// Decisions lists the decisions made since a time, oldest first.
-func (s *Store) Decisions(c caller.Caller, since store.Time) ([]Memory, error) {
-	return s.Since(c, since, Decision)
-}

@@ -12,13 +12,18 @@ import (
 
 func (a *app) digestCommand() *cobra.Command {
 	var hours float64
+	var all bool
 	cmd := &cobra.Command{
 		Use:     "digest",
 		Short:   "Show what was learned and finished lately",
 		Example: "  mesh digest --hours 72",
 		Args:    noArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			out, err := a.engine.Reports.Digest(ctx, a.caller, hours)
+			limit := memory.MaxPrinted
+			if all || a.json {
+				limit = memory.Unlimited
+			}
+			out, err := a.engine.Reports.Digest(ctx, a.caller, hours, limit)
 			if err != nil {
 				return err
 			}
@@ -27,13 +32,18 @@ func (a *app) digestCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Float64Var(&hours, "hours", 24, "how far back to look")
+	cmd.Flags().BoolVar(&all, "all", false, "list every memory, as JSON does, and not only the latest 1,000")
 	return cmd
 }
 
 func (a *app) printDigest(digest reports.DigestReply) {
 	a.printf("%s since %s: %d learned, %d finished\n",
-		digest.Namespace, digest.Since.Local().Format(minuteLayout), len(digest.Memories), len(digest.CompletedItems))
-	a.printSection("Learned", rowsOf(digest.Memories, func(m memory.Memory) []string {
+		digest.Namespace, digest.Since.Local().Format(minuteLayout), digest.Learned, len(digest.CompletedItems))
+	title := "Learned"
+	if digest.Learned > len(digest.Memories) {
+		title = "Learned (the latest; --all lists every one)"
+	}
+	a.printSection(title, rowsOf(digest.Memories, func(m memory.Memory) []string {
 		return []string{m.SourceAgent, memoryLine(m)}
 	}))
 	a.printSection("Finished", rowsOf(digest.CompletedItems, func(item task.Item) []string {

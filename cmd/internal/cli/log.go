@@ -39,6 +39,7 @@ func (a *app) logCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Since, "since", "", "a span such as 90m, 24h or 2w, a date or time, or a git tag (default 7d before --until)")
 	cmd.Flags().StringVar(&request.Until, "until", "", "the same; a date includes its day (default now)")
 	cmd.Flags().StringVar((*string)(&request.Format), "format", "markdown", choice.Join[changelog.Format]())
+	cmd.Flags().BoolVar(&request.All, "all", false, "list every decision, as JSON does, and not only the latest 1,000")
 	cmd.Flags().BoolVar(&stats, "stats", false, "count the finished tasks by week, with their lead times (12 weeks without --since)")
 	return cmd
 }

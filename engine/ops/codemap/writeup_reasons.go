@@ -116,12 +116,12 @@ func commonGoal(p *project.Project, tasks []task.Item) (string, error) {
 
 // decisionsBehind lists the decisions that still hold: those made on this branch since a time, then those anchored to some paths.
 func decisionsBehind(ctx context.Context, p *project.Project, paths []string, since store.Time) ([]string, error) {
-	recent, err := p.Memories.Decisions(p.Caller, since)
+	recent, err := p.Memories.Latest(p.Caller, memory.Span{Only: memory.Decision, Start: since}, memory.Unlimited)
 	if err != nil {
 		return nil, err
 	}
 	branch := p.Branch(ctx)
-	recent = slices.DeleteFunc(recent, func(m memory.Memory) bool { return m.Branch == "" || m.Branch != branch })
+	onBranch := slices.DeleteFunc(recent.Memories, func(m memory.Memory) bool { return m.Branch == "" || m.Branch != branch })
 	anchored, err := p.Memories.About(p.Caller, paths)
 	if err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func decisionsBehind(ctx context.Context, p *project.Project, paths []string, si
 
 	var texts []string
 	seen := map[string]bool{}
-	for _, m := range slices.Concat(recent, anchored) {
+	for _, m := range slices.Concat(onBranch, anchored) {
 		if m.Type != memory.Decision || !m.Holds() || m.IsStale || seen[m.ID] {
 			continue
 		}

@@ -28,11 +28,13 @@ type NamespaceStats struct {
 	Problem     string     `json:"problem,omitempty"` // why it could not be counted
 }
 
-// statsQuery counts memories and tasks in one pass. A task's row has NULL for superseded_by.
-const statsQuery = `SELECT count(superseded_by), count(nullif(superseded_by, '')), count(*) - count(superseded_by),
+// statsQuery reads only the rows that are withheld from some caller, which have indexes of their own.
+// A task's row has NULL for superseded_by.
+const statsQuery = `SELECT (SELECT n FROM tallies WHERE name = 'memories'), count(nullif(superseded_by, '')), (SELECT count(*) FROM items),
 		ifnull(sum(private), 0), ifnull(sum(quarantined), 0),
-		(SELECT page_count * page_size FROM pragma_page_count, pragma_page_size), (SELECT max(at) FROM events)
-	FROM (SELECT superseded_by, private, quarantined FROM memories UNION ALL SELECT NULL, private, quarantined FROM items)`
+		(SELECT page_count * page_size FROM pragma_page_count, pragma_page_size), (SELECT n FROM tallies WHERE name = 'changed_at')
+	FROM (SELECT superseded_by, private, quarantined FROM memories WHERE private OR quarantined OR superseded_by != ''
+		UNION ALL SELECT NULL, private, quarantined FROM items WHERE private OR quarantined)`
 
 func (o *Ops) statsOf(namespace string) (NamespaceStats, error) {
 	stats := NamespaceStats{Namespace: namespace}

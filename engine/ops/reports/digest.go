@@ -18,14 +18,15 @@ const maxDigestHours = 24 * 366 * 100
 type DigestReply struct {
 	Since          store.Time      `json:"since"`
 	Memories       []memory.Memory `json:"memories"`
+	Learned        int             `json:"-"` // counts those that are not in Memories too
 	CompletedItems []task.Item     `json:"completed_items"`
 	OpenConflicts  int             `json:"pending_contradictions"`
 	Quarantined    int             `json:"quarantined"`
 	project.Scope
 }
 
-// Digest tells a person what their agents learned and finished in the last hours.
-func (o *Ops) Digest(ctx context.Context, c caller.Caller, hours float64) (reply DigestReply, err error) {
+// Digest tells a person what their agents learned and finished in the last hours. It lists the latest memories, up to a limit.
+func (o *Ops) Digest(ctx context.Context, c caller.Caller, hours float64, limit int) (reply DigestReply, err error) {
 	inRange := hours > 0 && hours <= maxDigestHours // false for NaN too
 	if !inRange {
 		return reply, fmt.Errorf("hours is %v: give a number above 0, up to %d", hours, maxDigestHours)
@@ -39,10 +40,12 @@ func (o *Ops) Digest(ctx context.Context, c caller.Caller, hours float64) (reply
 
 	reply.Scope = p.QuotingScope()
 	reply.Since = store.Now().Add(-time.Duration(hours * float64(time.Hour)))
-	reply.Memories, err = p.Memories.Since(p.Caller, reply.Since, "")
+	learned, err := p.Memories.Latest(p.Caller, memory.Span{Start: reply.Since}, limit)
 	if err != nil {
 		return reply, fmt.Errorf("listing the new memories: %w", err)
 	}
+	reply.Memories = learned.Memories
+	reply.Learned = learned.Total
 	reply.CompletedItems, err = p.Tasks.Finished(p.Caller, reply.Since)
 	if err != nil {
 		return reply, fmt.Errorf("listing the finished tasks: %w", err)

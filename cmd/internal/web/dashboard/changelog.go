@@ -119,7 +119,7 @@ func sameDay(a, b time.Time) bool { return a.Year() == b.Year() && a.YearDay() =
 
 // changelogMarkdown answers with the whole period, which is too much to put on each page.
 func changelogMarkdown(r *request) (string, error) {
-	log, err := r.engine.Tasks.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since"), Until: r.Value("until")})
+	log, err := r.engine.Tasks.Log(r.ctx, r.caller, changelog.Request{Since: r.Value("since"), Until: r.Value("until"), All: true})
 	if err != nil {
 		return "", err
 	}
