@@ -18,6 +18,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"mesh/cmd/internal/scratch/expect"
 )
 
 func TestThePackageNeedsOnlyTheModel(t *testing.T) {
@@ -26,11 +28,11 @@ func TestThePackageNeedsOnlyTheModel(t *testing.T) {
 	run(t, "dpkg-deb", "--extract", deb, u.at("system"))
 	mesh := u.at("system/usr/bin/mesh")
 
-	contains(t, "the package's name", deb, "mesh_"+u.versionOf(mesh)[1:]+"_")
-	contains(t, "mesh-server's help", u.run(nil, mesh+"-server", "--help"), "mesh server [flags]")
+	expect.Contains(t, "the package's name", deb, "mesh_"+u.versionOf(mesh)[1:]+"_")
+	expect.Contains(t, "mesh-server's help", u.run(nil, mesh+"-server", "--help"), "mesh server [flags]")
 	share := u.at("system/usr/share/")
-	contains(t, "the man page", u.run(nil, "zcat", share+"/man/man1/mesh-task-add.1.gz"), "mesh task add", "--namespace")
-	contains(t, "bash's completion", u.run(nil, "bash", "-c", `. "$0" && complete -p mesh`, share+"/bash-completion/completions/mesh"), "__start_mesh")
+	expect.Contains(t, "the man page", u.run(nil, "zcat", share+"/man/man1/mesh-task-add.1.gz"), "mesh task add", "--namespace")
+	expect.Contains(t, "bash's completion", u.run(nil, "bash", "-c", `. "$0" && complete -p mesh`, share+"/bash-completion/completions/mesh"), "__start_mesh")
 	run(t, "ls", share+"/doc/mesh/docs/settings.md", share+"/doc/mesh/mesh.toml.example")
 	creditsAllThatIsLinked(t, mesh, share+"/doc/mesh/THIRD-PARTY-NOTICES.txt")
 
@@ -42,14 +44,14 @@ func TestThePackageNeedsOnlyTheModel(t *testing.T) {
 func TestAFreshCloneInstalls(t *testing.T) {
 	u := newUser(t)
 	origin, err := filepath.Abs(checkout)
-	must(t, err)
+	expect.NoError(t, err)
 	run(t, "git", "clone", "--quiet", "file://"+origin, u.at("clone"))
 	run(t, "make", "-C", u.at("clone"), "install", "BINDIR="+u.at("bin"))
-	must(t, os.RemoveAll(u.at("clone")))
-	must(t, os.CopyFS(u.at("models"), os.DirFS(os.Getenv("MESH_MODELS"))))
+	expect.NoError(t, os.RemoveAll(u.at("clone")))
+	expect.NoError(t, os.CopyFS(u.at("models"), os.DirFS(os.Getenv("MESH_MODELS"))))
 
 	u.versionOf(u.at("bin/mesh"))
-	contains(t, "mesh-server's help", u.run(nil, u.at("bin/mesh-server"), "--help"), "mesh server [flags]")
+	expect.Contains(t, "mesh-server's help", u.run(nil, u.at("bin/mesh-server"), "--help"), "mesh server [flags]")
 	u.playsTheMainLoop(u.at("bin/mesh"), u.at("models"))
 }
 
@@ -59,11 +61,11 @@ func TestEachLinuxArchiveIsForItsProcessor(t *testing.T) {
 		run(t, "tar", "-xf", artifact(t, "linux_"+arch+".tar.gz"), "--strip-components=1", "-C", dir)
 		for _, name := range []string{"mesh", "mesh-server", "libonnxruntime.so"} {
 			program, err := elf.Open(filepath.Join(dir, name))
-			must(t, err)
+			expect.NoError(t, err)
 			if program.Machine != machine {
 				t.Errorf("%s for %s is for %s", name, arch, program.Machine)
 			}
-			must(t, program.Close())
+			expect.NoError(t, program.Close())
 		}
 		run(t, "ls", dir+"/man/mesh.1.gz", dir+"/completions/_mesh", dir+"/docs/model.md", dir+"/mesh.toml.example")
 		creditsAllThatIsLinked(t, dir+"/mesh", dir+"/THIRD-PARTY-NOTICES.txt")
@@ -72,23 +74,23 @@ func TestEachLinuxArchiveIsForItsProcessor(t *testing.T) {
 
 func TestTheWindowsArchiveNeedsNoCompilersLibraries(t *testing.T) {
 	archive, err := zip.OpenReader(artifact(t, "windows_amd64.zip"))
-	must(t, err)
+	expect.NoError(t, err)
 	defer archive.Close()
 	top, _, _ := strings.Cut(archive.File[0].Name, "/")
 	files, err := fs.Sub(archive, top)
-	must(t, err)
+	expect.NoError(t, err)
 	dir := t.TempDir()
-	must(t, os.CopyFS(dir, files))
+	expect.NoError(t, os.CopyFS(dir, files))
 	for _, name := range []string{"mesh.exe", "mesh-server.exe", "onnxruntime.dll"} {
 		program, err := pe.Open(filepath.Join(dir, name))
-		must(t, err)
+		expect.NoError(t, err)
 		imports, err := program.ImportedSymbols()
-		must(t, err)
+		expect.NoError(t, err)
 		// MinGW's own libraries are the ones named lib*.dll.
 		if program.Machine != pe.IMAGE_FILE_MACHINE_AMD64 || strings.Contains(strings.Join(imports, " "), ":lib") {
 			t.Errorf("%s is for machine %#x and imports %v", name, program.Machine, imports)
 		}
-		must(t, program.Close())
+		expect.NoError(t, program.Close())
 	}
 	creditsAllThatIsLinked(t, dir+"/mesh.exe", dir+"/THIRD-PARTY-NOTICES.txt")
 }
@@ -106,28 +108,28 @@ func artifact(t *testing.T, suffix string) string {
 func (u user) versionOf(mesh string) string {
 	u.Helper()
 	var build struct{ Version, Commit, Date string }
-	must(u.T, json.Unmarshal([]byte(u.run(nil, mesh, "version", "--json")), &build))
+	expect.NoError(u.T, json.Unmarshal([]byte(u.run(nil, mesh, "version", "--json")), &build))
 	if !strings.HasPrefix(build.Version, "v") || build.Commit == "" {
 		u.Fatalf("the build is not stamped: %+v", build)
 	}
 	date := run(u.T, "env", "TZ=UTC", "git", "log", "-1", "--format=%cd", "--date=format-local:%FT%TZ", build.Commit)
-	contains(u.T, "mesh version", u.run(nil, mesh, "version"), build.Version, build.Commit, date)
+	expect.Contains(u.T, "mesh version", u.run(nil, mesh, "version"), build.Version, build.Commit, date)
 	return build.Version
 }
 
 func creditsAllThatIsLinked(t *testing.T, binary, notices string) {
 	t.Helper()
 	text, err := os.ReadFile(notices)
-	must(t, err)
+	expect.NoError(t, err)
 	info, err := buildinfo.ReadFile(binary)
-	must(t, err)
+	expect.NoError(t, err)
 	wanted := []string{"\nSQLite\n", "\nONNX Runtime\n", "go-tree-sitter", "tree-sitter-python"}
 	for _, module := range info.Deps {
 		if module.Replace == nil { // or else it is Mesh's own code
 			wanted = append(wanted, module.Path+" "+module.Version)
 		}
 	}
-	contains(t, notices, string(text), wanted...)
+	expect.Contains(t, notices, string(text), wanted...)
 }
 
 // modelHub serves the model and its vocabulary. Any other request fails the test.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"mesh/cmd/internal/scratch"
+	"mesh/cmd/internal/scratch/expect"
 )
 
 const (
@@ -26,13 +27,13 @@ type user struct {
 
 func newUser(t *testing.T) user {
 	root, err := os.MkdirTemp("", "mesh-dist-") // t.TempDir's parent is closed to others
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(root)) })
+	expect.NoError(t, err)
+	t.Cleanup(func() { expect.NoError(t, os.RemoveAll(root)) })
 	u := user{t, root, filepath.Join(root, "home")}
-	must(t, os.Chmod(root, 0o755))
-	must(t, os.Mkdir(u.home, 0o755))
+	expect.NoError(t, os.Chmod(root, 0o755))
+	expect.NoError(t, os.Mkdir(u.home, 0o755))
 	if os.Geteuid() == 0 {
-		must(t, os.Chown(u.home, nobody, nobody))
+		expect.NoError(t, os.Chown(u.home, nobody, nobody))
 	}
 	return u
 }
@@ -72,20 +73,4 @@ func output(t *testing.T, cmd *exec.Cmd) string {
 		t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)
 	}
 	return strings.TrimSpace(string(out))
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func contains(t *testing.T, what, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%s lacks %q:\n%.2000s", what, want, text)
-		}
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"mesh/cmd/internal/scratch/expect"
 	"mesh/installer/host"
 	"mesh/installer/shell"
 )
@@ -34,7 +35,7 @@ func TestEachHostsHookBringsTheBrief(t *testing.T) {
 		bringsTheBrief := func(name string, w wine, program string, args ...string) {
 			sessions++
 			payload := fmt.Sprintf(`{"session_id":"s%d","source":"startup","invocationNum":0,"cwd":%q}`, sessions, windowsPath(w.Repo))
-			contains(t, fmt.Sprintf("in %s, the output of %s", name, command), w.run(t, payload, program, args...), fact)
+			expect.Contains(t, fmt.Sprintf("in %s, the output of %s", name, command), w.run(t, payload, program, args...), fact)
 		}
 		if h.Hooks.BreaksQuotes { // as Wine does with an argument's
 			bringsTheBrief("cmd", w, "wine", "cmd", "/c", command)
@@ -51,19 +52,19 @@ func TestEachHostsHookBringsTheBrief(t *testing.T) {
 		t.Error("no host has hooks")
 	}
 
-	contains(t, "Devin's settings", w.userFile(t, "AppData/Roaming/devin/config.json"), "hook windsurf session-start")
-	contains(t, "Copilot's hooks", w.userFile(t, ".copilot/hooks/mesh.json"), `"powershell"`)
+	expect.Contains(t, "Devin's settings", w.userFile(t, "AppData/Roaming/devin/config.json"), "hook windsurf session-start")
+	expect.Contains(t, "Copilot's hooks", w.userFile(t, ".copilot/hooks/mesh.json"), `"powershell"`)
 
 	// Cline takes no text until its first tool.
 	w.runClineScript(t, drive, "TaskStart.ps1", `{"taskId":"t"}`)
 	out := w.runClineScript(t, drive, "PreToolUse.ps1", `{"taskId":"t","preToolUse":{"toolName":"read_files"}}`)
-	contains(t, "the output of Cline's script", out, fact)
+	expect.Contains(t, "the output of Cline's script", out, fact)
 }
 
 func (w wine) runClineScript(t *testing.T, drive, name, payload string) string {
 	t.Helper()
 	script := strings.ReplaceAll(w.userFile(t, "Documents/Cline/Hooks/"+name), "Z:", drive)
-	must(t, os.WriteFile(w.at(name), []byte(script), 0o644))
+	expect.NoError(t, os.WriteFile(w.at(name), []byte(script), 0o644))
 	return w.run(t, payload, *powerShellFlag, "-NoProfile", "-File", w.at(name))
 }
 
@@ -87,8 +88,8 @@ func (w wine) linuxDrive(t *testing.T) string {
 }
 
 func writeScript(t *testing.T, path, body string) {
-	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(t, os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o755))
+	expect.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	expect.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o755))
 }
 
 // userFile reads a file in the Windows user's profile.
@@ -100,7 +101,7 @@ func (w wine) userFile(t *testing.T, name string) string {
 		t.Fatalf("the profile has no %s", name)
 	}
 	text, err := fs.ReadFile(users, found[0])
-	must(t, err)
+	expect.NoError(t, err)
 	return string(text)
 }
 

@@ -2,7 +2,11 @@
 
 package wintest
 
-import "testing"
+import (
+	"testing"
+
+	"mesh/cmd/internal/scratch/expect"
+)
 
 // The demo fails unless MCP, the brief, the model's recall and the sidecar's repairs all work.
 func TestTheMainLoop(t *testing.T) {
@@ -12,7 +16,7 @@ func TestTheMainLoop(t *testing.T) {
 func TestTheSidecarRunsInTheBackground(t *testing.T) {
 	w := machine.inNewRepository(t, "watched")
 	w.mesh(t, "init", "--yes", "--agents", "generic")
-	contains(t, "the sidecar's start", w.mesh(t, "watch", "start"), "is running")
-	contains(t, "the sidecar's stop", w.mesh(t, "watch", "stop"), "not running")
-	contains(t, "the sidecar's log", w.mesh(t, "watch", "logs"), "watching "+windowsPath(w.Repo), "stopped: asked to")
+	expect.Contains(t, "the sidecar's start", w.mesh(t, "watch", "start"), "is running")
+	expect.Contains(t, "the sidecar's stop", w.mesh(t, "watch", "stop"), "not running")
+	expect.Contains(t, "the sidecar's log", w.mesh(t, "watch", "logs"), "watching "+windowsPath(w.Repo), "stopped: asked to")
 }

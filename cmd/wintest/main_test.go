@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"mesh/cmd/internal/scratch"
+	"mesh/cmd/internal/scratch/expect"
 )
 
 var (
@@ -107,9 +108,9 @@ func windowsPath(path string) string { return "Z:" + strings.ReplaceAll(path, "/
 func (w wine) inNewRepository(t *testing.T, name string) wine {
 	t.Helper()
 	w.Repo = w.at(name)
-	must(t, os.Mkdir(w.Repo, 0o755))
+	expect.NoError(t, os.Mkdir(w.Repo, 0o755))
 	w.run(t, "", "git", "init", "--quiet")
-	must(t, w.Commit("README.md", "# Shop\n", "Start the shop"))
+	expect.NoError(t, w.Commit("README.md", "# Shop\n", "Start the shop"))
 	return w
 }
 
@@ -131,20 +132,4 @@ func (w wine) run(t *testing.T, stdin, program string, args ...string) string {
 func (w wine) mesh(t *testing.T, args ...string) string {
 	t.Helper()
 	return w.run(t, "", "wine", slices.Concat([]string{w.Mesh}, args)...)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func contains(t *testing.T, what, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%s lacks %q:\n%.2000s", what, want, text)
-		}
-	}
 }
