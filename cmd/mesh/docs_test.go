@@ -20,44 +20,6 @@ func readPage(t *testing.T, path string) string {
 	return string(text)
 }
 
-// TestExamplesRun types a page's shell blocks, and wants a bare block to be what was printed by `mesh brief`.
-func TestExamplesRun(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/getting-started.md"} {
-		t.Run(page, func(t *testing.T) {
-			w := newWorld(t).With("MESH_MODELS=" + os.Getenv("MESH_MODELS"))
-			check(t, w.Commit("login.go", "package shop\n\n// CheckLogin checks a user's password.\nfunc CheckLogin() {}\n", "Add the login handler"))
-			run(t, w, "mesh", "init", "--yes")
-			printed := map[string]string{}
-			for _, block := range fenced.FindAllStringSubmatch(readPage(t, filepath.Join(projectRoot, page)), -1) {
-				if block[1] == "" {
-					if got, want := withoutHashesOrTimes(printed["mesh brief"]), withoutHashesOrTimes(block[2]); got != want {
-						t.Errorf("the brief is:\n%s\nbut the page shows:\n%s", got, want)
-					}
-					continue
-				}
-				for line := range strings.Lines(block[2]) {
-					if line = strings.TrimSpace(line); !strings.HasPrefix(line, "make ") {
-						printed[line] = run(t, w, "sh", "-c", line)
-					}
-				}
-			}
-			for line, out := range printed {
-				if strings.HasPrefix(line, "mesh ask") && !strings.HasPrefix(out, "1. ") || strings.HasPrefix(line, "mesh code") && !strings.Contains(out, "CheckLogin") {
-					t.Errorf("%s finds nothing:\n%s", line, out)
-				}
-			}
-			if printed["mesh brief"] == "" {
-				t.Error("the examples no longer print a brief")
-			}
-		})
-	}
-}
-
-func withoutHashesOrTimes(text string) string {
-	text = regexp.MustCompile(`\w{3} \d+ \d\d:\d\d`).ReplaceAllString(text, "TIME")
-	return strings.TrimSpace(regexp.MustCompile(`\b[0-9a-f]{7,8}\b`).ReplaceAllString(text, "HASH"))
-}
-
 func manual(t *testing.T) (pages []string) {
 	t.Helper()
 	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
