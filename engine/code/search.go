@@ -88,7 +88,7 @@ func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, 
 		s := r.Symbol(c.Doc)
 		hit := Hit{
 			Mention:     r.mounts.mention(s),
-			Text:        excerpt(texts[i].Doc, c.Words),
+			Text:        excerpt(summaryOf(s, texts[i].Doc), c.Words),
 			MatchReason: c.Reason(),
 			Score:       c.Score * weightOf(s),
 			Likely:      verdict == rank.Likely,

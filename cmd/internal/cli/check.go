@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -73,5 +74,8 @@ func (a *app) printCheck(out reports.CheckReply) {
 	a.say("Checked %s: %d stale, %d in doubt.", checked, out.Stale, out.NeedsCheck)
 	if out.ImportRules > 0 {
 		a.say("Checked %s: %s.", words.Count(out.ImportRules, "import rule"), words.Count(out.Broken, "denied import"))
+	}
+	if slices.ContainsFunc(out.Findings, func(f reports.Finding) bool { return f.MemoryID != "" }) {
+		a.say("Correct a memory with `mesh update ID TEXT`, or confirm it with `mesh update ID`.")
 	}
 }

@@ -135,8 +135,11 @@ func (o *Ops) searchCode(ctx context.Context, own *project.Project, linked []*pr
 				found.nearby = code.Surroundings(g, hits)
 			}
 			if unembedded > 0 {
-				found.warnings = append(found.warnings,
-					fmt.Sprintf("%d of %d files in %s have no vectors yet, and are found by keyword only", unembedded, len(g.Files), p.Name()))
+				warning := fmt.Sprintf("%d of %d files in %s have no vectors yet, and are found by keyword only", unembedded, len(g.Files), p.Name())
+				if !o.indexes.LongLived { // a server makes them by itself
+					warning += "; `mesh code index --vectors` makes them now"
+				}
+				found.warnings = append(found.warnings, warning)
 				o.indexes.FillVectorsSoon(ctx, p.Place)
 			}
 			return nil

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"mesh/engine/caller"
 	"mesh/engine/code/history"
@@ -73,6 +75,8 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 		return reply, err
 	}
 
+	dateAsListed(explaining, commits)
+
 	shown := max(0, min(len(commits), limit))
 	reply = WhyReply{
 		Path:      path,
@@ -92,6 +96,16 @@ func (o *Ops) Why(ctx context.Context, c caller.Caller, name string, limit int) 
 		}
 	}
 	return reply, nil
+}
+
+// dateAsListed gives a commit one date in a reply. The history has the day it was written, and the list the day it was committed.
+func dateAsListed(explaining []history.Commit, listed []git.Commit) {
+	for i, c := range explaining {
+		at := slices.IndexFunc(listed, func(l git.Commit) bool { return strings.HasPrefix(l.SHA, c.SHA) })
+		if at >= 0 {
+			explaining[i].Date = listed[at].Time.Local().Format(time.DateOnly)
+		}
+	}
 }
 
 // earlierNames lists what a file was called before the renames in its history.
