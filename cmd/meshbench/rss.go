@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -17,6 +20,22 @@ func megabytes(p *process.Process) (float64, error) {
 		return 0, err
 	}
 	return float64(memory.RSS) / 1e6, nil
+}
+
+// ownMegabytes leaves out the pages of files, such as the binary and the model, which processes share. Only Linux tells them apart.
+func ownMegabytes(p *process.Process) (float64, error) {
+	if runtime.GOOS != "linux" {
+		return megabytes(p)
+	}
+	pages, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.Pid))
+	if err != nil {
+		return 0, err
+	}
+	var total, resident, shared int
+	if _, err := fmt.Sscan(string(pages), &total, &resident, &shared); err != nil {
+		return 0, err
+	}
+	return float64((resident-shared)*os.Getpagesize()) / 1e6, nil
 }
 
 // treeMegabytes is the resident memory of a process and all its descendants.

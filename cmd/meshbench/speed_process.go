@@ -36,7 +36,25 @@ func withSidecar(inner measure) measure {
 				return nil, err
 			}
 		}
+		if err := b.awaitIdleSidecar(); err != nil {
+			return nil, err
+		}
 		return inner(ctx, b)
+	}
+}
+
+// awaitIdleSidecar waits for the jobs of a sidecar's start, such as the snapshot of a large store, which it does once an hour.
+func (b *bench) awaitIdleSidecar() error {
+	const idlePercent = 5
+	sidecar, err := b.sidecar()
+	if err != nil {
+		return err
+	}
+	for {
+		percent, err := sidecar.Percent(time.Second / 2)
+		if err != nil || percent < idlePercent {
+			return err
+		}
 	}
 }
 

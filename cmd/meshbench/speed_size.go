@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -11,14 +10,14 @@ import (
 	"mesh/cmd/internal/scratch"
 )
 
-// serverRSS reads a server's resident memory after each of its requests.
-func serverRSS(do request) measure {
+// serverMemory takes a reading of a server's memory after each of its requests.
+func serverMemory(do request, read func(*process.Process) (float64, error)) measure {
 	return func(ctx context.Context, b *bench) ([]float64, error) {
 		return b.sampleServer(ctx, func(agent *scratch.Agent) (float64, error) {
 			if err := do(ctx, b, agent); err != nil {
 				return 0, err
 			}
-			return megabytes(processOf(agent.Server))
+			return read(processOf(agent.Server))
 		})
 	}
 }
@@ -46,7 +45,6 @@ func sidecarIdleCPU(_ context.Context, b *bench) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	time.Sleep(b.idle / 5) // for its start-up jobs to end
 	percent, err := sidecar.Percent(b.idle)
 	return []float64{percent}, err
 }

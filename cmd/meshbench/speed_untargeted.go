@@ -21,7 +21,7 @@ func untargetedRows() []row {
 		addRow("MCP "+tool, overMCP(plainTool("mesh_"+tool)))
 	}
 	addRow("MCP update", afterLearning("mesh_update", updateArgs))
-	addRow("MCP forget", fewerRuns(afterLearning("mesh_forget", forgetArgs)))
+	addRow("MCP forget", afterLearning("mesh_forget", forgetArgs))
 	addRow("MCP task complete", taskComplete)
 	addRow("subagent hook", asProcess(plainHook("subagent-start")))
 	addRow("stop hook", asProcess(plainHook("stop")))

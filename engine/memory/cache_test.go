@@ -74,6 +74,25 @@ func TestALongLivedStoreAnswersAsAFreshOne(t *testing.T) {
 	})
 }
 
+func TestDroppingPostingsChangesNoAnswer(t *testing.T) {
+	const most = 60
+	f := byKeyword(t)
+	other := newChurn(f)
+	for range 150 {
+		other.add(phrase(other.rng, 4))
+		f.wantAsFresh(phrase(other.rng, 2))
+		f.keywords.trim(most)
+
+		held := 0
+		for _, list := range f.keywords.lists.Values() {
+			held += len(list.postings) + listOverhead
+		}
+		if held > most || held != f.keywords.size {
+			t.Fatalf("it holds %d postings, and counts %d", held, f.keywords.size)
+		}
+	}
+}
+
 func TestReadingWhileAnotherProcessWrites(t *testing.T) {
 	eitherWay(t, func(t *testing.T, f fixture) {
 		var readers sync.WaitGroup

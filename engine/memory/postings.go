@@ -3,9 +3,12 @@ package memory
 import (
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
@@ -18,14 +21,16 @@ type keywordCache struct {
 	db   *store.DB
 	view view // of the search under way
 
-	lists     map[string][]rank.Posting // by stored term
-	size      int                       // of the lists, in postings
-	through   int64                     // the last memory that they take in
+	lists     *simplelru.LRU[string, *postingList] // by stored term
+	size      int                                  // of the lists, in postings
+	through   int64                                // the last memory that they take in
 	unindexed int64
 
 	words     map[rune]wordList
 	longWords wordList
 }
+
+type postingList struct{ postings []rank.Posting }
 
 // wordList only grows. A word that has since been forgotten has no postings, so it never shows.
 type wordList struct {
@@ -34,9 +39,8 @@ type wordList struct {
 }
 
 const (
-	// The cache starts afresh once it has more postings than these allow.
-	cachedPostings  = 4 << 20
-	cachedPerMemory = 12
+	// cachedPostings is the most that are kept between searches, which is 48 MB. The lists that were used longest ago make room.
+	cachedPostings = 6 << 20
 	// listOverhead is what a list costs besides its postings, counted in postings.
 	listOverhead = 8
 	// maxNewMemories is the most new memories that are cheaper to add to the lists than to read them again.
@@ -54,7 +58,16 @@ func (s *Store) match(v view, query string) (*rank.Keywords, error) {
 		k.lists = nil
 		return nil, err
 	}
+	defer k.trim(cachedPostings)
 	return rank.Match(k, v.Corpus, query, s.embedder.Calibration())
+}
+
+// trim drops lists until the rest have no more than some postings.
+func (k *keywordCache) trim(most int) {
+	for k.size > most {
+		_, list, _ := k.lists.RemoveOldest()
+		k.size -= len(list.postings) + listOverhead
+	}
 }
 
 // catchUp adds the new memories to the cached lists, or drops the lists if that is cheaper or they are wrong.
@@ -62,9 +75,8 @@ func (k *keywordCache) catchUp() error {
 	last := k.view.last()
 	someLeft := k.view.unindexed > k.unindexed
 	tooManyNew := last-k.through > maxNewMemories
-	tooLarge := k.size > cachedPostings+cachedPerMemory*int(last)
-	if k.lists == nil || someLeft || tooManyNew || tooLarge {
-		k.lists = map[string][]rank.Posting{}
+	if k.lists == nil || someLeft || tooManyNew {
+		k.lists, _ = simplelru.NewLRU[string, *postingList](math.MaxInt, nil) // it fails only without room
 		k.size = 0
 		k.through = last
 		k.unindexed = k.view.unindexed
@@ -87,8 +99,10 @@ func (k *keywordCache) addMemory(row store.Row) error {
 		return err
 	}
 	for term := range strings.FieldsSeq(terms) {
-		if list, cached := k.lists[term]; cached {
-			k.lists[term] = appendPosting(list, rowid)
+		if list, cached := k.lists.Peek(term); cached {
+			before := len(list.postings)
+			list.postings = appendPosting(list.postings, rowid)
+			k.size += len(list.postings) - before
 		}
 	}
 	return nil
@@ -111,8 +125,9 @@ func appendPosting(list []rank.Posting, rowid int64) []rank.Posting {
 func (k *keywordCache) Postings(terms []string) ([][]rank.Posting, error) {
 	var missing []string
 	for _, term := range terms {
-		if _, cached := k.lists[k.db.Term(term)]; !cached {
-			missing = append(missing, k.db.Term(term))
+		stored := k.db.Term(term)
+		if !k.lists.Contains(stored) && !slices.Contains(missing, stored) {
+			missing = append(missing, stored)
 		}
 	}
 	if len(missing) > 0 {
@@ -125,7 +140,8 @@ func (k *keywordCache) Postings(terms []string) ([][]rank.Posting, error) {
 
 	var lists [][]rank.Posting
 	for _, term := range terms {
-		lists = append(lists, k.lists[k.db.Term(term)])
+		list, _ := k.lists.Get(k.db.Term(term))
+		lists = append(lists, list.postings)
 	}
 	return lists, nil
 }
@@ -142,7 +158,7 @@ func (k *keywordCache) addList(row store.Row) error {
 			list = appendPosting(list, rowid)
 		}
 	}
-	k.lists[term] = list
+	k.lists.Add(term, &postingList{list})
 	k.size += len(list) + listOverhead
 	return nil
 }

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -71,19 +70,24 @@ func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift
 			return nil
 		})
 		for _, p := range bestOf(found, room) {
-			nums = append(nums, p.num)
+			nums = append(nums, p.num())
 		}
 	}
 	slices.Sort(nums)
 	return slices.Compact(nums)
 }
 
-// prospect is a memory, and how many of its signs differ from the query's once its lift is allowed for.
-type prospect struct{ num, distance int }
+// A prospect is a memory's number, and how many of its signs differ from the query's once its lift is allowed for.
+// They are one integer, which sorts the closer first and, of equals, the newer.
+type prospect int64
 
-// bestOf keeps the n closest and, of equals, the newer.
+func prospectOf(num, distance int) prospect { return prospect(distance)<<32 | prospect(^uint32(num)) }
+
+func (p prospect) num() int      { return int(^uint32(p)) }
+func (p prospect) distance() int { return int(p >> 32) }
+
 func bestOf(prospects []prospect, n int) []prospect {
-	slices.SortFunc(prospects, func(a, b prospect) int { return cmp.Or(a.distance-b.distance, b.num-a.num) })
+	slices.Sort(prospects)
 	return prospects[:min(n, len(prospects))]
 }
 
@@ -91,25 +95,22 @@ func bestOf(prospects []prospect, n int) []prospect {
 func (v *vectorCache) shortlist(from, to int, window embed.Vector, admitted []bool, n int, lift rank.Boost) []prospect {
 	wanted := sketchOf(window)
 	model := window.Model()
-	best := make([]prospect, 0, 3*n)
+	best := make([]prospect, 0, 2*n)
 	furthest := embed.Dim
 	for index := from; index < to; index++ {
 		if v.chunks[index].model != model {
 			continue
 		}
-		for entry := range slices.Chunk(v.chunks[index].signs, signsEntrySize) {
-			num := numOf(index, entry)
-			if num >= len(admitted) || !admitted[num] {
+		for signs := v.chunks[index].signs; len(signs) >= signsEntrySize; signs = signs[signsEntrySize:] {
+			num := numOf(index, signs)
+			d := distance((*sketch)(signs[1:]), &wanted) - int(signsPerCosine*lift.Of(num))
+			if d > furthest || num >= len(admitted) || !admitted[num] {
 				continue
 			}
-			d := distance((*sketch)(entry[1:]), &wanted) - int(signsPerCosine*lift.Of(num))
-			if d > furthest {
-				continue
-			}
-			best = append(best, prospect{num, d})
+			best = append(best, prospectOf(num, d))
 			if len(best) == cap(best) {
 				best = bestOf(best, n)
-				furthest = best[n-1].distance
+				furthest = best[n-1].distance()
 			}
 		}
 	}

@@ -73,7 +73,11 @@ func (v *vectorCache) refresh(seq int64) error {
 		return err
 	}
 
-	if len(v.chunks) > v.room && len(unsaved) >= min(signsBatch, v.room) {
+	if len(v.chunks) <= v.room {
+		return nil
+	}
+	v.held.Resize(v.room / 2) // few of a large store's chunks come up again, apart from those that every search reads
+	if len(unsaved) >= min(signsBatch, v.room) {
 		_ = v.saveSigns(unsaved) // without them, the next process only starts as slowly as this one
 	}
 	return nil

@@ -41,17 +41,19 @@ func (c Corpus) admitted(list []Posting) []Posting {
 	return list
 }
 
-// sample is all of a corpus or, of a large one, an even spread.
+// sample is all of a corpus or, of a large one, an even spread of short runs. Neighbours' vectors are stored together, so runs take fewer reads.
 func (c Corpus) sample() iter.Seq[int] {
-	const sampleSize = 1000
-	step := 1
+	const sampleSize, run = 1000, 8
+	step := run
 	if c.IsLarge() {
-		step = max(1, c.Size/sampleSize)
+		step = max(run, c.Size*run/sampleSize)
 	}
 	return func(yield func(int) bool) {
-		for doc := 1; doc < len(c.Admitted); doc += step {
-			if c.Admitted[doc] && !yield(doc) {
-				return
+		for first := 1; first < len(c.Admitted); first += step {
+			for doc := first; doc < min(first+run, len(c.Admitted)); doc++ {
+				if c.Admitted[doc] && !yield(doc) {
+					return
+				}
 			}
 		}
 	}

@@ -48,6 +48,7 @@ func Main() int {
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "mesh-server" {
 		args = append([]string{"server"}, args...)
 	}
+	limitGarbage()
 	root := a.commandFor(args)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
