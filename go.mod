@@ -55,7 +55,6 @@ require (
 	filippo.io/hpke v0.4.0 // indirect
 	github.com/ProtonMail/go-crypto v1.1.6 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0
-	github.com/cloudflare/circl v1.6.3 // indirect
 	github.com/cyphar/filepath-securejoin v0.6.1 // indirect
 	github.com/danieljoos/wincred v1.2.3 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
@@ -101,3 +100,6 @@ require (
 
 // mcp-go imports this validator, which Mesh does not use and every process would pay for at its start.
 replace github.com/santhosh-tekuri/jsonschema/v6 => ./mcp/novalidator
+
+// So does go-git with this library, for verifying signatures.
+replace github.com/ProtonMail/go-crypto => ./engine/git/noopenpgp

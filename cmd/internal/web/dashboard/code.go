@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"mesh/engine/code"
 	"mesh/engine/code/history"
 	"mesh/engine/code/survey"
+	"mesh/engine/lazy"
 	"mesh/engine/ops/codemap"
 )
 
@@ -52,7 +52,7 @@ type codeLink struct {
 }
 
 // wrappedLine matches a line break in the middle of a paragraph.
-var wrappedLine = regexp.MustCompile("(\\S)\n([\\pL(\"'`])")
+var wrappedLine = lazy.Regexp("(\\S)\n([\\pL(\"'`])")
 
 type codeList struct {
 	Title string
@@ -61,7 +61,7 @@ type codeList struct {
 }
 
 // Prose undoes a comment's line breaks, except those of lists and indented code.
-func (codeView) Prose(doc string) string { return wrappedLine.ReplaceAllString(doc, "$1 $2") }
+func (codeView) Prose(doc string) string { return wrappedLine().ReplaceAllString(doc, "$1 $2") }
 
 func viewCode(r *request) (any, error) {
 	const maxWait = 700 * time.Millisecond // for the index; after that the page shows its progress
