@@ -42,7 +42,7 @@ func (h *handler) afterPrompt(ctx context.Context) (err error) {
 }
 
 func (h *handler) fileMemories(ctx context.Context, paths []string) (string, error) {
-	memories, err := h.engine.Memories.ForFiles(ctx, h.caller, paths)
+	memories, err := h.engine.Memories.ForFiles(ctx, h.project, paths)
 	if err != nil || len(memories) == 0 {
 		return "", err
 	}

@@ -3,10 +3,12 @@ package brief
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/caller"
 	"mesh/engine/config"
@@ -45,12 +47,12 @@ type Sources struct {
 	Sessions  *session.Log // may be nil
 	Mailbox   Mailbox
 	Branch    string
-	Code      string          // a line or two about the code, if it was ever indexed
-	Primer    func() []string // how to work here. It is read only if there is room to spare, and may be nil.
-	Problems  []string        // most pressing first
-	Team      string          // why the team's memory is missing or out of date, if it is
-	Unshared  int             // how many memories and tasks wait for a person's yes before the team gets them
-	LastSeen  time.Time       // this agent's previous session, if known
+	Code      string           // a line or two about the code, if it was ever indexed
+	Primer    iter.Seq[string] // how to work here. It is read only while there is room to spare, and may be nil.
+	Problems  []string         // most pressing first
+	Team      string           // why the team's memory is missing or out of date, if it is
+	Unshared  int              // how many memories and tasks wait for a person's yes before the team gets them
+	LastSeen  time.Time        // this agent's previous session, if known
 }
 
 // maxTokens is the largest budget that a request may give.
@@ -95,12 +97,8 @@ type totals struct {
 
 // build lays out the brief. It is full unless reading more entries could add to it.
 func (b *builder) build() (brief Brief, full bool, err error) {
-	total, err := b.count()
-	if err != nil {
-		return Brief{}, false, err
-	}
 	mail := b.Mailbox.mail()
-	sections, err := b.sections(total, mail)
+	total, sections, err := b.read(mail)
 	if err != nil {
 		return Brief{}, false, err
 	}
@@ -162,33 +160,54 @@ func (b *builder) header(total totals) string {
 	return header + "\n"
 }
 
-// sections returns all that the brief could say, most urgent first.
-func (b *builder) sections(total totals, mail *section) ([]*section, error) {
-	unmerged, unlanded, err := b.unmerged()
-	if err != nil {
-		return nil, err
+// read returns all that the brief could say, most urgent first. It reads the work beside the memories.
+func (b *builder) read(mail *section) (totals, []*section, error) {
+	var openWork, otherWork []*section
+	var work errgroup.Group
+	if include := b.request.IncludeWorkItems; include == nil || *include {
+		work.Go(func() (err error) {
+			openWork, err = b.openWork()
+			if err != nil {
+				return err
+			}
+			otherWork, err = b.otherWork()
+			return err
+		})
 	}
-	facts, outdated, err := b.memories(total.memories - unlanded)
+	known, err := b.knowledge()
+	workErr := work.Wait()
 	if err != nil {
-		return nil, err
+		return totals{}, nil, err
+	}
+	if workErr != nil {
+		return totals{}, nil, workErr
 	}
 
-	var openWork, otherWork []*section
-	if include := b.request.IncludeWorkItems; include == nil || *include {
-		openWork, err = b.openWork()
-		if err != nil {
-			return nil, err
-		}
-		otherWork, err = b.otherWork()
-		if err != nil {
-			return nil, err
-		}
-	}
-	return slices.Concat(
+	return known.total, slices.Concat(
 		[]*section{problems(b.Problems), teamNotice(b.Team), mail, b.Mailbox.persona()},
 		openWork,
-		[]*section{facts, outdated},
+		[]*section{known.facts, known.outdated},
 		otherWork,
-		[]*section{unmerged, toSettle(total, b.Unshared), codeNotes(b.Code)},
+		[]*section{known.unmerged, toSettle(known.total, b.Unshared), codeNotes(b.Code)},
 	), nil
+}
+
+// knowledge is the totals, and the sections of memories.
+type knowledge struct {
+	total                     totals
+	facts, outdated, unmerged *section
+}
+
+func (b *builder) knowledge() (known knowledge, err error) {
+	known.total, err = b.count()
+	if err != nil {
+		return known, err
+	}
+	unmerged, unlanded, err := b.unmerged()
+	if err != nil {
+		return known, err
+	}
+	known.unmerged = unmerged
+	known.facts, known.outdated, err = b.memories(known.total.memories - unlanded)
+	return known, err
 }

@@ -17,15 +17,13 @@ func (b *builder) withPrimer(brief Brief) Brief {
 	if b.Primer == nil || room < len(s.headingLine())+shortestLine {
 		return brief
 	}
-	for _, line := range b.Primer() {
+	for line := range b.Primer {
 		s.add(markdown.Inline(line))
-	}
-	for i := range s.entries {
-		used := s.show(&s.entries[i], room, budget)
-		if used == 0 {
+		used := s.show(&s.entries[len(s.entries)-1], room, budget)
+		room -= used
+		if used == 0 || room < shortestLine {
 			break
 		}
-		room -= used
 	}
 
 	end := strings.LastIndex(brief.Markdown, footerLead)

@@ -56,8 +56,9 @@ func renderCommits(out *strings.Builder, commits []task.Commit) {
 // renderFinished groups items under their goals, with those that have none last.
 func renderFinished(out *strings.Builder, items []task.Item, since period, goals map[string]task.Item) {
 	var order []string
-	groups := map[string][]task.Item{}
-	for _, item := range items {
+	groups := map[string][]*task.Item{}
+	for i := range items {
+		item := &items[i]
 		goal := goals[item.ParentID].ID
 		if _, isParent := goals[item.ID]; isParent && goal == "" {
 			goal = item.ID
@@ -92,7 +93,7 @@ func renderReopened(out *strings.Builder, items []task.Item) {
 	}
 }
 
-func renderItem(out *strings.Builder, item task.Item, since period) {
+func renderItem(out *strings.Builder, item *task.Item, since period) {
 	fmt.Fprintf(out, "- %s %s%s: %s\n", item.ShortID, markdown.Inline(item.SignedTitle()), item.Standing.Remark(), markdown.Inline(item.Summary))
 	for _, commit := range item.Commits {
 		if since.has(commit) {

@@ -62,8 +62,8 @@ func resetIfRestated(tx *store.Tx, old, m Memory) error {
 // About lists the memories that are anchored to a file, under any name that it has had, or to anything in a folder. Newest first.
 func (s *Store) About(c caller.Caller, paths []string) ([]Memory, error) {
 	ids, err := truth.About(s.db, c.Worktree, paths)
-	if err != nil {
-		return nil, err
+	if err != nil || len(ids) == 0 {
+		return []Memory{}, err
 	}
 	memories, err := queryMemories(s.db, "WHERE id IN (SELECT value FROM json_each(?)) AND "+current(c)+" ORDER BY num DESC", store.List(ids))
 	if err != nil {

@@ -90,6 +90,9 @@ func watchers(r store.Reader, worktree string, paths []string, condition string)
 	if err := store.Each(r, scan, "SELECT num, path FROM watched WHERE worktree = ?", worktree); err != nil {
 		return nil, err
 	}
+	if len(nums) == 0 {
+		return []string{}, nil
+	}
 	query := "SELECT DISTINCT memory FROM watches WHERE " + condition + " AND watched IN (SELECT value FROM json_each(?))"
 	return store.All(r, store.Column[string], query, store.List(nums))
 }

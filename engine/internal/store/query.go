@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"mesh/engine/guard"
@@ -119,6 +120,9 @@ func All[T any](r Reader, scan func(Row) (T, error), query string, args ...any) 
 		value, err := scan(row)
 		if err != nil {
 			return err
+		}
+		if len(all) == cap(all) { // append would grow a long list by only a quarter, and copy its wide rows many times
+			all = slices.Grow(all, len(all))
 		}
 		all = append(all, value)
 		return nil

@@ -127,11 +127,7 @@ func (o *Ops) ForPrompt(ctx context.Context, c caller.Caller, prompt string) (re
 }
 
 // ForFiles returns the memories about some files, given from the top of the work tree.
-func (o *Ops) ForFiles(ctx context.Context, c caller.Caller, paths []string) ([]memory.Memory, error) {
-	p, err := o.projects.Open(ctx, c, project.Reads)
-	if err != nil {
-		return nil, err
-	}
+func (o *Ops) ForFiles(ctx context.Context, p *project.Project, paths []string) ([]memory.Memory, error) {
 	p.RefreshMemories(ctx)
 
 	about, err := p.Memories.About(p.Caller, paths)

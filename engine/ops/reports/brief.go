@@ -4,6 +4,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"iter"
 	"path/filepath"
 
 	"mesh/engine/brief"
@@ -96,7 +97,7 @@ func (o *Ops) buildBrief(ctx context.Context, p *project.Project, request brief.
 		Sessions:  p.Sessions(),
 		Branch:    p.Branch(ctx),
 		Code:      o.projects.Indexes.Peek(p.Place).Summary(),
-		Primer:    func() []string { return o.primer(p.Place) },
+		Primer:    o.primer(p.Place),
 		Problems:  problems,
 		Team:      teamNotice(p.Place, sharing),
 		Unshared:  sharing.Waiting,
@@ -137,20 +138,21 @@ func teamNotice(place project.Place, status team.Status) string {
 }
 
 // primer is the commands that the rules files do not give, and where work has been lately. It never waits for an index.
-func (o *Ops) primer(place project.Place) (lines []string) {
-	for _, c := range o.projects.Indexes.Commands(place) {
-		if !c.InRules {
-			lines = append(lines, c.String())
+func (o *Ops) primer(place project.Place) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, c := range o.projects.Indexes.Commands(place) {
+			if !c.InRules && !yield(c.String()) {
+				return
+			}
+		}
+		past, err := o.projects.Indexes.PeekHistory(place, history.RecentWindow)
+		if err != nil {
+			return // the brief can do without
+		}
+		if recent := past.RecentWork(); recent != "" {
+			yield(recent)
 		}
 	}
-	past, err := o.projects.Indexes.PeekHistory(place, history.RecentWindow)
-	if err != nil {
-		return lines // the brief can do without
-	}
-	if recent := past.RecentWork(); recent != "" {
-		lines = append(lines, recent)
-	}
-	return lines
 }
 
 // mailSection is the agent network's part of the brief. What cannot be read is left out.
