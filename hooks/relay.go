@@ -39,15 +39,15 @@ type relayed struct {
 	Payload       []byte
 }
 
-// isWorthRelaying picks the events that an agent waits for at every step. The others may start long work.
-func (c Call) isWorthRelaying() bool {
+// IsMidTurn picks the events that an agent waits for at every step. The others end a turn, or may start long work.
+func (c Call) IsMidTurn() bool {
 	events := []host.Event{host.SessionStart, host.SubagentStart, host.Prompt, host.PreTool, host.PostTool, host.PostShell, host.ToolFailure}
 	return slices.Contains(events, host.Event(c.Event))
 }
 
 // Relay has the repository's sidecar do a hook's work. If it does not, call is left fit for Run.
 func Relay(e *engine.Engine, call *Call) (done bool) {
-	if !call.isWorthRelaying() {
+	if !call.IsMidTurn() {
 		return false
 	}
 	conn, err := socket.Dial(context.Background(), socketName(e, git.NearestRoot(call.Dir)), acceptWait)

@@ -70,18 +70,41 @@ func onlyReads(t *testing.T, w scratch.World, advice string, mend func()) {
 }
 
 func TestIsolatedReadOnlyHome(t *testing.T) {
-	w, disk := onSmallDisk(t)
-	says(t, w, "Pay", "code", "search", "Pay")
-	remount := func(flags uintptr) {
-		check(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT|syscall.MS_BIND|flags, ""))
+	for _, event := range []string{"session-end", "session-start"} { // the second leaves the write-ahead logs
+		t.Run("after "+event, func(t *testing.T) {
+			w, disk := onSmallDisk(t)
+			says(t, w, "Pay", "code", "search", "Pay")
+			sessionHook(t, w, event)
+			remount := func(flags uintptr) {
+				check(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT|syscall.MS_BIND|flags, ""))
+			}
+			remount(syscall.MS_RDONLY)
+			onlyReads(t, w, "writable", func() { remount(0) })
+		})
 	}
-	remount(syscall.MS_RDONLY)
-	onlyReads(t, w, "writable", func() { remount(0) })
+}
+
+func sessionHook(t *testing.T, w scratch.World, event string) {
+	t.Helper()
+	_, err := w.Feed(`{"session_id":"earlier"}`, "mesh", "hook", "claude-code", event)
+	check(t, err)
 }
 
 func TestIsolatedFullDisk(t *testing.T) {
 	w, disk := onSmallDisk(t)
 	onlyReads(t, w, "disk has room", fill(t, disk))
+}
+
+func TestIsolatedDiskFillsWithinATurn(t *testing.T) {
+	w, disk := onSmallDisk(t)
+	sessionHook(t, w, "session-start")
+	free := fill(t, disk)
+	says(t, w, firstFact, "hook", "claude-code", "session-start")
+	says(t, w, firstFact, "ask", "orders")
+	free()
+	if verdict := askSQLite(t, storeOf(w), "PRAGMA integrity_check"); verdict != "ok" {
+		t.Errorf("the store is damaged: %s", verdict)
+	}
 }
 
 func TestIsolatedDiskFillsUnderAServer(t *testing.T) {

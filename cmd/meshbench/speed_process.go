@@ -71,6 +71,18 @@ func sessionStart(b *bench) error {
 	return expect(strings.Contains(out, "task-"), "a brief with tasks", out)
 }
 
+// afterSessionEnd times a hook as it comes after another session, which has closed the databases.
+func afterSessionEnd(run func(*bench) error) measure {
+	return func(_ context.Context, b *bench) ([]float64, error) {
+		return b.sample(func() (float64, error) {
+			if _, err := hook(b, "session-end", `"reason":"exit"`); err != nil {
+				return 0, err
+			}
+			return milliseconds(func() error { return run(b) })
+		})
+	}
+}
+
 func promptHook(b *bench) error {
 	_, err := hook(b, "prompt", fmt.Sprintf(`"prompt":%q`, b.newQuery()))
 	return err
@@ -81,6 +93,11 @@ func editHook(event string) func(*bench) error {
 		_, err := hook(b, event, fmt.Sprintf(`"tool_name":"Edit","tool_input":{"file_path":%q}`, b.fresh.path()))
 		return err
 	}
+}
+
+func readHook(b *bench) error {
+	_, err := hook(b, "pre-tool", fmt.Sprintf(`"tool_name":"Read","tool_input":{"file_path":%q}`, b.fresh.path()))
+	return err
 }
 
 func ask(b *bench) error {

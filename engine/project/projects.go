@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -14,6 +15,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/config"
 	"mesh/engine/embed"
+	"mesh/engine/internal/store"
 	"mesh/engine/registry"
 	"mesh/engine/secret"
 )
@@ -57,6 +59,20 @@ func (ps *Projects) Close() error {
 	}
 	closing.Go(ps.Places.close)
 	return errors.Join(indexErr, closing.Wait())
+}
+
+// Leave is Close for a process that exits next, and that others will soon follow. The last process to close a database
+// waits for the disk to take in its write-ahead log, and the next waits to start a new one. So short logs stay open.
+func (ps *Projects) Leave() error {
+	databases := []string{registry.Path(ps.Settings.Home)}
+	err := ps.Stores.each(func(s *Store) error {
+		databases = append(databases, filepath.Join(s.Dir, storeFile))
+		return s.settle()
+	})
+	if slices.ContainsFunc(databases, store.HasLongWAL) {
+		return errors.Join(err, ps.Close())
+	}
+	return errors.Join(err, ps.Indexes.close())
 }
 
 // Open opens the namespace that a call belongs to, and leaves no trace in the audit log.

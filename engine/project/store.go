@@ -16,6 +16,9 @@ import (
 	"mesh/engine/truth"
 )
 
+// storeFile is the database in a namespace's folder.
+const storeFile = "mesh.db"
+
 // flushDelay is how long audit rows and use counts gather before they are written.
 const flushDelay = 500 * time.Millisecond
 
@@ -84,9 +87,14 @@ func (s *Store) Flush() {
 	_ = s.Audit.Flush()
 }
 
-func (s *Store) close() error {
+// settle is close, but for the database itself.
+func (s *Store) settle() error {
 	s.backfill.stop()
 	s.flushTimer.Stop()
 	s.Flush()
-	return errors.Join(s.Audit.Close(), s.DB.Close())
+	return s.Audit.Close()
+}
+
+func (s *Store) close() error {
+	return errors.Join(s.settle(), s.DB.Close())
 }

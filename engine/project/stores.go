@@ -43,7 +43,7 @@ func (ss *Stores) Dir(namespace string) string {
 
 // Path is where a namespace's database is, or would be.
 func (ss *Stores) Path(namespace string) string {
-	return filepath.Join(ss.Dir(namespace), "mesh.db")
+	return filepath.Join(ss.Dir(namespace), storeFile)
 }
 
 // Has reports whether anything was ever stored in a namespace.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"os"
 	"os/signal"
 	"runtime/debug"
 	"slices"
@@ -30,9 +29,7 @@ func (a *app) hookCommand() *cobra.Command {
 
 func (a *app) runHook(cmd *cobra.Command, args []string) {
 	// Survive a host that has stopped reading.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	// With this, most hooks end before their first garbage collection.
-	debug.SetGCPercent(400)
+	signal.Ignore(syscall.SIGPIPE)
 
 	if len(args) < 2 {
 		cmd.SetOut(a.stderr)
@@ -51,9 +48,15 @@ func (a *app) runHook(cmd *cobra.Command, args []string) {
 	if hooks.Relay(a.engine, &call) {
 		return
 	}
+	// With this, most hooks end before their first garbage collection.
+	debug.SetGCPercent(400)
 	finished := hooks.Run(a.engine, withSetUp(a.engine, call))
-	if !finished {
+	switch {
+	case !finished:
 		a.engine = nil // keeps Main from closing it, which would wait for the unfinished work
+	case call.IsMidTurn():
+		_ = a.engine.Projects.Leave() // the hook at the turn's end closes the databases
+		a.engine = nil
 	}
 }
 

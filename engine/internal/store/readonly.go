@@ -25,10 +25,10 @@ func openReadOnly(path string, schema Schema, cause error) (*DB, error) {
 	return db, nil
 }
 
-// noLongerReadOnly reports whether a database that was opened as immutable has been written to, or now could be.
+// noLongerReadOnly reports whether a database that was opened only for reading has been written to, or now could be.
 func (db *DB) noLongerReadOnly(now os.FileInfo) bool {
-	if db.readOnly == nil {
-		return false
+	if db.readOnly == nil { // where its -shm file was there already, SQLite opened it for reading without a word
+		return db.wasProtected && mayWrite(db.path)
 	}
 	return !now.ModTime().Equal(db.file.ModTime()) || isWritable(db.path)
 }

@@ -31,6 +31,7 @@ type DB struct {
 	format         int    // the version that the database was brought to, which is the latest that this Mesh knows
 	afresh         string // from Schema.Afresh
 	readOnly       error  // why it can only be read, if so
+	wasProtected   bool   // the file could not be written when it was opened
 	snapshotFailed time.Time
 
 	convertible bool // it may be encrypted or decrypted while it is open
@@ -90,6 +91,7 @@ func (db *DB) prepare(schema Schema) error {
 		return err
 	}
 	db.file = file
+	db.wasProtected = !mayWrite(db.path)
 	if err := db.upgrade(schema); err != nil {
 		return err
 	}
