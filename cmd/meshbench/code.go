@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func codeCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().IntVar(&c.runs, "runs", 50, "how many times each thing is timed")
-	cmd.Flags().BoolVar(&vectors, "vectors", false, "make the vectors and time search too, which takes minutes")
+	cmd.Flags().BoolVar(&vectors, "vectors", false, "time search too, and the making of all vectors, which may take minutes")
 	return cmd
 }
 
@@ -74,7 +75,7 @@ type codeRow struct {
 }
 
 func (c *codeBench) run(ctx context.Context, out io.Writer, vectors bool) error {
-	if err := c.timeFirstIndex(out); err != nil {
+	if err := c.timeFirstIndex(out, vectors); err != nil {
 		return fmt.Errorf("indexing: %w", err)
 	}
 	if err := c.listFunctions(); err != nil {
@@ -89,11 +90,9 @@ func (c *codeBench) run(ctx context.Context, out io.Writer, vectors bool) error 
 
 	var rows []codeRow
 	if vectors {
-		took, peak, err := timeWithPeak(c.world.Command("mesh", "code", "index", "--vectors"))
-		if err != nil {
+		if err := c.timeOnce(out, "all vectors", "code", "index", "--vectors"); err != nil {
 			return fmt.Errorf("making vectors: %w", err)
 		}
-		printTimeWithPeak(out, "all vectors", took, peak)
 		rows = []codeRow{
 			{"MCP search", c.overMCP(ctx, "mesh_search", nil)},
 			{"CLI search", c.overCLI("search", nil)},
@@ -118,10 +117,15 @@ func (c *codeBench) run(ctx context.Context, out io.Writer, vectors bool) error 
 	return nil
 }
 
-// timeFirstIndex also starts the table, under the repository's size.
-func (c *codeBench) timeFirstIndex(out io.Writer) error {
-	took, peak, err := timeWithPeak(c.world.Command("mesh", "code", "index"))
-	if err != nil {
+// timeFirstIndex also starts the table, under the repository's size. The first search is timed before it, and its index then deleted.
+func (c *codeBench) timeFirstIndex(out io.Writer, withSearch bool) error {
+	var rows strings.Builder
+	if withSearch {
+		if err := c.timeFirstSearch(&rows); err != nil {
+			return err
+		}
+	}
+	if err := c.timeOnce(&rows, "first index", "code", "index"); err != nil {
 		return err
 	}
 	census, err := c.world.Run("mesh", "code", "index")
@@ -130,12 +134,62 @@ func (c *codeBench) timeFirstIndex(out io.Writer) error {
 	}
 	fmt.Fprintln(out, strings.TrimSpace(census))
 	fmt.Fprintf(out, codeLine, "", "median", "p95", "")
-	printTimeWithPeak(out, "first index", took, peak)
+	fmt.Fprint(out, rows.String())
 	return nil
 }
 
-func printTimeWithPeak(out io.Writer, name string, took, peak float64) {
-	fmt.Fprintf(out, codeLine, name, fmt.Sprintf("%.0f", took), "", fmt.Sprintf("ms, %.0f MB", peak))
+// timeFirstSearch times a fresh clone's first search by meaning that covers every file.
+// A binary that says that some files have no vectors yet has to make them and search again, and that is timed too.
+func (c *codeBench) timeFirstSearch(out io.Writer) error {
+	search := []string{"code", "search", "--json", "wait and try again after a request has failed"}
+	var total usage
+	reply, err := total.add(c.world.Command("mesh", search...))
+	if err != nil {
+		return err
+	}
+	if strings.Contains(reply, "have no vectors yet") {
+		if _, err := total.add(c.world.Command("mesh", "code", "index", "--vectors")); err != nil {
+			return err
+		}
+		if reply, err = total.add(c.world.Command("mesh", search...)); err != nil {
+			return err
+		}
+	}
+	if err := expect(!strings.Contains(reply, "keyword only"), "a search by meaning", reply); err != nil {
+		return err
+	}
+	total.print(out, "from a fresh clone to a full search")
+	return os.RemoveAll(filepath.Join(c.world.Home, ".mesh", "projects"))
+}
+
+func (c *codeBench) timeOnce(out io.Writer, name string, args ...string) error {
+	var used usage
+	if _, err := used.add(c.world.Command("mesh", args...)); err != nil {
+		return err
+	}
+	used.print(out, name)
+	return nil
+}
+
+// usage is what some commands took, in milliseconds and megabytes.
+type usage struct{ elapsed, processor, peak float64 }
+
+// add runs a command, and gives its output.
+func (u *usage) add(cmd *exec.Cmd) (string, error) {
+	var output strings.Builder
+	cmd.Stdout = &output
+	took, peak, err := timeWithPeak(cmd)
+	if err != nil {
+		return "", err
+	}
+	u.elapsed += took
+	u.processor += float64((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Milliseconds())
+	u.peak = max(u.peak, peak)
+	return output.String(), nil
+}
+
+func (u *usage) print(out io.Writer, name string) {
+	fmt.Fprintf(out, codeLine, name, fmt.Sprintf("%.0f", u.elapsed), "", fmt.Sprintf("ms, %.0f of processor time, %.0f MB", u.processor, u.peak))
 }
 
 func (c *codeBench) listFunctions() error {

@@ -38,10 +38,10 @@ const (
 
 // Question is put to what a repository has in writing.
 type Question struct {
-	Query   string
-	Meaning embed.Pending // of the query
-	Embed   index.Embed
-	Model   embed.Calibration
+	Query    string
+	Meaning  embed.Pending // of the query
+	Embedder *embed.Embedder
+	Model    embed.Calibration
 }
 
 // candidate is a passage that may answer a question.
@@ -112,7 +112,7 @@ func (q Question) compareMeanings(ctx context.Context, candidates []candidate) b
 	var embedding sync.WaitGroup
 	for i, c := range candidates {
 		embedding.Go(func() {
-			vectors, _ := q.Embed(ctx, c.wording) // without any, it answers nothing
+			vectors, _ := q.Embedder.Embed(ctx, c.wording) // without any, it answers nothing
 			for _, v := range vectors {
 				candidates[i].cosine = max(candidates[i].cosine, embed.Similarity(query[0], v))
 			}
@@ -140,7 +140,7 @@ func (q Question) commits(past *history.History) ([]candidate, error) {
 	return candidates, nil
 }
 
-// sections finds the candidates among the documents: by their words, and by their meaning as far as they have vectors.
+// sections finds the candidates among the documents: by their words, and by their meaning.
 func (q Question) sections(ctx context.Context, g *index.Graph) ([]candidate, error) {
 	documents := filter(g.Files, isProse)
 	corpus := corpusOf(g, documents)
@@ -151,16 +151,19 @@ func (q Question) sections(ctx context.Context, g *index.Graph) ([]candidate, er
 	if err != nil {
 		return nil, err
 	}
-	cosines, err := q.cosines(ctx, g, documents, corpus)
-	if err != nil {
-		return nil, err
+	var nearest []rank.Candidate // if the model fails, keywords alone decide
+	if query, modelErr := q.Meaning(); modelErr == nil {
+		nearest, err = shortlister{g, corpus, keywords, q.Embedder}.nearest(ctx, query, shortlist)
+		if index.MustRetry(err) {
+			return nil, err
+		}
 	}
 
 	r := newReader(g)
 	decisions := corpusOf(g, filter(documents, isDecisionRecord)).Size
 	seen := map[int32]bool{}
 	var candidates []candidate
-	for _, found := range slices.Concat(keywords.BestByKeyword(shortlist), rank.Top(corpus, shortlist, cosines)) {
+	for _, found := range slices.Concat(keywords.BestByKeyword(shortlist), nearest) {
 		s := g.Symbol(found.Doc)
 		text, err := r.text(s)
 		if err != nil {
@@ -178,35 +181,6 @@ func (q Question) sections(ctx context.Context, g *index.Graph) ([]candidate, er
 		seen[found.Doc] = true
 	}
 	return candidates, nil
-}
-
-// cosines gives each section's similarity to the question. It embeds the documents if they are few, and else just the decision records.
-func (q Question) cosines(ctx context.Context, g *index.Graph, documents []*index.File, corpus rank.Corpus) ([]float32, error) {
-	const fewSections = 200
-	query, modelErr := q.Meaning()
-	if modelErr != nil {
-		return make([]float32, len(corpus.Admitted)), nil //nolint:nilerr // keywords alone decide
-	}
-	model := embed.ModelOf(query)
-	vectors, err := g.Vectors(model)
-	if err != nil {
-		return nil, err
-	}
-	if corpus.Size > fewSections {
-		documents = filter(documents, isDecisionRecord)
-	}
-	room := fewSections // the next question goes on
-	for _, f := range documents {
-		if room > 0 && slices.Contains(vectors.Waiting, f) {
-			_ = g.Embed(ctx, f, model, q.Embed) // it is still found by keyword
-			room -= f.Size()
-		}
-	}
-	vectors, err = g.Vectors(model)
-	if err != nil {
-		return nil, err
-	}
-	return vectors.Cosines(query, corpus.Admitted), nil
 }
 
 // sectionOf quotes the paragraph of a section that matches best. It is not ok if there is no text, or the text gives orders.

@@ -44,41 +44,49 @@ type Hit struct {
 
 // Search is a question to the code.
 type Search struct {
-	Query   string
-	Scope   Scope
-	N       int
-	Meaning embed.Pending // of the query
-	Embed   index.Embed
-	Model   embed.Calibration
+	Query    string
+	Scope    Scope
+	N        int
+	Meaning  embed.Pending   // of the query
+	Embedder *embed.Embedder // used only if the query has a meaning
+	Model    embed.Calibration
 }
 
-// Run returns the best symbols, sections and routes, and how many files it could search only by keyword.
-func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, err error) {
+// Outcome is what a search found.
+type Outcome struct {
+	Hits         []Hit // best first
+	MadeVectors  bool  // it would have been quicker with the vectors made beforehand
+	Waiting      int   // the files in which a multilingual model may have missed something, since they have no vectors yet
+	KeywordsOnly error // why the code's meanings could not be compared with the query's
+}
+
+// Run returns the best symbols, sections and routes.
+func (q Search) Run(ctx context.Context, repo Linked) (found Outcome, err error) {
 	r := newReader(repo.Graph)
 	corpus := q.corpus(repo.Graph)
 	keywords, err := rank.Match(repo.Graph, corpus, q.Query, q.Model)
 	if err != nil {
-		return nil, 0, err
-	}
-
-	// Without the model, keywords alone decide.
-	var cosines []float32
-	if query, modelErr := q.Meaning(); modelErr == nil {
-		cosines, waiting, err = q.cosines(ctx, r, query, keywords, corpus)
-		if err != nil {
-			return nil, 0, err
-		}
+		return Outcome{}, err
 	}
 
 	const candidatesPerHit = 3 // to make up for those that their weight moves down
-	candidates := keywords.Best(cosines, candidatesPerHit*q.N)
+	var near nearness          // without the model, keywords alone decide
+	if query, modelErr := q.Meaning(); modelErr == nil {
+		near, err = shortlister{repo.Graph, corpus, keywords, q.Embedder}.compare(ctx, query, candidatesPerHit*q.N)
+		if index.MustRetry(err) || ctx.Err() != nil {
+			return Outcome{}, cmp.Or(ctx.Err(), err)
+		}
+		found = Outcome{MadeVectors: near.madeVectors, Waiting: near.waiting, KeywordsOnly: err}
+	}
+
+	candidates := keywords.BestOfFew(near.cosines, near.sample, candidatesPerHit*q.N)
 	texts := make([]index.Text, len(candidates))
 	judged := make([]string, len(candidates))
 	for i, c := range candidates {
 		s := r.Symbol(c.Doc)
 		texts[i], err = r.text(s)
 		if err != nil {
-			return nil, 0, err
+			return Outcome{}, err
 		}
 		judged[i] = s.Name() + " " + texts[i].Doc
 	}
@@ -102,11 +110,11 @@ func (q Search) Run(ctx context.Context, repo Linked) (hits []Hit, waiting int, 
 			hit.MatchReason = "name"
 		}
 		if hit.Likely || verdict != rank.Unrelated {
-			hits = append(hits, hit)
+			found.Hits = append(found.Hits, hit)
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-	return hits, waiting, nil
+	slices.SortStableFunc(found.Hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return found, nil
 }
 
 // names reports whether the query is just a symbol's name.
@@ -138,61 +146,6 @@ func scopeOf(f *index.File) Scope {
 		return API
 	}
 	return Symbols
-}
-
-// cosines gives each symbol's similarity to the query, by its number, and counts the files that have no vectors yet.
-func (q Search) cosines(
-	ctx context.Context, r *reader, query []embed.Vector, keywords *rank.Keywords, corpus rank.Corpus,
-) (cosines []float32, waiting int, err error) {
-	vectors, err := q.vectors(ctx, r.Graph, embed.ModelOf(query))
-	if err != nil {
-		return nil, 0, err
-	}
-	cosines = vectors.Cosines(query, corpus.Admitted)
-	if len(vectors.Waiting) == 0 {
-		return cosines, 0, nil
-	}
-
-	// The best keyword matches are embedded now, or they would lose to anything that has a vector.
-	const bestMatches, longestText = 16, 300
-	for _, c := range keywords.BestByKeyword(bestMatches) {
-		s := r.Symbol(c.Doc)
-		text, err := r.text(s)
-		if err != nil {
-			return nil, 0, err
-		}
-		meaning := index.EmbeddingText(s, text)
-		if cosines[c.Doc] != 0 || meaning == "" {
-			continue
-		}
-		own, err := q.Embed(ctx, fmt.Sprintf("%.*s", longestText, meaning))
-		if err != nil || len(own) == 0 || len(query) == 0 {
-			continue // it is still found by keyword
-		}
-		cosines[c.Doc] = max(0, embed.Similarity(query[0], own[0]))
-	}
-	return cosines, len(vectors.Waiting), nil
-}
-
-// vectors loads a graph's vectors. If only a few are missing it makes them, so that the answer is the same with or without a sidecar.
-func (q Search) vectors(ctx context.Context, g *index.Graph, model string) (index.Vectors, error) {
-	const fewSymbols = 400
-	vectors, err := g.Vectors(model)
-	if err != nil {
-		return index.Vectors{}, err
-	}
-	missing := 0
-	for _, f := range vectors.Waiting {
-		missing += f.Size()
-	}
-	if missing == 0 || missing > fewSymbols {
-		return vectors, nil
-	}
-
-	for _, f := range vectors.Waiting {
-		_ = g.Embed(ctx, f, model, q.Embed) // it is still found by keyword
-	}
-	return g.Vectors(model)
 }
 
 // weightOf tilts a score towards what people look for. Tests, changelogs and fields repeat the words of what they belong to.

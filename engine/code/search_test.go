@@ -26,11 +26,11 @@ func TestSearchByKeyword(t *testing.T) {
 	} {
 		t.Run(test.rule, func(t *testing.T) {
 			search := Search{Query: test.query, Scope: test.scope, N: 5, Meaning: noModel, Model: embed.DefaultCalibration()}
-			hits, _, err := search.Run(t.Context(), Linked{Graph: g})
+			found, err := search.Run(t.Context(), Linked{Graph: g})
 			check(t, err)
 			best := ""
-			if len(hits) > 0 {
-				best = hits[0].At
+			if len(found.Hits) > 0 {
+				best = found.Hits[0].At
 			}
 			expect(t, "best hit", best, test.best)
 		})

@@ -35,6 +35,7 @@ type Embedder struct {
 	sidecar client
 	slots   [lanes]chan struct{}
 	lastUse atomic.Pointer[time.Time]
+	pieces  atomic.Pointer[pieceTable] // of the model that last made sketches
 
 	mu    sync.RWMutex // read-locked while the model runs, locked to load or free it
 	model atomic.Pointer[loadedModel]

@@ -157,3 +157,7 @@ func TestTheSidecarAndItsClientsFollowAChangeToGranite(t *testing.T) {
 		t.Errorf("%q and %q were compared", ModelOf(before), ModelOf(after))
 	}
 }
+
+func TestGraniteSketches(t *testing.T) {
+	forEachGranite(t, func(t *testing.T, _ model, o Options) { checkSketches(t, o) })
+}

@@ -82,3 +82,15 @@ func (m message) find(number int) message {
 	}
 	return nil
 }
+
+// findNumber returns the value of the first field with this number, which is a varint, or 0 if there is none.
+func (m message) findNumber(number int) uint64 {
+	for f := range m.fields() {
+		if f.number == number {
+			_, tagSize := binary.Uvarint(f.whole)
+			value, _ := binary.Uvarint(f.whole[tagSize:])
+			return value
+		}
+	}
+	return 0
+}

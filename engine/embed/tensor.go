@@ -9,6 +9,7 @@ import (
 const (
 	tensorDims, tensorType              = 1, 2
 	typeFloat, typeInt8, typeInt64      = 1, 3, 7
+	typeUint8, typeFloat16              = 2, 10
 	valueType, typeTensor, tensorOfType = 2, 1, 1
 )
 

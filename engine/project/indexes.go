@@ -132,7 +132,7 @@ func (xs *Indexes) View(ctx context.Context, place Place, look func(*index.Graph
 	})
 }
 
-// FillVectorsSoon has a long-lived process embed the symbols in the background, so that they do not depend on a sidecar.
+// FillVectorsSoon has a long-lived process embed the symbols in the background, so that searches become quick without a sidecar.
 func (xs *Indexes) FillVectorsSoon(ctx context.Context, place Place) {
 	if !xs.LongLived {
 		return

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+
+	"mesh/engine/embed"
 )
 
 // maxKeywordWeight is what holding every word of the query adds to a cosine, when the model finds nothing close.
@@ -20,14 +22,61 @@ func (k *Keywords) BestByKeyword(n int) []Candidate {
 // Best returns the top documents by keyword and meaning together. cosines may be nil. Call it once, since it overwrites the keyword scores.
 func (k *Keywords) Best(cosines []float32, n int) []Candidate {
 	cosines = k.trusted(cosines)
-	background := k.background(cosines)
+	return k.best(cosines, k.background(k.sample(cosines)), n)
+}
+
+// BestOfFew is Best for a caller that has the cosines of only a few documents: those of a Shortlist, and of a sample.
+func (k *Keywords) BestOfFew(cosines []float32, sample Sample, n int) []Candidate {
+	sample.sum *= min(1, k.readable/mostlyReadable)
+	return k.best(k.trusted(cosines), k.background(sample), n)
+}
+
+// Sample is what the cosines of a corpus add up to, or would if all were known. It leaves out those that are zero.
+type Sample struct{ sum, count float32 }
+
+// Add counts a cosine that stands for some number of documents.
+func (s *Sample) Add(cosine, documents float32) {
+	if cosine != 0 {
+		s.sum += cosine * documents
+		s.count += documents
+	}
+}
+
+// Shortlist returns the top documents by keyword and by the cosines of sketches, which it overwrites.
+func (k *Keywords) Shortlist(sketches []float32, n int) []Candidate {
+	const keywordWeight = 0.25
+	scores := k.trusted(sketches)
+	weight := k.perFullMatch(keywordWeight)
+	for doc, score := range k.scores {
+		scores[doc] += weight * score
+	}
+	k.addExactBonus(scores)
+	return Top(k.corpus, n, scores)
+}
+
+// Words lists the query's words for a sketch, rare ones counting more.
+func (k *Keywords) Words() []embed.WeightedWord {
+	var words []embed.WeightedWord
+	for _, m := range k.concepts {
+		if m.Kind != Identifier {
+			words = append(words, embed.WeightedWord{Text: m.Text, Weight: m.worth})
+		}
+	}
+	return words
+}
+
+func (k *Keywords) addExactBonus(scores []float32) {
+	for doc := range k.exactMatches() {
+		scores[doc] += exactBonus / float32(k.words)
+	}
+}
+
+func (k *Keywords) best(cosines []float32, background float32, n int) []Candidate {
 	weight := k.perFullMatch(keywordWeight(k.closest(cosines), background))
 	for doc, cosine := range cosines {
 		k.scores[doc] = cosine + weight*k.scores[doc]
 	}
-	for doc := range k.exactMatches() {
-		k.scores[doc] += exactBonus / float32(k.words)
-	}
+	k.addExactBonus(k.scores)
 
 	top := Top(k.corpus, n, k.scores)
 	for i := range top {
@@ -79,18 +128,17 @@ func (k *Keywords) closest(cosines []float32) float32 {
 }
 
 // background is the query's similarity to the corpus at large.
-func (k *Keywords) background(cosines []float32) float32 {
+func (k *Keywords) background(sample Sample) float32 {
 	// A small corpus says little of the background, so the mean counts some unrelated documents too.
 	const priorDocs = 20
-	var sum float32
-	counted := priorDocs
+	return max(sample.sum/(sample.count+priorDocs), k.calibration.Background)
+}
+
+func (k *Keywords) sample(cosines []float32) (sample Sample) {
 	for doc := range k.corpus.sample() {
-		if cosines[doc] != 0 {
-			sum += cosines[doc]
-			counted++
-		}
+		sample.Add(cosines[doc], 1)
 	}
-	return max(sum/float32(counted), k.calibration.Background)
+	return sample
 }
 
 // exactMatches lists the few documents that have an identifier or code from the query, once for each. To the

@@ -46,11 +46,11 @@ func (a *app) codeIndexCommand() *cobra.Command {
 			if waitForVectors {
 				return a.engine.Code.FillVectors(ctx, place, a.progressReporter("Embedding", "symbols"))
 			}
-			_ = watcher.AutoStart(a.engine, place) // it makes the vectors, and search works without them
+			_ = watcher.AutoStart(a.engine, place) // it makes the vectors, and a search makes those that it needs
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&waitForVectors, "vectors", false, "wait for the vectors too, which otherwise follow in the background")
+	cmd.Flags().BoolVar(&waitForVectors, "vectors", false, "wait for the vectors too, which make searches quicker and otherwise follow in the background")
 	cmd.Flags().BoolVar(&listFlawed, "skipped", false, "list the source files that were skipped or only partly read")
 	return cmd
 }

@@ -27,20 +27,24 @@ type Graph struct {
 
 // shared is what the graphs of one index have in common.
 type shared struct {
-	tree           *git.Repo
-	db             *store.DB
-	terms, vectors tableCache
-	words          vocabulary
-	contents       stampedCache[*Content]
-	mentions       stampedCache[wordSet]
+	tree      *git.Repo
+	db        *store.DB
+	terms     tableCache
+	vectors   tableCache // of the files that have all of theirs
+	sketches  tableCache
+	sketching sync.Mutex // held while missing sketches are made
+	words     vocabulary
+	contents  stampedCache[*Content]
+	mentions  stampedCache[wordSet]
 }
 
 func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
 	g := &Graph{
 		shared: &shared{
 			tree: tree, db: db,
-			terms:   tableCache{table: "terms", model: "''"},
-			vectors: tableCache{table: "vectors", model: "model"},
+			terms:    tableCache{table: "terms", model: "''"},
+			vectors:  tableCache{table: "vectors", model: "iif(partial, '', model)"},
+			sketches: tableCache{table: "sketches", model: "model"},
 		},
 		byID: []*File{nil}, // no file has the id 0
 	}

@@ -73,6 +73,9 @@ func (x *Index) viewOnce(ctx context.Context, options Options, look func(*Graph)
 // errOvertaken means that a file was indexed anew while an answer was being made from its old version.
 var errOvertaken = errors.New("the files keep changing while Mesh reads them: try again")
 
+// MustRetry reports whether View starts again after an error, if it is given it.
+func MustRetry(err error) bool { return store.Damaged(err) || errors.Is(err, errOvertaken) }
+
 // Last returns the code as it was last indexed, without a look at the files.
 func (x *Index) Last() (*Graph, error) {
 	x.mu.Lock()

@@ -52,13 +52,19 @@ func sectionText(s Symbol, body string) string {
 }
 
 // addressOrDirective matches a web address, and the name of a role or directive of reStructuredText.
-var addressOrDirective = lazy.Regexp("(?m)https?://\\S+|:[\\w:-]+:`|^\\s*\\.\\. [\\w:-]+::?")
+var addressOrDirective = lazy.Regexp("https?://\\S+|:[\\w:-]+:`|^\\s*\\.\\. [\\w:-]+::?")
 
 // withoutMarkup leaves only the words of a document's text.
 func withoutMarkup(text string) string {
 	endsWord := func(r rune) bool { return r != '\'' && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
-	text = addressOrDirective().ReplaceAllString(text, " ")
-	return strings.Join(strings.FieldsFunc(text, endsWord), " ")
+	var words []string
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, ":") { // the pattern is slow, and all that it matches has one
+			line = addressOrDirective().ReplaceAllString(line, " ")
+		}
+		words = slices.AppendSeq(words, strings.FieldsFuncSeq(line, endsWord))
+	}
+	return strings.Join(words, " ")
 }
 
 // newWords gives each word of a signature once, unless it is known already or only declares something.

@@ -196,7 +196,7 @@ func (u *update) saveFile(f *File) error {
 	if !lostOutline {
 		return nil
 	}
-	for _, table := range []string{"refs", "consulted", "texts", "terms", "vectors"} {
+	for _, table := range []string{"refs", "consulted", "texts", "terms", "sketches", "vectors"} {
 		if err := u.tx.Exec("DELETE FROM "+table+" WHERE file = ?", f.id); err != nil {
 			return err
 		}

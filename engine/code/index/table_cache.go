@@ -19,9 +19,12 @@ type tableCache struct {
 
 type cachedRow struct {
 	sum   int64  // of the version of the file that the data was made from
-	model string // that made it, if it is vectors
+	model string // that made it, if it is vectors or sketches
 	data  []byte
 }
+
+// isOf reports whether a model made the row from this version of a file.
+func (r cachedRow) isOf(f *File, model string) bool { return r.sum == f.sum && r.model == model }
 
 // rowsOf returns the rows of a graph's files, in their order.
 func (c *tableCache) rowsOf(g *Graph) ([]cachedRow, error) {

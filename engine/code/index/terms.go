@@ -66,7 +66,7 @@ func (t *tokeniser) postingsOf(file *outline.File) []posting {
 	add := func(text string) { terms = t.appendTerms(terms, text, cache) }
 
 	var postings []posting
-	stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
+	stem := stemOf(file.Path)
 	for i, def := range file.Defs {
 		terms = terms[:0]
 		for range nameWeight {
@@ -87,6 +87,9 @@ func (t *tokeniser) postingsOf(file *outline.File) []posting {
 	slices.SortFunc(postings, func(a, b posting) int { return cmp.Compare(a.order(), b.order()) })
 	return postings
 }
+
+// stemOf is a file's name without its folder and extension.
+func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // order is a posting's term and definition as one number, which is quick to sort by.
 func (p posting) order() uint64 { return uint64(p.term)<<16 | uint64(p.def) }

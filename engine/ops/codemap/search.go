@@ -81,7 +81,7 @@ func (o *Ops) Search(ctx context.Context, c caller.Caller, request SearchRequest
 	}
 	codeSearch := code.Search{
 		Query: memorySearch.Query.Query, Scope: request.Scope, N: n,
-		Meaning: memorySearch.Meaning, Embed: o.embedder.Embed, Model: o.embedder.Calibration(),
+		Meaning: memorySearch.Meaning, Embedder: o.embedder, Model: o.embedder.Calibration(),
 	}
 	found, err := o.searchCode(ctx, p, linked, codeSearch)
 	if err != nil {
@@ -126,20 +126,16 @@ func (o *Ops) searchCode(ctx context.Context, own *project.Project, linked []*pr
 			if p != own {
 				repo = code.Link(g)
 			}
-			hits, unembedded, err := search.Run(ctx, repo)
+			here, err := search.Run(ctx, repo)
 			if err != nil {
 				return err
 			}
-			found.hits = append(found.hits, hits...)
+			found.hits = append(found.hits, here.Hits...)
 			if p == own {
-				found.nearby = code.Surroundings(g, hits)
+				found.nearby = code.Surroundings(g, here.Hits)
 			}
-			if unembedded > 0 {
-				warning := fmt.Sprintf("%d of %d files in %s have no vectors yet, and are found by keyword only", unembedded, len(g.Files), p.Name())
-				if !o.indexes.LongLived { // a server makes them by itself
-					warning += "; `mesh code index --vectors` makes them now"
-				}
-				found.warnings = append(found.warnings, warning)
+			found.warnings = append(found.warnings, o.warningsOf(here, p.Name())...)
+			if here.MadeVectors || here.Waiting > 0 {
 				o.indexes.FillVectorsSoon(ctx, p.Place)
 			}
 			return nil
@@ -150,6 +146,20 @@ func (o *Ops) searchCode(ctx context.Context, own *project.Project, linked []*pr
 	}
 	slices.SortStableFunc(found.hits, func(a, b code.Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return found, nil
+}
+
+func (o *Ops) warningsOf(outcome code.Outcome, project string) []string {
+	switch {
+	case outcome.KeywordsOnly != nil:
+		return []string{fmt.Sprintf("the code of %s was searched by keyword only: %v", project, outcome.KeywordsOnly)}
+	case outcome.Waiting > 0:
+		warning := fmt.Sprintf("%d files in %s have no vectors yet, so a query in another language may miss them", outcome.Waiting, project)
+		if !o.indexes.LongLived { // a server makes them by itself
+			warning += "; `mesh code index --vectors` makes them now"
+		}
+		return []string{warning}
+	}
+	return nil
 }
 
 func searchMemories(ctx context.Context, p *project.Project, linked []*project.Project, search memory.Search) ([]memory.Hit, error) {

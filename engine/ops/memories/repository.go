@@ -25,7 +25,7 @@ func (o *Ops) askRepository(ctx context.Context, p *project.Project, search memo
 		past, warnings = p.History(ctx)
 	}()
 
-	question := code.Question{Query: search.Query.Query, Meaning: search.Meaning, Embed: o.embedder.Embed, Model: o.embedder.Calibration()}
+	question := code.Question{Query: search.Query.Query, Meaning: search.Meaning, Embedder: o.embedder, Model: o.embedder.Calibration()}
 	reading, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := o.projects.Indexes.View(reading, p.Place, func(g *index.Graph) (err error) {

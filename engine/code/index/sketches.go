@@ -1,0 +1,116 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"mesh/engine/embed"
+	"mesh/engine/internal/store"
+)
+
+// Sketches has a rough vector of each symbol that has a meaning. They are so cheap that a search makes all that are missing.
+type Sketches struct {
+	g    *Graph
+	rows []cachedRow // in the order of the graph's files
+}
+
+// Sketches loads the graph's sketches, and makes those that are missing.
+func (g *Graph) Sketches(ctx context.Context, sketcher *embed.Sketcher) (Sketches, error) {
+	g.sketching.Lock()
+	defer g.sketching.Unlock()
+	rows, err := g.sketches.rowsOf(g)
+	if err != nil {
+		return Sketches{}, err
+	}
+	var missing []int
+	for i, f := range g.Files {
+		if !rows[i].isOf(f, sketcher.Model()) {
+			missing = append(missing, i)
+		}
+	}
+	if len(missing) == 0 {
+		return Sketches{g, rows}, nil
+	}
+
+	err = inParallel(ctx, missing, func(i int) func() error {
+		row, err := g.sketch(g.Files[i], sketcher)
+		rows[i] = row
+		return func() error { return err }
+	})
+	if err != nil {
+		return Sketches{}, err
+	}
+	g.keep(func(tx *store.Tx) error {
+		const replace = "REPLACE INTO sketches SELECT NULL, id, sum, ?, ? FROM files WHERE id = ? AND sum = ?"
+		for _, i := range missing {
+			if err := tx.Exec(replace, rows[i].model, store.Derived(rows[i].data), g.Files[i].id, rows[i].sum); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return Sketches{g, rows}, nil
+}
+
+// sketch makes the sketches of a file's symbols, from their texts and the file's name.
+func (g *Graph) sketch(f *File, sketcher *embed.Sketcher) (cachedRow, error) {
+	texts, err := g.Texts(f)
+	if err != nil {
+		return cachedRow{}, err
+	}
+	stem := plainWords(stemOf(f.Path))
+	sketches := make([]defVector, 0, f.Size())
+	for _, s := range f.Symbols() {
+		text := EmbeddingText(s, texts[s.N])
+		if text == "" {
+			continue
+		}
+		sketch, err := sketcher.Sketch(eachOnce(append(plainWords(text), stem...)))
+		if err != nil {
+			return cachedRow{}, err
+		}
+		sketches = append(sketches, defVector{text: hash(text), def: uint32(s.N), vector: [embed.VectorSize]byte(sketch)})
+	}
+	return cachedRow{sum: f.sum, model: sketcher.Model(), data: pack(sketches)}, nil
+}
+
+// eachOnce counts each word once, or "the" would drown the others.
+func eachOnce(words []string) []embed.WeightedWord {
+	slices.Sort(words)
+	distinct := make([]embed.WeightedWord, 0, len(words))
+	for _, word := range slices.Compact(words) {
+		distinct = append(distinct, embed.WeightedWord{Text: word, Weight: 1})
+	}
+	return distinct
+}
+
+// Cosines gives each admitted symbol's similarity to the sketch of a query, by its number.
+func (s Sketches) Cosines(query embed.Vector, admitted []bool) []float32 {
+	return s.g.cosinesOf(s.rows, []embed.Vector{query}, admitted)
+}
+
+// Sample picks n of the admitted symbols that have a meaning, and counts them all.
+// It goes by the hashes of their texts, so that the same ones are picked after most edits.
+func (s Sketches) Sample(admitted []bool, n int) (sample []Symbol, among int) {
+	type pick struct {
+		text   uint32
+		number int32
+	}
+	var lowest []pick
+	s.g.eachVector(s.rows, admitted, func(number int32, sketch *defVector) {
+		among++
+		if len(lowest) == n && sketch.text >= lowest[n-1].text {
+			return
+		}
+		at, isRepeat := slices.BinarySearchFunc(lowest, sketch.text, func(p pick, text uint32) int { return cmp.Compare(p.text, text) })
+		if !isRepeat {
+			lowest = slices.Insert(lowest, at, pick{sketch.text, number})
+			lowest = lowest[:min(len(lowest), n)]
+		}
+	})
+	for _, p := range lowest {
+		sample = append(sample, s.g.Symbol(p.number))
+	}
+	return sample, among
+}
