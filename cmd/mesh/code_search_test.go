@@ -5,23 +5,31 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"mesh/cmd/internal/scratch"
 )
 
-// A command makes no vectors in the background, so it must say what does.
-func TestASearchWithoutVectorsSaysHowToMakeThem(t *testing.T) {
+// newLargeWorld has the model, and more functions than a search embeds on the spot.
+func newLargeWorld(t *testing.T) scratch.World {
 	w := newWorld(t).With("MESH_MODELS=" + os.Getenv("MESH_MODELS"))
 	var source strings.Builder
-	for i := range 500 { // more than a search embeds on the spot
+	for i := range 500 {
 		fmt.Fprintf(&source, "def charge_%d():\n    pass\n", i)
 	}
+	source.WriteString("def delete_image():\n    pass\n")
 	check(t, w.Commit("pay.py", source.String(), "Charge"))
+	return w
+}
 
-	const advice = "`mesh code index --vectors` makes them now"
-	if out := run(t, w, "sh", "-c", "mesh code search charge 2>&1"); !strings.Contains(out, advice) {
-		t.Errorf("the search gives no advice:\n%s", out)
+func TestTheFirstSearchIsComplete(t *testing.T) {
+	w := newLargeWorld(t)
+	const search = "mesh code search 'throw away a photograph' 2>&1"
+	first := run(t, w, "sh", "-c", search)
+	if !strings.HasPrefix(first, "1. function delete_image") {
+		t.Errorf("the first search gives:\n%s", first)
 	}
 	run(t, w, "mesh", "code", "index", "--vectors")
-	if out := run(t, w, "sh", "-c", "mesh code search charge 2>&1"); strings.Contains(out, "no vectors") {
-		t.Errorf("the advice did not help:\n%s", out)
+	if later := run(t, w, "sh", "-c", search); later != first {
+		t.Errorf("with all vectors it gives:\n%s\nand at first:\n%s", later, first)
 	}
 }

@@ -35,7 +35,7 @@ func (l shortlister) compare(ctx context.Context, query []embed.Vector, n int) (
 	if err != nil {
 		return nearness{}, err
 	}
-	sample, among := sketches.Sample(l.corpus.Admitted, sampled)
+	sample, among := sketches.Sample(sampled)
 	symbols := slices.Concat(l.pick(rough, n), sample)
 
 	var near nearness
@@ -117,11 +117,11 @@ func (l shortlister) sketch(ctx context.Context) (index.Sketches, []float32, err
 	if err != nil {
 		return index.Sketches{}, nil, err
 	}
-	sketches, err := l.graph.Sketches(ctx, sketcher)
+	sketches, err := l.graph.Sketches(ctx, sketcher, l.corpus.Admitted)
 	if err != nil {
 		return index.Sketches{}, nil, err
 	}
-	return sketches, sketches.Cosines(query, l.corpus.Admitted), nil
+	return sketches, sketches.Cosines(query), nil
 }
 
 // pick gives the symbols that promise most: at least n, and as many as the model can read in a moment.

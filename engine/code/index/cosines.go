@@ -65,16 +65,25 @@ func (g *Graph) StoredCosines(query []embed.Vector, admitted []bool) (cosines []
 	if err != nil {
 		return nil, nil, err
 	}
-	for i, f := range g.Files {
-		if rows[i].isOf(f, embed.ModelOf(query)) {
-			continue
-		}
-		rows[i].data = nil
-		if slices.Contains(admitted[g.first[f.id]:][:f.Size()], true) {
-			waiting = append(waiting, f)
-		}
+	for _, i := range g.dropOutdated(rows, embed.ModelOf(query), admitted) {
+		waiting = append(waiting, g.Files[i])
 	}
 	return g.cosinesOf(rows, query, admitted), waiting, nil
+}
+
+// dropOutdated empties the rows that a model did not make from the graph's files as they are.
+// It gives the places of those whose file has an admitted symbol.
+func (g *Graph) dropOutdated(rows []cachedRow, model string, admitted []bool) (needed []int) {
+	for i, f := range g.Files {
+		if rows[i].sum == f.sum && rows[i].model == model {
+			continue
+		}
+		rows[i] = cachedRow{}
+		if slices.Contains(admitted[g.first[f.id]:][:f.Size()], true) {
+			needed = append(needed, i)
+		}
+	}
+	return needed
 }
 
 // cosinesOf gives each admitted symbol's similarity to a query, from a row of vectors or sketches for each file.

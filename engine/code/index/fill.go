@@ -123,7 +123,8 @@ func (g *Graph) prepareSketches(ctx context.Context, embedder *embed.Embedder) e
 		return err
 	}
 	if sketcher, err := embedder.Sketcher(); err == nil {
-		_, _ = g.Sketches(ctx, sketcher) // a search tries again, and says what fails
+		all := slices.Repeat([]bool{true}, g.Size())
+		_, _ = g.Sketches(ctx, sketcher, all) // a search tries again, and says what fails
 		return sketcher.Close()
 	}
 	return nil

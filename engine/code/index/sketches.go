@@ -9,28 +9,24 @@ import (
 	"mesh/engine/internal/store"
 )
 
-// Sketches has a rough vector of each symbol that has a meaning. They are so cheap that a search makes all that are missing.
+// Sketches has a rough vector of each symbol that a search admits, if it has a meaning. They are so cheap that a search makes all that are missing.
 type Sketches struct {
-	g    *Graph
-	rows []cachedRow // in the order of the graph's files
+	g        *Graph
+	rows     []cachedRow // in the order of the graph's files
+	admitted []bool      // by number
 }
 
-// Sketches loads the graph's sketches, and makes those that are missing.
-func (g *Graph) Sketches(ctx context.Context, sketcher *embed.Sketcher) (Sketches, error) {
+// Sketches loads the sketches of the admitted symbols, and makes those that are missing.
+func (g *Graph) Sketches(ctx context.Context, sketcher *embed.Sketcher, admitted []bool) (Sketches, error) {
 	g.sketching.Lock()
 	defer g.sketching.Unlock()
 	rows, err := g.sketches.rowsOf(g)
 	if err != nil {
 		return Sketches{}, err
 	}
-	var missing []int
-	for i, f := range g.Files {
-		if !rows[i].isOf(f, sketcher.Model()) {
-			missing = append(missing, i)
-		}
-	}
+	missing := g.dropOutdated(rows, sketcher.Model(), admitted)
 	if len(missing) == 0 {
-		return Sketches{g, rows}, nil
+		return Sketches{g, rows, admitted}, nil
 	}
 
 	err = inParallel(ctx, missing, func(i int) func() error {
@@ -50,7 +46,7 @@ func (g *Graph) Sketches(ctx context.Context, sketcher *embed.Sketcher) (Sketche
 		}
 		return nil
 	})
-	return Sketches{g, rows}, nil
+	return Sketches{g, rows, admitted}, nil
 }
 
 // sketch makes the sketches of a file's symbols, from their texts and the file's name.
@@ -86,19 +82,19 @@ func eachOnce(words []string) []embed.WeightedWord {
 }
 
 // Cosines gives each admitted symbol's similarity to the sketch of a query, by its number.
-func (s Sketches) Cosines(query embed.Vector, admitted []bool) []float32 {
-	return s.g.cosinesOf(s.rows, []embed.Vector{query}, admitted)
+func (s Sketches) Cosines(query embed.Vector) []float32 {
+	return s.g.cosinesOf(s.rows, []embed.Vector{query}, s.admitted)
 }
 
 // Sample picks n of the admitted symbols that have a meaning, and counts them all.
 // It goes by the hashes of their texts, so that the same ones are picked after most edits.
-func (s Sketches) Sample(admitted []bool, n int) (sample []Symbol, among int) {
+func (s Sketches) Sample(n int) (sample []Symbol, among int) {
 	type pick struct {
 		text   uint32
 		number int32
 	}
 	var lowest []pick
-	s.g.eachVector(s.rows, admitted, func(number int32, sketch *defVector) {
+	s.g.eachVector(s.rows, s.admitted, func(number int32, sketch *defVector) {
 		among++
 		if len(lowest) == n && sketch.text >= lowest[n-1].text {
 			return

@@ -23,9 +23,6 @@ type cachedRow struct {
 	data  []byte
 }
 
-// isOf reports whether a model made the row from this version of a file.
-func (r cachedRow) isOf(f *File, model string) bool { return r.sum == f.sum && r.model == model }
-
 // rowsOf returns the rows of a graph's files, in their order.
 func (c *tableCache) rowsOf(g *Graph) ([]cachedRow, error) {
 	c.mu.Lock()
