@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mesh/engine/lazy"
 )
@@ -26,6 +27,9 @@ func readAmount(text string) (amount, bool) {
 	spelled := []string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
 	if value := slices.Index(spelled, text); value >= 0 {
 		return amount{value: float64(value), unit: plainNumber}, true
+	}
+	if !strings.ContainsFunc(text, unicode.IsDigit) { // which spares most words the pattern
+		return amount{}, false
 	}
 	parts := numeral().FindStringSubmatch(text)
 	if parts == nil {

@@ -16,8 +16,8 @@ const maxBytes = 1000
 
 // Statement is a text made ready for comparing.
 type Statement struct {
-	words []word // the whole text
-	point []word // its first sentence, without the reasons given for it
+	words []word  // the whole text
+	point outline // its first sentence, without the reasons given for it
 }
 
 // Parse reads a text. A document or a block of code conflicts with nothing.
@@ -26,7 +26,7 @@ func Parse(text string) Statement {
 		return Statement{}
 	}
 	words := readWords(text)
-	return Statement{words: words, point: mainPoint(words)}
+	return Statement{words: words, point: outlineOf(mainPoint(words))}
 }
 
 // mainPoint cuts words at the end of the first sentence, or where a reason begins. A question makes no point.

@@ -7,7 +7,7 @@ import (
 
 // Conflicts reports whether two statements plainly cannot both hold.
 func Conflicts(older, newer Statement) bool {
-	a, b := outlineOf(older.point), outlineOf(newer.point)
+	a, b := older.point, newer.point
 	if len(a.terms) == 0 || len(b.terms) == 0 {
 		return false
 	}

@@ -9,7 +9,7 @@ type outline struct {
 }
 
 func outlineOf(sentence []word) outline {
-	o := outline{sentence: sentence}
+	o := outline{sentence: sentence, terms: make([]word, 0, len(sentence)), places: make([]int, 0, len(sentence))}
 	for i, w := range sentence {
 		switch {
 		case w.is(negations):

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 // word is a word, a piece of code or an amount with its unit.
 type word struct {
 	text    string // in lower case
-	key     string // the same for all of its forms
+	key     string // the same for all of its forms; empty if that is the stem of its text
 	stop    rune   // the punctuation that follows it, if any
 	capital bool
 	code    bool // quoted, or shaped like a path or an identifier
@@ -42,11 +43,27 @@ func hasAny(words []word, list string) bool {
 	return slices.ContainsFunc(words, func(w word) bool { return w.is(list) })
 }
 
-func (w word) isSame(other word) bool { return w.key == other.key }
+// isSame stems only the words that begin alike, since stemming is slow and keeps the first letter.
+func (w word) isSame(other word) bool {
+	own := cmp.Or(w.key, w.text)
+	theirs := cmp.Or(other.key, other.text)
+	if own == "" || theirs == "" || own[0] != theirs[0] {
+		return own == theirs
+	}
+	return w.stem() == other.stem()
+}
+
+func (w word) stem() string {
+	if w.key != "" {
+		return w.key
+	}
+	return rank.Token{Text: w.text}.Term()
+}
 
 func readWords(text string) []word {
-	text = strings.NewReplacer("’", "'", "\n", " ; ").Replace(text)
-	var words []word
+	text = strings.ReplaceAll(text, "’", "'")
+	text = strings.ReplaceAll(text, "\n", " ; ")
+	words := make([]word, 0, strings.Count(text, " ")+1)
 	for field := range strings.FieldsSeq(text) {
 		if name, value, found := strings.Cut(field, "="); found && name != "" && value != "" {
 			words = appendField(words, name)
@@ -65,7 +82,7 @@ func appendField(words []word, field string) []word {
 	if unquoted != "" {
 		for _, text := range standardForms(strings.ToLower(unquoted)) {
 			w := word{text: text, capital: startsUpper(unquoted)}
-			w.code = strings.ContainsAny(bare, "`\"") || !prose().MatchString(unquoted)
+			w.code = strings.ContainsAny(bare, "`\"") || !isProse(unquoted)
 			words = appendWord(words, w)
 		}
 	}
@@ -91,7 +108,6 @@ func appendWord(words []word, w word) []word {
 		}
 	}
 
-	w.key = rank.Token{Text: w.text}.Term()
 	if w.text == "has" {
 		w.key = "have"
 	}
@@ -108,6 +124,12 @@ func appendWord(words []word, w word) []word {
 		w.key = tool.Name
 	}
 	return append(words, w)
+}
+
+// isProse spares most words the pattern, which is slow.
+func isProse(text string) bool {
+	isOnlyLetters := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	return isOnlyLetters || prose().MatchString(text)
 }
 
 func startsUpper(text string) bool {
