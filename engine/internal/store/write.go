@@ -55,7 +55,9 @@ func (db *DB) write(wait time.Duration, synchronous int, change func(*Tx) error)
 	settings{wait: attemptWait, synchronous: synchronous}.apply(connection)
 	defer db.usual.apply(connection)
 
-	tx, err := db.begin(connection, deadline)
+	ended := make(chan struct{})
+	defer close(ended)
+	tx, err := db.begin(connection, deadline, ended)
 	if err != nil {
 		return db.explain(err)
 	}

@@ -14,7 +14,8 @@ const (
 )
 
 // begin waits for other processes' writes. Those that wait queue at the lock file, so that only one keeps asking SQLite.
-func (db *DB) begin(connection *sql.Conn, deadline time.Time) (*sql.Tx, error) {
+// That one keeps the lock until its transaction has ended, so the next is woken just when SQLite will let it in.
+func (db *DB) begin(connection *sql.Conn, deadline time.Time, ended <-chan struct{}) (*sql.Tx, error) {
 	ctx := context.Background()
 	tx, err := connection.BeginTx(ctx, nil)
 	if !isBusy(err) {
@@ -22,12 +23,10 @@ func (db *DB) begin(connection *sql.Conn, deadline time.Time) (*sql.Tx, error) {
 	}
 
 	first := make(chan struct{}) // closed once this writer is first in the queue
-	served := make(chan struct{})
-	defer close(served)
 	go func() {
 		_ = withFileLock(db.path, func() error { // without the queue, every try is out of turn
 			close(first)
-			<-served
+			<-ended
 			return nil
 		})
 	}()
