@@ -67,6 +67,7 @@ func newServer(
 
 func toolHandler(op engine.Operation, identify identifyFunc) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx = project.LocatingOnce(ctx)
 		who := identify(ctx)
 		if who.needsRoots(ctx, request) {
 			return askForRoots(), nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"mesh/engine/config"
 	"mesh/engine/git"
@@ -28,7 +29,31 @@ func newPlaces(settings config.Settings) *Places {
 
 // Locate finds the project around a folder. It creates nothing, but notes that a clone has moved or changed its origin.
 func (ps *Places) Locate(ctx context.Context, dir string) (Place, error) {
-	return ps.locate(ctx, dir, !ps.settings.ReadOnly)
+	last, _ := ctx.Value(lastLocated{}).(*atomic.Pointer[located])
+	if last == nil {
+		return ps.locate(ctx, dir, !ps.settings.ReadOnly)
+	}
+	if known := last.Load(); known != nil && known.dir == dir {
+		return known.place, nil
+	}
+	place, err := ps.locate(ctx, dir, !ps.settings.ReadOnly)
+	if err == nil && place.Clone.ID != "" { // otherwise the request may yet bind it
+		last.Store(&located{dir, place})
+	}
+	return place, err
+}
+
+// lastLocated is the key under which a context keeps what Locate found.
+type lastLocated struct{}
+
+type located struct {
+	dir   string
+	place Place
+}
+
+// LocatingOnce returns a context for one request, whose steps then need not each find the project again.
+func LocatingOnce(ctx context.Context) context.Context {
+	return context.WithValue(ctx, lastLocated{}, new(atomic.Pointer[located]))
 }
 
 // Peek is Locate without any write.
