@@ -48,7 +48,7 @@ func (w Withdrawn) Notice() string {
 
 // Status needs no network.
 func (t *Team) Status() (Status, error) {
-	status, err := t.settings()
+	status, err := t.Settings()
 	if err != nil || !status.Joined {
 		return status, err
 	}
@@ -61,8 +61,8 @@ func (t *Team) Status() (Status, error) {
 	return status, err
 }
 
-// settings is the part of the status that a sync goes by.
-func (t *Team) settings() (Status, error) {
+// Settings is the part of the status that a sync goes by. It leaves out the members and what is held.
+func (t *Team) Settings() (Status, error) {
 	status, err := readStatus(t.db)
 	if err != nil {
 		return Status{}, err

@@ -45,7 +45,7 @@ type syncer struct {
 func (t *Team) asSyncer(ctx context.Context, work func(*syncer) error) (Synced, error) {
 	s := &syncer{Team: t}
 	err := Exclusively(ctx, t.dir, func() (err error) {
-		s.status, err = t.settings()
+		s.status, err = t.Settings()
 		if err != nil {
 			return err
 		}

@@ -54,7 +54,7 @@ func (o *Ops) Waiting(ctx context.Context, c caller.Caller, request WaitingReque
 	}
 	reply = WaitingReply{Entries: []WaitingEntry{}, Scope: p.QuotingScope()}
 	t := team.Of(p)
-	status, err := t.Status()
+	status, err := t.Settings()
 	if err != nil || !status.Joined {
 		return reply, err
 	}
