@@ -97,7 +97,7 @@ func (f filter) sql(r store.Reader) (conditions string, args []any) {
 		add(withheld + " AND private")
 	}
 	if f.only.Stale {
-		add("num IN ("+selectFaded+" UNION ALL SELECT num FROM memories WHERE "+truth.IsStale+")", store.Now(), f.worktree)
+		add("num IN ("+selectFaded()+" UNION ALL SELECT num FROM memories WHERE "+truth.IsStale+")", store.Now(), f.worktree)
 	}
 	if f.only.Marked {
 		add(truth.IsMarked+" AND "+worthSettling(f.worktree), f.worktree, store.Now())

@@ -64,7 +64,7 @@ func (s *Store) Patterns(ctx context.Context, c caller.Caller, checker *truth.Ch
 	if err != nil {
 		return Patterns{}, err
 	}
-	faded, err := queryMemories(s.db, where+" AND num IN ("+selectFaded+") ORDER BY num LIMIT ?", store.Now(), perPattern)
+	faded, err := queryMemories(s.db, where+" AND num IN ("+selectFaded()+") ORDER BY num LIMIT ?", store.Now(), perPattern)
 	if err != nil {
 		return Patterns{}, err
 	}

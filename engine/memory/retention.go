@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"fmt"
 	"math"
 	"time"
 
@@ -19,7 +20,10 @@ const (
 const effectiveConfidence = "confidence * iif(ttl_days > 0 AND NOT pinned, 1 - max(0, ? - confirmed_at) / (ttl_days * 86400000), 1)"
 
 // selectFaded selects the numbers of the memories that are under staleBelow. It takes the time.
-const selectFaded = "SELECT num FROM memories WHERE (confidence < 0.3 OR ttl_days > 0) AND " + effectiveConfidence + " < 0.3"
+// The limit is spelled out, since SQLite uses the index memories_fading only for that index's own condition.
+func selectFaded() string {
+	return fmt.Sprintf("SELECT num FROM memories WHERE (confidence < %[1]v OR ttl_days > 0) AND %[2]s < %[1]v", staleBelow, effectiveConfidence)
+}
 
 // fade works out the memory's confidence now. A TTL lowers it linearly to nothing.
 func (m *Memory) fade(now store.Time) {
