@@ -25,7 +25,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().String("mesh", "bin/mesh", "the binary to measure")
 	root.AddCommand(speedCommand(), evalCommand(), peersCommand(), codeCommand(), ctagsCommand(), truthCommand(), truthSpeedCommand(),
-		filesCommand(), historyCommand(), momentsCommand())
+		learnSpeedCommand(), filesCommand(), historyCommand(), momentsCommand())
 	return root
 }
 

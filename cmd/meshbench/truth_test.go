@@ -43,6 +43,7 @@ type Cart[T any] struct{}
 
 func (c *Cart[T]) AddItem(itemID string, giftWrap bool) {}
 
+// An item must be in stock before it goes in a cart.
 func checkStock(itemID string) {}
 
 // Deprecated: use Total.
@@ -162,13 +163,14 @@ func TestTruthCommandsReplayAHistory(t *testing.T) {
 	}
 	clone := shopHistory(t)
 	for command, want := range map[string]string{
-		"truth": `(?m)^constant +1/1 \(100%\) +1/1 \(100%\) +0/1 \(0%\) +0/1 \(0%\) +0$`,
-		"truth-speed --memories=20 --anchored=4 --runs=2": `(?s)\nrecall +\d.*\nbrief +\d.*\nwith sidecar +\d.*\nwithout sidecar +\d`,
+		"learn-speed":    `(?s)^1 sentences .*\nlearn +\d.*\nrecall +\d`,
+		"truth --back=1": `(?m)^constant +1/1 \(100%\) +1/1 \(100%\) +0/1 \(0%\) +0/1 \(0%\) +0$`,
+		"truth-speed --back=1 --memories=20 --anchored=4 --runs=2": `(?s)\nrecall +\d.*\nbrief +\d.*\nwith sidecar +\d.*\nwithout sidecar +\d`,
 	} {
 		var out strings.Builder
 		root := rootCommand()
 		root.SetOut(&out)
-		root.SetArgs(append(strings.Fields(command), "--mesh", mesh, "--back=1", clone))
+		root.SetArgs(append(strings.Fields(command), "--mesh", mesh, clone))
 		if err := root.Execute(); err != nil {
 			t.Fatalf("%s: %v", command, err)
 		}
