@@ -17,6 +17,8 @@ type Cache struct {
 	parsed map[parsedKey]*file
 	size   int // of the parsed files' text
 
+	dictionary dictionary
+
 	gitIndex os.FileInfo
 	tracked  []string
 
@@ -32,9 +34,9 @@ type parsedKey struct {
 // maxCached bounds the text that is kept parsed, in bytes. Its tokens take several times as much.
 const maxCached = 2 << 20
 
-func (c *Cache) parse(name string, content []byte) *file {
+func (c *Cache) parse(name string, content []byte, outlineOf outliner) *file {
 	if content == nil {
-		return parseFile(name, nil)
+		return parseFile(name, nil, &c.dictionary, outlineOf)
 	}
 	key := parsedKey{name, xxhash.Sum64(content)}
 	c.mu.Lock()
@@ -44,7 +46,7 @@ func (c *Cache) parse(name string, content []byte) *file {
 		return f
 	}
 
-	f = parseFile(name, content)
+	f = parseFile(name, content, &c.dictionary, outlineOf)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.parsed == nil || c.size > maxCached {

@@ -25,34 +25,43 @@ const (
 
 func (s *statement) cluesIn(p *piece) clues {
 	found := clues{}
-	addExact := func(text string) { found[clue{text: text, exact: true}] = exactWeight }
-	addTerms := func(terms []string, weight float64) {
-		for _, term := range terms {
-			if s.terms[term] {
-				found.add(clue{text: term}, weight)
-			}
+	addTerms := func(text string, weight float64) {
+		s.search.each(p.file.dictionary, text, func(term string) { found.add(clue{text: term}, weight) })
+	}
+	addTerms(p.name, titleWeight)
+	for _, line := range p.lines() {
+		addTerms(line, commentWeight)
+	}
+
+	values := filter(s.values, func(value string) bool { return len(value) > 1 && !isKeywordValue(value) })
+	var names []string // without their qualifiers
+	for _, n := range s.names {
+		if n.certain {
+			names = append(names, identifier.Last(n.text))
 		}
 	}
+	addExact := func(text string) { found[clue{text: text, exact: true}] = exactWeight }
 	for _, t := range p.tokens() {
-		addTerms(p.file.termsOf(t), wordWeight)
-		if t.kind == word && s.hasName(t.text) {
-			addExact(t.text)
+		if t.kind == punctuation {
+			continue
 		}
-		for _, value := range s.values {
-			if len(value) > 1 && !isKeywordValue(value) && p.file.isValue(t, value) {
+		if t.kind != number {
+			addTerms(t.text, wordWeight)
+		}
+		for _, value := range values {
+			if p.file.isValue(t, value) {
 				addExact(value)
 			}
 		}
-		for _, n := range s.names {
-			if t.kind == quoted && n.certain && identifier.Occurs(t.text, searchWord(n.text)) {
-				addExact(searchWord(n.text))
+		for _, name := range names {
+			if t.kind == word && t.text == name {
+				addExact(name)
+			}
+			if t.kind == quoted && identifier.Occurs(t.text, searchWord(name)) {
+				addExact(searchWord(name))
 			}
 		}
 	}
-	for _, line := range p.lines() {
-		addTerms(p.file.termsOf(token{text: line, kind: quoted}), commentWeight)
-	}
-	addTerms(termsOf(p.name), titleWeight)
 	return found
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,18 +28,22 @@ type file struct {
 	tokens []token
 	pieces []*piece
 
-	terms sync.Map // of each token's text, since stemming is slow
+	dictionary *dictionary
 }
 
+// An outliner is index.Read, or gives the same sooner.
+type outliner func(name string, content []byte) *index.File
+
 // parseFile takes nil content for a file that could not be read.
-func parseFile(name string, content []byte) *file {
-	f := &file{path: name}
+func parseFile(name string, content []byte, d *dictionary, outlineOf outliner) *file {
+	f := &file{path: name, dictionary: d}
 	source, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot read
 	if content == nil || bytes.IndexByte(source, 0) >= 0 {
 		f.opaque = true
 		return f
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(withKeysOnOwnLines(name, source)))
+	text := strings.ReplaceAll(string(withKeysOnOwnLines(name, source)), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
 	f.lines = strings.Split(text, "\n")
 	f.tokens = lex(text, dialectOf(name, text))
 
@@ -48,7 +51,7 @@ func parseFile(name string, content []byte) *file {
 		f.pieces = keysOf(f)
 		return f
 	}
-	outlined := index.Read(name, []byte(text))
+	outlined := outlineOf(name, []byte(text))
 	if outlined == nil {
 		f.pieces = keysOf(f)
 		return f
@@ -138,19 +141,6 @@ func (f *file) passage(spans ...span) guard.Passage {
 		lines = append(lines, f.lines[max(0, s.first-1-margin):min(s.last+margin, len(f.lines))]...)
 	}
 	return guard.NewPassage(strings.Join(lines, "\n"))
-}
-
-// termsOf gives the stems of the words inside a token.
-func (f *file) termsOf(t token) []string {
-	if t.kind != word && t.kind != quoted {
-		return nil
-	}
-	if known, ok := f.terms.Load(t.text); ok {
-		return known.([]string)
-	}
-	terms := termsOf(t.text)
-	f.terms.Store(t.text, terms)
-	return terms
 }
 
 // isPeripheral reports a file that facts are seldom about unless they say so: a test, an example or a document.

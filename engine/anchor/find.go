@@ -32,12 +32,13 @@ func Find(t *Tree, facts ...Fact) ([]Found, error) {
 	}
 
 	// Each step serves all the facts at once, and is only for the names that the steps before it left open.
+	search := func(words []string) error { return t.searchBeside(words, mereQualifiers(finders)) }
 	for _, look := range []struct {
 		up    func([]string) error
 		wants func(*finder) []name
 	}{
 		{t.lookUp, (*finder).openNames},
-		{t.search, (*finder).namesWorthASearch},
+		{search, (*finder).namesWorthASearch},
 	} {
 		var words []string
 		for _, f := range finders {
@@ -64,6 +65,23 @@ func Find(t *Tree, facts ...Fact) ([]Found, error) {
 		}
 	}
 	return found, nil
+}
+
+// mereQualifiers lists the words that do nothing but qualify names that are worth a search.
+func mereQualifiers(finders []*finder) []string {
+	var qualifiers, others []string
+	for _, f := range finders {
+		searched := f.namesWorthASearch()
+		for _, n := range f.subjects {
+			others = append(others, searchWord(n.text))
+			if slices.Contains(searched, n) {
+				qualifiers = append(qualifiers, qualifierOf(n.text))
+			} else {
+				others = append(others, qualifierOf(n.text))
+			}
+		}
+	}
+	return filter(qualifiers, func(w string) bool { return !slices.Contains(others, w) })
 }
 
 // finder gathers the anchors of one fact.

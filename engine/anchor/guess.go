@@ -83,11 +83,14 @@ func (f *finder) guessByWords() error {
 	if err != nil {
 		return err
 	}
+	inPath := map[*file][]string{}
+	for _, file := range files {
+		inPath[file] = termsOf(file.path)
+	}
 	f.guessIn(files, func(p *piece, found clues) bool {
-		inPath := termsOf(p.file.path)
 		shared := 0
 		for term := range f.terms {
-			if found[clue{text: term}] > 0 || slices.Contains(inPath, term) {
+			if found[clue{text: term}] > 0 || slices.Contains(inPath[p.file], term) {
 				shared++
 			}
 		}

@@ -62,7 +62,7 @@ func (t *Tree) readHistory(name string, base int64) (history, error) {
 func (t *Tree) versions(objects []string, name string) ([]func() *file, error) {
 	versions := slices.Repeat([]func() *file{func() *file { return nil }}, len(objects))
 	err := t.repo.Contents(t.ctx, objects, func(i int, content []byte) {
-		versions[i] = sync.OnceValue(func() *file { return t.cache.parse(name, content) })
+		versions[i] = sync.OnceValue(func() *file { return t.parse(name, content) })
 	})
 	return versions, err
 }

@@ -58,7 +58,10 @@ func (t *Tree) lookUp(words []string) error {
 }
 
 // search has git look for some words in all files at once.
-func (t *Tree) search(words []string) error {
+func (t *Tree) search(words []string) error { return t.searchBeside(words, nil) }
+
+// searchBeside is search, where some of the words are qualifiers that matter only in the files that have one of the others.
+func (t *Tree) searchBeside(words, qualifiers []string) error {
 	found := map[string]*hits{}
 	for _, w := range words {
 		if known := t.searched[w]; w != "" && (known == nil || known.mentioning == nil) {
@@ -66,10 +69,8 @@ func (t *Tree) search(words []string) error {
 		}
 	}
 	words = slices.Sorted(maps.Keys(found))
-	if t.Index != nil { // to start git takes longer than all the rest of storing a memory
-		words = filter(words, func(w string) bool { return t.Index.MayMention(t.ctx, w) })
-	}
-	err := t.repo.Grep(t.ctx, t.commit, words, func(name, line string) {
+	files, words := t.narrow(words, qualifiers)
+	err := t.repo.GrepIn(t.ctx, t.commit, files, words, func(name, line string) {
 		const longestLine = 1000 // a longer one is generated
 		if len(line) > longestLine {
 			return
@@ -90,6 +91,24 @@ func (t *Tree) search(words []string) error {
 	}
 	maps.Copy(t.searched, found)
 	return nil
+}
+
+// narrow has the index say in which files to search, or nil for all, and for which words. To start git takes longer than
+// all the rest of storing a memory, and in a large repository a search of every file takes a hundred times that.
+func (t *Tree) narrow(words, qualifiers []string) (files, sought []string) {
+	if t.Index == nil {
+		return nil, words
+	}
+	words = filter(words, func(w string) bool { return t.Index.MayMention(t.ctx, w) })
+	leading := filter(words, func(w string) bool { return !slices.Contains(qualifiers, w) })
+	if len(leading) == 0 {
+		return nil, nil
+	}
+	files, isKnown := t.Index.Spelling(t.ctx, leading)
+	if isKnown && len(files) == 0 {
+		return nil, nil
+	}
+	return files, words
 }
 
 var (

@@ -23,6 +23,7 @@ type statement struct {
 	words    []string        // its other words that say something, in lower case
 	spelled  []string        // its words and names as it spells them
 	terms    map[string]bool // the stems of its words, and of the words inside its names
+	search   *termSearch
 
 	recommends bool // "use X"
 	denies     bool // "X has no Y"
@@ -72,6 +73,7 @@ func parse(fact Fact) *statement {
 	for _, match := range introducedPattern().FindAllStringSubmatch(fact.Text, maxNames) {
 		s.addName(name{match[1], false})
 	}
+	s.search = newTermSearch(s.terms)
 	return s
 }
 
@@ -117,6 +119,9 @@ func cutPlace(w string) (place, symbol string, found bool) {
 	return w[:i], strings.TrimLeft(w[i:], ":#L0123456789-"), true
 }
 
+// dotted spells a qualified name of any language with dots.
+var dotted = strings.NewReplacer("::", ".", "#", ".", "@", "", "*", "")
+
 func (s *statement) addWord(w string, isCode bool) {
 	lower := strings.ToLower(w)
 	switch {
@@ -136,7 +141,7 @@ func (s *statement) addWord(w string, isCode bool) {
 	if !slices.Contains(s.spelled, w) && !rank.IsStopWord(lower) {
 		s.spelled = append(s.spelled, w)
 	}
-	w = strings.NewReplacer("::", ".", "#", ".", "@", "", "*", "").Replace(strings.TrimLeft(w, "."))
+	w = dotted.Replace(strings.TrimLeft(w, "."))
 	_, isTool := lexicon.Lookup(lower)
 	isFlag := strings.HasPrefix(w, "-")
 	looksLikeCode := identifier.LooksLikeCode(w) && !identifier.IsAcronym(strings.TrimSuffix(w, "s")) && !isTool
@@ -225,16 +230,3 @@ func isFileName(w string) bool {
 	hasExtension := extension != "" && (index.Reads(w) || isData(w) || isProse(w) || slices.Contains(strings.Fields(others), extension))
 	return len(w) < 256 && (isBuildFile || isDotFile || hasExtension)
 }
-
-// termsOf gives the stems of the words in a name or a string.
-func termsOf(text string) (terms []string) {
-	const longest = 400
-	for _, t := range rank.Tokens(text[:min(len(text), longest)]) {
-		if t.Kind != rank.Identifier && len(t.Text) > 1 && !rank.IsStopWord(t.Text) && !isDigit(t.Text[0]) {
-			terms = append(terms, t.Term())
-		}
-	}
-	return terms
-}
-
-func stemOf(w string) string { return rank.Token{Text: w}.Term() }

@@ -119,6 +119,8 @@ func setNesting(tokens []token, lines []string) {
 func (l *lexer) next() {
 	r, size := utf8.DecodeRuneInString(l.rest)
 	switch {
+	case r == ' ', r == '\t': // the commonest, which need no count of lines
+		l.rest = strings.TrimLeft(l.rest, " \t")
 	case unicode.IsSpace(r), r == '\\': // a backslash continues a line
 		l.skip(size)
 	case unicode.IsDigit(r), r == 'v' && len(l.rest) > 1 && isDigit(l.rest[1]):

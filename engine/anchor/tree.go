@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"mesh/engine/code/index"
 	"mesh/engine/git"
 )
 
@@ -23,6 +24,10 @@ type Index interface {
 	Defining(ctx context.Context, names []string) (map[string][]string, error)
 	// MayMention is false for a name that no file has.
 	MayMention(ctx context.Context, name string) bool
+	// Outline is index.Read, which need not parse a version that is indexed. Several goroutines may call it at once.
+	Outline(name string, content []byte) *index.File
+	// Spelling lists a few files among which are all that have any of some whole words. It is not ok if it cannot tell.
+	Spelling(ctx context.Context, words []string) (paths []string, ok bool)
 	// Resembling lists the files that have at least so many of a text's words, the most like it first.
 	Resembling(ctx context.Context, text string, fewestWords int) ([]string, error)
 }
@@ -168,24 +173,24 @@ func (t *Tree) readOneFromDisk(name string) (*file, error) {
 	info, err := os.Lstat(filepath.Join(t.repo.Root, name))
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return parseFile(name, nil), nil
+		return t.parse(name, nil), nil
 	case err != nil:
 		return nil, nil // it is not there, or its name is no path
 	case info.IsDir():
 		return &file{path: name, folder: true}, nil
 	case !info.Mode().IsRegular() || info.Size() > git.MaxContent:
-		return parseFile(name, nil), nil
+		return t.parse(name, nil), nil
 	}
 	opened, err := os.OpenInRoot(t.repo.Root, name)
 	if err != nil {
-		return parseFile(name, nil), nil // a verdict says that it could not be read
+		return t.parse(name, nil), nil // a verdict says that it could not be read
 	}
 	defer opened.Close()
 	content, err := io.ReadAll(io.LimitReader(opened, git.MaxContent))
 	if err != nil {
 		return nil, err
 	}
-	return t.cache.parse(name, content), nil
+	return t.parse(name, content), nil
 }
 
 func (t *Tree) readFromCommit(names []string) ([]*file, error) {
@@ -212,10 +217,18 @@ func (t *Tree) readFromCommit(names []string) ([]*file, error) {
 		return nil, err
 	}
 	err = inParallel(t.ctx, len(wanted), func(i int) error {
-		files[wanted[i]] = t.cache.parse(names[wanted[i]], contents[i])
+		files[wanted[i]] = t.parse(names[wanted[i]], contents[i])
 		return nil
 	})
 	return files, err
+}
+
+// parse takes nil content for a file that could not be read.
+func (t *Tree) parse(name string, content []byte) *file {
+	if t.Index == nil {
+		return t.cache.parse(name, content, index.Read)
+	}
+	return t.cache.parse(name, content, t.Index.Outline)
 }
 
 // isIgnored reports a file such as .env, whose content is nobody else's business.

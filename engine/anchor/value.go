@@ -104,7 +104,7 @@ func (f *file) isValue(t token, text string) bool {
 	case t.kind == punctuation:
 		return false
 	case t.kind == word:
-		return isKeywordValue(text) && strings.EqualFold(t.text, text) || !f.isCode && t.text == text
+		return strings.EqualFold(t.text, text) && isKeywordValue(text) || !f.isCode && t.text == text
 	case t.text == text, t.kind == number && plainNumber(t.text) == text:
 		return true
 	case text == "" || !isDigit(text[0]) || f.isCode && t.kind == number:

@@ -13,6 +13,11 @@ import (
 // Grep gives visit each line of text that has one of some words. It searches a commit,
 // or for WorkTree the files on disk that are not ignored.
 func (r *Repo) Grep(ctx context.Context, commit string, words []string, visit func(path, line string)) error {
+	return r.GrepIn(ctx, commit, nil, words, visit)
+}
+
+// GrepIn is Grep in some files, or with none in all.
+func (r *Repo) GrepIn(ctx context.Context, commit string, files, words []string, visit func(path, line string)) error {
 	if len(words) == 0 {
 		return nil
 	}
@@ -20,7 +25,7 @@ func (r *Repo) Grep(ctx context.Context, commit string, words []string, visit fu
 	const few = 3
 	if len(words) > few {
 		hasVisited := false
-		err := r.grep(ctx, commit, patternsFor(words), []string{"--perl-regexp"}, func(path, line string) {
+		err := r.grep(ctx, commit, files, patternsFor(words), []string{"--perl-regexp"}, func(path, line string) {
 			hasVisited = true
 			visit(path, line)
 		})
@@ -28,7 +33,7 @@ func (r *Repo) Grep(ctx context.Context, commit string, words []string, visit fu
 			return r.unlessPartial(ctx, err)
 		}
 	}
-	return r.unlessPartial(ctx, r.grep(ctx, commit, words, []string{"--fixed-strings", "--word-regexp"}, visit))
+	return r.unlessPartial(ctx, r.grep(ctx, commit, files, words, []string{"--fixed-strings", "--word-regexp"}, visit))
 }
 
 // patternsFor gives Perl patterns that together match any of some whole words.
@@ -44,7 +49,7 @@ func patternsFor(words []string) (patterns []string) {
 	return patterns
 }
 
-func (r *Repo) grep(ctx context.Context, commit string, patterns, options []string, visit func(path, line string)) error {
+func (r *Repo) grep(ctx context.Context, commit string, files, patterns, options []string, visit func(path, line string)) error {
 	args := []string{"grep", "-z", "-I", "-f", "-", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules"}
 	args = append(args, options...)
 	if commit == WorkTree {
@@ -52,7 +57,7 @@ func (r *Repo) grep(ctx context.Context, commit string, patterns, options []stri
 	} else {
 		args = append(args, commit)
 	}
-	reader := r.pipe(ctx, asLines(patterns), append(args, "--")...)
+	reader := r.pipe(ctx, asLines(patterns), slices.Concat(args, []string{"--"}, files)...)
 	defer reader.Close()
 
 	in := bufio.NewReader(reader)

@@ -13,8 +13,9 @@ import (
 // codeIndex finds the files in which to look for a new memory's anchors. It serves one call, so it looks at the disk once.
 type codeIndex struct {
 	p        *Project
+	index    *Index
 	graph    *index.Graph
-	contents []*index.Content
+	contents *index.Corpus
 }
 
 // quickToIndex is how many files a writer waits for, if they are not indexed yet.
@@ -43,7 +44,36 @@ func (c *codeIndex) MayMention(ctx context.Context, name string) bool {
 	}
 	// In a file the name may be the end of a longer one, as in process.env.API_URL, so only its parts are sure to be there.
 	words := slices.DeleteFunc(index.WordsOf(name), func(w index.Word) bool { return w.Kind == rank.Identifier })
-	return slices.ContainsFunc(c.contents, func(content *index.Content) bool { return content.Text.HasAll(words) })
+	return c.contents.HasTogether(words)
+}
+
+func (c *codeIndex) Outline(name string, content []byte) *index.File {
+	if c.graph == nil { // one file is quicker to parse than the index is to open
+		return index.Read(name, content)
+	}
+	return c.graph.Read(name, content)
+}
+
+func (c *codeIndex) Spelling(ctx context.Context, words []string) (paths []string, ok bool) {
+	if !c.p.projects.Indexes.LongLived || c.loadGraph(ctx) != nil {
+		return nil, false
+	}
+	paths, ok, err := c.graph.FilesSpelling(ctx, words)
+	if errors.Is(err, index.ErrUnread) {
+		c.index.readSpellingsSoon(c.graph)
+	}
+	return paths, ok
+}
+
+// readSpellingsSoon works in the background. Until it is done, git searches every file.
+func (x *Index) readSpellingsSoon(g *index.Graph) {
+	if x.readingSpellings.Swap(true) {
+		return
+	}
+	x.Go(func(ctx context.Context) {
+		defer x.readingSpellings.Store(false)
+		_ = g.ReadSpellings(ctx) // the next search starts it again
+	})
 }
 
 func (c *codeIndex) Resembling(ctx context.Context, text string, fewestWords int) ([]string, error) {
@@ -90,6 +120,7 @@ func (c *codeIndex) loadGraph(ctx context.Context) error {
 	}
 	settings, _ := c.p.Config() // status and the brief report what is wrong with it
 	return x.View(ctx, index.Options{Exclude: settings.Code.Exclude}, func(g *index.Graph) error {
+		c.index = x
 		c.graph = g
 		return nil
 	})

@@ -14,6 +14,7 @@ import (
 	"mesh/engine/embed"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/stamp"
 )
 
 // Indexes opens each work tree's indexes of code and history once, and keeps them open.
@@ -27,6 +28,7 @@ type Indexes struct {
 	places   *Places
 	stores   *Stores
 	embedder *embed.Embedder
+	changes  *stamp.Monitor
 
 	mu   sync.Mutex
 	open map[indexKey]*Index
@@ -39,7 +41,15 @@ func keyOf(place Place) indexKey {
 }
 
 func newIndexes(settings config.Settings, places *Places, stores *Stores, embedder *embed.Embedder) *Indexes {
-	return &Indexes{settings: settings, places: places, stores: stores, embedder: embedder, open: map[indexKey]*Index{}}
+	return &Indexes{settings: settings, places: places, stores: stores, embedder: embedder, changes: stamp.NewMonitor(), open: map[indexKey]*Index{}}
+}
+
+// monitor is nil in a process that would not live to gain from one.
+func (xs *Indexes) monitor() *stamp.Monitor {
+	if !xs.LongLived {
+		return nil
+	}
+	return xs.changes
 }
 
 // Index is a work tree's open indexes, with the work that goes on in the background for them.
@@ -48,11 +58,12 @@ type Index struct {
 	history        *history.Index
 	unsavedHistory *history.Index // in memory, for an encrypted project
 
-	lifetime       context.Context
-	stop           context.CancelFunc
-	background     sync.WaitGroup
-	embedding      atomic.Bool
-	readingHistory atomic.Bool
+	lifetime         context.Context
+	stop             context.CancelFunc
+	background       sync.WaitGroup
+	embedding        atomic.Bool
+	readingHistory   atomic.Bool
+	readingSpellings atomic.Bool
 }
 
 // Close closes the indexes. They open again when they are next used.
@@ -98,6 +109,7 @@ func (xs *Indexes) Of(ctx context.Context, place Place) (*Index, error) {
 		history:        history.New(historyDir(dir), place.Repo),
 		unsavedHistory: history.New("", place.Repo),
 	}
+	x.Monitor = xs.monitor()
 	x.lifetime, x.stop = context.WithCancel(context.Background())
 	xs.open[keyOf(place)] = x
 	return x, nil
@@ -167,5 +179,6 @@ func (xs *Indexes) close() error {
 		x.background.Wait()
 		err = errors.Join(err, x.Close())
 	}
+	xs.changes.Close()
 	return err
 }

@@ -17,7 +17,14 @@ func (p *Project) Checker() *truth.Checker {
 	if !p.followsGit() {
 		return nil
 	}
-	return &truth.Checker{DB: p.Store.DB, Worktree: p.Caller.Worktree, Repo: p.Repo, Cache: &p.Store.TruthCache, Code: &codeIndex{p: p}}
+	return &truth.Checker{
+		DB:       p.Store.DB,
+		Worktree: p.Caller.Worktree,
+		Repo:     p.Repo,
+		Cache:    &p.Store.TruthCache,
+		Code:     &codeIndex{p: p},
+		Monitor:  p.projects.Indexes.monitor(),
+	}
 }
 
 // RefreshMemories is Refresh for a call that needs only the memories.

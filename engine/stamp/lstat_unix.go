@@ -8,11 +8,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lstat returns what identifies a version of a file. It goes by the time of the last change of any kind, which no tool can set back.
-func lstat(path string) (identity [3]int64, changed time.Time, err error) {
+// lstat goes by the time of the last change of any kind, which no tool can set back.
+func lstat(path string) (metadata, error) {
 	var s unix.Stat_t
 	if err := unix.Lstat(path, &s); err != nil {
-		return identity, changed, err
+		return metadata{}, err
 	}
-	return [3]int64{s.Size, s.Mtim.Nano(), int64(s.Ino)}, time.Unix(s.Ctim.Unix()), nil
+	m := metadata{identity: [3]int64{s.Size, s.Mtim.Nano(), int64(s.Ino)}, changed: time.Unix(s.Ctim.Unix())}
+	if s.Mode&unix.S_IFMT == unix.S_IFDIR {
+		m.kind = folder
+	} else if s.Nlink > 1 {
+		m.kind = hardLinked
+	}
+	return m, nil
 }

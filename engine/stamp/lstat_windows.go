@@ -1,14 +1,12 @@
 package stamp
 
-import (
-	"os"
-	"time"
-)
+import "os"
 
-func lstat(path string) (identity [3]int64, changed time.Time, err error) {
+// lstat leaves the kind out, since only a monitor needs it.
+func lstat(path string) (metadata, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return identity, changed, err
+		return metadata{}, err
 	}
-	return [3]int64{info.Size(), int64(info.Mode())}, info.ModTime(), nil
+	return metadata{identity: [3]int64{info.Size(), int64(info.Mode())}, changed: info.ModTime()}, nil
 }

@@ -20,32 +20,54 @@ const (
 	Absent
 )
 
+// metadata identifies a version of a file or folder.
+type metadata struct {
+	identity [3]int64
+	changed  time.Time
+	kind     kind
+}
+
+// kind says where the kernel reports a change to a path.
+type kind byte
+
+const (
+	single     kind = iota // in its parent: it is a file with one name, or is absent
+	folder                 // in itself
+	hardLinked             // in the parent of whichever name was used
+)
+
 // Of stamps a path that is about to be read, or was read no earlier than since.
 func Of(path string, since time.Time) Stamp {
-	identity, changed, err := lstat(path)
+	s, _ := stampAndKind(path, since)
+	return s
+}
+
+func stampAndKind(path string, since time.Time) (Stamp, kind) {
+	m, err := lstat(path)
 	if err != nil {
-		return Absent
+		return Absent, single
 	}
 
 	tick := 25 * time.Millisecond
-	if changed.Nanosecond() == 0 { // some file systems count in seconds, or twos
+	if m.changed.Nanosecond() == 0 { // some file systems count in seconds, or twos
 		tick = 2 * time.Second
 	}
-	if changed.After(since.Add(-tick)) && changed.Before(time.Now().Add(tick)) {
-		return Unsure
+	if m.changed.After(since.Add(-tick)) && m.changed.Before(time.Now().Add(tick)) {
+		return Unsure, m.kind
 	}
-	metadata := make([]byte, 0, 32)
-	for _, n := range append(identity[:], changed.UnixNano()) {
-		metadata = binary.LittleEndian.AppendUint64(metadata, uint64(n))
+	packed := make([]byte, 0, 32)
+	for _, n := range m.identity {
+		packed = binary.LittleEndian.AppendUint64(packed, uint64(n))
 	}
-	return Stamp(xxhash.Sum64(metadata))
+	packed = binary.LittleEndian.AppendUint64(packed, uint64(m.changed.UnixNano()))
+	return Stamp(xxhash.Sum64(packed)), m.kind
 }
 
 // ChangedSince reports whether a path may have changed since a time. For one that is gone, its folder tells.
 func ChangedSince(path string, since time.Time) bool {
 	s := Of(path, since)
-	if folder := filepath.Dir(path); s == Absent && folder != path {
-		return ChangedSince(folder, since)
+	if parent := filepath.Dir(path); s == Absent && parent != path {
+		return ChangedSince(parent, since)
 	}
 	return s == Unsure
 }
@@ -57,6 +79,10 @@ func Touched[T any](items []T, stamped func(T) (path string, s Stamp)) []T {
 	isUntouched := func(item T) bool {
 		path, s := stamped(item)
 		return s != Unsure && s == Of(path, now)
+	}
+
+	if len(items) <= smallestShare {
+		return slices.DeleteFunc(slices.Clone(items), isUntouched)
 	}
 
 	shareSize := max(smallestShare, len(items)/runtime.GOMAXPROCS(0)+1)

@@ -13,6 +13,7 @@ import (
 	"mesh/engine/anchor"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/stamp"
 )
 
 // Cache is what a process keeps of one store between calls. Its zero value is ready to use.
@@ -29,7 +30,8 @@ type Checker struct {
 	Worktree string
 	Repo     *git.Repo
 	Cache    *Cache
-	Code     anchor.Index // may be nil
+	Code     anchor.Index   // may be nil
+	Monitor  *stamp.Monitor // may be nil
 }
 
 // Effort is how much a caller can afford to wait for.

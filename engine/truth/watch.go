@@ -29,7 +29,8 @@ type watched struct {
 // watchList is a work tree's watched paths, at one revision of their table.
 type watchList struct {
 	revision int64
-	paths    []watched
+	root     string // of the work tree, which may be moved
+	paths    *stamp.List[watched]
 }
 
 // maxDerived is how many of the newest memories get anchors if they came with neither anchors nor files.
@@ -64,10 +65,10 @@ func (c *Checker) sweep(ctx context.Context) (due bool, err error) {
 }
 
 // watchList reads the watched paths, unless this process has them at that revision.
-func (c *Checker) watchList(r store.Reader, revision int64) ([]watched, error) {
+func (c *Checker) watchList(r store.Reader, revision int64) (*stamp.List[watched], error) {
 	c.Cache.mu.Lock()
 	defer c.Cache.mu.Unlock()
-	if list, known := c.Cache.watched[c.Worktree]; known && list.revision == revision {
+	if list, known := c.Cache.watched[c.Worktree]; known && list.revision == revision && list.root == c.Repo.Root {
 		return list.paths, nil
 	}
 	scan := func(row store.Row) (w watched, err error) {
@@ -81,8 +82,10 @@ func (c *Checker) watchList(r store.Reader, revision int64) ([]watched, error) {
 	if c.Cache.watched == nil {
 		c.Cache.watched = map[string]watchList{}
 	}
-	c.Cache.watched[c.Worktree] = watchList{revision, paths}
-	return paths, nil
+	root := c.Repo.Root
+	list := stamp.NewList(root, paths, func(w watched) (string, stamp.Stamp) { return absolute(root, w.path), w.stamp })
+	c.Cache.watched[c.Worktree] = watchList{revision, root, list}
+	return list, nil
 }
 
 func (c *Checker) currentWatchList(r store.Reader) ([]watched, error) {
@@ -90,15 +93,18 @@ func (c *Checker) currentWatchList(r store.Reader) ([]watched, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.watchList(r, revision)
+	list, err := c.watchList(r, revision)
+	if err != nil {
+		return nil, err
+	}
+	return list.Items(), nil
 }
 
 // changed picks the paths whose stamp no longer holds, and gives them their new ones.
-func (c *Checker) changed(ctx context.Context, list []watched) (changed []watched) {
+func (c *Checker) changed(ctx context.Context, list *stamp.List[watched]) (changed []watched) {
 	now := time.Now()
 	// The two that are no files always come out as touched.
-	touched := stamp.Touched(list, func(w watched) (string, stamp.Stamp) { return c.absolute(w.path), w.stamp })
-	for _, w := range touched {
+	for _, w := range list.Touched(c.Monitor) {
 		if fresh := c.stampOf(ctx, w.path, now); fresh != w.stamp || fresh == stamp.Unsure {
 			changed = append(changed, watched{w.num, w.path, fresh})
 		}
@@ -106,8 +112,8 @@ func (c *Checker) changed(ctx context.Context, list []watched) (changed []watche
 	return changed
 }
 
-func (c *Checker) absolute(path string) string {
-	return c.Repo.Root + string(filepath.Separator) + filepath.FromSlash(path)
+func absolute(root, path string) string {
+	return root + string(filepath.Separator) + filepath.FromSlash(path)
 }
 
 // stampOf stamps a path that was read no earlier than since.
@@ -121,11 +127,11 @@ func (c *Checker) stampOf(ctx context.Context, path string, since time.Time) sta
 			return stamp.Unsure
 		}
 		for i, name := range edited {
-			edited[i] = c.absolute(name)
+			edited[i] = absolute(c.Repo.Root, name)
 		}
 		return c.stampOfAll(edited, since)
 	}
-	return stamp.Of(c.absolute(path), since)
+	return stamp.Of(absolute(c.Repo.Root, path), since)
 }
 
 func (*Checker) stampOfAll(paths []string, since time.Time) stamp.Stamp {

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"path"
 	"slices"
-	"strings"
 
 	"mesh/engine/code/history"
 	"mesh/engine/code/index"
@@ -48,7 +46,6 @@ func weights() [signals]float64 {
 // candidate is a file with the evidence for it.
 type candidate struct {
 	*index.Content
-	baseName string // in lower case
 
 	values [signals]float64 // 0 where a signal says nothing
 	score  float64
@@ -68,15 +65,15 @@ type search struct {
 
 // Find returns up to n files for a task, best first.
 func Find(ctx context.Context, g *index.Graph, h *history.History, text string, n int) ([]Hit, error) {
-	contents, err := g.Contents(ctx)
+	corpus, err := g.Contents(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := newSearch(parseTask(text), contents)
+	s := newSearch(parseTask(text), corpus)
 	if err := s.weighWords(h); err != nil {
 		return nil, err
 	}
-	s.matchWords()
+	s.matchWords(corpus)
 	s.matchDefinitions(g)
 	if err := s.matchCommits(h); err != nil {
 		return nil, err
@@ -92,31 +89,41 @@ func Find(ctx context.Context, g *index.Graph, h *history.History, text string, 
 }
 
 // ByWords returns the paths of the files that have at least so many of a text's words, best first.
-func ByWords(contents []*index.Content, text string, fewestWords int) (paths []string) {
-	s := newSearch(parseTask(text), contents)
-	s.matchWords()
+func ByWords(corpus *index.Corpus, text string, fewestWords int) (paths []string) {
+	match := matchWords(corpus, parseTask(text).words)
+	var s search
+	for place, shared := range match.shared {
+		if int(shared) >= fewestWords {
+			c := &candidate{Content: corpus.Files[place]}
+			match.credit(c, place)
+			s.files = append(s.files, c)
+		}
+	}
 	for _, c := range s.ranked() {
-		shared := 0
-		for i := range s.task.words {
-			k := &s.task.words[i]
-			shared += min(1, c.inText(k)+c.inPath(k))
-		}
-		if shared >= fewestWords {
-			paths = append(paths, c.Path)
-		}
+		paths = append(paths, c.Path)
 	}
 	return paths
 }
 
-func newSearch(t task, contents []*index.Content) *search {
-	s := &search{task: t, files: make([]*candidate, len(contents)), byPath: make(map[string]*candidate, len(contents))}
-	all := make([]candidate, len(contents))
-	for i, content := range contents {
-		all[i] = candidate{Content: content, baseName: strings.ToLower(path.Base(content.Path))}
+// newSearch makes every file a candidate.
+func newSearch(t task, corpus *index.Corpus) *search {
+	s := &search{task: t, files: make([]*candidate, len(corpus.Files)), byPath: make(map[string]*candidate, len(corpus.Files))}
+	all := make([]candidate, len(corpus.Files))
+	for i, content := range corpus.Files {
+		all[i].Content = content
 		s.files[i] = &all[i]
 		s.byPath[content.Path] = &all[i]
 	}
 	return s
+}
+
+// matchWords scores each file's text and path.
+func (s *search) matchWords(corpus *index.Corpus) {
+	match := matchWords(corpus, s.task.words)
+	s.worths = match.text.worths
+	for place, c := range s.files {
+		match.credit(c, place)
+	}
 }
 
 // ranked scores the files by the signals so far, and returns those with evidence, best first.

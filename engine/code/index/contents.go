@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"strings"
-	"time"
 
 	"mesh/engine/code/syntax"
 	"mesh/engine/guard"
@@ -26,14 +25,22 @@ type Content struct {
 	skipped bool // nobody edits it by hand, or it cannot be read
 }
 
+// contentCache has each file's words, and the corpus that was last made of them.
+type contentCache struct {
+	stampedCache[*Content]
+	listing   *textListing
+	corpus    *Corpus
+	inversion *inversion
+}
+
 // Contents gives the words of the work tree's text files as they are now.
 // It leaves out what is ignored, excluded, generated or minified.
-func (g *Graph) Contents(ctx context.Context) ([]*Content, error) {
+func (g *Graph) Contents(ctx context.Context) (*Corpus, error) {
 	return g.ContentsWithin(ctx, math.MaxInt)
 }
 
 // ContentsWithin is Contents for a caller that can wait for only so many files to be read. It gives nothing if more have to be.
-func (g *Graph) ContentsWithin(ctx context.Context, mostUnread int) ([]*Content, error) {
+func (g *Graph) ContentsWithin(ctx context.Context, mostUnread int) (*Corpus, error) {
 	c := &g.contents
 	c.Lock()
 	defer c.Unlock()
@@ -41,7 +48,11 @@ func (g *Graph) ContentsWithin(ctx context.Context, mostUnread int) ([]*Content,
 		return nil, fmt.Errorf("loading the files' words: %w", err)
 	}
 
-	present := g.textFiles()
+	listing := g.textFiles()
+	if listing == c.listing {
+		return c.corpus, nil
+	}
+	present := listing.files
 	if len(c.changed(present)) > mostUnread {
 		return nil, nil
 	}
@@ -53,28 +64,29 @@ func (g *Graph) ContentsWithin(ctx context.Context, mostUnread int) ([]*Content,
 		return nil, err
 	}
 
-	contents := make([]*Content, 0, len(present))
+	files := make([]*Content, 0, len(present))
 	for _, file := range present {
 		if content := c.byPath[file.path]; !content.skipped {
-			contents = append(contents, content)
+			files = append(files, content)
 		}
 	}
-	return contents, nil
+	c.listing = listing
+	c.corpus = c.corpusOf(files, g.monitor != nil)
+	return c.corpus, nil
 }
 
-// textFiles stamps the files that may hold text. The graph has just done so for its own.
-func (g *Graph) textFiles() []stampedPath {
-	files := make([]stampedPath, 0, len(g.listed)+len(g.listing.foreign))
-	for _, f := range g.listed {
-		files = append(files, stampedPath{f.Path, f.stamp})
+// corpusOf inverts the files once many would have to be searched one by one, if the process will live to search them again.
+func (c *contentCache) corpusOf(files []*Content, isLongLived bool) *Corpus {
+	const mostOneByOne = 100
+	if c.inversion == nil {
+		c.inversion = invertFiles(nil)
 	}
-	now := time.Now()
-	for _, name := range g.listing.foreign {
-		if !isAsset(name) {
-			files = append(files, stampedPath{name, stamp.Of(g.absolute(name), now)})
-		}
+	corpus := newCorpus(files, c.inversion)
+	if !isLongLived || len(corpus.Text.overlap.others) <= mostOneByOne {
+		return corpus
 	}
-	return files
+	c.inversion = invertFiles(files)
+	return newCorpus(files, c.inversion)
 }
 
 // readContent gives a file's present version. The old one may be nil.

@@ -50,6 +50,14 @@ func Read(name string, content []byte) *File {
 	return f
 }
 
+// Read is the function Read for a caller that needs no Texts. It does not parse the version that the graph has.
+func (g *Graph) Read(name string, content []byte) *File {
+	if f := g.File(name); f != nil && f.Size() > 0 && f.sum == sumOf(content) {
+		return f
+	}
+	return Read(name, content)
+}
+
 // setParsed fills in the file from its outline.
 func (f *File) setParsed(parsed *outline.File) {
 	f.Language = parsed.Language

@@ -9,6 +9,7 @@ import (
 
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/stamp"
 )
 
 // Graph is the code at one moment. It never changes, so any number of goroutines may read it.
@@ -17,31 +18,38 @@ type Graph struct {
 	Files   []*File // those with an outline, by path
 	Version int64   // it grows with each change
 
-	listed  []*File // with those that were skipped
-	byID    []*File // with those that are gone
-	first   []int32 // by file id, the number of its first symbol
-	size    int32
-	listing listing
-	users   func() users
+	listed     []*File // with those that were skipped
+	byID       []*File // with those that are gone
+	first      []int32 // by file id, the number of its first symbol
+	size       int32
+	listing    listing
+	users      func() users
+	nameHashes func() []uint32
+
+	fileStamps    *stamp.List[*File]
+	listingStamps *stamp.List[watchedPath]
 }
 
 // shared is what the graphs of one index have in common.
 type shared struct {
-	tree      *git.Repo
-	db        *store.DB
-	terms     tableCache
-	vectors   tableCache // of the files that have all of theirs
-	sketches  tableCache
-	sketching sync.Mutex // held while missing sketches are made
-	words     vocabulary
-	contents  stampedCache[*Content]
-	mentions  stampedCache[wordSet]
+	tree        *git.Repo
+	db          *store.DB
+	monitor     *stamp.Monitor // may be nil
+	terms       tableCache
+	vectors     tableCache // of the files that have all of theirs
+	sketches    tableCache
+	sketching   sync.Mutex // held while missing sketches are made
+	words       vocabulary
+	textListing lastTextListing
+	contents    contentCache
+	spellings   spellings
+	mentions    stampedCache[wordSet]
 }
 
-func emptyGraph(tree *git.Repo, db *store.DB) *Graph {
+func emptyGraph(tree *git.Repo, db *store.DB, monitor *stamp.Monitor) *Graph {
 	g := &Graph{
 		shared: &shared{
-			tree: tree, db: db,
+			tree: tree, db: db, monitor: monitor,
 			terms:    tableCache{table: "terms", model: "''"},
 			vectors:  tableCache{table: "vectors", model: "iif(partial, '', model)"},
 			sketches: tableCache{table: "sketches", model: "model"},
@@ -114,6 +122,9 @@ func (g *Graph) arrange() {
 	slices.SortFunc(g.listed, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	g.Files = slices.DeleteFunc(slices.Clone(g.listed), func(f *File) bool { return len(f.labels) == 0 })
 	g.users = sync.OnceValue(g.findUsers)
+	g.nameHashes = sync.OnceValue(g.listNameHashes)
+	g.fileStamps = g.stampsOfFiles(g.listed)
+	g.listingStamps = g.stampsOfListing(g.listing.watched)
 
 	g.first = make([]int32, len(g.byID))
 	g.size = 1 // no symbol has the number 0
@@ -172,14 +183,23 @@ func (g *Graph) Named(name string) []Symbol {
 
 // withNameHash lists the symbols whose name has a hash.
 func (g *Graph) withNameHash(name uint32) (symbols []Symbol) {
-	for _, f := range g.Files {
-		for i := range f.labels {
-			if f.labels[i].name == name {
-				symbols = append(symbols, Symbol{f, int32(i)})
-			}
+	for i, hash := range g.nameHashes() {
+		if hash == name {
+			symbols = append(symbols, g.Symbol(int32(i+1)))
 		}
 	}
 	return symbols
+}
+
+// listNameHashes puts the names of all the symbols side by side, which is far quicker to scan than file after file.
+func (g *Graph) listNameHashes() []uint32 {
+	hashes := make([]uint32, 0, g.size)
+	for _, f := range g.Files {
+		for _, l := range f.labels {
+			hashes = append(hashes, l.name)
+		}
+	}
+	return hashes
 }
 
 // Texts gives the signature and doc of each of a file's definitions.

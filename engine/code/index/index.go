@@ -16,6 +16,7 @@ import (
 	"mesh/engine/code/cache"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
+	"mesh/engine/stamp"
 )
 
 //go:embed schema
@@ -25,6 +26,9 @@ func schema() store.Schema { return store.Schema{Files: schemaFiles, Expendable:
 
 // Index is one work tree's index, which any number of processes share.
 type Index struct {
+	// Monitor spares a long-lived process the look at each file. It may be nil, and is set before the index is used.
+	Monitor *stamp.Monitor
+
 	tree   *git.Repo
 	folder cache.Folder
 
@@ -130,7 +134,7 @@ func (x *Index) load() (*Graph, error) {
 		if err != nil {
 			return nil, err
 		}
-		x.graph = emptyGraph(x.tree, db)
+		x.graph = emptyGraph(x.tree, db, x.Monitor)
 	}
 
 	g, err := x.graph.reload()

@@ -64,19 +64,24 @@ func (g *Graph) watch(name string, since time.Time) (w watchedPath, folders []st
 // recheck returns the listing with new stamps, and whether it still holds. Editors touch a folder each time they save.
 func (g *Graph) recheck(d drift) (l listing, holds bool) {
 	l = g.listing
-	l.watched = slices.Clone(l.watched)
-	pending := d.watched // in the same order
-	for i, old := range l.watched {
-		if len(pending) == 0 || old != pending[0] {
+	l.watched, holds = g.restamp(l.watched, d.watched)
+	return l, holds && !d.settings
+}
+
+// restamp gives new stamps to the touched ones of some paths, which are in the same order. It stops at one that has changed.
+func (g *Graph) restamp(all, touched []watchedPath) (watched []watchedPath, holds bool) {
+	watched = slices.Clone(all)
+	for i, old := range watched {
+		if len(touched) == 0 || old != touched[0] {
 			continue
 		}
-		pending = pending[1:]
-		l.watched[i], _ = g.watch(old.path, time.Now())
-		if l.watched[i].sum != old.sum {
-			return l, false
+		touched = touched[1:]
+		watched[i], _ = g.watch(old.path, time.Now())
+		if watched[i].sum != old.sum {
+			return watched, false
 		}
 	}
-	return l, !d.settings
+	return watched, true
 }
 
 // list asks git for the source files.
@@ -89,22 +94,14 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 
 	l.settings = g.settingsKey(options)
 	isExcluded := g.excluder(all, options.Exclude)
-	occupied := map[string]bool{} // the folders with a file that is not excluded
 	for _, name := range all {
 		switch {
 		case isExcluded(name, false):
 			l.excluded++
-			continue
 		case mayBeSource(name):
 			sources = append(sources, name)
 		default:
 			l.foreign = append(l.foreign, name)
-		}
-		if strings.HasSuffix(name, "/") { // a repository of its own
-			continue
-		}
-		for dir := path.Dir(name); !occupied[dir]; dir = path.Dir(dir) {
-			occupied[dir] = true
 		}
 	}
 	if len(sources) > MaxFiles {
@@ -112,11 +109,25 @@ func (g *Graph) list(ctx context.Context, options Options) (l listing, sources [
 			g.tree.Root, len(sources), MaxFiles)
 	}
 
-	l.watched, err = g.watchTree(ctx, began, occupied, isExcluded)
+	l.watched, err = g.watchTree(ctx, began, foldersOf(slices.Concat(sources, l.foreign)), isExcluded)
 	if err != nil {
 		return listing{}, nil, err
 	}
 	return l, sources, nil
+}
+
+// foldersOf gives the folders that hold some files, at any depth.
+func foldersOf(files []string) map[string]bool {
+	occupied := map[string]bool{}
+	for _, name := range files {
+		if strings.HasSuffix(name, "/") { // a repository of its own
+			continue
+		}
+		for dir := path.Dir(name); !occupied[dir]; dir = path.Dir(dir) {
+			occupied[dir] = true
+		}
+	}
+	return occupied
 }
 
 // watchTree records git's own settings, and each folder that is not ignored, with its .gitignore.

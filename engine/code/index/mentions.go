@@ -74,7 +74,7 @@ func (g *Graph) filesWithAny(ctx context.Context, hashes []uint16) ([]string, er
 	if err := c.load(g.db, "mentions", scanWordSet); err != nil {
 		return nil, err
 	}
-	present := slices.DeleteFunc(g.textFiles(), func(file stampedPath) bool { return usesNoCode(file.path) })
+	present := slices.DeleteFunc(slices.Clone(g.textFiles().files), func(file stampedPath) bool { return usesNoCode(file.path) })
 	if err := c.refresh(ctx, g, present, g.wordSetOf); err != nil {
 		return nil, err
 	}
