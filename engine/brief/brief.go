@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize/english"
-	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/caller"
 	"mesh/engine/config"
@@ -97,8 +96,12 @@ type totals struct {
 
 // build lays out the brief. It is full unless reading more entries could add to it.
 func (b *builder) build() (brief Brief, full bool, err error) {
+	total, err := b.count()
+	if err != nil {
+		return Brief{}, false, err
+	}
 	mail := b.Mailbox.mail()
-	total, sections, err := b.read(mail)
+	sections, err := b.sections(total, mail)
 	if err != nil {
 		return Brief{}, false, err
 	}
@@ -160,54 +163,33 @@ func (b *builder) header(total totals) string {
 	return header + "\n"
 }
 
-// read returns all that the brief could say, most urgent first. It reads the work beside the memories.
-func (b *builder) read(mail *section) (totals, []*section, error) {
-	var openWork, otherWork []*section
-	var work errgroup.Group
-	if include := b.request.IncludeWorkItems; include == nil || *include {
-		work.Go(func() (err error) {
-			openWork, err = b.openWork()
-			if err != nil {
-				return err
-			}
-			otherWork, err = b.otherWork()
-			return err
-		})
-	}
-	known, err := b.knowledge()
-	workErr := work.Wait()
-	if err != nil {
-		return totals{}, nil, err
-	}
-	if workErr != nil {
-		return totals{}, nil, workErr
-	}
-
-	return known.total, slices.Concat(
-		[]*section{problems(b.Problems), teamNotice(b.Team), mail, b.Mailbox.persona()},
-		openWork,
-		[]*section{known.facts, known.outdated},
-		otherWork,
-		[]*section{known.unmerged, toSettle(known.total, b.Unshared), codeNotes(b.Code)},
-	), nil
-}
-
-// knowledge is the totals, and the sections of memories.
-type knowledge struct {
-	total                     totals
-	facts, outdated, unmerged *section
-}
-
-func (b *builder) knowledge() (known knowledge, err error) {
-	known.total, err = b.count()
-	if err != nil {
-		return known, err
-	}
+// sections returns all that the brief could say, most urgent first.
+func (b *builder) sections(total totals, mail *section) ([]*section, error) {
 	unmerged, unlanded, err := b.unmerged()
 	if err != nil {
-		return known, err
+		return nil, err
 	}
-	known.unmerged = unmerged
-	known.facts, known.outdated, err = b.memories(known.total.memories - unlanded)
-	return known, err
+	facts, outdated, err := b.memories(total.memories - unlanded)
+	if err != nil {
+		return nil, err
+	}
+
+	var openWork, otherWork []*section
+	if include := b.request.IncludeWorkItems; include == nil || *include {
+		openWork, err = b.openWork()
+		if err != nil {
+			return nil, err
+		}
+		otherWork, err = b.otherWork()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.Concat(
+		[]*section{problems(b.Problems), teamNotice(b.Team), mail, b.Mailbox.persona()},
+		openWork,
+		[]*section{facts, outdated},
+		otherWork,
+		[]*section{unmerged, toSettle(total, b.Unshared), codeNotes(b.Code)},
+	), nil
 }

@@ -76,11 +76,9 @@ func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 		return out, err
 	}
 	for _, status := range q.Status.statuses() {
-		where := where + " AND status = '" + string(status) + "'" // spelt out, for the partial index
-		order := " ORDER BY urgency, created_at, items.rowid"
-		if status == Done {
-			order = " ORDER BY completed_at DESC"
-		}
+		inStatus, order, statusArgs := status.sql()
+		where := where + inStatus
+		args := slices.Concat(args, statusArgs)
 		room := limit - len(out.Items)
 		items, err := store.All(l.db, scanItem, selectItem+where+order+" LIMIT ?", append(slices.Clip(args), room)...)
 		if err != nil {
@@ -97,6 +95,15 @@ func (l *Ledger) List(c caller.Caller, q Listing) (Listed, error) {
 	}
 	out.Count = len(out.Items)
 	return out, l.attach(l.db, c, out.Items, listedCommits)
+}
+
+// sql gives the condition and the order for listing one status. Done is spelt out, for its partial index.
+// The others share a statement, which the plus sign keeps SQLite from compiling again for each.
+func (s Status) sql() (condition, order string, args []any) {
+	if s == Done {
+		return " AND status = 'done'", " ORDER BY completed_at DESC", nil
+	}
+	return " AND status = +?", " ORDER BY urgency, created_at, items.rowid", []any{s}
 }
 
 // conditions fills in a listing's defaults, and returns its WHERE clause without the status.
