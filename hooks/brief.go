@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
 	"mesh/engine/brief"
 	"mesh/engine/markdown"
@@ -39,9 +40,9 @@ func (h *handler) brief(ctx context.Context) error {
 		h.tell(text)
 		return err
 	}
-	notes, notesErr := h.notesAfterBrief()
-	tellErr := h.tellOnce(h.payload.Source+h.Subagent+text, text+notes)
-	return errors.Join(notesErr, tellErr)
+	request, requestErr := h.requestAtStart()
+	tellErr := h.tellOnce(h.payload.Source+h.Subagent+text, text+request)
+	return errors.Join(requestErr, tellErr)
 }
 
 // isRepeatedStart reports whether the event is a start that the session may have had before.
@@ -61,16 +62,16 @@ func (h *handler) composeBrief(ctx context.Context) (string, error) {
 	}
 	reader := h.caller
 	reader.Dir = cmp.Or(h.launchDir, reader.Dir)
+
+	var moved string
+	var looking sync.WaitGroup
+	looking.Go(func() { moved = h.movedNotice() })
 	reply, err := compose(ctx, reader, brief.Request{})
+	looking.Wait()
 	if err != nil {
 		return noBrief(err), err
 	}
-	return h.countAs(tally.Brief, 1, reply.Markdown), nil
-}
-
-func (h *handler) notesAfterBrief() (string, error) {
-	request, err := h.requestAtStart()
-	return h.movedNotice() + request, err
+	return h.countAs(tally.Brief, 1, reply.Markdown) + moved, nil
 }
 
 // explainNoMemory tells a starting session why a folder that seems to be a known project has no memory.

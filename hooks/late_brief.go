@@ -48,8 +48,8 @@ func (h *handler) lateBrief(ctx context.Context) (string, error) {
 	if err != nil {
 		return text, err
 	}
-	notes, err := h.notesAfterBrief()
-	return text + notes, err
+	request, err := h.requestAtStart()
+	return text + request, err
 }
 
 // lacksBrief only reads, since nearly every hook finds that the session has it.

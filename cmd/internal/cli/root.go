@@ -69,7 +69,7 @@ func (a *app) commandFor(args []string) *cobra.Command {
 	if len(args) < 3 || args[0] != "hook" {
 		return a.rootCommand()
 	}
-	root := &cobra.Command{Use: "mesh"}
+	root := &cobra.Command{Use: "mesh", CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true}}
 	root.AddCommand(a.hookCommand())
 	return root
 }
