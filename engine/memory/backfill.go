@@ -144,7 +144,7 @@ func (s *Store) embedBatch(ctx context.Context, embedText embedFunc) ([]Memory, 
 			return batch[:i], vectors[:i], nil
 		}
 		size += len(m.Content)
-		vectors[i], err = s.embedMemory(ctx, embedText, m.Content)
+		vectors[i], err = embedMemory(ctx, s.embedder, embedText, m.Content)
 		if err != nil {
 			return nil, nil, err
 		}

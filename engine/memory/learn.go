@@ -9,6 +9,7 @@ import (
 	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/field"
+	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/standing"
 	"mesh/engine/tally"
@@ -34,6 +35,19 @@ type Draft struct {
 
 	Origin  standing.Origin `json:"-"`
 	Checker *truth.Checker  `json:"-"` // anchors the memory in the caller's work tree; nil outside one
+
+	embedded string // the guarded text that meaning is of
+	meaning  embed.Pending
+}
+
+// StartEmbedding sets the model to work on the text, so that it runs while the project is opened. Learn does without.
+func (d *Draft) StartEmbedding(ctx context.Context, embedder *embed.Embedder) {
+	text, err := guard.Check("content", d.Content)
+	if err != nil || text.String() == "" { // Learn says what is wrong
+		return
+	}
+	d.embedded = text.String()
+	d.meaning = beginEmbedding(ctx, embedder, d.embedded)
 }
 
 // Learned is the outcome of storing a memory.
@@ -67,7 +81,10 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 	privacy := store.Privacy{LocalOnly: d.LocalOnly || madePrivate, Quarantined: text.GivesOrders()}
 
 	// The slow work comes before the transaction. The model and the search for neighbours run while the files are looked up.
-	meaning := s.beginEmbedding(ctx, in.Content)
+	meaning := d.meaning
+	if d.embedded != in.Content {
+		meaning = beginEmbedding(ctx, s.embedder, in.Content)
+	}
 	var around neighbourhood
 	var searching errgroup.Group
 	searching.Go(func() (err error) {

@@ -23,15 +23,19 @@ const (
 )
 
 // embedMemory returns the vectors of a memory's whole text, and then those of the passages that they do not stand for.
-func (s *Store) embedMemory(ctx context.Context, embedText embedFunc, content string) ([]embed.Vector, error) {
+func embedMemory(ctx context.Context, embedder *embed.Embedder, embedText embedFunc, content string) ([]embed.Vector, error) {
 	whole, err := embedText(ctx, content)
 	if err != nil {
 		return nil, err
 	}
+	passages := passagesOf(content)
+	if len(passages) == 0 {
+		return whole, nil
+	}
 	// A passage that is this close to the whole is found without a vector of its own, which would only favour long memories over short.
-	closeToWhole := s.embedder.Calibration().Similar
+	closeToWhole := embedder.Calibration().Similar
 	all := slices.Clone(whole)
-	for _, passage := range passagesOf(content) {
+	for _, passage := range passages {
 		vectors, err := embedText(ctx, passage)
 		if err != nil {
 			return nil, err
@@ -47,8 +51,8 @@ func (s *Store) embedMemory(ctx context.Context, embedText embedFunc, content st
 }
 
 // beginEmbedding starts embedMemory in the background.
-func (s *Store) beginEmbedding(ctx context.Context, content string) embed.Pending {
-	pending := sync.OnceValues(func() ([]embed.Vector, error) { return s.embedMemory(ctx, s.embedder.Embed, content) })
+func beginEmbedding(ctx context.Context, embedder *embed.Embedder, content string) embed.Pending {
+	pending := sync.OnceValues(func() ([]embed.Vector, error) { return embedMemory(ctx, embedder, embedder.Embed, content) })
 	go pending() //nolint:errcheck // the caller reads the result
 	return pending
 }

@@ -16,6 +16,7 @@ type codeIndex struct {
 	index    *Index
 	graph    *index.Graph
 	contents *index.Corpus
+	tooLarge bool // it has no index yet, and too many files to wait for one
 }
 
 // quickToIndex is how many files a writer waits for, if they are not indexed yet.
@@ -105,6 +106,9 @@ func (c *codeIndex) loadGraph(ctx context.Context) error {
 	if c.graph != nil {
 		return nil
 	}
+	if c.tooLarge {
+		return errNotIndexed
+	}
 	x, err := c.p.projects.Indexes.Of(ctx, c.p.Place)
 	if err != nil {
 		return err
@@ -115,6 +119,7 @@ func (c *codeIndex) loadGraph(ctx context.Context) error {
 			return err
 		}
 		if len(files) > filesToWaitFor(ctx) {
+			c.tooLarge = true
 			return errNotIndexed
 		}
 	}

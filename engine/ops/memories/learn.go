@@ -34,13 +34,17 @@ type LearnReply struct {
 
 // Learn stores a memory.
 func (o *Ops) Learn(ctx context.Context, c caller.Caller, draft memory.Draft) (reply LearnReply, err error) {
+	vaults := draft.Vault || o.projects.Settings.VaultSecrets // which rewrites the text
+	if !vaults && !o.projects.Settings.ReadOnly {
+		draft.StartEmbedding(ctx, o.embedder)
+	}
 	p, err := o.projects.Begin(ctx, c, "learn", project.Writes)
 	if err != nil {
 		return reply, err
 	}
 	defer p.End(&err)
 
-	if draft.Vault || o.projects.Settings.VaultSecrets {
+	if vaults {
 		reply, err = learnAndVault(ctx, p, draft)
 	} else {
 		reply, err = learn(ctx, p, draft)
