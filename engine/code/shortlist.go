@@ -31,7 +31,7 @@ type nearness struct {
 // compare has the model compare a query with at least n symbols.
 func (l shortlister) compare(ctx context.Context, query []embed.Vector, n int) (nearness, error) {
 	const sampled = 16 // to tell how near the corpus is at large
-	sketches, rough, err := l.sketch(ctx)
+	sketches, rough, err := l.sketch(ctx, query)
 	if err != nil {
 		return nearness{}, err
 	}
@@ -63,7 +63,7 @@ func (l shortlister) compare(ctx context.Context, query []embed.Vector, n int) (
 
 // nearest gives the n symbols that seem nearest to a query in meaning, for a caller that has the model compare them itself.
 func (l shortlister) nearest(ctx context.Context, query []embed.Vector, n int) ([]rank.Candidate, error) {
-	_, rough, err := l.sketch(ctx)
+	_, rough, err := l.sketch(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -107,13 +107,13 @@ func (l shortlister) compareAll(ctx context.Context, query []embed.Vector) (cosi
 }
 
 // sketch gives the symbols' sketches, and their cosines with the query's.
-func (l shortlister) sketch(ctx context.Context) (index.Sketches, []float32, error) {
+func (l shortlister) sketch(ctx context.Context, query []embed.Vector) (index.Sketches, []float32, error) {
 	sketcher, err := l.embedder.Sketcher()
 	if err != nil {
 		return index.Sketches{}, nil, err
 	}
 	defer sketcher.Close()
-	query, err := sketcher.Sketch(l.keywords.Words())
+	own, err := sketcher.SketchOfQuery(l.keywords.Words(), query)
 	if err != nil {
 		return index.Sketches{}, nil, err
 	}
@@ -121,7 +121,7 @@ func (l shortlister) sketch(ctx context.Context) (index.Sketches, []float32, err
 	if err != nil {
 		return index.Sketches{}, nil, err
 	}
-	return sketches, sketches.Cosines(query), nil
+	return sketches, sketches.Cosines(own), nil
 }
 
 // pick gives the symbols that promise most: at least n, and as many as the model can read in a moment.

@@ -16,12 +16,12 @@ import (
 // warehouse is the shop with far more definitions than the model compares in one search.
 func warehouse() files {
 	tree := shop()
-	for _, thing := range strings.Fields("shelf truck crate driver pallet ticket label barcode aisle ramp supplier parcel") {
-		source := "package stock\n"
-		for _, verb := range strings.Fields("count move weigh clean lock list rename inspect reserve sort measure repair") {
-			source += fmt.Sprintf("func %s_%s() {}\nfunc %[1]s_next_%[2]s() {}\nfunc %[1]s_each_%[2]s() {}\n", verb, thing)
+	for thing := range strings.FieldsSeq("shelf truck crate driver pallet ticket label barcode aisle ramp supplier parcel") {
+		var source strings.Builder
+		for verb := range strings.FieldsSeq("count move weigh clean lock list rename inspect reserve sort measure repair") {
+			fmt.Fprintf(&source, "func %s_%s() {}\nfunc %[1]s_next_%[2]s() {}\nfunc %[1]s_each_%[2]s() {}\n", verb, thing)
 		}
-		tree["stock/"+thing+".go"] = source
+		tree["stock/"+thing+".go"] = "package stock\n" + source.String()
 	}
 	tree["stock/media.go"] = "package stock\nfunc DeleteImage() {}\nfunc PlaySong() {}\n"
 	return tree

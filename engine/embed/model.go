@@ -26,6 +26,10 @@ type model struct {
 	pool      pooling
 	centre    []byte // what the vectors of all texts have in common, as JSON; see centred
 
+	// steering is how much a query's own vector counts in its sketch, beside its words.
+	// It is zero unless the model's vectors are known to resemble the rows of its first layer.
+	steering float32
+
 	calibration Calibration
 }
 

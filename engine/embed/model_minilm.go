@@ -31,6 +31,8 @@ func miniLM() model {
 		pool:  meanOfTokens,
 		graph: bertLayout{layers: 6, heads: 12, firstMatrix: 787}.graph,
 
+		steering: 2,
+
 		calibration: Calibration{
 			LatinOnly: true,
 

@@ -13,8 +13,9 @@ import (
 //
 // It is safe for concurrent use.
 type Sketcher struct {
-	table *pieceTable
-	file  *os.File
+	table    *pieceTable
+	file     *os.File
+	steering float32
 
 	mu    sync.Mutex
 	words map[string]*[Dim]float32 // those that it has met
@@ -42,7 +43,7 @@ func (e *Embedder) Sketcher() (*Sketcher, error) {
 		}
 		e.pieces.Store(table)
 	}
-	return &Sketcher{table: table, file: file, words: map[string]*[Dim]float32{}}, nil
+	return &Sketcher{table: table, file: file, steering: m.steering, words: map[string]*[Dim]float32{}}, nil
 }
 
 // Model is the id of the model whose sketches these are.
@@ -59,6 +60,17 @@ func (s *Sketcher) Sketch(words []WeightedWord) (Vector, error) {
 		f32.AddScaled(sum[:], word.Weight, direction[:])
 	}
 	return quantize(&sum), nil
+}
+
+// SketchOfQuery is the sketch of a query's words, turned towards its vector, which knows what they mean together.
+func (s *Sketcher) SketchOfQuery(words []WeightedWord, meaning []Vector) (Vector, error) {
+	sketch, err := s.Sketch(words)
+	if err != nil || ModelOf(meaning) != s.Model() {
+		return sketch, err
+	}
+	sum := sketch.Floats()
+	f32.AddScaled(sum[:], s.steering, meaning[0].Floats()[:])
+	return quantize(sum), nil
 }
 
 func (s *Sketcher) word(word string) (*[Dim]float32, error) {

@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"bytes"
 	"math"
 	"os"
 	"path/filepath"
@@ -48,6 +49,30 @@ func checkSketches(t *testing.T, o Options) {
 }
 
 func TestSketches(t *testing.T) { checkSketches(t, installed(t)) }
+
+func TestAQuerysVectorSteersItsSketch(t *testing.T) {
+	e := open(t, installed(t))
+	sketcher, err := e.Sketcher()
+	must(t, err)
+	defer sketcher.Close()
+	words := []WeightedWord{{"bank", 1}}
+	steered := func(query string) Vector {
+		sketch, err := sketcher.SketchOfQuery(words, vectorsOf(t, e, query))
+		must(t, err)
+		return sketch
+	}
+	water := sketchOf(t, e, WeightedWord{"water", 1})
+	if Similarity(steered("the muddy bank of a river"), water) <= Similarity(steered("a loan from the bank"), water) {
+		t.Error("the query's meaning does not count")
+	}
+
+	ofAnotherModel := []Vector{vectorsOf(t, e, "a river")[0].MadeBy("another")}
+	sketch, err := sketcher.SketchOfQuery(words, ofAnotherModel)
+	must(t, err)
+	if !bytes.Equal(sketch, sketchOf(t, e, words...)) {
+		t.Error("another model's vector counts")
+	}
+}
 
 func TestSketchesOfAnExportWithFloats(t *testing.T) {
 	const rows, piece = 4096, 3899

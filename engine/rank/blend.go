@@ -44,7 +44,7 @@ func (s *Sample) Add(cosine, documents float32) {
 
 // Shortlist returns the top documents by keyword and by the cosines of sketches, which it overwrites.
 func (k *Keywords) Shortlist(sketches []float32, n int) []Candidate {
-	const keywordWeight = 0.25
+	const keywordWeight = 0.17
 	scores := k.trusted(sketches)
 	weight := k.perFullMatch(keywordWeight)
 	for doc, score := range k.scores {
