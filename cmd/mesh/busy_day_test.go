@@ -11,12 +11,12 @@ import (
 
 func TestReportsOfABusyDayListTheLatestUnlessAskedForAll(t *testing.T) {
 	w := newWorld(t)
-	table := "content,type\nThe office opens at nine,fact\n"
+	table := []byte("content,type\nThe office opens at nine,fact\n")
 	for i := range 1002 {
-		table += fmt.Sprintf("Shard %d uses Postgres,decision\n", i)
+		table = fmt.Appendf(table, "Shard %d uses Postgres,decision\n", i)
 	}
 	path := filepath.Join(t.TempDir(), "decisions.csv")
-	check(t, os.WriteFile(path, []byte(table), 0o600))
+	check(t, os.WriteFile(path, table, 0o600))
 	_, err := w.Run("mesh", "import", path)
 	check(t, err)
 	_, err = w.Run("mesh", "add", "--private", "--type", "decision", "The secret shard uses Postgres")
