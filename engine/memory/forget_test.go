@@ -74,16 +74,19 @@ func TestLaterWritesBringNothingForgottenBack(t *testing.T) {
 		id := p.add(strings.Join(words, " ")).MemoryID
 		wordsOf[id] = words
 		ids = append(ids, id)
-		if i%3 == 2 {
+		switch i % 3 {
+		case 1:
+			disk := f.onDisk()
+			for _, word := range forgotten {
+				if strings.Contains(disk, word[3:]) {
+					t.Errorf("%s is there after write %d", word, i)
+				}
+			}
+		case 2:
 			at := rng.IntN(len(ids))
 			p.drop(ids[at])
 			forgotten = wordsOf[ids[at]]
 			ids = slices.Delete(ids, at, at+1)
-		} else if i%3 == 1 {
-			disk := f.onDisk()
-			if at := slices.IndexFunc(forgotten, func(word string) bool { return strings.Contains(disk, word[3:]) }); at >= 0 {
-				t.Errorf("%s is there after write %d", forgotten[at], i)
-			}
 		}
 	}
 }
