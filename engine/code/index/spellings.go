@@ -21,6 +21,7 @@ type spellings struct {
 	sync.Mutex
 	words  inverted
 	paths  []string               // by their places in words
+	unread []string               // too large to keep the words of, so they may have any
 	stamps map[string]stamp.Stamp // as each was read; nil until then
 
 	present *stamp.List[stampedPath] // the files that there are now, with those stamps. A new one has none, and so is touched
@@ -29,10 +30,12 @@ type spellings struct {
 }
 
 const (
-	mostSpelledFiles = 50_000 // their words take about 100 MB
-	mostTouchedFiles = 100    // beyond that, all are read anew
-	mostFilesToGrep  = 300    // git matches each path against each file
-	shortestSpelling = 3
+	mostSpelledFiles   = 50_000
+	mostSpellings      = 12_000_000 // counting a word once for each file. They take about 100 MB
+	largestSpelledFile = 8 << 20    // a larger one is a dump or a log, which git searches without keeping it
+	mostTouchedFiles   = 100        // beyond that, all are read anew
+	mostFilesToGrep    = 300        // git matches each path against each file
+	shortestSpelling   = 3
 )
 
 // ErrUnread is the error of FilesSpelling until ReadSpellings has run, and again once many files have changed.
@@ -59,6 +62,7 @@ func (g *Graph) FilesSpelling(ctx context.Context, words []string) (paths []stri
 	if err != nil {
 		return nil, false, err
 	}
+	paths = append(paths, s.unread...)
 	for _, word := range words {
 		var longest []byte
 		eachSpelling([]byte(word), func(part []byte) {
@@ -81,7 +85,7 @@ func (g *Graph) FilesSpelling(ctx context.Context, words []string) (paths []stri
 	return paths, true, nil
 }
 
-// containing lists those of some files that have any of some words, even as part of a longer one.
+// containing lists those of some files that have any of some words, even as part of a longer one, or are too large to tell.
 func (g *Graph) containing(files []stampedPath, words []string) (paths []string, err error) {
 	root, err := os.OpenRoot(g.Root())
 	if err != nil {
@@ -89,8 +93,8 @@ func (g *Graph) containing(files []stampedPath, words []string) (paths []string,
 	}
 	defer root.Close()
 	for _, file := range files {
-		text := wholeText(root, file.path)
-		if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) }) {
+		text, isTooLarge := wholeText(root, file.path)
+		if isTooLarge || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) }) {
 			paths = append(paths, file.path)
 		}
 	}
@@ -115,12 +119,20 @@ func (g *Graph) ReadSpellings(ctx context.Context) error {
 	var bags []Bag
 	var files []stampedPath
 	read.stamps = map[string]stamp.Stamp{}
+	room := mostSpellings
 	for _, file := range read.present.Items() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		file.stamp = stamp.Of(g.absolute(file.path), time.Now())
-		bags = append(bags, spellingsOf(wholeText(root, file.path)))
+		text, isTooLarge := wholeText(root, file.path)
+		bag := spellingsOf(text)
+		if isTooLarge || len(bag.postings) > room {
+			read.unread = append(read.unread, file.path)
+			bag = Bag{}
+		}
+		room -= len(bag.postings)
+		bags = append(bags, bag)
 		files = append(files, file)
 		read.paths = append(read.paths, file.path)
 		read.stamps[file.path] = file.stamp
@@ -132,6 +144,7 @@ func (g *Graph) ReadSpellings(ctx context.Context) error {
 	defer s.Unlock()
 	s.words = words
 	s.paths = read.paths
+	s.unread = read.unread
 	s.stamps = read.stamps
 	s.present = g.stampsOfPaths(files)
 	s.version = read.version
@@ -185,28 +198,31 @@ func (s *spellings) setPresent(g *Graph, paths []string, own *stamp.List[watched
 	s.own = own
 }
 
-// wholeText gives all of a regular file, or nil for one that cannot be read or that git takes for binary.
-func wholeText(root *os.Root, name string) []byte {
+// wholeText gives all of a regular file, or nil for one that cannot be read, that git takes for binary or that is too large.
+func wholeText(root *os.Root, name string) (content []byte, isTooLarge bool) {
 	const sniffed = 8000 // how far git looks for a NUL
 	info, err := root.Lstat(name)
 	if err != nil || !info.Mode().IsRegular() {
-		return nil
+		return nil, false
 	}
 	file, err := root.Open(name)
 	if err != nil {
-		return nil
+		return nil, false
 	}
 	defer file.Close()
 
 	var text bytes.Buffer
 	if _, err := text.ReadFrom(io.LimitReader(file, sniffed)); err != nil || isBinary(text.Bytes()) {
-		return nil
+		return nil, false
+	}
+	if info.Size() > largestSpelledFile {
+		return nil, true
 	}
 	text.Grow(max(0, int(info.Size())-text.Len()) + bytes.MinRead)
 	if _, err := text.ReadFrom(file); err != nil {
-		return nil
+		return nil, false
 	}
-	return text.Bytes()
+	return text.Bytes(), false
 }
 
 func spellingsOf(text []byte) Bag {

@@ -95,6 +95,24 @@ func TestSpellingsFollowEveryFileThatGitSearches(t *testing.T) {
 	}
 }
 
+func TestAHugeTextFileIsLeftToGit(t *testing.T) {
+	w := newTree(t)
+	rows := strings.Repeat("customer,order\n", largestSpelledFile/10)
+	w.write("dump.csv", rows+"API_URL\n")
+	w.write("film.bin", "\x00"+rows)
+	w.writeMany()
+	x := w.openMonitored()
+	g, _ := w.look(x)
+	w.check(g.ReadSpellings(t.Context()))
+	for place := range g.spellings.words.holders(spellingHash([]byte("customer"))) {
+		t.Errorf("the words of %s are kept", g.spellings.paths[place])
+	}
+	w.wantSpelling(x, "API_URL", "dump.csv")
+
+	w.write("later.csv", rows+"RETRY_LIMIT\n")
+	w.wantSpelling(x, "RETRY_LIMIT", "dump.csv", "later.csv")
+}
+
 func TestAnInvertedCorpusFindsWhatEachFileHas(t *testing.T) {
 	w := newTree(t)
 	w.writeMany()
