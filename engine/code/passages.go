@@ -154,8 +154,8 @@ func (q Question) sections(ctx context.Context, g *index.Graph) ([]candidate, er
 	var nearest []rank.Candidate // if the model fails, keywords alone decide
 	if query, modelErr := q.Meaning(); modelErr == nil {
 		nearest, err = shortlister{g, corpus, keywords, q.Embedder}.nearest(ctx, query, shortlist)
-		if index.MustRetry(err) {
-			return nil, err
+		if index.MustRetry(err) || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
 

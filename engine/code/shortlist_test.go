@@ -1,6 +1,8 @@
 package code
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -104,4 +106,20 @@ func TestASearchByMeaningFollowsAnEdit(t *testing.T) {
 	files{"stock/media.go": "package stock\nfunc FeedKitten() {}\nfunc PlaySong() {}\nfunc DeleteImage() {}\n"}.write(t, s.root)
 	expect(t, "the definition that moved", s.search("throw away a photograph").Hits[0].At, "stock/media.go:4")
 	expect(t, "the new one", s.search("give food to the cat").Hits[0].At, "stock/media.go:2")
+}
+
+func TestAQuestionThatRunsOutOfTimeSaysSo(t *testing.T) {
+	s := newSearched(t, files{"README.md": "# Photos\n\nDelete an image with the bin button.\n"})
+	const query = "throw away a photograph"
+	question := Question{Query: query, Meaning: s.embedder.Begin(t.Context(), query), Embedder: s.embedder, Model: s.embedder.Calibration()}
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+
+	err := s.index.View(t.Context(), index.Options{}, func(g *index.Graph) error {
+		_, err := question.sections(late, g)
+		return err
+	})
+	if !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v, and want the deadline's error", err)
+	}
 }

@@ -29,23 +29,30 @@ func (g *Graph) Sketches(ctx context.Context, sketcher *embed.Sketcher, admitted
 		return Sketches{g, rows, admitted}, nil
 	}
 
+	var made []int
 	err = inParallel(ctx, missing, func(i int) func() error {
 		row, err := g.sketch(g.Files[i], sketcher)
-		rows[i] = row
-		return func() error { return err }
+		return func() error {
+			if err == nil {
+				rows[i] = row
+				made = append(made, i)
+			}
+			return err
+		}
 	})
-	if err != nil {
-		return Sketches{}, err
-	}
+	// Even after an error, or a caller with a time limit would start from nothing each time.
 	g.keep(func(tx *store.Tx) error {
 		const replace = "REPLACE INTO sketches SELECT NULL, id, sum, ?, ? FROM files WHERE id = ? AND sum = ?"
-		for _, i := range missing {
+		for _, i := range made {
 			if err := tx.Exec(replace, rows[i].model, store.Derived(rows[i].data), g.Files[i].id, rows[i].sum); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+	if err != nil {
+		return Sketches{}, err
+	}
 	return Sketches{g, rows, admitted}, nil
 }
 
