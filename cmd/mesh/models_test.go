@@ -20,6 +20,10 @@ func TestGraniteSearchWithoutVectorsSaysHowToMakeThem(t *testing.T) {
 	if out := run(t, w, "sh", "-c", search); !strings.Contains(out, advice) {
 		t.Errorf("the search gives no advice:\n%s", out)
 	}
+	readOnly := run(t, w, "sh", "-c", "MESH_READ_ONLY=1 "+search)
+	if !strings.Contains(readOnly, "have no vectors yet") || strings.Contains(readOnly, advice) {
+		t.Errorf("a read-only search must warn, without advice that cannot help it:\n%s", readOnly)
+	}
 	run(t, w, "mesh", "code", "index", "--vectors")
 	if out := run(t, w, "sh", "-c", search); !strings.HasPrefix(out, "1. function delete_image") || strings.Contains(out, advice) {
 		t.Errorf("the advice did not help:\n%s", out)

@@ -154,7 +154,8 @@ func (o *Ops) warningsOf(outcome code.Outcome, project string) []string {
 		return []string{fmt.Sprintf("the code of %s was searched by keyword only: %v", project, outcome.KeywordsOnly)}
 	case outcome.Waiting > 0:
 		warning := fmt.Sprintf("%d files in %s have no vectors yet, so a query in another language may miss them", outcome.Waiting, project)
-		if !o.indexes.LongLived { // a server makes them by itself
+		// A server makes them by itself, and a read-only caller's index is in its own memory.
+		if !o.indexes.LongLived && !o.projects.Settings.ReadOnly {
 			warning += "; `mesh code index --vectors` makes them now"
 		}
 		return []string{warning}
