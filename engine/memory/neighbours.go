@@ -64,11 +64,12 @@ func (s *Store) neighboursByMeaning(v view, content string, vector embed.Vector,
 
 // publicView is what everyone may read, with its vectors loaded.
 func (s *Store) publicView() (view, error) {
-	v, err := s.view(caller.Caller{}, filter{})
+	anyone := caller.Caller{}
+	v, err := s.view(anyone, filter{})
 	if err != nil || !s.embedder.Available() {
 		return v, err
 	}
-	return v, s.vectors.refresh(v.lastChunk)
+	return v, s.vectors.refresh(anyone, v.lastChunk)
 }
 
 // judgeNeighbours scores the memories closest to a text, which come closest first, and notes those that conflict with it.

@@ -91,13 +91,13 @@ func (s *Store) cosines(query []embed.Vector, corpus rank.Corpus, keywords *rank
 
 // freshenVectors loads new vectors. If a few memories still lack theirs, it makes them.
 func (s *Store) freshenVectors(ctx context.Context, c caller.Caller, v view) error {
-	if err := s.vectors.refresh(v.lastChunk); err != nil {
+	if err := s.vectors.refresh(c, v.lastChunk); err != nil {
 		return err
 	}
 	if c.ReadOnly || !s.fillFew(ctx, v.unembedded) {
 		return nil
 	}
-	return s.vectors.refresh(math.MaxInt64)
+	return s.vectors.refresh(c, math.MaxInt64)
 }
 
 // load reads the candidates' memories, and drops any that c has just lost the right to see.

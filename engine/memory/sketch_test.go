@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/rank"
 )
@@ -60,7 +61,7 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 	}
 	s.putChunks(chunks)
 	s.vectors = newVectorCache(s.db, len(chunks)/4) // so that most are read when they are needed
-	check(t, s.vectors.refresh(math.MaxInt64))
+	check(t, s.vectors.refresh(caller.Caller{}, math.MaxInt64))
 	for i := range 10 {
 		query := []embed.Vector{vectorNear(random, centres[i]), vectorNear(random, centres[i+1])}[:1+i%2]
 		best := func(cosines func(*rank.Keywords) ([]float32, error)) (docs []int32) {

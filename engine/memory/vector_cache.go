@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 
+	"mesh/engine/caller"
 	"mesh/engine/internal/store"
 )
 
@@ -44,7 +45,8 @@ func newVectorCache(db *store.DB, room int) *vectorCache {
 }
 
 // refresh reads the chunks that changed, unless it has those up to seq already.
-func (v *vectorCache) refresh(seq int64) error {
+// In a large store it saves the signs that it had to work out, unless c may change nothing.
+func (v *vectorCache) refresh(c caller.Caller, seq int64) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.through >= seq {
@@ -56,17 +58,17 @@ func (v *vectorCache) refresh(seq int64) error {
 	var unsaved []int
 	err := store.Each(v.db, func(row store.Row) error {
 		var index int
-		var c chunk
+		var read chunk
 		var entries []byte
-		if err := row.Scan(&index, &c.seq, &c.model, store.Bytes(&c.signs), store.Bytes(&entries)); err != nil {
+		if err := row.Scan(&index, &read.seq, &read.model, store.Bytes(&read.signs), store.Bytes(&entries)); err != nil {
 			return err
 		}
 		if len(entries) > 0 {
-			c.signs = signsOf(entries)
-			v.held.Add(c.seq, entries)
+			read.signs = signsOf(entries)
+			v.held.Add(read.seq, entries)
 			unsaved = append(unsaved, index)
 		}
-		v.put(index, c)
+		v.put(index, read)
 		return nil
 	}, query, v.through)
 	if err != nil {
@@ -77,7 +79,7 @@ func (v *vectorCache) refresh(seq int64) error {
 		return nil
 	}
 	v.held.Resize(v.room / 2) // few of a large store's chunks come up again, apart from those that every search reads
-	if len(unsaved) >= min(signsBatch, v.room) {
+	if !c.ReadOnly && len(unsaved) >= min(signsBatch, v.room) {
 		_ = v.saveSigns(unsaved) // without them, the next process only starts as slowly as this one
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"mesh/engine/caller"
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
@@ -41,7 +42,7 @@ func randomChunks(n int) (chunks [][]byte, vectors []embed.Vector) {
 func (f fixture) newCache(room int) *vectorCache {
 	f.t.Helper()
 	cache := newVectorCache(f.db, room)
-	check(f.t, cache.refresh(math.MaxInt64))
+	check(f.t, cache.refresh(caller.Caller{}, math.MaxInt64))
 	return cache
 }
 
@@ -70,6 +71,23 @@ func TestALargeStoresNextProcessReadsOnlySigns(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyCallerSavesNoSigns(t *testing.T) {
+	f := byKeyword(t)
+	chunks, vectors := randomChunks(20)
+	f.putChunks(chunks)
+
+	cache := newVectorCache(f.db, 4)
+	check(t, cache.refresh(caller.Caller{ReadOnly: true}, math.MaxInt64))
+	saved, err := store.Value[int](f.db, "SELECT count(*) FROM vector_signs")
+	if err != nil || saved != 0 {
+		t.Errorf("it saved the signs of %d chunks, %v", saved, err)
+	}
+	everyone := slices.Repeat([]bool{true}, len(vectors))
+	if nums := cache.nearest(vectors[7:8], everyone, 1, rank.Boost{}); !slices.Equal(nums, []int{7}) {
+		t.Errorf("memory 7's own vector found %v", nums)
+	}
+}
+
 func TestARemovedVectorLeavesNoSigns(t *testing.T) {
 	const num = 100
 	f := byKeyword(t)
@@ -87,7 +105,7 @@ func TestARemovedVectorLeavesNoSigns(t *testing.T) {
 	if isOnDisk() {
 		t.Error("its signs are still on the disk")
 	}
-	check(t, running.refresh(math.MaxInt64))
+	check(t, running.refresh(caller.Caller{}, math.MaxInt64))
 	for _, cache := range []*vectorCache{running, f.newCache(4)} {
 		cosines, err := cache.cosinesOf(vectors[num:num+1], []int{num})
 		if err != nil || cosines[0] != 0 {
