@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -35,6 +36,7 @@ const (
 	largestSpelledFile = 8 << 20    // a larger one is a dump or a log, which git searches without keeping it
 	mostTouchedFiles   = 100        // beyond that, all are read anew
 	mostFilesToGrep    = 300        // git matches each path against each file
+	longestFileList    = 30_000     // in bytes, since a command line on Windows has at most 32,767 characters
 	shortestSpelling   = 3
 )
 
@@ -79,7 +81,7 @@ func (g *Graph) FilesSpelling(ctx context.Context, words []string) (paths []stri
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
-	if len(paths) > mostFilesToGrep {
+	if len(paths) > mostFilesToGrep || len(strings.Join(paths, " ")) > longestFileList {
 		return nil, false, nil
 	}
 	return paths, true, nil

@@ -113,6 +113,20 @@ func TestAHugeTextFileIsLeftToGit(t *testing.T) {
 	w.wantSpelling(x, "RETRY_LIMIT", "dump.csv", "later.csv")
 }
 
+func TestSpellingsGiveNoMoreFilesThanACommandLineHolds(t *testing.T) {
+	w := newTree(t)
+	folder := strings.Repeat("deeply/nested/", 12)
+	for i := range 200 {
+		w.write(fmt.Sprintf("%s%d.ini", folder, i), "API_URL = 1\n")
+	}
+	time.Sleep(40 * time.Millisecond)
+	g, _ := w.look(w.open())
+	w.check(g.ReadSpellings(t.Context()))
+	if files, ok, err := g.FilesSpelling(t.Context(), []string{"API_URL"}); ok || err != nil {
+		t.Errorf("got %d files (%v, %v), and want git to search them all", len(files), ok, err)
+	}
+}
+
 func TestAnInvertedCorpusFindsWhatEachFileHas(t *testing.T) {
 	w := newTree(t)
 	w.writeMany()
