@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"slices"
 
 	"mesh/engine/embed"
@@ -47,7 +46,10 @@ func (s *Store) putVectors(tx *store.Tx, num int64, vectors []embed.Vector) erro
 			packed = append(packed, vector.Stored()...)
 		}
 	}
-	if err := putChunk(tx, chunk, cmp.Or(model, s.embedder.ID()), packed); err != nil {
+	if model == "" {
+		model = s.embedder.ID()
+	}
+	if err := putChunk(tx, chunk, model, packed); err != nil {
 		return err
 	}
 	return tx.Exec("DELETE FROM unembedded WHERE num = ?", num)
