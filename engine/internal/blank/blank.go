@@ -46,8 +46,9 @@ func gapOf(page, fileHeader []byte) []byte {
 
 // hasPlainPages reports whether a file's pages have this size, and the first byte of each tells whether it is part of a b-tree.
 func hasPlainPages(fileHeader []byte, size int) bool {
-	pageSize := int(binary.BigEndian.Uint16(fileHeader[16:]))
 	pages := binary.BigEndian.Uint32(fileHeader[28:])
 	hasPointerMaps := binary.BigEndian.Uint32(fileHeader[52:]) != 0 // only with auto_vacuum, which Mesh never sets
-	return pageSize == size && pages < maxPages && !hasPointerMaps
+	return pageSizeOf(fileHeader) == size && pages < maxPages && !hasPointerMaps
 }
+
+func pageSizeOf(fileHeader []byte) int { return int(binary.BigEndian.Uint16(fileHeader[16:])) }

@@ -1,6 +1,5 @@
 // The system's own VFS, except that each page of a database passes blankGap before it is written.
 #include "_cgo_export.h"
-#include "vfs.h"
 
 // A file's methods are kept behind the system's own record of the file.
 typedef struct {
@@ -14,14 +13,25 @@ static sqlite3_vfs blanking_vfs;
 // known_version keeps a later SQLite from looking for fields that the copies here lack.
 static int known_version(int version) { return version < 3 ? version : 3; }
 
+static const sqlite3_io_methods *system_methods(sqlite3_file *file) { return ((const blanking_methods *)file->pMethods)->system; }
+
+int read_file(sqlite3_file *file, void *into, int size, long long offset) { return system_methods(file)->xRead(file, into, size, offset); }
+
 static int write_blanked(sqlite3_file *file, const void *page, int size, long long offset) {
-	const sqlite3_io_methods *system = ((const blanking_methods *)file->pMethods)->system;
 	unsigned char header[100];
 	// SQLite writes pages in order, so the header is that of the pages that follow.
-	if (offset > 0 && system->xRead(file, header, sizeof header, 0) == SQLITE_OK) {
+	if (offset > 0 && read_file(file, header, sizeof header, 0) == SQLITE_OK) {
 		blankGap((unsigned char *)page, size, header);
 	}
-	return system->xWrite(file, page, size, offset);
+	return system_methods(file)->xWrite(file, page, size, offset);
+}
+
+static int control_file(sqlite3_file *file, int operation, void *argument) {
+	if (operation != LEND_FILE) {
+		return system_methods(file)->xFileControl(file, operation, argument);
+	}
+	lendFile(file, *(long long *)argument);
+	return SQLITE_OK;
 }
 
 static int open_blanking(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags, int *out_flags) {
@@ -34,6 +44,7 @@ static int open_blanking(sqlite3_vfs *vfs, const char *name, sqlite3_file *file,
 	own->methods = *file->pMethods;
 	own->methods.iVersion = known_version(file->pMethods->iVersion);
 	own->methods.xWrite = write_blanked;
+	own->methods.xFileControl = control_file;
 	file->pMethods = &own->methods;
 	return SQLITE_OK;
 }

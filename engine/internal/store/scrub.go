@@ -7,22 +7,47 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/mattn/go-sqlite3"
+
+	"mesh/engine/internal/blank"
 )
 
+// largestChecked is the size up to which Scrub reads the whole file, which then takes about a tenth of a second.
+const largestChecked = 512 << 20
+
 // Scrub removes what deleted text leaves behind in a project's store: its old pages in the WAL, and every snapshot.
-// The file itself has no old copies of a row, because of package blank. One that was written without that is written anew, once.
+// Package blank keeps old copies of rows out of the file. If another program may have put some there, the file is written anew.
 func (db *DB) Scrub() error {
-	due, err := Tally(db, "rewrite_due")
-	if err != nil {
-		return errors.Join(err, db.removeLeftovers())
-	}
-	if due == 0 {
-		return db.removeLeftovers()
+	leftoversErr := db.removeLeftovers() // if some remain, the file must still be clean
+	clean, err := db.isClean()
+	if err != nil || clean {
+		return errors.Join(leftoversErr, err)
 	}
 	if err := db.Rewrite(); err != nil {
 		return err
 	}
-	return db.setRewriteDue(false)
+	return db.Write(func(tx *Tx) error { return tx.Exec("UPDATE tallies SET n = FALSE WHERE name = 'rewrite_due'") })
+}
+
+// isClean reports whether the file is free of old copies of rows. A large one is taken to be, unless an earlier format wrote it.
+func (db *DB) isClean() (clean bool, err error) {
+	file, err := os.Stat(db.path)
+	if err != nil {
+		return false, err
+	}
+	due, err := Tally(db, "rewrite_due")
+	if err != nil || due != 0 {
+		return false, err
+	}
+	if file.Size() > largestChecked {
+		return true, nil
+	}
+	err = withDriver(db.pool, func(connection *sqlite3.SQLiteConn) (err error) {
+		clean, err = blank.IsClean(connection)
+		return err
+	})
+	return clean, db.explain(err)
 }
 
 // Rewrite is Scrub for any database, whatever wrote it. It takes as long as copying the file.
@@ -30,10 +55,6 @@ func (db *DB) Rewrite() error {
 	_, err := db.pool.Exec("VACUUM")
 	// If that failed, as on a full disk, the copies must still go.
 	return errors.Join(db.explain(err), db.removeLeftovers())
-}
-
-func (db *DB) setRewriteDue(due bool) error {
-	return db.Write(func(tx *Tx) error { return tx.Exec("UPDATE tallies SET n = ? WHERE name = 'rewrite_due'", due) })
 }
 
 func (db *DB) removeLeftovers() error {

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"bytes"
+	"database/sql"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"testing"
 	"testing/fstest"
@@ -52,6 +55,43 @@ func TestOnlyTheFirstScrubAfterAnUpgradeRewrites(t *testing.T) {
 		t.Error("a store that the first release wrote was not rewritten")
 	}
 	if scrubRewrites(t, upgraded) {
+		t.Error("it was rewritten twice")
+	}
+}
+
+// Whatever closes a store last moves its WAL into the file, even a program that only reads.
+func TestAScrubClearsWhatAnotherProgramWrote(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mesh.db")
+	db := open(t, path, Project())
+	const fill = `CREATE TABLE notes (name TEXT PRIMARY KEY) WITHOUT ROWID;
+		WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < 9000)
+		INSERT INTO notes SELECT (n * 7919 % 9001) || iif(n % 3, '-doomed', '-kept') || hex(zeroblob(n % 17)) FROM counter`
+	if err := db.Write(func(tx *Tx) error { return tx.Exec(fill) }); err != nil {
+		t.Fatal(err)
+	}
+	other, err := sql.Open("sqlite3", path+"?_secure_delete=on")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer other.Close()
+	if _, err := other.Exec("DELETE FROM notes WHERE name LIKE '%doomed%'; PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
+		t.Fatal(err)
+	}
+	hasTraces := func() bool {
+		file, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return bytes.Contains(file, []byte("doomed"))
+	}
+	if !hasTraces() {
+		t.Fatal("the other program left nothing to clear")
+	}
+
+	if err := db.Scrub(); err != nil || hasTraces() {
+		t.Errorf("traces remain (%v)", err)
+	}
+	if scrubRewrites(t, db) {
 		t.Error("it was rewritten twice")
 	}
 }
