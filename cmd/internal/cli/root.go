@@ -48,7 +48,6 @@ func Main() int {
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "mesh-server" {
 		args = append([]string{"server"}, args...)
 	}
-	limitGarbage()
 	root := a.commandFor(args)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
@@ -67,6 +66,9 @@ func Main() int {
 // commandFor builds only the hook command for a call to a hook, since an agent waits for one at every step.
 func (a *app) commandFor(args []string) *cobra.Command {
 	if len(args) < 3 || args[0] != "hook" {
+		if a.getenv("GOGC") == "" {
+			limitGarbage()
+		}
 		return a.rootCommand()
 	}
 	root := &cobra.Command{Use: "mesh", CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true}}
