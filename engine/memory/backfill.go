@@ -8,15 +8,12 @@ import (
 
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
-	"mesh/engine/rank"
 )
 
 const (
 	fillBatchSize  = 32
 	fillBatchBytes = 16 << 10        // a search may wait for a batch, and the model's time grows with the text
 	fillWait       = 5 * time.Second // for other writers
-	// exactInBulk is the size of store from which an exact search for neighbours costs more than a tenth of an embedding.
-	exactInBulk = 5000
 )
 
 // embedFunc runs the model on a text, in the foreground or the background.
@@ -114,7 +111,7 @@ func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
 		if err := s.saveVectors(batch, vectors, fillWait); err != nil {
 			return err
 		}
-		checking.Go(func() error { return s.recheckAll(batch, vectors, exactInBulk, fillWait) })
+		checking.Go(func() error { return s.recheckAll(batch, vectors, fillWait) })
 		progress(len(batch))
 	}
 }
@@ -128,7 +125,7 @@ func (s *Store) fillBatch(ctx context.Context, embedText embedFunc, wait time.Du
 	if err := s.saveVectors(batch, vectors, wait); err != nil {
 		return 0, err
 	}
-	return len(batch), s.recheckAll(batch, vectors, rank.Exhaustive, wait)
+	return len(batch), s.recheckAll(batch, vectors, wait)
 }
 
 // embedBatch embeds the newest of the memories that wait.
@@ -171,14 +168,14 @@ func (s *Store) saveVectors(batch []Memory, vectors [][]embed.Vector, wait time.
 }
 
 // recheckAll relates a batch that has just got its vectors, since the model sees what keywords alone could not.
-func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, exactUpTo int, wait time.Duration) error {
+func (s *Store) recheckAll(batch []Memory, vectors [][]embed.Vector, wait time.Duration) error {
 	v, err := s.publicView()
 	if err != nil {
 		return err
 	}
 	around := make([]neighbourhood, len(batch))
 	for i, m := range batch {
-		around[i], err = s.neighboursByMeaning(v, m.Content, vectors[i][0], exactUpTo)
+		around[i], err = s.neighboursByMeaning(v, m.Content, vectors[i][0])
 		if err != nil {
 			return err
 		}

@@ -57,12 +57,12 @@ func TestWhatAnAgentLearnsDuringAnImportIsNotRepeated(t *testing.T) {
 func TestALargeFillFindsConflicts(t *testing.T) {
 	f, random := open(t, t.TempDir(), model(t)), rand.New(rand.NewPCG(1, 2))
 	var filler, texts []string
-	for i := range exactInBulk {
+	for i := range exactUpTo {
 		filler = append(filler, fmt.Sprint("filler", i))
 	}
 	f.importTexts(t.Context(), filler...)
 	check(t, f.db.Write(func(tx *store.Tx) (err error) { // random vectors spare the test the model's time
-		for num := int64(1); num <= exactInBulk && err == nil; num++ {
+		for num := int64(1); num <= exactUpTo && err == nil; num++ {
 			vector := binary.LittleEndian.AppendUint32(nil, math.Float32bits(1.0/1450))
 			for range embed.Dim {
 				vector = append(vector, byte(random.Uint32()))

@@ -36,6 +36,8 @@ const (
 	neighbours = 6
 	// leastCoverage is the share of words below which a memory is not about the same thing.
 	leastCoverage = 0.25
+	// exactUpTo is the size of store past which an exact search for neighbours costs more than a tenth of an embedding.
+	exactUpTo = 5000
 )
 
 // findNeighbours finds and judges a text's neighbours. It is too slow to do inside a transaction.
@@ -45,7 +47,7 @@ func (s *Store) findNeighbours(content string, meaning embed.Pending) (neighbour
 		return neighbourhood{}, err
 	}
 	if vectors, _ := meaning(); len(vectors) > 0 {
-		return s.neighboursByMeaning(v, content, vectors[0], rank.Exhaustive)
+		return s.neighboursByMeaning(v, content, vectors[0])
 	}
 	candidates, err := s.closestByWords(v, content)
 	if err != nil {
@@ -54,8 +56,8 @@ func (s *Store) findNeighbours(content string, meaning embed.Pending) (neighbour
 	return s.judgeNeighbours(v, content, nil, candidates)
 }
 
-func (s *Store) neighboursByMeaning(v view, content string, vector embed.Vector, exactUpTo int) (neighbourhood, error) {
-	candidates, err := s.closest(v, vector, exactUpTo)
+func (s *Store) neighboursByMeaning(v view, content string, vector embed.Vector) (neighbourhood, error) {
+	candidates, err := s.closest(v, vector)
 	if err != nil {
 		return neighbourhood{}, err
 	}
@@ -164,12 +166,15 @@ func (s *Store) closestByWords(v view, content string) ([]rank.Candidate, error)
 	return slices.DeleteFunc(keywords.Best(nil, neighbours), func(c rank.Candidate) bool { return c.Coverage < leastCoverage }), nil
 }
 
-// closest finds the memories that mean most nearly the same. In a larger store than exactUpTo it goes by their signs first.
-func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) ([]rank.Candidate, error) {
-	query := []embed.Vector{vector}
-	if v.last() > int64(exactUpTo) {
-		return s.closestBySigns(v, query)
+// closest finds the memories that mean most nearly the same.
+func (s *Store) closest(v view, vector embed.Vector) ([]rank.Candidate, error) {
+	if v.last() > exactUpTo {
+		return s.closestBySigns(v, []embed.Vector{vector})
 	}
+	return s.closestOfAll(v, []embed.Vector{vector})
+}
+
+func (s *Store) closestOfAll(v view, query []embed.Vector) ([]rank.Candidate, error) {
 	cosines, err := s.vectors.cosines(query, v.Admitted)
 	if err != nil {
 		return nil, err
@@ -182,7 +187,7 @@ func (s *Store) closest(v view, vector embed.Vector, exactUpTo int) ([]rank.Cand
 }
 
 func (s *Store) closestBySigns(v view, query []embed.Vector) ([]rank.Candidate, error) {
-	const shortlisted = 128
+	const shortlisted = 256
 	nums := s.vectors.nearest(query, v.Admitted, shortlisted, rank.Boost{})
 	cosines, err := s.vectors.cosinesOf(query, nums)
 	if err != nil {

@@ -79,9 +79,9 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 		if !slices.Equal(got, want) || len(got) != 10 {
 			t.Errorf("query %d: got %v, want %v", i, got, want)
 		}
-		exact, err := s.closest(view{Corpus: field}, query[0], size)
+		exact, err := s.closestOfAll(view{Corpus: field}, query[:1])
 		check(t, err)
-		bySigns, err := s.closest(view{Corpus: field}, query[0], 0)
+		bySigns, err := s.closest(view{Corpus: field}, query[0])
 		check(t, err)
 		if !reflect.DeepEqual(exact, bySigns) || len(exact) != neighbours {
 			t.Errorf("query %d: the neighbours are %v, but by signs %v", i, exact, bySigns)
