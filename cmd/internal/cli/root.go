@@ -48,6 +48,9 @@ func Main() int {
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "mesh-server" {
 		args = append([]string{"server"}, args...)
 	}
+	if !isHookCall(args) && a.getenv("GOGC") == "" {
+		limitGarbage()
+	}
 	root := a.commandFor(args)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
@@ -61,64 +64,6 @@ func Main() int {
 		fmt.Fprintln(a.stderr, bad.apply("mesh:", a.coloured(a.stderr)), guard.OneLine(err.Error()))
 	}
 	return 1
-}
-
-// commandFor builds only the hook command for a call to a hook, since an agent waits for one at every step.
-func (a *app) commandFor(args []string) *cobra.Command {
-	if len(args) < 3 || args[0] != "hook" {
-		if a.getenv("GOGC") == "" {
-			limitGarbage()
-		}
-		return a.rootCommand()
-	}
-	root := &cobra.Command{Use: "mesh", CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true}}
-	root.AddCommand(a.hookCommand())
-	return root
-}
-
-func (a *app) rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "mesh",
-		Short: "One memory, task ledger and changelog for all the coding agents on a repository",
-		Example: `  mesh init
-  mesh add "We use pnpm, not npm"
-  mesh ask "which package manager?"
-  mesh task add "Rate-limit the login endpoint"
-  mesh brief`,
-		Version:       version(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
-	}
-	flags := root.PersistentFlags()
-	flags.StringVar(&a.namespace, "namespace", "", "use this namespace, not the project's")
-	flags.BoolVar(&a.json, "json", false, "print JSON")
-	flags.BoolVar(&a.includePrivate, "include-private", false, "show private rows too")
-	flags.BoolVar(&a.noPrivate, "no-private", false, "hide private rows (the default)")
-
-	addGroup(root, "Set-up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.setupCommand(), a.statusCommand(), a.doctorCommand())
-	addGroup(root, "Memory", a.addCommand(), a.askCommand(), a.inspectCommand(), a.updateCommand(), a.forgetCommand(), a.moveCommand(),
-		a.historyCommand(), a.contextCommand(), a.patternsCommand(), a.digestCommand())
-	addGroup(root, "Review", a.captureCommand(), a.reviewCommand(), a.checkCommand(), a.conflictsCommand(), a.approveCommand(),
-		a.whyCommand(), a.auditCommand())
-	addGroup(root, "Tasks", a.taskCommand(), a.briefCommand(), a.logCommand())
-	addGroup(root, "Code", a.codeCommand(), a.linkCommand(), a.unlinkCommand())
-	addGroup(root, "Agents", a.agentsCommand(), a.messageCommand())
-	addGroup(root, "Data", a.importCommand(), a.exportCommand(), a.backupCommand(), a.restoreCommand(), a.namespacesCommand(),
-		a.teamCommand(), a.encryptCommand(), a.runCommand())
-	addGroup(root, "Sidecar", a.watchCommand(), a.reconcileCommand(), a.pauseCommand(), a.resumeCommand(), a.hookCommand())
-	addGroup(root, "Serve", a.dashboardCommand(), a.serverCommand(), a.httpCommand(), a.toolCommand())
-	root.AddCommand(a.versionCommand())
-	addUsageHelp(root)
-	return root
-}
-
-// addGroup adds commands that the help lists under one title.
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, cmd := range commands {
-		cmd.GroupID = title
-		root.AddCommand(cmd)
-	}
 }
 
 // open reads the settings and works out who is calling.
@@ -161,6 +106,3 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
-
-// Commands returns the command tree, to be described and not run.
-func Commands() *cobra.Command { return new(app).rootCommand() }
