@@ -40,6 +40,10 @@ func TestSpeedPrintsEveryRowAndReusesAKeptProject(t *testing.T) {
 	if err != nil || strings.Count(again, "\n") != 2 {
 		t.Errorf("a second run should fill nothing, and print a heading and one row: %v\n%s", err, again)
 	}
+	beside, err := speed("--rows=MCP recall", "--rounds=2", "--beside", scratch.Program(bin))
+	if err != nil || strings.Count(beside, "median") != 2 || !exists(kept+"-beside") {
+		t.Errorf("a second binary should get a project and columns of its own: %v\n%s", err, beside)
+	}
 	if _, err := speed("--memories=31"); err == nil {
 		t.Error("a project of another size was reused")
 	}
