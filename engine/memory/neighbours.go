@@ -188,7 +188,7 @@ func (s *Store) closestOfAll(v view, query []embed.Vector) ([]rank.Candidate, er
 
 func (s *Store) closestBySigns(v view, query []embed.Vector) ([]rank.Candidate, error) {
 	const shortlisted = 256
-	nums := s.vectors.nearest(query, v.Admitted, shortlisted, rank.Boost{})
+	nums := nearest(s.vectors.distances(query, len(v.Admitted)), v.Admitted, shortlisted, rank.Boost{})
 	cosines, err := s.vectors.cosinesOf(query, nums)
 	if err != nil {
 		return nil, err

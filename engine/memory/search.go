@@ -25,20 +25,23 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 	if err != nil {
 		return nil, err
 	}
-	var loading errgroup.Group // in a new process, the vectors take as long to read as the keywords
-	if s.embedder.Available() {
-		loading.Go(func() error { return s.freshenVectors(ctx, c, v) })
-	}
+	var near nearness
+	var comparing errgroup.Group // it takes about as long as the keywords
+	comparing.Go(func() (err error) {
+		near, err = s.compare(ctx, c, v, q)
+		return err
+	})
 	keywords, matchErr := s.match(v, q.Query)
-	if err := errors.Join(matchErr, loading.Wait()); err != nil {
+	if matchErr == nil {
+		keywords.AddContext()
+	}
+	if err := errors.Join(matchErr, comparing.Wait()); err != nil {
 		return nil, err
 	}
 
-	keywords.AddContext()
-
-	var cosines []float32
-	if query, err := q.Meaning(); err == nil { // without the model, keywords decide alone
-		cosines, err = s.cosines(query, v.Corpus, keywords)
+	cosines := near.cosines // without the model there are none, and keywords decide alone
+	if near.distances != nil {
+		cosines, err = s.shortlistCosines(near, v.Corpus, keywords)
 		if err != nil {
 			return nil, err
 		}
@@ -69,16 +72,38 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 	return s.reconcileHits(c, hits, v.Corpus)
 }
 
-// cosines are zero, in a large store, for the memories whose signs and words show that they cannot come first.
-func (s *Store) cosines(query []embed.Vector, corpus rank.Corpus, keywords *rank.Keywords) ([]float32, error) {
-	const shortlisted = 1024
-	if !corpus.IsLarge() {
-		return s.vectors.cosines(query, corpus.Admitted)
+// nearness is how close each memory is to a query: its cosine or, in a large store, only its distance.
+type nearness struct {
+	query     []embed.Vector
+	cosines   []float32
+	distances []uint8
+}
+
+// compare does the part of a search by meaning that needs no keywords.
+func (s *Store) compare(ctx context.Context, c caller.Caller, v view, q Query) (nearness, error) {
+	if s.embedder.Available() {
+		if err := s.freshenVectors(ctx, c, v); err != nil {
+			return nearness{}, err
+		}
 	}
-	nums := append(s.vectors.nearest(query, corpus.Admitted, shortlisted, keywords.Boost()), keywords.RequiredDocs()...)
+	query, err := q.Meaning()
+	if err != nil {
+		return nearness{}, nil //nolint:nilerr // the reply warns that it is by keyword
+	}
+	if v.IsLarge() {
+		return nearness{query: query, distances: s.vectors.distances(query, len(v.Admitted))}, nil
+	}
+	cosines, err := s.vectors.cosines(query, v.Admitted)
+	return nearness{cosines: cosines}, err
+}
+
+// shortlistCosines are zero for the memories whose signs and words show that they cannot come first.
+func (s *Store) shortlistCosines(near nearness, corpus rank.Corpus, keywords *rank.Keywords) ([]float32, error) {
+	const shortlisted = 1024
+	nums := append(nearest(near.distances, corpus.Admitted, shortlisted, keywords.Boost()), keywords.RequiredDocs()...)
 	slices.Sort(nums)
 	nums = slices.Compact(nums)
-	found, err := s.vectors.cosinesOf(query, nums)
+	found, err := s.vectors.cosinesOf(near.query, nums)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,11 @@
 package memory
 
 import (
+	"bytes"
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"mesh/engine/embed"
 	"mesh/engine/rank"
@@ -53,28 +54,56 @@ func signsOf(entries []byte) []byte {
 	return signs
 }
 
-// nearest lists, in order, up to n admitted memories whose signs promise the highest cosine to the query.
-// lift is what each has besides its cosine.
-func (v *vectorCache) nearest(query []embed.Vector, admitted []bool, n int, lift rank.Boost) (nums []int) {
+// distances gives, by number, how many of each memory's signs differ from the query's: the fewest among their windows.
+// Unrelated vectors differ in about half, so a byte is enough. It is full for a memory without a vector.
+func (v *vectorCache) distances(query []embed.Vector, memories int) []uint8 {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	room := max(1, n/len(query))
+	distances := bytes.Repeat([]byte{math.MaxUint8}, max(memories, len(v.chunks)*chunkSpan))
 	for _, window := range query {
-		var gathering sync.Mutex
-		var found []prospect
+		wanted := sketchOf(window)
+		model := window.Model()
 		_ = onAllCores(len(v.chunks), func(from, to int) error { // it cannot fail
-			best := v.shortlist(from, to, window, admitted, room, lift)
-			gathering.Lock()
-			defer gathering.Unlock()
-			found = append(found, best...)
+			for index := from; index < to; index++ {
+				if v.chunks[index].model == model {
+					lowerDistances(distances[index*chunkSpan:], v.chunks[index].signs, &wanted)
+				}
+			}
 			return nil
 		})
-		for _, p := range bestOf(found, room) {
-			nums = append(nums, p.num())
+	}
+	return distances[:memories]
+}
+
+func lowerDistances(byPlace []uint8, signs []byte, wanted *sketch) {
+	for ; len(signs) >= signsEntrySize; signs = signs[signsEntrySize:] {
+		place := signs[0]
+		byPlace[place] = uint8(min(int(byPlace[place]), distance((*sketch)(signs[1:]), wanted)))
+	}
+}
+
+// nearest lists, in order, up to n admitted memories whose distances promise the highest cosine. lift is what each has besides its cosine.
+func nearest(distances []uint8, admitted []bool, n int, lift rank.Boost) []int {
+	best := make([]prospect, 0, 2*n)
+	furthest := math.MaxUint8
+	for num, own := range distances {
+		d := int(own) - int(signsPerCosine*lift.Of(num))
+		if d > furthest || !admitted[num] {
+			continue
+		}
+		best = append(best, prospectOf(num, d))
+		if len(best) == cap(best) {
+			best = bestOf(best, n)
+			furthest = best[n-1].distance()
 		}
 	}
+
+	var nums []int
+	for _, p := range bestOf(best, n) {
+		nums = append(nums, p.num())
+	}
 	slices.Sort(nums)
-	return slices.Compact(nums)
+	return nums
 }
 
 // A prospect is a memory's number, and how many of its signs differ from the query's once its lift is allowed for.
@@ -89,30 +118,4 @@ func (p prospect) distance() int { return int(p >> 32) }
 func bestOf(prospects []prospect, n int) []prospect {
 	slices.Sort(prospects)
 	return prospects[:min(n, len(prospects))]
-}
-
-// shortlist has the n best prospects in a run of chunks, among others.
-func (v *vectorCache) shortlist(from, to int, window embed.Vector, admitted []bool, n int, lift rank.Boost) []prospect {
-	wanted := sketchOf(window)
-	model := window.Model()
-	best := make([]prospect, 0, 2*n)
-	furthest := embed.Dim
-	for index := from; index < to; index++ {
-		if v.chunks[index].model != model {
-			continue
-		}
-		for signs := v.chunks[index].signs; len(signs) >= signsEntrySize; signs = signs[signsEntrySize:] {
-			num := numOf(index, signs)
-			d := distance((*sketch)(signs[1:]), &wanted) - int(signsPerCosine*lift.Of(num))
-			if d > furthest || num >= len(admitted) || !admitted[num] {
-				continue
-			}
-			best = append(best, prospectOf(num, d))
-			if len(best) == cap(best) {
-				best = bestOf(best, n)
-				furthest = best[n-1].distance()
-			}
-		}
-	}
-	return best
 }

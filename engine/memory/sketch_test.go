@@ -74,7 +74,8 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 			}
 			return docs
 		}
-		got := best(func(k *rank.Keywords) ([]float32, error) { return s.cosines(query, field, k) })
+		near := nearness{query: query, distances: s.vectors.distances(query, len(field.Admitted))}
+		got := best(func(k *rank.Keywords) ([]float32, error) { return s.shortlistCosines(near, field, k) })
 		want := best(func(*rank.Keywords) ([]float32, error) { return s.vectors.cosines(query, field.Admitted) })
 		if !slices.Equal(got, want) || len(got) != 10 {
 			t.Errorf("query %d: got %v, want %v", i, got, want)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
@@ -152,14 +153,25 @@ func (v *vectorCache) hasOtherThan(model string) bool {
 	return slices.ContainsFunc(v.chunks, func(c chunk) bool { return len(c.signs) > 0 && c.model != model })
 }
 
-// onAllCores has each of several cores scan a run of some number of chunks.
+// onAllCores has the cores scan some number of chunks. Each takes one run after another, so none waits for one that was busy.
 func onAllCores(chunks int, scan func(from, to int) error) error {
-	const chunksPerCore = 100 // the least that is worth waking another core for
-	cores := max(1, min(runtime.GOMAXPROCS(0), chunks/chunksPerCore))
-	var others errgroup.Group
-	for core := 1; core < cores; core++ {
-		others.Go(func() error { return scan(chunks*core/cores, chunks*(core+1)/cores) })
+	const run = 100 // the least that is worth waking another core for
+	var taken atomic.Int64
+	scanRuns := func() error {
+		for {
+			from := int(taken.Add(run)) - run
+			if from >= chunks {
+				return nil
+			}
+			if err := scan(from, min(from+run, chunks)); err != nil {
+				return err
+			}
+		}
 	}
-	err := scan(0, chunks/cores)
+	var others errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), chunks/run) - 1 {
+		others.Go(scanRuns)
+	}
+	err := scanRuns()
 	return errors.Join(err, others.Wait())
 }

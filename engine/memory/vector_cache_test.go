@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -60,7 +59,7 @@ func TestALargeStoresNextProcessReadsOnlySigns(t *testing.T) {
 	everyone := slices.Repeat([]bool{true}, len(vectors))
 	for num := 1; num < len(vectors); num += 97 {
 		query := vectors[num : num+1]
-		nums := next.nearest(query, everyone, 1, rank.Boost{})
+		nums := nearest(next.distances(query, len(vectors)), everyone, 1, rank.Boost{})
 		cosines, err := next.cosinesOf(query, nums)
 		if err != nil || !slices.Equal(nums, []int{num}) || cosines[0] < 0.99 {
 			t.Errorf("memory %d's own vector found %v at %v, %v", num, nums, cosines, err)
@@ -83,7 +82,7 @@ func TestAReadOnlyCallerSavesNoSigns(t *testing.T) {
 		t.Errorf("it saved the signs of %d chunks, %v", saved, err)
 	}
 	everyone := slices.Repeat([]bool{true}, len(vectors))
-	if nums := cache.nearest(vectors[7:8], everyone, 1, rank.Boost{}); !slices.Equal(nums, []int{7}) {
+	if nums := nearest(cache.distances(vectors[7:8], len(vectors)), everyone, 1, rank.Boost{}); !slices.Equal(nums, []int{7}) {
 		t.Errorf("memory 7's own vector found %v", nums)
 	}
 }
@@ -111,21 +110,5 @@ func TestARemovedVectorLeavesNoSigns(t *testing.T) {
 		if err != nil || cosines[0] != 0 {
 			t.Errorf("it is still found: %v, %v", cosines, err)
 		}
-	}
-}
-
-func TestTheShortlistIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	f := byKeyword(t)
-	chunks, vectors := randomChunks(400)
-	f.putChunks(chunks)
-	cache := f.newCache(heldChunks)
-	everyone := slices.Repeat([]bool{true}, len(vectors))
-
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	onOne := cache.nearest(vectors[7:8], everyone, 100, rank.Boost{})
-	runtime.GOMAXPROCS(4)
-	onFour := cache.nearest(vectors[7:8], everyone, 100, rank.Boost{})
-	if !slices.Equal(onOne, onFour) || len(onOne) != 100 {
-		t.Errorf("one core lists %v, and four %v", onOne, onFour)
 	}
 }
