@@ -37,8 +37,11 @@ func randomChunks(n int) (chunks [][]byte, vectors []embed.Vector) {
 	return chunks, vectors
 }
 
+// room is so small that twenty chunks are a large store.
+const room = 4
+
 // newCache is the cache of a process that has just started.
-func (f fixture) newCache(room int) *vectorCache {
+func (f fixture) newCache() *vectorCache {
 	f.t.Helper()
 	cache := newVectorCache(f.db, room)
 	check(f.t, cache.refresh(caller.Caller{}, math.MaxInt64))
@@ -46,12 +49,11 @@ func (f fixture) newCache(room int) *vectorCache {
 }
 
 func TestALargeStoresNextProcessReadsOnlySigns(t *testing.T) {
-	const room = 4
 	f := byKeyword(t)
 	chunks, vectors := randomChunks(20)
 	f.putChunks(chunks)
-	first := f.newCache(room)
-	next := f.newCache(room)
+	first := f.newCache()
+	next := f.newCache()
 	if first.held.Len() > room || next.held.Len() != 0 {
 		t.Errorf("the first holds %d chunks, and the next %d", first.held.Len(), next.held.Len())
 	}
@@ -75,7 +77,7 @@ func TestAReadOnlyCallerSavesNoSigns(t *testing.T) {
 	chunks, vectors := randomChunks(20)
 	f.putChunks(chunks)
 
-	cache := newVectorCache(f.db, 4)
+	cache := newVectorCache(f.db, room)
 	check(t, cache.refresh(caller.Caller{ReadOnly: true}, math.MaxInt64))
 	saved, err := store.Value[int](f.db, "SELECT count(*) FROM vector_signs")
 	if err != nil || saved != 0 {
@@ -92,7 +94,7 @@ func TestARemovedVectorLeavesNoSigns(t *testing.T) {
 	f := byKeyword(t)
 	chunks, vectors := randomChunks(20)
 	f.putChunks(chunks)
-	running := f.newCache(4)
+	running := f.newCache()
 	signs := sketchOf(vectors[num])
 	isOnDisk := func() bool { return bytes.Contains(f.diskBytes(), signs[:16]) }
 	if !isOnDisk() {
@@ -105,7 +107,7 @@ func TestARemovedVectorLeavesNoSigns(t *testing.T) {
 		t.Error("its signs are still on the disk")
 	}
 	check(t, running.refresh(caller.Caller{}, math.MaxInt64))
-	for _, cache := range []*vectorCache{running, f.newCache(4)} {
+	for _, cache := range []*vectorCache{running, f.newCache()} {
 		cosines, err := cache.cosinesOf(vectors[num:num+1], []int{num})
 		if err != nil || cosines[0] != 0 {
 			t.Errorf("it is still found: %v, %v", cosines, err)
