@@ -113,8 +113,9 @@ func mangle(path string) error {
 }
 
 func awaitContent(path string, want []byte) (time.Duration, error) {
+	const patience = 90 * time.Second // if the system loses the event, the sidecar looks again within a minute
 	start := time.Now()
-	for time.Since(start) < 30*time.Second {
+	for time.Since(start) < patience {
 		got, err := os.ReadFile(path)
 		if err == nil && bytes.Equal(got, want) {
 			return time.Since(start), nil
