@@ -47,6 +47,16 @@ func Similarity(a, b Vector) float32 {
 	return a.scale() * b.scale() * float32(i8.DotProduct(a.components(), b.components()))
 }
 
+// Closeness returns a vector's similarity to the nearest window of a query, and at least zero.
+func Closeness(query []Vector, v Vector) (best float32) {
+	for _, window := range query {
+		if cosine := Similarity(window, v); cosine > best {
+			best = cosine
+		}
+	}
+	return best
+}
+
 // Floats returns the vector's components.
 func (v Vector) Floats() *[Dim]float32 {
 	var floats [Dim]float32

@@ -18,7 +18,7 @@ func (v *vectorCache) cosines(query []embed.Vector, wanted []bool) ([]float32, e
 	err := v.eachChunk(indexes, embed.ModelOf(query), func(index int, entries []byte) {
 		for entry := range slices.Chunk(entries, entrySize) {
 			if num := numOf(index, entry); num < len(wanted) && wanted[num] {
-				cosines[num] = closeness(query, entry, cosines[num])
+				cosines[num] = max(cosines[num], embed.Closeness(query, entry[1:]))
 			}
 		}
 	})
@@ -39,7 +39,7 @@ func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int) ([]float32, er
 		for ; at < len(nums) && nums[at]/chunkSpan == index; at++ {
 			for entry := range slices.Chunk(entries, entrySize) {
 				if numOf(index, entry) == nums[at] {
-					cosines[at] = closeness(query, entry, cosines[at])
+					cosines[at] = max(cosines[at], embed.Closeness(query, entry[1:]))
 				}
 			}
 		}
@@ -49,13 +49,3 @@ func (v *vectorCache) cosinesOf(query []embed.Vector, nums []int) ([]float32, er
 
 // numOf is the number of the memory that an entry of a chunk, or of its signs, belongs to.
 func numOf(index int, entry []byte) int { return index*chunkSpan + int(entry[0]) }
-
-// closeness is the highest cosine of an entry with a window of the query, if that is above best.
-func closeness(query []embed.Vector, entry []byte, best float32) float32 {
-	for _, window := range query {
-		if cosine := embed.Similarity(window, entry[1:entrySize]); cosine > best {
-			best = cosine
-		}
-	}
-	return best
-}

@@ -90,7 +90,7 @@ func (g *Graph) dropOutdated(rows []cachedRow, model string, admitted []bool) (n
 func (g *Graph) cosinesOf(rows []cachedRow, query []embed.Vector, admitted []bool) []float32 {
 	cosines := make([]float32, len(admitted))
 	g.eachVector(rows, admitted, func(number int32, v *defVector) {
-		cosines[number] = max(cosines[number], v.cosine(query))
+		cosines[number] = max(cosines[number], embed.Closeness(query, v.vector[:]))
 	})
 	return cosines
 }
@@ -119,7 +119,7 @@ func (g *Graph) compare(query []embed.Vector, symbols []Symbol, row fileVectors,
 		number := g.Number(s)
 		for i := range row.vectors {
 			if v := &row.vectors[i]; v.def == uint32(s.N) {
-				cosines[number] = max(cosines[number], v.cosine(query))
+				cosines[number] = max(cosines[number], embed.Closeness(query, v.vector[:]))
 			}
 		}
 	}

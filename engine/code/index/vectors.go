@@ -19,14 +19,6 @@ type defVector struct {
 	vector [embed.VectorSize]byte
 }
 
-// cosine is the vector's similarity to the nearest window of a query, and at least zero.
-func (v *defVector) cosine(query []embed.Vector) (best float32) {
-	for _, window := range query {
-		best = max(best, embed.Similarity(window, v.vector[:]))
-	}
-	return best
-}
-
 // fileVectors is a file's row of vectors.
 type fileVectors struct {
 	file    *File
