@@ -88,16 +88,11 @@ func promptHook(b *bench) error {
 	return err
 }
 
-func editHook(event string) func(*bench) error {
+func fileHook(event, tool string) func(*bench) error {
 	return func(b *bench) error {
-		_, err := hook(b, event, fmt.Sprintf(`"tool_name":"Edit","tool_input":{"file_path":%q}`, b.fresh.path()))
+		_, err := hook(b, event, fmt.Sprintf(`"tool_name":%q,"tool_input":{"file_path":%q}`, tool, b.fresh.path()))
 		return err
 	}
-}
-
-func readHook(b *bench) error {
-	_, err := hook(b, "pre-tool", fmt.Sprintf(`"tool_name":"Read","tool_input":{"file_path":%q}`, b.fresh.path()))
-	return err
 }
 
 func ask(b *bench) error {
