@@ -36,10 +36,16 @@ const (
 	laterRead = 20_000
 )
 
+// errPruned says that git pruned a commit while the history was being read.
+var errPruned = errors.New("a commit was pruned during the catch-up")
+
 // CatchUp records and links the commits that the ledger has not seen.
 func CatchUp(ctx context.Context, clone Clone) error {
 	for {
 		batch, err := nextBatch(ctx, clone)
+		if errors.Is(err, errPruned) {
+			continue
+		}
 		if err != nil || batch == nil {
 			return err
 		}
@@ -150,6 +156,11 @@ func readSince(ctx context.Context, clone Clone, from, to cursor, local *localHi
 	if err != nil {
 		return err
 	}
+	if len(unreached.Include) > 0 {
+		if err := checkNonePruned(ctx, clone.Repo, slices.Concat(known, to.Tips), commits); err != nil {
+			return err
+		}
+	}
 	batch.Gone = slices.Concat(gone, pruned)
 	if len(commits) == 0 {
 		return nil
@@ -183,7 +194,23 @@ func alreadyRead(ctx context.Context, clone Clone, oldTips, tips []string) (know
 	if err != nil {
 		return nil, nil, err
 	}
-	return without(slices.Concat(oldTips, live), pruned), pruned, nil
+	return without(slices.Concat(oldTips, live), slices.Concat(prunedTips, pruned)), pruned, nil
+}
+
+// checkNonePruned returns errPruned if a commit that was there at the start of a read no longer is.
+// Git passes over such a commit in silence, so it would never be found to have gone.
+func checkNonePruned(ctx context.Context, repo *git.Repo, hashes []string, read []git.Commit) error {
+	for _, commit := range read {
+		hashes = append(hashes, commit.SHA)
+	}
+	pruned, err := missing(ctx, repo, hashes)
+	if err != nil {
+		return err
+	}
+	if len(pruned) > 0 {
+		return errPruned
+	}
+	return nil
 }
 
 // missing picks the commits that the repository no longer has.

@@ -33,14 +33,7 @@ var seeds = flag.Uint64("seeds", 9, "how many random histories to play")
 func TestEvidenceFollowsRandomHistories(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			p := &player{t: t, World: newWorld(t), Rand: rand.New(rand.NewPCG(seed, 0)), hooks: seed%3 != 1}
-			check(t, p.Commit("README", "", "Start"))
-			run(t, p.World, "mesh", "init", "--yes", "--agents", "codex")
-			p.git("add", "--all")
-			p.git("commit", "--message", "Set up")
-			for i := range playedTasks {
-				run(t, p.World, "mesh", "task", "add", fmt.Sprint("Task ", i+1))
-			}
+			p := newPlayer(t, seed, seed%3 != 1)
 			if seed%3 == 2 {
 				run(t, p.World, "mesh", "watch", "start")
 				defer run(t, p.World, "mesh", "watch", "stop")
@@ -55,6 +48,19 @@ func TestEvidenceFollowsRandomHistories(t *testing.T) {
 			p.verify()
 		})
 	}
+}
+
+// newPlayer sets up a repository with some tasks. Without hooks, only a reader of the ledger sees the commits.
+func newPlayer(t *testing.T, seed uint64, hooks bool) *player {
+	p := &player{t: t, World: newWorld(t), Rand: rand.New(rand.NewPCG(seed, 0)), hooks: hooks}
+	check(t, p.Commit("README", "", "Start"))
+	run(t, p.World, "mesh", "init", "--yes", "--agents", "codex")
+	p.git("add", "--all")
+	p.git("commit", "--message", "Set up")
+	for i := range playedTasks {
+		run(t, p.World, "mesh", "task", "add", fmt.Sprint("Task ", i+1))
+	}
+	return p
 }
 
 // try runs a git command that may well be impossible just now.
