@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"mesh/engine/code/history"
 )
@@ -73,6 +74,13 @@ func (p *Project) History(ctx context.Context) (past *history.History, warnings 
 		return &history.History{}, []string{"the history could not be read: " + err.Error()}
 	}
 	return past, past.Gaps()
+}
+
+// StartHistory begins History, so that the caller can bring the code's index up to date meanwhile. The caller must wait for it.
+func (p *Project) StartHistory(ctx context.Context) (wait func() (*history.History, []string)) {
+	wait = sync.OnceValues(func() (*history.History, []string) { return p.History(ctx) })
+	go wait()
+	return wait
 }
 
 const historyFolder = "history"

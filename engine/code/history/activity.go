@@ -28,7 +28,7 @@ func (h *History) Changes() map[string]Churn {
 			}
 			authors[c.author] = true
 			churn.Commits++
-			churn.Last = later(churn.Last, c.time)
+			churn.Last = later(churn.Last, c.time())
 		}
 		churn.Authors = len(authors)
 		if f.exists && churn.Commits > 0 {

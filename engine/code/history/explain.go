@@ -117,7 +117,7 @@ func (h *History) bodyOf(c *commit) (string, error) {
 func (c *commit) show(body string) Commit {
 	shown := Commit{
 		SHA:     c.sha[:shownHash],
-		Date:    c.time.UTC().Format(time.DateOnly),
+		Date:    c.time().UTC().Format(time.DateOnly),
 		Subject: c.subject,
 		Body:    guard.Abridged(body, shownBody),
 	}

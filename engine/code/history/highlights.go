@@ -44,8 +44,8 @@ func (h *History) RecentWork() string {
 	if len(named) == 0 {
 		return ""
 	}
-	newest := slices.MaxFunc(recent, func(a, b commit) int { return a.time.Compare(b.time) })
-	return fmt.Sprintf("Busiest in the %d commits up to %s: %s", len(recent), newest.time.Format(time.DateOnly), strings.Join(named, ", "))
+	newest := slices.MaxFunc(recent, func(a, b commit) int { return cmp.Compare(a.written, b.written) })
+	return fmt.Sprintf("Busiest in the %d commits up to %s: %s", len(recent), newest.time().Format(time.DateOnly), strings.Join(named, ", "))
 }
 
 // areaOf is a file's folder or, for one at the top, the file itself.
@@ -105,7 +105,7 @@ func (h *History) LastRevert() Highlight {
 		}
 		files := undone.workedOn()
 		if at := slices.IndexFunc(files, isShowable); at >= 0 && !later[withoutNumber(undone.subject)] {
-			return Highlight{fmt.Sprintf("Reverted on %s: %s (%s)", c.time.Format(time.DateOnly), undone.subject, files[at]), files[at]}
+			return Highlight{fmt.Sprintf("Reverted on %s: %s (%s)", c.time().Format(time.DateOnly), undone.subject, files[at]), files[at]}
 		}
 	}
 	return Highlight{}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -39,7 +40,7 @@ type commit struct {
 	seq          int64
 	sha, subject string
 	author       string // not yet checked for orders; empty for a bot
-	time         time.Time
+	written      int64  // in seconds since 1970
 	files        []*file
 	swept        bool // it is a sweep: a reformatting, an import or the like
 	weight       float64
@@ -49,6 +50,8 @@ type commit struct {
 	isRevert            bool // even if the history lacks what it undid
 	reverts, revertedBy *commit
 }
+
+func (c *commit) time() time.Time { return time.Unix(c.written, 0) }
 
 // file is one file through all of its names.
 type file struct {
@@ -64,20 +67,29 @@ const (
 	choreWeight = 0.1 // of a commit that a bot made, or that only formats
 )
 
-// load reads the whole history.
-func load(ctx context.Context, db *store.DB, repo *git.Repo, version int64) (*History, error) {
+// load reads the whole history. If it has to work that out from the commits, and maySave is set, it saves it for the next process.
+func load(ctx context.Context, db *store.DB, repo *git.Repo, version int64, maySave bool) (*History, error) {
 	b, err := backlogOf(db)
 	if err != nil {
 		return nil, err
 	}
-	h, err := loadNewest(db, -1)
+	h, isSaved, err := loadSaved(db, version)
 	if err != nil {
 		return nil, err
+	}
+	if !isSaved {
+		h, err = loadNewest(db, -1)
+		if err != nil {
+			return nil, err
+		}
 	}
 	h.db = db
 	h.repo = repo
 	h.version = version
 	h.Unread = b.unread
+	if maySave && !isSaved && h.Unread == 0 {
+		_ = h.save() // it only saves time
+	}
 
 	// With branches, the order of commits does not tell for sure which files are left.
 	tracked, err := repo.Files(ctx)
@@ -110,7 +122,7 @@ func loadNewest(db *store.DB, n int) (*History, error) {
 			sha:       r.sha,
 			subject:   r.subject,
 			author:    authors[i],
-			time:      time.Unix(min(r.written, now), 0), // a wrong clock would outweigh all other work
+			written:   min(r.written, now), // a wrong clock would outweigh all other work
 			swept:     r.size > sweepSize,
 			hasBody:   r.hasBody,
 			hasReason: r.hasReason,
@@ -156,12 +168,17 @@ func (h *History) followFiles(records []record) {
 	for _, f := range h.files {
 		slices.Sort(f.commits)
 		f.commits = slices.Compact(f.commits)
+	}
+	h.listFilesOfCommits()
+}
+
+// listFilesOfCommits gives each commit the files that have it, in the order of their paths.
+func (h *History) listFilesOfCommits() {
+	for _, path := range slices.Sorted(maps.Keys(h.files)) {
+		f := h.files[path]
 		for _, i := range f.commits {
 			h.commits[i].files = append(h.commits[i].files, f)
 		}
-	}
-	for _, c := range h.commits {
-		slices.SortFunc(c.files, func(a, b *file) int { return cmp.Compare(a.path, b.path) })
 	}
 }
 

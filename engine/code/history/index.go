@@ -83,13 +83,14 @@ func (x *Index) read(ctx context.Context) (*History, error) {
 }
 
 func (x *Index) reload(ctx context.Context, db *store.DB, version int64) error {
+	maySave := x.loaded == nil && x.folder.Dir != "" // a server would write it all again after each commit
 	var earlier searchable
 	if x.loaded != nil {
 		earlier = x.loaded.searchableSoFar()
 	}
 	x.loaded = nil // or two long histories would be in memory at once
 
-	h, err := load(ctx, db, x.repo, version)
+	h, err := load(ctx, db, x.repo, version, maySave)
 	if err != nil {
 		return err
 	}

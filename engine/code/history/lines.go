@@ -3,9 +3,12 @@ package history
 import (
 	"bytes"
 	"context"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/git"
 )
@@ -67,18 +70,38 @@ func (h *History) footprintsIn(ctx context.Context, path string, newestFirst []*
 		}
 	}
 
-	prints := footprints{}
-	names := append([]string{path}, h.earlierNames(path)...)
-	err := h.repo.LinesAround(ctx, hashes, names, func(line git.ChangedLine) {
-		if hash, telling := hashOfLine(line.Text); telling {
-			prints[line.Commit] = append(prints[line.Commit], hash)
-		}
-	})
+	prints, err := h.readFootprints(ctx, hashes, append([]string{path}, h.earlierNames(path)...))
 	if err != nil {
 		return nil, err
 	}
 	h.footprints.Store(path, prints)
 	return prints, nil
+}
+
+// readFootprints shares the commits among a few git processes, since each compares one at a time.
+func (h *History) readFootprints(ctx context.Context, hashes, names []string) (footprints, error) {
+	const (
+		mostProcesses = 4
+		leastShare    = 12 // commits, which take git about as long as its start
+	)
+	processes := min(runtime.GOMAXPROCS(0), mostProcesses)
+	share := max(leastShare, (len(hashes)+processes-1)/processes)
+
+	prints := footprints{}
+	var mu sync.Mutex
+	note := func(line git.ChangedLine) {
+		if hash, telling := hashOfLine(line.Text); telling {
+			mu.Lock()
+			defer mu.Unlock()
+			prints[line.Commit] = append(prints[line.Commit], hash)
+		}
+	}
+	var reading errgroup.Group
+	for some := range slices.Chunk(hashes, share) {
+		reading.Go(func() error { return h.repo.LinesAround(ctx, some, names, note) })
+	}
+	err := reading.Wait()
+	return prints, err
 }
 
 func (h *History) earlierNames(path string) []string {

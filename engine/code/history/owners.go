@@ -41,7 +41,7 @@ func (h *History) Owners(paths []string) []Owner {
 			owner := byAuthor[c.author]
 			owner.Name = c.author
 			owner.Share += weight
-			owner.Last = later(owner.Last, c.time)
+			owner.Last = later(owner.Last, c.time())
 			byAuthor[c.author] = owner
 		}
 	}
@@ -62,7 +62,7 @@ func (h *History) Owners(paths []string) []Owner {
 
 // credit is how much a commit counts towards its author's share.
 func (c *commit) credit(now time.Time) float64 {
-	weight := math.Exp2(-float64(now.Sub(c.time)) / float64(halfLife))
+	weight := math.Exp2(-float64(now.Sub(c.time())) / float64(halfLife))
 	if c.swept {
 		weight *= sweptWeight
 	}

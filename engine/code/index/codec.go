@@ -1,11 +1,11 @@
 package index
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
+	"mesh/engine/code/layout"
 	"mesh/engine/code/outline"
 )
 
@@ -39,112 +39,55 @@ func unpack[T any](data []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/size)
 }
 
-// coder writes values or reads them back, so that each layout is spelled out once.
-// What it reads shares its memory, and past the end is zero.
-type coder struct {
-	data    []byte
-	reading bool
-}
-
-func encode[T any](value T, layout func(*coder, *T)) []byte {
-	var c coder
-	layout(&c, &value)
-	return c.data
-}
-
-func decode[T any](data []byte, layout func(*coder, *T)) (value T) {
-	layout(&coder{data: data, reading: true}, &value)
-	return value
-}
-
-func number[T ~uint8 | ~int32 | ~int | ~int64](c *coder, n *T) {
-	if !c.reading {
-		c.data = binary.AppendUvarint(c.data, uint64(*n))
-		return
-	}
-	value, size := binary.Uvarint(c.data)
-	*n = T(value)
-	c.data = c.data[max(size, 0):]
-}
-
-// length writes a length, or reads one that the rest of the data has room for.
-func (c *coder) length(n int) int {
-	number(c, &n)
-	if c.reading {
-		return max(0, min(n, len(c.data)))
-	}
-	return n
-}
-
-func text[T ~string](c *coder, s *T) {
-	n := c.length(len(*s))
-	if !c.reading {
-		c.data = append(c.data, *s...)
-	} else if n > 0 {
-		*s = T(unsafe.String(&c.data[0], n))
-		c.data = c.data[n:]
-	}
-}
-
-func list[T any](c *coder, items *[]T, layout func(*coder, *T)) {
-	n := c.length(len(*items))
-	if c.reading && n > 0 {
-		*items = make([]T, n)
-	}
-	for i := range *items {
-		layout(c, &(*items)[i])
-	}
-}
-
-func outlineLayout(c *coder, f *outline.File) {
-	text(c, &f.Package)
-	list(c, &f.Defs, func(c *coder, d *outline.Def) {
-		text(c, &d.Name)
-		text(c, &d.Kind)
-		number(c, &d.Parent)
-		text(c, &d.Owner)
-		number(c, &d.Flags)
-		number(c, &d.Line)
-		number(c, &d.EndLine)
-		text(c, &d.Type)
-		list(c, &d.Bases, text)
+func outlineLayout(c *layout.Coder, f *outline.File) {
+	layout.Text(c, &f.Package)
+	layout.List(c, &f.Defs, func(c *layout.Coder, d *outline.Def) {
+		layout.Text(c, &d.Name)
+		layout.Text(c, &d.Kind)
+		layout.Number(c, &d.Parent)
+		layout.Text(c, &d.Owner)
+		layout.Number(c, &d.Flags)
+		layout.Number(c, &d.Line)
+		layout.Number(c, &d.EndLine)
+		layout.Text(c, &d.Type)
+		layout.List(c, &d.Bases, layout.Text)
 	})
-	list(c, &f.Imports, func(c *coder, i *outline.Import) {
-		text(c, &i.Module)
-		text(c, &i.Name)
-		text(c, &i.As)
-		number(c, &i.Line)
+	layout.List(c, &f.Imports, func(c *layout.Coder, i *outline.Import) {
+		layout.Text(c, &i.Module)
+		layout.Text(c, &i.Name)
+		layout.Text(c, &i.As)
+		layout.Number(c, &i.Line)
 	})
-	list(c, &f.Mappings, func(c *coder, m *outline.Mapping) {
-		number(c, &m.Kind)
-		text(c, &m.Pattern)
-		text(c, &m.Target)
+	layout.List(c, &f.Mappings, func(c *layout.Coder, m *outline.Mapping) {
+		layout.Number(c, &m.Kind)
+		layout.Text(c, &m.Pattern)
+		layout.Text(c, &m.Target)
 	})
 }
 
-func refsLayout(c *coder, refs *[]outline.Ref) {
-	list(c, refs, func(c *coder, r *outline.Ref) {
-		number(c, &r.From)
-		number(c, &r.Line)
-		number(c, &r.Kind)
-		text(c, &r.Target)
+func refsLayout(c *layout.Coder, refs *[]outline.Ref) {
+	layout.List(c, refs, func(c *layout.Coder, r *outline.Ref) {
+		layout.Number(c, &r.From)
+		layout.Number(c, &r.Line)
+		layout.Number(c, &r.Kind)
+		layout.Text(c, &r.Target)
 	})
 }
 
-func textsLayout(c *coder, texts *[]Text) {
-	list(c, texts, func(c *coder, t *Text) {
-		text(c, &t.Signature)
-		text(c, &t.Doc)
+func textsLayout(c *layout.Coder, texts *[]Text) {
+	layout.List(c, texts, func(c *layout.Coder, t *Text) {
+		layout.Text(c, &t.Signature)
+		layout.Text(c, &t.Doc)
 	})
 }
 
-func listingLayout(c *coder, l *listing) {
-	text(c, &l.settings)
-	list(c, &l.foreign, text)
-	number(c, &l.excluded)
-	list(c, &l.watched, func(c *coder, w *watchedPath) {
-		text(c, &w.path)
-		number(c, &w.stamp)
-		number(c, &w.sum)
+func listingLayout(c *layout.Coder, l *listing) {
+	layout.Text(c, &l.settings)
+	layout.List(c, &l.foreign, layout.Text)
+	layout.Number(c, &l.excluded)
+	layout.List(c, &l.watched, func(c *layout.Coder, w *watchedPath) {
+		layout.Text(c, &w.path)
+		layout.Number(c, &w.stamp)
+		layout.Number(c, &w.sum)
 	})
 }

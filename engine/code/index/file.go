@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"mesh/engine/code/document"
+	"mesh/engine/code/layout"
 	"mesh/engine/code/outline"
 	"mesh/engine/stamp"
 )
@@ -63,7 +64,7 @@ func (f *File) setParsed(parsed *outline.File) {
 	f.Language = parsed.Language
 	f.Lines = int(parsed.Defs[0].EndLine)
 	f.labels = labelsOf(parsed.Defs)
-	f.setOutline(encode(*parsed, outlineLayout))
+	f.setOutline(layout.Encode(*parsed, outlineLayout))
 }
 
 // labelsOf gives each definition a key that is made of its name, owner, kind and parent, so that it outlasts a move within the file.
@@ -98,7 +99,7 @@ func (f *File) setOutline(encoded []byte) {
 	language := f.Language
 	f.encoded = encoded
 	f.outline = sync.OnceValue(func() *outline.File {
-		decoded := decode(encoded, outlineLayout)
+		decoded := layout.Decode(encoded, outlineLayout)
 		decoded.Path = name
 		decoded.Language = language
 		return &decoded

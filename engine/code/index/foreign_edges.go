@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"mesh/engine/code/layout"
 	"mesh/engine/code/outline"
 	"mesh/engine/code/resolve"
 	"mesh/engine/internal/store"
@@ -148,7 +149,7 @@ func (g *Graph) usesOfTargets(p targetProgram) (Uses, error) {
 
 		at, _ := findPath(g.Files, g.byID[id].Path)
 		f := g.Files[at]
-		resolved := program.Resolve(int32(at), decode(refs, refsLayout))
+		resolved := program.Resolve(int32(at), layout.Decode(refs, refsLayout))
 		for _, u := range unresolvedNamesOf(resolved.Unresolved) {
 			found.Leads = u.appendLead(found.Leads, f, byName[u.name])
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"mesh/engine/code/layout"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/stamp"
@@ -75,7 +76,7 @@ func (g *Graph) reload() (*Graph, error) {
 		return g, nil
 	}
 
-	next := &Graph{shared: g.shared, Version: version, listing: decode(listing, listingLayout), byID: slices.Clone(g.byID)}
+	next := &Graph{shared: g.shared, Version: version, listing: layout.Decode(listing, listingLayout), byID: slices.Clone(g.byID)}
 	err = store.Each(g.db, func(row store.Row) error {
 		f, err := scanFile(row)
 		if err != nil {
@@ -211,7 +212,7 @@ func (g *Graph) Texts(f *File) ([]Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts := decode(data, textsLayout)
+	texts := layout.Decode(data, textsLayout)
 	if len(texts) != f.Size() {
 		return nil, errOvertaken
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"mesh/engine/code/layout"
 	"mesh/engine/code/outline"
 	"mesh/engine/code/resolve"
 	"mesh/engine/internal/store"
@@ -30,7 +31,7 @@ func (u *update) link(ctx context.Context) error {
 	program := resolve.NewProgram(outlinesOf(files))
 	return inParallel(ctx, stale, func(at int32) func() error {
 		f := *files[at] // a copy, since readers may have the original
-		resolved := program.Resolve(at, decode(u.toLink[f.id], refsLayout))
+		resolved := program.Resolve(at, layout.Decode(u.toLink[f.id], refsLayout))
 		f.setEdges(resolved.Edges, files)
 		f.unresolved = unresolvedNamesOf(resolved.Unresolved)
 		consulted := pack(hashAll(resolved.Consulted))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"mesh/engine/code/layout"
 	"mesh/engine/code/outline"
 	"mesh/engine/internal/store"
 	"mesh/engine/stamp"
@@ -145,8 +146,8 @@ type fileRows struct{ refs, texts, terms []byte }
 
 func rowsOf(parsed *outline.File, t *tokeniser) *fileRows {
 	return &fileRows{
-		refs:  encode(parsed.Refs, refsLayout),
-		texts: encode(textsOf(parsed), textsLayout),
+		refs:  layout.Encode(parsed.Refs, refsLayout),
+		texts: layout.Encode(textsOf(parsed), textsLayout),
 		terms: pack(t.postingsOf(parsed)),
 	}
 }
@@ -179,7 +180,7 @@ func (u *update) save() error {
 			return fmt.Errorf("indexing %s: %w", f.Path, err)
 		}
 	}
-	listing := encode(u.after.listing, listingLayout)
+	listing := layout.Encode(u.after.listing, listingLayout)
 	return u.tx.Exec("REPLACE INTO listing (rowid, version, listing) VALUES (1, ?, ?)", u.after.Version, store.Derived(listing))
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"mesh/engine/code/layout"
 	"mesh/engine/internal/store"
 )
 
@@ -14,7 +15,7 @@ func TestAnIndexOfFormat1IsBuiltAgain(t *testing.T) {
 	w.settle(x)
 	g, _ := w.look(x)
 	f := g.File("a.py")
-	listing := encode(g.listing, listingLayout)
+	listing := layout.Encode(g.listing, listingLayout)
 	w.check(x.Close())
 
 	// The same file, as format 1 has it: up to date, and without its unresolved names.

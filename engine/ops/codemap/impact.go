@@ -56,9 +56,11 @@ func (o *Ops) Impact(ctx context.Context, c caller.Caller, request ImpactRequest
 	}
 
 	reply.Scope = p.QuotingScope()
-	name.Past, reply.Warnings = p.History(ctx)
+	past := p.StartHistory(ctx)
+	defer past()
 	reach := code.Reach{Direction: request.Direction, Depth: request.Depth}
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) error {
+		name.Past, reply.Warnings = past()
 		return o.viewLinked(ctx, linked, nil, func(others []code.Linked) (err error) {
 			if name.Symbol == "" {
 				reply.Impacted, err = impactOfWork(ctx, p.Repo, g, name.Past, others, request.Base, reach)

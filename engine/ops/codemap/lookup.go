@@ -66,8 +66,10 @@ func (o *Ops) Lookup(ctx context.Context, c caller.Caller, request LookupRequest
 
 	reply.Scope = p.QuotingScope()
 	name := code.Name{Symbol: request.Symbol, File: request.File, Relative: pathResolver(p), Skip: request.Skip}
-	name.Past, reply.Warnings = p.History(ctx)
+	past := p.StartHistory(ctx)
+	defer past()
 	err = o.indexes.View(ctx, p.Place, func(g *index.Graph) (err error) {
+		name.Past, reply.Warnings = past()
 		reply.Found, err = code.Lookup(g, name)
 		return err
 	})

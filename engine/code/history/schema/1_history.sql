@@ -41,3 +41,9 @@ CREATE TABLE state (
   stamp   TEXT NOT NULL -- of all else that decides how a commit is read
 ) STRICT;
 INSERT INTO state VALUES (0, '', '');
+
+-- The commits with their renames, reverts and authors worked out.
+CREATE TABLE saved (version INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, content BLOB NOT NULL) STRICT;
+CREATE TRIGGER on_change AFTER UPDATE ON state BEGIN
+  DELETE FROM saved;
+END;
