@@ -24,8 +24,8 @@ func (l *Log) ChangesByOthers(c caller.Caller, path string) ([]Change, error) {
 		change.Path = path
 		err = row.Scan(&change.Session, &change.Host, &change.Elsewhere, &change.At)
 		return change, err
-	}, `SELECT id, agent, worktree != ?4, at FROM sessions CROSS JOIN touches ON session = id AND term = ?2
-		WHERE seen_at > ?3 AND at > ?3 AND id != ?1 AND NOT ended ORDER BY at DESC`,
+	}, `SELECT id, agent, worktree != ?4, at FROM touches CROSS JOIN sessions ON session = id
+		WHERE term = ?2 AND seen_at > ?3 AND at > ?3 AND id != ?1 AND NOT ended ORDER BY at DESC`,
 		c.Session, l.db.Term(pathText(path).String()), store.Now().Add(-freshFor), c.Worktree)
 }
 
