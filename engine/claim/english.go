@@ -46,16 +46,4 @@ func standardForms(text string) []string {
 	return []string{text}
 }
 
-func isListed(list, text string) bool {
-	for from := 1; text != "" && from < len(list); from++ {
-		at := strings.Index(list[from:], text)
-		if at < 0 {
-			break
-		}
-		from += at
-		if list[from-1] == ' ' && strings.HasPrefix(list[from+len(text):], " ") {
-			return true
-		}
-	}
-	return false
-}
+func isListed(list, text string) bool { return text != "" && strings.Contains(list, " "+text+" ") }

@@ -35,14 +35,6 @@ func sketchOf(v embed.Vector) (s sketch) {
 	return s
 }
 
-// distance counts the signs that differ. It is written out for 384 of them, since the compiler does not unroll loops.
-func distance(a, b *[384 / 8]byte) int {
-	differing := func(at int) int {
-		return bits.OnesCount64(binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:]))
-	}
-	return differing(0) + differing(8) + differing(16) + differing(24) + differing(32) + differing(40)
-}
-
 // signsOf gives a chunk's entries with a sketch in place of each vector.
 func signsOf(entries []byte) []byte {
 	signs := make([]byte, 0, len(entries)/entrySize*signsEntrySize)
@@ -75,47 +67,56 @@ func (v *vectorCache) distances(query []embed.Vector, memories int) []uint8 {
 	return distances[:memories]
 }
 
-func lowerDistances(byPlace []uint8, signs []byte, wanted *sketch) {
+// lowerDistances counts the signs that differ. That is written out for 384 of them, since the compiler does not unroll loops.
+func lowerDistances(byPlace []uint8, signs []byte, wanted *[384 / 8]byte) {
 	for ; len(signs) >= signsEntrySize; signs = signs[signsEntrySize:] {
 		place := signs[0]
-		byPlace[place] = uint8(min(int(byPlace[place]), distance((*sketch)(signs[1:]), wanted)))
+		own := (*sketch)(signs[1:])
+		differing := func(at int) int {
+			return bits.OnesCount64(binary.LittleEndian.Uint64(own[at:]) ^ binary.LittleEndian.Uint64(wanted[at:]))
+		}
+		distance := differing(0) + differing(8) + differing(16) + differing(24) + differing(32) + differing(40)
+		byPlace[place] = uint8(min(int(byPlace[place]), distance))
 	}
 }
 
-// nearest lists, in order, up to n admitted memories whose distances promise the highest cosine. lift is what each has besides its cosine.
+// nearest lists, in order, up to n admitted memories whose distances promise the highest cosine, and of equals the newer.
+// lift is what each has besides its cosine. Distances are small numbers, so it counts them and sorts nothing.
 func nearest(distances []uint8, admitted []bool, n int, lift rank.Boost) []int {
-	best := make([]prospect, 0, 2*n)
-	furthest := math.MaxUint8
-	for num, own := range distances {
-		d := int(own) - int(signsPerCosine*lift.Of(num))
-		if d > furthest || !admitted[num] {
+	const mostLift = 1024 // signs, which is more than any query's words are worth
+	lifted := func(num int) int {
+		return mostLift + int(distances[num]) - min(mostLift, int(signsPerCosine*lift.Of(num)))
+	}
+
+	var prospects []int
+	var counts [mostLift + math.MaxUint8 + 2]int // of the prospects, by distance
+	limit := len(counts) - 1                     // there are n prospects at this distance or closer
+	closer := 0                                  // how many are below the limit, which is fewer than n
+	for num := len(distances) - 1; num >= 0; num-- {
+		distance := lifted(num)
+		if distance >= limit || !admitted[num] {
 			continue
 		}
-		best = append(best, prospectOf(num, d))
-		if len(best) == cap(best) {
-			best = bestOf(best, n)
-			furthest = best[n-1].distance()
+		prospects = append(prospects, num)
+		counts[distance]++
+		closer++
+		for closer >= n {
+			limit--
+			closer -= counts[limit]
 		}
 	}
 
 	var nums []int
-	for _, p := range bestOf(best, n) {
-		nums = append(nums, p.num())
+	roomAtLimit := n - closer
+	for _, num := range prospects {
+		switch distance := lifted(num); {
+		case distance < limit:
+			nums = append(nums, num)
+		case distance == limit && roomAtLimit > 0:
+			nums = append(nums, num)
+			roomAtLimit--
+		}
 	}
-	slices.Sort(nums)
+	slices.Reverse(nums)
 	return nums
-}
-
-// A prospect is a memory's number, and how many of its signs differ from the query's once its lift is allowed for.
-// They are one integer, which sorts the closer first and, of equals, the newer.
-type prospect int64
-
-func prospectOf(num, distance int) prospect { return prospect(distance)<<32 | prospect(^uint32(num)) }
-
-func (p prospect) num() int      { return int(^uint32(p)) }
-func (p prospect) distance() int { return int(p >> 32) }
-
-func bestOf(prospects []prospect, n int) []prospect {
-	slices.Sort(prospects)
-	return prospects[:min(n, len(prospects))]
 }

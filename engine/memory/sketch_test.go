@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -86,6 +87,31 @@ func TestAShortlistRanksAsAFullScanDoes(t *testing.T) {
 		check(t, err)
 		if !reflect.DeepEqual(exact, bySigns) || len(exact) != neighbours {
 			t.Errorf("query %d: the neighbours are %v, but by signs %v", i, exact, bySigns)
+		}
+	}
+}
+
+func TestNearestPicksWhatSortingWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 200 {
+		distances := make([]uint8, random.IntN(300))
+		admitted := make([]bool, len(distances))
+		spread := 1 + random.IntN(256) // a small one makes many ties
+		var want []int
+		for num := range distances {
+			distances[num] = math.MaxUint8 - uint8(random.IntN(spread))
+			admitted[num] = random.IntN(5) > 0
+			if admitted[num] {
+				want = append(want, num)
+			}
+		}
+		n := 1 + random.IntN(100)
+		slices.SortFunc(want, func(a, b int) int { return cmp.Or(cmp.Compare(distances[a], distances[b]), b-a) })
+		want = firstN(want, n)
+		slices.Sort(want)
+
+		if got := nearest(distances, admitted, n, rank.Boost{}); !slices.Equal(got, want) {
+			t.Fatalf("the nearest %d of %v are %v, want %v", n, distances, got, want)
 		}
 	}
 }
