@@ -70,17 +70,23 @@ func (r *Repo) Added(ctx context.Context, d Diff, visit func(Addition)) error {
 
 // readUntracked reads the start of a regular file. It passes over one that cannot be opened, which git could not add either.
 func readUntracked(root *os.Root, name string) (text []byte, ok bool) {
-	info, err := root.Lstat(name)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil, false
-	}
-	file, err := root.Open(name)
-	if err != nil {
+	file, _, ok := OpenRegular(root, name)
+	if !ok {
 		return nil, false
 	}
 	defer file.Close()
 	text, _ = io.ReadAll(io.LimitReader(file, maxAddition)) // what was read is still worth giving
 	return text, true
+}
+
+// OpenRegular opens a file of a work tree and gives its size, unless it is a link, a pipe or the like, or cannot be opened.
+func OpenRegular(root *os.Root, name string) (file *os.File, size int64, ok bool) {
+	info, err := root.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, 0, false
+	}
+	file, err = root.Open(name)
+	return file, info.Size(), err == nil
 }
 
 // AddedBy is Added for each of some commits. It passes over merges.

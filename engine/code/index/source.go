@@ -69,11 +69,8 @@ func sourceOf(root *os.Root, name string) ([]byte, State) {
 
 func isScript(root *os.Root, name string) bool {
 	const firstLineSize = 256
-	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := root.Open(name)
-	if err != nil {
+	file, _, ok := git.OpenRegular(root, name)
+	if !ok {
 		return false
 	}
 	defer file.Close()

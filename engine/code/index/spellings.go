@@ -13,6 +13,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"mesh/engine/git"
 	"mesh/engine/stamp"
 )
 
@@ -203,12 +204,8 @@ func (s *spellings) setPresent(g *Graph, paths []string, own *stamp.List[watched
 // wholeText gives all of a regular file, or nil for one that cannot be read, that git takes for binary or that is too large.
 func wholeText(root *os.Root, name string) (content []byte, isTooLarge bool) {
 	const sniffed = 8000 // how far git looks for a NUL
-	info, err := root.Lstat(name)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil, false
-	}
-	file, err := root.Open(name)
-	if err != nil {
+	file, size, ok := git.OpenRegular(root, name)
+	if !ok {
 		return nil, false
 	}
 	defer file.Close()
@@ -217,10 +214,10 @@ func wholeText(root *os.Root, name string) (content []byte, isTooLarge bool) {
 	if _, err := text.ReadFrom(io.LimitReader(file, sniffed)); err != nil || isBinary(text.Bytes()) {
 		return nil, false
 	}
-	if info.Size() > largestSpelledFile {
+	if size > largestSpelledFile {
 		return nil, true
 	}
-	text.Grow(max(0, int(info.Size())-text.Len()) + bytes.MinRead)
+	text.Grow(max(0, int(size)-text.Len()) + bytes.MinRead)
 	if _, err := text.ReadFrom(file); err != nil {
 		return nil, false
 	}
