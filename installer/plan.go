@@ -3,6 +3,7 @@ package installer
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,12 @@ type Step struct {
 	Diff    string `json:"diff"`
 
 	After []byte `json:"-"`
+}
+
+// IsShared reports whether the step writes a file of the work tree, which a commit would share.
+func (s Step) IsShared() bool {
+	top, _, _ := strings.Cut(filepath.ToSlash(s.Path), "/")
+	return s.Action != "delete" && filepath.IsLocal(s.Path) && top != "~" && top != ".git"
 }
 
 func (p *Plan) notef(format string, args ...any) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,6 +76,9 @@ func (a *app) printSetup(report setup.Report) error {
 
 		a.printf("%s is set up, in the namespace %s.\n", report.Root, report.Namespace)
 		a.printRegistered(*report.Agent)
+		if slices.ContainsFunc(report.Steps, installer.Step.IsShared) {
+			a.say("Commit the files that Mesh wrote in the work tree, so that your teammates' agents get them too.")
+		}
 		if len(report.Steps) > 0 {
 			a.say("Next, start a new session of your agent here. `mesh status` shows whether its hooks have run.")
 		}
