@@ -22,7 +22,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 		Example: "  mesh code impact Store.Open --depth 3\n  mesh code impact\n  mesh code impact --base main",
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Symbol = strings.Join(args, " ")
-			out, err := a.engine.Code.Impact(ctx, a.caller, request)
+			out, err := askWithinBudget(ctx, a, a.engine.Code.Impact, request)
 			if err != nil {
 				return err
 			}
@@ -30,6 +30,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 				a.printImpact(out.Impacted, request.Direction)
 				a.warn(out.Warnings)
 				a.printMemories("Memories to check", out.ToCheck)
+				a.printCut(out.Notice)
 			})
 		}),
 	}
@@ -38,6 +39,7 @@ func (a *app) codeImpactCommand() *cobra.Command {
 	flags.StringVar(&request.Base, "base", "", "without a symbol, take all changes since this branch, tag or commit")
 	flags.StringVar((*string)(&request.Direction), "direction", "", "one of "+choice.Join[code.Direction]())
 	flags.IntVar(request.Depth, "depth", 2, "how many hops")
+	addBudgetFlag(cmd, &request.MaxTokens)
 	return cmd
 }
 

@@ -25,7 +25,7 @@ func (a *app) codeLookupCommand() *cobra.Command {
 		Args:    atLeastOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			ref.Symbol = strings.Join(args, " ")
-			out, err := a.engine.Code.Lookup(ctx, a.caller, ref)
+			out, err := askWithinBudget(ctx, a, a.engine.Code.Lookup, ref)
 			if err != nil {
 				return err
 			}
@@ -43,11 +43,13 @@ func (a *app) codeLookupCommand() *cobra.Command {
 					return []string{h.ShortID, words.Of(h.Status), caller.Signed(h.Title, h.Byline), h.Summary}
 				}))
 				a.printCommits("History", out.History)
+				a.printCut(out.Notice)
 				a.warn(out.Warnings)
 			})
 		}),
 	}
 	cmd.Flags().StringVar(&ref.File, "file", "", "only in this file or folder")
+	addBudgetFlag(cmd, &ref.MaxTokens)
 	return cmd
 }
 

@@ -23,17 +23,21 @@ func (a *app) codeSearchCommand() *cobra.Command {
 		Args: atLeastOneArg,
 		RunE: a.codeAction(func(ctx context.Context, args []string) error {
 			request.Query = strings.Join(args, " ")
-			out, err := a.engine.Code.Search(ctx, a.caller, request)
+			out, err := askWithinBudget(ctx, a, a.engine.Code.Search, request)
 			if err != nil {
 				return err
 			}
-			return a.print(out, func() { a.printSearchResults(out) })
+			return a.print(out, func() {
+				a.printSearchResults(out)
+				a.printCut(out.Notice)
+			})
 		}),
 	}
 	flags := cmd.Flags()
 	flags.IntVarP(request.N, "n", "n", 8, "how many, up to 50")
 	flags.StringVar((*string)(&request.Scope), "scope", "", "one of "+choice.Join[code.Scope]())
 	flags.BoolVar(request.Linked, "linked", true, "search linked repositories too")
+	addBudgetFlag(cmd, &request.MaxTokens)
 	return cmd
 }
 

@@ -8,18 +8,18 @@ import (
 	"mesh/engine/memory"
 )
 
-// budgeted is a request that has a budget of tokens.
-type budgeted interface {
-	maxTokens() int // 0 for the default
+// Budgeted is a request that has a budget of tokens.
+type Budgeted interface {
+	Budget() int // 0 for the default
 }
 
 // Fitted is an operation as agents and programs get it, with its reply cut to the request's budget. A person gets the reply whole.
-func Fitted[Request budgeted, Reply any, Pointer interface {
+func Fitted[Request Budgeted, Reply any, Pointer interface {
 	*Reply
 	fit.Reply
 }](operation func(context.Context, caller.Caller, Request) (Reply, error)) func(context.Context, caller.Caller, Request) (Reply, error) {
 	return func(ctx context.Context, c caller.Caller, request Request) (reply Reply, err error) {
-		tokens, err := fit.Budget(request.maxTokens())
+		tokens, err := fit.Budget(request.Budget())
 		if err != nil {
 			return reply, err
 		}
@@ -32,12 +32,14 @@ func Fitted[Request budgeted, Reply any, Pointer interface {
 	}
 }
 
-func (r LookupRequest) maxTokens() int { return r.MaxTokens }
+// Budget implements Budgeted.
+func (r LookupRequest) Budget() int { return r.MaxTokens }
 
-func (r ImpactRequest) maxTokens() int { return r.MaxTokens }
+// Budget implements Budgeted.
+func (r ImpactRequest) Budget() int { return r.MaxTokens }
 
-// maxTokens lifts the default budget for a caller who asks for more results than the default.
-func (r SearchRequest) maxTokens() int {
+// Budget implements Budgeted. It lifts the default budget for a caller who asks for more results than the default.
+func (r SearchRequest) Budget() int {
 	if r.MaxTokens == 0 && r.N != nil && *r.N > defaultHits {
 		return fit.MostTokens
 	}
