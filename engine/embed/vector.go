@@ -2,6 +2,7 @@ package embed
 
 import (
 	"encoding/binary"
+	"iter"
 	"math"
 	"unsafe"
 
@@ -55,6 +56,36 @@ func Closeness(query []Vector, v Vector) (best float32) {
 		}
 	}
 	return best
+}
+
+// ClosenessOfEach yields the index and Closeness of each of n stored vectors. It compares several at once, which is faster.
+func ClosenessOfEach(query []Vector, n int, stored func(i int) Vector) iter.Seq2[int, float32] {
+	const batch = 48
+	return func(yield func(int, float32) bool) {
+		var rows [batch][]int8
+		var products [batch]int32
+		for first := 0; first < n; first += batch {
+			size := min(batch, n-first)
+			var scales, best [batch]float32
+			for i := range size {
+				v := stored(first + i)
+				rows[i] = v.components()
+				scales[i] = v.scale()
+			}
+			for _, window := range query {
+				i8.DotProductBatch(products[:size], rows[:size], window.components())
+				scale := window.scale()
+				for i, product := range products[:size] {
+					best[i] = max(best[i], scale*scales[i]*float32(product))
+				}
+			}
+			for i, closeness := range best[:size] {
+				if !yield(first+i, closeness) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Floats returns the vector's components.

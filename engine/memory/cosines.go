@@ -16,9 +16,10 @@ func (v *vectorCache) cosines(query []embed.Vector, wanted []bool) ([]float32, e
 	}
 	cosines := make([]float32, len(wanted))
 	err := v.eachChunk(indexes, embed.ModelOf(query), func(index int, entries []byte) {
-		for entry := range slices.Chunk(entries, entrySize) {
-			if num := numOf(index, entry); num < len(wanted) && wanted[num] {
-				cosines[num] = max(cosines[num], embed.Closeness(query, entry[1:]))
+		vectorAt := func(i int) embed.Vector { return entries[i*entrySize+1:][:embed.VectorSize] }
+		for i, cosine := range embed.ClosenessOfEach(query, len(entries)/entrySize, vectorAt) {
+			if num := numOf(index, entries[i*entrySize:]); num < len(wanted) && wanted[num] {
+				cosines[num] = max(cosines[num], cosine)
 			}
 		}
 	})
