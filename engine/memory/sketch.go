@@ -92,7 +92,7 @@ func nearest(distances []uint8, admitted []bool, n int, lift rank.Boost) []int {
 	var counts [mostLift + math.MaxUint8 + 2]int // of the prospects, by distance
 	limit := len(counts) - 1                     // there are n prospects at this distance or closer
 	closer := 0                                  // how many are below the limit, which is fewer than n
-	for num := len(distances) - 1; num >= 0; num-- {
+	for num := range slices.Backward(distances) {
 		distance := lifted(num)
 		if distance >= limit || !admitted[num] {
 			continue
