@@ -76,7 +76,7 @@ func (a *app) printSetup(report setup.Report) error {
 
 		a.printf("%s is set up, in the namespace %s.\n", report.Root, report.Namespace)
 		a.printRegistered(*report.Agent)
-		if slices.ContainsFunc(report.Steps, installer.Step.IsShared) {
+		if report.InGit && slices.ContainsFunc(report.Steps, installer.Step.IsShared) {
 			a.say("Commit the files that Mesh wrote in the work tree, so that your teammates' agents get them too.")
 		}
 		if len(report.Steps) > 0 {

@@ -70,7 +70,7 @@ func (r Runner) Init(ctx context.Context, options Options) (Report, error) {
 	if generatedName && options.DryRun {
 		plan.Notes = append(plan.Notes, randomNameNote)
 	}
-	report := Report{Root: place.Root, Namespace: namespace, Plan: plan}
+	report := Report{Root: place.Root, Namespace: namespace, Plan: plan, InGit: place.Repo != nil}
 	if options.DryRun {
 		return report, nil
 	}

@@ -29,6 +29,7 @@ type Report struct {
 	Agent     *agents.Approved `json:"agent,omitempty"`
 	*installer.Plan
 	Applied bool `json:"applied"`
+	InGit   bool `json:"-"`
 	registry.Consent
 	Introduction codemap.Introduction `json:"repository,omitzero"`
 }

@@ -13,7 +13,7 @@ type Budgeted interface {
 	Budget() int // 0 for the default
 }
 
-// Fitted is an operation as agents and programs get it, with its reply cut to the request's budget. A person gets the reply whole.
+// Fitted is an operation with its reply cut to the request's budget.
 func Fitted[Request Budgeted, Reply any, Pointer interface {
 	*Reply
 	fit.Reply
