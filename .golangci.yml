@@ -112,6 +112,7 @@ linters:
             - mesh/engine/choice
             - mesh/engine/cmdline
             - mesh/engine/code/
+            - mesh/engine/concurrent
             - mesh/engine/config
             - mesh/engine/embed
             - mesh/engine/failure

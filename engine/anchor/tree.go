@@ -12,9 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/code/index"
+	"mesh/engine/concurrent"
 	"mesh/engine/git"
 )
 
@@ -236,7 +235,7 @@ func (t *Tree) isIgnored(name string) bool { return t.commit == git.WorkTree && 
 
 // inParallel does n pieces of work on all cores, and stops when ctx ends.
 func inParallel(ctx context.Context, n int, work func(i int) error) error {
-	var group errgroup.Group
+	var group concurrent.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {
 		group.Go(func() error {

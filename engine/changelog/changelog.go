@@ -5,10 +5,9 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/caller"
 	"mesh/engine/choice"
+	"mesh/engine/concurrent"
 	"mesh/engine/git"
 	"mesh/engine/internal/store"
 	"mesh/engine/memory"
@@ -62,7 +61,7 @@ func Build(
 
 	var log Log
 	var decisions memory.Listed
-	var reads errgroup.Group
+	var reads concurrent.Group
 	reads.Go(func() error { return log.readWork(ctx, c, since, tasks, repo) })
 	reads.Go(func() (err error) {
 		decisions, err = memories.Latest(c, since.decisions(), limit)

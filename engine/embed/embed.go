@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"mesh/engine/concurrent"
 )
 
 // A lane bounds how many windows are embedded at once. Back-fill has its own,
@@ -79,9 +81,7 @@ type Pending func() ([]Vector, error)
 
 // Begin starts Embed in the background, so that the caller can do its other work meanwhile.
 func (e *Embedder) Begin(ctx context.Context, text string) Pending {
-	pending := sync.OnceValues(func() ([]Vector, error) { return e.Embed(ctx, text) })
-	go pending() //nolint:errcheck // the caller reads the result
-	return pending
+	return concurrent.Start(func() ([]Vector, error) { return e.Embed(ctx, text) })
 }
 
 // EmbedBackground returns what Embed does, without holding up calls to Embed.

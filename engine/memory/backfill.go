@@ -4,8 +4,7 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"mesh/engine/concurrent"
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 )
@@ -99,7 +98,7 @@ func (s *Store) HasBacklog() bool { return s.hasBacklog.Load() }
 
 // fillAll checks each batch for conflicts while the model works on the next.
 func (s *Store) fillAll(ctx context.Context, progress func(filled int)) error {
-	var checking errgroup.Group
+	var checking concurrent.Group
 	for {
 		batch, vectors, embedErr := s.embedBatch(ctx, s.embedder.EmbedBackground)
 		if err := checking.Wait(); err != nil { // first, so that no check outlives this call

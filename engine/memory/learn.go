@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/caller"
+	"mesh/engine/concurrent"
 	"mesh/engine/embed"
 	"mesh/engine/field"
 	"mesh/engine/guard"
@@ -86,7 +85,7 @@ func (s *Store) Learn(ctx context.Context, c caller.Caller, d Draft) (Learned, e
 		meaning = beginEmbedding(ctx, s.embedder, in.Content)
 	}
 	var around neighbourhood
-	var searching errgroup.Group
+	var searching concurrent.Group
 	searching.Go(func() (err error) {
 		around, err = s.findNeighbours(in.Content, meaning)
 		return err

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"mesh/engine/concurrent"
 	"mesh/engine/embed"
 	"mesh/engine/markdown"
 )
@@ -52,9 +52,7 @@ func embedMemory(ctx context.Context, embedder *embed.Embedder, embedText embedF
 
 // beginEmbedding starts embedMemory in the background.
 func beginEmbedding(ctx context.Context, embedder *embed.Embedder, content string) embed.Pending {
-	pending := sync.OnceValues(func() ([]embed.Vector, error) { return embedMemory(ctx, embedder, embedder.Embed, content) })
-	go pending() //nolint:errcheck // the caller reads the result
-	return pending
+	return concurrent.Start(func() ([]embed.Vector, error) { return embedMemory(ctx, embedder, embedder.Embed, content) })
 }
 
 // passagesOf splits the prose of a long text into sentences, and joins those that are too short to stand alone or too many.

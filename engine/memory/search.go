@@ -7,9 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/caller"
+	"mesh/engine/concurrent"
 	"mesh/engine/embed"
 	"mesh/engine/internal/store"
 	"mesh/engine/rank"
@@ -26,7 +25,7 @@ func (s *Store) search(ctx context.Context, c caller.Caller, f filter, q Query) 
 		return nil, err
 	}
 	var near nearness
-	var comparing errgroup.Group // it takes about as long as the keywords
+	var comparing concurrent.Group // it takes about as long as the keywords
 	comparing.Go(func() (err error) {
 		near, err = s.compare(ctx, c, v, q)
 		return err

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/errgroup"
 
 	"mesh/engine/caller"
+	"mesh/engine/concurrent"
 	"mesh/engine/internal/store"
 )
 
@@ -168,7 +168,7 @@ func onAllCores(chunks int, scan func(from, to int) error) error {
 			}
 		}
 	}
-	var others errgroup.Group
+	var others concurrent.Group
 	for range min(runtime.GOMAXPROCS(0), chunks/run) - 1 {
 		others.Go(scanRuns)
 	}

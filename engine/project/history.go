@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"mesh/engine/code/history"
+	"mesh/engine/concurrent"
 )
 
 // History gives the history of a place's HEAD, which is empty without git. Of a long one it may give only the newest
@@ -78,9 +78,7 @@ func (p *Project) History(ctx context.Context) (past *history.History, warnings 
 
 // StartHistory begins History, so that the caller can bring the code's index up to date meanwhile. The caller must wait for it.
 func (p *Project) StartHistory(ctx context.Context) (wait func() (*history.History, []string)) {
-	wait = sync.OnceValues(func() (*history.History, []string) { return p.History(ctx) })
-	go wait()
-	return wait
+	return concurrent.Start(func() (*history.History, []string) { return p.History(ctx) })
 }
 
 const historyFolder = "history"

@@ -16,11 +16,11 @@ import (
 	"sync"
 
 	"github.com/dustin/go-humanize/english"
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"mesh/engine/anchor"
+	"mesh/engine/concurrent"
 	"mesh/engine/config"
 	"mesh/engine/git"
 )
@@ -277,7 +277,7 @@ func groupBy(suspects []*suspect, key func(*suspect) string) [][]*suspect {
 }
 
 func inParallel(n int, work func(i int) error) error {
-	var group errgroup.Group
+	var group concurrent.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {
 		group.Go(func() error { return work(i) })

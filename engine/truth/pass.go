@@ -8,9 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/anchor"
+	"mesh/engine/concurrent"
 	"mesh/engine/guard"
 	"mesh/engine/internal/store"
 	"mesh/engine/stamp"
@@ -95,7 +94,7 @@ func (p *pass) judge(ctx context.Context, tree *anchor.Tree, rows []*row) error 
 	}
 
 	branch := p.branch(ctx)
-	var tracing errgroup.Group
+	var tracing concurrent.Group
 	tracing.SetLimit(runtime.GOMAXPROCS(0))
 	for i, r := range rows {
 		r.take(verdicts[i], branch)

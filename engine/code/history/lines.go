@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
+	"mesh/engine/concurrent"
 	"mesh/engine/git"
 )
 
@@ -96,7 +96,7 @@ func (h *History) readFootprints(ctx context.Context, hashes, names []string) (f
 			prints[line.Commit] = append(prints[line.Commit], hash)
 		}
 	}
-	var reading errgroup.Group
+	var reading concurrent.Group
 	for some := range slices.Chunk(hashes, share) {
 		reading.Go(func() error { return h.repo.LinesAround(ctx, some, names, note) })
 	}

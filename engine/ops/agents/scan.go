@@ -7,9 +7,8 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/caller"
+	"mesh/engine/concurrent"
 	"mesh/engine/guard"
 	"mesh/engine/network"
 	"mesh/engine/network/discover"
@@ -90,7 +89,7 @@ func (o *Ops) Scan(ctx context.Context, c caller.Caller, root string, depth int)
 	}
 
 	candidates := make([]Candidate, len(found.Projects))
-	var workers errgroup.Group
+	var workers concurrent.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0)) // each may run git
 	for i, dir := range found.Projects {
 		workers.Go(func() (err error) {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"mesh/engine/code"
-	"mesh/engine/code/history"
 	"mesh/engine/code/index"
 	"mesh/engine/memory"
 	"mesh/engine/project"
@@ -18,22 +17,17 @@ func (o *Ops) askRepository(ctx context.Context, p *project.Project, search memo
 	if p.Clone.ID == "" {            // Mesh does not know this folder, and reading creates nothing
 		return nil, nil
 	}
-	var past *history.History
-	read := make(chan struct{})
-	go func() {
-		defer close(read)
-		past, warnings = p.History(ctx)
-	}()
+	readHistory := p.StartHistory(ctx)
 
 	question := code.Question{Query: search.Query.Query, Meaning: search.Meaning, Embedder: o.embedder, Model: o.embedder.Calibration()}
 	reading, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := o.projects.Indexes.View(reading, p.Place, func(g *index.Graph) (err error) {
-		<-read
+		past, _ := readHistory()
 		passages, err = question.Answer(ctx, g, past)
 		return err
 	})
-	<-read
+	past, warnings := readHistory()
 	if errors.Is(err, context.DeadlineExceeded) {
 		warnings = append(warnings, "the documents are not indexed yet, and were not searched: `mesh code index` does that")
 		passages, err = question.Answer(ctx, nil, past)

@@ -3,10 +3,9 @@ package tasks
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
 	"mesh/engine/caller"
 	"mesh/engine/changelog"
+	"mesh/engine/concurrent"
 	"mesh/engine/project"
 )
 
@@ -70,7 +69,7 @@ func (o *Ops) LogPage(ctx context.Context, c caller.Caller, part changelog.Part)
 	p.Refresh(ctx)
 
 	// Git takes a while to start, so the tags are listed alongside.
-	var work errgroup.Group
+	var work concurrent.Group
 	work.Go(func() (err error) {
 		page.Timeline, err = changelog.BuildTimeline(ctx, p.Caller, part, p.Tasks, p.Memories, p.Repo)
 		return err
