@@ -46,4 +46,7 @@ func standardForms(text string) []string {
 	return []string{text}
 }
 
-func isListed(list, text string) bool { return text != "" && strings.Contains(list, " "+text+" ") }
+// isListed first looks without the spaces, which rules out most words far sooner.
+func isListed(list, text string) bool {
+	return text != "" && strings.Contains(list, text) && strings.Contains(list, " "+text+" ")
+}
