@@ -26,6 +26,7 @@ type Graph struct {
 	listing    listing
 	users      func() users
 	nameHashes func() []uint32
+	derived    sync.Map // see Derived
 
 	fileStamps    *stamp.List[*File]
 	listingStamps *stamp.List[watchedPath]

@@ -137,7 +137,7 @@ func (sc *scope) candidates(ctx context.Context) ([]candidate, error) {
 				prototypes[def.Name] = append(prototypes[def.Name], s)
 			case !sc.change.touches(f.Path) && !wasNamed[wordOf(s)]:
 			case u.mayBeDead(s) && u.computedUse(s) == "":
-				candidates = append(candidates, candidate{Symbol: s, own: append(u.methods[s], s), doubt: doubtOf(s, isPackaged)})
+				candidates = append(candidates, candidate{Symbol: s, own: append(slices.Clip(u.methods[s]), s), doubt: doubtOf(s, isPackaged)})
 			}
 		}
 	}

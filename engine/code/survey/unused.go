@@ -36,7 +36,7 @@ func DoubtOfDisuse(ctx context.Context, g *index.Graph, linked []*index.Graph, f
 		return "it may be picked by a computed name at " + place, nil
 	}
 
-	c := candidate{Symbol: s, own: append(u.methods[s], forms...), doubt: doubtOf(s, true)}
+	c := candidate{Symbol: s, own: slices.Concat(u.methods[s], forms), doubt: doubtOf(s, true)}
 	traces, err := tracesOf(ctx, []candidate{c}, append([]*index.Graph{g}, linked...), func(line textLine) bool {
 		return isProse(line) || hasNamesake(line, s.Def().Name)
 	})

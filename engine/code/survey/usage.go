@@ -21,7 +21,14 @@ type usage struct {
 	lookups      map[index.Symbol]string    // what lookupIn has found so far
 }
 
+// usageOf goes through a graph's edges only once, since a server asks again for each symbol that seems unused.
 func usageOf(g *index.Graph) usage {
+	u := index.Derived(g, readUsage)
+	u.lookups = map[index.Symbol]string{} // all else is only read
+	return u
+}
+
+func readUsage(g *index.Graph) usage {
 	u := usage{
 		Graph:   g,
 		used:    make([]bool, g.Size()),
@@ -32,7 +39,6 @@ func usageOf(g *index.Graph) usage {
 		isCalledHere: map[index.Symbol]bool{},
 		isImported:   map[*index.File]bool{},
 		wholeUses:    map[*index.File]index.Edge{},
-		lookups:      map[index.Symbol]string{},
 	}
 	for e := range g.Edges(g.Files...) {
 		u.noteModuleUse(e)
