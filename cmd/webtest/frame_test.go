@@ -127,3 +127,25 @@ func TestAChosenGroupStaysChosen(t *testing.T) {
 	b.told("Saved")
 	b.until("document.querySelector('[name=mode]').value == 'silent'")
 }
+
+// A browser aborts a page's requests when the person leaves it, which may be halfway through a reply.
+func TestARedrawThatTheBrowserAbortsIsNoError(t *testing.T) {
+	inEachBrowser(t, func(t *testing.T, w world) {
+		b := w.open("memories")
+		evaluate[bool](b, `{
+			const send = fetch
+			window.fetch = async (...request) => {
+				const response = await send(...request)
+				response.text = () => Promise.reject(new DOMException("The operation was aborted.", "AbortError"))
+				window.fetch = send
+				setTimeout(() => window.wasAborted = true)
+				return response
+			}
+			true
+		}`)
+		w.remember("Backups are kept for a month")
+		b.until("window.wasAborted")
+		w.remember("Deploys are on Tuesdays")
+		b.sees("Tuesdays")
+	})
+}

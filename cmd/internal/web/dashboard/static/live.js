@@ -27,7 +27,8 @@ async function draw(signal, isUnasked) {
     document.body.dataset.revision = fresh.body.dataset.revision
     document.dispatchEvent(new Event("redrawn"))
   } catch (error) {
-    if (!(error instanceof TypeError || signal.aborted)) throw error // the dot shows a server that is gone
+    const isCutShort = error.name === "AbortError" // by a later redraw, or by Firefox as the page is left
+    if (!(error instanceof TypeError || isCutShort)) throw error // the dot shows a server that is gone
   }
 }
 
