@@ -130,7 +130,7 @@ func TestAChosenGroupStaysChosen(t *testing.T) {
 
 // A browser aborts a page's requests when the person leaves it, which may be halfway through a reply.
 func TestARedrawThatTheBrowserAbortsIsNoError(t *testing.T) {
-	inEachBrowser(t, func(t *testing.T, w world) {
+	inEachBrowser(t, func(_ *testing.T, w world) {
 		w.remember("Coupons do not stack")
 		b := w.open("memories")
 		evaluate[bool](b, `{
