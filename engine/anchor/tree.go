@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -235,15 +234,10 @@ func (t *Tree) isIgnored(name string) bool { return t.commit == git.WorkTree && 
 
 // inParallel does n pieces of work on all cores, and stops when ctx ends.
 func inParallel(ctx context.Context, n int, work func(i int) error) error {
-	var group concurrent.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return work(i)
-		})
-	}
-	return group.Wait()
+	return concurrent.Each(n, func(i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return work(i)
+	})
 }

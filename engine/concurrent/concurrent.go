@@ -3,6 +3,7 @@
 package concurrent
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -17,6 +18,16 @@ func Start[A, B any](work func() (A, B)) (wait func() (A, B)) {
 		wait()
 	}()
 	return wait
+}
+
+// Each does n pieces of work on all cores, and returns the first error.
+func Each(n int, work func(i int) error) error {
+	var group Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { return work(i) })
+	}
+	return group.Wait()
 }
 
 // Group is an errgroup.Group whose Wait panics if any of its work did.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mesh/engine/anchor"
+	"mesh/engine/concurrent"
 	"mesh/engine/git"
 	"mesh/engine/identifier"
 )
@@ -36,7 +37,7 @@ func (c *checker) changedSince(base string, statements []*statement) ([]*Finding
 	}
 
 	findings := make([]*Finding, len(verdicts))
-	err = inParallel(len(verdicts), func(i int) error {
+	err = concurrent.Each(len(verdicts), func(i int) error {
 		v := verdicts[i]
 		if v.Level < anchor.Doubtful || v.Gone && statements[i].speaksOfThePast(statements[i].text) {
 			return nil

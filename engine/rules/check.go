@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -178,13 +177,13 @@ func (c *checker) lost(suspects []*suspect) ([]*Finding, error) {
 	c.deleted = sync.OnceValues(func() (map[string]bool, error) { return c.repo.Deleted(c.ctx, fullPathsOf(suspects)) })
 
 	byFile := groupBy(suspects, func(s *suspect) string { return s.file })
-	if err := inParallel(len(byFile), func(i int) error { return c.date(byFile[i][0].file, byFile[i]) }); err != nil {
+	if err := concurrent.Each(len(byFile), func(i int) error { return c.date(byFile[i][0].file, byFile[i]) }); err != nil {
 		return nil, err
 	}
 
 	byCommit := groupBy(suspects, func(s *suspect) string { return s.written })
 	findings := make([][]*Finding, len(byCommit))
-	err := inParallel(len(byCommit), func(i int) (err error) {
+	err := concurrent.Each(len(byCommit), func(i int) (err error) {
 		findings[i], err = c.lostSince(byCommit[i][0].written, byCommit[i])
 		return err
 	})
@@ -274,13 +273,4 @@ func groupBy(suspects []*suspect, key func(*suspect) string) [][]*suspect {
 		groups[key(s)] = append(groups[key(s)], s)
 	}
 	return slices.Collect(maps.Values(groups))
-}
-
-func inParallel(n int, work func(i int) error) error {
-	var group concurrent.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { return work(i) })
-	}
-	return group.Wait()
 }

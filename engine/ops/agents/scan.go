@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"mesh/engine/caller"
@@ -89,15 +88,11 @@ func (o *Ops) Scan(ctx context.Context, c caller.Caller, root string, depth int)
 	}
 
 	candidates := make([]Candidate, len(found.Projects))
-	var workers concurrent.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0)) // each may run git
-	for i, dir := range found.Projects {
-		workers.Go(func() (err error) {
-			candidates[i], err = o.candidateAt(ctx, net, root, dir)
-			return err
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	err = concurrent.Each(len(candidates), func(i int) (err error) { // each may run git
+		candidates[i], err = o.candidateAt(ctx, net, root, found.Projects[i])
+		return err
+	})
+	if err != nil {
 		return ScanReply{}, err
 	}
 	markCopies(candidates)
